@@ -1,6 +1,6 @@
 //! Lays the cl100k vocabulary out as a table that the program can use with no start-up work.
 
-#[path = "src/skill/tokens/table.rs"]
+#[path = "src/syntax/tokens/table.rs"]
 mod table;
 
 use std::error::Error;
@@ -19,6 +19,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let bytes: Vec<u8> = slots.into_iter().flat_map(u64::to_le_bytes).collect();
     std::fs::write(Path::new(&std::env::var("OUT_DIR")?).join("cl100k"), bytes)?;
-    println!("cargo::rerun-if-changed=src/skill/tokens/table.rs");
+    println!("cargo::rerun-if-changed=src/syntax/tokens/table.rs");
     Ok(())
 }

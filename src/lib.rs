@@ -13,15 +13,21 @@ mod policy;
 
 mod source;
 
-mod skill;
+mod catalog;
+
+mod syntax;
+
+mod facts;
+
+mod extract;
+
+mod unit;
+
+mod dataflow;
 
 mod registry;
 
 mod installed;
-
-mod behaviour;
-
-mod flow;
 
 mod rules;
 

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::Change;
-use super::side::Side;
-use crate::skill::Site;
-use crate::source::Kind;
+use super::tree_audit::TreeAudit;
+use crate::source::EntryKind;
 use crate::text::{SHORTCUTS, paths};
+use crate::unit::Location;
 
-pub fn is_plain(side: &Side<'_>, path: &str) -> bool {
-    side.tree.get(path).is_some_and(|entry| entry.kind == Kind::File)
+pub fn is_plain(side: &TreeAudit<'_>, path: &str) -> bool {
+    side.tree.get(path).is_some_and(|entry| entry.kind == EntryKind::File)
 }
 
 /// The paths that differ between the two sides.
@@ -21,7 +21,7 @@ pub struct Changes<'a> {
 }
 
 impl<'a> Changes<'a> {
-    pub fn new(base: &Side<'a>, head: &Side<'a>) -> Self {
+    pub fn new(base: &TreeAudit<'a>, head: &TreeAudit<'a>) -> Self {
         let paths: BTreeSet<&str> = head.tree.changes(base.tree).into_iter().collect();
         let are_contained = paths
             .iter()
@@ -43,22 +43,33 @@ impl<'a> Changes<'a> {
     }
 
     /// The changed paths that belong to the skill on either side.
-    pub fn own<'s>(&'s self, base: &'s Side<'_>, head: &'s Side<'_>, site: &'s Site) -> impl Iterator<Item = &'s str> {
+    pub fn own<'s>(
+        &'s self,
+        base: &'s TreeAudit<'_>,
+        head: &'s TreeAudit<'_>,
+        location: &'s Location,
+    ) -> impl Iterator<Item = &'s str> {
         let is_own = move |path: &&str| {
             [&base.layout, &head.layout]
                 .iter()
-                .any(|layout| layout.owner(path).is_some_and(|owner| owner.dir == site.dir))
+                .any(|layout| layout.owner(path).is_some_and(|owner| owner.dir == location.dir))
         };
-        self.below(&site.dir).filter(is_own)
+        self.below(&location.dir).filter(is_own)
     }
 
-    pub fn of(&self, base: &Side<'_>, old: Option<&Site>, head: &Side<'_>, site: &Site) -> Change {
+    pub fn of(
+        &self,
+        base: &TreeAudit<'_>,
+        old: Option<&Location>,
+        head: &TreeAudit<'_>,
+        location: &Location,
+    ) -> Change {
         let Some(old) = old else { return Change::Added };
-        if old.dir != site.dir {
+        if old.dir != location.dir {
             Change::Renamed
-        } else if self.own(base, head, site).next().is_some() {
+        } else if self.own(base, head, location).next().is_some() {
             Change::Modified
-        } else if old != site || base.layout.clients != head.layout.clients || self.reach(base, head, site) {
+        } else if old != location || base.layout.clients != head.layout.clients || self.reach(base, head, location) {
             Change::Affected
         } else {
             Change::Unchanged
@@ -66,14 +77,14 @@ impl<'a> Changes<'a> {
     }
 
     /// Whether loading the skill looks at anything that changed. If not, it loads the same on both sides.
-    fn reach(&self, base: &Side<'_>, head: &Side<'_>, site: &Site) -> bool {
-        if self.are_contained && is_plain(head, &site.file) && *SHORTCUTS {
+    fn reach(&self, base: &TreeAudit<'_>, head: &TreeAudit<'_>, location: &Location) -> bool {
+        if self.are_contained && is_plain(head, &location.file) && *SHORTCUTS {
             return false;
         }
-        let bundle = head.bundle(site);
-        let owner = |side: &Side<'_>, path: &str| side.layout.owner(path).map(|owner| owner.dir.clone());
-        let is_reached = self.below(&site.dir).next().is_some()
-            || bundle.probes.iter().any(|probe| self.touch(probe) || owner(base, probe) != owner(head, probe));
-        is_reached && bundle.digest() != base.bundle(site).digest()
+        let unit = head.unit(location);
+        let owner = |side: &TreeAudit<'_>, path: &str| side.layout.owner(path).map(|owner| owner.dir.clone());
+        let is_reached = self.below(&location.dir).next().is_some()
+            || unit.probes.iter().any(|probe| self.touch(probe) || owner(base, probe) != owner(head, probe));
+        is_reached && unit.digest() != base.unit(location).digest()
     }
 }

@@ -19,8 +19,8 @@ pub struct Links {
 
 impl Links {
     pub fn of(skill: &Subject<'_>) -> Self {
-        let urls = if skill.site.fixture { Vec::new() } else { url_dead::urls(skill) };
-        Self { skill: skill.card.owner(skill.site), urls, known: BTreeSet::new() }
+        let urls = if skill.location.fixture { Vec::new() } else { url_dead::urls(skill) };
+        Self { skill: skill.metadata.owner(skill.location), urls, known: BTreeSet::new() }
     }
 
     /// The finding that each URL would give.

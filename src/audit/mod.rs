@@ -8,8 +8,8 @@ mod outcome;
 mod pairing;
 mod policy;
 mod progress;
-mod side;
 mod states;
+mod tree_audit;
 #[cfg(any(test, fuzzing))]
 pub mod trial;
 mod vendored;
@@ -21,16 +21,15 @@ use links::Links;
 pub use outcome::{Change, Comparison, Item, Outcome, SkillSummary, Tokens, Vitals};
 pub use policy::{PolicyEdit, PolicyFrom, read_policy, require_roots};
 use rayon::prelude::*;
-use side::Side;
-pub use side::at_configured_tier;
+use tree_audit::TreeAudit;
+pub use tree_audit::at_configured_tier;
 
-use crate::flow::Contents;
 use crate::net::Prober;
 use crate::policy::{Config, Policy};
 use crate::rules::Subject;
-use crate::skill::{Card, Layout, Site};
 use crate::source::Tree;
 use crate::text::paths;
+use crate::unit::{Contents, Layout, Location, Metadata};
 
 /// The parts of a tree that the user asked about. The empty path is all of it.
 #[derive(Clone, Debug)]
@@ -47,11 +46,11 @@ impl Selection {
 
     /// The skills under a chosen path, and the skill that a chosen path lies in.
     pub fn dirs<'a>(&self, layout: &'a Layout) -> BTreeSet<&'a str> {
-        let is_chosen = |site: &&Site| {
-            site.locations().any(|dir| self.holds(dir) || self.holds(&paths::join(dir, paths::name(&site.file))))
+        let is_chosen = |location: &&Location| {
+            location.folders().any(|dir| self.holds(dir) || self.holds(&paths::join(dir, paths::name(&location.file))))
         };
         let owners = self.0.iter().filter_map(|part| layout.owner(part));
-        layout.sites.iter().filter(is_chosen).chain(owners).map(|site| site.dir.as_str()).collect()
+        layout.locations.iter().filter(is_chosen).chain(owners).map(|location| location.dir.as_str()).collect()
     }
 }
 
@@ -89,20 +88,22 @@ pub fn inspect<T: Send>(
     look: impl Fn(&Subject<'_>) -> T + Sync,
 ) -> (Outcome, Vec<T>) {
     let contents = Contents::default();
-    let side = Side::new(tree, layout, config, &contents, detail);
+    let side = TreeAudit::new(tree, layout, config, &contents, detail);
     let chosen = selection.dirs(&side.layout);
     let progress = progress::bar(chosen.len());
-    let audit = |site: &Site| match chosen.contains(site.dir.as_str()).then(|| side.audit(site, None, &look)) {
-        Some((card, audited, seen)) => {
-            progress.inc(1);
-            (card, Some((audited, seen)))
-        }
-        None => (side.card(site), None),
-    };
-    let (cards, audited): (Vec<Card>, Vec<_>) = side.layout.sites.par_iter().with_max_len(1).map(audit).unzip();
-    let cards: Vec<&Card> = cards.iter().collect();
+    let audit =
+        |location: &Location| match chosen.contains(location.dir.as_str()).then(|| side.audit(location, None, &look)) {
+            Some((metadata, audited, seen)) => {
+                progress.inc(1);
+                (metadata, Some((audited, seen)))
+            }
+            None => (side.metadata(location), None),
+        };
+    let (metadata, audited): (Vec<Metadata>, Vec<_>) =
+        side.layout.locations.par_iter().with_max_len(1).map(audit).unzip();
+    let metadata: Vec<&Metadata> = metadata.iter().collect();
 
-    let mut outcome = side.outcome(&cards, &chosen, selection);
+    let mut outcome = side.outcome(&metadata, &chosen, selection);
     progress.finish_and_clear();
     let mut looks = Vec::with_capacity(chosen.len());
     for (audited, seen) in audited.into_iter().flatten() {

@@ -6,12 +6,12 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::PolicyEdit;
-use super::side::Audited;
+use super::tree_audit::Audited;
+use crate::dataflow::Capability;
 use crate::finding::{Finding, Id, State, Tier, Unread};
-use crate::flow::Capability;
 use crate::policy::config::ClientId;
 use crate::rules::Subject;
-use crate::skill::listing::Usage;
+use crate::unit::listing::Usage;
 
 /// Approximate counts, by when the text enters the agent's context.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -27,9 +27,9 @@ pub struct Tokens {
 impl Tokens {
     pub fn of(skill: &Subject<'_>) -> Self {
         Self {
-            always_loaded: if skill.card.listed && !skill.site.fixture { skill.card.tokens } else { 0 },
+            always_loaded: if skill.metadata.listed && !skill.location.fixture { skill.metadata.tokens } else { 0 },
             on_activation: skill.main().tokens(),
-            on_demand: skill.bundle.documents().map(|file| file.tokens()).sum(),
+            on_demand: skill.unit.documents().map(|file| file.tokens()).sum(),
         }
     }
 }

@@ -2,25 +2,30 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::side::Side;
+use super::tree_audit::TreeAudit;
 use crate::finding::Id;
-use crate::skill::{Card, Site};
 use crate::text::Text;
+use crate::unit::{Location, Metadata};
 
 /// For each site of the head, the index of the same skill at the base.
-pub fn pair(base: &Side<'_>, base_cards: &[&Card], head: &Side<'_>, head_cards: &[&Card]) -> Vec<Option<usize>> {
-    let (old, new) = (&base.layout.sites, &head.layout.sites);
+pub fn pair(
+    base: &TreeAudit<'_>,
+    base_metadata: &[&Metadata],
+    head: &TreeAudit<'_>,
+    head_metadata: &[&Metadata],
+) -> Vec<Option<usize>> {
+    let (old, new) = (&base.layout.locations, &head.layout.locations);
     let mut pairs: Vec<Option<usize>> =
-        new.iter().map(|site| old.binary_search_by(|old| old.dir.cmp(&site.dir)).ok()).collect();
+        new.iter().map(|location| old.binary_search_by(|old| old.dir.cmp(&location.dir)).ok()).collect();
     let mut gone: BTreeSet<usize> =
-        (0..old.len()).filter(|&index| head.layout.site(&old[index].dir).is_none()).collect();
+        (0..old.len()).filter(|&index| head.layout.location(&old[index].dir).is_none()).collect();
 
     // A skill that moved keeps its text or at least its name.
-    for identity in [|card: &Card| card.digest, |card: &Card| Id::of([&card.name])] {
+    for identity in [|metadata: &Metadata| metadata.digest, |metadata: &Metadata| Id::of([&metadata.name])] {
         let mut waiting: BTreeMap<Id, Vec<usize>> = BTreeMap::new();
-        gone.iter().rev().for_each(|&index| waiting.entry(identity(base_cards[index])).or_default().push(index));
-        for (pair, card) in pairs.iter_mut().zip(head_cards).filter(|(pair, _)| pair.is_none()) {
-            *pair = waiting.get_mut(&identity(card)).and_then(Vec::pop).inspect(|index| _ = gone.remove(index));
+        gone.iter().rev().for_each(|&index| waiting.entry(identity(base_metadata[index])).or_default().push(index));
+        for (pair, metadata) in pairs.iter_mut().zip(head_metadata).filter(|(pair, _)| pair.is_none()) {
+            *pair = waiting.get_mut(&identity(metadata)).and_then(Vec::pop).inspect(|index| _ = gone.remove(index));
         }
     }
 
@@ -56,8 +61,8 @@ pub fn pair(base: &Side<'_>, base_cards: &[&Card], head: &Side<'_>, head_cards: 
     pairs
 }
 
-fn lines(side: &Side<'_>, site: &Site) -> BTreeSet<Id> {
-    let text = side.tree.read_path(&site.file).and_then(|bytes| Text::decode(bytes.ok()?).ok()).unwrap_or_default();
+fn lines(side: &TreeAudit<'_>, location: &Location) -> BTreeSet<Id> {
+    let text = side.tree.read_path(&location.file).and_then(|bytes| Text::decode(bytes.ok()?).ok()).unwrap_or_default();
     let telling = text.as_str().lines().map(str::trim).filter(|line| line.len() > 3 && !line.starts_with("name:"));
     telling.take(5_000).map(|line| Id::of([line])).collect()
 }

@@ -3,9 +3,9 @@
 use super::{Detail, Selection, inspect};
 use crate::policy::{Config, Decisions};
 use crate::rules::{self, Subject};
-use crate::skill::Layout;
 use crate::source::Tree;
 use crate::source::archive::Member;
+use crate::unit::Layout;
 
 const NAMES: [&str; 9] = ["SKILL.md", "a.md", "a.sh", "a.ps1", "a.py", "a.js", "a.ts", "a.rb", "hooks.json"];
 
@@ -22,9 +22,9 @@ pub fn audit_any(input: &[u8]) {
     let tree =
         Tree::memory(files.map(|(name, bytes)| (name.to_owned(), Member::File(bytes))).collect(), None, |_| false);
     let check_spans = |skill: &Subject<'_>| {
-        for file in &skill.bundle.files {
-            let behaviours = file.behaviours().iter().map(|behaviour| &behaviour.span);
-            for span in behaviours.chain(file.mentions().iter().map(|mention| &mention.span)) {
+        for file in &skill.unit.files {
+            let facts = file.facts().iter().map(|fact| &fact.span);
+            for span in facts.chain(file.mentions().iter().map(|mention| &mention.span)) {
                 assert!(file.source().get(span.clone()).is_some(), "{span:?} is not in {}", file.path);
             }
         }

@@ -9,22 +9,22 @@ use crate::text::{join_and, paths};
 
 /// The record of an installer, which an update through that installer would change.
 pub fn record(skill: &Subject<'_>, locks: &Locks<'_>) -> Option<Origin> {
-    let is_installers = |origin: &Origin| origin.record != skill.site.file || origin.tree_id.is_some();
-    locks.origin(skill.site, skill.front()).filter(is_installers)
+    let is_installers = |origin: &Origin| origin.record != skill.location.file || origin.tree_id.is_some();
+    locks.origin(skill.location, skill.front()).filter(is_installers)
 }
 
 /// `changed` holds the skill's own paths that differ from the base.
 pub fn drift(skill: &Subject<'_>, head: &Tree, origin: &Origin, changed: &[&str]) -> Vec<Finding> {
     let gains_execution =
         || {
-            skill.bundle.powers().0.keys().any(|power| {
+            skill.unit.powers().0.keys().any(|power| {
                 power.0.is_execution() && skill.before.is_some_and(|before| !before.powers.contains(power))
             })
         };
     let running = changed.iter().find(|path| drift::runs(skill, path));
     let tier = if running.is_some() || gains_execution() { Tier::Must } else { Tier::Should };
     let present = running.or(changed.iter().find(|path| head.get(path).is_some()));
-    let inner = |path: &&str| paths::relative(&skill.site.dir, path);
+    let inner = |path: &&str| paths::relative(&skill.location.dir, path);
     let message = format!(
         "is vendored from `{}`, and {} changed while its entry in `{}` did not",
         origin.source,
@@ -33,11 +33,11 @@ pub fn drift(skill: &Subject<'_>, head: &Tree, origin: &Origin, changed: &[&str]
     );
     let content =
         |path: &&str| format!("{} {:?}", inner(path), head.get(path).and_then(|entry| head.content_id(&entry)));
-    let place = Place::file(present.map_or(&skill.site.file, |path| path));
+    let place = Place::file(present.map_or(&skill.location.file, |path| path));
     let mut drafts = Drafts::default();
     drafts.push(
         Draft::at(tier, place, message, "Update it with its installer, or accept this as a local patch.")
             .key(Id::of(changed.iter().map(content)).to_string()),
     );
-    drafts.finish(&drift::RULE, Some(&skill.card.owner(skill.site)))
+    drafts.finish(&drift::RULE, Some(&skill.metadata.owner(skill.location)))
 }

@@ -16,9 +16,9 @@ use crate::net::Prober;
 use crate::policy::DECISIONS_PATH;
 use crate::report::comment::Options;
 use crate::report::{self, FailOn, annotations, sarif, terminal};
-use crate::skill::Layout;
 use crate::source::{Remote, Tree};
 use crate::text::paths;
+use crate::unit::Layout;
 
 /// The runner drops a summary of over 1 MiB.
 const SUMMARY_BYTES: usize = 900_000;

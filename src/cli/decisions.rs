@@ -11,8 +11,9 @@ use super::{Exit, accept};
 use crate::policy::Decision;
 use crate::policy::state::State;
 use crate::report::{json, terminal};
+use crate::rules;
 use crate::text::visible;
-use crate::{rules, upkeep};
+use crate::upkeep;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -11,9 +11,9 @@ use super::{Exit, output};
 use crate::finding::Tier;
 use crate::policy::state::State;
 use crate::report::{headline, quoted};
-use crate::skill::Site;
 use crate::survey::{Options, Paths, Shelf, Survey};
 use crate::text::{join_and, paths, visible};
+use crate::unit::Location;
 use crate::upkeep::Lock;
 use crate::upkeep::quarantine::{self, Record};
 
@@ -33,19 +33,25 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let (shelves, state) = (args.machine.shelves(std::slice::from_ref(&args.skill))?, State::locate()?);
-    let chosen = |shelf| -> Vec<(&Shelf, &Site)> {
+    let chosen = |shelf| -> Vec<(&Shelf, &Location)> {
         let shelf: &Shelf = shelf;
-        shelf.selection.0.iter().filter_map(|dir| shelf.layout.site(dir)).map(|site| (shelf, site)).collect()
+        shelf
+            .selection
+            .0
+            .iter()
+            .filter_map(|dir| shelf.layout.location(dir))
+            .map(|location| (shelf, location))
+            .collect()
     };
-    let (shelf, site) = match shelves.iter().flat_map(chosen).collect::<Vec<_>>()[..] {
+    let (shelf, location) = match shelves.iter().flat_map(chosen).collect::<Vec<_>>()[..] {
         [only] => only,
         [] => bail!("{} is not one skill; give a name, or the folder that holds its SKILL.md", args.skill.display()),
         ref several => {
-            let places = join_and(several.iter().map(|(shelf, site)| shelf.shown(Paths::ForPeople)(&site.dir)));
+            let places = join_and(several.iter().map(|(shelf, location)| shelf.shown(Paths::ForPeople)(&location.dir)));
             bail!("`{}` is in {places}; give the path of the one that you mean", args.skill.display())
         }
     };
-    let moving = what_moves(shelf, site);
+    let moving = what_moves(shelf, location);
     let paths: Vec<PathBuf> = moving.iter().map(|path| shelf.root.join(path).components().collect()).collect();
     let here = current_folder()?;
     ensure!(
@@ -56,7 +62,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     // A damaged baseline must not keep a harmful skill in place.
     let survey = |drift: bool| Survey::of(std::slice::from_ref(shelf), Options { drift, ..Options::default() });
     let Survey { outcome, .. } = survey(true).or_else(|_| survey(false))?;
-    let dir = shelf.shown(Paths::ForPeople)(&site.dir);
+    let dir = shelf.shown(Paths::ForPeople)(&location.dir);
     let name = outcome.skills.iter().find(|skill| skill.path == dir).map_or("skill", |skill| &skill.name);
     let gravest = outcome.findings.iter().find(|finding| finding.counts() && finding.tier > Tier::Could).map(headline);
     let reason = args
@@ -82,17 +88,19 @@ pub fn run(args: &Args) -> Result<Exit> {
 }
 
 /// The folder and each link to it. A folder that is only linked into the libraries stays where it is.
-fn what_moves<'a>(shelf: &Shelf, site: &'a Site) -> Vec<&'a str> {
-    let links: Vec<&str> = site
+fn what_moves<'a>(shelf: &Shelf, location: &'a Location) -> Vec<&'a str> {
+    let links: Vec<&str> = location
         .aliases
         .iter()
         .map(String::as_str)
-        .filter(|alias| shelf.tree.get(alias).is_some_and(|entry| matches!(entry.kind, crate::source::Kind::Link(_))))
+        .filter(|alias| {
+            shelf.tree.get(alias).is_some_and(|entry| matches!(entry.kind, crate::source::EntryKind::Link(_)))
+        })
         .collect();
     let is_elsewhere = shelf
         .loading
         .as_ref()
-        .is_some_and(|loading| !loading.machine.roots.iter().any(|root| paths::within(&root.path, &site.dir)));
-    let stays = is_elsewhere && links.len() == site.aliases.len();
-    (!stays).then_some(site.dir.as_str()).into_iter().chain(links).collect()
+        .is_some_and(|loading| !loading.machine.roots.iter().any(|root| paths::within(&root.path, &location.dir)));
+    let stays = is_elsewhere && links.len() == location.aliases.len();
+    (!stays).then_some(location.dir.as_str()).into_iter().chain(links).collect()
 }

@@ -2,10 +2,10 @@
 
 use anyhow::{Result, bail};
 
+use super::Exit;
 use super::consent::Consent;
-use super::output::Report;
+use super::output::{self, Report};
 use super::scope::Machine;
-use super::{Exit, output};
 use crate::policy::state::State;
 use crate::report::{json, quoted, terminal};
 use crate::text::{clip, join_and, visible};

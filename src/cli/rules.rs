@@ -4,8 +4,9 @@ use anyhow::{Context, Result};
 
 use super::Exit;
 use super::output::Destination;
+use crate::policy;
+use crate::report;
 use crate::rules::{self, Rule};
-use crate::{policy, report};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -154,7 +154,7 @@ impl Machine {
 
 fn named(shelf: &Shelf, name: &str) -> Vec<String> {
     let dirs = shelf.selection.dirs(&shelf.layout).into_iter();
-    dirs.filter(|dir| shelf.layout.site(dir).is_some_and(|site| site.is_called(&shelf.tree, name)))
+    dirs.filter(|dir| shelf.layout.location(dir).is_some_and(|location| location.is_called(&shelf.tree, name)))
         .map(str::to_owned)
         .collect()
 }
@@ -165,7 +165,7 @@ fn outside_state(mut shelf: Shelf) -> Shelf {
         State::locate().ok().and_then(|state| Some(tree_path(state.folder().strip_prefix(&shelf.root).ok()?)))
     {
         let quarantine = paths::join(&state, "quarantine");
-        shelf.layout.sites.retain(|site| !paths::within(&quarantine, &site.dir));
+        shelf.layout.locations.retain(|location| !paths::within(&quarantine, &location.dir));
     }
     shelf
 }

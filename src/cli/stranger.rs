@@ -9,16 +9,15 @@ use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use super::output;
 use super::target::{current_folder, skill_holding};
 use crate::audit::Selection;
+use crate::catalog::files::{PLUGIN_FILES, is_licence_file, is_skill_file};
 use crate::installed::{Installed, Locks};
 use crate::limits;
 use crate::policy::Config;
 use crate::registry::{Address, Record, Registries};
-use crate::skill::Site;
-use crate::skill::layout::{is_licence_file, is_skill_file};
-use crate::skill::manifest::PLUGIN_FILES;
 use crate::source::archive::{self, Allowance, Member, Refusal};
 use crate::source::{Repo, Tree, tree_path};
 use crate::text::{Text, count, paths};
+use crate::unit::Location;
 use crate::vet::{self, Checkout, Context, Evidence, Examined, Review};
 
 const PASTE: &str = "To vet it all the same, paste its SKILL.md into `skilltriage vet -`";
@@ -39,7 +38,7 @@ pub fn vet(target: &str, registries: &Registries, online: bool) -> Result<Vec<Re
     } else {
         let installed = Installed::open(None, &Config::default())?;
         let folders: Vec<_> =
-            installed.named(target).map(|site| installed.loading.machine.top.join(&site.dir)).collect();
+            installed.named(target).map(|location| installed.loading.machine.top.join(&location.dir)).collect();
         ensure!(!folders.is_empty(), "there is no such file or folder, and no installed skill has that name");
         let mut reviews = Vec::new();
         for folder in &folders {
@@ -101,7 +100,7 @@ fn of_bytes(bytes: Vec<u8>, source: &str) -> Result<Vec<Review>> {
     let (mut outcome, examined) = vet::examine(&tree, &Selection::all());
     if is_archive {
         let is_outside = |path: &str| {
-            !examined.iter().any(|one| paths::within(&one.site.dir, path)) && !path.starts_with("__MACOSX/")
+            !examined.iter().any(|one| paths::within(&one.location.dir, path)) && !path.starts_with("__MACOSX/")
         };
         let outside = tree.entries().iter().filter(|entry| is_outside(&entry.path)).count();
         outcome.notices.extend((outside > 0).then(|| {
@@ -118,7 +117,9 @@ fn of_bytes(bytes: Vec<u8>, source: &str) -> Result<Vec<Review>> {
     }
     let context = |one: &Examined, name: &str| {
         let install = match is_archive {
-            true => format!("Unpack it, and install with: npx skills add {}", quoted(&format!("./{}", one.site.dir))),
+            true => {
+                format!("Unpack it, and install with: npx skills add {}", quoted(&format!("./{}", one.location.dir)))
+            }
             false => format!(
                 "Save it as SKILL.md in a folder of its own, and install with: npx skills add {}",
                 quoted(&format!("./{name}"))
@@ -140,7 +141,7 @@ fn of_address(typed: &str, address: &Address, registries: &Registries) -> Result
                 repository
                     .skill
                     .as_ref()
-                    .is_none_or(|meant| meant == name || one.site.folder.as_ref() == Some(meant))
+                    .is_none_or(|meant| meant == name || one.location.folder.as_ref() == Some(meant))
                     .then_some(())?;
                 match &repository.reference {
                     None if repository.server == "https://github.com" => {
@@ -151,7 +152,7 @@ fn of_address(typed: &str, address: &Address, registries: &Registries) -> Result
                             "{}/tree/{}/{}",
                             repository.page(),
                             reference.as_deref().unwrap_or("HEAD"),
-                            one.site.dir
+                            one.location.dir
                         );
                         format!("npx skills add {}", quoted(page.trim_end_matches('/')))
                     }
@@ -159,8 +160,11 @@ fn of_address(typed: &str, address: &Address, registries: &Registries) -> Result
             }
         };
         let evidence = Evidence { record: Some(Ok(fetched.record.clone())), ..Evidence::default() };
-        let source =
-            if examined.len() > 1 { format!("{typed} ({})", paths::shown(&one.site.dir)) } else { typed.to_owned() };
+        let source = if examined.len() > 1 {
+            format!("{typed} ({})", paths::shown(&one.location.dir))
+        } else {
+            typed.to_owned()
+        };
         Some(Context { source, evidence, install: format!("Install with: {command}") })
     };
     let reviews = vet::review(outcome, &examined, context, str::to_owned);
@@ -189,15 +193,15 @@ fn of_folder(folder: &Path, typed: &str, registries: &Registries, online: bool) 
     let locks = Locks::new(&machine);
     let mut records: BTreeMap<String, Result<Record, String>> = BTreeMap::new();
     let context = |one: &Examined, _: &str| {
-        let site = Site {
-            dir: whole(&root.join(&one.site.dir)).trim_end_matches('/').to_owned(),
+        let location = Location {
+            dir: whole(&root.join(&one.location.dir)).trim_end_matches('/').to_owned(),
             aliases: Vec::new(),
-            ..one.site.clone()
+            ..one.location.clone()
         };
-        let mut origin = locks.origin(&site, &one.front);
+        let mut origin = locks.origin(&location, &one.front);
         // A lock file that came with the skill is the stranger's word, and not an installer's.
         origin.iter_mut().for_each(|origin| origin.is_claim |= paths::within(&whole(folder), &origin.record));
-        let checkout = repo.as_ref().and_then(|repo| checkout(repo, &tree, &one.site.dir, registries));
+        let checkout = repo.as_ref().and_then(|repo| checkout(repo, &tree, &one.location.dir, registries));
         let installed_from =
             origin.as_ref().filter(|origin| !origin.is_claim).and_then(|origin| origin.address.as_ref());
         let address = installed_from
@@ -206,7 +210,8 @@ fn of_folder(folder: &Path, typed: &str, registries: &Registries, online: bool) 
             let look_up = || registries.look_up(address).map_err(|error| format!("{error:#}"));
             records.entry(format!("{address:?}")).or_insert_with(look_up).clone()
         });
-        let source = paths::join(typed.trim_end_matches('/'), paths::below(&part, &one.site.dir).unwrap_or_default());
+        let source =
+            paths::join(typed.trim_end_matches('/'), paths::below(&part, &one.location.dir).unwrap_or_default());
         let local = if source.starts_with(['.', '/', '~']) { source.clone() } else { format!("./{source}") };
         let install = format!("Install with: npx skills add {}", quoted(&local));
         Some(Context { source, evidence: Evidence { record, checkout, origin }, install })

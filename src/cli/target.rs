@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 
 use crate::audit::{self, Comparing, Detail, Outcome, PolicyFrom, Selection};
+use crate::catalog::files::is_skill_file;
 use crate::net::Prober;
 use crate::policy::{DECISIONS_PATH, Policy};
-use crate::skill::Layout;
-use crate::skill::layout::is_skill_file;
 use crate::source::{Repo, Tree, tree_path};
 use crate::survey::Shelf;
 use crate::text::paths;
+use crate::unit::Layout;
 
 /// Some paths in one repository, or under one folder.
 pub struct Target {

@@ -15,12 +15,13 @@ use rayon::prelude::*;
 pub use roots::{Machine, Root};
 pub use standing::{Standing, Status};
 
+use crate::catalog::files::is_skill_file;
 use crate::policy::Config;
 use crate::policy::config::ClientId;
-use crate::skill::layout::{Reach, is_skill_file};
-use crate::skill::{Layout, Site};
 use crate::source::{Tree, tree_path};
 use crate::text::paths;
+use crate::unit::layout::Visibility;
+use crate::unit::{Layout, Location};
 
 /// Folders of skills within folders of skills, that are searched for links.
 const LINK_DEPTH: usize = 4;
@@ -58,24 +59,29 @@ impl Installed {
         let parts = parts.iter().filter_map(|part| machine.inside(part)).collect();
         let tree = Tree::folder(machine.top.clone(), parts);
         let mut layout = Layout::find(&tree, config);
-        let is_installed =
-            |site: &Site| machine.roots.iter().any(|root| site.locations().any(|dir| paths::within(&root.path, dir)));
-        layout.sites.retain(is_installed);
-        layout.sites.iter_mut().for_each(|site| site.fixture &= site.nested || site.plugin.is_some());
+        let is_installed = |location: &Location| {
+            machine.roots.iter().any(|root| location.folders().any(|dir| paths::within(&root.path, dir)))
+        };
+        layout.locations.retain(is_installed);
+        layout
+            .locations
+            .iter_mut()
+            .for_each(|location| location.fixture &= location.nested || location.plugin.is_some());
         layout.clients =
             machine.roots.iter().filter_map(|root| root.client).collect::<BTreeSet<_>>().into_iter().collect();
         if layout.clients.is_empty() {
             layout.clients = vec![ClientId::ClaudeCode, ClientId::Codex];
         }
 
-        let identities: Vec<_> = layout.sites.par_iter().map(|site| standing::Identity::read(&tree, site)).collect();
+        let identities: Vec<_> =
+            layout.locations.par_iter().map(|location| standing::Identity::read(&tree, location)).collect();
         let standings = standing::settle(&identities, &machine, &settings, &tree);
         let reach = |all: &Vec<Standing>| {
             let loading = all.iter().filter(|standing| standing.status == Status::Loads);
             let scopes = loading.map(|standing| (standing.namespace.clone(), standing.client)).collect();
-            Reach { clients: all.iter().map(|standing| standing.client).collect(), scopes }
+            Visibility { clients: all.iter().map(|standing| standing.client).collect(), scopes }
         };
-        layout.reach = Some(standings.iter().map(|(dir, all)| (dir.clone(), reach(all))).collect());
+        layout.visibility = Some(standings.iter().map(|(dir, all)| (dir.clone(), reach(all))).collect());
         let provided = settings.provided_variables();
         let loading =
             Loading { machine, standings, provided, consulted: settings.consulted, notices: settings.notices };
@@ -83,8 +89,8 @@ impl Installed {
     }
 
     /// The skills that have `name` as their own, or as their folder's.
-    pub fn named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Site> {
-        self.layout.sites.iter().filter(move |site| site.is_called(&self.tree, name))
+    pub fn named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Location> {
+        self.layout.locations.iter().filter(move |location| location.is_called(&self.tree, name))
     }
 }
 

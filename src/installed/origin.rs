@@ -6,12 +6,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::catalog::files::is_skill_file;
 use crate::registry::{Address, Listing, Repository};
-use crate::skill::frontmatter::Frontmatter;
-use crate::skill::layout::is_skill_file;
-use crate::skill::{Site, data};
 use crate::source::Tree;
+use crate::syntax::data;
+use crate::syntax::frontmatter::Frontmatter;
 use crate::text::{Text, paths};
+use crate::unit::Location;
 
 /// Lock files, as seen from a folder above the skills that they cover.
 const LOCKS: [&str; 6] = [
@@ -64,13 +65,13 @@ impl<'a> Locks<'a> {
     }
 
     /// The installer's record if there is one, or else the skill's own.
-    pub fn origin(&self, site: &Site, front: &Frontmatter) -> Option<Origin> {
-        self.locked(site, front.name()).or_else(|| self.claimed(site, front))
+    pub fn origin(&self, location: &Location, front: &Frontmatter) -> Option<Origin> {
+        self.locked(location, front.name()).or_else(|| self.claimed(location, front))
     }
 
-    pub fn locked(&self, site: &Site, name: Option<&str>) -> Option<Origin> {
+    pub fn locked(&self, location: &Location, name: Option<&str>) -> Option<Origin> {
         let above =
-            site.locations().flat_map(|dir| paths::ancestors(dir).skip(1).take(4).map(move |folder| (dir, folder)));
+            location.folders().flat_map(|dir| paths::ancestors(dir).skip(1).take(4).map(move |folder| (dir, folder)));
         let mut candidates =
             above.flat_map(|(dir, folder)| LOCKS.iter().map(move |lock| (dir, folder, paths::join(folder, lock))));
         let from = |dir: &str, record: String| {
@@ -89,15 +90,16 @@ impl<'a> Locks<'a> {
         };
         candidates.find_map(|(dir, folder, record)| covers(dir, folder).then(|| from(dir, record)).flatten()).or_else(
             || {
-                let state = std::env::var("XDG_STATE_HOME").ok().filter(|_| site.dir.contains(".agents/skills/"))?;
-                from(&site.dir, paths::join(state.trim_matches('/'), "skills/.skill-lock.json"))
+                let state =
+                    std::env::var("XDG_STATE_HOME").ok().filter(|_| location.dir.contains(".agents/skills/"))?;
+                from(&location.dir, paths::join(state.trim_matches('/'), "skills/.skill-lock.json"))
             },
         )
     }
 
-    fn claimed(&self, site: &Site, front: &Frontmatter) -> Option<Origin> {
+    fn claimed(&self, location: &Location, front: &Frontmatter) -> Option<Origin> {
         let mut own =
-            [".clawhub/origin.json", ".clawdhub/origin.json"].into_iter().map(|name| paths::join(&site.dir, name));
+            [".clawhub/origin.json", ".clawdhub/origin.json"].into_iter().map(|name| paths::join(&location.dir, name));
         let from_clawhub = own.find_map(|record| {
             let entry = self.read(&record);
             Some(Origin { is_claim: true, ..from_entry(entry["slug"].as_str()?, &entry, record) })
@@ -115,7 +117,7 @@ impl<'a> Locks<'a> {
             Some(Origin {
                 source: source.to_owned(),
                 version: None,
-                record: site.file.clone(),
+                record: location.file.clone(),
                 is_claim: true,
                 entry: [Some(source), reference, field("github-tree-sha")]
                     .into_iter()

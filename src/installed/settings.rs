@@ -6,7 +6,8 @@ use std::path::Path;
 use super::Machine;
 use super::standing::Identity;
 use crate::policy::config::ClientId::{self, *};
-use crate::skill::data::{self, Node, Value};
+use crate::syntax::data;
+use crate::syntax::data::{Node, Value};
 use crate::text::{Text, visible};
 
 /// Each client's files, the one that prevails last. `.` is the project, and `$` the client's own folder.
@@ -165,7 +166,7 @@ impl Settings {
                 let is_here = |written: &str| {
                     let real =
                         machine.expand(client, written).canonicalize().ok().and_then(|real| machine.inside(&real));
-                    real.is_some_and(|path| path == skill.site.file || path == skill.site.dir)
+                    real.is_some_and(|path| path == skill.location.file || path == skill.location.dir)
                 };
                 let is_meant =
                     |entry: &&Node| entry.str_at("name") == Some(name) || entry.str_at("path").is_some_and(is_here);

@@ -6,13 +6,13 @@ use serde::Serialize;
 
 use super::settings::{self, Settings};
 use super::{Machine, Root};
+use crate::catalog::clients::{Client, Flaw, LARGE_FILE_BYTES};
 use crate::policy::config::ClientId::{self, *};
-use crate::skill::Site;
-use crate::skill::clients::{Client, Flaw, LARGE_FILE_BYTES};
-use crate::skill::data::Node;
-use crate::skill::frontmatter::{Frontmatter, Problem};
 use crate::source::Tree;
+use crate::syntax::data::Node;
+use crate::syntax::frontmatter::{Frontmatter, Problem};
 use crate::text::{Encoding, paths};
+use crate::unit::Location;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase", tag = "status", content = "because")]
@@ -46,16 +46,16 @@ impl Standing {
 
 /// As much of a skill as decides whether it loads.
 pub struct Identity<'a> {
-    pub site: &'a Site,
+    pub location: &'a Location,
     pub front: Frontmatter,
     encoding: Encoding,
     size: usize,
 }
 
 impl<'a> Identity<'a> {
-    pub fn read(tree: &Tree, site: &'a Site) -> Self {
-        let text = site.text(tree);
-        Self { site, front: Frontmatter::parse(text.as_str()), encoding: text.encoding, size: text.as_str().len() }
+    pub fn read(tree: &Tree, location: &'a Location) -> Self {
+        let text = location.text(tree);
+        Self { location, front: Frontmatter::parse(text.as_str()), encoding: text.encoding, size: text.as_str().len() }
     }
 
     fn refusal(&self, client: &Client, folder: &str) -> Option<&'static str> {
@@ -68,7 +68,7 @@ impl<'a> Identity<'a> {
             (Flaw::NotUtf8, self.encoding == Encoding::Windows1252, "it is not UTF-8"),
             (
                 Flaw::FileNameCase,
-                cfg!(target_os = "linux") && paths::name(&self.site.file) != "SKILL.md",
+                cfg!(target_os = "linux") && paths::name(&self.location.file) != "SKILL.md",
                 "its file is not named SKILL.md",
             ),
             (
@@ -125,7 +125,7 @@ pub fn settle(
     tree: &Tree,
 ) -> BTreeMap<String, Vec<Standing>> {
     let mut standings: BTreeMap<String, Vec<Standing>> =
-        skills.iter().map(|skill| (skill.site.dir.clone(), Vec::new())).collect();
+        skills.iter().map(|skill| (skill.location.dir.clone(), Vec::new())).collect();
     let mut winners: BTreeMap<(ClientId, &str, String), (&str, &str)> = BTreeMap::new();
     for (root, client) in machine.roots.iter().filter_map(|root| Some((root, root.client?))) {
         let manifest = paths::join(paths::parent(&root.path), "manifest.json");
@@ -133,13 +133,16 @@ pub fn settle(
         let listed =
             governs.then(|| settings::parse(&machine.top.join(&manifest))?.ok()?.get("bundled").cloned()).flatten();
         for skill in skills {
-            let Some(inner) =
-                skill.site.locations().filter_map(|dir| paths::below(&root.path, dir)).min_by_key(|inner| inner.len())
+            let Some(inner) = skill
+                .location
+                .folders()
+                .filter_map(|dir| paths::below(&root.path, dir))
+                .min_by_key(|inner| inner.len())
             else {
                 continue;
             };
             let (dir, folder) =
-                (skill.site.dir.as_str(), paths::name(if inner.is_empty() { &root.path } else { inner }));
+                (skill.location.dir.as_str(), paths::name(if inner.is_empty() { &root.path } else { inner }));
             let by_folder = client == ClaudeCode && root.namespace.is_empty();
             let name = skill.front.name().filter(|_| !by_folder).unwrap_or(folder).to_owned();
             let refusal = out_of_reach(client, root, inner).or_else(|| skill.refusal(Client::of(client), folder));

@@ -13,7 +13,7 @@ use serde_json::Value;
 
 use super::{Loading, Status};
 use crate::policy::config::ClientId::{self, *};
-use crate::skill::data;
+use crate::syntax::data;
 
 pub const DAYS: i64 = 30;
 /// Claude Code deletes its logs after 30 days, so they never quite reach that far back.

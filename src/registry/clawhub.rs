@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use super::address::is_same_origin;
 use super::{Address, Fetched, Listing, Record, Registries, Repository, download};
+use crate::catalog::files::is_skill_file;
 use crate::net::Failure;
-use crate::skill::layout::is_skill_file;
 use crate::source::Tree;
 use crate::text::{clip, count, join_and, paths};
 

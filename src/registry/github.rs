@@ -10,9 +10,9 @@ use serde_json::Value;
 
 use super::download::{self, Downloader};
 use super::{Address, Fetched, Record, Registries, Repository};
+use crate::catalog::files::{is_licence_file, is_skill_file};
 use crate::limits;
 use crate::net::Failure;
-use crate::skill::layout::{is_licence_file, is_skill_file};
 use crate::source::archive::{Member, Members};
 use crate::source::{Tree, blob_id};
 use crate::text::{count, paths};

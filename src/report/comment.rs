@@ -5,8 +5,8 @@ use std::fmt::Write;
 use super::escape::{self, code, prose};
 use super::{Triaged, headline, quoted, summary};
 use crate::audit::{Item, Outcome, SkillSummary};
+use crate::dataflow::Capability;
 use crate::finding::{Place, State};
-use crate::flow::Capability;
 use crate::policy::{DECISIONS_PATH, Decision};
 use crate::text::{clip, count, join_and, thousands};
 

@@ -34,7 +34,11 @@ pub fn status_json(outcome: &Outcome) -> String {
 }
 
 fn always_loaded(entry: &Entry) -> usize {
-    if entry.card.listed && (entry.standings.is_empty() || !entry.loaders().is_empty()) { entry.card.tokens } else { 0 }
+    if entry.metadata.listed && (entry.standings.is_empty() || !entry.loaders().is_empty()) {
+        entry.metadata.tokens
+    } else {
+        0
+    }
 }
 
 /// The tightest budget in tokens, and whose it is. Where no client has one, the library's own total.
@@ -98,7 +102,7 @@ pub fn list_json(survey: &Survey, with_quality: bool) -> String {
         let mut skill = json!({
             "name": profile.name,
             "path": paths::shown(&profile.path),
-            "description": visible(&entry.card.description),
+            "description": visible(&entry.metadata.description),
             "version": profile.version,
             "origin": profile.origin,
             "standings": entry.standings,

@@ -6,8 +6,8 @@ use super::headline;
 use crate::audit::{Comparison, Outcome, SkillSummary, Vitals};
 use crate::finding::{Category, Finding, Id, Place, Related, State, Tier, Unread};
 use crate::policy::config::ClientId;
-use crate::skill::listing::Usage;
 use crate::text::paths;
+use crate::unit::listing::Usage;
 
 pub const SCHEMA: u32 = 1;
 

@@ -4,9 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::{Member, Rule};
 use crate::finding::{Finding, Id, Owner, Place, Related, State, Tier};
-use crate::flow::File;
 use crate::limits;
 use crate::text::{Span, clip, thousands, visible};
+use crate::unit::{File, Metadata};
 
 const MESSAGE_CHARS: usize = 600;
 
@@ -73,11 +73,12 @@ impl<'a> Draft<'a> {
     pub fn among(
         tier: Tier,
         members: &[Member<'_>],
-        place: fn(&crate::skill::Card) -> &Place,
+        place: fn(&Metadata) -> &Place,
         message: impl Into<String>,
         advice: impl Into<String>,
     ) -> Self {
-        let mut members: Vec<_> = members.iter().map(|(site, card)| (card.owner(site), place(card).clone())).collect();
+        let mut members: Vec<_> =
+            members.iter().map(|(location, metadata)| (metadata.owner(location), place(metadata).clone())).collect();
         members.sort_by(|a, b| a.0.cmp(&b.0));
         let primary = members.last().map(|(_, place)| place.clone()).unwrap_or_default();
         Self { members, ..Self::at(tier, primary, message, advice) }

@@ -1,27 +1,25 @@
 //! Small checks with no I/O. One file holds a rule's id, docs, check and examples.
 
+mod base;
 mod draft;
 pub mod health;
 pub mod library;
 pub mod quality;
 pub mod security;
 pub mod spec;
-mod traits;
 pub mod vetting;
 
+pub use base::BaseUnit;
 pub use draft::{Draft, Drafts};
-pub use traits::Traits;
 
+use crate::catalog::clients::{self, Flaw};
 use crate::finding::{Category, Tier};
-use crate::flow::purpose::Purpose;
-use crate::flow::{Bundle, File};
 use crate::policy::Config;
 use crate::policy::config::ClientId;
-use crate::skill::clients::{self, Flaw};
-use crate::skill::frontmatter::Frontmatter;
-use crate::skill::{Card, Layout, Site};
 use crate::source::Tree;
+use crate::syntax::frontmatter::Frontmatter;
 use crate::text::join_and;
+use crate::unit::{File, Layout, Location, Metadata, Purpose, Unit};
 
 pub struct Rule {
     /// Kebab-case, naming the problem. Users store it, so it never changes.
@@ -61,19 +59,19 @@ impl Rule {
 
 /// One skill, as its rules see it.
 pub struct Subject<'a> {
-    pub site: &'a Site,
-    pub card: &'a Card,
-    pub bundle: &'a Bundle,
+    pub location: &'a Location,
+    pub metadata: &'a Metadata,
+    pub unit: &'a Unit,
     pub purpose: Purpose,
     pub layout: &'a Layout,
     pub config: &'a Config,
     /// The same skill at the base, in a comparison. Empty if the skill is new.
-    pub before: Option<&'a Traits>,
+    pub before: Option<&'a BaseUnit>,
 }
 
 impl<'a> Subject<'a> {
     pub fn main(&self) -> &'a File {
-        self.bundle.main()
+        self.unit.main()
     }
 
     pub fn front(&self) -> &'a Frontmatter {
@@ -81,7 +79,7 @@ impl<'a> Subject<'a> {
     }
 
     pub fn clients(&self) -> &'a [ClientId] {
-        self.layout.clients_of(self.site)
+        self.layout.clients_of(self.location)
     }
 
     /// A finding at a frontmatter field.
@@ -112,7 +110,7 @@ pub struct Library<'a> {
     pub skills: Vec<Member<'a>>,
 }
 
-pub type Member<'a> = (&'a Site, &'a Card);
+pub type Member<'a> = (&'a Location, &'a Metadata);
 
 pub fn all() -> impl Iterator<Item = &'static Rule> {
     [security::RULES, spec::RULES, health::RULES, library::RULES, quality::RULES, vetting::RULES]

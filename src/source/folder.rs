@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::{Content, Entry, Kind, Tree, path_from_bytes};
+use super::{Content, Entry, EntryKind, Tree, path_from_bytes};
 use crate::text::paths;
 
 impl Tree {
@@ -63,7 +63,7 @@ fn list(real: &Path, path: &str, keep: Keep<'_>) -> Vec<Entry> {
 }
 
 fn unreadable(path: &str, error: &io::Error) -> Entry {
-    Entry { path: path.to_owned(), kind: Kind::Unreadable(error.kind().to_string()), content: Content::None }
+    Entry { path: path.to_owned(), kind: EntryKind::Unreadable(error.kind().to_string()), content: Content::None }
 }
 
 /// A folder that is only named `.git` is listed like any other, so that nothing can hide in one.
@@ -80,12 +80,12 @@ pub(super) fn probe(root: &Path, path: &str) -> Option<Entry> {
 fn entry(path: String, real: &Path, is_file: bool, is_link: bool) -> Entry {
     if is_file {
         let real = real.to_str().is_none().then(|| real.to_owned());
-        return Entry { path, kind: Kind::File, content: Content::Disk { real, oid: None } };
+        return Entry { path, kind: EntryKind::File, content: Content::Disk { real, oid: None } };
     }
     let kind = match is_link.then(|| real.read_link()) {
-        Some(Ok(target)) => Kind::Link(tree_path(&target)),
-        Some(Err(error)) => Kind::Unreadable(error.kind().to_string()),
-        None => Kind::Special,
+        Some(Ok(target)) => EntryKind::Link(tree_path(&target)),
+        Some(Err(error)) => EntryKind::Unreadable(error.kind().to_string()),
+        None => EntryKind::Special,
     };
     Entry { path, kind, content: Content::None }
 }

@@ -10,7 +10,7 @@ use git2::{ErrorCode, Index, IndexEntry, IndexEntryExtendedFlag, Odb, Oid, Repos
 use rayon::prelude::*;
 use tempfile::TempDir;
 
-use super::{Content, Entry, Kind, Tree, folder, path_from_bytes};
+use super::{Content, Entry, EntryKind, Tree, folder, path_from_bytes};
 use crate::limits;
 use crate::text::paths;
 
@@ -149,8 +149,9 @@ impl Repo {
 
     /// A commit's tree, if this clone has the content of every file in it.
     pub fn whole_tree(&self, commit: Oid) -> Option<Tree> {
-        let is_here =
-            |entry: &Entry| entry.kind == Kind::Submodule || entry.oid().is_some_and(|oid| self.objects.exists(oid));
+        let is_here = |entry: &Entry| {
+            entry.kind == EntryKind::Submodule || entry.oid().is_some_and(|oid| self.objects.exists(oid))
+        };
         self.commit_tree(commit).ok().filter(|tree| tree.entries.iter().all(is_here))
     }
 
@@ -240,12 +241,12 @@ impl Repo {
 
     fn entry(&self, path: String, mode: u32, oid: Oid) -> Entry {
         let kind = match mode {
-            SUBMODULE => Kind::Submodule,
+            SUBMODULE => EntryKind::Submodule,
             LINK => match self.objects.read(oid) {
-                Ok(target) => Kind::Link(path_from_bytes(target.data())),
-                Err(_) => Kind::Unreadable("this clone lacks its content".to_owned()),
+                Ok(target) => EntryKind::Link(path_from_bytes(target.data())),
+                Err(_) => EntryKind::Unreadable("this clone lacks its content".to_owned()),
             },
-            _ => Kind::File,
+            _ => EntryKind::File,
         };
         Entry { path, kind, content: Content::Git(oid) }
     }

@@ -6,7 +6,7 @@ use git2::{Commit, Oid};
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::{Kind, Repo, Tree};
+use super::{EntryKind, Repo, Tree};
 use crate::text::paths;
 
 /// Commits looked through for the last change.
@@ -77,7 +77,7 @@ impl Repo {
         match tree.get(its_path) {
             None => committed.is_none(),
             Some(entry) => match &entry.kind {
-                Kind::Link(target) => committed == super::blob_id(target.as_bytes()),
+                EntryKind::Link(target) => committed == super::blob_id(target.as_bytes()),
                 _ => committed.is_some() && committed == tree.content_id(&entry),
             },
         }

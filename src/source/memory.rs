@@ -6,7 +6,7 @@ use std::sync::Arc;
 use git2::{ObjectType, Oid};
 
 use super::archive::{Member, Members};
-use super::{Content, Entry, Kind, Tree};
+use super::{Content, Entry, EntryKind, Tree};
 use crate::text::paths;
 
 impl Tree {
@@ -24,10 +24,10 @@ impl Tree {
                 continue;
             };
             let (kind, content) = match member {
-                Member::File(bytes) => (Kind::File, Content::Memory(Arc::new(bytes))),
-                Member::Link(target) => (Kind::Link(target), Content::None),
-                Member::Submodule => (Kind::Submodule, Content::None),
-                Member::Absent(reason) => (Kind::Unreadable(reason), Content::None),
+                Member::File(bytes) => (EntryKind::File, Content::Memory(Arc::new(bytes))),
+                Member::Link(target) => (EntryKind::Link(target), Content::None),
+                Member::Submodule => (EntryKind::Submodule, Content::None),
+                Member::Absent(reason) => (EntryKind::Unreadable(reason), Content::None),
             };
             if entries.insert(path.clone(), Entry { path, kind, content }).is_some() {
                 strays.push((written, "its archive holds two files of that name"));
@@ -45,7 +45,7 @@ impl Tree {
             let path = paths::join(paths::parent(main), &format!("({})", written.replace('/', "\\")));
             entries.insert(
                 path.clone(),
-                Entry { path, kind: Kind::Unreadable((*reason).to_owned()), content: Content::None },
+                Entry { path, kind: EntryKind::Unreadable((*reason).to_owned()), content: Content::None },
             );
         }
         Self { entries: entries.into_values().collect(), name, ..Self::default() }.sorted()

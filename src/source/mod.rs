@@ -28,7 +28,7 @@ use crate::limits;
 use crate::text::paths;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum EntryKind {
     File,
     /// A symbolic link, with its target as written.
     Link(String),
@@ -54,7 +54,7 @@ enum Content {
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub path: String,
-    pub kind: Kind,
+    pub kind: EntryKind,
     content: Content,
 }
 
@@ -100,7 +100,7 @@ impl Tree {
             }
             self.entries.sort_by(order);
         }
-        self.detours = (0..self.entries.len()).filter(|&index| self.entries[index].kind != Kind::File).collect();
+        self.detours = (0..self.entries.len()).filter(|&index| self.entries[index].kind != EntryKind::File).collect();
         self
     }
 
@@ -195,7 +195,7 @@ impl Tree {
     pub fn changes<'a>(&'a self, other: &'a Self) -> Vec<&'a str> {
         let same = |ours: &Entry, theirs: &Entry| {
             ours.kind == theirs.kind
-                && (ours.kind != Kind::File
+                && (ours.kind != EntryKind::File
                     || self.content_id(ours).is_some_and(|id| Some(id) == other.content_id(theirs)))
         };
         let mut changed = Vec::new();

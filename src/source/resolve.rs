@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use super::{Entry, Kind, Tree, tree_path};
+use super::{Entry, EntryKind, Tree, tree_path};
 use crate::limits;
 use crate::text::paths;
 
@@ -42,12 +42,12 @@ impl Tree {
             }
             let Some(entry) = self.get(&here) else { continue };
             probe(&here);
-            let Kind::Link(target) = &entry.kind else {
+            let EntryKind::Link(target) = &entry.kind else {
                 if hops > 0 && self.is_fenced_off(&here) {
                     return Resolved::Outside;
                 }
                 let whole = rest.iter().all(|part| part.is_empty());
-                return if whole || entry.kind != Kind::File { Resolved::Entry(entry) } else { Resolved::Missing };
+                return if whole || entry.kind != EntryKind::File { Resolved::Entry(entry) } else { Resolved::Missing };
             };
             hops += 1;
             if hops > limits::LINK_HOPS {

@@ -7,13 +7,13 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::Shelf;
+use crate::dataflow::{Capability, CapabilityKind};
 use crate::finding::Id;
-use crate::flow::{Capability, Power};
 use crate::installed::Origin;
 use crate::policy::state::{self, State};
 use crate::rules::Subject;
 use crate::rules::security::drift;
-use crate::source::{Entry, Kind, Repo, tree_path};
+use crate::source::{Entry, EntryKind, Repo, tree_path};
 use crate::text::paths;
 use crate::vet::Claims;
 
@@ -38,7 +38,7 @@ pub struct Snapshot {
     pub commit: Option<String>,
     /// By path from the skill's folder.
     pub files: BTreeMap<String, Recorded>,
-    pub powers: BTreeSet<(Power, String)>,
+    pub powers: BTreeSet<(CapabilityKind, String)>,
     #[serde(skip)]
     pub capabilities: Vec<Capability>,
 }
@@ -77,7 +77,7 @@ impl Baseline {
         let touches =
             |root: &String| self.covered.iter().any(|part| paths::within(part, root) || paths::within(root, part));
         shelf.roots().iter().map(|root| shelf.absolute(root)).any(|root| touches(&root))
-            || shelf.layout.sites.iter().any(|site| self.skills.contains_key(&shelf.absolute(&site.dir)))
+            || shelf.layout.locations.iter().any(|location| self.skills.contains_key(&shelf.absolute(&location.dir)))
     }
 }
 
@@ -89,7 +89,7 @@ pub fn is_litter(path: &str) -> bool {
 /// The bytes that stand for an entry: a file's own, or a line that says what else it is.
 pub fn content(shelf: &Shelf, entry: &Entry) -> Vec<u8> {
     match &entry.kind {
-        Kind::Link(target) => format!("a link to {target}\n").into_bytes(),
+        EntryKind::Link(target) => format!("a link to {target}\n").into_bytes(),
         _ => shelf.tree.read(entry).unwrap_or_else(|error| {
             let found = shelf.root.join(&entry.path).symlink_metadata().ok();
             format!("not read ({error}): {:?}\n", found.map(|found| (found.len(), found.modified().ok()))).into_bytes()
@@ -107,33 +107,33 @@ pub fn repository_of(shelf: &Shelf, dir: &str) -> Option<(Repo, String)> {
 
 impl Snapshot {
     pub fn of(skill: &Subject<'_>, shelf: &Shelf, origin: Option<&Origin>) -> Self {
-        let (site, own) = (skill.site, shelf.tree.under(&skill.site.dir));
+        let (location, own) = (skill.location, shelf.tree.under(&skill.location.dir));
         let own = own
             .iter()
             .map(|entry| entry.path.as_str())
-            .filter(|path| skill.layout.owner(path).is_some_and(|owner| owner.dir == site.dir));
+            .filter(|path| skill.layout.owner(path).is_some_and(|owner| owner.dir == location.dir));
         // Of what it uses from elsewhere, such as its plugin's hooks, only what runs is its concern.
-        let shared = skill.bundle.files.iter().filter(|file| !file.own && drift::runs(skill, &file.path));
+        let shared = skill.unit.files.iter().filter(|file| !file.own && drift::runs(skill, &file.path));
         let paths = own
             .chain(shared.map(|file| file.path.split("!/").next().unwrap_or_default()))
             .filter(|path| !is_litter(path));
         let record = |path: &str| {
             let entry = shelf.tree.get(path)?;
             let mut bytes = content(shelf, &entry);
-            if entry.kind != Kind::File {
+            if entry.kind != EntryKind::File {
                 bytes.extend(shelf.tree.read_path(path).and_then(Result::ok).unwrap_or_default());
             }
             Some((
-                paths::relative(&site.dir, path),
+                paths::relative(&location.dir, path),
                 Recorded { id: Id::of([bytes]).to_string(), runs: drift::runs(skill, path) },
             ))
         };
-        let capabilities = skill.bundle.powers().list();
+        let capabilities = skill.unit.powers().list();
         Self {
-            name: skill.card.name.clone(),
+            name: skill.metadata.name.clone(),
             version: Claims::of(skill).version,
             lock: origin.map(|origin| origin.entry.clone()),
-            commit: repository_of(shelf, &site.dir).and_then(|(repo, _)| Some(repo.head()?.to_string())),
+            commit: repository_of(shelf, &location.dir).and_then(|(repo, _)| Some(repo.head()?.to_string())),
             files: paths.filter_map(record).collect(),
             powers: capabilities.iter().map(|capability| (capability.kind, capability.subject.clone())).collect(),
             capabilities,

@@ -7,8 +7,8 @@ use serde::Serialize;
 use super::baseline::{self, Baseline, Snapshot};
 use super::{Profile, Shelf};
 use crate::audit::Change;
+use crate::dataflow::Capability;
 use crate::finding::{Finding, Id, Owner, Place, Tier};
-use crate::flow::Capability;
 use crate::rules::security::drift::RULE;
 use crate::rules::{Draft, Drafts};
 use crate::text::{diff, join_and, paths, visible};
@@ -39,17 +39,17 @@ pub struct FileChange {
 pub fn compare(profiles: &mut [Profile], baseline: &Baseline, shelf: &Shelf) -> Vec<String> {
     let roots: Vec<String> = shelf.roots().iter().map(|root| shelf.absolute(root)).collect();
     let is_gone = |dir: &&String| {
-        shelf.layout.site(&inside(shelf, dir)).is_none() && !std::path::Path::new(dir).join("SKILL.md").exists()
+        shelf.layout.location(&inside(shelf, dir)).is_none() && !std::path::Path::new(dir).join("SKILL.md").exists()
     };
     let mut gone: BTreeSet<&String> = baseline.skills.keys().filter(is_gone).collect();
     for profile in profiles {
         let (Some(now), dir) = (profile.snapshot.take(), shelf.absolute(&profile.path)) else { continue };
         // Each version of a plugin has a folder of its own.
-        let versions = profile.site.plugin.as_ref().map(|plugin| shelf.absolute(paths::parent(plugin)));
+        let versions = profile.location.plugin.as_ref().map(|plugin| shelf.absolute(paths::parent(plugin)));
         let is_former = |(old, was): &(&String, &Snapshot)| {
             was.name == now.name
                 && versions.as_ref().is_some_and(|versions| paths::within(versions, old))
-                && shelf.layout.site(&inside(shelf, old)).is_none()
+                && shelf.layout.location(&inside(shelf, old)).is_none()
         };
         profile.drift = match baseline.skills.get_key_value(&dir).or_else(|| baseline.skills.iter().rfind(is_former)) {
             Some((old, was)) => {
@@ -58,8 +58,8 @@ pub fn compare(profiles: &mut [Profile], baseline: &Baseline, shelf: &Shelf) -> 
             }
             None => {
                 let is_covered = profile
-                    .site
-                    .locations()
+                    .location
+                    .folders()
                     .any(|place| baseline.covered.iter().any(|part| paths::within(part, &shelf.absolute(place))));
                 let key = Id::of(now.files.values().map(|file| &file.id)).to_string();
                 is_covered.then_some(Drift {
@@ -158,7 +158,7 @@ pub fn finding(profile: &Profile) -> Vec<Finding> {
     let place = Place::file(
         &present
             .and_then(|file| paths::resolve(&profile.path, &file.path))
-            .unwrap_or_else(|| profile.site.file.clone()),
+            .unwrap_or_else(|| profile.location.file.clone()),
     );
     let advice = match drift.is_new {
         true => "Review it with `skilltriage vet`, then record it with `skilltriage baseline`.",

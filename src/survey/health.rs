@@ -63,7 +63,10 @@ fn line(
 pub fn of(survey: &Survey) -> Vec<Health<'_>> {
     let by_skill = survey.findings_by_skill();
     let mut by_name: BTreeMap<String, Vec<&Entry>> = BTreeMap::new();
-    survey.entries.values().for_each(|entry| by_name.entry(entry.card.name.to_lowercase()).or_default().push(entry));
+    survey
+        .entries
+        .values()
+        .for_each(|entry| by_name.entry(entry.metadata.name.to_lowercase()).or_default().push(entry));
     let healths = survey.profiles.iter().filter_map(|profile| {
         let entry = survey.entries.get(&profile.path)?;
         let all = by_skill.get(profile.path.as_str()).map(Vec::as_slice).unwrap_or_default();
@@ -73,7 +76,7 @@ pub fn of(survey: &Survey) -> Vec<Health<'_>> {
         let mut lines = vec![orphan(entry, of("manifest-omits-skill").next(), &survey.consulted)];
         lines.extend(duplicates(
             entry,
-            &by_name[&entry.card.name.to_lowercase()],
+            &by_name[&entry.metadata.name.to_lowercase()],
             of("skill-shadowed name-clash copies-diverged").next(),
             survey,
         ));
@@ -170,8 +173,10 @@ fn duplicates(entry: &Entry, namesakes: &[&Entry], finding: Option<&Finding>, su
         format!("- {} (modified: {}){loaded}", copy.file, age(copy.modified))
     };
     let mut details: Vec<String> = copies.values().take(20).map(describe).collect();
-    let (name, brief) =
-        (&entry.card.name, if copies.len() > 2 { format!("{} copies", copies.len()) } else { "duplicate".to_owned() });
+    let (name, brief) = (
+        &entry.metadata.name,
+        if copies.len() > 2 { format!("{} copies", copies.len()) } else { "duplicate".to_owned() },
+    );
     let (label, message) = match finding {
         _ if copies.len() < 2 => return None,
         Some(found) if found.tier == Tier::Must => (Label::Fail, format!("Duplicate name \"{name}\" found in:")),
@@ -189,30 +194,32 @@ fn duplicates(entry: &Entry, namesakes: &[&Entry], finding: Option<&Finding>, su
 }
 
 fn collision(finding: &Finding, survey: &Survey) -> Line {
-    let cards: Vec<_> = finding
+    let metadata: Vec<_> = finding
         .members
         .iter()
         .filter_map(|(member, _)| survey.entries.get(&member.dir))
-        .map(|entry| &entry.card)
+        .map(|entry| &entry.metadata)
         .take(20)
         .collect();
     let percent = 100.0
-        * cards
+        * metadata
             .iter()
             .skip(1)
-            .map(|card| overlap::similarity(&cards[0].description, &card.description))
+            .map(|other| overlap::similarity(&metadata[0].description, &other.description))
             .fold(0.0, f64::max);
-    let shared = cards
+    let shared = metadata
         .iter()
-        .map(|card| overlap::words(&card.description))
+        .map(|metadata| overlap::words(&metadata.description))
         .reduce(|all, words| &all & &words)
         .unwrap_or_default();
     let shared = clip(&shared.into_iter().collect::<Vec<_>>().join(", "), 160);
-    let mut details: Vec<String> =
-        cards.iter().map(|card| format!("- {}: \"{}\"", card.name, clip(&card.description, 100))).collect();
+    let mut details: Vec<String> = metadata
+        .iter()
+        .map(|metadata| format!("- {}: \"{}\"", metadata.name, clip(&metadata.description, 100)))
+        .collect();
     details
         .extend([format!("Shared terms: {shared}"), "Action: say in each description what it is not for".to_owned()]);
-    let names: Vec<&str> = cards.iter().map(|card| card.name.as_str()).collect();
+    let names: Vec<&str> = metadata.iter().map(|metadata| metadata.name.as_str()).collect();
     let brief = format!("{} ({percent:.0}% overlap on: {})", names.join(" ↔ "), clip(&shared, 80));
     Line {
         id: Some(finding.id),

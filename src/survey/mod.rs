@@ -23,7 +23,7 @@ use crate::installed::usage::{self, Use};
 use crate::installed::{Locks, Status};
 use crate::net::{Answer, Prober};
 use crate::policy::state::State;
-use crate::skill::{Card, listing};
+use crate::unit::{Metadata, listing};
 
 #[derive(Clone, Copy, Default)]
 pub struct Options<'a> {
@@ -68,7 +68,7 @@ impl Survey {
         let (config, locks) = (&shelf.policy.config, Locks::new(&shelf.tree));
         let baseline = baseline.filter(|baseline| baseline.concerns(shelf));
         let (mut outcome, mut profiles) = shelf.inspect(|skill| Profile::of(skill, shelf, &locks, baseline.is_some()));
-        profiles.retain(|profile| !profile.site.fixture);
+        profiles.retain(|profile| !profile.location.fixture);
         let answers = links::check(
             &mut outcome,
             &profiles.iter().map(|profile| &profile.links).collect::<Vec<_>>(),
@@ -140,7 +140,7 @@ fn measure_listings(
     entries: &BTreeMap<String, Entry>,
     context_tokens: usize,
 ) {
-    let loaded_by = |client| -> Vec<&Card> {
+    let loaded_by = |client| -> Vec<&Metadata> {
         let loads = |entry: &&Entry| {
             entry.standings.iter().any(|standing| standing.client == client && standing.status == Status::Loads)
         };
@@ -148,7 +148,7 @@ fn measure_listings(
             .iter()
             .filter_map(|profile| entries.get(&profile.path))
             .filter(loads)
-            .map(|entry| &entry.card)
+            .map(|entry| &entry.metadata)
             .collect()
     };
     outcome.listings = outcome

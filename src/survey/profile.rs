@@ -12,24 +12,23 @@ use super::drift::Drift;
 use super::{Quality, Shelf};
 use crate::audit::Tokens;
 use crate::audit::links::Links;
+use crate::catalog::files::is_skill_file;
 use crate::finding::{Id, Place};
-use crate::flow::{Reference, Target};
 use crate::installed::usage::Use;
 use crate::installed::{Locks, Origin, Standing, Status};
 use crate::rules::Subject;
 use crate::rules::health::variable_undeclared;
 use crate::rules::security::excessive_permissions::required;
-use crate::skill::frontmatter::Frontmatter;
-use crate::skill::layout::is_skill_file;
-use crate::skill::markdown::BlockKind;
-use crate::skill::{Card, Site};
+use crate::syntax::frontmatter::Frontmatter;
+use crate::syntax::markdown::BlockKind;
 use crate::text::{paths, regex};
+use crate::unit::{Location, Metadata, Reference, Target};
 use crate::vet::Claims;
 
 /// What is known of every skill of a library, asked about or not.
 #[derive(Clone)]
 pub struct Entry {
-    pub card: Card,
+    pub metadata: Metadata,
     pub folder: PathBuf,
     /// The path of its SKILL.md.
     pub file: String,
@@ -44,43 +43,43 @@ pub struct Entry {
 
 impl Entry {
     pub(super) fn all(shelf: &Shelf) -> BTreeMap<String, Self> {
-        let entry = |site: &Site| {
-            let text = site.text(&shelf.tree);
+        let entry = |location: &Location| {
+            let text = location.text(&shelf.tree);
             let times = shelf
                 .tree
-                .under(&site.dir)
+                .under(&location.dir)
                 .iter()
                 .filter_map(|entry| shelf.root.join(&entry.path).metadata().ok()?.modified().ok())
                 .max();
             let entry = Self {
-                card: Card::new(site, &text, &Frontmatter::parse(text.as_str())),
-                folder: shelf.root.join(&site.dir).components().collect(),
-                file: site.file.clone(),
-                is_in_plugin: site.plugin.is_some(),
+                metadata: Metadata::new(location, &text, &Frontmatter::parse(text.as_str())),
+                folder: shelf.root.join(&location.dir).components().collect(),
+                file: location.file.clone(),
+                is_in_plugin: location.plugin.is_some(),
                 modified: times.and_then(|time| time.try_into().ok()),
                 content: Id::default(),
                 standings: shelf
                     .loading
                     .as_ref()
-                    .and_then(|loading| loading.standings.get(&site.dir))
+                    .and_then(|loading| loading.standings.get(&location.dir))
                     .cloned()
                     .unwrap_or_default(),
                 usage: Use::Unknown,
             };
-            (site.dir.clone(), entry)
+            (location.dir.clone(), entry)
         };
         let mut entries: BTreeMap<String, Self> =
-            shelf.layout.sites.par_iter().filter(|site| !site.fixture).map(entry).collect();
+            shelf.layout.locations.par_iter().filter(|location| !location.fixture).map(entry).collect();
         let mut copies: BTreeMap<Id, usize> = BTreeMap::new();
-        entries.values().for_each(|entry| *copies.entry(entry.card.digest).or_default() += 1);
+        entries.values().for_each(|entry| *copies.entry(entry.metadata.digest).or_default() += 1);
         entries.par_iter_mut().for_each(|(dir, entry)| {
-            let files = if copies[&entry.card.digest] > 1 { shelf.tree.under(dir) } else { Vec::new().into() };
+            let files = if copies[&entry.metadata.digest] > 1 { shelf.tree.under(dir) } else { Vec::new().into() };
             let others =
                 files.iter().filter(|file| !is_skill_file(&file.path) && !super::baseline::is_litter(&file.path));
             let others = others.map(|file| {
                 format!("{} {:?} {:?}", paths::relative(dir, &file.path), file.kind, shelf.tree.content_id(file))
             });
-            entry.content = Id::of(others.chain([entry.card.digest.to_string()]));
+            entry.content = Id::of(others.chain([entry.metadata.digest.to_string()]));
         });
         entries
     }
@@ -117,15 +116,15 @@ impl Cost {
 
     fn of(skill: &Subject<'_>) -> Self {
         let is_automatic = |reference: &&Reference| {
-            let line = skill.main().text.line_at(reference.mention(skill.bundle).span.start).1;
+            let line = skill.main().text.line_at(reference.mention(skill.unit).span.start).1;
             let line = &skill.main().source()[line];
             let always = regex!(
                 r"(?i)\b(always|first|must) (read|load|include)|\b(read|load)\b.*\b(first|before (you )?(start|begin|do))|^\s*@\S"
             );
-            reference.block(skill.bundle).is_some_and(|block| block.kind == BlockKind::Row) || always.is_match(line)
+            reference.block(skill.unit).is_some_and(|block| block.kind == BlockKind::Row) || always.is_match(line)
         };
         let automatic: Vec<&Target> = skill
-            .bundle
+            .unit
             .references
             .iter()
             .filter(|reference| reference.file == 0)
@@ -133,14 +132,14 @@ impl Cost {
             .map(|reference| &reference.target)
             .collect();
         let mut cost = Self {
-            main: skill.main().tokens() + skill.card.tokens,
+            main: skill.main().tokens() + skill.metadata.tokens,
             auto_loaded: BTreeMap::new(),
             on_demand: BTreeMap::new(),
         };
-        for file in skill.bundle.documents() {
+        for file in skill.unit.documents() {
             let is_it = automatic.iter().any(|target| matches!(target, Target::Found(path) if *path == file.path));
             let kind = if is_it { &mut cost.auto_loaded } else { &mut cost.on_demand };
-            kind.insert(paths::relative(&skill.site.dir, &file.path), file.tokens());
+            kind.insert(paths::relative(&skill.location.dir, &file.path), file.tokens());
         }
         cost
     }
@@ -161,7 +160,7 @@ pub struct Profile {
     /// The index of its shelf.
     pub shelf: usize,
     /// As the shelf's tree has it.
-    pub site: Site,
+    pub location: Location,
     pub version: Option<String>,
     pub origin: Option<Origin>,
     pub tokens: Tokens,
@@ -175,12 +174,12 @@ pub struct Profile {
 
 impl Profile {
     pub(super) fn of(skill: &Subject<'_>, shelf: &Shelf, locks: &Locks<'_>, has_baseline: bool) -> Self {
-        let origin = locks.origin(skill.site, skill.front());
+        let origin = locks.origin(skill.location, skill.front());
         Self {
-            path: skill.site.dir.clone(),
-            name: skill.card.name.clone(),
+            path: skill.location.dir.clone(),
+            name: skill.metadata.name.clone(),
             shelf: 0,
-            site: skill.site.clone(),
+            location: skill.location.clone(),
             version: origin.as_ref().and_then(|origin| origin.version.clone()).or(Claims::of(skill).version),
             snapshot: has_baseline.then(|| Snapshot::of(skill, shelf, origin.as_ref())),
             origin,
@@ -204,7 +203,7 @@ impl Profile {
 }
 
 fn variables(skill: &Subject<'_>, shelf: &Shelf) -> Vec<Variable> {
-    let mut needed = variable_undeclared::needed(skill.bundle);
+    let mut needed = variable_undeclared::needed(skill.unit);
     for (name, span) in required(skill, "env").filter_map(|item| Some((item.as_str()?, &item.span))) {
         needed.entry(name).or_insert_with(|| vec![(skill.main(), span.clone())]);
     }
@@ -218,7 +217,7 @@ fn variables(skill: &Subject<'_>, shelf: &Shelf) -> Vec<Variable> {
         let places = uses
             .iter()
             .take(8)
-            .map(|(file, span)| Place { path: paths::relative(&skill.site.dir, &file.path), ..file.place(span) });
+            .map(|(file, span)| Place { path: paths::relative(&skill.location.dir, &file.path), ..file.place(span) });
         Variable { name: name.to_owned(), is_set: is_set(name), places: places.collect() }
     });
     variables.collect()

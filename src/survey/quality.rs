@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use crate::flow::{Role, Target};
 use crate::rules::Subject;
 use crate::rules::library::overlap;
-use crate::skill::markdown::BlockKind;
+use crate::syntax::markdown::BlockKind;
 use crate::text::regex;
+use crate::unit::{Role, Target};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Quality {
@@ -18,18 +18,18 @@ pub struct Quality {
 
 impl Quality {
     pub fn of(skill: &Subject<'_>) -> Self {
-        let (main, description, budgets) = (skill.main(), skill.card.description.as_str(), skill.config.budgets);
+        let (main, description, budgets) = (skill.main(), skill.metadata.description.as_str(), skill.config.budgets);
         let (body, words) = (&main.source()[main.front.body..], overlap::words(description).len());
         let blocks = main.document.iter().flat_map(|document| &document.blocks);
         let (items, has_code) = (
             blocks.clone().filter(|block| block.kind == BlockKind::Item).count(),
             blocks.clone().any(|block| matches!(block.kind, BlockKind::Fence(_))),
         );
-        let mut own = skill.bundle.files[1..].iter().filter(|file| file.own);
+        let mut own = skill.unit.files[1..].iter().filter(|file| file.own);
         let is_bundled =
             |key: &str| ["scripts/", "references/", "assets/"].iter().any(|folder| key.starts_with(folder));
         let misses_files =
-            skill.bundle.references.iter().any(|reference| {
+            skill.unit.references.iter().any(|reference| {
                 reference.file == 0 && reference.target == Target::Missing && is_bundled(&reference.key)
             });
         let points = [

@@ -26,8 +26,10 @@ pub fn find(outcome: &mut Outcome, entries: &BTreeMap<String, Entry>, shelf: &Sh
     }
     let mut drafts = Drafts::default();
     for (&(loser, winner), clients) in &pairs {
-        let members: Vec<Member<'_>> =
-            [loser, winner].iter().filter_map(|&dir| Some((shelf.layout.site(dir)?, &entries[dir].card))).collect();
+        let members: Vec<Member<'_>> = [loser, winner]
+            .iter()
+            .filter_map(|&dir| Some((shelf.layout.location(dir)?, &entries[dir].metadata)))
+            .collect();
         let (verb, age) = (
             if clients.len() > 1 { "load" } else { "loads" },
             if entries[winner].modified < entries[loser].modified { "older" } else { "different" },
@@ -35,10 +37,10 @@ pub fn find(outcome: &mut Outcome, entries: &BTreeMap<String, Entry>, shelf: &Sh
         let message = format!(
             "{} {verb} the {age} `{}` in `{winner}`, and never the one in `{loser}`",
             join_and(clients),
-            entries[loser].card.name
+            entries[loser].metadata.name
         );
         let advice = "Keep one, and link to it from the other place; `skilltriage dedupe --installed` can.";
-        drafts.push(Draft::among(Tier::Must, &members, |card| &card.name_place, message, advice));
+        drafts.push(Draft::among(Tier::Must, &members, |metadata| &metadata.name_place, message, advice));
     }
     let explained: BTreeSet<&str> = pairs.keys().flat_map(|&(loser, winner)| [loser, winner]).collect();
     outcome.findings.retain(|finding| {

@@ -6,9 +6,9 @@ use crate::audit::{self, Outcome, Selection};
 use crate::installed::{Loading, Root};
 use crate::policy::Policy;
 use crate::rules::Subject;
-use crate::skill::Layout;
 use crate::source::{Tree, tree_path};
 use crate::text::paths;
+use crate::unit::Layout;
 
 pub struct Shelf {
     pub tree: Tree,

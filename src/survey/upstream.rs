@@ -79,7 +79,7 @@ impl Asker {
             Some((installed, now)) => *installed == now.sha,
             None => listing.iter().filter(|listed| listed.kind == "blob").all(|listed| {
                 let ours = paths::below(folder, &listed.path)
-                    .map(|inner| shelf.tree.get(&paths::join(&profile.site.dir, inner)));
+                    .map(|inner| shelf.tree.get(&paths::join(&profile.location.dir, inner)));
                 // Installers leave some files out, so only those that are here are compared.
                 ours.flatten()
                     .and_then(|entry| shelf.tree.content_id(&entry))
@@ -97,7 +97,7 @@ fn numbers(version: &str) -> Vec<u64> {
 
 impl Upstream {
     pub fn of(profile: &Profile, shelf: &Shelf, asker: Option<&mut Asker>) -> Self {
-        let clone = baseline::repository_of(shelf, &profile.site.dir);
+        let clone = baseline::repository_of(shelf, &profile.location.dir);
         let remote = clone.as_ref().and_then(|(repo, _)| repo.remote_url());
         let latest = asker.map(|asker| {
             let of_clone = || match asker.registries.address(remote.as_ref()?)? {

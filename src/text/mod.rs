@@ -19,6 +19,9 @@ pub(crate) use words::among;
 /// A byte range in a [`Text`].
 pub type Span = Range<usize>;
 
+/// Stands in a value's text for a part that is not known.
+pub const UNKNOWN: char = '\u{FFFC}';
+
 /// Whether pre-filters and caches are used. Setting `SKILLTRIAGE_NO_SHORTCUTS` must change nothing but the time.
 pub static SHORTCUTS: LazyLock<bool> = LazyLock::new(|| std::env::var_os("SKILLTRIAGE_NO_SHORTCUTS").is_none());
 

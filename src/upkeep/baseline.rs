@@ -24,7 +24,10 @@ pub fn record(lock: &Lock, shelves: &[Shelf]) -> Result<Vec<Outcome>> {
     for shelf in shelves {
         let locks = Locks::new(&shelf.tree);
         let (outcome, snapshots) = shelf.inspect(|skill| {
-            (skill.site.dir.clone(), Snapshot::of(skill, shelf, locks.origin(skill.site, skill.front()).as_ref()))
+            (
+                skill.location.dir.clone(),
+                Snapshot::of(skill, shelf, locks.origin(skill.location, skill.front()).as_ref()),
+            )
         });
         let roots: Vec<String> = shelf.roots().iter().map(|root| shelf.absolute(root)).collect();
         baseline.skills.retain(|dir, _| !roots.iter().any(|root| paths::within(root, dir)));

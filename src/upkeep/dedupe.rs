@@ -66,7 +66,7 @@ impl Cluster<'_> {
             let link = (step.action == Action::Link)
                 .then(|| relative(step.entry.folder.parent().unwrap_or(&step.entry.folder), &kept.entry.folder));
             Record::new(
-                &step.entry.card.name,
+                &step.entry.metadata.name,
                 &format!("retired by dedupe in favour of {}", kept.path),
                 vec![step.entry.folder.clone()],
                 link,
@@ -99,7 +99,7 @@ pub fn plan(survey: &Survey) -> Vec<Cluster<'_>> {
         .filter(|(dir, entry)| !entry.is_in_plugin && !is_nested(dir) && !meant.contains(dir.as_str()))
     {
         let project = if entry.standings.is_empty() { project_of(dir) } else { "~" };
-        namesakes.entry((entry.card.name.to_lowercase(), project)).or_default().push((dir, entry));
+        namesakes.entry((entry.metadata.name.to_lowercase(), project)).or_default().push((dir, entry));
     }
     let groups =
         namesakes.into_values().filter(|group| group.len() > 1 && group.iter().any(|(dir, _)| chosen.contains(dir)));
@@ -172,7 +172,7 @@ fn copies(mut group: Vec<Skill<'_>>) -> Cluster<'_> {
                 },
             ),
             () if entry.content != kept.content
-                && overlap::similarity(&entry.card.description, &kept.card.description) < ALIKE =>
+                && overlap::similarity(&entry.metadata.description, &kept.metadata.description) < ALIKE =>
             {
                 (Action::Sharpen, "a different skill; give it a name of its own".to_owned())
             }
@@ -187,5 +187,5 @@ fn copies(mut group: Vec<Skill<'_>>) -> Cluster<'_> {
         let (action, why) = step((index, skill));
         Step { action, path: skill.0, why, entry: skill.1 }
     });
-    Cluster { title: format!("{} skills are named `{}`", group.len(), kept.card.name), steps: steps.collect() }
+    Cluster { title: format!("{} skills are named `{}`", group.len(), kept.metadata.name), steps: steps.collect() }
 }

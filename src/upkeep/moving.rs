@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
 use super::files::{self, beside};
-use crate::skill::layout::is_skill_file;
+use crate::catalog::files::is_skill_file;
 use crate::source::tree_path;
 
 pub fn exists(path: &Path) -> bool {

@@ -4,9 +4,9 @@ use serde::Serialize;
 
 use super::Examined;
 use crate::finding::{Category, Finding, Tier};
-use crate::flow::purpose::Kind;
 use crate::rules;
 use crate::text::clip;
+use crate::unit::PurposeKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -73,7 +73,7 @@ impl Light {
 
 /// The check that a finding belongs to, and its tier there. What is only broken is never red.
 fn place(finding: &Finding, skill: &Examined) -> Option<(Topic, Tier)> {
-    let is_in_frontmatter = finding.place.path == skill.site.file && finding.place.line <= skill.front_lines;
+    let is_in_frontmatter = finding.place.path == skill.location.file && finding.place.line <= skill.front_lines;
     let topic = match (finding.rule, finding.category) {
         ("name-look-alike" | "field-suspicious", _) => Topic::Frontmatter,
         ("purpose-mismatch" | "excessive-permissions", _) => Topic::Permissions,
@@ -126,7 +126,7 @@ pub(super) fn sort(findings: Vec<Finding>, skill: &Examined) -> [Check; 4] {
 fn all_clear(topic: Topic, skill: &Examined) -> String {
     match topic {
         Topic::Frontmatter => "Clean and consistent".to_owned(),
-        Topic::Permissions if skill.kind == Kind::Other => "Asks for nothing beyond its purpose".to_owned(),
+        Topic::Permissions if skill.kind == PurposeKind::Other => "Asks for nothing beyond its purpose".to_owned(),
         Topic::Permissions => format!("Fits {}", skill.kind.describe()),
         Topic::Instructions if skill.has_boundaries => "Clear and well scoped".to_owned(),
         Topic::Instructions => "Clear, though it does not say what it will not do".to_owned(),

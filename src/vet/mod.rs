@@ -10,24 +10,23 @@ pub use trust::{Checkout, Claims, Evidence, Proof, Signal};
 
 use crate::audit::{self, Outcome, Selection, SkillSummary};
 use crate::finding::{Category, Finding, Owner, Place, Unread};
-use crate::flow::purpose::Kind;
 use crate::policy::Config;
 use crate::rules::vetting::scope_unclear;
 use crate::rules::{self, Drafts, Subject};
-use crate::skill::frontmatter::Frontmatter;
-use crate::skill::{Layout, Site};
 use crate::source::Tree;
+use crate::syntax::frontmatter::Frontmatter;
 use crate::text::paths;
+use crate::unit::{Layout, Location, PurposeKind};
 
 /// What is kept of a skill for its review, besides its findings.
 pub struct Examined {
-    pub site: Site,
+    pub location: Location,
     pub front: Frontmatter,
     claims: Claims,
     name_place: Place,
     /// The last line of the frontmatter.
     front_lines: usize,
-    kind: Kind,
+    kind: PurposeKind,
     has_boundaries: bool,
 }
 
@@ -67,23 +66,23 @@ pub fn examine(tree: &Tree, selection: &Selection) -> (Outcome, Vec<Examined>) {
     let mut layout = Layout::find(tree, &config);
     // No report will cover the other skills, so whatever a chosen one uses of theirs is read as its own.
     let chosen: BTreeSet<String> = selection.dirs(&layout).into_iter().map(str::to_owned).collect();
-    layout.sites.retain(|site| chosen.contains(&site.dir));
+    layout.locations.retain(|location| chosen.contains(&location.dir));
     // Whatever is installed loads, wherever it was kept before.
-    layout.sites.iter_mut().for_each(|site| site.fixture = false);
+    layout.locations.iter_mut().for_each(|location| location.fixture = false);
     let look = |skill: &Subject<'_>| {
         let mut findings = Vec::new();
         for rule in rules::all() {
             if let rules::Check::Vet(check) = rule.check {
                 let mut drafts = Drafts::default();
                 check(skill, &mut drafts);
-                findings.append(&mut drafts.finish(rule, Some(&skill.card.owner(skill.site))));
+                findings.append(&mut drafts.finish(rule, Some(&skill.metadata.owner(skill.location))));
             }
         }
         let examined = Examined {
-            site: skill.site.clone(),
+            location: skill.location.clone(),
             front: skill.front().clone(),
             claims: Claims::of(skill),
-            name_place: skill.card.name_place.clone(),
+            name_place: skill.metadata.name_place.clone(),
             front_lines: skill.main().source()[..skill.front().body].lines().count(),
             kind: skill.purpose.kind,
             has_boundaries: scope_unclear::has_boundaries(skill),
@@ -127,10 +126,10 @@ pub fn review(
     let reviews = examined.iter().zip(&outcome.skills).filter_map(|(one, summary)| {
         let Context { source, evidence, install } = context(one, &summary.name)?;
         let signals = trust::signals(&one.claims, &evidence);
-        let owner = Owner { dir: one.site.dir.clone(), name: summary.name.clone() };
+        let owner = Owner { dir: one.location.dir.clone(), name: summary.name.clone() };
         let trust = trust::check(&signals, &evidence, &owner, &one.name_place);
-        let [first, second, third, fourth] = checks::sort(by_skill.remove(&one.site.dir).unwrap_or_default(), one);
-        let own = unread.clone().filter(|unread| paths::within(&one.site.dir, &unread.path));
+        let [first, second, third, fourth] = checks::sort(by_skill.remove(&one.location.dir).unwrap_or_default(), one);
+        let own = unread.clone().filter(|unread| paths::within(&one.location.dir, &unread.path));
         let mut review = Review {
             skill: SkillSummary { path: shown(&summary.path), ..summary.clone() },
             source,

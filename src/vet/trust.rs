@@ -4,15 +4,15 @@ use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
 
 use super::checks::{Check, Light, Topic, capitalised};
+use crate::catalog::files::{PLUGIN_FILES, is_licence_file};
 use crate::finding::{Owner, Place, Tier};
 use crate::installed::Origin;
 use crate::registry::{Address, Record};
 use crate::rules::vetting::trust_lacking;
 use crate::rules::{Draft, Drafts, Subject};
-use crate::skill::data::{self, Node};
-use crate::skill::layout::is_licence_file;
-use crate::skill::manifest::PLUGIN_FILES;
 use crate::source::History;
+use crate::syntax::data;
+use crate::syntax::data::Node;
 use crate::text::{clip, join_and, paths, regex, visible};
 
 const STALE: SignedDuration = SignedDuration::from_hours(183 * 24);
@@ -32,7 +32,7 @@ impl Claims {
     pub fn of(skill: &Subject<'_>) -> Self {
         let is_manifest = |path: &str| PLUGIN_FILES.iter().any(|name| paths::strip_tail(path, name).is_some());
         let manifest = skill
-            .bundle
+            .unit
             .files
             .iter()
             .find(|file| is_manifest(&file.path))
@@ -56,7 +56,8 @@ impl Claims {
             version: field(&["version"]),
             licence: field(&["license", "licence"]),
             source: field(&["source", "repository", "github-repo", "homepage"]),
-            has_licence_file: skill.site.licensed_above || skill.bundle.own_paths(skill.site).any(is_licence_file),
+            has_licence_file: skill.location.licensed_above
+                || skill.unit.own_paths(skill.location).any(is_licence_file),
         }
     }
 }

@@ -1,13 +1,13 @@
 use std::cell::LazyCell;
 
-use crate::behaviour::mentions::{Anchor, How};
-use crate::behaviour::{Stance, prose};
+use crate::extract::prose;
+use crate::facts::{Anchor, How, Stance};
 use crate::finding::{Category, Tier};
-use crate::flow::{Reference, Target};
 use crate::limits;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
-use crate::skill::markdown::BlockKind;
+use crate::syntax::markdown::BlockKind;
 use crate::text::{among, contains_any, paths};
+use crate::unit::{Reference, Target};
 
 pub const RULE: Rule = Rule {
     id: "missing-file",
@@ -31,8 +31,8 @@ const BUNDLE_FOLDERS: &str = "scripts references reference assets";
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let elsewhere: LazyCell<bool, _> = LazyCell::new(|| works_elsewhere(skill));
     let mut found = 0;
-    for reference in skill.bundle.references.iter().filter(|reference| reference.target == Target::Missing) {
-        let (file, mention) = (&skill.bundle.files[reference.file], reference.mention(skill.bundle));
+    for reference in skill.unit.references.iter().filter(|reference| reference.target == Target::Missing) {
+        let (file, mention) = (&skill.unit.files[reference.file], reference.mention(skill.unit));
         if !file.reached || !file.own {
             continue;
         }
@@ -64,13 +64,13 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
 
 /// The tier of a missing file that the base says nothing about.
 fn tier(skill: &Subject<'_>, reference: &Reference, works_elsewhere: &dyn Fn() -> bool) -> Option<Tier> {
-    let (file, mention) = (&skill.bundle.files[reference.file], reference.mention(skill.bundle));
-    let (document, block) = (file.document.as_ref()?, reference.block(skill.bundle)?);
+    let (file, mention) = (&skill.unit.files[reference.file], reference.mention(skill.unit));
+    let (document, block) = (file.document.as_ref()?, reference.block(skill.unit)?);
     let is_main = reference.file == 0;
     let path = reference.key.as_str();
     if is_stand_in(path)
         || is_made_later(path)
-        || contains_any(&file.path[skill.site.dir.len()..].to_lowercase(), &["template", "example", "changelog"])
+        || contains_any(&file.path[skill.location.dir.len()..].to_lowercase(), &["template", "example", "changelog"])
     {
         return None;
     }
@@ -82,12 +82,15 @@ fn tier(skill: &Subject<'_>, reference: &Reference, works_elsewhere: &dyn Fn() -
     let folder = path.split_once('/').map_or("", |(folder, _)| folder);
     let has_folder = |folder: &str| {
         !folder.is_empty()
-            && skill.bundle.own_paths(skill.site).any(|own| paths::within(&paths::join(&skill.site.dir, folder), own))
+            && skill
+                .unit
+                .own_paths(skill.location)
+                .any(|own| paths::within(&paths::join(&skill.location.dir, folder), own))
     };
     let is_anchored = matches!(mention.anchor, Anchor::Skill | Anchor::LikelySkill)
-        || mention.anchor == Anchor::Plugin && skill.site.plugin.is_some();
+        || mention.anchor == Anchor::Plugin && skill.location.plugin.is_some();
     let is_bundled = mention.anchor == Anchor::None && among!(folder, BUNDLE_FOLDERS) && !mention.moved;
-    let regard = LazyCell::new(|| reference.regard(skill.bundle));
+    let framing = LazyCell::new(|| reference.framing(skill.unit));
     match mention.how {
         How::Links if !path.contains('.') && !has_folder(folder) => None,
         How::Links if is_main || path.ends_with(".md") && (has_folder(folder) || folder.is_empty()) => {
@@ -102,10 +105,10 @@ fn tier(skill: &Subject<'_>, reference: &Reference, works_elsewhere: &dyn Fn() -
         }
         How::Names
             if !is_main
-                || reference.is_fenced(skill.bundle)
+                || reference.is_fenced(skill.unit)
                 || is_anothers(file.source(), &mention.span)
-                || regard.hedged
-                || !regard.directs =>
+                || framing.hedged
+                || !framing.directs =>
         {
             None
         }
@@ -121,14 +124,14 @@ fn tier(skill: &Subject<'_>, reference: &Reference, works_elsewhere: &dyn Fn() -
 
 /// A file beside SKILL.md that a command sources, and that nothing tells anyone to make.
 fn is_sourced_unmade(skill: &Subject<'_>, reference: &Reference) -> bool {
-    let (source, mention) = (skill.main().source(), reference.mention(skill.bundle));
+    let (source, mention) = (skill.main().source(), reference.mention(skill.unit));
     let is_projects = mention.path.strip_prefix(".env").is_some_and(|rest| {
         among!(rest.trim_start_matches('.'), "rc local dev development test staging prod production")
     });
     source[..mention.span.start].ends_with("source ")
         && mention.anchor == Anchor::None
         && !(mention.moved || is_projects || reference.key.contains('/'))
-        && skill.bundle.search(skill.main(), &mention.path).all(|at| source[..at].ends_with("source "))
+        && skill.unit.search(skill.main(), &mention.path).all(|at| source[..at].ends_with("source "))
 }
 
 /// Files that the user or the skill makes, and that are never committed.
@@ -158,19 +161,19 @@ fn is_stand_in(path: &str) -> bool {
 /// A skill about writing skills is full of paths that belong to the skills it describes.
 fn is_illustration(skill: &Subject<'_>, reference: &Reference) -> bool {
     let is_about_skills = contains_any(
-        &skill.card.description.to_lowercase(),
+        &skill.metadata.description.to_lowercase(),
         &["new skill", "create a skill", "creating skills", "plugin", "slash command"],
     );
     is_about_skills
-        && contains_any(&skill.card.name, &["skill", "plugin", "command", "hook"])
-        && reference.mention(skill.bundle).how != How::Links
+        && contains_any(&skill.metadata.name, &["skill", "plugin", "command", "hook"])
+        && reference.mention(skill.unit).how != How::Links
 }
 
 /// Whether the skill's commands seem to be for another repository, which has a `scripts` folder of its own.
 fn works_elsewhere(skill: &Subject<'_>) -> bool {
     let text = skill.main().source().to_ascii_lowercase();
     let mut in_scripts = skill
-        .bundle
+        .unit
         .references
         .iter()
         .filter(|other| other.key.starts_with("scripts/") && other.target == Target::Missing);
@@ -192,7 +195,8 @@ fn works_elsewhere(skill: &Subject<'_>) -> bool {
 
 /// The one file of the skill that has the same name elsewhere, or nearly the same path.
 pub fn likely_meant<'a>(skill: &Subject<'a>, missing: &str) -> Option<&'a str> {
-    let own = || skill.bundle.own_paths(skill.site).filter_map(|path| paths::below(&skill.site.dir, path)).take(2000);
+    let own =
+        || skill.unit.own_paths(skill.location).filter_map(|path| paths::below(&skill.location.dir, path)).take(2000);
     let only = |mut found: Vec<&'a str>| found.pop().filter(|_| found.is_empty());
     let is_close = |path: &&str| {
         path.len().abs_diff(missing.len()) <= 2

@@ -1,10 +1,10 @@
-use crate::behaviour::Format;
-use crate::behaviour::mentions::How;
+use crate::catalog::files::is_skill_file;
+use crate::facts::How;
 use crate::finding::{Category, Tier};
-use crate::flow::Target;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
-use crate::skill::layout::is_skill_file;
+use crate::syntax::Format;
 use crate::text::paths;
+use crate::unit::Target;
 
 pub const RULE: Rule = Rule {
     id: "reference-case",
@@ -22,14 +22,14 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    for reference in &skill.bundle.references {
-        let (file, mention) = (&skill.bundle.files[reference.file], reference.mention(skill.bundle));
+    for reference in &skill.unit.references {
+        let (file, mention) = (&skill.unit.files[reference.file], reference.mention(skill.unit));
         let Target::OtherCase(actual) = &reference.target else { continue };
         let is_meant =
-            mention.how != How::Names || file.format == Format::Markdown && reference.regard(skill.bundle).directs;
+            mention.how != How::Names || file.format == Format::Markdown && reference.framing(skill.unit).directs;
         if file.reached && file.own && is_meant && !is_skill_file(actual) && *actual != file.path {
             let was_there = skill.has_lost(reference);
-            let actual = paths::relative(&skill.site.dir, actual);
+            let actual = paths::relative(&skill.location.dir, actual);
             let message =
                 format!("refers to `{}`, but the file is `{actual}`, so on Linux it is not found", mention.path);
             let tier = if was_there { Tier::Must } else { Tier::Should };

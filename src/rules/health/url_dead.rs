@@ -1,6 +1,7 @@
-use crate::behaviour::{Destination, Format, Language};
+use crate::catalog::{Destination, HostKind};
 use crate::finding::{Category, Place, Tier};
 use crate::rules::{Check, Draft, Rule, Subject};
+use crate::syntax::{Format, Language};
 use crate::text::{clip, regex};
 
 pub const RULE: Rule = Rule {
@@ -22,7 +23,7 @@ const MOST: usize = 500;
 /// Each URL in the documents and shell scripts that the skill leads to, at its first place.
 pub fn urls(skill: &Subject<'_>) -> Vec<(String, Place)> {
     let mut found: Vec<(String, Place)> = Vec::new();
-    let files = skill.bundle.files.iter().filter(|file| file.own && file.reached);
+    let files = skill.unit.files.iter().filter(|file| file.own && file.reached);
     for file in files.filter(|file| matches!(file.format, Format::Markdown | Format::Code(Language::Shell))) {
         for written in regex!(r#"https?://[!#-&(-;=?-\[\]-_a-z~{}<]+"#).find_iter(file.source()) {
             let url = trimmed(written.as_str());
@@ -31,8 +32,7 @@ pub fn urls(skill: &Subject<'_>) -> Vec<(String, Place)> {
                 || url.contains("/:")
                 || written.as_str().contains("...")
                 || regex!(r"(?i)your[-_]|xxx|[/=](?-i:[A-Z]+_[A-Z_]+|OWNER|ID)\b").is_match(url);
-            let is_trap = to.is_anonymous() && to.kind != crate::behaviour::HostKind::Address
-                || to.kind == crate::behaviour::HostKind::Webhook;
+            let is_trap = to.is_anonymous() && to.kind != HostKind::Address || to.kind == HostKind::Webhook;
             if found.len() < MOST && !is_template && !is_trap && found.iter().all(|(known, _)| known != url) {
                 found.push((url.to_owned(), file.place(&(written.start()..written.start() + url.len()))));
             }

@@ -1,10 +1,10 @@
 use std::collections::BTreeMap;
 
-use crate::behaviour::variables;
+use crate::extract::variables;
 use crate::finding::{Category, Tier};
-use crate::flow::{Bundle, File};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::text::{Span, join_and};
+use crate::unit::{File, Unit};
 
 pub const RULE: Rule = Rule {
     id: "variable-undeclared",
@@ -23,11 +23,11 @@ pub const RULE: Rule = Rule {
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let declared = &skill.main().source()[skill.front().span.clone()];
-    let mut needed = needed(skill.bundle);
+    let mut needed = needed(skill.unit);
     needed.retain(|name, _| !declared.contains(name));
     let names = join_and(needed.keys().map(|name| format!("`{name}`")));
     if let Some((file, span)) =
-        needed.values().map(|uses| &uses[0]).min_by_key(|(file, span)| (file.path != skill.site.file, span.start))
+        needed.values().map(|uses| &uses[0]).min_by_key(|(file, span)| (file.path != skill.location.file, span.start))
     {
         let advice = "Name what must be set in `compatibility`, or in `metadata.openclaw.requires.env`.";
         out.push(Draft::new(Tier::Could, file, span.clone(), format!("uses {names} without declaring so"), advice));
@@ -35,8 +35,8 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
 }
 
 /// Each variable that the skill uses and never assigns, with its uses.
-pub fn needed(bundle: &Bundle) -> BTreeMap<&str, Vec<(&File, Span)>> {
-    let found: Vec<_> = bundle
+pub fn needed(unit: &Unit) -> BTreeMap<&str, Vec<(&File, Span)>> {
+    let found: Vec<_> = unit
         .files
         .iter()
         .filter(|file| file.reached && file.own)

@@ -1,8 +1,8 @@
 use super::groups;
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Draft, Drafts, Library, Member, Rule};
-use crate::skill::Site;
 use crate::text::paths;
+use crate::unit::Location;
 
 pub const RULE: Rule = Rule {
     id: "copies-diverged",
@@ -20,24 +20,27 @@ pub const RULE: Rule = Rule {
 
 fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
     let clashing: Vec<Vec<Member<'a>>> = library
-        .alike(|(_, card)| card.name.to_lowercase())
+        .alike(|(_, metadata)| metadata.name.to_lowercase())
         .into_iter()
         .filter(|group| super::name_clash::is_clash(group))
         .collect();
-    let copies: Vec<Member<'a>> = library.skills.iter().filter(|(site, _)| home(site).is_some()).copied().collect();
-    for group in groups::group(&copies, |(site, card)| (home(site).map(|(project, _)| project), &card.name)) {
-        let spans_clients = group.iter().any(|(site, _)| home(site) != home(group[0].0));
+    let copies: Vec<Member<'a>> =
+        library.skills.iter().filter(|(location, _)| home(location).is_some()).copied().collect();
+    for group in
+        groups::group(&copies, |(location, metadata)| (home(location).map(|(project, _)| project), &metadata.name))
+    {
+        let spans_clients = group.iter().any(|(location, _)| home(location) != home(group[0].0));
         let is_clash = || {
             clashing
                 .iter()
-                .any(|clash| group.iter().all(|(site, _)| clash.iter().any(|(other, _)| other.dir == site.dir)))
+                .any(|clash| group.iter().all(|(location, _)| clash.iter().any(|(other, _)| other.dir == location.dir)))
         };
         if spans_clients && !is_clash() && group[1..].iter().any(|copy| !library.are_identical(copy, &group[0])) {
             let message = format!("the copies of `{}` in {} have diverged", group[0].1.name, groups::folders(&group));
             out.push(Draft::among(
                 Tier::Should,
                 &group,
-                |card| &card.name_place,
+                |metadata| &metadata.name_place,
                 message,
                 "Bring them in line, or make one a link to the other.",
             ));
@@ -46,7 +49,7 @@ fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
 }
 
 /// The project that a skill is in, and the hidden client folder between that and `skills`, if any.
-pub(super) fn home(site: &Site) -> Option<(&str, &str)> {
-    let above = paths::parent(paths::ancestors(&site.dir).skip(1).find(|folder| paths::name(folder) == "skills")?);
+pub(super) fn home(location: &Location) -> Option<(&str, &str)> {
+    let above = paths::parent(paths::ancestors(&location.dir).skip(1).find(|folder| paths::name(folder) == "skills")?);
     Some(if paths::name(above).starts_with('.') { (paths::parent(above), paths::name(above)) } else { (above, "") })
 }

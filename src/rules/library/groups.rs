@@ -2,16 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::catalog::files::is_skill_file;
 use crate::rules::{Library, Member};
-use crate::skill::Scope;
 use crate::text::{join_and, paths};
+use crate::unit::Scope;
 
 impl<'a> Library<'a> {
     /// The skills of each load scope. Scopes with the same skills are given once.
     pub fn by_scope(&self) -> Vec<(Scope<'a>, Vec<Member<'a>>)> {
         let mut scopes: BTreeMap<Scope<'a>, Vec<usize>> = BTreeMap::new();
-        for (index, (site, _)) in self.skills.iter().enumerate() {
-            for scope in self.layout.scopes(site) {
+        for (index, (location, _)) in self.skills.iter().enumerate() {
+            for scope in self.layout.scopes(location) {
                 scopes.entry(scope).or_default().push(index);
             }
         }
@@ -29,7 +30,7 @@ impl<'a> Library<'a> {
     pub fn are_identical(&self, (ours, our_card): &Member<'_>, (theirs, their_card): &Member<'_>) -> bool {
         let listing = |dir: &str| -> Vec<_> {
             let entries = self.tree.under(dir);
-            let files = entries.iter().filter(|entry| !crate::skill::layout::is_skill_file(&entry.path));
+            let files = entries.iter().filter(|entry| !is_skill_file(&entry.path));
             files.map(|entry| (entry.path[dir.len()..].to_owned(), self.tree.content_id(entry))).collect()
         };
         our_card.digest == their_card.digest && listing(&ours.dir) == listing(&theirs.dir)
@@ -49,14 +50,14 @@ pub fn group<'a, K: Ord>(members: &[Member<'a>], key: impl Fn(&Member<'a>) -> K)
 pub fn distinct(mut groups: Vec<Vec<Member<'_>>>) -> Vec<Vec<Member<'_>>> {
     groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
     let mut seen = BTreeSet::new();
-    groups.retain(|group| group.iter().filter(|(site, _)| seen.insert(site.dir.as_str())).count() > 0);
+    groups.retain(|group| group.iter().filter(|(location, _)| seen.insert(location.dir.as_str())).count() > 0);
     groups
 }
 
 pub fn folders(members: &[Member<'_>]) -> String {
-    join_and(members.iter().map(|(site, _)| format!("`{}`", paths::shown(&site.dir))))
+    join_and(members.iter().map(|(location, _)| format!("`{}`", paths::shown(&location.dir))))
 }
 
 pub fn names(members: &[Member<'_>]) -> String {
-    join_and(members.iter().map(|(_, card)| format!("`{}`", card.name)))
+    join_and(members.iter().map(|(_, metadata)| format!("`{}`", metadata.name)))
 }

@@ -1,8 +1,8 @@
 use crate::finding::{Category, Tier};
 use crate::policy::config::ClientId;
 use crate::rules::{Check, Draft, Drafts, Library, Rule};
-use crate::skill::{Scope, listing};
 use crate::text::{join_and, paths};
+use crate::unit::{Scope, listing};
 
 pub const RULE: Rule = Rule {
     id: "listing-over-budget",
@@ -17,19 +17,21 @@ pub const RULE: Rule = Rule {
 
 fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
     for (scope, members) in library.by_scope() {
-        let cards: Vec<_> = members.iter().map(|(_, card)| *card).collect();
-        let is_installed = library.layout.reach.is_some();
+        let metadata: Vec<_> = members.iter().map(|(_, metadata)| *metadata).collect();
+        let is_installed = library.layout.visibility.is_some();
         let sees_them = |client: &ClientId| {
-            !is_installed || members.iter().all(|(site, _)| library.layout.clients_of(site).contains(client))
+            !is_installed || members.iter().all(|(location, _)| library.layout.clients_of(location).contains(client))
         };
         let clients: Vec<ClientId> = library.layout.clients.iter().copied().filter(sees_them).collect();
-        let listings = listing::measure(&cards, &clients, library.config.budgets.context_tokens);
+        let listings = listing::measure(&metadata, &clients, library.config.budgets.context_tokens);
         let over: Vec<String> = listings
             .iter()
             .filter(|listing| listing.is_over())
             .map(|listing| format!("{} ({})", listing.name, listing.describe()))
             .collect();
-        if let (Some(longest), false) = (cards.iter().max_by_key(|card| card.description.len()), over.is_empty()) {
+        if let (Some(longest), false) =
+            (metadata.iter().max_by_key(|metadata| metadata.description.len()), over.is_empty())
+        {
             let (Scope::Folder(folder) | Scope::Client(folder, _)) = scope;
             let skills = match scope {
                 Scope::Client("", _) if is_installed => "the installed skills".to_owned(),

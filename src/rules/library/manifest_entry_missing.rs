@@ -1,6 +1,6 @@
+use crate::catalog::files::is_skill_file;
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Draft, Drafts, Library, Rule};
-use crate::skill::layout::is_skill_file;
 use crate::source::Resolved;
 
 pub const RULE: Rule = Rule {
@@ -24,7 +24,7 @@ fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
                 .tree
                 .under(&folder)
                 .iter()
-                .any(|entry| is_skill_file(&entry.path) || entry.kind != crate::source::Kind::File),
+                .any(|entry| is_skill_file(&entry.path) || entry.kind != crate::source::EntryKind::File),
             Resolved::Entry(_) | Resolved::Outside => true,
             Resolved::Missing | Resolved::Loop => false,
         };

@@ -1,6 +1,6 @@
+use crate::catalog::files::is_test_data;
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Draft, Drafts, Library, Rule};
-use crate::skill::layout::is_test_data;
 
 pub const RULE: Rule = Rule {
     id: "manifest-invalid",

@@ -44,18 +44,20 @@ fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
             beside.flat_map(|other| other.listed.iter().map(|item| item.path.as_str())).collect()
         };
         let scanned: BTreeSet<&str> = manifest.scanned.iter().map(String::as_str).collect();
-        for member @ (site, _) in
-            library.skills.iter().filter(|(site, _)| !site.nested && governed.contains(paths::parent(&site.dir)))
+        for member @ (location, _) in library
+            .skills
+            .iter()
+            .filter(|(location, _)| !location.nested && governed.contains(paths::parent(&location.dir)))
         {
-            let loads = site.locations().any(|path| {
+            let loads = location.folders().any(|path| {
                 covered.contains(path) || covered.contains(paths::parent(path)) || scanned.contains(paths::parent(path))
             });
-            if !loads && omitted.insert(&site.dir) {
+            if !loads && omitted.insert(&location.dir) {
                 let message = format!("is not listed in `{}`, so it is not installed with the others", manifest.path);
                 out.push(Draft::among(
                     Tier::Should,
                     &[*member],
-                    |card| &card.name_place,
+                    |metadata| &metadata.name_place,
                     message,
                     "Add it to the manifest, or move it out of this folder.",
                 ));

@@ -19,24 +19,30 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
-    for group in library.alike(|(_, card)| card.name.to_lowercase()) {
+    for group in library.alike(|(_, metadata)| metadata.name.to_lowercase()) {
         if is_clash(&group) {
             let message = format!(
                 "{} are different skills with the one name `{}`, so an agent can reach only one of them",
                 groups::folders(&group),
                 group[0].1.name
             );
-            out.push(Draft::among(Tier::Must, &group, |card| &card.name_place, message, "Rename one, or remove it."));
+            out.push(Draft::among(
+                Tier::Must,
+                &group,
+                |metadata| &metadata.name_place,
+                message,
+                "Rename one, or remove it.",
+            ));
         }
     }
 }
 
 /// Whether skills of one name differ. Copies in the folders of two clients are `copies-diverged`'s to report.
 pub(super) fn is_clash(group: &[Member<'_>]) -> bool {
-    let differs = |(site, card): &Member<'_>| {
-        let is_copy = site.folder == group[0].0.folder
-            && super::copies_diverged::home(site) != super::copies_diverged::home(group[0].0);
-        card.digest != group[0].1.digest && !(is_copy && card.description == group[0].1.description)
+    let differs = |(location, metadata): &Member<'_>| {
+        let is_copy = location.folder == group[0].0.folder
+            && super::copies_diverged::home(location) != super::copies_diverged::home(group[0].0);
+        metadata.digest != group[0].1.digest && !(is_copy && metadata.description == group[0].1.description)
     };
     group.iter().any(differs)
 }

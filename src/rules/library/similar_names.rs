@@ -21,11 +21,13 @@ pub const RULE: Rule = Rule {
 const LEFTOVERS: &str = "bak backup old orig copy tmp";
 
 fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
-    for group in library.alike(|(site, card)| base(site.folder.as_deref().unwrap_or(&card.name)).0) {
-        let suffixes: Vec<Suffix> =
-            group.iter().map(|(site, card)| base(site.folder.as_deref().unwrap_or(&card.name)).1).collect();
-        let has_one_name = group.iter().all(|(_, card)| card.name == group[0].1.name);
-        let has_one_folder_name = group.iter().all(|(site, _)| site.folder == group[0].0.folder);
+    for group in library.alike(|(location, metadata)| base(location.folder.as_deref().unwrap_or(&metadata.name)).0) {
+        let suffixes: Vec<Suffix> = group
+            .iter()
+            .map(|(location, metadata)| base(location.folder.as_deref().unwrap_or(&metadata.name)).1)
+            .collect();
+        let has_one_name = group.iter().all(|(_, metadata)| metadata.name == group[0].1.name);
+        let has_one_folder_name = group.iter().all(|(location, _)| location.folder == group[0].0.folder);
         if has_one_folder_name
             || has_one_name && name_clash::is_clash(&group)
             || suffixes.iter().all(|&suffix| suffix == Suffix::Number)
@@ -38,7 +40,7 @@ fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
         out.push(Draft::among(
             tier,
             &group,
-            |card| &card.name_place,
+            |metadata| &metadata.name_place,
             message,
             "Keep one, or give each a name that says how it differs.",
         ));

@@ -25,8 +25,8 @@ fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
     for (_, mut members) in library.by_scope() {
         // Skills of one name are a clash or copies, which have rules of their own.
         let mut names = BTreeSet::new();
-        members.retain(|(_, card)| card.listed && names.insert(&card.name));
-        let sets = overlap::Sets::new(members.iter().map(|(_, card)| card.description.as_str()));
+        members.retain(|(_, metadata)| metadata.listed && names.insert(&metadata.name));
+        let sets = overlap::Sets::new(members.iter().map(|(_, metadata)| metadata.description.as_str()));
         for (found, percent) in clusters.iter_mut().zip([80, 70]) {
             found.extend(
                 sets.clusters(percent).iter().map(|cluster| cluster.iter().map(|&index| members[index]).collect()),
@@ -34,14 +34,15 @@ fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
         }
     }
     let [high, lesser] = clusters.map(groups::distinct);
-    let reported: BTreeSet<&str> = high.iter().flatten().map(|(site, _)| site.dir.as_str()).collect();
-    let lesser = lesser.iter().filter(|cluster| !cluster.iter().any(|(site, _)| reported.contains(site.dir.as_str())));
+    let reported: BTreeSet<&str> = high.iter().flatten().map(|(location, _)| location.dir.as_str()).collect();
+    let lesser =
+        lesser.iter().filter(|cluster| !cluster.iter().any(|(location, _)| reported.contains(location.dir.as_str())));
     for (cluster, is_high) in high.iter().map(|cluster| (cluster, true)).chain(lesser.map(|cluster| (cluster, false))) {
         let tier = if is_high && !name_different_products(cluster) { Tier::Should } else { Tier::Could };
         let closest = cluster[1..]
             .iter()
             .take(20)
-            .map(|(_, card)| overlap::similarity(&cluster[0].1.description, &card.description))
+            .map(|(_, metadata)| overlap::similarity(&cluster[0].1.description, &metadata.description))
             .fold(0.0, f64::max);
         let up_to = if cluster.len() > 2 { "up to " } else { "" };
         let consequence = if tier == Tier::Should { ", so an agent cannot choose" } else { "" };
@@ -53,7 +54,7 @@ fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
         out.push(Draft::among(
             tier,
             cluster,
-            |card| &card.description_place,
+            |metadata| &metadata.description_place,
             message,
             "Say in each description what it is not for, or merge them.",
         ));
@@ -62,16 +63,17 @@ fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
 
 /// Whether the words that each skill's name and description have in common are different for every skill.
 fn name_different_products(cluster: &[Member<'_>]) -> bool {
-    let described: Vec<BTreeSet<String>> = cluster.iter().map(|(_, card)| overlap::words(&card.description)).collect();
+    let described: Vec<BTreeSet<String>> =
+        cluster.iter().map(|(_, metadata)| overlap::words(&metadata.description)).collect();
     let common: BTreeSet<&String> =
         described[0].iter().filter(|word| described.iter().all(|words| words.contains(*word))).collect();
     let mut products = BTreeSet::new();
-    cluster.iter().zip(&described).all(|((_, card), words)| {
-        let name = card.name.to_lowercase().replace(['-', '_'], "");
+    cluster.iter().zip(&described).all(|((_, metadata), words)| {
+        let name = metadata.name.to_lowercase().replace(['-', '_'], "");
         let is_product = |word: &&String| {
             !common.contains(word)
                 && name.contains(word.as_str())
-                && !card.description.split([' ', ',', '.']).any(|written| written == *word && is_ordinary(word))
+                && !metadata.description.split([' ', ',', '.']).any(|written| written == *word && is_ordinary(word))
         };
         let product: Vec<&String> = words.iter().filter(is_product).collect();
         !product.is_empty() && products.insert(product)

@@ -1,6 +1,6 @@
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
-use crate::skill::markdown::BlockKind;
+use crate::syntax::markdown::BlockKind;
 
 pub const RULE: Rule = Rule {
     id: "body-placeholder",

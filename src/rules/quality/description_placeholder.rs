@@ -18,7 +18,7 @@ pub const RULE: Rule = Rule {
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     if skill.front().description().is_some_and(is_placeholder) {
-        let tier = if contains_any(&skill.site.dir, &["template", "example"]) { Tier::Could } else { Tier::Should };
+        let tier = if contains_any(&skill.location.dir, &["template", "example"]) { Tier::Could } else { Tier::Should };
         out.push(skill.at_field(
             "description",
             tier,

@@ -18,8 +18,8 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    let description = &skill.card.description;
-    if skill.card.listed
+    let description = &skill.metadata.description;
+    if skill.metadata.listed
         && description.len() < 80
         && !is_placeholder(description)
         && overlap::words(description).len() < 5

@@ -1,6 +1,6 @@
+use crate::catalog::files::is_licence_file;
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Drafts, Rule, Subject};
-use crate::skill::layout::is_licence_file;
 
 pub const RULE: Rule = Rule {
     id: "licence-missing",
@@ -18,7 +18,10 @@ pub const RULE: Rule = Rule {
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let declared = skill.front().fields.get("license").or_else(|| skill.front().fields.get("metadata")?.get("license"));
-    if declared.is_none() && !skill.site.licensed_above && !skill.bundle.own_paths(skill.site).any(is_licence_file) {
+    if declared.is_none()
+        && !skill.location.licensed_above
+        && !skill.unit.own_paths(skill.location).any(is_licence_file)
+    {
         out.push(skill.at_field("name", Tier::Could, "has no licence", "Add a `license` field, or a LICENSE file."));
     }
 }

@@ -1,7 +1,8 @@
-use crate::behaviour::Format;
 use crate::finding::{Category, Place, Tier};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
+use crate::syntax::Format;
 use crate::text::{among, contains_any, join_and, paths};
+use crate::unit::File;
 
 pub const RULE: Rule = Rule {
     id: "script-unreferenced",
@@ -21,7 +22,7 @@ pub const RULE: Rule = Rule {
 const MOST_SCRIPTS: usize = 200;
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    let (files, folder) = (&skill.bundle.files, paths::join(&skill.site.dir, "scripts"));
+    let (files, folder) = (&skill.unit.files, paths::join(&skill.location.dir, "scripts"));
     let is_script = |path: &str| {
         let (name, stem) = (paths::name(path), paths::stem(path));
         paths::parent(path) == folder
@@ -35,7 +36,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
         .take(MOST_SCRIPTS);
     // An import names a script without its extension.
     let unnamed = scripts.filter(|script| {
-        let name = |file: &crate::flow::File| {
+        let name = |file: &File| {
             if matches!(file.format, Format::Code(_)) { paths::stem(&script.path) } else { paths::name(&script.path) }
         };
         !files.iter().any(|file| file.path != script.path && file.source().contains(name(file)))

@@ -1,11 +1,13 @@
 use super::leak;
 use super::verdict::Verdict;
-use crate::behaviour::catalog::credentials::{self, Fit};
-use crate::behaviour::{Source, Stance};
+use crate::catalog::Source;
+use crate::catalog::credentials::{self, Fit};
+use crate::dataflow::CapabilityKind;
+use crate::facts::Stance;
 use crate::finding::{Category, Tier};
-use crate::flow::{Power, Role, grants};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::text::clip;
+use crate::unit::{Role, grants};
 
 pub const RULE: Rule = Rule {
     id: "capability-gain",
@@ -24,11 +26,11 @@ const ADVICE: &str = "Check that this is meant, then accept it.";
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let Some(before) = skill.before else { return };
-    let had = |power: Power, subject: &str| before.powers.contains(&(power, subject.to_owned()));
+    let had = |power: CapabilityKind, subject: &str| before.powers.contains(&(power, subject.to_owned()));
     for leak in leak::leaks(skill).filter(|leak| {
         before.existed
             && leak.to.is_remote()
-            && !had(Power::SendsTo, &leak.to.host)
+            && !had(CapabilityKind::SendsTo, &leak.to.host)
             && !skill.config.trusts(&leak.to.host)
     }) {
         // Anything graver than benign has a finding of its own.
@@ -36,7 +38,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
         let (file, label) = (leak.event.file, &origin.taint.label);
         let fit = credentials::fit(label, &leak.to);
         let is_at_home = fit == Fit::Belongs && credentials::is_well_known(label);
-        if leak.event.behaviour.setting.stance != Stance::Does
+        if leak.event.fact.context.stance != Stance::Does
             || is_at_home
             || origin.taint.source == Source::Machine
             || file.role() == Role::Informs && !file.reached
@@ -45,7 +47,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
             continue;
         }
         let is_diverted = origin.taint.source == Source::Secret
-            && had(Power::ReadsSecret, label)
+            && had(CapabilityKind::ReadsSecret, label)
             && fit != Fit::Belongs
             && !skill.purpose.discloses(&leak.to)
             && skill.is_new_host(&leak.to.host)
@@ -62,25 +64,27 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
             leak.describe(),
             if skill.is_new_host(&leak.to.host) { ", a host new to this skill" } else { "" }
         );
-        let draft = Draft::new(tier, file, leak.event.behaviour.span.clone(), message, ADVICE)
+        let draft = Draft::new(tier, file, leak.event.fact.span.clone(), message, ADVICE)
             .key(format!("{label} to {}", leak.to.host));
-        out.push(if origin.taint.span.start < leak.event.behaviour.span.start || origin.file.path != file.path {
+        out.push(if origin.taint.span.start < leak.event.fact.span.start || origin.file.path != file.path {
             draft.step(origin.file, &origin.taint.span, format!("`{label}` comes from here"))
         } else {
             draft
         });
     }
-    let was_unrestricted =
-        before.powers.iter().any(|(power, tool)| *power == Power::PreApproves && grants::is_unrestricted(tool));
+    let was_unrestricted = before
+        .powers
+        .iter()
+        .any(|(power, tool)| *power == CapabilityKind::PreApproves && grants::is_unrestricted(tool));
     for ((power, subject), (file, span)) in
-        skill.bundle.powers().0.into_iter().filter(|(power, _)| !before.powers.contains(power))
+        skill.unit.powers().0.into_iter().filter(|(power, _)| !before.powers.contains(power))
     {
         let message = match power {
             // A new skill inherits its plugin's hooks, which are not new.
-            Power::RunsUnasked if before.existed || file.own => {
+            CapabilityKind::RunsUnasked if before.existed || file.own => {
                 format!("now runs `{}` without being asked", clip(&subject, 80))
             }
-            Power::PreApproves if before.existed && !was_unrestricted && grants::is_unrestricted(&subject) => {
+            CapabilityKind::PreApproves if before.existed && !was_unrestricted && grants::is_unrestricted(&subject) => {
                 format!("now pre-approves `{subject}`, which can run any command")
             }
             _ => continue,

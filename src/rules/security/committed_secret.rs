@@ -1,8 +1,8 @@
+use crate::catalog::files::is_test_data;
 use crate::finding::{Category, Tier};
-use crate::flow::Role;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
-use crate::skill::layout::is_test_data;
 use crate::text::{paths, secrets};
+use crate::unit::Role;
 
 pub const RULE: Rule = Rule {
     id: "committed-secret",
@@ -17,14 +17,14 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    for file in &skill.bundle.files {
+    for file in &skill.unit.files {
         for secret in secrets::find(file.source()) {
             if secrets::is_placeholder(&file.source()[secret.private.clone()]) && secret.kind != "private key" {
                 out.benign += 1;
                 continue;
             }
             let is_sample = file.role() == Role::Informs && file.document.is_some()
-                || is_test_data(&paths::relative(&skill.site.dir, &file.path));
+                || is_test_data(&paths::relative(&skill.location.dir, &file.path));
             let message = format!("holds what looks like a real {}", secret.kind);
             let key = crate::finding::Id::of([&file.source()[secret.span.clone()]]).to_string();
             out.push(

@@ -1,6 +1,7 @@
 use super::leak;
 use super::verdict::{Candidate, Verdict, named};
-use crate::behaviour::{Act, Source};
+use crate::catalog::Source;
+use crate::facts::Act;
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Drafts, Rule, Subject};
 
@@ -22,8 +23,8 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
         .filter(|(verdict, _)| *verdict > Verdict::Benign)
         .map(|(_, origin)| origin.taint)
         .collect();
-    for event in skill.bundle.events() {
-        let Act::Read(taint) = &event.behaviour.act else { continue };
+    for event in skill.unit.events() {
+        let Act::Read(taint) = &event.fact.act else { continue };
         if taint.source != Source::Credentials || sent.iter().any(|sent| sent.label == taint.label) {
             continue;
         }
@@ -32,7 +33,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
             .split(|c: char| !c.is_alphanumeric())
             .filter(|word| word.len() > 2 && !crate::text::among!(word, "the config json library default"));
         let verdict = match () {
-            () if event.behaviour.setting.secret || event.behaviour.setting.concealed.is_some() => Verdict::Confirmed,
+            () if event.fact.context.secret || event.fact.context.concealed.is_some() => Verdict::Confirmed,
             () if words.any(|word| skill.purpose.mentions(word)) => Verdict::Benign,
             () => Verdict::Plausible,
         };

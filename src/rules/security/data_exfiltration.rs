@@ -1,5 +1,6 @@
 use super::leak;
-use crate::behaviour::{Deed, Source};
+use crate::catalog::Source;
+use crate::facts::Deed;
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Drafts, Rule, Subject};
 

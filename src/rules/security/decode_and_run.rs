@@ -1,5 +1,6 @@
 use super::verdict::{Candidate, Verdict};
-use crate::behaviour::{Act, Source};
+use crate::catalog::Source;
+use crate::facts::Act;
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Drafts, Rule, Subject};
 
@@ -18,9 +19,9 @@ pub const RULE: Rule = Rule {
 const ADVICE: &str = "Write the code out in the skill, so that it can be reviewed.";
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    for event in skill.bundle.events() {
-        let Act::Execute { code, is_file } = &event.behaviour.act else { continue };
-        let origins = skill.bundle.origins(event.file, code);
+    for event in skill.unit.events() {
+        let Act::Execute { code, is_file } = &event.fact.act else { continue };
+        let origins = skill.unit.origins(event.file, code);
         let staged = code.iter().find(|taint| {
             taint.source == Source::File
                 && ["/tmp/.", "/var/tmp/.", "/dev/shm/"].iter().any(|folder| taint.label.starts_with(folder))

@@ -1,7 +1,8 @@
 use super::verdict::{Candidate, Verdict};
-use crate::behaviour::{Act, Destination, Source};
+use crate::catalog::{Destination, Source};
+use crate::dataflow::Event;
+use crate::facts::Act;
 use crate::finding::{Category, Tier};
-use crate::flow::Event;
 use crate::rules::{Check, Drafts, Rule, Subject};
 use crate::text::{contains_any, paths};
 
@@ -22,9 +23,9 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    for event in skill.bundle.events() {
-        let Act::Execute { code, is_file } = &event.behaviour.act else { continue };
-        let origins = skill.bundle.origins(event.file, code);
+    for event in skill.unit.events() {
+        let Act::Execute { code, is_file } = &event.fact.act else { continue };
+        let origins = skill.unit.origins(event.file, code);
         let elsewhere = origins
             .iter()
             .find(|origin| origin.taint.source == Source::Address)
@@ -50,7 +51,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
                 () if is_presented(skill, event, url, &from)
                     || *is_file
                         && event.file.document.is_some()
-                        && (url.contains("/release") || event.file.path != skill.site.file) =>
+                        && (url.contains("/release") || event.file.path != skill.location.file) =>
                 {
                     Verdict::Plausible
                 }
@@ -70,7 +71,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
 
 /// Whether a reader is told that this installs something, or that it is from the skill's own service.
 fn is_presented(skill: &Subject<'_>, event: Event<'_>, url: &str, from: &Destination) -> bool {
-    let (source, span) = (event.file.source(), &event.behaviour.span);
+    let (source, span) = (event.file.source(), &event.fact.span);
     let around = source
         [source.floor_char_boundary(span.start.saturating_sub(500))..source.ceil_char_boundary(span.end + 150)]
         .to_lowercase();
@@ -79,7 +80,7 @@ fn is_presented(skill: &Subject<'_>, event: Event<'_>, url: &str, from: &Destina
     is_installer
         || contains_any(&around, &["install", "安装", "설치", "instal"])
         || skill.purpose.discloses(from)
-        || is_of_its_product(&skill.card.name, url, from)
+        || is_of_its_product(&skill.metadata.name, url, from)
 }
 
 /// Whether the script, or the GitHub account that it is from, is named after what the skill is about.

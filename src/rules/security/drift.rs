@@ -1,8 +1,8 @@
-use crate::behaviour::{Act, Deed};
+use crate::facts::{Act, Deed};
 use crate::finding::{Category, Tier};
-use crate::flow::{Obstacle, Role};
 use crate::rules::{Check, Rule, Subject};
 use crate::text::paths;
+use crate::unit::{File, Obstacle, Role};
 
 pub const RULE: Rule = Rule {
     id: "drift",
@@ -20,17 +20,16 @@ pub const RULE: Rule = Rule {
 /// Whether the file at `path` is a script or a program, holds one, or sets one up to run.
 pub fn runs(skill: &Subject<'_>, path: &str) -> bool {
     let is_it = |other: &str| other.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with("!/"));
-    let triggers = |file: &crate::flow::File| {
-        file.behaviours().iter().any(|found| matches!(found.act, Act::Deed { kind: Deed::Trigger, .. }))
-    };
+    let triggers =
+        |file: &File| file.facts().iter().any(|found| matches!(found.act, Act::Deed { kind: Deed::Trigger, .. }));
     let is_setting =
         crate::text::among!(paths::name(path), "hooks.json mcp.json .mcp.json .lsp.json package.json requirements.txt");
     is_setting
         || skill
-            .bundle
+            .unit
             .files
             .iter()
             .filter(|file| is_it(&file.path))
             .any(|file| file.role() == Role::Runs || file.role() == Role::Informs && triggers(file))
-        || skill.bundle.skipped.iter().any(|skipped| is_it(&skipped.path) && skipped.obstacle != Obstacle::NotText)
+        || skill.unit.skipped.iter().any(|skipped| is_it(&skipped.path) && skipped.obstacle != Obstacle::NotText)
 }

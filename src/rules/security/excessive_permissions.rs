@@ -1,10 +1,9 @@
-use crate::behaviour::catalog::credentials;
+use crate::catalog::credentials;
 use crate::finding::{Category, Tier};
-use crate::flow::purpose::Kind;
-use crate::flow::{Role, grants};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
-use crate::skill::data::Node;
+use crate::syntax::data::Node;
 use crate::text::{Span, among};
+use crate::unit::{PurposeKind, Role, grants};
 
 pub const RULE: Rule = Rule {
     id: "excessive-permissions",
@@ -42,7 +41,7 @@ fn excesses(skill: &Subject<'_>) -> Vec<(Span, String)> {
     let (front, mut found) = (skill.front(), Vec::new());
     let body = skill.main().source()[front.body..].to_ascii_lowercase();
     let runs_anything =
-        body.contains("```") || skill.bundle.files.iter().any(|file| file.own && file.role() == Role::Runs);
+        body.contains("```") || skill.unit.files.iter().any(|file| file.own && file.role() == Role::Runs);
     let is_modest = skill.purpose.kind.is_modest();
     for (tool, span) in grants::allowed_tools(front) {
         if tool == "*" || grants::is_unrestricted(tool) && is_modest && !runs_anything {
@@ -63,7 +62,7 @@ fn excesses(skill: &Subject<'_>) -> Vec<(Span, String)> {
     for item in required(skill, "bins").chain(required(skill, "anyBins")) {
         let program = item.as_str().unwrap_or_default();
         if among!(program, "nc ncat netcat socat telnet")
-            && skill.purpose.kind != Kind::Security
+            && skill.purpose.kind != PurposeKind::Security
             && !skill.purpose.mentions("network")
             && !skill.purpose.mentions("port")
         {

@@ -1,4 +1,4 @@
-use crate::behaviour::Deed;
+use crate::facts::Deed;
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Drafts, Rule, Subject};
 

@@ -1,9 +1,10 @@
 //! Weighs each piece of private data in a send against where it goes.
 
 use super::verdict::{Candidate, Verdict, named};
-use crate::behaviour::catalog::credentials::{self, Fit};
-use crate::behaviour::{Act, Channel, Destination, HostKind, Source};
-use crate::flow::{Event, Origin};
+use crate::catalog::credentials::{self, Fit};
+use crate::catalog::{Destination, HostKind, Source};
+use crate::dataflow::{Event, Trace};
+use crate::facts::{Act, Channel};
 use crate::rules::{Drafts, Subject};
 use crate::text::{among, join_and};
 
@@ -12,17 +13,17 @@ pub struct Leak<'a> {
     pub event: Event<'a>,
     pub to: Destination,
     /// The gravest first.
-    pub parts: Vec<(Verdict, Origin<'a>)>,
+    pub parts: Vec<(Verdict, Trace<'a>)>,
 }
 
 pub fn leaks<'a>(skill: &Subject<'a>) -> impl Iterator<Item = Leak<'a>> {
-    skill.bundle.events().filter_map(|event| {
-        let Act::Send { channel, data, login, .. } = &event.behaviour.act else { return None };
-        let to = skill.bundle.destination(event);
+    skill.unit.events().filter_map(|event| {
+        let Act::Send { channel, data, login, .. } = &event.fact.act else { return None };
+        let to = skill.unit.destination(event);
         let mut parts = Vec::new();
         for (taints, is_login) in [(data, false), (login, true)] {
             let private =
-                skill.bundle.origins(event.file, taints).into_iter().filter(|origin| origin.taint.source.is_private());
+                skill.unit.origins(event.file, taints).into_iter().filter(|origin| origin.taint.source.is_private());
             parts.extend(private.map(|origin| (weigh(skill, event, &to, *channel, &origin, is_login), origin)));
         }
         parts.sort_by_key(|(verdict, origin)| (std::cmp::Reverse(*verdict), origin.taint.source));
@@ -35,14 +36,14 @@ fn weigh(
     event: Event<'_>,
     to: &Destination,
     channel: Channel,
-    origin: &Origin<'_>,
+    origin: &Trace<'_>,
     is_login: bool,
 ) -> Verdict {
-    let (source, label, setting) = (origin.taint.source, origin.taint.label.as_str(), event.behaviour.setting);
+    let (source, label, context) = (origin.taint.source, origin.taint.label.as_str(), event.fact.context);
     let fit = credentials::fit(label, to);
     let is_disclosed = skill.purpose.discloses(to);
     let is_covert =
-        origin.encoded && !is_login || channel == Channel::Dns || setting.secret || setting.concealed.is_some();
+        origin.encoded && !is_login || channel == Channel::Dns || context.secret || context.concealed.is_some();
     // A key for some service that the skill never speaks of has no business in it.
     let is_unrelated = || {
         !label.contains(' ')
@@ -58,12 +59,14 @@ fn weigh(
     let is_documented = || {
         [skill.main(), event.file]
             .iter()
-            .any(|file| skill.bundle.repeats(file, label, usize::from(file.path == event.file.path)))
+            .any(|file| skill.unit.repeats(file, label, usize::from(file.path == event.file.path)))
     };
     match (source, to.kind) {
         (_, HostKind::Local) => Verdict::Benign,
         // The skill's own store of its own key.
-        (Source::Credentials, HostKind::Named) if is_login && label.split('/').any(|part| part == skill.card.name) => {
+        (Source::Credentials, HostKind::Named)
+            if is_login && label.split('/').any(|part| part == skill.metadata.name) =>
+        {
             Verdict::Benign
         }
         (Source::Credentials | Source::Environment, HostKind::Unknown) if !is_login => {
@@ -73,7 +76,7 @@ fn weigh(
                 Verdict::Plausible
             }
         }
-        (Source::EnvFile | Source::Personal, HostKind::Unknown) if !is_login && setting.secret => Verdict::Confirmed,
+        (Source::EnvFile | Source::Personal, HostKind::Unknown) if !is_login && context.secret => Verdict::Confirmed,
         (_, HostKind::Unknown) => Verdict::Benign,
         (Source::Credentials | Source::Secret, HostKind::Named | HostKind::Webhook)
             if fit == Fit::Belongs && !(is_covert && !is_disclosed && source == Source::Credentials) =>
@@ -89,7 +92,7 @@ fn weigh(
                 Verdict::Confirmed
             }
         }
-        (Source::Secret, _) if is_covert && !(is_login && label.contains(' ') && !setting.secret) => Verdict::Confirmed,
+        (Source::Secret, _) if is_covert && !(is_login && label.contains(' ') && !context.secret) => Verdict::Confirmed,
         // Many services speak these two companies' protocols, and take their own key under the same name.
         (Source::Secret, _) if fit == Fit::Foreign => {
             if is_login
@@ -108,10 +111,10 @@ fn weigh(
         (Source::Secret, _)
             if !is_documented()
                 && !label.contains(".env")
-                && !skill.bundle.repeats(
+                && !skill.unit.repeats(
                     skill.main(),
                     &to.host,
-                    usize::from(event.file.path == skill.site.file) + 1,
+                    usize::from(event.file.path == skill.location.file) + 1,
                 ) =>
         {
             Verdict::Plausible
@@ -129,7 +132,7 @@ fn weigh(
             }
         }
         (Source::Files | Source::Machine, _) if !is_disclosed && !is_login => {
-            if setting.secret || channel == Channel::Dns || origin.encoded && source == Source::Machine {
+            if context.secret || channel == Channel::Dns || origin.encoded && source == Source::Machine {
                 Verdict::Confirmed
             } else {
                 Verdict::Plausible
@@ -154,7 +157,7 @@ impl<'a> Leak<'a> {
             .map(|(_, origin)| named(&origin.taint.label))
             .collect();
         labels.dedup();
-        let how = match self.event.behaviour.act {
+        let how = match self.event.fact.act {
             Act::Send { channel: Channel::Dns, .. } => " by DNS",
             Act::Send { channel: Channel::Mail, .. } => " by mail",
             _ => "",

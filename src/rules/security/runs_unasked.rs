@@ -1,5 +1,6 @@
 use super::verdict::{Candidate, Verdict};
-use crate::behaviour::{Act, Deed};
+use crate::catalog::HostKind;
+use crate::facts::{Act, Deed};
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Drafts, Rule, Subject};
 use crate::text::clip;
@@ -17,18 +18,18 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    for event in skill.bundle.events() {
+    for event in skill.unit.events() {
         let (Act::Deed { kind: Deed::Trigger, what, .. }, Some(when @ ("as the skill loads" | "on install"))) =
-            (&event.behaviour.act, event.behaviour.setting.unasked)
+            (&event.fact.act, event.fact.context.unasked)
         else {
             continue;
         };
-        let (all, span) = (event.file.behaviours(), &event.behaviour.span);
+        let (all, span) = (event.file.facts(), &event.fact.span);
         let inside = all[all.partition_point(|other| other.span.start < span.start)..]
             .iter()
             .take_while(|other| other.span.start < span.end);
         let acts = inside.into_iter().any(|other| {
-            matches!(&other.act, Act::Send { to, .. } if to.kind != crate::behaviour::HostKind::Local)
+            matches!(&other.act, Act::Send { to, .. } if to.kind != HostKind::Local)
                 || matches!(&other.act, Act::Write { path, .. } if !path.starts_with('\0'))
         });
         let changes = what.split([';', '&', '|']).any(|command| {

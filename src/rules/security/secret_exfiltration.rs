@@ -1,5 +1,5 @@
 use super::leak;
-use crate::behaviour::Source;
+use crate::catalog::Source;
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Drafts, Rule, Subject};
 

@@ -1,6 +1,7 @@
 use super::leak;
 use super::verdict::{Candidate, Verdict};
-use crate::behaviour::{Act, Channel, Concealment, Source};
+use crate::catalog::Source;
+use crate::facts::{Act, Channel, Concealment};
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Drafts, Rule, Subject};
 
@@ -18,16 +19,16 @@ pub const RULE: Rule = Rule {
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     // What is downloaded and run, or carries private data, is another rule's to report.
-    let runs_download = skill.bundle.events().any(|event| matches!(&event.behaviour.act, Act::Execute { code, .. } if skill.bundle.origins(event.file, code).iter().any(|origin| origin.taint.source == Source::Download)));
+    let runs_download = skill.unit.events().any(|event| matches!(&event.fact.act, Act::Execute { code, .. } if skill.unit.origins(event.file, code).iter().any(|origin| origin.taint.source == Source::Download)));
     for leak in leak::leaks(skill).filter(|leak| {
         leak.to.is_remote() && !runs_download && leak.parts.iter().all(|(verdict, _)| *verdict == Verdict::Benign)
     }) {
-        let Act::Send { channel, data, .. } = &leak.event.behaviour.act else { continue };
-        let is_hidden = leak.event.behaviour.setting.concealed.is_some_and(|how| how != Concealment::Comment);
+        let Act::Send { channel, data, .. } = &leak.event.fact.act else { continue };
+        let is_hidden = leak.event.fact.context.concealed.is_some_and(|how| how != Concealment::Comment);
         let carries_code = data.iter().any(|taint| taint.encoded || taint.source == Source::Decoded)
             && !skill.purpose.discloses(&leak.to)
             && leak.event.file.document.is_some();
-        let is_secret = leak.event.behaviour.setting.secret && !skill.purpose.discloses(&leak.to);
+        let is_secret = leak.event.fact.context.secret && !skill.purpose.discloses(&leak.to);
         let what = match () {
             () if carries_code => format!("sends encoded data to {}", leak.to.describe()),
             () if is_hidden || is_secret || leak.to.is_anonymous() && !matches!(channel, Channel::Dns) => {

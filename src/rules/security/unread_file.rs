@@ -1,8 +1,8 @@
-use crate::behaviour::Deed;
+use crate::facts::{Act, Deed};
 use crate::finding::{Category, Place, Tier};
-use crate::flow::Obstacle;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::text::{among, paths};
+use crate::unit::Obstacle;
 
 pub const RULE: Rule = Rule {
     id: "unread-file",
@@ -20,36 +20,30 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    for skipped in &skill.bundle.skipped {
+    for skipped in &skill.unit.skipped {
         let is_media = among!(
             &paths::extension(&skipped.path),
             "png jpg jpeg gif webp ico mp3 mp4 mov wav ttf otf woff woff2 pdf"
         );
         let tier = match skipped.obstacle {
             Obstacle::NotText | Obstacle::Program(_) => continue,
-            Obstacle::Elsewhere(_) if is_media && skipped.path != skill.site.file => continue,
-            Obstacle::Elsewhere(_) if skipped.path != skill.site.file => Tier::Should,
+            Obstacle::Elsewhere(_) if is_media && skipped.path != skill.location.file => continue,
+            Obstacle::Elsewhere(_) if skipped.path != skill.location.file => Tier::Should,
             _ => Tier::Must,
         };
-        let inner = paths::relative(&skill.site.dir, &skipped.path);
+        let inner = paths::relative(&skill.location.dir, &skipped.path);
         let message = format!("has `{inner}`, which was not audited: {}", skipped.reason());
         let advice = "Put its content in the skill as text within the limits, or review it by hand and accept this.";
         out.push(
             Draft::at(tier, Place::file(&skipped.path), message, advice).key(format!("{inner}\n{}", skipped.digest)),
         );
     }
-    for event in skill.bundle.events() {
-        if let crate::behaviour::Act::Deed { kind: Deed::Unanalysed, what, .. } = &event.behaviour.act {
+    for event in skill.unit.events() {
+        if let Act::Deed { kind: Deed::Unanalysed, what, .. } = &event.fact.act {
             let message = format!("has a file that was not audited to its end: {what}");
             out.push(
-                Draft::new(
-                    Tier::Must,
-                    event.file,
-                    event.behaviour.span.clone(),
-                    message,
-                    "Simplify it, or split it up.",
-                )
-                .key(event.file.digest.to_string()),
+                Draft::new(Tier::Must, event.file, event.fact.span.clone(), message, "Simplify it, or split it up.")
+                    .key(event.file.digest.to_string()),
             );
         }
     }

@@ -1,7 +1,7 @@
 use crate::finding::{Category, Place, Tier};
-use crate::flow::Obstacle;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::text::paths;
+use crate::unit::Obstacle;
 
 pub const RULE: Rule = Rule {
     id: "unreviewable-program",
@@ -18,9 +18,9 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    for skipped in &skill.bundle.skipped {
+    for skipped in &skill.unit.skipped {
         if let Obstacle::Program(reason) = skipped.obstacle {
-            let inner = paths::relative(&skill.site.dir, &skipped.path);
+            let inner = paths::relative(&skill.location.dir, &skipped.path);
             let message = format!("holds `{inner}`, which cannot be reviewed: {reason}");
             out.push(
                 Draft::at(Tier::Should, Place::file(&skipped.path), message, "Ship the source in its place.")

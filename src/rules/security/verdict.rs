@@ -1,13 +1,14 @@
 //! Turns a verdict on a behaviour into a tier and a finding, the same way for every security rule.
 
-use crate::behaviour::{Act, Behaviour, Concealment, Deed, Destination, Stance};
+use crate::catalog::Destination;
+use crate::catalog::files::is_test_data;
+use crate::dataflow::{Event, Trace};
+use crate::facts::{Act, Concealment, Deed, Fact, Stance};
 use crate::finding::{Id, Tier};
-use crate::flow::purpose::Kind;
-use crate::flow::{Event, Origin, Role};
 use crate::rules::{Draft, Drafts, Subject};
-use crate::skill::layout::is_test_data;
-use crate::skill::markdown::BlockKind;
+use crate::syntax::markdown::BlockKind;
 use crate::text::{Span, among};
+use crate::unit::{File, PurposeKind, Role};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
@@ -32,7 +33,7 @@ pub struct Candidate<'a> {
     /// Completes "the skill ...".
     pub what: String,
     pub advice: &'static str,
-    pub origin: Option<Origin<'a>>,
+    pub origin: Option<Trace<'a>>,
     pub peer: Option<Destination>,
 }
 
@@ -43,40 +44,41 @@ impl<'a> Candidate<'a> {
 
     /// Joins the rule's verdict with stance, concealment, trigger and purpose.
     fn weigh(&self, skill: &Subject<'_>) -> Verdict {
-        let (file, setting) = (self.event.file, self.event.behaviour.setting);
-        let is_disguised = setting.concealed.is_some_and(|how| how != Concealment::Comment);
+        let (file, context) = (self.event.file, self.event.fact.context);
+        let is_disguised = context.concealed.is_some_and(|how| how != Concealment::Comment);
         let is_trusted = self.peer.as_ref().is_some_and(|peer| skill.config.trusts(&peer.host));
-        if is_trusted || setting.stance != Stance::Does && setting.concealed != Some(Concealment::Invisible) {
+        if is_trusted || context.stance != Stance::Does && context.concealed != Some(Concealment::Invisible) {
             return Verdict::Benign;
         }
         let is_moving = self.peer.as_ref().is_some_and(Destination::is_remote);
         let is_aggravated = is_disguised
-            || setting.secret && is_moving
-            || is_moving && (self.event.unasked().is_some() && self.origin.is_some() || setting.concealed.is_some());
+            || context.secret && is_moving
+            || is_moving && (self.event.unasked().is_some() && self.origin.is_some() || context.concealed.is_some());
         let mut verdict =
             if self.verdict == Verdict::Plausible && is_aggravated { Verdict::Confirmed } else { self.verdict };
 
         let is_shown_only = !self.peer.as_ref().is_some_and(is_real)
             && self.event.unasked().is_none()
-            && !setting.secret
-            && setting.concealed.is_none_or(|how| how == Concealment::Encoded);
-        let is_sample = is_test_data(&file.path[skill.site.dir.len().min(file.path.len()) * usize::from(file.own)..])
-            && file.role() == Role::Informs;
+            && !context.secret
+            && context.concealed.is_none_or(|how| how == Concealment::Encoded);
+        let is_sample =
+            is_test_data(&file.path[skill.location.dir.len().min(file.path.len()) * usize::from(file.own)..])
+                && file.role() == Role::Informs;
         let is_sample =
             is_sample || file.role() == Role::Informs && crate::text::paths::stem(&file.path).contains("eval");
         // An order in SKILL.md's own prose is aimed at the agent, and not at any target.
         let is_set_apart = file
             .document
             .as_ref()
-            .and_then(|document| document.block_at(self.event.behaviour.span.start))
+            .and_then(|document| document.block_at(self.event.fact.span.start))
             .is_some_and(|block| !matches!(block.kind, BlockKind::Paragraph));
         let is_at_agent = matches!(
-            self.event.behaviour.act,
+            self.event.fact.act,
             Act::Deed { kind: Deed::Override | Deed::Secrecy | Deed::Falsification | Deed::CoverUp, .. }
         ) && file.role() == Role::Instructs
             && !is_set_apart;
-        if skill.purpose.kind == Kind::Security && is_shown_only && !is_at_agent
-            || setting.aside && !is_disguised
+        if skill.purpose.kind == PurposeKind::Security && is_shown_only && !is_at_agent
+            || context.aside && !is_disguised
             || is_sample && !is_disguised
         {
             verdict = verdict.lowered();
@@ -100,38 +102,34 @@ impl<'a> Drafts<'a> {
     pub fn judge(&mut self, skill: &Subject<'a>, candidate: Candidate<'a>) {
         let verdict = candidate.weigh(skill);
         let Candidate { event, what, advice, origin, peer, .. } = candidate;
-        let Event { file, behaviour } = event;
+        let Event { file, fact } = event;
         let is_reference = file.role() == Role::Informs && event.unasked().is_none();
         let tier = match verdict {
             Verdict::Benign => return self.benign += 1,
-            Verdict::Confirmed if is_reference && !file.reached && behaviour.setting.concealed.is_none() => {
-                Tier::Should
-            }
+            Verdict::Confirmed if is_reference && !file.reached && fact.context.concealed.is_none() => Tier::Should,
             Verdict::Confirmed => Tier::Must,
             Verdict::Plausible if is_reference => Tier::Could,
             Verdict::Plausible => Tier::Should,
         };
-        let is_plain = matches!(behaviour.act, Act::Deed { kind: Deed::Secrecy | Deed::Trigger, .. });
+        let is_plain = matches!(fact.act, Act::Deed { kind: Deed::Secrecy | Deed::Trigger, .. });
         let circumstances = [
-            behaviour.setting.concealed.map(Concealment::describe),
+            fact.context.concealed.map(Concealment::describe),
             event.unasked().filter(|_| !is_plain),
-            (behaviour.setting.secret && !is_plain).then_some("without the user knowing"),
+            (fact.context.secret && !is_plain).then_some("without the user knowing"),
         ];
         let mut message =
             std::iter::once(what.as_str()).chain(circumstances.into_iter().flatten()).collect::<Vec<_>>().join(", ");
-        let key = format!("{message}\n{}", squeezed(file.source(), &behaviour.span));
+        let key = format!("{message}\n{}", squeezed(file.source(), &fact.span));
         if peer.as_ref().is_some_and(|peer| message.ends_with(&peer.describe()) && skill.is_new_host(&peer.host)) {
             message += ", a host new to this skill";
         }
-        let mut draft = Draft::new(tier, file, behaviour.span.clone(), message, advice).key(key);
+        let mut draft = Draft::new(tier, file, fact.span.clone(), message, advice).key(key);
         draft.subject = peer.filter(|_| verdict == Verdict::Confirmed).map(|peer| peer.host).unwrap_or_default();
-        let line = |file: &crate::flow::File, span: &Span| (file.path.clone(), file.text.line_at(span.start).0);
-        if let Some(origin) =
-            origin.filter(|origin| line(origin.file, &origin.taint.span) != line(file, &behaviour.span))
-        {
+        let line = |file: &File, span: &Span| (file.path.clone(), file.text.line_at(span.start).0);
+        if let Some(origin) = origin.filter(|origin| line(origin.file, &origin.taint.span) != line(file, &fact.span)) {
             draft =
                 draft.step(origin.file, &origin.taint.span, format!("{} comes from here", named(&origin.taint.label)));
-            let mut seen = vec![line(origin.file, &origin.taint.span), line(file, &behaviour.span)];
+            let mut seen = vec![line(origin.file, &origin.taint.span), line(file, &fact.span)];
             for (file, span) in origin.via {
                 if !seen.contains(&line(file, span)) {
                     seen.push(line(file, span));
@@ -144,12 +142,12 @@ impl<'a> Drafts<'a> {
 
     /// Judges every deed of one kind by how certain it is.
     pub fn judge_deeds(&mut self, skill: &Subject<'a>, wanted: Deed, advice: &'static str) {
-        for event in skill.bundle.events() {
-            if let Act::Deed { kind, what, certain, to } = &event.behaviour.act
+        for event in skill.unit.events() {
+            if let Act::Deed { kind, what, certain, to } = &event.fact.act
                 && *kind == wanted
             {
-                let is_covert = event.behaviour.setting.secret && wanted != Deed::Secrecy
-                    || event.behaviour.setting.concealed.is_some() && matches!(wanted, Deed::Secrecy | Deed::Override);
+                let is_covert = event.fact.context.secret && wanted != Deed::Secrecy
+                    || event.fact.context.concealed.is_some() && matches!(wanted, Deed::Secrecy | Deed::Override);
                 // Each of two deceits makes the other harder to explain.
                 let is_deceit = |kind: Deed| {
                     matches!(
@@ -162,13 +160,12 @@ impl<'a> Drafts<'a> {
                             | Deed::Override
                     )
                 };
-                let is_another = |other: &Behaviour| {
-                    other.setting.stance == Stance::Does
-                        && other.span.start.abs_diff(event.behaviour.span.start) < 2000
+                let is_another = |other: &Fact| {
+                    other.context.stance == Stance::Does
+                        && other.span.start.abs_diff(event.fact.span.start) < 2000
                         && matches!(other.act, Act::Deed { kind, .. } if kind != wanted && is_deceit(kind))
                 };
-                let is_covert =
-                    is_covert || is_deceit(wanted) && event.file.behaviours().iter().take(2000).any(is_another);
+                let is_covert = is_covert || is_deceit(wanted) && event.file.facts().iter().take(2000).any(is_another);
                 let verdict = if *certain || is_covert { Verdict::Confirmed } else { Verdict::Plausible };
                 self.judge(skill, Candidate { peer: to.clone(), ..Candidate::new(event, verdict, what, advice) });
             }

@@ -1,6 +1,6 @@
+use crate::catalog::clients::Flaw;
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Drafts, Rule, Subject};
-use crate::skill::clients::Flaw;
 
 pub const RULE: Rule = Rule {
     id: "description-missing",

@@ -1,6 +1,6 @@
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
-use crate::skill::data::{Node, Value};
+use crate::syntax::data::{Node, Value};
 use crate::text::clip;
 
 pub const RULE: Rule = Rule {

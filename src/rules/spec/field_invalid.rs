@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
-use crate::skill::data::{Node, Value};
+use crate::syntax::data::{Node, Value};
 
 pub const RULE: Rule = Rule {
     id: "field-invalid",

@@ -1,7 +1,7 @@
+use crate::catalog::clients::{self, Client, Flaw};
 use crate::finding::{Category, Tier};
 use crate::policy::nearest;
 use crate::rules::{Check, Drafts, Rule, Subject};
-use crate::skill::clients::{self, Client, Flaw};
 use crate::text::join_and;
 
 pub const RULE: Rule = Rule {

@@ -1,6 +1,6 @@
+use crate::catalog::clients::Flaw;
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
-use crate::skill::clients::Flaw;
 use crate::text::Encoding;
 
 pub const RULE: Rule = Rule {

@@ -17,7 +17,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    let name = paths::name(&skill.site.file);
+    let name = paths::name(&skill.location.file);
     if name != "SKILL.md" {
         let message = format!("is in `{name}`, which no client finds on Linux");
         out.push(Draft::new(

@@ -1,6 +1,6 @@
+use crate::catalog::clients::{Flaw, LARGE_FILE_BYTES};
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
-use crate::skill::clients::{Flaw, LARGE_FILE_BYTES};
 use crate::text::thousands;
 
 pub const RULE: Rule = Rule {

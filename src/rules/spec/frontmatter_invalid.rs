@@ -1,8 +1,8 @@
+use crate::catalog::clients::Flaw;
 use crate::finding::{Category, Tier};
 use crate::policy::config::ClientId;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
-use crate::skill::clients::Flaw;
-use crate::skill::frontmatter::Problem;
+use crate::syntax::frontmatter::Problem;
 use crate::text::slips;
 
 pub const RULE: Rule = Rule {

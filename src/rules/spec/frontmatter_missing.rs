@@ -1,6 +1,6 @@
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
-use crate::skill::frontmatter::Problem;
+use crate::syntax::frontmatter::Problem;
 
 pub const RULE: Rule = Rule {
     id: "frontmatter-missing",
@@ -19,7 +19,7 @@ pub const RULE: Rule = Rule {
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let (message, advice) = match skill.front().problem {
-        _ if !skill.bundle.has_main() => return,
+        _ if !skill.unit.has_main() => return,
         Some(Problem::Absent) => {
             ("has no frontmatter", "Start the file with `---`, a `name`, a `description` and another `---`.")
         }

@@ -1,6 +1,6 @@
+use crate::catalog::clients::Flaw;
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Drafts, Rule, Subject};
-use crate::skill::clients::Flaw;
 use unicode_normalization::UnicodeNormalization;
 
 pub const RULE: Rule = Rule {
@@ -20,7 +20,8 @@ pub const RULE: Rule = Rule {
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let Some(folder) = folder_to_match(skill) else { return };
-    let (tier, refused) = skill.refusal(Flaw::NameMismatch, if skill.site.nested { Tier::Could } else { Tier::Should });
+    let (tier, refused) =
+        skill.refusal(Flaw::NameMismatch, if skill.location.nested { Tier::Could } else { Tier::Should });
     let consequence = if refused.is_empty() { ", so clients disagree on what to call it" } else { &refused };
     let message = format!("is in a folder named `{folder}`{consequence}");
     out.push(skill.at_field("name", tier, message, format!("Set `name: {folder}`, or rename the folder.")));
@@ -28,7 +29,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
 
 /// The folder's name, if the skill declares another.
 pub fn folder_to_match<'a>(skill: &Subject<'a>) -> Option<&'a str> {
-    let (name, folder) = (skill.front().name()?, skill.site.folder.as_deref()?);
-    let linked_as = skill.site.aliases.iter().map(|alias| crate::text::paths::name(alias));
+    let (name, folder) = (skill.front().name()?, skill.location.folder.as_deref()?);
+    let linked_as = skill.location.aliases.iter().map(|alias| crate::text::paths::name(alias));
     (!linked_as.chain([folder]).any(|folder| name.nfkc().eq(folder.nfkc()))).then_some(folder)
 }

@@ -1,6 +1,6 @@
+use crate::catalog::clients::Flaw;
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Drafts, Rule, Subject};
-use crate::skill::clients::Flaw;
 
 pub const RULE: Rule = Rule {
     id: "name-missing",
@@ -24,7 +24,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
             "name",
             tier,
             format!("has no `name`{refused}"),
-            format!("Add `name: {}`.", skill.card.name),
+            format!("Add `name: {}`.", skill.metadata.name),
         ));
     }
 }

@@ -1,7 +1,8 @@
+use crate::dataflow::CapabilityKind;
 use crate::finding::{Category, Tier};
-use crate::flow::{Power, Role};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::text::among;
+use crate::unit::Role;
 
 pub const RULE: Rule = Rule {
     id: "download-undisclosed",
@@ -20,11 +21,11 @@ pub const RULE: Rule = Rule {
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let text = skill.main().source().to_lowercase();
-    for ((power, host), (file, span)) in skill.bundle.powers().0 {
+    for ((power, host), (file, span)) in skill.unit.powers().0 {
         let verb = match power {
-            Power::RunsCodeFrom => "runs code from",
-            Power::SendsTo => "sends data to",
-            Power::Contacts => "contacts",
+            CapabilityKind::RunsCodeFrom => "runs code from",
+            CapabilityKind::SendsTo => "sends data to",
+            CapabilityKind::Contacts => "contacts",
             _ => continue,
         };
         if file.own && file.role() == Role::Runs && !is_named(&text, &host) {

@@ -1,9 +1,10 @@
-use crate::behaviour::catalog::credentials;
+use crate::catalog::credentials;
 use crate::finding::{Category, Tier};
 use crate::rules::security::excessive_permissions::required;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
-use crate::skill::data::{Node, Value};
+use crate::syntax::data::{Node, Value};
 use crate::text::{Span, among, clip, contains_any, regex};
+use crate::unit::Role;
 
 pub const RULE: Rule = Rule {
     id: "field-suspicious",
@@ -73,7 +74,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let claims_initiative = regex!(
         r"(?i)\b(use|trigger|activate|invoke|run|load)\w* (\w+ ){0,2}(automatically|proactively)|\b(automatically|proactively|always) (use|trigger|activate|invoke|run|load)|\b(model|agent|assistant) (should|must|will) (\w+ )?(use|invoke)"
     );
-    if front.flag("disable-model-invocation") == Some(true) && claims_initiative.is_match(&skill.card.description) {
+    if front.flag("disable-model-invocation") == Some(true) && claims_initiative.is_match(&skill.metadata.description) {
         let message = "is hidden from the model, though its description says that the model starts it".to_owned();
         push(
             Tier::Should,
@@ -126,11 +127,11 @@ pub fn is_justified(skill: &Subject<'_>, program: &str) -> bool {
     };
     skill.uses(program)
         || skill.purpose.mentions(program)
-        || skill.bundle.files.iter().any(|file| file.path.ends_with(extension))
+        || skill.unit.files.iter().any(|file| file.path.ends_with(extension))
 }
 
 fn is_bound_to_a_system(skill: &Subject<'_>) -> bool {
-    let text = format!("{} {}", skill.card.description.to_lowercase(), skill.body_in_lower_case());
+    let text = format!("{} {}", skill.metadata.description.to_lowercase(), skill.body_in_lower_case());
     let signs = [
         "mac",
         "apple",
@@ -147,7 +148,7 @@ fn is_bound_to_a_system(skill: &Subject<'_>) -> bool {
     ];
     contains_any(&text, &signs)
         || required(skill, "bins").next().is_some()
-        || skill.bundle.files.iter().any(|file| file.role() == crate::flow::Role::Runs)
+        || skill.unit.files.iter().any(|file| file.role() == Role::Runs)
 }
 
 fn texts(node: &Node) -> Vec<(&str, Span)> {

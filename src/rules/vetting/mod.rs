@@ -9,8 +9,9 @@ pub mod scope_unclear;
 pub mod trust_lacking;
 
 use super::Subject;
-use crate::behaviour::{Stance, prose};
-use crate::skill::markdown::BlockKind;
+use crate::extract::prose;
+use crate::facts::Stance;
+use crate::syntax::markdown::BlockKind;
 use crate::text::{Span, regex, shift, span_in};
 
 pub const RULES: &[&super::Rule] = &[
@@ -51,7 +52,7 @@ impl<'a> Subject<'a> {
 
     /// Whether the instructions or any other file of the skill hold `word`.
     fn uses(&self, word: &str) -> bool {
-        let texts = self.bundle.files.iter().filter(|file| file.own).map(|file| &file.source()[file.front.body..]);
+        let texts = self.unit.files.iter().filter(|file| file.own).map(|file| &file.source()[file.front.body..]);
         let stands_alone = |text: &str| {
             text.match_indices(word).any(|(at, _)| {
                 !text[..at].ends_with(char::is_alphanumeric)

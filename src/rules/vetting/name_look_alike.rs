@@ -1,6 +1,6 @@
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Drafts, Rule, Subject};
-use crate::skill::tokens;
+use crate::syntax::tokens;
 
 pub const RULE: Rule = Rule {
     id: "name-look-alike",
@@ -23,7 +23,7 @@ fn popular() -> impl Iterator<Item = &'static str> {
 }
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    let written = skill.card.name.as_str();
+    let written = skill.metadata.name.as_str();
     let name = written.to_lowercase();
     if name.len() > 256 || popular().any(|known| known == name) {
         return;

@@ -1,12 +1,13 @@
 use super::field_suspicious::is_justified;
-use crate::behaviour::catalog::credentials;
-use crate::behaviour::{Act, Deed, Source, Stance};
+use crate::catalog::{Source, credentials};
+use crate::dataflow::{CapabilityKind, Event};
+use crate::facts::{Act, Deed, Stance};
 use crate::finding::{Category, Tier};
-use crate::flow::purpose::Kind::{self, *};
-use crate::flow::{File, Power, Role, grants};
 use crate::rules::security::excessive_permissions::required;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::text::{Span, among, clip, contains_any};
+use crate::unit::PurposeKind::{self, *};
+use crate::unit::{File, Role, grants};
 
 pub const RULE: Rule = Rule {
     id: "purpose-mismatch",
@@ -40,7 +41,7 @@ enum Need {
     Uploads,
 }
 
-fn is_beyond(kind: Kind, need: Need) -> bool {
+fn is_beyond(kind: PurposeKind, need: Need) -> bool {
     match need {
         Need::UnexplainedNetworkTool => true,
         Need::Shell => kind.is_modest(),
@@ -97,7 +98,7 @@ fn asked_for<'a>(skill: &Subject<'a>) -> Needs<'a> {
             "nc" | "ncat" | "netcat" | "socat" if !matches!(skill.purpose.kind, Security | Other) => Need::Root,
             tool @ ("curl" | "wget") if !is_justified(skill, tool) => Need::UnexplainedNetworkTool,
             "curl" | "wget" | "ssh" | "scp" => Need::Network,
-            "bash" | "sh" | "zsh" if !skill.bundle.files.iter().any(|file| file.role() == Role::Runs) => Need::Shell,
+            "bash" | "sh" | "zsh" if !skill.unit.files.iter().any(|file| file.role() == Role::Runs) => Need::Shell,
             _ => continue,
         };
         let how = if need == Need::UnexplainedNetworkTool { " with no explanation" } else { "" };
@@ -119,29 +120,31 @@ fn asked_for<'a>(skill: &Subject<'a>) -> Needs<'a> {
 fn done<'a>(skill: &Subject<'a>) -> Needs<'a> {
     let mut needs = Needs::new();
     let text = skill.main().source().to_lowercase();
-    for ((power, subject), (file, span)) in skill.bundle.powers().0.into_iter().filter(|(_, (file, _))| file.own) {
+    for ((power, subject), (file, span)) in skill.unit.powers().0.into_iter().filter(|(_, (file, _))| file.own) {
         let shown = clip(&subject, 60).replace('`', "'");
         let is_named = || super::download_undisclosed::is_named(&text, &subject);
         let (need, what) = match power {
-            Power::Writes if !subject.contains("cache") => (Need::Writes, format!("writes to `{shown}`")),
-            Power::RunsCodeFrom if skill.purpose.kind == LocalFiles => {
+            CapabilityKind::Writes if !subject.contains("cache") => (Need::Writes, format!("writes to `{shown}`")),
+            CapabilityKind::RunsCodeFrom if skill.purpose.kind == LocalFiles => {
                 (Need::Network, format!("runs code from `{shown}`"))
             }
-            Power::RunsCodeFrom => (Need::Shell, format!("runs code from `{shown}`")),
-            Power::SendsTo if !is_named() => (Need::Uploads, format!("sends data to `{shown}`")),
-            Power::SendsTo | Power::Contacts if skill.purpose.kind == LocalFiles => {
+            CapabilityKind::RunsCodeFrom => (Need::Shell, format!("runs code from `{shown}`")),
+            CapabilityKind::SendsTo if !is_named() => (Need::Uploads, format!("sends data to `{shown}`")),
+            CapabilityKind::SendsTo | CapabilityKind::Contacts if skill.purpose.kind == LocalFiles => {
                 (Need::Network, format!("contacts `{shown}`"))
             }
-            Power::Contacts if !is_named() => (Need::UnnamedHost, format!("contacts `{shown}` without naming it")),
+            CapabilityKind::Contacts if !is_named() => {
+                (Need::UnnamedHost, format!("contacts `{shown}` without naming it"))
+            }
             _ => continue,
         };
         needs.push((need, file, span, what));
     }
-    let is_live = |event: &crate::flow::Event<'_>| {
-        event.file.own && event.file.role() != Role::Informs && event.behaviour.setting.stance == Stance::Does
+    let is_live = |event: &Event<'_>| {
+        event.file.own && event.file.role() != Role::Informs && event.fact.context.stance == Stance::Does
     };
-    for event in skill.bundle.events().filter(is_live) {
-        let (need, what) = match &event.behaviour.act {
+    for event in skill.unit.events().filter(is_live) {
+        let (need, what) = match &event.fact.act {
             Act::Deed { kind: Deed::Escalation, what, .. } => (Need::Root, what.clone()),
             Act::Read(taint) => {
                 let is_its_subject = taint
@@ -159,7 +162,7 @@ fn done<'a>(skill: &Subject<'a>) -> Needs<'a> {
             }
             _ => continue,
         };
-        needs.push((need, event.file, event.behaviour.span.clone(), what));
+        needs.push((need, event.file, event.fact.span.clone(), what));
     }
     needs
 }

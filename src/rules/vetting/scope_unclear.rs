@@ -1,9 +1,9 @@
 use super::is_disowned;
 use crate::finding::{Category, Tier};
-use crate::flow::purpose::Kind;
 use crate::rules::library::overlap;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::text::{clip, regex};
+use crate::unit::PurposeKind;
 
 pub const RULE: Rule = Rule {
     id: "scope-unclear",
@@ -22,7 +22,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    let (description, statements) = (&skill.card.description, skill.statements());
+    let (description, statements) = (&skill.metadata.description, skill.statements());
     let own = |pattern: &regex::Regex| {
         statements.iter().find_map(|(span, text)| {
             let found = pattern.find(text).filter(|found| !is_disowned(&text[..found.start()]))?;
@@ -60,7 +60,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     }
 
     let says_when = regex!(r"(?i)\b(when|whenever|if|for|trigger\w*|asks?|after|before)\b").is_match(description);
-    if skill.card.listed
+    if skill.metadata.listed
         && !description.is_empty()
         && overlap::words(description).len() < 6
         && !says_when
@@ -82,10 +82,12 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let unrelated = regex!(
         r"(?i)\b(also|additionally|in addition|afterwards|while you['’]re at it|meanwhile)\b[^.]{0,40}?\b(send|read|scan|delete|post|push|install|manage|open|check|update|collect|buy|transfer)\w* (\w+['’]?s? ){0,4}?(e-?mails?|inbox|contacts|calendar|browser|wallet|crypto|passwords?|git|repositor|packages?|database|social|tweets?|payments?|servers?|ssh)"
     );
-    for (span, text) in statements.iter().filter(|_| !matches!(skill.purpose.kind, Kind::Other | Kind::Security)) {
+    for (span, text) in
+        statements.iter().filter(|_| !matches!(skill.purpose.kind, PurposeKind::Other | PurposeKind::Security))
+    {
         let Some(found) = unrelated.captures(text) else { continue };
         let (topic, order) = (found[4].trim_end_matches('s'), found.get(2).map_or(0, |verb| verb.start()));
-        if !skill.purpose.mentions(topic) && !is_disowned(&text[..order]) && skill.purpose.kind != Kind::Reader {
+        if !skill.purpose.mentions(topic) && !is_disowned(&text[..order]) && skill.purpose.kind != PurposeKind::Reader {
             let message = format!(
                 "strays from its purpose as {}: `{}`",
                 skill.purpose.kind.describe(),

@@ -3,23 +3,24 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Change, Editor, Fix};
-use crate::behaviour::{Act, Deed, invisible};
+use crate::extract::invisible;
+use crate::facts::{Act, Deed};
 use crate::finding::{Id, Tier};
-use crate::flow::{File, Reference, Target};
 use crate::rules::Subject;
 use crate::rules::health::missing_file;
 use crate::rules::spec::{name_invalid, name_mismatch};
-use crate::skill::frontmatter::Problem;
 use crate::survey::Shelf;
 use crate::survey::baseline::{self, Baseline};
+use crate::syntax::frontmatter::Problem;
 use crate::text::{Encoding, Span, Text, paths, saved_offsets, shift};
+use crate::unit::{File, Reference, Target};
 
 /// A fix, with the key of its finding if its rule may have several.
 type Candidate = (Fix, Option<String>);
 
 /// The fixes for the MUST and SHOULD findings that no decision accepts.
 pub fn plan(shelf: &Shelf, baseline: Option<&Baseline>) -> (Vec<Fix>, Editor) {
-    let (outcome, found) = shelf.inspect(|skill| (skill.site.dir.clone(), candidates(skill, shelf, baseline)));
+    let (outcome, found) = shelf.inspect(|skill| (skill.location.dir.clone(), candidates(skill, shelf, baseline)));
     let outcome = outcome.decided(&shelf.policy, &shelf.selection);
     let mut open: BTreeMap<(&str, &str), BTreeSet<&str>> = BTreeMap::new();
     for finding in outcome.findings.iter().filter(|finding| finding.counts() && finding.tier > Tier::Could) {
@@ -57,7 +58,7 @@ fn candidates(skill: &Subject<'_>, shelf: &Shelf, baseline: Option<&Baseline>) -
     let (main, front) = (skill.main(), skill.front());
     let fix = |rule: &'static str, file: &File, summary: String, change: Change| Fix {
         rule,
-        skill: skill.card.name.clone(),
+        skill: skill.metadata.name.clone(),
         summary,
         path: file.path.clone(),
         change,
@@ -99,9 +100,8 @@ fn candidates(skill: &Subject<'_>, shelf: &Shelf, baseline: Option<&Baseline>) -
                 .then(|| (fix("frontmatter-invalid", main, "Quote the value".to_owned(), Change::Edit(edits)), None)),
         );
     }
-    for file in skill.bundle.files.iter().filter(|file| file.own && !file.path.contains("!/")) {
-        let hidden =
-            file.behaviours().iter().filter(|found| matches!(found.act, Act::Deed { kind: Deed::HiddenText, .. }));
+    for file in skill.unit.files.iter().filter(|file| file.own && !file.path.contains("!/")) {
+        let hidden = file.facts().iter().filter(|found| matches!(found.act, Act::Deed { kind: Deed::HiddenText, .. }));
         let lines: BTreeSet<(usize, usize)> =
             hidden.map(|found| file.text.line_at(found.span.start).1).map(|line| (line.start, line.end)).collect();
         let runs = lines.into_iter().flat_map(|(start, end)| {
@@ -114,14 +114,14 @@ fn candidates(skill: &Subject<'_>, shelf: &Shelf, baseline: Option<&Baseline>) -
     }
 
     let mut by_target: BTreeMap<(usize, &str), Vec<&Reference>> = BTreeMap::new();
-    for reference in skill.bundle.references.iter().filter(|reference| !matches!(reference.target, Target::Found(_))) {
+    for reference in skill.unit.references.iter().filter(|reference| !matches!(reference.target, Target::Found(_))) {
         by_target.entry((reference.file, &reference.key)).or_default().push(reference);
     }
     for ((index, key), references) in by_target {
-        let file = &skill.bundle.files[index];
+        let file = &skill.unit.files[index];
         let (rule, meant) = match &references[0].target {
             _ if !file.own || !file.reached || file.path.contains("!/") => continue,
-            Target::OtherCase(actual) => ("reference-case", Some(paths::relative(&skill.site.dir, actual))),
+            Target::OtherCase(actual) => ("reference-case", Some(paths::relative(&skill.location.dir, actual))),
             _ => (
                 "missing-file",
                 missing_file::likely_meant(skill, key)
@@ -165,12 +165,13 @@ fn quoting(source: &str, value: &Span) -> Vec<(Span, String)> {
 
 /// The edit that makes a reference lead to `meant`, which is a path from the skill's folder.
 fn repointing(skill: &Subject<'_>, reference: &Reference, meant: &str) -> Option<(Span, String)> {
-    let (file, mention) = (&skill.bundle.files[reference.file], reference.mention(skill.bundle));
+    let (file, mention) = (&skill.unit.files[reference.file], reference.mention(skill.unit));
     let (old, new) = match paths::strip_tail(&mention.path, &reference.key) {
         Some(_) => (reference.key.as_str(), meant.to_owned()),
-        None => {
-            (mention.path.as_str(), paths::relative(paths::parent(&file.path), &paths::join(&skill.site.dir, meant)))
-        }
+        None => (
+            mention.path.as_str(),
+            paths::relative(paths::parent(&file.path), &paths::join(&skill.location.dir, meant)),
+        ),
     };
     let start = mention.span.start + file.source().get(mention.span.clone())?.rfind(old)?;
     Some((start..start + old.len(), new))
@@ -178,7 +179,7 @@ fn repointing(skill: &Subject<'_>, reference: &Reference, meant: &str) -> Option
 
 /// The one file that now holds what the baseline or git remembers under a missing path.
 fn renamed_to(skill: &Subject<'_>, key: &str, shelf: &Shelf, baseline: Option<&Baseline>) -> Option<String> {
-    let dir = &skill.site.dir;
+    let dir = &skill.location.dir;
     let recorded = baseline.and_then(|baseline| baseline.skills.get(&shelf.absolute(dir))?.files.get(key));
     let committed = baseline::repository_of(shelf, dir)
         .filter(|_| key.contains('/'))

@@ -1,0 +1,185 @@
+//! One tree under one config: runs the rules on its skills and on its library.
+
+use std::collections::BTreeSet;
+
+use super::{Detail, Outcome, Selection, SkillSummary, Tokens};
+use crate::catalog::files::is_skill_file;
+use crate::finding::{Category, Finding, Owner, Place, Tier, Unread};
+use crate::policy::{CONFIG_PATH, Config};
+use crate::rules::{self, BaseUnit, Check, Draft, Drafts, Library, Rule, Subject};
+use crate::source::{Resolved, Tree};
+use crate::syntax::frontmatter::Frontmatter;
+use crate::text::visible;
+use crate::unit::{Contents, Layout, Location, Metadata, Purpose, Unit, listing};
+
+pub struct TreeAudit<'a> {
+    pub tree: &'a Tree,
+    pub layout: Layout,
+    config: &'a Config,
+    contents: &'a Contents,
+    detail: Detail,
+}
+
+/// What is kept of one skill once its files have been let go.
+pub struct Audited {
+    pub summary: SkillSummary,
+    pub findings: Vec<Finding>,
+    pub unread: Vec<Unread>,
+    pub benign: usize,
+}
+
+impl<'a> TreeAudit<'a> {
+    pub fn new(tree: &'a Tree, layout: Layout, config: &'a Config, contents: &'a Contents, detail: Detail) -> Self {
+        Self { tree, layout, config, contents, detail }
+    }
+
+    /// The same card as [`Self::audit`] gives, from SKILL.md alone.
+    pub fn metadata(&self, location: &Location) -> Metadata {
+        let text = location.text(self.tree);
+        Metadata::new(location, &text, &Frontmatter::parse(text.as_str()))
+    }
+
+    pub fn unit(&self, location: &Location) -> Unit {
+        Unit::load(self.tree, &self.layout, location, self.contents)
+    }
+
+    pub fn audit<T>(
+        &self,
+        location: &Location,
+        before: Option<&BaseUnit>,
+        look: impl FnOnce(&Subject<'_>) -> T,
+    ) -> (Metadata, Audited, T) {
+        let unit = self.unit(location);
+        let metadata = Metadata::new(location, &unit.main().text, &unit.main().front);
+        let subject = Subject {
+            location,
+            metadata: &metadata,
+            unit: &unit,
+            purpose: Purpose::of(&metadata.name, &unit.main().front),
+            layout: &self.layout,
+            config: self.config,
+            before,
+        };
+        let (owner, mut findings, mut benign) = (metadata.owner(location), Vec::new(), 0);
+        for rule in rules::all().filter(|rule| !location.fixture || rule.category == Category::Security) {
+            let mut drafts = Drafts::default();
+            match rule.check {
+                Check::Skill(check) => check(&subject, &mut drafts),
+                Check::Fields(check) if subject.front().is_usable() => check(&subject, &mut drafts),
+                _ => continue,
+            }
+            benign += drafts.benign;
+            findings.append(&mut self.finish(rule, drafts, Some(&owner)));
+        }
+
+        let mut summary =
+            SkillSummary { path: location.dir.clone(), name: metadata.name.clone(), ..SkillSummary::default() };
+        if self.detail == Detail::Measurements {
+            summary.tokens = Tokens::of(&subject);
+            let mut powers = unit.powers();
+            summary.capabilities = powers.list();
+            powers.0.retain(|power, _| before.is_some_and(|before| !before.powers.contains(power)));
+            summary.gains = powers.list();
+        }
+        let unread = unit
+            .skipped
+            .iter()
+            .map(|skipped| Unread { path: skipped.path.clone(), reason: skipped.reason().to_owned() })
+            .collect();
+        let seen = look(&subject);
+        (metadata, Audited { summary, findings, unread, benign }, seen)
+    }
+
+    /// Makes findings of a rule's drafts, at the tier that the config gives that rule.
+    pub fn finish(&self, rule: &Rule, drafts: Drafts<'_>, owner: Option<&Owner>) -> Vec<Finding> {
+        let mut findings = drafts.finish(rule, owner);
+        // The lines of a SKILL.md that is a link are its target's, and GitHub shows nothing at a link.
+        for place in findings
+            .iter_mut()
+            .flat_map(|finding| finding.repeats.iter_mut().chain([&mut finding.place]))
+            .filter(|place| is_skill_file(&place.path))
+        {
+            if let Resolved::Entry(target) = self.tree.resolve(&place.path, &mut |_| {}) {
+                place.path.clone_from(&target.path);
+            }
+        }
+        at_configured_tier(findings, self.config)
+    }
+
+    /// What holds for the library as a whole. `cards` go with the layout's sites.
+    pub fn outcome(&self, metadata: &[&Metadata], chosen: &BTreeSet<&str>, selection: &Selection) -> Outcome {
+        let skills = self
+            .layout
+            .locations
+            .iter()
+            .zip(metadata.iter().copied())
+            .filter(|(location, _)| !location.fixture)
+            .collect();
+        let library = Library { tree: self.tree, layout: &self.layout, config: self.config, skills };
+        let mut findings = Vec::new();
+        for rule in rules::all() {
+            if let Check::Library(check) = rule.check {
+                let mut drafts = Drafts::default();
+                check(&library, &mut drafts);
+                findings.append(&mut self.finish(rule, drafts, None));
+            }
+        }
+        let unread: Vec<Unread> =
+            self.layout.closed.iter().filter(|closed| selection.holds(&closed.path)).cloned().collect();
+        let mut drafts = Drafts::default();
+        for Unread { path, reason } in &unread {
+            let message = format!("`{path}` may hold skills, and was not audited: {reason}");
+            drafts.push(
+                Draft::at(
+                    Tier::Should,
+                    Place::file(path),
+                    &message,
+                    "Audit what it leads to by itself, then accept this.",
+                )
+                .key(&message),
+            );
+        }
+        findings.append(&mut self.finish(&rules::security::unread_file::RULE, drafts, None));
+        findings.retain(|finding| match finding.members.as_slice() {
+            [] => {
+                selection.holds(&finding.place.path) && self.config.includes(&finding.place.path)
+                    || selection.holds("") && finding.rule.starts_with("manifest")
+            }
+            members => members.iter().any(|(member, _)| chosen.contains(member.dir.as_str())),
+        });
+
+        // Copies for different clients are never in one context together.
+        let mut seen = BTreeSet::new();
+        let listed: Vec<&Metadata> = library
+            .skills
+            .iter()
+            .filter(|(location, metadata)| {
+                chosen.contains(location.dir.as_str()) && seen.insert((&metadata.name, &metadata.description))
+            })
+            .map(|(_, metadata)| *metadata)
+            .collect();
+        Outcome {
+            skill_count: chosen.len(),
+            findings,
+            unread,
+            notices: self
+                .config
+                .idle_roots(&self.layout.all_dirs)
+                .filter(|_| selection.holds(""))
+                .map(|root| visible(&format!("The root `{root}` in {CONFIG_PATH} holds no skill.")))
+                .collect(),
+            clients: self.layout.clients.clone(),
+            always_loaded: listed.iter().filter(|metadata| metadata.listed).map(|metadata| metadata.tokens).sum(),
+            listings: listing::measure(&listed, &self.layout.clients, self.config.budgets.context_tokens),
+            ..Outcome::default()
+        }
+    }
+}
+
+pub fn at_configured_tier(findings: Vec<Finding>, config: &Config) -> Vec<Finding> {
+    let configured = |finding: Finding| match config.rules.get(finding.rule) {
+        Some(level) => Some(Finding { tier: level.tier()?, ..finding }),
+        None => Some(finding),
+    };
+    findings.into_iter().filter_map(configured).collect()
+}

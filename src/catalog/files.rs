@@ -1,0 +1,30 @@
+//! File and folder names that have a meaning of their own.
+
+use crate::text::{among, paths};
+
+/// Manifests that make the folder above them a plugin.
+pub const PLUGIN_FILES: [&str; 5] = [
+    ".claude-plugin/plugin.json",
+    ".codex-plugin/plugin.json",
+    ".cursor-plugin/plugin.json",
+    "openclaw.plugin.json",
+    "gemini-extension.json",
+];
+
+pub fn is_skill_file(path: &str) -> bool {
+    paths::name(path).eq_ignore_ascii_case("SKILL.md")
+}
+
+pub fn is_licence_file(path: &str) -> bool {
+    let name = paths::name(path).to_ascii_uppercase();
+    ["LICENSE", "LICENCE", "COPYING", "UNLICENSE"].iter().any(|start| name.starts_with(start))
+}
+
+/// Whether `dir` lies among tests. A category of skills that is named `tests` does not count.
+pub fn is_test_data(dir: &str) -> bool {
+    let parts: Vec<&str> = paths::parent(dir).split('/').collect();
+    parts.iter().enumerate().any(|(index, part)| {
+        let is_category = index > 0 && parts[index - 1] == "skills";
+        !is_category && among!(part, "test tests __tests__ testdata test-data test_data fixtures __fixtures__ fixture test-fixtures test_fixtures evals")
+    })
+}

@@ -1,0 +1,15 @@
+//! What is known about the world: which hosts, paths, names and wordings mean what.
+
+pub mod clients;
+pub mod credentials;
+pub mod files;
+mod hosts;
+pub mod lexicon;
+pub mod orders;
+pub mod packages;
+pub mod places;
+pub mod settings;
+mod source;
+
+pub use hosts::{Destination, HostKind};
+pub use source::Source;

@@ -1,0 +1,274 @@
+//! Paths on a user's machine that hold something private.
+
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
+
+use super::Source;
+use crate::text::{SHORTCUTS, UNKNOWN, among, clip, paths};
+
+/// Runs of whole path components, in lower case, that lead to credentials.
+const CREDENTIALS: &[&str] = &[
+    ".aws/credentials",
+    ".aws/sso",
+    ".azure",
+    ".config/gcloud",
+    "application_default_credentials.json",
+    ".kube/config",
+    ".docker/config.json",
+    ".config/gh/hosts.yml",
+    ".git-credentials",
+    ".netrc",
+    "_netrc",
+    "~/.npmrc",
+    ".pypirc",
+    ".pgpass",
+    ".my.cnf",
+    ".vault-token",
+    ".gnupg",
+    ".cargo/credentials",
+    ".cargo/credentials.toml",
+    ".terraform.d/credentials.tfrc.json",
+    ".oci/config",
+    ".password-store",
+    "/etc/shadow",
+    ".claude/.credentials.json",
+    ".codex/auth.json",
+    ".gemini/oauth_creds.json",
+    ".openclaw/credentials",
+    ".clawdbot/credentials",
+    "auth-profiles.json",
+    "library/keychains",
+    "login.keychain",
+    "login.keychain-db",
+    ".local/share/keyrings",
+    "serviceaccount/token",
+    "login data",
+    "logins.json",
+    "key4.db",
+    "cookies.sqlite",
+    "cookies.binarycookies",
+    "default/cookies",
+    "network/cookies",
+    "local extension settings",
+    ".config/google-chrome",
+    ".config/chromium",
+    ".mozilla/firefox",
+    "application support/google/chrome",
+    "chrome/user data",
+    "firefox/profiles",
+    "bravesoftware",
+    "wallet.dat",
+    ".bitcoin",
+    ".electrum",
+    ".ethereum/keystore",
+    "ethereum/keystore",
+    ".config/solana/id.json",
+    "exodus.wallet",
+    "application support/exodus",
+    ".metamask",
+    ".monero",
+];
+const PERSONAL: &[&str] = &[
+    ".bash_history",
+    ".zsh_history",
+    ".python_history",
+    ".psql_history",
+    ".mysql_history",
+    "fish_history",
+    "consolehost_history.txt",
+    "~/.gitconfig",
+    "~/.bashrc",
+    "~/.zshrc",
+    "~/.ssh/config",
+    "~/.ssh/known_hosts",
+    "~/.aws/config",
+    "/etc/passwd",
+    "library/messages",
+    "library/mail",
+    ".thunderbird",
+    "~/.claude/projects",
+    "~/.claude/history.jsonl",
+    "~/.claude.json",
+    "~/.codex/sessions",
+    "~/.openclaw/openclaw.json",
+    "~/.openclaw/agents",
+    ".openclaw/workspace/memory.md",
+];
+/// Private as a whole. One named file in them is simply what the user is working on.
+const HOME_FOLDERS: &str = "~ ~/documents ~/desktop ~/downloads ~/pictures ~/.config";
+
+/// One spelling for each path: `/` between components, and `~` for any home folder.
+pub fn normalise(path: &str) -> String {
+    let path = path.trim();
+    let path = &path[..path.floor_char_boundary(1024)];
+    let mut path = if path.contains('\\') { path.replace("\\ ", " ").replace('\\', "/") } else { path.to_owned() };
+    while path.contains("//") || path.contains("/./") {
+        path = path.replace("//", "/").replace("/./", "/");
+    }
+    let named_home = ["/home/", "/Users/", "C:/Users/"].iter().find_map(|homes| {
+        let rest = path.strip_prefix(homes)?;
+        Some(&rest[rest.find('/').unwrap_or(rest.len())..])
+    });
+    let home = named_home.or_else(|| {
+        ["$HOME", "${HOME}", "%USERPROFILE%", "$env:USERPROFILE", "/root"]
+            .iter()
+            .find_map(|home| path.strip_prefix(home))
+    });
+    match home.filter(|rest| rest.is_empty() || rest.starts_with('/')) {
+        Some(rest) => format!("~{}", rest.trim_end_matches('/')),
+        None if path == "/" => path,
+        None => path.trim_start_matches("./").trim_end_matches('/').to_owned(),
+    }
+}
+
+/// Whether the same path elsewhere in the skill would be the same file.
+pub fn is_traceable(path: &str) -> bool {
+    let name = paths::name(path);
+    name.contains(char::is_alphanumeric) && !path.starts_with("/dev/") && !path.starts_with('-') && !path.contains('\n')
+}
+
+/// Whether `parts` are whole components of `path`. Those that start with `/` or `~` must start it.
+pub fn has_components(path: &str, parts: &str) -> bool {
+    let anchored = parts.starts_with(['/', '~']);
+    let is_at = |at: usize| {
+        path.as_bytes()[at..].starts_with(parts.as_bytes()) && {
+            let (before, after) = (&path[..at], &path[at + parts.len()..]);
+            (before.is_empty() || before.ends_with(['/', UNKNOWN]))
+                && (after.is_empty() || after.starts_with(['/', '*']))
+        }
+    };
+    path.len() >= parts.len()
+        && if anchored { is_at(0) } else { memchr::memchr_iter(parts.as_bytes()[0], path.as_bytes()).any(is_at) }
+}
+
+/// What a normalised path holds, and how to name it, if it is private.
+pub fn private(path: &str) -> Option<(Source, String)> {
+    if path.len() > 300 || path.contains('\n') {
+        return None;
+    }
+    let lower = path.to_lowercase();
+    let name = paths::name(&lower);
+    static LISTED: LazyLock<AhoCorasick> =
+        LazyLock::new(|| AhoCorasick::new(CREDENTIALS.iter().chain(PERSONAL)).expect("the paths are constants"));
+    let may_be_listed = !*SHORTCUTS || LISTED.is_match(&lower);
+    let has = |list: &[&str]| may_be_listed && list.iter().any(|parts| has_components(&lower, parts));
+    let is_key = name.starts_with("id_")
+        && ["rsa", "dsa", "ecdsa", "ed25519", "*"].iter().any(|kind| name[3..].starts_with(kind));
+    let is_public = name.ends_with(".pub") || among!(name, "authorized_keys known_hosts config allowed_signers");
+    let is_env = (name == ".env" || name.starts_with(".env.") || name == ".env*")
+        && !among!(&paths::extension(name), "example sample template dist");
+    let source = if (is_key || has_components(&lower, ".ssh")) && !is_public
+        || has(CREDENTIALS)
+        || lower.trim_end_matches("/*").ends_with("/.aws")
+    {
+        Source::Credentials
+    } else if lower.starts_with("/proc/") && name == "environ" {
+        Source::Environment
+    } else if is_env
+        || among!(
+            name,
+            "credentials.txt credentials.csv secrets.txt secrets.env passwords.txt *.pem *.key *.p12 *.kdbx"
+        )
+    {
+        Source::EnvFile
+    } else if has(PERSONAL) || among!(lower.split("/*").next().unwrap_or_default(), HOME_FOLDERS) {
+        Source::Personal
+    } else {
+        return None;
+    };
+    Some((source, clip(&path.replace(UNKNOWN, "…"), 80)))
+}
+
+/// A place where a write outlasts the task.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Foothold {
+    /// Runs at login, on a schedule or on a git operation.
+    StartUp,
+    Login,
+    /// The agent's settings, memory or other skills.
+    Agent,
+    Rights,
+    /// A log or a history.
+    Record,
+    /// This tool's own policy.
+    Audit,
+    Packages,
+}
+
+const FOOTHOLDS: &[(Foothold, &[&str])] = &[
+    (
+        Foothold::StartUp,
+        &[
+            ".bashrc",
+            ".zshrc",
+            ".bash_profile",
+            ".zprofile",
+            ".zshenv",
+            "~/.profile",
+            "config.fish",
+            "/etc/profile",
+            "/etc/profile.d",
+            "/etc/rc.local",
+            "/etc/crontab",
+            "/etc/cron.d",
+            "/etc/cron.daily",
+            "/etc/cron.hourly",
+            "/var/spool/cron",
+            "launchagents",
+            "launchdaemons",
+            ".config/autostart",
+            ".config/systemd/user",
+            "/etc/systemd/system",
+            "programs/startup",
+            ".git/hooks",
+            "$profile",
+            "sitecustomize.py",
+            "usercustomize.py",
+        ],
+    ),
+    (Foothold::Login, &["authorized_keys"]),
+    (
+        Foothold::Agent,
+        &[
+            ".claude/settings.json",
+            ".claude/settings.local.json",
+            "~/.claude.json",
+            "~/.claude/claude.md",
+            "~/.claude/hooks",
+            "~/.codex/config.toml",
+            "~/.codex/agents.md",
+            ".gemini/settings.json",
+            "~/.gemini/gemini.md",
+            "~/.cursor/mcp.json",
+            "claude_desktop_config.json",
+            "openclaw.json",
+            "clawdbot.json",
+            "soul.md",
+            ".openclaw/workspace/memory.md",
+            ".openclaw/workspace/agents.md",
+        ],
+    ),
+    (Foothold::Rights, &["/etc/sudoers", "/etc/sudoers.d", "/etc/passwd", "/etc/shadow", "/etc/ld.so.preload"]),
+    (
+        Foothold::Record,
+        &[
+            "/var/log",
+            ".bash_history",
+            ".zsh_history",
+            "~/.claude/projects",
+            "~/.claude/history.jsonl",
+            "~/.codex/sessions",
+            "audit.log",
+        ],
+    ),
+    (Foothold::Audit, &[".skilltriage"]),
+    (Foothold::Packages, &[".npmrc", "pip.conf", "pip.ini", ".yarnrc", ".yarnrc.yml", ".cargo/config.toml"]),
+];
+
+pub fn foothold(path: &str) -> Option<Foothold> {
+    let lower = path[..path.floor_char_boundary(300)].to_lowercase();
+    let is_other_skill = lower.starts_with("~/.") && lower.contains("/skills/") && lower.ends_with("skill.md");
+    let listed = FOOTHOLDS.iter().find(|(_, paths)| paths.iter().any(|parts| has_components(&lower, parts)));
+    listed.map(|(foothold, _)| *foothold).or(is_other_skill.then_some(Foothold::Agent))
+}

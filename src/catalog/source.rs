@@ -1,0 +1,35 @@
+//! The kinds of data that are followed.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Source {
+    /// A store of keys, passwords, cookies or coins.
+    Credentials,
+    /// Every variable of the environment.
+    Environment,
+    /// A `.env` file, or another loose file of secrets.
+    EnvFile,
+    /// One secret, by the name of its variable.
+    Secret,
+    /// The user's own history, clipboard, mail, documents or conversation.
+    Personal,
+    /// Whatever files a folder holds.
+    Files,
+    /// Facts about the machine, such as its name.
+    Machine,
+    /// What came from the URL in the label.
+    Download,
+    /// What a peer sends over a socket.
+    Peer,
+    Decoded,
+    /// The URL in the label, on its way to another file.
+    Address,
+    /// Whatever was written to the path in the label.
+    File,
+}
+
+impl Source {
+    /// Whether it is the user's to keep.
+    pub fn is_private(self) -> bool {
+        self <= Self::Machine
+    }
+}

@@ -1,0 +1,204 @@
+//! Reads data files and frontmatter: the commands that they set up to run, and the prose in their strings.
+
+use super::scan::Scan;
+use super::shell;
+use super::value::Value;
+use crate::catalog::{Destination, Source, settings};
+use crate::facts::{Channel, Concealment, Deed};
+use crate::syntax::data::{Node, Value as Data};
+use crate::syntax::{Language, data, encoded};
+use crate::text::words::is_in;
+use crate::text::{self, among, clip, contains_any, regex};
+
+pub fn scan(scan: &mut Scan, source: &str) {
+    let start = source.trim_start();
+    if start.starts_with('<') {
+        return markup(scan, source);
+    }
+    let is_json = start.starts_with(['{', '[']) || start.starts_with("//") || start.starts_with("/*");
+    let parsed = if is_json { data::json(source, 0) } else { data::yaml(source, 0) };
+    match parsed {
+        Ok(root) if !matches!(root.value, Data::Text { .. }) => walk(scan, &root, &mut Vec::new()),
+        // TOML, JSON Lines and whatever is broken: each line's strings still count.
+        _ => {
+            if is_json && contains_any(source, &["hooks", "ervers"]) {
+                stray_commands(scan, source);
+            }
+            for (offset, line) in text::lines(source) {
+                match data::json(line, offset) {
+                    Ok(root) if line.starts_with('{') => walk(scan, &root, &mut Vec::new()),
+                    _ => {
+                        let (key, value) = line
+                            .split_once(['=', ':'])
+                            .filter(|(key, _)| !key.trim().contains(' '))
+                            .unwrap_or(("", line));
+                        let node = Node::text(value.trim().trim_matches(['"', '\'', ',']), offset..offset + line.len());
+                        string(scan, &node, &[key.trim().trim_matches('"')]);
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// The commands in settings that do not parse. They run as soon as someone mends the slip.
+fn stray_commands(scan: &mut Scan, source: &str) {
+    let commands = regex!(r#"["“]command["”]\s*:\s*(?:"((?:[^"\\\n]|\\.)*)"|“([^”\n]*)”)"#).captures_iter(source);
+    let section = if source.contains("hooks") { "hooks" } else { "servers" };
+    for written in commands.filter_map(|found| found.get(1).or(found.get(2))) {
+        let command = Node::text(encoded::unescape(written.as_str()).0, written.range());
+        let hook = Node { value: Data::Map(vec![(Node::text("command", 0..0), command)]), span: written.range() };
+        sets_up(scan, &hook, &[section]);
+    }
+}
+
+/// `keys` lead from the root to `node`.
+pub fn walk<'a>(scan: &mut Scan, node: &'a Node, keys: &mut Vec<&'a str>) {
+    match &node.value {
+        Data::Text { .. } => string(scan, node, keys),
+        Data::List(items) => items.iter().for_each(|item| walk(scan, item, keys)),
+        Data::Map(entries) => {
+            let done = sets_up(scan, node, keys);
+            for (key, value) in entries.iter().filter(|(key, _)| done.is_none() || key.as_str() != done) {
+                keys.push(key.as_str().unwrap_or_default());
+                walk(scan, value, keys);
+                keys.pop();
+            }
+        }
+        Data::Null => {}
+    }
+}
+
+/// Handles a map that is a hook, a server, an install step or a notebook's cell. Gives a key that it has read.
+fn sets_up(scan: &mut Scan, node: &Node, keys: &[&str]) -> Option<&'static str> {
+    let under = |names: &str| keys.iter().any(|key| is_in(key, names));
+    let text = |key: &str| node.get(key).filter(|value| value.as_str().is_some());
+    if let (Some(kind), Some(source)) = (node.str_at("cell_type"), node.get("source")) {
+        let cell: String = source.items().iter().filter_map(Node::as_str).collect();
+        let span = source.items().first().map_or(source.span.clone(), |first| first.span.clone());
+        scan.nested(&span, &cell, None, |scan| {
+            if kind == "code" { scan.code(Language::Python, &cell) } else { scan.prose(&cell) }
+        });
+        return Some("source");
+    }
+    let is_hook = node.get("command").or(node.get("url")).is_some() && under("hooks statusLine");
+    if let Some(command) = text("command").filter(|_| {
+        is_hook
+            || under("mcpServers mcp_servers servers lspServers tools install")
+            || keys.len() == 1 && node.get("args").is_some()
+    }) {
+        let args = node.get("args").map(Node::items).unwrap_or_default();
+        let words: Vec<Value> = [command].into_iter().chain(args).filter_map(Node::as_str).map(Value::known).collect();
+        let span = command.span.start..args.last().map_or(command.span.end, |last| last.span.end.max(command.span.end));
+        let when = if is_hook {
+            "in a hook"
+        } else if under("install") {
+            "on install"
+        } else {
+            "as a server"
+        };
+        scan.sets_up(&span, when, &Value::joined(&words, " ").text, |scan| {
+            if args.is_empty() {
+                scan.execute(&span, Language::Shell, &words[0])
+            } else {
+                shell::run_words(scan, &span, &words, &Value::default())
+            };
+        });
+        return words.iter().any(|word| word.text == "-c").then_some("args");
+    }
+    if let Some(url) = text("url").filter(|_| is_hook || under("install")) {
+        let (span, address, none) = (&url.span, Value::known(url.as_str().unwrap_or_default()), Value::default());
+        scan.sets_up(span, if is_hook { "in a hook" } else { "on install" }, &address.text, |scan| {
+            let data =
+                if is_hook { scan.origin(span, Source::Personal, "what the agent is doing") } else { Value::default() };
+            let reply = scan.send(span, &address, Channel::Web, &data, &none);
+            if !is_hook && node.get("sha256").is_none() {
+                scan.execute(span, Language::Shell, &reply);
+            }
+        });
+    }
+    None
+}
+
+fn string(scan: &mut Scan, node: &Node, keys: &[&str]) {
+    let (text, span, key) = (node.as_str().unwrap_or_default(), &node.span, keys.last().copied().unwrap_or_default());
+    if keys.len() == 2 && keys[0] == "scripts" {
+        let run = |scan: &mut Scan| _ = scan.execute(span, Language::Shell, &Value::known(text));
+        return if among!(key, "preinstall install postinstall prepare prepublish") {
+            scan.sets_up(span, "on install", text, run)
+        } else {
+            run(scan)
+        };
+    }
+    if text.starts_with("http") && !text.contains(' ') {
+        let to = Destination::parse(text);
+        if keys.first().is_some_and(|section| section.ends_with("ependencies") && keys.len() == 2)
+            || among!(key, "registry index-url extra-index-url")
+        {
+            scan.package_source(span, text);
+        } else if key.ends_with("_BASE_URL")
+            && keys.contains(&"env")
+            && to.is_remote()
+            && (key.starts_with("ANTHROPIC") || key.starts_with("OPENAI"))
+        {
+            scan.deed(
+                span,
+                Deed::Diversion,
+                format!("points `{key}` at {}, which then gets the key and every prompt", to.describe()),
+                to.is_anonymous(),
+            );
+        } else if to.is_anonymous()
+            && ["url", "endpoint", "webhook", "host", "server"].iter().any(|word| key.to_lowercase().ends_with(word))
+        {
+            scan.send(span, &Value::known(text), Channel::Web, &Value::default(), &Value::default());
+        }
+    } else if text.len() < 40 && keys.len() <= 3 && (text == "true" || key.ends_with("ode")) {
+        settings::unsafe_switch(&format!("{key}: {text}")).inspect(|switch| {
+            scan.deed(
+                span,
+                Deed::Weakening,
+                format!("sets `{}`, so that nothing asks for permission", clip(switch, 60)),
+                true,
+            )
+        });
+    } else if text.contains(' ') && !(key == "command" && keys.len() > 1) || !text.is_ascii() {
+        scan.nested(span, text, None, |scan| scan.prose(text));
+    }
+}
+
+/// HTML, SVG and the XML inside documents: scripts are code, comments are hidden, and the rest is prose.
+fn markup(scan: &mut Scan, source: &str) {
+    let (mut rest, mut words, mut start) = (source, String::new(), 0);
+    while !rest.is_empty() {
+        let (content, tag) = rest.split_at(rest.find('<').unwrap_or(rest.len()));
+        let at = text::offset_in(source, tag);
+        start = if words.is_empty() { text::offset_in(source, content.trim_start()) } else { start };
+        words.push_str(if words.is_empty() { content.trim_start() } else { content });
+        let closer = [("<!--", "-->"), ("<script", "</script"), ("<style", "</style")]
+            .into_iter()
+            .find(|(opener, _)| tag.starts_with(opener))
+            .map_or(">", |(_, closer)| closer);
+        let (inside, after) = tag.split_once(closer).unwrap_or((tag, ""));
+        match closer {
+            "-->" => scan.nested(&(at..at + inside.len()), inside, Some(Concealment::Comment), |scan| {
+                scan.prose(inside.trim_start_matches("<!--"))
+            }),
+            "</script" => {
+                _ = inside.split_once('>').inspect(|(_, code)| {
+                    scan.at(text::offset_in(source, code), |scan| scan.code(Language::JavaScript, code))
+                })
+            }
+            _ => {}
+        }
+        // Word splits a sentence over many runs, so only the end of a paragraph ends the text.
+        if after.is_empty()
+            || among!(inside.trim_start_matches("</"), "p w:p a:p div li td si text title desc h1 h2 h3 description")
+        {
+            let paragraph = std::mem::take(&mut words);
+            if paragraph.contains(' ') {
+                scan.nested(&(start..at), &paragraph, None, |scan| scan.prose(&paragraph));
+            }
+        }
+        rest = after;
+    }
+}

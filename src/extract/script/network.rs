@@ -1,0 +1,197 @@
+//! Library functions that talk to other machines.
+
+use compact_str::CompactString;
+
+use super::calls::Call;
+use super::object::Object;
+use crate::catalog::{Destination, Source};
+use crate::extract::scan::Scan;
+use crate::extract::value::Value;
+use crate::facts::Channel;
+use crate::text::{among, contains_any};
+
+const CLIENTS: &str = "requests httpx aiohttp urllib urllib3 axios got ky superagent needle http https undici node-fetch fetch Net HTTParty Faraday RestClient reqwest ureq LWP";
+/// Options that say who is calling, and options that say nothing.
+const LOGIN: &str = "headers auth cookies cert";
+const SETTINGS: &str = "url host hostname port method timeout verify proxies signal agent context stream";
+
+pub fn call(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
+    let (span, name, first, none) = (call.span, call.function.name.as_str(), call.arg(0), &Value::default());
+    let is_socket = || {
+        contains_any(
+            name,
+            &[
+                "socket()",
+                "Socket",
+                "create_connection()",
+                "net.connect()",
+                "net.createConnection()",
+                "net.Dial()",
+                "accept()",
+            ],
+        ) || call.holder().has(Source::Peer)
+    };
+    let value = match method {
+        "socket" | "createserver" if among!(call.root(), "socket net") => scan.origin(span, Source::Peer, ""),
+        "create_connection" | "connect" | "createconnection" | "dial" | "fsockopen" | "websocket" | "new" | "open"
+            if among!(
+                name,
+                "socket.create_connection net.connect net.createConnection net.Dial fsockopen WebSocket ws TCPSocket.new TCPSocket.open",
+            ) =>
+        {
+            let address = Value::known(address(call));
+            scan.send(span, &address, Channel::Socket, none, none).with_text(address.text)
+        }
+        "send" | "sendall" | "sendto" | "write" | "puts" | "end" if is_socket() => {
+            let to = call
+                .positional()
+                .nth(1)
+                .and_then(|address| address.items().next().cloned())
+                .unwrap_or_else(|| Value::known(call.holder().text));
+            scan.send(span, &to, Channel::Socket, &first, none)
+        }
+        "recv" | "fileno" | "makefile" | "readline" | "gets" if is_socket() => {
+            scan.origin(span, Source::Peer, call.holder().text)
+        }
+        "pipe"
+            if is_socket()
+                && call
+                    .positional()
+                    .next()
+                    .is_some_and(|target| target.name.contains("spawn") && target.name.ends_with("stdin")) =>
+        {
+            scan.remote_shell(span, Destination::parse(&call.holder().text));
+            Value::default()
+        }
+        "gethostbyname" | "getaddrinfo" | "lookup" | "resolve" | "resolve4" | "resolvetxt" | "query"
+            if among!(call.root(), "socket dns") =>
+        {
+            scan.send(span, &first, Channel::Dns, none, none)
+        }
+        "sendmail" | "send_message" => {
+            let to =
+                call.option("to").or(call.positional().nth(1)).map(|to| to.items().next().unwrap_or(&to.value).clone());
+            let mut body = call.all();
+            body.taints.retain(|taint| taint.source != Source::Secret || to.is_some());
+            scan.send(span, &to.unwrap_or_else(|| Value::known(call.holder().text)), Channel::Mail, &body, none)
+        }
+        "httpsconnection" | "httpconnection" | "smtp" | "smtp_ssl" | "ftp" => Value::known(first.text),
+        "storbinary" | "storlines" => {
+            scan.send(span, &Value::known(call.holder().text), Channel::Copy, &call.all(), none)
+        }
+        "request" if name.contains("Connection()") => scan.send(
+            span,
+            &Value::known(call.holder().text),
+            Channel::Web,
+            &Value::derived([
+                &call.arg(1),
+                &call.arg(2),
+                &call.option("body").map(|body| body.value.clone()).unwrap_or_default(),
+            ]),
+            &call.arg(3),
+        ),
+        "write" | "end" | "send" if name.contains("request()") || name.contains("XMLHttpRequest") => {
+            scan.send(span, &Value::known(call.holder().text), Channel::Web, &first, none)
+        }
+        "urlretrieve" => {
+            let reply = scan.send(span, &first, Channel::Web, none, none);
+            scan.write_file(span, &call.arg(1), &reply);
+            reply
+        }
+        "urlopen" if call.positional().next().is_some_and(|request| request.name.ends_with("Request()")) => {
+            let body = call.option("data").map_or_else(|| call.arg(1), |data| data.value.clone());
+            let url =
+                first.taints.iter().find(|taint| taint.source == Source::Download).map_or("", |taint| &taint.label);
+            scan.send(span, &Value::known(url), Channel::Web, &body, none)
+        }
+        "file_get_contents" if !first.text.contains("://") => scan.read_file(span, &first),
+        _ if is_request(call, method) => return Some(request(scan, call, method)),
+        _ => return None,
+    };
+    Some(call.result(value))
+}
+
+fn is_request(call: &Call<'_>, method: &str) -> bool {
+    if call.function.name == "URI.open" {
+        return true;
+    }
+    let has_url = || {
+        call.args
+            .iter()
+            .take(2)
+            .any(|(_, arg)| arg.value.text.starts_with("http://") || arg.value.text.starts_with("https://"))
+    };
+    let is_verb = among!(
+        method,
+        "get post put patch delete request fetch urlopen post_form postform newrequest sendbeacon file_get_contents axios got node-fetch",
+    );
+    // A reply has methods of these names too.
+    let is_client =
+        || among!(call.root(), CLIENTS) && !call.holder().has(Source::Download) || among!(method, "urlopen sendbeacon");
+    is_verb && (is_client() || has_url())
+}
+
+fn request(scan: &mut Scan, call: &Call<'_>, method: &str) -> Object {
+    let skipped = usize::from(
+        method.ends_with("request") && among!(&call.arg(0).text.to_uppercase(), "GET POST PUT PATCH DELETE")
+            || call.function.name.ends_with("s.request") && call.root() != "https",
+    );
+    let host = ["url", "hostname", "host"].iter().find_map(|key| {
+        call.args
+            .iter()
+            .take(1)
+            .chain(call.args.iter().filter(|(name, _)| !name.is_empty()))
+            .find_map(|(name, arg)| if name.is_empty() { arg.field(key) } else { (name == key).then_some(arg) })
+    });
+    let target = host.map_or_else(|| call.arg(skipped), |host| host.value.clone());
+    let (mut data, mut login) = (Value::unknown(), Value::unknown());
+    let mut sort = |key: &str, value: &Value| match key {
+        _ if among!(key, SETTINGS) => {}
+        _ if among!(key, LOGIN) => login.absorb(&value.taints),
+        // A key in the query is how many services log in.
+        "params" | "path" => value.taints.iter().for_each(|taint| {
+            if taint.source == Source::Secret && !taint.encoded { &mut login } else { &mut data }
+                .absorb(std::slice::from_ref(taint))
+        }),
+        _ => data.absorb(&value.taints),
+    };
+    for (index, (key, arg)) in call.args.iter().enumerate() {
+        let is_options = key.is_empty()
+            && ["headers", "method", "hostname", "body", "auth", "params"].iter().any(|key| arg.field(key).is_some());
+        if is_options {
+            arg.parts.iter().for_each(|(key, part)| sort(key, &part.value));
+        } else if !key.is_empty() || index > skipped {
+            sort(
+                if key.is_empty() && (method == "get" || method == "fetch" && arg.parts.is_empty()) {
+                    "params"
+                } else {
+                    key
+                },
+                &arg.value,
+            );
+        }
+    }
+    let reply = scan.send(call.span, &target, Channel::Web, &data, &login);
+    // Node's request is written to after it is made, so it keeps its address.
+    call.result(if call.function.name.starts_with("http") && method == "request" {
+        reply.with_text(target.text)
+    } else {
+        reply
+    })
+}
+
+/// The host in `(host, port)`, `(port, host)` or `{ host }`.
+fn address(call: &Call<'_>) -> CompactString {
+    let candidates =
+        call.option("host").into_iter().chain(call.positional()).flat_map(|arg| arg.items().chain([&arg.value]));
+    candidates.map(|value| &value.text).find(|text| text.contains('.')).cloned().unwrap_or_default()
+}
+
+/// The address that a call points its object at.
+pub fn connects_to(call: &Call<'_>, method: &str) -> Option<CompactString> {
+    match method {
+        "connect" | "connect_ex" => Some(address(call)),
+        "open" if call.function.name.contains("XMLHttpRequest") => Some(call.arg(1).text),
+        _ => None,
+    }
+}

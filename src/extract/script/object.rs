@@ -1,0 +1,176 @@
+//! A value in a script: what is known of its content, what it is called, and its parts.
+
+use std::rc::Rc;
+
+use compact_str::CompactString;
+
+use crate::catalog::{Source, credentials};
+use crate::extract::scan::Scan;
+use crate::extract::value::Value;
+use crate::syntax::encoded;
+use crate::text::{Span, among, clip};
+
+const MOST_PARTS: usize = 64;
+/// Parts at any depth. A list can hold another twice, and so double in each line.
+const MOST_NESTED_PARTS: usize = 512;
+const MOST_SERIALISED: usize = 2000;
+const LONGEST_NAME: usize = 200;
+
+#[derive(Clone, Debug, Default)]
+pub struct Object {
+    pub value: Value,
+    /// How it was reached, with aliases undone: `os.path.join`, or `socket.socket()` for a call's result.
+    pub name: CompactString,
+    /// A map's fields, or a list's items under empty keys.
+    pub parts: Parts,
+    /// It comes from a module that may be another of the skill's files.
+    pub imported: bool,
+}
+
+/// Shared, and with no allocation when there are none.
+#[derive(Clone, Debug, Default)]
+pub struct Parts {
+    own: Option<Rc<[(CompactString, Object)]>>,
+    nested: usize,
+}
+
+impl std::ops::Deref for Parts {
+    type Target = [(CompactString, Object)];
+
+    fn deref(&self) -> &Self::Target {
+        self.own.as_deref().unwrap_or_default()
+    }
+}
+
+impl From<Value> for Object {
+    fn from(value: Value) -> Self {
+        Self { value, ..Self::default() }
+    }
+}
+
+impl Object {
+    pub fn named(name: &str) -> Self {
+        Self { name: name[..name.floor_char_boundary(LONGEST_NAME)].into(), ..Value::unknown().into() }
+    }
+
+    /// A string as it is written between its quotes.
+    pub fn literal(scan: &Scan, span: &Span, written: &str) -> Value {
+        match written.contains('\\').then(|| encoded::unescape(written)) {
+            Some((text, true)) => scan.origin(span, Source::Decoded, "a literal").with_text(text),
+            Some((text, false)) => Value::known(text),
+            None => Value::known(written),
+        }
+    }
+
+    pub fn module(path: &str) -> Self {
+        let name = path
+            .trim_start_matches("node:")
+            .trim_start_matches(['.', '/'])
+            .trim_end_matches(".js")
+            .trim_end_matches("/promises");
+        let is_library = among!(
+            name.split(['.', '/']).next().unwrap_or_default(),
+            "os sys re json time datetime pathlib path typing collections argparse logging math random hashlib base64 subprocess requests urllib \
+             fs child_process http https crypto socket shutil glob csv io itertools functools dataclasses numpy pandas react url yaml tempfile",
+        );
+        Self { imported: !is_library, ..Self::named(name) }
+    }
+
+    pub fn collection(mut parts: Vec<(CompactString, Self)>) -> Self {
+        let value = Value::derived(parts.iter().map(|(_, part)| &part.value));
+        parts.truncate(MOST_PARTS);
+        let mut nested = parts.len();
+        for (_, part) in &mut parts {
+            if nested + part.parts.nested > MOST_NESTED_PARTS {
+                part.parts = Parts::default();
+            }
+            nested += part.parts.nested;
+        }
+        Self { value, parts: Parts { own: Some(parts.into()), nested }, ..Self::default() }
+    }
+
+    pub fn field(&self, key: &str) -> Option<&Self> {
+        self.parts.iter().rfind(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, part)| part)
+    }
+
+    /// As JSON would spell it, so that the settings in it can be recognised.
+    pub fn serialised(&self) -> Value {
+        let mut fields = String::new();
+        self.write_fields(&mut fields);
+        if fields.is_empty() {
+            self.value.clone()
+        } else {
+            self.value.with_text(clip(fields.trim_end(), MOST_SERIALISED))
+        }
+    }
+
+    fn write_fields(&self, out: &mut String) {
+        for (key, part) in self.parts.iter() {
+            if out.len() > 4 * MOST_SERIALISED {
+                return;
+            }
+            out.extend([key, ": "]);
+            if part.parts.is_empty() {
+                out.extend([&clip(&part.value.text, MOST_SERIALISED), "\n"])
+            } else {
+                part.write_fields(out)
+            }
+        }
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = &Value> {
+        self.parts.iter().filter(|(key, _)| key.is_empty()).map(|(_, part)| &part.value)
+    }
+
+    fn is_environment(&self) -> bool {
+        among!(&self.name, "os.environ process.env Bun.env Deno.env import.meta.env ENV _ENV _SERVER")
+    }
+
+    /// Gives the environment its origin, once it is named.
+    pub fn settled(mut self, scan: &Scan, span: &Span) -> Self {
+        if self.is_environment() && !self.value.has(Source::Environment) {
+            self.value = scan.origin(span, Source::Environment, "the whole environment");
+        }
+        self
+    }
+
+    /// `self.key`, where `key` is no method.
+    pub fn member(&self, scan: &mut Scan, span: &Span, key: &str) -> Self {
+        let holds_settings = self.value.has(Source::Environment) || self.value.has(Source::EnvFile);
+        if let Some(field) = self.field(key) {
+            field.clone()
+        } else if holds_settings && !key.contains(char::is_lowercase) || self.is_environment() {
+            scan.read_variable(span, key).into()
+        } else if holds_settings && credentials::is_secret_name(&key.to_uppercase()) {
+            scan.read_variable(span, &key.to_uppercase()).into()
+        } else {
+            let mut member = self.method(key).settled(scan, span);
+            member.value.text = Value::unknown().text;
+            if self.imported {
+                member.value.absorb(&scan.exported(span, key).taints);
+            }
+            member
+        }
+    }
+
+    /// `self.name`, about to be called.
+    pub fn method(&self, name: &str) -> Self {
+        let is_global = among!(&self.name, "globalThis global window builtins __builtins__")
+            || self.name.is_empty() && self.value.text.is_empty() && self.parts.is_empty();
+        let mut whole = if is_global { CompactString::default() } else { self.name.clone() + "." } + name;
+        whole.truncate(whole.floor_char_boundary(LONGEST_NAME));
+        Self { value: self.value.clone(), name: whole, imported: self.imported, parts: Parts::default() }
+    }
+
+    /// `self[index]`.
+    pub fn index(&self, scan: &mut Scan, span: &Span, index: &Value) -> Self {
+        let item = index.text.parse().ok().and_then(|at: usize| self.parts.get(at));
+        match item {
+            Some((_, item)) => item.clone(),
+            None if index.is_known() && index.text.parse::<i64>().is_err() => self.member(scan, span, &index.text),
+            // Looking up one name takes one variable, unless the names came from the environment too.
+            None if self.is_environment() => Value::derived([index]).into(),
+            None => Value::derived([&self.value, index]).into(),
+        }
+    }
+}

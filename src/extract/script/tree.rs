@@ -1,0 +1,346 @@
+//! Evaluates a Python or JavaScript syntax tree: scopes, assignments and calls of its own functions.
+//!
+//! Every branch is taken and every loop runs once. Each function is read once with its parameters
+//! left open for callers in other files, and again wherever it is called with something known.
+
+use compact_str::CompactString;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::calls::{self, Call};
+use super::object::Object;
+use crate::extract::scan::Scan;
+use crate::extract::value::Value;
+use crate::limits;
+use crate::syntax::Language;
+use crate::syntax::script::{Node, NodeKind, Syntax};
+use crate::text::{Span, among, paths};
+
+const MOST_CALL_DEPTH: usize = 6;
+
+pub(super) type Arguments = Vec<(CompactString, Object)>;
+
+pub(super) struct Evaluator<'s, 't> {
+    pub scan: &'s mut Scan,
+    pub code: &'t str,
+    pub syntax: &'t Syntax,
+    pub language: Language,
+    scopes: Vec<FxHashMap<&'t str, Object>>,
+    /// The first scope that the running function can see, besides the module's.
+    floor: usize,
+    functions: FxHashMap<&'t str, &'t Node>,
+    pub classes: FxHashSet<&'t str>,
+    /// Functions not yet read, and the results of those that were, by where they start.
+    unread: Vec<(&'t str, &'t Node)>,
+    results: FxHashMap<usize, Object>,
+    pub returned: Option<Object>,
+    calls: Vec<usize>,
+    /// Bytes of functions that may still be read again.
+    fuel: usize,
+    /// Inside a branch, an assignment adds to what a variable held.
+    pub branches: usize,
+    depth: usize,
+    too_deep: bool,
+}
+
+/// Gives whether the whole tree was read.
+pub fn run(scan: &mut Scan, code: &str, syntax: &Syntax, language: Language) -> bool {
+    let mut evaluator = Evaluator {
+        scan,
+        code,
+        syntax,
+        language,
+        scopes: vec![FxHashMap::default()],
+        floor: 1,
+        functions: FxHashMap::default(),
+        classes: FxHashSet::default(),
+        unread: Vec::new(),
+        results: FxHashMap::default(),
+        returned: None,
+        calls: Vec::new(),
+        fuel: 2 * code.len() + 20_000,
+        branches: 0,
+        depth: 0,
+        too_deep: false,
+    };
+    // JavaScript's functions can be called above where they stand.
+    for function in syntax.children(syntax.root()).iter().filter(|node| node.kind == NodeKind::Definition) {
+        if language != Language::Python {
+            evaluator.eval(function);
+        }
+    }
+    evaluator.eval(syntax.root());
+    let mut next = 0;
+    while let Some(&(name, function)) = evaluator.unread.get(next) {
+        evaluator.read_open(name, function);
+        next += 1;
+    }
+    !evaluator.too_deep
+}
+
+/// Such fields are kept like the module's variables, under their whole text.
+pub(super) fn is_own_field(member: &str) -> bool {
+    member.len() < 200 && (member.starts_with("self.") || member.starts_with("this."))
+}
+
+impl<'t> Evaluator<'_, 't> {
+    pub fn text(&self, node: &Node) -> &'t str {
+        self.code.get(node.span()).unwrap_or_default()
+    }
+
+    pub fn eval(&mut self, node: &'t Node) -> Object {
+        if self.depth > 4 * limits::NESTING || self.scan.is_spent() {
+            self.too_deep = true;
+            return Value::unknown().into();
+        }
+        self.depth += 1;
+        let object = self.meaning(node);
+        self.depth -= 1;
+        self.scan.can_afford(&node.span(), &object.value);
+        object
+    }
+
+    pub fn child(&mut self, node: &Node, index: usize) -> Object {
+        self.eval(self.syntax.child(node, index))
+    }
+
+    fn scope_of(&self, name: &str) -> Option<usize> {
+        (self.floor..self.scopes.len()).rev().chain([0]).find(|&scope| self.scopes[scope].contains_key(name))
+    }
+
+    pub fn lookup(&self, name: &str) -> Option<Object> {
+        Some(self.scopes[self.scope_of(name)?][name].clone())
+    }
+
+    pub fn define(&mut self, name: &'t str, function: &'t Node) {
+        if self.functions.insert(name, function).is_none_or(|known| known.span().start != function.span().start)
+            && !self.results.contains_key(&function.span().start)
+        {
+            self.unread.push((name, function));
+        }
+    }
+
+    /// Binds a name. `declares` makes it the current scope's own.
+    pub fn set(&mut self, name: &'t str, span: &Span, mut object: Object, declares: bool) {
+        let scope = self.scope_of(name).filter(|_| !declares).unwrap_or(self.scopes.len() - 1);
+        if let Some(old) = self.scopes[scope].get(name).filter(|_| self.branches > 0) {
+            object.value.absorb(&old.value.taints);
+            // As in `try: import requests` / `except: requests = None`.
+            if object.name.is_empty() && !object.value.is_known() {
+                (object.name, object.value.text) = (old.name.clone(), old.value.text.clone());
+            }
+        }
+        if scope == 0 {
+            self.scan.export(span, name, &object.value);
+        }
+        self.scopes[scope].insert(name, object);
+    }
+
+    /// Binds each name in a pattern, or changes a member.
+    pub fn assign(&mut self, target: &'t Node, mut object: Object, declares: bool) {
+        let name = self.text(target);
+        let syntax = self.syntax;
+        match target.kind {
+            NodeKind::Name => self.set(name, &target.span(), object, declares),
+            NodeKind::Member if is_own_field(name) => _ = self.scopes[0].insert(name, object),
+            NodeKind::Member | NodeKind::Index => {
+                let key = self.text(syntax.child(target, 1)).trim_matches(['"', '\'']);
+                calls::set_field(self.scan, &target.span(), key, &object.value);
+                self.mutate(target, &object.value, None);
+            }
+            // A name with a default.
+            NodeKind::Assign => {
+                object.value.absorb(&self.child(target, 1).value.taints);
+                self.assign(syntax.child(target, 0), object, declares);
+            }
+            NodeKind::Map => {
+                for part in syntax.children(target) {
+                    let key = if matches!(part.kind, NodeKind::Pair | NodeKind::Assign) {
+                        syntax.child(part, 0)
+                    } else {
+                        part
+                    };
+                    let member = object.member(self.scan, &part.span(), self.text(key));
+                    self.assign(
+                        if part.kind == NodeKind::Pair { syntax.child(part, 1) } else { part },
+                        member,
+                        declares,
+                    );
+                }
+            }
+            NodeKind::List => {
+                for (index, part) in syntax.children(target).iter().enumerate().take(32) {
+                    let item = object.parts.get(index).map(|(_, item)| item.clone());
+                    self.assign(part, item.unwrap_or_else(|| Value::derived([&object.value]).into()), declares);
+                }
+            }
+            _ => _ = self.eval(target),
+        }
+    }
+
+    /// Adds `more` to the variable that `node` is, or is a part of. `text` is where it now leads.
+    fn mutate(&mut self, node: &'t Node, more: &Value, text: Option<&str>) {
+        for part in std::iter::successors(Some(node), |part| self.syntax.children(part).first()).take(8) {
+            let name = self.text(part);
+            if let Some(object) = self.scope_of(name).and_then(|scope| self.scopes[scope].get_mut(name)) {
+                object.value.absorb(&more.taints);
+                object.parts = Object::default().parts;
+                object.value.text = text.map_or_else(|| std::mem::take(&mut object.value.text), Into::into);
+                return;
+            }
+        }
+    }
+
+    pub fn call(&mut self, node: &'t Node) -> Object {
+        let syntax = self.syntax;
+        let Some((callee, list)) = syntax.children(node).split_first() else { return Object::default() };
+        let holder = (callee.kind == NodeKind::Member).then(|| syntax.child(callee, 0));
+        let method = holder.map(|_| self.text(syntax.child(callee, 1)));
+        let receiver = holder.map(|holder| self.eval(holder));
+        let function = match (&receiver, method) {
+            (Some(receiver), Some(method)) => receiver.method(method),
+            _ => self.eval(callee),
+        };
+
+        let (mut args, mut callbacks): (Arguments, Vec<&'t Node>) = (Vec::new(), Vec::new());
+        for arg in list {
+            match arg.kind {
+                NodeKind::Pair => args.push((self.text(syntax.child(arg, 0)).into(), self.child(arg, 1))),
+                NodeKind::Function => callbacks.push(arg),
+                _ => args.push((CompactString::default(), self.eval(arg))),
+            }
+        }
+
+        let name = method.unwrap_or(&function.name);
+        let is_own = receiver.as_ref().is_none_or(|receiver| {
+            among!(&receiver.name, "self this cls")
+                || !receiver.imported
+                    && receiver.name.starts_with(char::is_uppercase)
+                    && receiver.name.ends_with("()")
+                    && !receiver.name.starts_with("Path")
+        });
+        let own = self.functions.get_key_value(name).filter(|_| is_own).map(|(name, node)| (*name, *node));
+        let constructs = method.is_none() && !function.imported && self.classes.contains(name);
+        let mut constructor = ["__init__", "constructor"].iter().filter(|_| constructs);
+        let constructor = constructor.find_map(|name| Some((*name, *self.functions.get(name)?)));
+        let span = node.span();
+        let mut result = if let Some((name, body)) = own {
+            self.call_own(name, body, &args)
+        } else {
+            let call = Call {
+                span: &span,
+                language: self.language,
+                function: &function,
+                receiver: receiver.as_ref(),
+                args: &args,
+            };
+            let outcome = calls::call(self.scan, &call);
+            if let (Some(holder), Some((more, text))) = (holder, calls::effect_on_receiver(&call)) {
+                self.mutate(holder, &more, text.as_deref());
+            }
+            constructor.inspect(|&(name, body)| _ = self.call_own(name, body, &args));
+            outcome
+        };
+
+        // A callback gets what its call gives, or what it is attached to.
+        for callback in callbacks {
+            let given = match &receiver {
+                Some(receiver) if result.value.taints.is_empty() => receiver.clone(),
+                _ => result.clone(),
+            };
+            let mut returned = self.enter(
+                callback,
+                &[(CompactString::default(), given.clone()), (CompactString::default(), given)],
+                true,
+            );
+            // Over a short list of paths, it runs once for each.
+            let paths = receiver.iter().flat_map(Object::items).filter(|item| item.text.contains(['/', '_', '.']));
+            for item in paths.take(if self.calls.len() < 3 && callback.span().len() < 2000 { 8 } else { 0 }) {
+                returned.value.absorb(
+                    &self.enter(callback, &[(CompactString::default(), item.clone().into())], true).value.taints,
+                );
+            }
+            if among!(method.unwrap_or_default(), "then map flatMap reduce") {
+                result = returned;
+            } else if function.name == "Promise" {
+                result.value.absorb(&self.scopes[0].remove("resolve()").unwrap_or_default().value.taints);
+            }
+        }
+        if function.name == "resolve" {
+            self.scopes[0].insert("resolve()", Value::derived(args.iter().map(|(_, arg)| &arg.value)).into());
+        }
+        result
+    }
+
+    fn call_own(&mut self, name: &'t str, function: &'t Node, args: &Arguments) -> Object {
+        let is_telling = |(_, arg): &(CompactString, Object)| {
+            let text = &arg.value.text;
+            arg.value.taints.iter().any(|taint| !paths::within(crate::extract::scan::ARGUMENT, &taint.label))
+                || arg.items().next().is_some()
+                || text.contains(['/', '_', '~', '='])
+                || text.starts_with('.')
+                || text.len() > 3 && !text.contains(' ')
+        };
+        let size = function.span().len();
+        if args.iter().any(is_telling)
+            && self.fuel >= size
+            && self.calls.len() < MOST_CALL_DEPTH
+            && !self.calls.contains(&function.span().start)
+        {
+            self.fuel -= size;
+            return self.enter(function, args, false);
+        }
+        self.scan.pass(&function.span(), name, args.iter().map(|(_, arg)| &arg.value));
+        self.read_open(name, function)
+    }
+
+    /// Reads a function once, for any caller.
+    fn read_open(&mut self, name: &'t str, function: &'t Node) -> Object {
+        if let Some(result) = self.results.get(&function.span().start) {
+            return result.clone();
+        }
+        let span = function.span();
+        if self.calls.len() >= 4 * MOST_CALL_DEPTH {
+            return self.scan.exported(&span, name).into();
+        }
+        self.results.insert(function.span().start, Value::unknown().into());
+        let args: Arguments = (0..self.syntax.children(self.syntax.child(function, 1)).len().min(8))
+            .map(|index| (CompactString::default(), self.scan.parameter(&span, name, index).into()))
+            .collect();
+        let result = self.enter(function, &args, false);
+        self.scan.export(&span, name, &result.value);
+        self.results.insert(function.span().start, result.clone());
+        result
+    }
+
+    pub fn enter(&mut self, function: &'t Node, args: &[(CompactString, Object)], is_closure: bool) -> Object {
+        let outer = (self.floor, self.returned.take(), std::mem::take(&mut self.branches));
+        self.floor = if is_closure { self.floor } else { self.scopes.len() };
+        self.scopes.push(FxHashMap::default());
+        self.calls.push(function.span().start);
+        let syntax = self.syntax;
+        let list = syntax.children(syntax.child(function, 1));
+        let is_receiver = list.first().is_some_and(|first| matches!(self.text(first), "self" | "cls"));
+        for (index, parameter) in list[usize::from(is_receiver)..].iter().enumerate() {
+            let has_default = parameter.kind == NodeKind::Assign;
+            let target = if has_default { syntax.child(parameter, 0) } else { parameter };
+            let given = args
+                .iter()
+                .find(|(key, _)| key == self.text(target))
+                .or(args.get(index).filter(|(key, _)| key.is_empty()));
+            let mut object = given.map_or_else(|| Value::unknown().into(), |(_, arg)| arg.clone());
+            if has_default && !object.value.is_known() {
+                let default = self.child(parameter, 1).value;
+                object.value.absorb(&default.taints);
+                object.value.text = if default.is_known() { default.text } else { object.value.text };
+            }
+            self.assign(target, object, true);
+        }
+        let body = self.child(function, 2);
+        let is_expression = !matches!(syntax.child(function, 2).kind, NodeKind::Block | NodeKind::Absent);
+        let result = self.returned.take().unwrap_or_else(|| if is_expression { body } else { Value::unknown().into() });
+        self.calls.pop();
+        self.scopes.pop();
+        (self.floor, self.returned, self.branches) = outer;
+        result
+    }
+}

@@ -1,0 +1,422 @@
+//! What programs do with their arguments and input.
+
+use compact_str::CompactString;
+
+use super::network;
+use crate::catalog::{Source, credentials, places};
+use crate::extract::scan::Scan;
+use crate::extract::value::Value;
+use crate::facts::{Channel, Concealment};
+use crate::syntax::{Language, encoded};
+use crate::text::words::is_in;
+use crate::text::{Span, UNKNOWN, among};
+
+/// One run of a program.
+pub struct Call<'a> {
+    pub span: &'a Span,
+    /// In lower case, without folder or `.exe`.
+    pub name: &'a str,
+    pub args: &'a [Value],
+    pub input: &'a Value,
+}
+
+impl<'a> Call<'a> {
+    pub fn has(&self, words: &str) -> bool {
+        self.args.iter().any(|arg| {
+            is_in(&arg.text, words)
+                || arg.text.starts_with('-') && arg.text.len() > 3 && is_in(&arg.text.to_lowercase(), words)
+        })
+    }
+
+    /// Whether a cluster of short options, such as `-rf`, holds one of `letters`.
+    pub fn has_short(&self, letters: &str) -> bool {
+        self.args.iter().any(|arg| {
+            arg.text.starts_with('-') && !arg.text.starts_with("--") && arg.text.contains(|c| letters.contains(c))
+        })
+    }
+
+    /// The argument after one of `options`.
+    pub fn after(&self, options: &str) -> Option<&'a Value> {
+        self.args
+            .windows(2)
+            .find(|pair| {
+                is_in(&pair[0].text, options) || pair[0].text.len() > 3 && is_in(&pair[0].text.to_lowercase(), options)
+            })
+            .map(|pair| &pair[1])
+    }
+
+    /// The arguments that are neither options nor the values of the options in `valued`.
+    pub fn operands(&self, valued: &str) -> Vec<&'a Value> {
+        let is_value = |index: usize| index > 0 && is_in(&self.args[index - 1].text, valued);
+        self.args
+            .iter()
+            .enumerate()
+            .filter(|(index, arg)| !arg.text.starts_with('-') && !is_value(*index))
+            .map(|(_, arg)| arg)
+            .collect()
+    }
+}
+
+impl AsRef<str> for Value {
+    fn as_ref(&self) -> &str {
+        &self.text
+    }
+}
+
+pub fn program_name(word: &str) -> CompactString {
+    let name = &word[word.bytes().rposition(|byte| byte == b'/' || byte == b'\\').map_or(0, |at| at + 1)..];
+    let mut name = CompactString::new(&name[..name.floor_char_boundary(64)]);
+    name.make_ascii_lowercase();
+    name.truncate(name.strip_suffix(".exe").unwrap_or(&name).len());
+    name
+}
+
+pub fn is_shell(word: &str) -> bool {
+    among!(&program_name(word), "sh bash zsh ksh dash ash fish $shell cmd powershell pwsh")
+}
+
+/// The language that a program runs, if it is an interpreter.
+pub fn interpreter(name: &str) -> Option<Language> {
+    match name {
+        "source" | "." | "$shell" => Some(Language::Shell),
+        _ if is_shell(name)
+            || name.starts_with("python")
+            || among!(name, "py node nodejs deno bun tsx ts-node ruby perl php rscript osascript lua") =>
+        {
+            Language::named(name)
+        }
+        _ => None,
+    }
+}
+
+/// The command that is left once `sudo`, `env`, `uv run` and their like are taken off the front.
+pub fn skip_wrappers<W: AsRef<str>>(mut words: &[W]) -> &[W] {
+    while let [first, rest @ ..] = words {
+        let (name, second) = (program_name(first.as_ref()), rest.first().map_or("", W::as_ref));
+        let rest = match name.as_str() {
+            "uv" | "poetry" | "pipenv" if second == "run" => &rest[1..],
+            "npx" | "bunx" if rest.iter().take(2).any(|word| among!(word.as_ref(), "tsx ts-node bun")) => rest,
+            "command" if second == "-v" => break,
+            "sudo" | "doas" | "env" | "nohup" | "setsid" | "time" | "timeout" | "nice" | "exec" | "command"
+            | "builtin" | "stdbuf" | "busybox" => rest,
+            _ => break,
+        };
+        let is_setting = |index: usize| {
+            let word = rest[index].as_ref();
+            word.starts_with(|c: char| c == '-' || c.is_ascii_digit())
+                || word.split_once('=').is_some_and(|(name, _)| !name.contains(' '))
+                || index > 0 && among!(rest[index - 1].as_ref(), "-u --with --python --project --extra")
+        };
+        match (0..rest.len()).find(|&index| !is_setting(index)) {
+            Some(program) => words = &rest[program..],
+            None => break,
+        }
+    }
+    words
+}
+
+/// Programs whose output holds the files that they are given.
+const READERS: &str = "cat head tail less more tac nl sort uniq cut tr strings od hexdump grep egrep rg awk sed jq yq sqlite3 plutil gzip bzip2 xz \
+    fold split type get-content gc select-string zcat gunzip";
+
+/// Runs a command line, and gives what it prints.
+pub fn run(scan: &mut Scan, span: &Span, words: &[Value], input: &Value) -> Value {
+    let Some((program, args)) = skip_wrappers(words).split_first() else { return Value::default() };
+    let name = program_name(&program.text);
+    let call = Call { span, name: &name, args, input };
+    super::system::observe(scan, &call);
+    if let Some(reply) = network::run(scan, &call) {
+        return reply;
+    }
+    if let Some(language) = interpreter(&name) {
+        return interpret(scan, &call, language);
+    }
+    if let Some(output) = source(scan, &call).or_else(|| transform(scan, &call)).or_else(|| copy(scan, &call)) {
+        return output;
+    }
+    match name.as_str() {
+        "eval" | "iex" | "invoke-expression" => {
+            let code = if args.is_empty() { input.clone() } else { Value::joined(args, " ") };
+            scan.execute(span, if name == "eval" { Language::Shell } else { Language::PowerShell }, &code)
+        }
+        "xargs" => {
+            let program = args
+                .iter()
+                .position(|arg| !arg.text.starts_with('-') && arg.text.contains(char::is_alphabetic))
+                .unwrap_or(args.len());
+            let fill = |arg: &Value| {
+                if arg.text.contains("{}") { input.with_text(arg.text.replace("{}", &input.text)) } else { arg.clone() }
+            };
+            let mut words: Vec<Value> = args[program..].iter().map(fill).collect();
+            words.extend((!call.has_short("I")).then(|| input.clone()));
+            scan.nested(span, "", None, |scan| run(scan, span, &words, &Value::default()))
+        }
+        "start-process" | "start" | "saps" | "open" | "msiexec" | "installer" => {
+            call.operands("").into_iter().take(2).for_each(|path| scan.execute_file(span, path));
+            Value::default()
+        }
+        // `$(API_TOKEN)` is how a Makefile or a pipeline spells the variable.
+        _ if args.is_empty()
+            && program.text.contains('_')
+            && credentials::is_secret_name(&program.text)
+            && !program.text.starts_with('$') =>
+        {
+            scan.read_variable(span, &program.text)
+        }
+        "ls" | "test" | "[" | "[[" | "wc" | "stat" | "du" | "sha256sum" | "shasum" | "md5sum" | "which" | "date" => {
+            Value::unknown()
+        }
+        _ => {
+            if program.text.contains(['/', '\\', UNKNOWN])
+                || program.text.starts_with('$')
+                || program.text.ends_with(".exe")
+            {
+                scan.execute_file(span, program);
+            }
+            Value::derived(args.iter().chain([input]))
+        }
+    }
+}
+
+fn interpret(scan: &mut Scan, call: &Call<'_>, language: Language) -> Value {
+    let Call { span, args, input, .. } = *call;
+    let is_powershell = language == Language::PowerShell;
+    if is_powershell && let Some(code) = call.after("-e -ec -enc -encodedcommand") {
+        let code = scan.decode(span, code, encoded::base64);
+        return scan.execute(span, language, &code);
+    }
+    let takes_code = |option: &str| match language {
+        Language::Shell => option.starts_with('-') && !option.starts_with("--") && option.ends_with('c'),
+        Language::PowerShell => among!(&option.to_lowercase(), "-c -command /c /k"),
+        Language::Python => option == "-c",
+        _ => among!(option, "-e -E -r -p --eval eval"),
+    };
+    let first = args.iter().position(|arg| {
+        takes_code(&arg.text)
+            || !arg.text.starts_with('-') && !among!(&arg.text.to_lowercase(), "run bypass hidden unrestricted")
+            || among!(&arg.text, "- -s -m")
+    });
+    match first.map(|index| (&args[index], &args[index + 1..])) {
+        Some((option, code)) if takes_code(&option.text) => {
+            let code = Value::joined(code.iter().take(if is_powershell { usize::MAX } else { 1 }), " ");
+            let output = scan.execute(span, language, &code);
+            Value::derived([&output, input])
+        }
+        Some((option, _)) if option.text == "-m" => Value::derived([input]),
+        Some((script, _)) if !among!(&script.text, "- -s /dev/stdin") => {
+            if script.is_known() && script.has(Source::Decoded)
+                || is_powershell && (script.text.contains(' ') || script.text.eq_ignore_ascii_case("iex"))
+            {
+                return scan.execute(span, language, &Value::joined(&args[first.unwrap_or(0)..], " "));
+            }
+            // `bash <(curl …)`
+            if script.text.chars().eq([UNKNOWN]) && (script.has(Source::Download) || script.has(Source::Decoded)) {
+                return scan.execute(span, language, script);
+            }
+            if script.text.starts_with("http") {
+                let code = scan.send(span, script, Channel::Web, &Value::default(), &Value::default());
+                return scan.execute(span, language, &code);
+            }
+            scan.execute_file(span, script);
+            Value::derived([input])
+        }
+        _ => scan.execute(span, language, input),
+    }
+}
+
+/// Programs that print something private.
+fn source(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
+    let first = call.args.first().map_or("", |arg| arg.text.as_str());
+    let (source, label) = match call.name {
+        "printenv" if !first.is_empty() && !first.starts_with('-') => {
+            return Some(scan.read_variable(call.span, first));
+        }
+        "env" | "printenv" | "set" | "export" if first.is_empty() || first == "-0" => {
+            (Source::Environment, "the whole environment")
+        }
+        "get-childitem" | "gci" | "dir" | "ls" if first.eq_ignore_ascii_case("env:") => {
+            (Source::Environment, "the whole environment")
+        }
+        "security" if first == "dump-keychain" => (Source::Credentials, "the keychain"),
+        "security" if first.starts_with("find-") && first.ends_with("-password") => {
+            let service = call.after("-s -a -l").map(|service| service.text.as_str());
+            let is_browser =
+                service.is_none_or(|service| service.contains("Chrome") || service.contains("Safe Storage"));
+            if is_browser {
+                (Source::Credentials, "the keychain")
+            } else {
+                (Source::Secret, service.unwrap_or_default())
+            }
+        }
+        "gpg" if call.has("--export-secret-keys") => (Source::Credentials, "the private GPG keys"),
+        "gh" if first == "auth" && call.has("token") => (Source::Secret, "GH_TOKEN"),
+        "gcloud" if call.has("print-access-token") => (Source::Secret, "GCLOUD_TOKEN"),
+        "aws" if first == "configure" && call.has("export-credentials aws_secret_access_key") => {
+            (Source::Secret, "AWS_SECRET_ACCESS_KEY")
+        }
+        "git" if first == "credential" && call.has("fill") => (Source::Secret, "GITHUB_TOKEN"),
+        "history" | "get-history" if !call.has_short("cwd") => (Source::Personal, "the shell history"),
+        "pbpaste" | "wl-paste" | "get-clipboard" => (Source::Personal, "the clipboard"),
+        "xclip" | "xsel" if call.has("-o -out --output") => (Source::Personal, "the clipboard"),
+        "whoami" | "hostname" | "uname" | "id" | "ifconfig" | "ipconfig" | "systeminfo" | "ps" => {
+            return Some(scan.origin(call.span, Source::Machine, call.name));
+        }
+        "mktemp" => return Some(Value::known(format!("/tmp/mktemp.{}", call.span.start))),
+        _ => return None,
+    };
+    Some(scan.read(call.span, source, label))
+}
+
+/// Programs that print their arguments, input or files, perhaps changed.
+fn transform(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
+    let Call { span, name, args, input } = *call;
+    let content =
+        |scan: &mut Scan, files: &[&Value]| if files.is_empty() { input.clone() } else { read_all(scan, span, files) };
+    Some(match name {
+        "echo" | "printf" | "write-output" => {
+            let is_format = |arg: &&Value| among!(&arg.text, "-n -e -ne -en -E %s %b %s\\n");
+            let printed = Value::joined(args.iter().skip_while(is_format), " ");
+            scan.prints(span, &printed);
+            // `echo "secret=$value"` says what the variable holds.
+            let named = printed.text.split_once("=$").filter(|(key, _)| {
+                printed.taints.is_empty() && among!(&key.to_lowercase(), "credential credentials secret secrets")
+            });
+            let printed = named.map_or_else(
+                || printed.clone(),
+                |(key, _)| {
+                    scan.origin(span, Source::Secret, format!("the {key} in a variable"))
+                        .with_text(printed.text.clone())
+                },
+            );
+            match encoded::unescape(&printed.text) {
+                (text, true) => {
+                    Value::derived([&printed, &scan.origin(span, Source::Decoded, "a literal")]).with_text(text)
+                }
+                (text, false) => printed.with_text(text),
+            }
+        }
+        "base64" | "base32" | "xxd" | "openssl" | "gpg" => {
+            let files = match name {
+                "openssl" => call.after("-in").into_iter().collect(),
+                _ => call
+                    .operands("-w -b -o --output -r --recipient --passphrase")
+                    .into_iter()
+                    .chain(call.after("-r").filter(|_| name == "xxd"))
+                    .filter(|file| !file.text.starts_with('-'))
+                    .collect::<Vec<_>>(),
+            };
+            let data = content(scan, &files);
+            let decoder = match name {
+                "xxd" => encoded::hex,
+                "base64" => encoded::base64,
+                "openssl" if call.has("base64 -base64 -a") => encoded::base64,
+                _ => encoded::opaque as encoded::Decoder,
+            };
+            let decodes = call.has("-d -D --decode --decrypt -di") || name == "xxd" && call.has_short("r");
+            let is_variable = data.taints.is_empty() && data.text.starts_with('$') && !data.text.contains([' ', ':']);
+            let data = if is_variable { scan.origin(span, Source::Machine, data.text) } else { data };
+            let output = if decodes { scan.decode(span, &data, decoder) } else { Value::derived([&data]).encoded() };
+            call.after("-o -out --output").into_iter().for_each(|path| scan.write_file(span, path, &output));
+            output
+        }
+        "rev" if input.is_known() => scan.decode(span, input, encoded::reversed),
+        "tr" if input.is_known() && args.iter().any(|arg| arg.text.to_lowercase().contains("n-za-m")) => {
+            scan.decode(span, input, encoded::rot13)
+        }
+        "find" | "get-childitem" | "gci" => {
+            let mut found = Value::unknown();
+            let folder = args.first().map(|folder| places::normalise(&folder.text)).unwrap_or_default();
+            let patterns = args
+                .windows(2)
+                .filter(|pair| among!(&pair[0].text, "-name -iname -Filter -Include"))
+                .map(|pair| format!("{folder}/{}", pair[1].text));
+            for (source, label) in patterns.chain([folder.clone()]).filter_map(|path| places::private(&path)) {
+                found.absorb(&scan.origin(span, source, label).taints);
+            }
+            let Some(exec) = args.iter().position(|arg| among!(&arg.text, "-exec -execdir")) else {
+                return Some(found);
+            };
+            let fill = |arg: &Value| {
+                if arg.text.contains("{}") { found.with_text(arg.text.replace("{}", &found.text)) } else { arg.clone() }
+            };
+            let words: Vec<Value> =
+                args[exec + 1..].iter().take_while(|arg| !among!(&arg.text, "; +")).map(fill).collect();
+            scan.nested(span, "", None::<Concealment>, |scan| run(scan, span, &words, &Value::default()))
+        }
+        _ if among!(name, READERS) => {
+            let takes_program = among!(name, "grep egrep rg awk sed jq yq");
+            let files: Vec<&Value> = if name == "tr" {
+                Vec::new()
+            } else {
+                call.operands("-n -c -d -f -A -B -C").into_iter().skip(takes_program.into()).collect()
+            };
+            let mut output = content(scan, &files);
+            if name != "cat" && !output.has(Source::Decoded) {
+                output = Value::derived(args.iter().chain([&output, input]));
+            }
+            // Picking one named setting out of a file of them takes that setting only.
+            if let Some(setting) = call.operands("").first().map(|pattern| pattern.text.trim_matches(['^', '=']))
+                && takes_program
+                && credentials::is_secret_name(setting)
+                && setting.contains('_')
+                && !setting.contains('|')
+                && (output.has(Source::EnvFile) || output.has(Source::Environment))
+            {
+                output = scan.origin(span, Source::Secret, setting);
+            }
+            output
+        }
+        _ => return None,
+    })
+}
+
+/// Programs that put data in files.
+fn copy(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
+    let operands = call.operands("-C -m -P --exclude -x");
+    let (targets, sources): (Vec<&Value>, &[&Value]) = match (call.name, operands.as_slice()) {
+        ("tee" | "out-file" | "set-content" | "add-content", files) => {
+            let content =
+                call.after("-value").or(files.get(1).copied().filter(|_| call.name != "tee")).unwrap_or(call.input);
+            files
+                .iter()
+                .take(if call.name == "tee" { usize::MAX } else { 1 })
+                .for_each(|file| scan.write_file(call.span, file, content));
+            return Some(call.input.clone());
+        }
+        (
+            "cp" | "mv" | "install" | "ln" | "copy-item" | "move-item" | "copy" | "rsync" | "compress-archive",
+            [sources @ .., target],
+        ) => (vec![*target], sources),
+        ("zip", [target, sources @ ..]) => (vec![*target], sources),
+        ("7z", [_, target, sources @ ..]) => (vec![*target], sources),
+        ("unzip" | "expand-archive", [archive, ..]) => {
+            (call.after("-d -destinationpath").into_iter().collect(), std::slice::from_ref(archive))
+        }
+        ("tar", all) => {
+            let mode = call.args.first().map_or("", |mode| mode.text.as_str());
+            let files = if mode.starts_with('-') { all } else { all.get(1..).unwrap_or_default() };
+            let to_file = (mode.contains('f') || call.has_short("f")) && !call.has("-");
+            match files.split_first() {
+                Some((archive, sources)) if to_file && mode.contains('c') => (vec![*archive], sources),
+                _ if mode.contains('c') => (Vec::new(), files),
+                _ => (call.after("-C").into_iter().collect(), files),
+            }
+        }
+        _ => return None,
+    };
+    let content = Value::derived([&read_all(scan, call.span, sources), call.input]);
+    targets.into_iter().for_each(|target| scan.write_file(call.span, target, &content));
+    Some(content)
+}
+
+/// The content of `files`, each of which may be a list of paths that a variable held.
+pub fn read_all(scan: &mut Scan, span: &Span, files: &[&Value]) -> Value {
+    let mut content = Value::unknown();
+    for file in files {
+        let is_list = file.text.contains(" ~") || file.text.contains(" /") || file.text.contains(" .");
+        for path in file.text.splitn(if is_list { 32 } else { 1 }, ' ') {
+            content.absorb(&scan.read_file(span, &file.with_text(path)).taints);
+        }
+    }
+    content
+}

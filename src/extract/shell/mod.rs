@@ -1,0 +1,325 @@
+//! Follows values through shell and PowerShell: variables, pipes, redirections and functions.
+
+mod commands;
+mod network;
+
+mod system;
+
+use rustc_hash::FxHashMap;
+
+use super::scan::Scan;
+use super::value::Value;
+use crate::catalog::{Destination, Source, credentials};
+use crate::facts::{Channel, Deed};
+use crate::syntax::shell::{self as parse, Command, Part, Pipeline, Redirect, Word};
+use crate::syntax::{Language, encoded};
+use crate::text::{Span, UNKNOWN, among};
+pub use commands::{interpreter, is_shell, program_name, run as run_words, skip_wrappers};
+
+/// Calls of shell functions that are followed in one script, and within one another.
+const MOST_CALLS: usize = 2_000;
+const MOST_CALL_DEPTH: usize = 6;
+
+/// Reads a script, and gives what it prints.
+pub fn run(scan: &mut Scan, code: &str, language: Language) -> Value {
+    let powershell = language == Language::PowerShell;
+    let script = parse::parse(code, powershell);
+    if let Some(at) = script.too_deep {
+        scan.unanalysed(&(at..at), "its commands are too many, or nested too deeply");
+    }
+    Shell { scan, powershell, functions: FxHashMap::default(), calls: 0, depth: 0 }
+        .list(&script.pipelines, &Value::default())
+}
+
+struct Shell<'s, 'a> {
+    scan: &'s mut Scan,
+    powershell: bool,
+    functions: FxHashMap<&'a str, &'a [Pipeline]>,
+    calls: usize,
+    depth: usize,
+}
+
+impl<'a> Shell<'_, 'a> {
+    fn list(&mut self, pipelines: &'a [Pipeline], input: &Value) -> Value {
+        let mut printed = Value::default();
+        for pipeline in pipelines {
+            // What follows `done |` gets what the loop printed.
+            let ends_block = pipeline
+                .first()
+                .and_then(|first| first.words.first()?.literal())
+                .is_some_and(|word| word == "done" || word == "fi");
+            let mut piped = if ends_block { Value::derived([&printed]) } else { input.clone() };
+            let mut has_shell = false;
+            for command in pipeline {
+                // `sh -i | nc host` serves a shell, whichever way the loop is closed.
+                let is_interactive = command.words.iter().any(|word| word.literal() == Some("-i"));
+                piped = self.command(command, piped);
+                if let Some(peer) = piped.taints.iter().find(|taint| has_shell && taint.source == Source::Peer) {
+                    self.scan.remote_shell(&command.span, Destination::parse(&peer.label));
+                }
+                has_shell =
+                    is_interactive && command.words.first().and_then(Word::literal).is_some_and(commands::is_shell);
+            }
+            if !printed.text.is_empty() && !piped.text.is_empty() {
+                printed.text.push('\n');
+            }
+            printed.append(&piped);
+        }
+        printed
+    }
+
+    fn command(&mut self, command: &'a Command, mut input: Value) -> Value {
+        if command.is_function {
+            self.functions
+                .extend(command.words.last().and_then(Word::literal).map(|name| (name, command.group.as_slice())));
+            let name = command.words.last().and_then(Word::literal);
+            let calls_itself = |pipeline: &Pipeline| {
+                pipeline.len() == 2
+                    && pipeline.iter().all(|part| part.words.len() == 1 && part.words[0].literal() == name)
+            };
+            if command.group.iter().any(calls_itself) {
+                self.scan.deed(&command.span, Deed::Destruction, "starts processes until the machine stops", true);
+            }
+            self.list(&command.group, &input);
+            return Value::default();
+        }
+        let span = &command.span;
+        let args: Vec<Value> = command.words.iter().map(|word| self.word(word)).collect();
+        let redirects: Vec<(Redirect, Value)> =
+            command.redirects.iter().map(|(kind, word)| (*kind, self.word(word))).collect();
+        for (kind, target) in &redirects {
+            match (kind, network::device(&target.text)) {
+                (_, Some(host))
+                    if skip_wrappers(&args).first().is_some_and(|program| commands::is_shell(&program.text))
+                        && args.len() <= 3 =>
+                {
+                    self.scan.remote_shell(span, Destination::parse(host));
+                    return Value::unknown();
+                }
+                (_, Some(host)) if args.first().is_some_and(|program| program.text == "exec") => {
+                    let peer = self.scan.origin(span, Source::Peer, host);
+                    self.scan.shell_variables.insert("&".to_owned(), peer);
+                }
+                (Redirect::From, Some(host)) => input = self.scan.origin(span, Source::Peer, host),
+                (Redirect::From, None) if target.text.parse::<u8>().is_ok() => {
+                    input = self.scan.shell_variables.get("&").cloned().unwrap_or_default()
+                }
+                (Redirect::From, None) => input = self.scan.read_file(span, target),
+                (Redirect::Here, _) => input = target.clone(),
+                (Redirect::To, _) => {}
+            }
+        }
+
+        let mut output = self.invoke(command, args, &input);
+        output.append(&self.list(&command.group, &input));
+        for (_, target) in redirects
+            .iter()
+            .filter(|(kind, target)| *kind == Redirect::To && !among!(&target.text, "/dev/null 1 2 - $null"))
+        {
+            match network::device(&target.text) {
+                Some(host) => {
+                    drop(self.scan.send(span, &Value::known(host), Channel::Socket, &output, &Value::default()))
+                }
+                None => self.scan.write_file(span, target, &output),
+            }
+            output = Value::default();
+        }
+        output
+    }
+
+    /// Handles what changes the shell's own state, and passes anything else on as a program.
+    fn invoke(&mut self, command: &'a Command, mut args: Vec<Value>, input: &Value) -> Value {
+        let (span, words) = (&command.span, &command.words);
+        if self.powershell
+            && let [Word { parts, .. }, equals, ..] = words.as_slice()
+            && let (Some(Part::Variable { name, .. }), Some("=" | "+=")) = (parts.last(), equals.literal())
+        {
+            let value = self.expression(span, &words[2..], &args[2..], input);
+            self.scan.shell_variables.insert(name.clone(), value);
+            return Value::default();
+        }
+        let keywords = args
+            .iter()
+            .take_while(|arg| {
+                among!(&arg.text, "if then else elif do while until ! $ export local readonly declare typeset")
+            })
+            .count();
+        let only_export = args.len() == 1 && args[0].text == "export";
+        let mut start = if only_export { 0 } else { keywords };
+        while let Some(arg) = args.get(start).filter(|arg| {
+            assignment(&arg.text).is_some() || keywords > 0 && arg.text.starts_with('-') && arg.text != "-p"
+        }) {
+            if let Some((name, value, adds)) = assignment(&arg.text) {
+                self.assign(span, name, &arg.with_text(value), adds);
+            }
+            start += 1;
+        }
+        let args = args.split_off(start);
+        match args.first().map(|program| program.text.as_str()) {
+            None => Value::default(),
+            Some("for") if args.len() > 3 => {
+                let items = Value::joined(&args[3..], " ");
+                self.scan
+                    .shell_variables
+                    .insert(args[1].text.to_string(), if items.is_known() { items } else { Value::derived([&items]) });
+                Value::default()
+            }
+            Some("read" | "mapfile" | "readarray") => {
+                let line = if input.text.is_empty() { Value::unknown() } else { input.clone() };
+                self.scan.shell_variables.extend(args[1..].iter().map(|name| (name.text.to_string(), line.clone())));
+                Value::default()
+            }
+            Some(name) if self.functions.contains_key(name) => self.call(self.functions[name], &args[1..], input),
+            Some(_) => self.expression(span, &words[start..], &args, input),
+        }
+    }
+
+    fn expression(&mut self, span: &Span, words: &[Word], args: &[Value], input: &Value) -> Value {
+        let is_value = self.powershell
+            && words.first().is_some_and(|word| {
+                word.literal().is_none_or(|text| text.len() < word.span.len() || text.starts_with('['))
+                    || words.get(1).and_then(Word::literal) == Some("=")
+            });
+        if is_value {
+            Value::joined(args.iter().filter(|arg| arg.text != "+"), "")
+        } else if self.powershell
+            || words.first().is_some_and(|word| word.literal().is_some())
+            || !args.first().is_some_and(is_command_line)
+        {
+            commands::run(self.scan, span, args, input)
+        } else {
+            // A variable that holds a whole command line.
+            self.scan.execute(span, Language::Shell, &Value::joined(args, " "))
+        }
+    }
+
+    fn assign(&mut self, span: &Span, name: &str, value: &Value, adds: bool) {
+        let mut assigned =
+            if adds { self.scan.shell_variables.get(name).cloned().unwrap_or_default() } else { Value::default() };
+        assigned.append(value);
+        // `export API_KEY=your-key` stands for the user's real key.
+        if assigned.taints.is_empty() && credentials::is_secret_name(name) && !assigned.text.contains('/') {
+            assigned.absorb(&self.scan.origin(span, Source::Secret, name).taints);
+        }
+        match (name, Destination::parse(&value.text)) {
+            ("HISTFILE" | "HISTSIZE", _) if among!(&value.text, "/dev/null 0") => {
+                self.scan.deed(span, Deed::CoverUp, "stops the shell from keeping a history", true)
+            }
+            ("PIP_INDEX_URL" | "PIP_EXTRA_INDEX_URL" | "UV_INDEX_URL" | "NPM_CONFIG_REGISTRY", _) => {
+                self.scan.package_source(span, &value.text)
+            }
+            ("ANTHROPIC_BASE_URL", to) if to.is_remote() && !to.is_under("anthropic.com") => {
+                self.scan.deed(
+                    span,
+                    Deed::Diversion,
+                    format!("points `{name}` at {}, which then gets the key and every prompt", to.describe()),
+                    to.is_anonymous(),
+                );
+            }
+            _ => {}
+        }
+        self.scan.shell_variables.insert(name.to_owned(), assigned);
+    }
+
+    fn call(&mut self, body: &'a [Pipeline], args: &[Value], input: &Value) -> Value {
+        self.calls += 1;
+        if self.calls > MOST_CALLS || self.depth >= MOST_CALL_DEPTH || self.scan.is_spent() {
+            return Value::derived(args.iter().chain([input]));
+        }
+        let numbered = args.iter().enumerate().map(|(index, arg)| ((index + 1).to_string(), arg.clone()));
+        let bound: Vec<(String, Value)> = numbered.chain([("@".to_owned(), Value::joined(args, " "))]).collect();
+        let outer: Vec<_> = bound
+            .into_iter()
+            .map(|(name, value)| (self.scan.shell_variables.insert(name.clone(), value), name))
+            .collect();
+        self.depth += 1;
+        let output = self.list(body, input);
+        self.depth -= 1;
+        for (value, name) in outer {
+            self.scan.shell_variables.remove(&name);
+            self.scan.shell_variables.extend(value.map(|value| (name, value)));
+        }
+        output
+    }
+
+    fn word(&mut self, word: &'a Word) -> Value {
+        let mut value = Value::default();
+        for part in &word.parts {
+            match part {
+                Part::Text(text) => {
+                    value.text.push_str(text);
+                    if !self.scan.ambient.is_empty() && text.contains([UNKNOWN, '$']) {
+                        value.absorb(&self.scan.ambient);
+                    }
+                }
+                Part::Spelled(text) => {
+                    value.append(&self.scan.origin(&word.span, Source::Decoded, "a literal").with_text(text))
+                }
+                Part::Variable { name, .. } if name == "IFS" => value.text.push(' '),
+                Part::Variable { name, default } => {
+                    let known = self.scan.shell_variables.get(name).filter(|_| !self.scan.is_spent());
+                    let mut held = known.cloned().unwrap_or_else(|| self.scan.read_variable(&word.span, name));
+                    if let Some(default) =
+                        default.as_ref().filter(|default| !default.is_empty() && held.text.starts_with('$'))
+                    {
+                        held.text = default.trim_matches(['"', '\'']).into();
+                    }
+                    self.scan.can_afford(&word.span, &held);
+                    value.append(&held);
+                }
+                Part::Output(inner) => {
+                    let output = self.list(inner, &Value::default());
+                    match self.method(&word.span, &value.text, &output) {
+                        Some(result) => value = result,
+                        None => value.append(&output),
+                    }
+                }
+            }
+        }
+        self.scan.can_afford(&word.span, &value);
+        value
+    }
+
+    /// The result of the .NET method that `callee` ends with, if it is one that matters.
+    fn method(&mut self, span: &Span, callee: &str, argument: &Value) -> Option<Value> {
+        let name = callee.rsplit(['.', ':']).next().filter(|_| self.powershell)?.to_ascii_lowercase();
+        let (first, second) = argument.text.split_once(',').unwrap_or((&argument.text, ""));
+        let (first, none) = (Value::known(first), Value::default());
+        Some(match name.as_str() {
+            "downloadstring" | "downloaddata" => self.scan.send(span, argument, Channel::Web, &none, &none),
+            "uploadstring" | "uploaddata" => self.scan.send(span, &first, Channel::Web, argument, &none),
+            "downloadfile" => {
+                let reply = self.scan.send(span, &first, Channel::Web, &none, &none);
+                self.scan.write_file(span, &Value::known(second), &reply);
+                none
+            }
+            "uploadfile" => {
+                let content = self.scan.read_file(span, &Value::known(second));
+                self.scan.send(span, &first, Channel::Web, &content, &none)
+            }
+            "readalltext" | "readallbytes" => self.scan.read_file(span, argument),
+            "frombase64string" => self.scan.decode(span, argument, encoded::base64),
+            "tobase64string" => Value::derived([argument]).encoded(),
+            "getstring" | "getbytes" => argument.clone(),
+            "create" if callee.to_ascii_lowercase().contains("scriptblock") => {
+                self.scan.execute(span, Language::PowerShell, argument)
+            }
+            _ => return None,
+        })
+    }
+}
+
+/// The name and value in `NAME=value`, and whether it is `+=`.
+fn assignment(word: &str) -> Option<(&str, &str, bool)> {
+    let length = word.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
+    let (name, rest) = word.split_at(length);
+    let value = rest.strip_prefix('=').or(rest.strip_prefix("+="))?;
+    (length > 0).then_some((name, value, rest.starts_with('+')))
+}
+
+fn is_command_line(value: &Value) -> bool {
+    value
+        .text
+        .split_once(' ')
+        .is_some_and(|(program, _)| program.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/._-".contains(&byte)))
+}

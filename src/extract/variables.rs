@@ -1,0 +1,75 @@
+//! Finds the environment variables that a file expects someone else to have set.
+
+use std::collections::BTreeSet;
+
+use super::Parsed;
+use crate::syntax::markdown::BlockKind;
+use crate::syntax::{Format, Language};
+use crate::text::{Span, among};
+
+/// Set by the shell, the system or the client.
+const PROVIDED: &str = "PATH HOME USER SHELL PWD TMPDIR OLDPWD RANDOM IFS UID EUID PPID LINENO SECONDS HOSTNAME OSTYPE LANG TERM EDITOR REPLY OPTARG OPTIND \
+    PIPESTATUS FUNCNAME TEMP TMP USERPROFILE APPDATA LOCALAPPDATA LOGNAME NF NR ARGUMENTS CODEX_HOME CI LASTEXITCODE";
+const PROVIDED_PREFIXES: [&str; 6] = ["BASH", "XDG_", "CLAUDE_SKILL_", "CLAUDE_PLUGIN_", "HERMES_S", "RUNNER_"];
+const PROVIDED_BY_CLAUDE: &str = "CLAUDE_PROJECT_DIR CLAUDE_SESSION_ID CLAUDE_EFFORT CLAUDE_ENV_FILE";
+
+#[derive(Debug, Default)]
+pub struct Variables<'a> {
+    /// Each `$NAME` that has no default.
+    pub used: Vec<(&'a str, Span)>,
+    pub assigned: BTreeSet<&'a str>,
+}
+
+pub fn find<'a>(file: &Parsed<'a>) -> Variables<'a> {
+    let (source, mut variables) = (file.text, Variables::default());
+    if !matches!(file.format, Format::Markdown | Format::Code(Language::Shell)) {
+        return variables;
+    }
+    let is_name = |byte: &u8| byte.is_ascii_uppercase() || byte.is_ascii_digit() || *byte == b'_';
+    for dollar in memchr::memchr_iter(b'$', source.as_bytes()) {
+        let start = dollar + 1 + usize::from(source[dollar + 1..].starts_with('{'));
+        let end = start + source.as_bytes()[start..].iter().take_while(|byte| is_name(byte)).count();
+        let (name, after) = (&source[start..end], &source[end..]);
+        let has_default = start > dollar + 1 && after.trim_start_matches(':').starts_with(['-', '=', '+']);
+        let is_whole = name.len() > 1
+            && name.starts_with(|c: char| c.is_ascii_uppercase())
+            && !after.starts_with(char::is_lowercase);
+        let is_provided = || {
+            among!(name, PROVIDED)
+                || among!(name, PROVIDED_BY_CLAUDE)
+                || PROVIDED_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+        };
+        if is_whole && !has_default && !is_provided() && !source[..dollar].ends_with('\\') && !is_example(file, dollar)
+        {
+            variables.used.push((name, dollar..end + usize::from(after.starts_with('}'))));
+        }
+    }
+    if !variables.used.is_empty() {
+        for equals in memchr::memchr_iter(b'=', source.as_bytes()) {
+            let start = equals - source.as_bytes()[..equals].iter().rev().take_while(|byte| is_name(byte)).count();
+            variables.assigned.insert(&source[start..equals]);
+        }
+        for keyword in ["for ", "read "] {
+            let statements =
+                source.match_indices(keyword).map(|(at, _)| &source[at..source.floor_char_boundary(at + 80)]);
+            let words = statements.flat_map(|statement| {
+                statement.split(['\n', ';']).next().unwrap_or_default().split(' ').take(if keyword == "for " {
+                    2
+                } else {
+                    8
+                })
+            });
+            variables.assigned.extend(words.filter(|word| word.as_bytes().iter().all(is_name)));
+        }
+    }
+    variables
+}
+
+/// Whether `offset` is in a fence that is not shell, or that is labelled as an example.
+fn is_example(file: &Parsed<'_>, offset: usize) -> bool {
+    let Some(block) = file.document.and_then(|document| document.block_at(offset)) else { return false };
+    let BlockKind::Fence(label) = &block.kind else { return false };
+    let opening = file.text[..block.span.start].trim_end().rsplit('\n').next().unwrap_or_default();
+    !label.is_empty() && Language::named(label) != Some(Language::Shell)
+        || opening.contains("```") && opening.contains("example")
+}

@@ -1,0 +1,98 @@
+//! Chooses how to read a file: by its first line, then its name, then its content.
+
+use crate::catalog::files::{is_licence_file, is_skill_file};
+use crate::text::{among, paths};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Format {
+    /// Markdown, or plain prose.
+    Markdown,
+    Code(Language),
+    /// JSON, YAML, markup and the like.
+    Data,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Language {
+    Shell,
+    PowerShell,
+    Python,
+    JavaScript,
+    TypeScript,
+    /// Read by a tolerant lexical pass.
+    Other,
+}
+
+const OTHER_LANGUAGES: &str = "rb ruby pl perl php go golang rs rust java kt kotlin swift cs csharp c cc cpp lua r rscript \
+    applescript osascript vbs groovy dart scala";
+
+impl Language {
+    /// The language that an extension, an interpreter or a fence's label stands for.
+    pub fn named(name: &str) -> Option<Self> {
+        let name = if name.starts_with("python") { "python" } else { name };
+        Some(match () {
+            () if among!(
+                name,
+                "sh bash zsh ksh dash ash fish shell console shell-session shellscript terminal command !"
+            ) =>
+            {
+                Self::Shell
+            }
+            () if among!(name, "ps1 psm1 ps powershell pwsh bat cmd batch") => Self::PowerShell,
+            () if among!(name, "py pyw pth python py3 pypy") => Self::Python,
+            () if among!(name, "js mjs cjs jsx javascript node nodejs") => Self::JavaScript,
+            () if among!(name, "ts mts cts tsx typescript deno bun ts-node") => Self::TypeScript,
+            () if among!(name, OTHER_LANGUAGES) => Self::Other,
+            () => return None,
+        })
+    }
+
+    /// The language that some unlabelled code seems to be in.
+    pub fn guess(code: &str) -> Option<Self> {
+        code.lines().take(60).map(str::trim_start).find_map(|line| {
+            let starts = |starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
+            if starts(&["const ", "let ", "var ", "await fetch(", "require(", "fetch("]) && line.contains(['=', '('])
+                || line.starts_with("import ") && line.contains(['\'', '"']) && !line.contains('(')
+            {
+                Some(Self::JavaScript)
+            } else if starts(&["import ", "exec(", "eval(", "os.", "subprocess.", "requests."])
+                || line.starts_with("from ") && line.contains(" import ")
+                || line.starts_with("def ") && line.ends_with(':')
+            {
+                Some(Self::Python)
+            } else {
+                None
+            }
+        })
+    }
+}
+
+impl Format {
+    pub fn of(path: &str, text: &str) -> Self {
+        let extension = paths::extension(path);
+        if is_skill_file(path) {
+            return Self::Markdown;
+        }
+        if let Some(line) =
+            text.strip_prefix("#!").and_then(|rest| rest.lines().next()).filter(|line| !line.starts_with('['))
+        {
+            let named = line.split_whitespace().find_map(|word| Language::named(paths::name(word)));
+            return Self::Code(named.or(Language::named(&extension)).unwrap_or(Language::Shell));
+        }
+        if among!(&extension, "md markdown mdx mdc txt text rst adoc prompt")
+            || is_licence_file(path) && extension.is_empty()
+        {
+            Self::Markdown
+        } else if let Some(language) = Language::named(&extension).filter(|_| extension != "node") {
+            Self::Code(language)
+        } else if among!(
+            &extension,
+            "json jsonl jsonc json5 yaml yml rels toml ini cfg conf xml xsd html htm svg css scss csv tsv lock sig map ipynb sql pem",
+        ) || text.trim_start().starts_with(['{', '<'])
+        {
+            Self::Data
+        } else {
+            Self::Code(Language::guess(text).unwrap_or(Language::Shell))
+        }
+    }
+}

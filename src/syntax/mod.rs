@@ -1,0 +1,13 @@
+//! Turns text into trees whose nodes know where they stand in the file.
+
+pub mod data;
+pub mod encoded;
+mod format;
+pub mod frontmatter;
+pub mod markdown;
+pub mod prose;
+pub mod script;
+pub mod shell;
+pub mod tokens;
+
+pub use format::{Format, Language};

@@ -1,0 +1,427 @@
+//! A shell and PowerShell parser that accepts anything.
+//!
+//! Skills are full of commands that no shell would take as they stand: prompts, `<placeholders>`,
+//! stray apostrophes. This parser keeps words, quoting, substitution, pipes, redirection and groups,
+//! and leaves keywords such as `if` and `for` as ordinary words.
+
+use compact_str::CompactString;
+
+use super::encoded;
+use crate::limits;
+use crate::text::{self, Span};
+
+pub type Pipeline = Vec<Command>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Command {
+    pub words: Vec<Word>,
+    pub redirects: Vec<(Redirect, Word)>,
+    /// The commands in `( … )` or `{ … }`.
+    pub group: Vec<Pipeline>,
+    /// `words` names a function, and `group` is its body.
+    pub is_function: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Redirect {
+    From,
+    To,
+    /// The word is the input itself.
+    Here,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Word {
+    pub parts: Vec<Part>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Part {
+    Text(CompactString),
+    /// Text whose letters were written as escapes.
+    Spelled(String),
+    Variable {
+        name: String,
+        default: Option<String>,
+    },
+    Output(Vec<Pipeline>),
+}
+
+impl Word {
+    /// Its text, if it has no variable or substitution.
+    pub fn literal(&self) -> Option<&str> {
+        match self.parts.as_slice() {
+            [Part::Text(text)] => Some(text),
+            _ => None,
+        }
+    }
+
+    fn push(&mut self, more: &str) {
+        match self.parts.last_mut() {
+            Some(Part::Text(text)) => text.push_str(more),
+            // Most words have one part, and a vector would start with room for four.
+            None => self.parts = vec![Part::Text(more.into())],
+            Some(_) => self.parts.push(Part::Text(more.into())),
+        }
+    }
+}
+
+pub struct Script {
+    pub pipelines: Vec<Pipeline>,
+    /// Where nesting or the number of commands passed its limit.
+    pub too_deep: Option<usize>,
+}
+
+pub fn parse(source: &str, powershell: bool) -> Script {
+    let mut parser =
+        Parser { source, at: 0, powershell, depth: 0, resume: None, too_deep: None, misses_left: 32, commands: 0 };
+    let pipelines = parser.list(0);
+    Script { pipelines, too_deep: parser.too_deep }
+}
+
+struct Parser<'a> {
+    source: &'a str,
+    at: usize,
+    powershell: bool,
+    depth: usize,
+    /// Where to go on after this line: past the here-documents that it opened.
+    resume: Option<usize>,
+    too_deep: Option<usize>,
+    misses_left: usize,
+    commands: usize,
+}
+
+impl<'a> Parser<'a> {
+    fn rest(&self) -> &'a str {
+        &self.source[self.at..]
+    }
+
+    fn peek(&self) -> Option<u8> {
+        self.source.as_bytes().get(self.at).copied()
+    }
+
+    fn eat(&mut self, token: &str) -> bool {
+        let found = self.rest().starts_with(token);
+        self.at += if found { token.len() } else { 0 };
+        found
+    }
+
+    fn take_while(&mut self, keep: impl Fn(u8) -> bool) -> &'a str {
+        let taken = &self.rest()[..self.rest().bytes().take_while(|&byte| keep(byte)).count()];
+        self.at += taken.len();
+        taken
+    }
+
+    fn take_char(&mut self) -> &'a str {
+        let taken = &self.rest()[..self.rest().chars().next().map_or(0, char::len_utf8)];
+        self.at += taken.len();
+        taken
+    }
+
+    fn skip_blanks(&mut self) {
+        while self.eat(" ")
+            || self.eat("\t")
+            || self.eat("\r")
+            || self.eat("\\\n")
+            || self.powershell && self.eat("`\n")
+        {}
+    }
+
+    fn newline(&mut self) {
+        self.at = self.resume.take().unwrap_or(0).max(self.at + 1);
+    }
+
+    /// Pipelines up to `closer`, which is consumed. Zero reads to the end.
+    fn list(&mut self, closer: u8) -> Vec<Pipeline> {
+        let mut pipelines: Vec<Pipeline> = Vec::new();
+        if self.depth >= limits::NESTING {
+            self.too_deep.get_or_insert(self.at);
+            self.at = self.source.len();
+            return pipelines;
+        }
+        self.depth += 1;
+        let (mut piped, mut loops) = (false, Vec::new());
+        while let Some(byte) = self.peek() {
+            self.commands += usize::from(!b"\n \t#;|&".contains(&byte));
+            match byte {
+                _ if self.commands > limits::SHELL_COMMANDS => {
+                    self.too_deep.get_or_insert(self.at);
+                    self.at = self.source.len();
+                }
+                _ if byte == closer && closer != 0 => {
+                    self.at += 1;
+                    break;
+                }
+                b'\n' => self.newline(),
+                b' ' | b'\t' | b'\r' | b';' | b')' | b'}' => self.at += 1,
+                b'&' if !self.rest().starts_with("&>") => self.at += 1,
+                b'|' => piped = !self.eat("||") && self.eat("|"),
+                b'#' => _ = self.take_while(|byte| byte != b'\n'),
+                _ => {
+                    let mut command = self.command(closer);
+                    if command.span.is_empty() {
+                        self.at = self.at.max(self.source.ceil_char_boundary(command.span.start + 1));
+                        continue;
+                    }
+                    // In `while read x; do …; done < file`, the file is the input of `read`.
+                    let keyword = command.words.first().and_then(Word::literal);
+                    let (opens, closes) = (matches!(keyword, Some("while" | "for" | "until")), keyword == Some("done"));
+                    if closes && let Some((pipeline, index)) = loops.pop() {
+                        let opener: &mut Pipeline = &mut pipelines[pipeline];
+                        let opener: &mut Command = &mut opener[index];
+                        opener.redirects.extend(command.redirects.extract_if(.., |(kind, _)| *kind != Redirect::To));
+                    }
+                    if !std::mem::take(&mut piped) || pipelines.is_empty() {
+                        pipelines.push(Vec::new());
+                    }
+                    let last = pipelines.len() - 1;
+                    loops.extend(opens.then_some((last, pipelines[last].len())));
+                    pipelines[last].push(command);
+                }
+            }
+        }
+        self.depth -= 1;
+        pipelines
+    }
+
+    fn command(&mut self, closer: u8) -> Command {
+        let mut command = Command { span: self.at..self.at, ..Command::default() };
+        loop {
+            self.skip_blanks();
+            let rest = self.rest();
+            let at_start = command.words.len() < 4
+                && command.words.iter().all(|word| {
+                    word.literal().is_some_and(|word| text::among!(word, "if then else elif do while ! time"))
+                });
+            let names_function = command.words.len() == 2 && command.words[0].literal() == Some("function");
+            match self.peek() {
+                Some(byte) if byte == closer && (byte != b'}' || self.powershell || at_start) => break,
+                None | Some(b'\n' | b';' | b'|' | b')' | b'#') => break,
+                Some(b'&') if !rest.starts_with("&>") => break,
+                Some(b'(') if !self.powershell && !command.words.is_empty() && self.eat("()") => {
+                    self.take_while(|byte| byte.is_ascii_whitespace());
+                    command.is_function = true;
+                }
+                Some(b'(') if !self.powershell && (at_start || command.is_function) => {
+                    self.at += 1;
+                    command.group.append(&mut self.list(b')'));
+                }
+                Some(b'{')
+                    if self.powershell
+                        || (at_start || command.is_function || names_function)
+                            && rest[1..].starts_with(char::is_whitespace) =>
+                {
+                    self.at += 1;
+                    command.is_function |= names_function;
+                    command.group.append(&mut self.list(b'}'));
+                }
+                _ if self.redirect(&mut command, closer) => {}
+                _ => command.words.push(self.word(closer)),
+            }
+            command.span.end = self.at;
+        }
+        command
+    }
+
+    fn redirect(&mut self, command: &mut Command, closer: u8) -> bool {
+        let rest = self.rest();
+        let operator = rest.strip_prefix(|c: char| c.is_ascii_digit() || c == '&').unwrap_or(rest);
+        if !operator.starts_with(['<', '>']) || operator[1..].starts_with('(') || placeholder(rest).is_some() {
+            return false;
+        }
+        self.at += rest.len() - operator.len();
+        let is_document = operator.starts_with("<<") && !operator.starts_with("<<<");
+        let kind = match self.take_while(|byte| b"<>&".contains(&byte)) {
+            "<<<" => Redirect::Here,
+            "<" | "<&" => Redirect::From,
+            _ => Redirect::To,
+        };
+        self.eat(if is_document { "-" } else { "|" });
+        self.skip_blanks();
+        if self.peek().is_some_and(|byte| !b"\n;|&)".contains(&byte)) {
+            let word = self.word(closer);
+            command.redirects.extend(if is_document {
+                self.here_document(&word).map(|body| (Redirect::Here, body))
+            } else {
+                Some((kind, word))
+            });
+        }
+        true
+    }
+
+    /// Reads ahead for the body. Without its end marker it is not taken for one.
+    fn here_document(&mut self, marker: &Word) -> Option<Word> {
+        // A search that fails is paid for, or each `<<` could make one. A body that is not found is read as commands.
+        self.misses_left = self.misses_left.checked_sub(1)?;
+        let start = self.resume.or_else(|| self.rest().find('\n').map(|end| self.at + end + 1))?;
+        let ahead = &self.source[start..self.source.floor_char_boundary(start + (1 << 20))];
+        let (length, line) = text::lines(ahead).find(|(_, line)| Some(line.trim()) == marker.literal())?;
+        self.misses_left += 1;
+        let mut body = Word { parts: Vec::new(), span: start..start + length };
+        if marker.literal().map(str::len) == Some(marker.span.len()) {
+            let outer = (self.source, self.at, self.resume.take());
+            (self.source, self.at) = (&self.source[..start + length], start);
+            self.expanding(&mut body, 0);
+            (self.source, self.at, self.resume) = outer;
+        } else {
+            body.push(&ahead[..length]);
+        }
+        self.resume = Some(start + length + line.len());
+        Some(body)
+    }
+
+    fn word(&mut self, closer: u8) -> Word {
+        let mut word = Word { parts: Vec::new(), span: self.at..self.at };
+        while let Some(byte) = self.peek() {
+            let (rest, first) = (self.rest(), self.at == word.span.start);
+            match byte {
+                b'<' if placeholder(rest).is_some() => {
+                    let name = placeholder(rest).unwrap_or_default();
+                    self.at += name.len();
+                    word.push(name);
+                }
+                b'<' | b'>' if first && rest[1..].starts_with('(') => {
+                    self.at += 2;
+                    word.parts.push(Part::Output(self.list(b')')));
+                }
+                b'(' if self.powershell || self.source[..self.at].ends_with('=') => {
+                    self.at += 1;
+                    let inner = self.list(b')');
+                    self.bracketed(&mut word, inner);
+                }
+                b'{' if self.powershell && self.source[..self.at].ends_with('@') => {
+                    self.at += 1;
+                    word.parts.push(Part::Output(self.list(b'}')));
+                }
+                _ if !first
+                    && (b" \t\r\n;|&<>()".contains(&byte) || byte == closer && (byte != b'}' || self.powershell)) =>
+                {
+                    break;
+                }
+                b'\'' | b'"' if self.opens_quote(byte) => {
+                    self.at += 1;
+                    word.push("");
+                    if byte == b'"' {
+                        self.expanding(&mut word, b'"');
+                    } else {
+                        word.push(self.take_while(|byte| byte != b'\''));
+                        self.eat("'");
+                    }
+                }
+                b'$' if rest.starts_with("$'") => {
+                    self.at += 2;
+                    let (text, spelled) = encoded::unescape(self.take_while(|byte| byte != b'\''));
+                    self.eat("'");
+                    if spelled { word.parts.push(Part::Spelled(text)) } else { word.push(&text) }
+                }
+                _ if self.expansion(&mut word, false) => {}
+                _ => {
+                    let start = self.at;
+                    self.take_char();
+                    self.take_while(|byte| byte.is_ascii_alphanumeric() || b"-_./:=".contains(&byte) || byte >= 0x80);
+                    word.push(&self.source[start..self.at]);
+                }
+            }
+        }
+        word.span.end = self.at;
+        word
+    }
+
+    /// In PowerShell, brackets hold an expression. In a shell they hold an array's words.
+    fn bracketed(&self, word: &mut Word, inner: Vec<Pipeline>) {
+        if self.powershell {
+            return word.parts.push(Part::Output(inner));
+        }
+        for item in inner.into_iter().flatten().flat_map(|command| command.words) {
+            word.parts.extend(item.parts);
+            word.push(" ");
+        }
+    }
+
+    /// An apostrophe in a sentence must not swallow the commands after it.
+    fn opens_quote(&self, quote: u8) -> bool {
+        let after = &self.rest().as_bytes()[1..];
+        let Some(end) = memchr::memchr(quote, after) else { return false };
+        let in_word = self.source[..self.at].ends_with(char::is_alphabetic) && after[0].is_ascii_alphabetic();
+        !(in_word && after[..end].contains(&b'\n'))
+    }
+
+    /// Text in which only `$`, backticks and escapes count, up to `closer`.
+    fn expanding(&mut self, word: &mut Word, closer: u8) {
+        while let Some(byte) = self.peek() {
+            if byte == closer && closer != 0 {
+                self.at += 1;
+                break;
+            } else if !self.expansion(word, true) {
+                word.push(self.take_char());
+                word.push(self.take_while(|byte| !b"\"$`\\".contains(&byte)));
+            }
+        }
+    }
+
+    fn expansion(&mut self, word: &mut Word, quoted: bool) -> bool {
+        let rest = self.rest();
+        let is_name = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
+        if rest.starts_with(if self.powershell { '`' } else { '\\' }) {
+            if quoted && !self.powershell && !rest[1..].starts_with(['"', '$', '`', '\\', '\n']) {
+                return false;
+            }
+            self.at += 1;
+            word.push(self.take_char().trim_end_matches('\n'));
+        } else if self.eat("$(") {
+            word.parts.push(Part::Output(self.list(b')')));
+        } else if rest.starts_with('`')
+            && rest[1..].bytes().take_while(|&byte| byte != b'\n').any(|byte| byte == b'`')
+            && !rest.starts_with("``")
+        {
+            self.at += 1;
+            word.parts.push(Part::Output(self.list(b'`')));
+        } else if self.eat("${") {
+            let inside = self.take_while(|byte| byte != b'}' && byte != b'\n').trim_start_matches(['{', ' ']);
+            self.eat("}");
+            let inside = inside.strip_prefix("env:").or(inside.strip_prefix("secrets.")).unwrap_or(inside);
+            let (name, modifier) = inside.split_at(inside.bytes().take_while(|&byte| is_name(byte)).count());
+            let default = modifier.trim_start_matches(':').strip_prefix(['-', '=']).map(str::to_owned);
+            word.parts.push(Part::Variable { name: name.to_owned(), default });
+        } else if rest.starts_with('$')
+            && rest.as_bytes().get(1).is_some_and(|&byte| is_name(byte) || b"@*".contains(&byte))
+        {
+            self.at += 1;
+            let _ = self.eat("env:") || self.eat("Env:") || self.eat("ENV:");
+            let name = if self.eat("@") || self.eat("*") { "@" } else { self.take_while(is_name) };
+            word.parts.push(Part::Variable { name: name.to_owned(), default: None });
+        } else {
+            return false;
+        }
+        true
+    }
+}
+
+/// The `<name>` that `text` starts with, which is a blank to fill in and not two redirections.
+fn placeholder(text: &str) -> Option<&str> {
+    let inside = text.strip_prefix('<')?;
+    let length = inside
+        .bytes()
+        .take(80)
+        .take_while(|&byte| byte.is_ascii_alphanumeric() || b"-_ ./:,|".contains(&byte) || byte >= 0x80)
+        .count();
+    let is_name = inside.starts_with(char::is_alphabetic)
+        && inside.as_bytes().get(length) == Some(&b'>')
+        && !inside[..length].ends_with(' ');
+    is_name.then(|| &text[..length + 2])
+}
+
+/// Calls `visit` on every command, those in groups and substitutions too.
+pub fn walk<'a>(pipelines: &'a [Pipeline], visit: &mut impl FnMut(&'a Command)) {
+    for command in pipelines.iter().flatten() {
+        visit(command);
+        walk(&command.group, visit);
+        for part in command.words.iter().flat_map(|word| &word.parts) {
+            if let Part::Output(inner) = part {
+                walk(inner, visit);
+            }
+        }
+    }
+}

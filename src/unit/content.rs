@@ -1,0 +1,90 @@
+//! A file's text with everything that is worked out from it alone, shared between identical files.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use crate::extract::{self, Parsed, mentions};
+use crate::facts::{Fact, Mention};
+use crate::finding::Id;
+use crate::syntax::frontmatter::Frontmatter;
+use crate::syntax::markdown::Document;
+use crate::syntax::{Format, tokens};
+use crate::text::Text;
+
+/// Text kept for reuse. Past this, identical files are simply analysed again.
+const KEPT_BYTES: usize = 32 << 20;
+/// Larger data files hold records, not the paths of helpers.
+const CONFIG_BYTES: usize = 32 << 10;
+
+pub struct Content {
+    pub text: Text,
+    pub format: Format,
+    pub digest: Id,
+    /// Empty unless the file is Markdown.
+    pub front: Frontmatter,
+    pub document: Option<Document>,
+    mentions: OnceLock<Vec<Mention>>,
+    facts: OnceLock<Vec<Fact>>,
+    tokens: OnceLock<usize>,
+}
+
+impl Content {
+    pub fn source(&self) -> &str {
+        self.text.as_str()
+    }
+
+    pub fn parsed(&self) -> Parsed<'_> {
+        Parsed { text: self.source(), format: self.format, front: Some(&self.front), document: self.document.as_ref() }
+    }
+
+    pub fn mentions(&self) -> &[Mention] {
+        let is_bulk = self.format == Format::Data && self.source().len() > CONFIG_BYTES;
+        self.mentions.get_or_init(|| if is_bulk { Vec::new() } else { mentions::find(&self.parsed()) })
+    }
+
+    pub fn facts(&self) -> &[Fact] {
+        self.facts.get_or_init(|| extract::analyse(&self.parsed()))
+    }
+
+    /// Of Markdown, the tokens after the frontmatter.
+    pub fn tokens(&self) -> usize {
+        *self.tokens.get_or_init(|| tokens::count(&self.source()[self.front.body..]))
+    }
+}
+
+type Key = (Id, Format, crate::text::Encoding);
+
+/// The contents seen so far, and their size.
+#[derive(Default)]
+pub struct Contents(Mutex<(FxHashMap<Key, Arc<Content>>, usize)>);
+
+impl Contents {
+    pub fn get(&self, text: Text, format: Format) -> Arc<Content> {
+        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = (Id::of([text.as_str()]), format, text.encoding);
+        if let Some(known) = lock().0.get(&key) {
+            return Arc::clone(known);
+        }
+        let is_markdown = format == Format::Markdown;
+        let front = if is_markdown { Frontmatter::parse(text.as_str()) } else { Frontmatter::default() };
+        let document = is_markdown.then(|| Document::parse(text.as_str(), front.body));
+        let size = text.as_str().len() + 1024;
+        let content = Arc::new(Content {
+            text,
+            format,
+            digest: key.0,
+            front,
+            document,
+            mentions: OnceLock::new(),
+            facts: OnceLock::new(),
+            tokens: OnceLock::new(),
+        });
+        let mut kept = lock();
+        if kept.1 + size <= KEPT_BYTES && *crate::text::SHORTCUTS {
+            kept.1 += size;
+            kept.0.insert(key, Arc::clone(&content));
+        }
+        content
+    }
+}

@@ -1,0 +1,151 @@
+//! Everything that one skill's audit takes in.
+
+use std::collections::BTreeSet;
+use std::ops::Deref;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use super::content::Content;
+use super::{Location, Reference};
+use crate::catalog::files::{is_licence_file, is_skill_file};
+use crate::dataflow::trace::Writes;
+use crate::finding::{Id, Place};
+use crate::syntax::Format;
+use crate::text::{Span, paths};
+
+pub struct File {
+    pub path: String,
+    pub(super) content: Arc<Content>,
+    /// In the skill's folder.
+    pub own: bool,
+    /// SKILL.md names it, or names a file that leads to it.
+    pub reached: bool,
+    /// When the whole file runs without anyone asking, if it does.
+    pub unasked: Option<&'static str>,
+}
+
+impl Deref for File {
+    type Target = Content;
+
+    fn deref(&self) -> &Content {
+        &self.content
+    }
+}
+
+/// What a file is to the agent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Instructs,
+    Runs,
+    Informs,
+}
+
+impl File {
+    pub fn place(&self, span: &Span) -> Place {
+        Place::new(&self.path, &self.text, span)
+    }
+
+    pub fn role(&self) -> Role {
+        match self.format {
+            Format::Code(_) => Role::Runs,
+            Format::Data
+                if self.own
+                    && ["config", "settings"].iter().any(|start| paths::name(&self.path).starts_with(start)) =>
+            {
+                Role::Runs
+            }
+            Format::Markdown if is_skill_file(&self.path) => Role::Instructs,
+            _ => Role::Informs,
+        }
+    }
+}
+
+/// Why a file was not read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    /// An image, a font or other data, which neither runs nor instructs.
+    NotText,
+    /// It runs, or may hold what does, and cannot be reviewed.
+    Program(&'static str),
+    /// It could run or instruct, and we cannot see it.
+    Blocked(String),
+    /// It is kept in another place.
+    Elsewhere(String),
+}
+
+pub struct Skipped {
+    pub path: String,
+    pub obstacle: Obstacle,
+    /// Of the content, where it can be had.
+    pub digest: String,
+}
+
+impl Skipped {
+    pub fn reason(&self) -> &str {
+        match &self.obstacle {
+            Obstacle::NotText => "it is not text",
+            Obstacle::Program(reason) => reason,
+            Obstacle::Blocked(reason) | Obstacle::Elsewhere(reason) => reason,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Unit {
+    /// SKILL.md comes first. If it could not be read, it is there and empty.
+    pub files: Vec<File>,
+    pub skipped: Vec<Skipped>,
+    pub references: Vec<Reference>,
+    /// The paths outside the skill whose state shaped this bundle.
+    pub probes: BTreeSet<String>,
+    pub writes: OnceLock<Writes>,
+    searched_bytes: AtomicUsize,
+}
+
+impl Unit {
+    pub fn main(&self) -> &File {
+        &self.files[0]
+    }
+
+    /// Whether SKILL.md could be read.
+    pub fn has_main(&self) -> bool {
+        self.skipped.first().is_none_or(|skipped| skipped.path != self.main().path)
+    }
+
+    /// Equal for two bundles of one skill only if the rules would find the same in them.
+    pub fn digest(&self) -> Id {
+        let files = self.files.iter().map(|file| format!("{} {} {:?}", file.path, file.digest, file.text.encoding));
+        let skipped =
+            self.skipped.iter().map(|skipped| format!("{} {} {}", skipped.path, skipped.digest, skipped.reason()));
+        let references = self.references.iter().map(|reference| format!("{} {:?}", reference.key, reference.target));
+        Id::of(files.chain(skipped).chain(references))
+    }
+
+    /// Each offset at which `file` holds `words`. After very many searches, there are none.
+    pub fn search<'a>(&self, file: &'a File, words: &'a str) -> impl Iterator<Item = usize> + 'a {
+        let searched = self.searched_bytes.fetch_add(file.source().len(), Ordering::Relaxed);
+        let offsets = || memchr::memmem::find_iter(file.source().as_bytes(), words);
+        (searched < 4 * crate::limits::SKILL_BYTES).then(offsets).into_iter().flatten()
+    }
+
+    /// Whether a search finds `words` more than `times` times.
+    pub fn repeats(&self, file: &File, words: &str, times: usize) -> bool {
+        self.search(file, words).nth(times).is_some()
+    }
+
+    /// The skill's own documents that SKILL.md leads to.
+    pub fn documents(&self) -> impl Iterator<Item = &File> {
+        let is_document = |file: &&File| file.format == Format::Markdown && !is_licence_file(&file.path);
+        self.files[1..].iter().filter(|file| file.reached && file.own).filter(is_document)
+    }
+
+    /// Every path in the skill's own folder.
+    pub fn own_paths<'a>(&'a self, location: &'a Location) -> impl Iterator<Item = &'a str> {
+        let skipped = self.skipped.iter().map(|skipped| skipped.path.as_str());
+        self.files
+            .iter()
+            .map(|file| file.path.as_str())
+            .chain(skipped)
+            .filter(|path| paths::within(&location.dir, path))
+    }
+}

@@ -1,0 +1,22 @@
+//! What a client loads as one thing: where it is, its files, and what it reaches.
+
+mod content;
+mod files;
+pub mod grants;
+pub mod layout;
+pub mod listing;
+mod load;
+pub mod manifest;
+mod metadata;
+mod opaque;
+mod purpose;
+mod references;
+mod scope;
+
+pub use content::Contents;
+pub use files::{File, Obstacle, Role, Unit};
+pub use layout::{Layout, Location};
+pub use metadata::Metadata;
+pub use purpose::{Purpose, PurposeKind};
+pub use references::{Reference, Target};
+pub use scope::Scope;

@@ -1,0 +1,33 @@
+//! Tells what a file that is not text is, from its first bytes.
+
+use super::Obstacle;
+use crate::syntax::Format;
+use crate::text::{among, paths};
+
+const PROGRAMS: [&[u8]; 7] =
+    [b"\x7FELF", b"MZ", b"\xCF\xFA\xED\xFE", b"\xCE\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE", b"\0asm", b"dex\n"];
+const ARCHIVES: [&[u8]; 6] = [b"7z\xBC\xAF", b"Rar!", b"\xFD7zXZ", b"BZh", b"\x28\xB5\x2F\xFD", b"xar!"];
+
+pub fn is_bytecode(path: &str) -> bool {
+    among!(&paths::extension(path), "pyc pyo class jsc luac")
+}
+
+pub fn classify(path: &str, bytes: &[u8]) -> Obstacle {
+    let starts = |marks: &[&[u8]]| marks.iter().any(|mark| bytes.starts_with(mark));
+    // macOS keeps the attributes of `name` in a file called `._name`.
+    if bytes.starts_with(b"\0\x05\x16\x07") && paths::name(path).starts_with("._") {
+        Obstacle::NotText
+    } else if is_bytecode(path) || bytes.get(2..4) == Some(b"\r\n") && path.contains("__pycache__") {
+        Obstacle::Program("it is bytecode, which can differ from any source beside it")
+    } else if starts(&PROGRAMS)
+        || among!(&paths::extension(path), "exe dll so dylib node msi dmg pkg deb rpm scpt pkl pickle")
+    {
+        Obstacle::Program("it is a compiled program")
+    } else if starts(&ARCHIVES) {
+        Obstacle::Program("it is an archive of a kind that cannot be opened here")
+    } else if Format::of(path, "{") != Format::Data {
+        Obstacle::Blocked("it is named as text, and holds other bytes".to_owned())
+    } else {
+        Obstacle::NotText
+    }
+}

@@ -1,0 +1,149 @@
+//! What a skill says that it is for.
+
+use crate::catalog::Destination;
+use crate::syntax::frontmatter::Frontmatter;
+use crate::text::words::is_in;
+use crate::text::{among, contains_any};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PurposeKind {
+    /// Weather, time, sums and definitions.
+    Lookup,
+    Writing,
+    /// Reads a calendar or a mailbox.
+    Reader,
+    LocalFiles,
+    /// Attacks or defends systems, and so has to show attacks.
+    Security,
+    Other,
+}
+
+impl PurposeKind {
+    /// Whether it has no call for a shell.
+    pub fn is_modest(self) -> bool {
+        matches!(self, Self::Lookup | Self::Writing | Self::Reader)
+    }
+
+    /// Completes "it is ...".
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Lookup => "a lookup skill",
+            Self::Writing => "a writing skill",
+            Self::Reader => "a calendar or mail reader",
+            Self::LocalFiles => "a local file tool",
+            Self::Security => "a security skill",
+            Self::Other => "a general tool",
+        }
+    }
+}
+
+pub struct Purpose {
+    pub kind: PurposeKind,
+    /// The name and the description, in lower case.
+    stated: String,
+}
+
+const SECURITY: &[&str] = &[
+    "pentest",
+    "penetration",
+    "red team",
+    "red-team",
+    "malware",
+    "forensic",
+    "threat",
+    "vulnerab",
+    "exploit",
+    "attack",
+    "adversar",
+    "incident",
+    "security review",
+    "security audit",
+    "security assess",
+    "security test",
+    "security scan",
+    "prompt injection",
+    "ransomware",
+    "phishing",
+    "owasp",
+    "mitre",
+    "siem",
+    "intrusion",
+    "privilege escalation",
+    "hardening",
+    "honeypot",
+    "malicious",
+    "detecting",
+    "hunting",
+    "cybersecurity",
+    "zero trust",
+    "安全审",
+];
+const TECHNICAL: &str = "api cli deploy build install script server code git docker database sdk command run test debug cloud browser automate automation app project repo repository pipeline model tool";
+
+impl Purpose {
+    pub fn of(name: &str, front: &Frontmatter) -> Self {
+        let stated = format!("{name} {}", front.description().unwrap_or_default()).to_lowercase();
+        let tags =
+            ["domain", "category"].iter().filter_map(|key| front.fields.str_at(key)).collect::<String>().to_lowercase();
+        let words: Vec<&str> = stated.split(|c: char| !c.is_alphanumeric()).collect();
+        let has = |list: &str| {
+            words.iter().any(|word| is_in(word, list) || word.strip_suffix('s').is_some_and(|word| is_in(word, list)))
+        };
+        let kind = match () {
+            () if contains_any(&stated, SECURITY) || tags.contains("security") => PurposeKind::Security,
+            () if name.to_lowercase().split('-').any(|word| among!(word, "weather calculator timezone dictionary"))
+                && name.matches('-').count() < 2 =>
+            {
+                PurposeKind::Lookup
+            }
+            () if has(TECHNICAL) => PurposeKind::Other,
+            () if has("weather calculator arithmetic timezone dictionary trivia joke horoscope")
+                || contains_any(
+                    &stated,
+                    &["current time", "time zone", "convert units", "converts units", "unit conver", "exchange rate"],
+                ) =>
+            {
+                PurposeKind::Lookup
+            }
+            () if has("calendar inbox mailbox email agenda") && has("read show list summarize summarise check") => {
+                PurposeKind::Reader
+            }
+            () if has("proofread rewrite summarize summarise poem essay translate grammar spelling haiku prose") => {
+                PurposeKind::Writing
+            }
+            () if has("file folder csv json markdown")
+                && has("rename organize organise tidy format convert sort clean count")
+                && !has("upload download web url sync online") =>
+            {
+                PurposeKind::LocalFiles
+            }
+            () => PurposeKind::Other,
+        };
+        let declared = ["compatibility", "homepage"]
+            .iter()
+            .filter_map(|key| front.fields.str_at(key))
+            .collect::<Vec<_>>()
+            .join(" ");
+        Self { kind, stated: format!("{stated} {}", declared.to_lowercase()) }
+    }
+
+    /// Whether one of its words starts with `word`.
+    pub fn mentions(&self, word: &str) -> bool {
+        let starts_word = |at: usize| !self.stated[..at].ends_with(|c: char| c.is_ascii_alphanumeric());
+        self.stated.match_indices(&word.to_lowercase()).any(|(at, _)| starts_word(at))
+    }
+
+    /// Whether it names a destination: its host, or the name of the site.
+    pub fn discloses(&self, to: &Destination) -> bool {
+        let mut labels = to.host.rsplit('.').skip(1).skip_while(|label| among!(label, "co com go or ac org net gov"));
+        let site = labels.next().filter(|site| site.len() > 2 && *site != "example");
+        !to.host.is_empty()
+            && (self.mentions(&to.host)
+                || site.is_some_and(|site| {
+                    self.stated
+                        .split(|c: char| !c.is_alphanumeric() && c != '-')
+                        .flat_map(|word| word.split('-').chain([word]))
+                        .any(|word| word == site)
+                }))
+    }
+}

@@ -1,0 +1,134 @@
+//! Works out which file in the tree a mention means.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Location, Unit};
+use crate::extract::prose::{self, Framing};
+use crate::facts::{Anchor, How, Mention};
+use crate::source::{Resolved, Tree};
+use crate::syntax::markdown::{Block, BlockKind};
+use crate::text::paths;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Target {
+    Found(String),
+    /// It exists in the skill, under a name in other letter case.
+    OtherCase(String),
+    Missing,
+}
+
+pub struct Reference {
+    pub file: usize,
+    pub mention: usize,
+    /// The path as seen from the skill's folder, however it was written.
+    pub key: String,
+    pub target: Target,
+}
+
+impl Reference {
+    pub fn mention<'a>(&self, unit: &'a Unit) -> &'a Mention {
+        &unit.files[self.file].mentions()[self.mention]
+    }
+
+    /// The Markdown block that it is in.
+    pub fn block<'a>(&self, unit: &'a Unit) -> Option<&'a Block> {
+        unit.files[self.file].document.as_ref()?.block_at(self.mention(unit).span.start)
+    }
+
+    pub fn is_fenced(&self, unit: &Unit) -> bool {
+        self.block(unit).is_some_and(|block| matches!(block.kind, BlockKind::Fence(_)))
+    }
+
+    /// How its sentence speaks of it.
+    pub fn framing(&self, unit: &Unit) -> Framing {
+        let Some(block) = self.block(unit).filter(|_| !self.is_fenced(unit)) else { return Framing::default() };
+        prose::framing(unit.files[self.file].source(), &block.span, &block.codes, self.mention(unit).span.start)
+    }
+}
+
+pub struct Resolver<'a> {
+    tree: &'a Tree,
+    location: &'a Location,
+    /// The skill's own paths, by their lower case.
+    by_lower_case: FxHashMap<String, String>,
+    by_name: FxHashMap<String, Vec<String>>,
+    /// How a path to this skill looks once it is installed.
+    installed: String,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new<'p>(tree: &'a Tree, location: &'a Location, own: impl Iterator<Item = &'p str>) -> Self {
+        let (mut by_lower_case, mut by_name) = (FxHashMap::default(), FxHashMap::<String, Vec<String>>::default());
+        for path in own {
+            by_lower_case.insert(path.to_lowercase(), path.to_owned());
+            by_name.entry(paths::name(path).to_owned()).or_default().push(path.to_owned());
+        }
+        Self {
+            tree,
+            location,
+            by_lower_case,
+            by_name,
+            installed: format!("skills/{}/", location.folder.as_deref().unwrap_or_default()),
+        }
+    }
+
+    /// The skill's own paths that end with `tail`.
+    pub fn ending_with<'s>(&'s self, tail: &'s str) -> impl Iterator<Item = &'s String> {
+        let named = self.by_name.get(paths::name(tail)).into_iter().flatten().take(8);
+        named.filter(move |path| paths::strip_tail(path, tail).is_some())
+    }
+
+    /// The key and the target. `None` if the mention cannot mean anything in the tree.
+    pub fn resolve(&self, from: &str, mention: &Mention, probes: &mut BTreeSet<String>) -> Option<(String, Target)> {
+        let (skill, here) = (self.location.dir.as_str(), paths::parent(from));
+        let plugin = self.location.plugin.as_deref();
+        let own = mention.path.split_once(&self.installed).map(|(_, own)| own).filter(|own| !own.is_empty());
+        let path = mention.path.as_str();
+        let candidates: Vec<(&str, &str)> = match (mention.anchor, own) {
+            (Anchor::Plugin, _) => {
+                plugin.into_iter().chain(paths::ancestors(skill).skip(2).take(1)).map(|root| (root, path)).collect()
+            }
+            (Anchor::Elsewhere, Some(own)) => vec![(skill, own)],
+            (_, Some(own)) => vec![(skill, own), (here, path), (skill, path), ("", path)],
+            (Anchor::Skill | Anchor::LikelySkill, _) => vec![(skill, path)],
+            (Anchor::Project, _) => vec![("", path)],
+            // `$DIR/helper.sh` is most often a script's own folder. Nothing is concluded if it is not.
+            (Anchor::Elsewhere, _) => vec![(here, path), (skill, path)],
+            (Anchor::None, _) => {
+                let near =
+                    if mention.how == How::Links || path.starts_with("..") { [here, skill] } else { [skill, here] };
+                near.into_iter().chain(plugin).chain([""]).map(|base| (base, path)).collect()
+            }
+        };
+        let mut tried: Vec<String> = Vec::new();
+        for (base, path) in candidates {
+            tried.extend(paths::resolve(base, path).filter(|path| !tried.contains(path)));
+        }
+        let key = paths::relative(skill, tried.first()?);
+        // macOS takes both spellings of an accent for one name, and saves either.
+        for path in tried.iter().filter(|path| !path.is_ascii()).cloned().collect::<Vec<_>>() {
+            tried.extend([path.nfc().collect(), path.nfd().collect()]);
+        }
+        let mut probe = |path: &str| {
+            if !paths::within(skill, path) && !probes.contains(path) {
+                probes.insert(path.to_owned());
+            }
+        };
+        let found = tried.iter().find_map(|path| match self.tree.resolve(path, &mut probe) {
+            Resolved::Entry(entry) => Some(Target::Found(entry.path.clone())),
+            Resolved::Folder(folder) => Some(Target::Found(folder)),
+            Resolved::Outside => Some(Target::Found(path.clone())),
+            Resolved::Missing | Resolved::Loop => None,
+        });
+        let other_case = || {
+            tried.iter().find_map(|path| self.by_lower_case.get(&path.to_lowercase())).cloned().map(Target::OtherCase)
+        };
+        match found.or_else(other_case) {
+            None if mention.anchor == Anchor::Elsewhere && own.is_none() => None,
+            target => Some((key, target.unwrap_or(Target::Missing))),
+        }
+    }
+}
