@@ -2,7 +2,7 @@
 //!
 //! The stable interface is the command line and its JSON. This library offers only its entry point.
 
-// Each module imports only from those above it.
+// Each module imports only from those above it, which scripts/import_order.py checks.
 mod limits;
 
 mod text;
@@ -27,20 +27,17 @@ mod dataflow;
 
 mod registry;
 
-mod installed;
-
 mod rules;
 
 mod audit;
 
 mod vet;
 
-mod survey;
+mod machine;
 
 mod report;
 
 mod github;
-mod upkeep;
 
 mod cli;
 

@@ -37,3 +37,135 @@ pub const ARCHIVE_DEPTH: usize = 4;
 pub const DOWNLOAD_BYTES: usize = 200 * MIB;
 /// Files fetched one by one, where a repository's archive lacks them or is too large.
 pub const SINGLE_DOWNLOADS: usize = 500;
+
+// How far a search goes.
+
+/// Folders of skills within folders of skills, that are searched for links.
+pub const LIBRARY_DEPTH: usize = 4;
+/// The same, behind a link.
+pub const LINKED_LIBRARY_DEPTH: usize = 2;
+/// Folders above a skill in which a lock file is looked for.
+pub const LOCK_LEVELS: usize = 4;
+/// Folders above a file in which its SKILL.md is looked for.
+pub const SKILL_LEVELS: usize = 6;
+/// Folders, from a vetted one up, in which its plugin's manifest is looked for.
+pub const VETTED_PLUGIN_LEVELS: usize = 4;
+/// Folders above a plugin's settings or licence that may hold the skill that they are downloaded for.
+pub const SETTINGS_LEVELS: usize = 2;
+/// Slashes in the name of a branch.
+pub const BRANCH_SLASHES: usize = 8;
+/// Commits of a skill that are counted on GitHub.
+pub const COMMITS_COUNTED: usize = 100;
+/// An archive may hold the file that so small a Git LFS pointer stands for.
+pub const LFS_POINTER_BYTES: usize = 200;
+/// Commits looked through for the last change.
+pub const HISTORY_COMMITS: usize = 20_000;
+/// Links in a tree from which walking a path is quicker than trying each link.
+pub const LINKS_SCANNED: usize = 64;
+/// Bytes of a log's line that are read at once. A longer one is read in pieces.
+pub const LOG_LINE_BYTES: u64 = 4 << 20;
+/// A larger file is recorded by its id alone, and a change to it has no diff.
+pub const BASELINE_FILE_BYTES: usize = 1 << 20;
+/// Each script costs a search of the whole skill, and a skill with more is a program with its own layout.
+pub const SCRIPTS_SEARCHED: usize = 200;
+/// A description this long is no placeholder for merely saying "skill description".
+pub const PLACEHOLDER_BYTES: usize = 60;
+/// A longer name is too long to be taken for a well-known one.
+pub const LOOK_ALIKE_BYTES: usize = 256;
+/// Skills of one group that are compared for a percentage, or listed. The rest are counted.
+pub const GROUP_MEMBERS: usize = 20;
+/// Parsers recurse as deep as the nesting limit allows, on every thread.
+pub const STACK_BYTES: usize = 64 << 20;
+
+// The network.
+
+/// Time to connect.
+pub const CONNECT_TIME: std::time::Duration = std::time::Duration::from_secs(15);
+/// Time for a call to an API.
+pub const REQUEST_TIME: std::time::Duration = std::time::Duration::from_secs(120);
+/// A transfer may be long, as long as it does not stall.
+pub const TRANSFER_TIME: std::time::Duration = std::time::Duration::from_secs(30 * 60);
+/// Time for which a transfer may stall.
+pub const STALL_TIME: std::time::Duration = std::time::Duration::from_secs(120);
+/// Bytes of a server's refusal that are read.
+pub const REFUSAL_BYTES: u64 = 4096;
+/// Tries of one request.
+pub const REQUEST_TRIES: u32 = 4;
+/// A run does not wait longer than this for one reply's limit to pass.
+pub const LONGEST_WAIT: std::time::Duration = std::time::Duration::from_secs(90);
+/// Redirects that a fetch follows, after the first.
+pub const GIT_REDIRECTS: usize = 5;
+/// Someone is waiting at a terminal, so a longer rate limit is reported.
+pub const INTERACTIVE_WAIT: std::time::Duration = std::time::Duration::from_secs(5);
+/// Redirects that any other request follows.
+pub const REDIRECTS: usize = 10;
+/// Time for a skill's URL to answer.
+pub const PROBE_TIME: std::time::Duration = std::time::Duration::from_secs(5);
+/// Hosts that are probed at once.
+pub const HOSTS_AT_ONCE: usize = 24;
+/// Requests in a row that a host may leave unanswered. Its other URLs are reported as not contacted.
+pub const PROBE_SILENCES: usize = 3;
+/// Pages of one list from GitHub.
+pub const API_PAGES: usize = 1000;
+
+// How much a report lists. It says how much more there is.
+
+/// More COULDs than this would be a list of chores.
+pub const COULDS_SHOWN: usize = 5;
+/// Places shown for one finding.
+pub const PLACES_SHOWN: usize = 4;
+/// Gains listed for one skill. The gravest kinds sort first.
+pub const GAINS_SHOWN: usize = 6;
+/// Capabilities listed for a vetted skill.
+pub const CAPABILITIES_SHOWN: usize = 15;
+/// Uses listed for one variable.
+pub const VARIABLE_PLACES: usize = 8;
+/// Members of an archive that are named as unsafe to unpack.
+pub const STRAY_MEMBERS: usize = 10;
+/// Lines of one file's diff. JSON holds them all.
+pub const DRIFT_DIFF_LINES: usize = 200;
+/// Lines of the diff between copies.
+pub const DEDUPE_DIFF_LINES: usize = 40;
+/// GitHub shows no more annotations of each level from one step. The verdict counts them all.
+pub const ANNOTATIONS_PER_LEVEL: usize = 10;
+/// Results in SARIF. GitHub keeps no more, so the gravest are chosen.
+pub const SARIF_RESULTS: usize = 5_000;
+/// Skills whose gains SARIF lists.
+pub const SARIF_GAINING_SKILLS: usize = 500;
+/// Past this many bytes, a finding loses its block on how to accept it, to make room for more findings.
+pub const COMMENT_ROOMY_BYTES: usize = 30_000;
+/// GitHub's limit is 65,536 characters. The rest is room for the marker.
+pub const COMMENT_BYTES: usize = 65_000;
+/// The runner drops a summary of over 1 MiB.
+pub const JOB_SUMMARY_BYTES: usize = 900_000;
+
+// Characters of a text that are shown, before an ellipsis.
+
+/// A fault in the health table.
+pub const CELL_CHARS: usize = 32;
+/// The same, with a count of others after it.
+pub const COUNTED_CELL_CHARS: usize = 28;
+/// A key, a tool or a name in a narrow place.
+pub const WORD_CHARS: usize = 40;
+/// What a description loses to a comment.
+pub const LOST_TEXT_CHARS: usize = 60;
+/// A name in the health table.
+pub const TABLE_NAME_CHARS: usize = 64;
+/// Words quoted within a sentence or a title.
+pub const PHRASE_CHARS: usize = 80;
+/// A description or a reason in a list.
+pub const SENTENCE_CHARS: usize = 100;
+/// The summary of one of vet's checks.
+pub const CHECK_SUMMARY_CHARS: usize = 110;
+/// The same, with a count of others after it.
+pub const COUNTED_SUMMARY_CHARS: usize = 96;
+/// A name, a path or a line that shares its line with other text.
+pub const INLINE_CHARS: usize = 120;
+/// A quoted line, a list of terms, or a summary from a registry.
+pub const PASSAGE_CHARS: usize = 160;
+/// An address, a place or a value on a line of its own.
+pub const VALUE_CHARS: usize = 200;
+/// A server's reason for refusing.
+pub const REFUSAL_CHARS: usize = 300;
+/// A skill's name within its id in the quarantine. The record has the whole name.
+pub const QUARANTINE_NAME_CHARS: usize = 48;

@@ -9,9 +9,9 @@ use super::links::{self, Links};
 use super::tree_audit::{Audited, TreeAudit, at_configured_tier};
 use super::{Change, Comparison, Detail, Outcome, PolicyFrom, Selection, decide, pairing, policy, states, vendored};
 use crate::finding::{Place, State, Tier};
-use crate::installed::{Locks, Origin};
 use crate::net::Prober;
 use crate::policy::Invalid;
+use crate::registry::{Locks, Provenance};
 use crate::rules::{self, BaseUnit, Draft, Drafts, Subject};
 use crate::source::Tree;
 use crate::text::Text;
@@ -100,7 +100,7 @@ pub fn compare(request: &Comparing<'_>) -> Result<Outcome, Invalid> {
             old.map(|old| base.audit(old, None, remember)).map(|(_, audited, seen)| (audited, seen)).unzip();
         let (base_unit, old_links, record) = remembered.unwrap_or_default();
         let look = |skill: &Subject<'_>| {
-            let is_stale = |origin: &Origin| {
+            let is_stale = |origin: &Provenance| {
                 change == Change::Modified && record.as_ref().is_some_and(|old| old.entry == origin.entry)
             };
             let changed = || changes.own(&base, &head, location).collect::<Vec<_>>();

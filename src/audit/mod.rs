@@ -18,7 +18,7 @@ use std::collections::BTreeSet;
 
 pub use compare::{Comparing, compare};
 use links::Links;
-pub use outcome::{Change, Comparison, Item, Outcome, SkillSummary, Tokens, Vitals};
+pub use outcome::{Change, Comparison, Item, Outcome, Overview, SkillSummary, Tokens};
 pub use policy::{PolicyEdit, PolicyFrom, read_policy, require_roots};
 use rayon::prelude::*;
 use tree_audit::TreeAudit;

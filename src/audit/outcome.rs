@@ -101,12 +101,12 @@ pub struct Outcome {
     pub always_loaded: usize,
     pub listings: Vec<Usage>,
     pub comparison: Option<Comparison>,
-    pub vitals: Option<Vitals>,
+    pub overview: Option<Overview>,
 }
 
 /// What an audit of the installed skills covered.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Vitals {
+pub struct Overview {
     pub roots: Vec<String>,
     /// How many skills differ from the baseline. `None` if there is no baseline.
     pub drifted: Option<usize>,

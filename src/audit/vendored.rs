@@ -1,20 +1,20 @@
 //! A vendored skill that a change edits, while its lock entry stays the same.
 
 use crate::finding::{Finding, Id, Place, Tier};
-use crate::installed::{Locks, Origin};
+use crate::registry::{Locks, Provenance};
 use crate::rules::security::drift;
 use crate::rules::{Draft, Drafts, Subject};
 use crate::source::Tree;
 use crate::text::{join_and, paths};
 
 /// The record of an installer, which an update through that installer would change.
-pub fn record(skill: &Subject<'_>, locks: &Locks<'_>) -> Option<Origin> {
-    let is_installers = |origin: &Origin| origin.record != skill.location.file || origin.tree_id.is_some();
-    locks.origin(skill.location, skill.front()).filter(is_installers)
+pub fn record(skill: &Subject<'_>, locks: &Locks<'_>) -> Option<Provenance> {
+    let is_installers = |origin: &Provenance| origin.record != skill.location.file || origin.tree_id.is_some();
+    locks.provenance(skill.location, skill.front()).filter(is_installers)
 }
 
 /// `changed` holds the skill's own paths that differ from the base.
-pub fn drift(skill: &Subject<'_>, head: &Tree, origin: &Origin, changed: &[&str]) -> Vec<Finding> {
+pub fn drift(skill: &Subject<'_>, head: &Tree, origin: &Provenance, changed: &[&str]) -> Vec<Finding> {
     let gains_execution =
         || {
             skill.unit.powers().0.keys().any(|power| {

@@ -7,14 +7,14 @@ use anyhow::{Result, bail, ensure};
 use jiff::civil::Date;
 
 use super::scope::Machine;
-use super::target::{Sides, Target};
+use super::target::{Diff, Extent, Target};
 use super::{Exit, output};
 use crate::audit::{Outcome, PolicyFrom, Selection};
 use crate::finding::{Finding, State};
+use crate::machine;
+use crate::machine::{Inventory, Library, Options};
 use crate::policy::{Decision, decisions};
 use crate::report::headline;
-use crate::survey::{Options, Shelf, Survey};
-use crate::upkeep;
 
 /// Some findings exist only in a comparison. These are the bases that a pull request most often has.
 const LIKELY_BASES: [&str; 6] = ["HEAD", "origin/HEAD", "origin/main", "origin/master", "main", "master"];
@@ -49,7 +49,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         .iter()
         .map(|prefix| unique(prefix, known.iter().map(|(id, found)| (id.as_str(), found)), "finding"))
         .collect::<Result<_>>()?;
-    upkeep::decisions::append(
+    machine::decisions::append(
         &file,
         &findings
             .iter()
@@ -68,20 +68,17 @@ fn by_id(outcome: Outcome) -> impl Iterator<Item = (String, Finding)> {
     outcome.findings.into_iter().filter(|found| found.state != State::Fixed).map(|found| (found.id.to_string(), found))
 }
 
-/// The findings of a survey, and one for each URL, since any may have been found dead.
-fn surveyed(shelves: &[Shelf]) -> Result<BTreeMap<String, Finding>> {
-    let survey = Survey::of(shelves, Options { drift: true, ..Options::default() })?;
-    let urls = survey
-        .profiles
-        .iter()
-        .flat_map(|profile| profile.links.as_if_dead())
-        .map(|found| (found.id.to_string(), found));
-    Ok(urls.collect::<Vec<_>>().into_iter().chain(by_id(survey.outcome)).collect())
+/// The findings of an inventory, and one for each URL, since any may have been found dead.
+fn findings_of(libraries: &[Library]) -> Result<BTreeMap<String, Finding>> {
+    let inventory = Inventory::of(libraries, Options { drift: true, ..Options::default() })?;
+    let urls =
+        inventory.skills.iter().flat_map(|skill| skill.links.as_if_dead()).map(|found| (found.id.to_string(), found));
+    Ok(urls.collect::<Vec<_>>().into_iter().chain(by_id(inventory.outcome)).collect())
 }
 
 fn installed(args: &Args) -> Result<Known> {
-    let shelves = args.machine.shelves(args.path.as_slice())?;
-    Ok((surveyed(&shelves)?, shelves[0].decisions_file.clone()))
+    let libraries = args.machine.libraries(args.path.as_slice())?;
+    Ok((findings_of(&libraries)?, libraries[0].decisions_file.clone()))
 }
 
 fn here(args: &Args, prefixes: &[String]) -> Result<Known> {
@@ -91,7 +88,7 @@ fn here(args: &Args, prefixes: &[String]) -> Result<Known> {
     }
     let has_all =
         |known: &BTreeMap<String, Finding>| prefixes.iter().all(|prefix| known.keys().any(|id| id.starts_with(prefix)));
-    let compare = |base: &str| target.compare(&Sides::Revisions(base, None), PolicyFrom::Head, false, None);
+    let compare = |base: &str| target.compare(&Diff::Revisions(base, None), PolicyFrom::Head, Extent::Affected, None);
     let mut known: BTreeMap<_, _> = by_id(target.audit(crate::audit::Detail::Findings, None)?).collect();
     known.extend(args.base.as_deref().map(compare).transpose()?.into_iter().flat_map(by_id));
     for base in LIKELY_BASES {
@@ -100,12 +97,12 @@ fn here(args: &Args, prefixes: &[String]) -> Result<Known> {
         }
     }
     if !has_all(&known) {
-        known.extend(surveyed(&[target.shelf()?])?);
+        known.extend(findings_of(&[target.library()?])?);
     }
     // The id may come from a report on installed skills.
     let elsewhere = (!has_all(&known) && args.path.is_none()).then(|| args.machine.open().ok()).flatten();
     let elsewhere =
-        elsewhere.and_then(|shelf| Some((surveyed(std::slice::from_ref(&shelf)).ok()?, shelf.decisions_file)));
+        elsewhere.and_then(|library| Some((findings_of(std::slice::from_ref(&library)).ok()?, library.decisions_file)));
     Ok(elsewhere.filter(|(known, _)| has_all(known)).unwrap_or((known, target.decisions_file()?)))
 }
 

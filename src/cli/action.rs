@@ -9,19 +9,17 @@ use super::target::require_paths;
 use super::{Exit, output};
 use crate::audit::{self, Comparing, Outcome, PolicyFrom, Selection};
 use crate::finding::Tier;
-use crate::github::comment::{self, Posted, Thread};
+use crate::github::comment::{IfAbsent, Posted, Thread};
 use crate::github::event::{Commits, Event};
 use crate::github::{Api, History, approval, runner, upload};
+use crate::limits;
 use crate::net::Prober;
 use crate::policy::DECISIONS_PATH;
 use crate::report::comment::Options;
-use crate::report::{self, FailOn, annotations, sarif, terminal};
+use crate::report::{self, FailOn, Verbosity, annotations, sarif, terminal};
 use crate::source::{Remote, Tree};
 use crate::text::paths;
 use crate::unit::Layout;
-
-/// The runner drops a summary of over 1 MiB.
-const SUMMARY_BYTES: usize = 900_000;
 
 struct Settings {
     token: Option<String>,
@@ -57,10 +55,10 @@ impl Settings {
                 paths.lines().map(str::trim).filter(|path| !path.is_empty()).map(inside).collect::<Result<_>>()?,
             ),
             fail_on: fail_on.transpose()?.unwrap_or_default(),
-            comment: runner::switch("comment", true)?,
+            comment: runner::switch("comment")?.unwrap_or(true),
             sarif_file: runner::input("sarif-file").unwrap_or_else(|| "skilltriage.sarif".to_owned()),
-            upload_sarif: runner::switch("upload-sarif", true)?,
-            online: runner::switch("online", false)?,
+            upload_sarif: runner::switch("upload-sarif")?.unwrap_or(true),
+            online: runner::switch("online")?.unwrap_or(false),
             category: runner::input("category").unwrap_or_default(),
             repository: runner::required("GITHUB_REPOSITORY")?,
             server: runner::variable("GITHUB_SERVER_URL")
@@ -97,23 +95,27 @@ fn gate() -> Result<Exit> {
 
     let sarif = sarif::render(&outcome, settings.fail_on, &settings.category);
     write_sarif(&settings, &sarif)?;
-    output::print(&terminal::render(&outcome, false))?;
+    output::print(&terminal::render(&outcome, Verbosity::Normal))?;
     output::print(&annotations::render(&outcome))?;
     set_outputs(&outcome, &settings.sarif_file)?;
 
     // What GitHub refuses changes how the verdict is told, and never the verdict.
     let blob_url = format!("{}/{}/blob/{}", settings.server, settings.repository, commits.head);
     let markdown = |most_bytes: usize| {
-        report::comment::render(&outcome, Options { blob_url: Some(&blob_url), most_bytes, all: false })
+        report::comment::render(
+            &outcome,
+            Options { blob_url: Some(&blob_url), most_bytes, verbosity: Verbosity::Normal },
+        )
     };
     let api = api.as_ref().ok_or("there is no `github-token`");
     let mut troubles = Vec::new();
     if settings.comment
         && let Some(pull) = event.pull()
     {
+        let if_absent = if outcome.is_affected() { IfAbsent::Create } else { IfAbsent::Skip };
         let posted = api
             .map_err(str::to_owned)
-            .and_then(|api| post(api, &settings, pull, &markdown(comment::MOST_BYTES), outcome.is_affected()));
+            .and_then(|api| post(api, &settings, pull, &markdown(limits::COMMENT_BYTES), if_absent));
         troubles.extend(
             posted.err().map(|why| format!("The comment was not posted: {why}. The report is in the job summary.")),
         );
@@ -130,7 +132,7 @@ fn gate() -> Result<Exit> {
     troubles.iter().try_for_each(|trouble| output::print(&annotations::general("warning", trouble)))?;
     let notes: String =
         troubles.iter().map(|trouble| format!("\n{}", report::comment::note(&crate::text::visible(trouble)))).collect();
-    runner::append("GITHUB_STEP_SUMMARY", &(markdown(SUMMARY_BYTES) + &notes))?;
+    runner::append("GITHUB_STEP_SUMMARY", &(markdown(limits::JOB_SUMMARY_BYTES) + &notes))?;
     Ok(Exit::failing_if(settings.fail_on.is_met(&outcome)))
 }
 
@@ -172,9 +174,9 @@ fn audit(
 }
 
 /// A stranger's decisions count only once someone with write access has approved that very commit.
-fn whose_policy(event: &Event, api: Option<&Api>, repository: &str, sides: [&Tree; 2]) -> (PolicyFrom, Option<String>) {
+fn whose_policy(event: &Event, api: Option<&Api>, repository: &str, trees: [&Tree; 2]) -> (PolicyFrom, Option<String>) {
     let Some(pull) = event.pull() else { return (PolicyFrom::Head, None) };
-    let [before, after] = sides.map(|tree| tree.read_path(DECISIONS_PATH).and_then(Result::ok));
+    let [before, after] = trees.map(|tree| tree.read_path(DECISIONS_PATH).and_then(Result::ok));
     if before == after || event.is_from(repository) {
         return (PolicyFrom::TrustedDecisions, None);
     }
@@ -202,7 +204,13 @@ fn write_sarif(settings: &Settings, sarif: &str) -> Result<()> {
     output::write_file(&path, sarif)
 }
 
-fn post(api: &Api, settings: &Settings, (number, head): (u64, &str), report: &str, create: bool) -> Result<(), String> {
+fn post(
+    api: &Api,
+    settings: &Settings,
+    (number, head): (u64, &str),
+    report: &str,
+    if_absent: IfAbsent,
+) -> Result<(), String> {
     let run = runner::variable("GITHUB_RUN_ID").and_then(|id| id.parse().ok()).unwrap_or(0);
     let graphql_url = runner::variable("GITHUB_GRAPHQL_URL");
     let thread = Thread {
@@ -214,7 +222,7 @@ fn post(api: &Api, settings: &Settings, (number, head): (u64, &str), report: &st
         run,
         graphql_url: graphql_url.as_deref(),
     };
-    match thread.post(report, create) {
+    match thread.post(report, if_absent) {
         Ok(Posted::Superseded) => output::say("The comment is about a later commit, and was left as it is."),
         Ok(_) => {}
         Err(failure) if failure.is_denied() => {

@@ -5,13 +5,13 @@ use anyhow::Result;
 use super::scope::Scope;
 use super::{Exit, output};
 use crate::finding::Tier;
+use crate::machine::Lock;
+use crate::machine::baseline::{self, Baseline};
+use crate::machine::{Inventory, Options};
 use crate::policy::state::State;
 use crate::report::headline;
 use crate::rules::security::drift;
-use crate::survey::baseline::Baseline;
-use crate::survey::{Options, Survey};
 use crate::text::count;
-use crate::upkeep::{self, Lock};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,15 +20,16 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let (shelves, state) = (args.scope.shelves()?, State::locate()?);
+    let (libraries, state) = (args.scope.libraries()?, State::locate()?);
     let before = Baseline::file(&state)
         .exists()
-        .then(|| Survey::of(&shelves, Options { drift: true, ..Options::default() }))
+        .then(|| Inventory::of(&libraries, Options { drift: true, ..Options::default() }))
         .transpose()?;
-    let outcomes = upkeep::baseline::record(&Lock::take(&state)?, &shelves)?;
+    let outcomes = baseline::record(&Lock::take(&state)?, &libraries)?;
     let skills = outcomes.iter().map(|outcome| outcome.skill_count).sum();
     output::say(&format!("Recorded {} in {}.", count(skills, "skill"), Baseline::file(&state).display()));
-    for change in before.iter().flat_map(|survey| &survey.outcome.findings).filter(|found| found.rule == drift::RULE.id)
+    for change in
+        before.iter().flat_map(|inventory| &inventory.outcome.findings).filter(|found| found.rule == drift::RULE.id)
     {
         output::say(&format!("Now counts as reviewed: {} · {}", change.tier.label(), headline(change)));
     }

@@ -7,12 +7,10 @@ use anyhow::{Result, ensure};
 use super::Exit;
 use super::output::{self, Destination, Gate};
 use super::scope::{Machine, Online};
-use super::target::{Sides, Target};
+use super::target::{Diff, Extent, Target};
 use crate::audit::{Detail, Outcome, PolicyFrom};
-use crate::report::{annotations, comment, json, sarif, terminal};
-use crate::survey::{Options, Paths, Survey};
-
-pub const NO_SKILLS: &str = "No SKILL.md was found there. For the skills on this machine, add --installed.";
+use crate::machine::{Inventory, Options, Paths};
+use crate::report::{Verbosity, annotations, comment, json, sarif, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -59,16 +57,16 @@ enum Format {
 pub fn run(args: &Args) -> Result<Exit> {
     let outcome = audit(args)?;
     if outcome.skill_count == 0 && outcome.comparison.is_none() && !args.machine.is_chosen() {
-        output::say(NO_SKILLS);
+        output::say(output::NO_SKILLS);
     }
+    let verbosity = if args.all_findings { Verbosity::All } else { Verbosity::Normal };
     let report = match args.format {
-        Format::Text => terminal::render(&outcome, args.all_findings),
-        Format::Json => json::render(&outcome, args.all_findings),
+        Format::Text => terminal::render(&outcome, verbosity),
+        Format::Json => json::render(&outcome, verbosity),
         Format::Sarif => sarif::render(&outcome, args.gate.fail_on, ""),
-        Format::Markdown => comment::render(
-            &outcome,
-            comment::Options { blob_url: None, most_bytes: usize::MAX, all: args.all_findings },
-        ),
+        Format::Markdown => {
+            comment::render(&outcome, comment::Options { blob_url: None, most_bytes: usize::MAX, verbosity })
+        }
         Format::Github => annotations::render(&outcome) + &outcome.verdict() + "\n",
     };
     args.destination.write(&report)?;
@@ -81,11 +79,13 @@ fn audit(args: &Args) -> Result<Outcome> {
     if args.machine.is_chosen() {
         let paths =
             if matches!(args.format, Format::Text | Format::Markdown) { Paths::ForPeople } else { Paths::ForPrograms };
-        return Ok(Survey::of(&args.machine.shelves(&args.paths)?, Options { prober, drift: true, paths })?.triaged());
+        return Ok(
+            Inventory::of(&args.machine.libraries(&args.paths)?, Options { prober, drift: true, paths })?.triaged()
+        );
     }
-    let (sides, policy) = match &args.base {
-        Some(base) => (Sides::Revisions(base, args.head.as_deref()), PolicyFrom::Base),
-        None if args.staged => (Sides::Staged, PolicyFrom::Head),
+    let (diff, policy) = match &args.base {
+        Some(base) => (Diff::Revisions(base, args.head.as_deref()), PolicyFrom::Base),
+        None if args.staged => (Diff::Staged, PolicyFrom::Head),
         None => {
             let detail = if matches!(args.format, Format::Json | Format::Markdown) {
                 Detail::Measurements
@@ -102,10 +102,6 @@ fn audit(args: &Args) -> Result<Outcome> {
     // A path may exist only in the commits, so one that is not on disk is looked for there.
     let mut targets = Target::find(&args.paths).or_else(|_| Target::here(&args.paths).map(|target| vec![target]))?;
     ensure!(targets.len() == 1, "the paths are in different repositories; compare one at a time");
-    targets.remove(0).compare(
-        &sides,
-        args.policy.unwrap_or(policy),
-        args.format == Format::Sarif || args.all_findings,
-        prober,
-    )
+    let extent = if args.format == Format::Sarif || args.all_findings { Extent::Whole } else { Extent::Affected };
+    targets.remove(0).compare(&diff, args.policy.unwrap_or(policy), extent, prober)
 }

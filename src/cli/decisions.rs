@@ -8,12 +8,12 @@ use super::output::{self, Report};
 use super::scope::Machine;
 use super::target::Target;
 use super::{Exit, accept};
+use crate::machine;
 use crate::policy::Decision;
 use crate::policy::state::State;
 use crate::report::{json, terminal};
 use crate::rules;
 use crate::text::visible;
-use crate::upkeep;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -50,7 +50,7 @@ pub fn run(args: &Args) -> Result<Exit> {
             )
         };
         let revoked = args.revoke.iter().map(find).collect::<Result<Vec<_>>>()?;
-        upkeep::decisions::append(&file, &revoked)?;
+        machine::decisions::append(&file, &revoked)?;
         revoked.iter().for_each(|decision| output::say(&format!("Revoked {}.", decision.label())));
         return Ok(Exit::Passed);
     }

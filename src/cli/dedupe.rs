@@ -5,14 +5,13 @@ use anyhow::Result;
 use super::consent::Consent;
 use super::scope::Scope;
 use super::{Exit, output};
+use crate::limits;
+use crate::machine::dedupe::{self, Action, Step};
+use crate::machine::{Inventory, Options};
+use crate::machine::{Lock, quarantine};
 use crate::policy::state::State;
 use crate::report::terminal::{self, BOLD, DIM};
-use crate::survey::{Options, Survey};
 use crate::text::visible;
-use crate::upkeep::dedupe::{self, Action, Step};
-use crate::upkeep::{Lock, quarantine};
-
-const DIFF_LINES: usize = 40;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,14 +22,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let (survey, state) = (Survey::of(&args.scope.shelves()?, Options::default())?, State::locate()?);
-    let (clusters, mut made, mut proposed) = (dedupe::plan(&survey), 0, 0);
+    let (inventory, state) = (Inventory::of(&args.scope.libraries()?, Options::default())?, State::locate()?);
+    let (clusters, mut made, mut proposed) = (dedupe::plan(&inventory), 0, 0);
     for cluster in &clusters {
         output::print(&format!(
             "{BOLD}{}{BOLD:#}\n{}{}\n",
             visible(&cluster.title),
             cluster.steps.iter().map(line).collect::<String>(),
-            terminal::short_diff(&cluster.losses(), DIFF_LINES)
+            terminal::short_diff(&cluster.losses(), limits::DEDUPE_DIFF_LINES)
         ))?;
         let records = cluster.records();
         proposed += records.len();

@@ -5,13 +5,13 @@ use anyhow::Result;
 use super::consent::Consent;
 use super::scope::Scope;
 use super::{Exit, output};
+use crate::machine::Paths;
+use crate::machine::baseline::Baseline;
+use crate::machine::{Lock, fix};
 use crate::policy::state::State;
 use crate::report::quoted;
 use crate::report::terminal::{self, BOLD, DIM};
-use crate::survey::Paths;
-use crate::survey::baseline::Baseline;
 use crate::text::visible;
-use crate::upkeep::{Lock, fix};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,12 +25,12 @@ pub fn run(args: &Args) -> Result<Exit> {
     let state = State::locate()?;
     let baseline = Baseline::read(&state)?;
     let (mut made, mut proposed) = (0, 0);
-    for shelf in args.scope.shelves()? {
-        let (fixes, mut editor) = fix::plan(&shelf, baseline.as_ref());
+    for library in args.scope.libraries()? {
+        let (fixes, mut editor) = fix::plan(&library, baseline.as_ref());
         for fix in &fixes {
             let (title, path) = (
                 format!("{}: {}", quoted(&fix.skill), visible(&fix.summary)),
-                visible(&shelf.shown(Paths::ForPeople)(&fix.path)),
+                visible(&library.shown(Paths::ForPeople)(&fix.path)),
             );
             output::print(&format!(
                 "{BOLD}{title}{BOLD:#}\n  {path} {DIM}· {}{DIM:#}\n{}\n",

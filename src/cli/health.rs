@@ -6,9 +6,9 @@ use super::Exit;
 use super::output::Report;
 use super::scope::{Online, Scope};
 use crate::finding::Tier;
+use crate::machine::health::{self, Health, Label};
+use crate::machine::{Inventory, Options};
 use crate::report::{self, FailOn};
-use crate::survey::health::{self, Health, Label};
-use crate::survey::{Options, Survey};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,11 +25,11 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let prober = args.online.prober()?;
-    let survey = Survey::of(
-        &args.scope.shelves()?,
+    let inventory = Inventory::of(
+        &args.scope.libraries()?,
         Options { prober: prober.as_ref(), drift: false, paths: args.report.paths() },
     )?;
-    let (all, notices) = (health::of(&survey), &survey.outcome.notices);
+    let (all, notices) = (health::of(&inventory), &inventory.outcome.notices);
     args.report.write(|| report::health::text(&all, notices), || report::health::to_json(&all, notices))?;
     let tier = |health: &Health<'_>| match health.worst() {
         Label::Fail => Tier::Must,

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::target::{Sides, Target};
+use super::target::{Diff, Extent, Target};
 use super::{Exit, output};
 use crate::audit::PolicyFrom;
-use crate::report::terminal;
+use crate::report::{Verbosity, terminal};
 use crate::source::{Repo, tree_path};
 
 #[derive(clap::Args)]
@@ -25,14 +25,14 @@ pub fn run(args: &Args) -> Result<Exit> {
     let outcome = match ["PRE_COMMIT_FROM_REF", "PRE_COMMIT_TO_REF"].map(|name| std::env::var(name).unwrap_or_default())
     {
         [from, to] if !from.is_empty() && !to.is_empty() => {
-            target.compare(&Sides::Revisions(&from, Some(&to)), PolicyFrom::Head, false, None)?
+            target.compare(&Diff::Revisions(&from, Some(&to)), PolicyFrom::Head, Extent::Affected, None)?
         }
         _ if target.repo().and_then(|repo| is_commit(repo, &args.files)).unwrap_or(false) => {
-            target.compare(&Sides::Staged, PolicyFrom::Head, false, None)?
+            target.compare(&Diff::Staged, PolicyFrom::Head, Extent::Affected, None)?
         }
         _ => target.audit(crate::audit::Detail::Findings, None)?,
     };
-    output::print(&terminal::render(&outcome, false))?;
+    output::print(&terminal::render(&outcome, Verbosity::Normal))?;
     Ok(Exit::failing_if(args.gate.fail_on.is_met(&outcome)))
 }
 

@@ -5,8 +5,8 @@ use anyhow::Result;
 use super::Exit;
 use super::output::Report;
 use super::scope::Scope;
-use crate::report::inventory;
-use crate::survey::{Options, Survey};
+use crate::machine::{Inventory, Options};
+use crate::report::inventory::{self, Columns};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,7 +20,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let survey = Survey::of(&args.scope.shelves()?, Options { paths: args.report.paths(), ..Options::default() })?;
-    args.report.write(|| inventory::list(&survey, args.quality), || inventory::list_json(&survey, args.quality))?;
+    let inventory =
+        Inventory::of(&args.scope.libraries()?, Options { paths: args.report.paths(), ..Options::default() })?;
+    let columns = if args.quality { Columns::WithQuality } else { Columns::Usual };
+    args.report.write(|| inventory::list(&inventory, columns), || inventory::list_json(&inventory, columns))?;
     Ok(Exit::Passed)
 }

@@ -18,14 +18,17 @@ mod restore;
 mod rules;
 mod scope;
 mod status;
-mod stranger;
+
 mod target;
 mod updates;
 mod vet;
+mod vet_target;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+
+use crate::limits;
 
 /// Audits agent skills, and says only what a reviewer must look at.
 #[derive(Parser)]
@@ -88,13 +91,10 @@ impl Exit {
     }
 }
 
-/// Parsers recurse as deep as the nesting limit allows, on every thread.
-const STACK_BYTES: usize = 64 << 20;
-
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
     let command = Cli::parse().command;
-    let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().map_err(anyhow::Error::from);
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(limits::STACK_BYTES).build().map_err(anyhow::Error::from);
     // A panic has already said what went wrong, and must not be mistaken for findings.
     let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| pool?.install(|| dispatch(command))));
     match result {

@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::machine::Paths;
 use crate::report::FailOn;
-use crate::survey::Paths;
 use crate::text::visible;
+
+pub const NO_SKILLS: &str = "No SKILL.md was found there. For the skills on this machine, add --installed.";
 
 /// For commands whose report is for people or for programs, and has no other form.
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]

@@ -9,13 +9,13 @@ use super::scope::Machine;
 use super::target::current_folder;
 use super::{Exit, output};
 use crate::finding::Tier;
+use crate::machine::Lock;
+use crate::machine::quarantine::{self, Record};
+use crate::machine::{Inventory, Library, Options, Paths};
 use crate::policy::state::State;
 use crate::report::{headline, quoted};
-use crate::survey::{Options, Paths, Shelf, Survey};
 use crate::text::{join_and, paths, visible};
 use crate::unit::Location;
-use crate::upkeep::Lock;
-use crate::upkeep::quarantine::{self, Record};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,27 +32,28 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let (shelves, state) = (args.machine.shelves(std::slice::from_ref(&args.skill))?, State::locate()?);
-    let chosen = |shelf| -> Vec<(&Shelf, &Location)> {
-        let shelf: &Shelf = shelf;
-        shelf
+    let (libraries, state) = (args.machine.libraries(std::slice::from_ref(&args.skill))?, State::locate()?);
+    let chosen = |library| -> Vec<(&Library, &Location)> {
+        let library: &Library = library;
+        library
             .selection
             .0
             .iter()
-            .filter_map(|dir| shelf.layout.location(dir))
-            .map(|location| (shelf, location))
+            .filter_map(|dir| library.layout.location(dir))
+            .map(|location| (library, location))
             .collect()
     };
-    let (shelf, location) = match shelves.iter().flat_map(chosen).collect::<Vec<_>>()[..] {
+    let (library, location) = match libraries.iter().flat_map(chosen).collect::<Vec<_>>()[..] {
         [only] => only,
         [] => bail!("{} is not one skill; give a name, or the folder that holds its SKILL.md", args.skill.display()),
         ref several => {
-            let places = join_and(several.iter().map(|(shelf, location)| shelf.shown(Paths::ForPeople)(&location.dir)));
+            let places =
+                join_and(several.iter().map(|(library, location)| library.shown(Paths::ForPeople)(&location.dir)));
             bail!("`{}` is in {places}; give the path of the one that you mean", args.skill.display())
         }
     };
-    let moving = what_moves(shelf, location);
-    let paths: Vec<PathBuf> = moving.iter().map(|path| shelf.root.join(path).components().collect()).collect();
+    let moving = what_moves(library, location);
+    let paths: Vec<PathBuf> = moving.iter().map(|path| library.root.join(path).components().collect()).collect();
     let here = current_folder()?;
     ensure!(
         !paths.iter().any(|path| here.starts_with(path)),
@@ -60,9 +61,10 @@ pub fn run(args: &Args) -> Result<Exit> {
     );
 
     // A damaged baseline must not keep a harmful skill in place.
-    let survey = |drift: bool| Survey::of(std::slice::from_ref(shelf), Options { drift, ..Options::default() });
-    let Survey { outcome, .. } = survey(true).or_else(|_| survey(false))?;
-    let dir = shelf.shown(Paths::ForPeople)(&location.dir);
+    let inventory = |options| Inventory::of(std::slice::from_ref(library), options);
+    let Inventory { outcome, .. } =
+        inventory(Options { drift: true, ..Options::default() }).or_else(|_| inventory(Options::default()))?;
+    let dir = library.shown(Paths::ForPeople)(&location.dir);
     let name = outcome.skills.iter().find(|skill| skill.path == dir).map_or("skill", |skill| &skill.name);
     let gravest = outcome.findings.iter().find(|finding| finding.counts() && finding.tier > Tier::Could).map(headline);
     let reason = args
@@ -72,7 +74,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         .or(gravest)
         .unwrap_or_else(|| "no reason was given".to_owned());
     let lines: String =
-        moving.iter().map(|path| format!("  {}\n", visible(&shelf.shown(Paths::ForPeople)(path)))).collect();
+        moving.iter().map(|path| format!("  {}\n", visible(&library.shown(Paths::ForPeople)(path)))).collect();
     output::print(&format!(
         "Move {} to {}:\n{lines}Reason: {}\n",
         quoted(name),
@@ -88,16 +90,16 @@ pub fn run(args: &Args) -> Result<Exit> {
 }
 
 /// The folder and each link to it. A folder that is only linked into the libraries stays where it is.
-fn what_moves<'a>(shelf: &Shelf, location: &'a Location) -> Vec<&'a str> {
+fn what_moves<'a>(library: &Library, location: &'a Location) -> Vec<&'a str> {
     let links: Vec<&str> = location
         .aliases
         .iter()
         .map(String::as_str)
         .filter(|alias| {
-            shelf.tree.get(alias).is_some_and(|entry| matches!(entry.kind, crate::source::EntryKind::Link(_)))
+            library.tree.get(alias).is_some_and(|entry| matches!(entry.kind, crate::source::EntryKind::Link(_)))
         })
         .collect();
-    let is_elsewhere = shelf
+    let is_elsewhere = library
         .loading
         .as_ref()
         .is_some_and(|loading| !loading.machine.roots.iter().any(|root| paths::within(&root.path, &location.dir)));

@@ -6,11 +6,12 @@ use super::Exit;
 use super::consent::Consent;
 use super::output::{self, Report};
 use super::scope::Machine;
+use crate::limits;
+use crate::machine::Lock;
+use crate::machine::quarantine::{self, Quarantined};
 use crate::policy::state::State;
 use crate::report::{json, quoted, terminal};
 use crate::text::{clip, join_and, visible};
-use crate::upkeep::Lock;
-use crate::upkeep::quarantine::{self, Held};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,19 +30,20 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Exit> {
     let state = State::locate()?;
     let (all, damaged) = quarantine::list(&state);
-    let place = |held: &Held| held.record.paths.first().map(|path| path.display().to_string()).unwrap_or_default();
+    let place =
+        |held: &Quarantined| held.record.paths.first().map(|path| path.display().to_string()).unwrap_or_default();
     let Some(wanted) = &args.skill else {
-        let row = |held: &Held| {
+        let row = |held: &Quarantined| {
             [
                 &held.id,
                 &held.record.date.strftime("%Y-%m-%d").to_string(),
                 &place(held),
-                &clip(&held.record.reason, 100),
+                &clip(&held.record.reason, limits::SENTENCE_CHARS),
             ]
             .map(|cell| visible(cell))
         };
         let table = terminal::table(["Id", "Date", "From", "Reason"], &all.iter().map(row).collect::<Vec<_>>());
-        let entry = |Held { id, record, .. }: &Held| {
+        let entry = |Quarantined { id, record, .. }: &Quarantined| {
             let paths: Vec<_> = record.paths.iter().map(|path| path.to_string_lossy()).collect();
             serde_json::json!({"id": id, "name": record.name, "date": record.date, "reason": record.reason, "paths": paths})
         };
@@ -56,10 +58,10 @@ pub fn run(args: &Args) -> Result<Exit> {
         return damaged.into_iter().next().map_or(Ok(Exit::Passed), Err);
     };
     let path = std::path::absolute(wanted).unwrap_or_default();
-    let is_wanted = |held: &&Held| {
+    let is_wanted = |held: &&Quarantined| {
         held.record.name == *wanted || held.record.paths.iter().any(|from| from.ends_with(wanted) || *from == path)
     };
-    let matching: Vec<&Held> = all
+    let matching: Vec<&Quarantined> = all
         .iter()
         .find(|held| held.id == *wanted)
         .map_or_else(|| all.iter().filter(is_wanted).collect(), |held| vec![held]);

@@ -7,13 +7,13 @@ use anyhow::{Result, ensure};
 use super::output;
 use super::target::{Target, current_folder, skill_holding};
 use crate::audit::Selection;
-use crate::installed::Installed;
+use crate::machine::Installed;
+use crate::machine::Library;
 use crate::net::Prober;
 use crate::policy::config::ClientId;
 use crate::policy::state::State;
 use crate::rules;
 use crate::source::tree_path;
-use crate::survey::Shelf;
 use crate::text::paths;
 
 #[derive(clap::Args)]
@@ -52,8 +52,8 @@ impl Online {
 }
 
 impl Scope {
-    pub fn shelves(&self) -> Result<Vec<Shelf>> {
-        self.machine.shelves(&self.targets)
+    pub fn libraries(&self) -> Result<Vec<Library>> {
+        self.machine.libraries(&self.targets)
     }
 }
 
@@ -62,13 +62,13 @@ impl Machine {
         self.installed || self.client.is_some()
     }
 
-    pub fn open(&self) -> Result<Shelf> {
+    pub fn open(&self) -> Result<Library> {
         let state = State::locate()?;
         let mut policy = state.policy(&rules::ids())?;
         policy.config.forget_roots();
         let Installed { tree, layout, loading } = Installed::open(self.client, &policy.config)?;
         let (root, here) = (loading.machine.top.clone(), loading.machine.inside(&current_folder()?));
-        Ok(Shelf {
+        Ok(Library {
             tree,
             layout,
             policy,
@@ -82,44 +82,44 @@ impl Machine {
 
     /// A name is looked up under `.` and then among installed skills. What lies in a library of the home
     /// folder is seen as installed, so that its copies and its use are known.
-    pub fn shelves(&self, targets: &[PathBuf]) -> Result<Vec<Shelf>> {
-        let shelves = match targets {
+    pub fn libraries(&self, targets: &[PathBuf]) -> Result<Vec<Library>> {
+        let libraries = match targets {
             [] if self.is_chosen() => vec![self.open()?],
             [] => self.find(&[PathBuf::from(".")])?,
             _ => self.find(targets)?,
         };
-        if shelves.iter().all(|shelf| shelf.selection.dirs(&shelf.layout).is_empty()) {
-            output::say(if self.is_chosen() { "No installed skills were found." } else { super::check::NO_SKILLS });
+        if libraries.iter().all(|library| library.selection.dirs(&library.layout).is_empty()) {
+            output::say(if self.is_chosen() { "No installed skills were found." } else { output::NO_SKILLS });
         }
-        Ok(shelves)
+        Ok(libraries)
     }
 
-    fn find(&self, targets: &[PathBuf]) -> Result<Vec<Shelf>> {
+    fn find(&self, targets: &[PathBuf]) -> Result<Vec<Library>> {
         let is_name = |target: &&PathBuf| {
             !target.exists() && target.components().count() == 1 && !tree_path(target).contains('/')
         };
         let (names, paths): (Vec<&PathBuf>, Vec<&PathBuf>) = targets.iter().partition(is_name);
         let mut paths: Vec<PathBuf> = paths.into_iter().cloned().collect();
-        let machine = crate::installed::Machine::with_roots(self.client).ok();
-        let mut installed: Option<Shelf> = None;
+        let machine = crate::machine::Machine::with_roots(self.client).ok();
+        let mut installed: Option<Library> = None;
         let here = (!names.is_empty() && !self.is_chosen())
-            .then(|| Target::find(&[])?.remove(0).shelf().map(outside_state))
+            .then(|| Target::find(&[])?.remove(0).library().map(outside_state))
             .transpose()?;
         let mut chosen: Vec<String> = Vec::new();
         for name in names.iter().map(|name| tree_path(name)) {
             let near = here
                 .iter()
-                .flat_map(|shelf| named(shelf, &name).into_iter().map(|dir| shelf.root.join(dir)))
+                .flat_map(|library| named(library, &name).into_iter().map(|dir| library.root.join(dir)))
                 .collect::<Vec<_>>();
             if near.is_empty() {
-                let shelf = installed.take().map_or_else(|| self.open(), Ok)?;
-                let found = named(&shelf, &name);
+                let library = installed.take().map_or_else(|| self.open(), Ok)?;
+                let found = named(&library, &name);
                 ensure!(
                     !found.is_empty(),
                     "`{name}` is no file or folder, and no skill here or installed has that name"
                 );
                 chosen.extend(found);
-                installed = Some(shelf);
+                installed = Some(library);
             }
             paths.extend(near);
         }
@@ -130,42 +130,42 @@ impl Machine {
                 // A skill that is a link is found through the folder that the link is in.
                 let place = std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?;
                 let is_inside = |path: &Path| {
-                    machine.library_of(path).is_some_and(|library| self.is_chosen() || machine.is_users(library))
+                    machine.library_of(path).is_some_and(|root| self.is_chosen() || machine.is_users(root))
                 };
                 (is_inside(folder) || path.is_symlink() && is_inside(&place)).then(|| machine.inside(folder)).flatten()
             };
             paths.retain(|path| in_library(path).map(|dir| chosen.push(dir)).is_none());
         }
-        let mut shelves = Vec::new();
+        let mut libraries = Vec::new();
         if !chosen.is_empty() {
-            shelves.push(Shelf { selection: Selection(chosen), ..installed.map_or_else(|| self.open(), Ok)? });
+            libraries.push(Library { selection: Selection(chosen), ..installed.map_or_else(|| self.open(), Ok)? });
         }
         if !paths.is_empty() {
-            shelves.extend(
+            libraries.extend(
                 Target::find(&paths)?
                     .iter()
-                    .map(|target| target.shelf().map(outside_state))
+                    .map(|target| target.library().map(outside_state))
                     .collect::<Result<Vec<_>>>()?,
             );
         }
-        Ok(shelves)
+        Ok(libraries)
     }
 }
 
-fn named(shelf: &Shelf, name: &str) -> Vec<String> {
-    let dirs = shelf.selection.dirs(&shelf.layout).into_iter();
-    dirs.filter(|dir| shelf.layout.location(dir).is_some_and(|location| location.is_called(&shelf.tree, name)))
+fn named(library: &Library, name: &str) -> Vec<String> {
+    let dirs = library.selection.dirs(&library.layout).into_iter();
+    dirs.filter(|dir| library.layout.location(dir).is_some_and(|location| location.is_called(&library.tree, name)))
         .map(str::to_owned)
         .collect()
 }
 
 /// What is in quarantine is in nobody's library, even when the folder given holds it.
-fn outside_state(mut shelf: Shelf) -> Shelf {
+fn outside_state(mut library: Library) -> Library {
     if let Some(state) =
-        State::locate().ok().and_then(|state| Some(tree_path(state.folder().strip_prefix(&shelf.root).ok()?)))
+        State::locate().ok().and_then(|state| Some(tree_path(state.folder().strip_prefix(&library.root).ok()?)))
     {
         let quarantine = paths::join(&state, "quarantine");
-        shelf.layout.locations.retain(|location| !paths::within(&quarantine, &location.dir));
+        library.layout.locations.retain(|location| !paths::within(&quarantine, &location.dir));
     }
-    shelf
+    library
 }

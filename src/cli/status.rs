@@ -5,8 +5,8 @@ use anyhow::Result;
 use super::Exit;
 use super::output::{Gate, Report};
 use super::scope::Scope;
+use crate::machine::{Inventory, Options};
 use crate::report::inventory;
-use crate::survey::{Options, Survey};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,7 +19,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let outcome = Survey::of(&args.scope.shelves()?, Options { drift: true, ..Options::default() })?.triaged();
+    let outcome = Inventory::of(&args.scope.libraries()?, Options { drift: true, ..Options::default() })?.triaged();
     args.report.write(|| inventory::status(&outcome), || inventory::status_json(&outcome))?;
     Ok(Exit::failing_if(args.gate.fail_on.is_met(&outcome)))
 }

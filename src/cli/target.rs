@@ -6,10 +6,11 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use crate::audit::{self, Comparing, Detail, Outcome, PolicyFrom, Selection};
 use crate::catalog::files::is_skill_file;
+use crate::limits;
+use crate::machine::Library;
 use crate::net::Prober;
 use crate::policy::{DECISIONS_PATH, Policy};
 use crate::source::{Repo, Tree, tree_path};
-use crate::survey::Shelf;
 use crate::text::paths;
 use crate::unit::Layout;
 
@@ -24,10 +25,17 @@ pub struct Target {
 }
 
 /// Which two trees to compare.
-pub enum Sides<'a> {
+pub enum Diff<'a> {
     /// A revision's merge base, against another revision or else the work tree.
     Revisions(&'a str, Option<&'a str>),
     Staged,
+}
+
+/// Which skills a comparison audits.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    Affected,
+    Whole,
 }
 
 pub fn current_folder() -> Result<PathBuf> {
@@ -37,7 +45,10 @@ pub fn current_folder() -> Result<PathBuf> {
 /// The folder of the skill that a file is in, which the file then stands for.
 pub fn skill_holding(file: &Path) -> Option<&Path> {
     let names = |folder: &Path| folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
-    file.ancestors().skip(1).take(6).find(|folder| names(folder).any(|name| is_skill_file(&name.to_string_lossy())))
+    file.ancestors()
+        .skip(1)
+        .take(limits::SKILL_LEVELS)
+        .find(|folder| names(folder).any(|name| is_skill_file(&name.to_string_lossy())))
 }
 
 impl Target {
@@ -130,7 +141,7 @@ impl Target {
         Ok(self.policy_root()?.join(DECISIONS_PATH))
     }
 
-    pub fn shelf(&self) -> Result<Shelf> {
+    pub fn library(&self) -> Result<Library> {
         let (mut policy, here) = (self.policy()?, self.policy_root()?);
         let here = (here != self.root).then(|| tree_path(here.strip_prefix(&self.root).unwrap_or(&here)));
         if here.is_some() {
@@ -140,13 +151,23 @@ impl Target {
         let layout = Layout::find(&tree, &policy.config);
         audit::require_roots(&tree, &layout, &policy.config)?;
         let (selection, root) = (self.selection.clone(), self.root.clone());
-        Ok(Shelf { tree, layout, policy, selection, root, here, loading: None, decisions_file: self.decisions_file()? })
+        Ok(Library {
+            tree,
+            layout,
+            policy,
+            selection,
+            root,
+            here,
+            loading: None,
+            decisions_file: self.decisions_file()?,
+        })
     }
 
     pub fn audit(&self, detail: Detail, prober: Option<&Prober>) -> Result<Outcome> {
-        let shelf = self.shelf()?;
-        let mut outcome = audit::audit(&shelf.tree, shelf.layout, &shelf.policy, &shelf.selection, detail, prober);
-        if let Some(here) = &shelf.here {
+        let library = self.library()?;
+        let mut outcome =
+            audit::audit(&library.tree, library.layout, &library.policy, &library.selection, detail, prober);
+        if let Some(here) = &library.here {
             outcome.relocate(|path| paths::relative(here, path));
         }
         Ok(outcome)
@@ -154,22 +175,22 @@ impl Target {
 
     pub fn compare(
         &self,
-        sides: &Sides<'_>,
+        diff: &Diff<'_>,
         policy: PolicyFrom,
-        whole: bool,
+        extent: Extent,
         prober: Option<&Prober>,
     ) -> Result<Outcome> {
         let repo = self.repo()?;
-        let base = match *sides {
-            Sides::Staged => repo.head(),
-            Sides::Revisions(base, head) => {
+        let base = match *diff {
+            Diff::Staged => repo.head(),
+            Diff::Revisions(base, head) => {
                 Some(repo.merge_base(repo.commit(base)?, repo.commit(head.unwrap_or("HEAD"))?)?)
             }
         };
-        let read_head = || match *sides {
-            Sides::Staged => repo.index_tree(),
-            Sides::Revisions(_, Some(head)) => repo.commit_tree(repo.commit(head)?),
-            Sides::Revisions(_, None) => self.tree(),
+        let read_head = || match *diff {
+            Diff::Staged => repo.index_tree(),
+            Diff::Revisions(_, Some(head)) => repo.commit_tree(repo.commit(head)?),
+            Diff::Revisions(_, None) => self.tree(),
         };
         let (base, head) = match base {
             Some(base) => repo.commit_tree_and(base, read_head),
@@ -177,7 +198,14 @@ impl Target {
         };
         let (head, base) = (head?, base?);
         require_paths(&self.selection, &[&base, &head])?;
-        Ok(audit::compare(&Comparing { base: &base, head: &head, selection: &self.selection, policy, whole, prober })?)
+        Ok(audit::compare(&Comparing {
+            base: &base,
+            head: &head,
+            selection: &self.selection,
+            policy,
+            whole: extent == Extent::Whole,
+            prober,
+        })?)
     }
 }
 

@@ -5,10 +5,10 @@ use anyhow::Result;
 use super::Exit;
 use super::output::{Gate, Report};
 use super::scope::Scope;
+use crate::machine::upstream::{UpdateChecker, Upstream};
+use crate::machine::{Inventory, Options};
 use crate::report::updates;
 use crate::rules::security::drift;
-use crate::survey::upstream::{Asker, Upstream};
-use crate::survey::{Options, Survey};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,12 +24,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let shelves = args.scope.shelves()?;
-    let mut survey = Survey::of(&shelves, Options { prober: None, drift: true, paths: args.report.paths() })?;
-    survey.outcome.findings.retain(|finding| finding.rule == drift::RULE.id);
-    let mut asker = args.online.then(Asker::new);
+    let libraries = args.scope.libraries()?;
+    let mut inventory = Inventory::of(&libraries, Options { prober: None, drift: true, paths: args.report.paths() })?;
+    inventory.outcome.findings.retain(|finding| finding.rule == drift::RULE.id);
+    let mut checker = args.online.then(UpdateChecker::new);
     let upstreams: Vec<Upstream> =
-        survey.profiles.iter().map(|profile| Upstream::of(profile, &shelves[profile.shelf], asker.as_mut())).collect();
-    args.report.write(|| updates::text(&survey, &upstreams), || updates::to_json(&survey, &upstreams))?;
-    Ok(Exit::failing_if(args.gate.fail_on.is_met(&survey.outcome)))
+        inventory.skills.iter().map(|skill| Upstream::of(skill, &libraries[skill.library], checker.as_mut())).collect();
+    args.report.write(|| updates::text(&inventory, &upstreams), || updates::to_json(&inventory, &upstreams))?;
+    Ok(Exit::failing_if(args.gate.fail_on.is_met(&inventory.outcome)))
 }

@@ -3,7 +3,8 @@
 use anyhow::{Result, bail};
 
 use super::output::{self, Destination};
-use super::{Exit, stranger};
+use super::vet_target::Lookup;
+use super::{Exit, vet_target};
 use crate::finding::Tier;
 use crate::registry::Registries;
 use crate::report::{FailOn, safety};
@@ -39,8 +40,9 @@ enum Format {
 pub fn run(args: &Args) -> Result<Exit> {
     let registries = Registries::from_environment();
     let (mut reviews, mut failures) = (Vec::new(), Vec::new());
+    let lookup = if args.online { Lookup::Online } else { Lookup::Offline };
     for target in &args.targets {
-        match stranger::vet(target, &registries, args.online) {
+        match vet_target::vet(target, &registries, lookup) {
             Ok(mut more) => reviews.append(&mut more),
             Err(error) => failures.push((target.clone(), format!("{error:#}"))),
         }

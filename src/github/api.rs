@@ -5,7 +5,8 @@ use http::Method;
 use octocrab::Octocrab;
 use serde_json::Value;
 
-use crate::net::{self, Failure, LONGEST_WAIT, retry};
+use crate::limits;
+use crate::net::{self, Failure, retry};
 
 const PAGE: usize = 100;
 
@@ -53,22 +54,22 @@ impl Api {
 
     /// A call that is safe to repeat.
     pub fn call(&self, method: &Method, path: &str, body: Option<&Value>) -> Result<Value, Failure> {
-        retry(LONGEST_WAIT, || self.once(method.clone(), path, body))
+        retry(limits::LONGEST_WAIT, || self.once(method.clone(), path, body))
     }
 
     /// Every item of a list, with one try for each page.
     pub fn list(&self, path: &str) -> Result<Vec<Value>, Failure> {
         let mut items = Vec::new();
-        for page in 1..=1000 {
+        for page in 1..=limits::API_PAGES {
             if let Value::Array(listed) =
                 self.once(Method::GET, &format!("{path}?per_page={PAGE}&page={page}"), None)?
             {
                 items.extend(listed);
             }
             if items.len() < page * PAGE {
-                break;
+                return Ok(items);
             }
         }
-        Ok(items)
+        Err(Failure::refused(200, &http::HeaderMap::new(), "the list is too long to read"))
     }
 }

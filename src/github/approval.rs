@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use http::Method;
 
 use super::Api;
-use crate::net::{Failure, LONGEST_WAIT, retry};
+use crate::limits;
+use crate::net::{Failure, retry};
 
 pub fn is_approved(api: &Api, repository: &str, (number, head): (u64, &str)) -> Result<bool, Failure> {
-    let reviews = retry(LONGEST_WAIT, || api.list(&format!("/repos/{repository}/pulls/{number}/reviews")))?;
+    let reviews = retry(limits::LONGEST_WAIT, || api.list(&format!("/repos/{repository}/pulls/{number}/reviews")))?;
     // Each person's last verdict stands. A plain comment is none.
     let verdicts = reviews.iter().filter(|review| review["state"] != "COMMENTED" && review["state"] != "PENDING");
     let last: BTreeMap<&str, _> =

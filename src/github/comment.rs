@@ -7,10 +7,9 @@ use serde_json::{Value, json};
 
 use super::Api;
 use crate::finding::Id;
-use crate::net::{Failure, LONGEST_WAIT, retry};
+use crate::limits;
+use crate::net::{Failure, retry};
 
-/// GitHub's limit is 65,536 characters. The rest is room for the marker.
-pub const MOST_BYTES: usize = 65_000;
 const WORKFLOW_USER: &str = "github-actions[bot]";
 
 pub struct Thread<'a> {
@@ -34,13 +33,20 @@ pub enum Posted {
     Superseded,
 }
 
+/// What to do when the pull request has no comment of ours.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum IfAbsent {
+    Create,
+    Skip,
+}
+
 impl Thread<'_> {
-    /// Edits our comment, or if there is none and `create` is set, makes it.
-    pub fn post(&self, report: &str, create: bool) -> Result<Posted, Failure> {
+    /// Edits our comment.
+    pub fn post(&self, report: &str, if_absent: IfAbsent) -> Result<Posted, Failure> {
         let body = format!("{}\n<!-- head {} run {} -->\n{report}", self.marker(), self.head, self.run);
         let (payload, login) = (json!({ "body": body }), OnceCell::new());
         // A POST that failed may still have gone through, so every try looks for the comment first.
-        retry(LONGEST_WAIT, || match self.find(&login)? {
+        retry(limits::LONGEST_WAIT, || match self.find(&login)? {
             Some(found) if found["body"] == body => Ok(Posted::Unchanged),
             Some(found) if self.is_newer(found["body"].as_str().unwrap_or_default()) => Ok(Posted::Superseded),
             Some(found) => {
@@ -48,7 +54,9 @@ impl Thread<'_> {
                 let path = format!("/repos/{}/issues/comments/{}", self.repository, found["id"]);
                 self.api.once(Method::PATCH, &path, Some(&payload)).map(|_| Posted::Updated)
             }
-            None if create => self.api.once(Method::POST, &self.comments(), Some(&payload)).map(|_| Posted::Created),
+            None if if_absent == IfAbsent::Create => {
+                self.api.once(Method::POST, &self.comments(), Some(&payload)).map(|_| Posted::Created)
+            }
             None => Ok(Posted::NotNeeded),
         })
     }

@@ -22,11 +22,11 @@ pub fn input(name: &str) -> Option<String> {
     variable(&name).or_else(|| variable(&name.replace('-', "_")))
 }
 
-pub fn switch(name: &str, default: bool) -> Result<bool> {
+pub fn switch(name: &str) -> Result<Option<bool>> {
     match input(name).map(|value| value.to_lowercase()).as_deref() {
-        None => Ok(default),
-        Some("true") => Ok(true),
-        Some("false") => Ok(false),
+        None => Ok(None),
+        Some("true") => Ok(Some(true)),
+        Some("false") => Ok(Some(false)),
         Some(other) => bail!("the input `{name}` is `{other}`; it must be `true` or `false`"),
     }
 }

@@ -2,18 +2,13 @@
 
 use std::io::{self, Cursor, Read};
 use std::sync::Arc;
-use std::time::Duration;
 
 use reqwest::redirect::Policy;
 use reqwest::{Method, RequestBuilder, Response};
 use tokio::runtime::Runtime;
 
 use super::Failure;
-
-/// A transfer may be long, as long as it does not stall.
-const TRANSFER: Duration = Duration::from_secs(30 * 60);
-const STALL: Duration = Duration::from_secs(120);
-const REASON_BYTES: u64 = 4096;
+use crate::limits;
 
 #[derive(Clone)]
 pub struct Client {
@@ -29,7 +24,11 @@ pub struct Body {
 
 impl Client {
     pub fn new(redirects: Policy) -> anyhow::Result<Self> {
-        let inner = super::builder().timeout(TRANSFER).read_timeout(STALL).redirect(redirects).build()?;
+        let inner = super::builder()
+            .timeout(limits::TRANSFER_TIME)
+            .read_timeout(limits::STALL_TIME)
+            .redirect(redirects)
+            .build()?;
         Ok(Self { inner, runtime: Arc::new(super::runtime()?) })
     }
 
@@ -47,7 +46,7 @@ impl Client {
             return Ok(body);
         }
         let mut reason = Vec::new();
-        let _ = body.by_ref().take(REASON_BYTES).read_to_end(&mut reason);
+        let _ = body.by_ref().take(limits::REFUSAL_BYTES).read_to_end(&mut reason);
         let reason = String::from_utf8_lossy(&reason);
         let json: serde_json::Value = serde_json::from_str(&reason).unwrap_or_default();
         let message = json["message"].as_str().unwrap_or(if reason.starts_with('<') { "" } else { &reason });

@@ -5,17 +5,16 @@ use std::time::Duration;
 
 use http::HeaderMap;
 
+use crate::limits;
 use crate::text::clip;
-
-const TRIES: u32 = 4;
-/// A run does not wait longer than this for one reply's limit to pass.
-pub const LONGEST_WAIT: Duration = Duration::from_secs(90);
 
 #[derive(Clone, Debug)]
 pub struct Failure {
     /// Zero if no whole reply came.
     pub status: u16,
     pub message: String,
+    /// Whether a reply began, and broke off.
+    pub is_cut_off: bool,
     /// Set if it is a rate limit, or the server has said when to come back.
     pub wait: Option<Duration>,
     /// The reply, if it was JSON.
@@ -27,7 +26,8 @@ impl Failure {
         Self {
             status,
             wait: wait(status, headers, message),
-            message: clip(message.trim(), 300),
+            message: clip(message.trim(), limits::REFUSAL_CHARS),
+            is_cut_off: false,
             details: Box::default(),
         }
     }
@@ -39,6 +39,7 @@ impl Failure {
             status: 0,
             message: innermost.to_string().lines().next().unwrap_or_default().to_owned(),
             wait: None,
+            is_cut_off: false,
             details: Box::default(),
         }
     }
@@ -70,7 +71,11 @@ pub fn retry<T>(patience: Duration, mut attempt: impl FnMut() -> Result<T, Failu
     let mut tries = 1;
     loop {
         match attempt() {
-            Err(failure) if failure.may_pass() && tries < TRIES && failure.wait.is_none_or(|wait| wait <= patience) => {
+            Err(failure)
+                if failure.may_pass()
+                    && tries < limits::REQUEST_TRIES
+                    && failure.wait.is_none_or(|wait| wait <= patience) =>
+            {
                 std::thread::sleep(failure.wait.unwrap_or(Duration::from_millis(250 << tries)));
                 tries += 1;
             }

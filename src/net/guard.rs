@@ -73,21 +73,17 @@ pub fn is_local(address: IpAddr) -> bool {
     match address.to_canonical() {
         IpAddr::V4(v4) => {
             let [first, second, ..] = v4.octets();
-            v4.is_private()
-                || v4.is_loopback()
-                || v4.is_link_local()
-                || first == 0
-                || first >= 224
-                || first == 100 && second & 0xC0 == 64
+            let is_reserved = first == 0 || first >= 224;
+            let is_carrier_nat = first == 100 && second & 0xC0 == 64;
+            let is_nearby = v4.is_private() || v4.is_loopback() || v4.is_link_local();
+            is_nearby || is_reserved || is_carrier_nat
         }
         IpAddr::V6(v6) => {
-            v6.is_loopback()
-                || v6.is_unspecified()
-                || v6.is_unique_local()
-                || v6.is_unicast_link_local()
-                || v6.is_multicast()
-                // NAT64 and 6to4 carry an IPv4 address.
-                || matches!(v6.segments(), [0x64, 0xFF9B, .., high, low] | [0x2002, high, low, ..] if is_local(Ipv4Addr::from(u32::from(high) << 16 | u32::from(low)).into()))
+            let is_this_machine = v6.is_loopback() || v6.is_unspecified();
+            let is_nearby = v6.is_unique_local() || v6.is_unicast_link_local() || v6.is_multicast();
+            // NAT64 and 6to4 carry an IPv4 address.
+            let carries_local = matches!(v6.segments(), [0x64, 0xFF9B, .., high, low] | [0x2002, high, low, ..] if is_local(Ipv4Addr::from(u32::from(high) << 16 | u32::from(low)).into()));
+            is_this_machine || is_nearby || carries_local
         }
     }
 }

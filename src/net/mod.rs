@@ -5,18 +5,16 @@ mod failure;
 mod guard;
 mod probe;
 
-use std::time::Duration;
-
 use anyhow::{Context, Result};
 pub use client::{Body, Client};
-pub use failure::{Failure, LONGEST_WAIT, retry};
+pub use failure::{Failure, retry};
 pub use guard::is_local;
 pub use probe::{Answer, Prober};
 use reqwest::Certificate;
 
+use crate::limits;
+
 const USER_AGENT: &str = concat!("skilltriage/", env!("CARGO_PKG_VERSION"));
-const CONNECT: Duration = Duration::from_secs(15);
-const REQUEST: Duration = Duration::from_secs(120);
 
 pub fn builder() -> reqwest::ClientBuilder {
     // This fails only if a provider is installed already.
@@ -24,7 +22,11 @@ pub fn builder() -> reqwest::ClientBuilder {
     let _ = rustls::crypto::ring::default_provider().install_default();
     // Mozilla's roots are added to the system's, which a bare container lacks.
     let roots = webpki_root_certs::TLS_SERVER_ROOT_CERTS.iter().filter_map(|root| Certificate::from_der(root).ok());
-    reqwest::Client::builder().user_agent(USER_AGENT).connect_timeout(CONNECT).timeout(REQUEST).tls_certs_merge(roots)
+    reqwest::Client::builder()
+        .user_agent(USER_AGENT)
+        .connect_timeout(limits::CONNECT_TIME)
+        .timeout(limits::REQUEST_TIME)
+        .tls_certs_merge(roots)
 }
 
 pub fn runtime() -> Result<tokio::runtime::Runtime> {

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::Result;
 use indicatif::ProgressBar;
@@ -13,11 +12,9 @@ use tokio::sync::Semaphore;
 use url::Url;
 
 use super::guard::{self, Guard, Lookup, Refusal};
+use crate::limits;
 use crate::text::among;
 
-const TIMEOUT: Duration = Duration::from_secs(5);
-const HOSTS_AT_ONCE: usize = 24;
-const REDIRECTS: usize = 10;
 /// If this many hosts are tried and none answers, the fault is at our end.
 const OFFLINE_HOSTS: usize = 3;
 
@@ -72,11 +69,11 @@ impl Prober {
         let on_the_way = guard.clone();
         let redirects = Policy::custom(move |attempt| match on_the_way.admits(attempt.url()) {
             false => attempt.error(Refusal::Private),
-            true if attempt.previous().len() > REDIRECTS => attempt.stop(),
+            true if attempt.previous().len() > limits::REDIRECTS => attempt.stop(),
             true => attempt.follow(),
         });
         // A proxy would resolve names for itself, out of the guard's sight.
-        let builder = super::builder().no_proxy().referer(false).timeout(TIMEOUT).redirect(redirects);
+        let builder = super::builder().no_proxy().referer(false).timeout(limits::PROBE_TIME).redirect(redirects);
         Ok(Self { client: builder.dns_resolver(guard.clone()).build()?, guard })
     }
 
@@ -90,7 +87,7 @@ impl Prober {
                 by_server.entry(host.to_owned()).or_default().push((written.to_owned(), url));
             }
         }
-        let (hosts, turns) = (by_server.len(), Arc::new(Semaphore::new(HOSTS_AT_ONCE)));
+        let (hosts, turns) = (by_server.len(), Arc::new(Semaphore::new(limits::HOSTS_AT_ONCE)));
         let progress = ProgressBar::new(by_server.values().map(|urls| urls.len() as u64).sum());
         let runtime = super::runtime().ok()?;
         let spawn = |urls| runtime.spawn(ask_host(self.client.clone(), urls, Arc::clone(&turns), progress.clone()));
@@ -116,7 +113,11 @@ async fn ask_host(
     let (mut answers, mut silences, mut is_limited) = (Vec::new(), 0, false);
     for (written, url) in urls {
         // A host that has stopped answering, or has asked us to slow down, is left in peace.
-        let answer = match if silences >= 3 || is_limited { Err(Answer::Skipped) } else { ask(&client, url).await } {
+        let answer = match if silences >= limits::PROBE_SILENCES || is_limited {
+            Err(Answer::Skipped)
+        } else {
+            ask(&client, url).await
+        } {
             Ok(status @ (404 | 410 | 500..=599)) => Answer::Gone(status),
             Ok(status) => {
                 is_limited = status == 429;

@@ -5,8 +5,9 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use super::address::is_same_origin;
-use super::{Address, Fetched, Listing, Record, Registries, Repository, download};
+use super::{Address, Fetched, Listing, Record, Registries, Repository, Warning, download};
 use crate::catalog::files::is_skill_file;
+use crate::limits;
 use crate::net::Failure;
 use crate::source::Tree;
 use crate::text::{clip, count, join_and, paths};
@@ -26,29 +27,28 @@ impl Registries {
         let (stats, moderation) = (&about["skill"]["stats"], &about["moderation"]);
         let number = |noun: &str| Some(count(stats[format!("{noun}s")].as_f64()? as usize, noun));
         let owner = about["owner"]["handle"].as_str().or(listing.owner.as_deref());
-        let summary =
-            moderation["summary"].as_str().map(|summary| format!(" ({})", clip(summary, 160))).unwrap_or_default();
+        let summary = moderation["summary"]
+            .as_str()
+            .map(|summary| format!(" ({})", clip(summary, limits::PASSAGE_CHARS)))
+            .unwrap_or_default();
         let is = |flag: &str, verdict: &str| moderation[flag] == true || moderation["verdict"] == verdict;
         let name = Listing::new(owner, &listing.slug).unwrap_or_else(|| listing.clone()).name();
         Ok(Record {
             registry: "ClawHub",
             owner: owner.map(str::to_owned),
             version: about["latestVersion"]["version"].as_str().map(str::to_owned),
-            // Every skill there is MIT-0, which says nothing of this one.
             licence: None,
+            blanket_licence: Some("MIT-0"),
             source: Some(format!(
                 "{name}{}",
                 number("version").map(|versions| format!(", {versions}")).unwrap_or_default()
             )),
-            standing: Some(join_and(["download", "install", "star"].into_iter().filter_map(number)))
+            popularity: Some(join_and(["download", "install", "star"].into_iter().filter_map(number)))
                 .filter(|text| !text.is_empty()),
             is_popular: stats["downloads"].as_f64().is_some_and(|downloads| downloads as u64 >= POPULAR_DOWNLOADS),
             updated: about["skill"]["updatedAt"].as_f64().and_then(|ms| Timestamp::from_millisecond(ms as i64).ok()),
-            doubts: Vec::from_iter(
-                is("isSuspicious", "suspicious").then(|| format!("is flagged as suspicious by ClawHub{summary}")),
-            ),
-            condemned: is("isMalwareBlocked", "malicious")
-                .then(|| format!("is flagged as malware by ClawHub{summary}")),
+            warnings: Vec::from_iter(is("isSuspicious", "suspicious").then(|| Warning::Suspicious(summary.clone()))),
+            malware: is("isMalwareBlocked", "malicious").then(|| format!("is flagged as malware by ClawHub{summary}")),
         })
     }
 
@@ -61,7 +61,7 @@ impl Registries {
             ("version", record.version.as_deref()),
         ];
         let reply = self.downloader()?.bytes(&self.clawhub_url("download", &query), None, &listing.name());
-        let bytes = reply.map_err(|failure| match &record.condemned {
+        let bytes = reply.map_err(|failure| match &record.malware {
             Some(why) if failure.status == 403 => anyhow!("it was withdrawn: it {why}. Do not install it"),
             _ => explain(&failure, &listing),
         })?;
@@ -84,7 +84,10 @@ impl Registries {
         let repository = repository.context("ClawHub sent JSON that is neither a skill nor the place of one")?;
         let (api, _) = self.servers.api(&repository.server);
         let trusted = [&self.servers.clawhub, &api, &repository.server, "https://codeload.github.com"];
-        match pointer["archiveUrl"].as_str().filter(|url| trusted.iter().any(|origin| is_same_origin(origin, url))) {
+        match pointer["archiveUrl"]
+            .as_str()
+            .filter(|url| trusted.iter().any(|provenance| is_same_origin(provenance, url)))
+        {
             // The installer unpacks this very archive.
             Some(url) => {
                 let bytes = self

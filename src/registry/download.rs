@@ -1,7 +1,6 @@
 //! Gets a reply into memory, within the limit, and says why when it cannot.
 
 use std::io::Read;
-use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -13,9 +12,6 @@ use crate::limits;
 use crate::net::{self, Client, Failure};
 use crate::source::archive::{self, Allowance, Members, Refusal};
 
-/// Someone is waiting at a terminal, so a longer rate limit is reported.
-const PATIENCE: Duration = Duration::from_secs(5);
-const REDIRECTS: usize = 10;
 const TOO_LARGE: u16 = 413;
 
 pub struct Downloader(Client);
@@ -24,7 +20,7 @@ impl Downloader {
     pub fn new() -> Result<Self> {
         // The client drops the token when a redirect leaves its host.
         let redirects = Policy::custom(|attempt| match attempt.previous() {
-            previous if previous.len() > REDIRECTS => attempt.error("too many redirects"),
+            previous if previous.len() > limits::REDIRECTS => attempt.error("too many redirects"),
             [.., last] if last.scheme() == "https" && attempt.url().scheme() != "https" => {
                 attempt.error("it redirects to an address without TLS")
             }
@@ -52,7 +48,7 @@ impl Downloader {
             let message = format!("it is over the limit of {} MiB for a download", limits::DOWNLOAD_BYTES >> 20);
             Failure::refused(TOO_LARGE, &http::HeaderMap::new(), &message)
         };
-        net::retry(PATIENCE, || {
+        net::retry(limits::INTERACTIVE_WAIT, || {
             let request = self.0.request(Method::GET, url);
             let body = self.0.send(token.into_iter().fold(request, reqwest::RequestBuilder::bearer_auth))?;
             let template = match body.length() {
@@ -67,19 +63,21 @@ impl Downloader {
             bar.reset();
             let mut bytes = Vec::new();
             if let Err(error) = bar.wrap_read(body).take(limits::DOWNLOAD_BYTES as u64 + 1).read_to_end(&mut bytes) {
-                return Err(Failure { message: format!("{CUT_OFF} ({error})"), ..Failure::unanswered(&error) });
+                return Err(Failure {
+                    message: format!("the download was cut off ({error})"),
+                    is_cut_off: true,
+                    ..Failure::unanswered(&error)
+                });
             }
             if bytes.len() > limits::DOWNLOAD_BYTES { Err(too_large()) } else { Ok(bytes) }
         })
     }
 }
 
-const CUT_OFF: &str = "the download was cut off";
-
 /// The failures that mean the same at every registry.
 pub fn explain(registry: &str, failure: &Failure) -> anyhow::Error {
     match (failure.status, failure.wait) {
-        (0, _) if failure.message.starts_with(CUT_OFF) => anyhow!("{}; try again", failure.message),
+        (0, _) if failure.is_cut_off => anyhow!("{}; try again", failure.message),
         (0, _) => anyhow!("{registry} cannot be reached, so you may be offline ({})", failure.message),
         (TOO_LARGE, _) => anyhow!("{}", failure.message),
         (403 | 429, Some(wait)) => {

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::download::{self, Downloader};
-use super::{Address, Fetched, Record, Registries, Repository};
+use super::{Address, Fetched, Record, Registries, Repository, Warning};
 use crate::catalog::files::{is_licence_file, is_skill_file};
 use crate::limits;
 use crate::net::Failure;
@@ -18,12 +18,7 @@ use crate::source::{Tree, blob_id};
 use crate::text::{count, paths};
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.');
-/// Slashes in the name of a branch.
-const MOST_SLASHES: usize = 8;
-const COMMITS_COUNTED: usize = 100;
 const POPULAR_STARS: u64 = 50;
-/// An archive may hold the file that so small a Git LFS pointer stands for.
-const POINTER_BYTES: usize = 200;
 
 pub struct Commit<'a> {
     downloader: &'a Downloader,
@@ -90,7 +85,7 @@ impl Commit<'_> {
     fn find(&mut self) -> Result<()> {
         let first = self.repository.reference.clone().unwrap_or_else(|| self.default_branch().to_owned());
         let (mut reference, mut path) = (first.clone(), self.repository.path.clone());
-        for _ in 0..=MOST_SLASHES {
+        for _ in 0..=limits::BRANCH_SLASHES {
             match self.get(&format!("commits/{}", utf8_percent_encode(&reference, ESCAPED))) {
                 Ok(commit) => {
                     let id = commit["sha"].as_str().filter(|id| id.bytes().all(|byte| byte.is_ascii_alphanumeric()));
@@ -157,13 +152,16 @@ impl Commit<'_> {
             members.iter().enumerate().map(|(index, (path, _))| (path.clone(), index)).collect();
         listing.retain(|listed| match at.get(&listed.path).map(|&index| &members[index].1) {
             Some(Member::File(bytes)) => {
-                listed.size > POINTER_BYTES && blob_id(bytes).is_some_and(|id| id.to_string() != listed.sha)
+                listed.size > limits::LFS_POINTER_BYTES && blob_id(bytes).is_some_and(|id| id.to_string() != listed.sha)
             }
             Some(_) => false,
             None => listed.kind != "tree",
         });
         let is_wanted = |listed: &Listed| {
-            let above = paths::ancestors(&listed.path).skip(1).take(2).any(|above| paths::within(above, folder));
+            let above = paths::ancestors(&listed.path)
+                .skip(1)
+                .take(limits::SETTINGS_LEVELS)
+                .any(|above| paths::within(above, folder));
             let name = paths::name(&listed.path);
             let is_setting =
                 crate::text::among!(name, "plugin.json marketplace.json hooks.json mcp.json .mcp.json .lsp.json");
@@ -208,33 +206,36 @@ impl Commit<'_> {
     pub fn record(&self) -> Result<Record> {
         let (about, repository) = (&self.about, &self.repository);
         let path = if is_skill_file(&repository.path) { paths::parent(&repository.path) } else { &repository.path };
-        let query =
-            format!("commits?sha={}&per_page={COMMITS_COUNTED}&path={}", self.id, utf8_percent_encode(path, ESCAPED));
+        let query = format!(
+            "commits?sha={}&per_page={}&path={}",
+            self.id,
+            limits::COMMITS_COUNTED,
+            utf8_percent_encode(path, ESCAPED)
+        );
         let commits = self.get(query.trim_end_matches("&path=")).unwrap_or_default();
         let history = match commits.as_array().map_or(0, Vec::len) {
             0 => String::new(),
-            COMMITS_COUNTED => format!(", {COMMITS_COUNTED} commits or more"),
+            limits::COMMITS_COUNTED => format!(", {} commits or more", limits::COMMITS_COUNTED),
             commits => format!(", {}", count(commits, "commit")),
         };
         let (stars, issues) = (about["stargazers_count"].as_u64(), about["open_issues_count"].as_u64());
         let numbers =
             [(stars, "star"), (issues, "open issue")].map(|(number, noun)| Some(count(number? as usize, noun)));
         let owner = about["owner"]["login"].as_str().unwrap_or(&repository.owner);
-        let doubts = [
-            (about["archived"] == true).then(|| "is in an archived repository".to_owned()),
-            self.is_foreign()
-                .then(|| "is from a commit that is not in the default branch, and may be a fork's".to_owned()),
+        let warnings = [
+            (about["archived"] == true).then_some(Warning::Archived),
+            self.is_foreign().then_some(Warning::ForeignCommit),
         ];
         Ok(Record {
             registry: "GitHub",
             owner: Some(owner.to_owned()),
             licence: about["license"]["spdx_id"].as_str().filter(|id| *id != "NOASSERTION").map(str::to_owned),
             source: Some(format!("{} at {:.10}{history}", repository.page(), self.id)),
-            standing: Some(numbers.into_iter().flatten().collect::<Vec<_>>().join(", "))
+            popularity: Some(numbers.into_iter().flatten().collect::<Vec<_>>().join(", "))
                 .filter(|text| !text.is_empty()),
             is_popular: stars.is_some_and(|stars| stars >= POPULAR_STARS),
             updated: date_of(&commits[0]).or(self.date),
-            doubts: doubts.into_iter().flatten().collect(),
+            warnings: warnings.into_iter().flatten().collect(),
             ..Record::default()
         })
     }

@@ -1,10 +1,13 @@
-//! Where published skills are kept, GitHub and ClawHub: their files, and what they say of them.
+//! Where published skills are kept, GitHub and ClawHub: their files, what they say of them, and
+//! the records that their installers leave.
 
 mod address;
 mod clawhub;
 mod download;
 mod github;
+mod provenance;
 
+use std::fmt;
 use std::sync::OnceLock;
 
 pub use address::{Address, Listing, Repository};
@@ -12,6 +15,7 @@ use anyhow::Result;
 use download::Downloader;
 pub use github::Listed;
 use jiff::Timestamp;
+pub use provenance::{Locks, Provenance};
 
 use crate::source::Tree;
 
@@ -33,16 +37,50 @@ pub struct Record {
     pub owner: Option<String>,
     pub version: Option<String>,
     pub licence: Option<String>,
+    /// The licence that the registry puts on every skill, which says nothing of this one.
+    pub blanket_licence: Option<&'static str>,
     /// Where it is kept, with its history.
     pub source: Option<String>,
     /// Downloads, stars and the like.
-    pub standing: Option<String>,
+    pub popularity: Option<String>,
     pub is_popular: bool,
     pub updated: Option<Timestamp>,
-    /// Reasons for doubt. Each completes "it ...".
-    pub doubts: Vec<String>,
+    pub warnings: Vec<Warning>,
     /// Set if the registry has judged it malicious.
-    pub condemned: Option<String>,
+    pub malware: Option<String>,
+}
+
+/// A registry's reason for doubt.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Warning {
+    Archived,
+    ForeignCommit,
+    /// With what ClawHub adds in brackets, if anything.
+    Suspicious(String),
+}
+
+impl Warning {
+    /// Goes into a finding's id, so it never changes.
+    pub fn key(&self) -> &'static str {
+        match self {
+            Self::Archived => "archived",
+            Self::ForeignCommit => "foreign-commit",
+            Self::Suspicious(_) => "suspicious",
+        }
+    }
+}
+
+/// Completes "it ...".
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Archived => f.write_str("is in an archived repository"),
+            Self::ForeignCommit => {
+                f.write_str("is from a commit that is not in the default branch, and may be a fork's")
+            }
+            Self::Suspicious(summary) => write!(f, "is flagged as suspicious by ClawHub{summary}"),
+        }
+    }
 }
 
 pub struct Registries {

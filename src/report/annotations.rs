@@ -1,18 +1,18 @@
 //! GitHub's workflow commands, which put findings on the lines of the diff.
 
-use super::{Triaged, headline};
+use super::{Triaged, Verbosity, headline};
 use crate::audit::{Item, Outcome};
 use crate::finding::Tier;
+use crate::limits;
 use crate::text::visible;
 
-/// GitHub shows no more than this of each level from one step.
-const MOST_PER_LEVEL: usize = 10;
-
 pub fn render(outcome: &Outcome) -> String {
-    let attention = Triaged::new(outcome, false).attention;
+    let attention = Triaged::new(outcome, Verbosity::Normal).attention;
     let mut out = String::new();
     for (tier, level) in [(Tier::Must, "error"), (Tier::Should, "warning")] {
-        for Item { finding, .. } in attention.iter().filter(|item| item.finding.tier == tier).take(MOST_PER_LEVEL) {
+        for Item { finding, .. } in
+            attention.iter().filter(|item| item.finding.tier == tier).take(limits::ANNOTATIONS_PER_LEVEL)
+        {
             let (place, title) = (&finding.place, format!("{} {}", tier.label(), finding.rule));
             let (file, line) = (property(&visible(place.in_repository().0)), place.in_repository().1);
             let text = data(&format!("{}. {}", headline(finding), finding.advice));
@@ -23,7 +23,7 @@ pub fn render(outcome: &Outcome) -> String {
         }
     }
     let gains = outcome.skills.iter().flat_map(|skill| skill.gains.iter().map(move |gain| (skill, gain)));
-    for (skill, gain) in gains.take(MOST_PER_LEVEL) {
+    for (skill, gain) in gains.take(limits::ANNOTATIONS_PER_LEVEL) {
         let ((path, line), text) =
             (gain.place.in_repository(), data(&format!("{} can now {}", super::quoted(&skill.name), gain.describe())));
         out += &format!("::notice file={},line={line},title=New capability::{text}\n", property(&visible(path)));

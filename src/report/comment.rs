@@ -3,31 +3,30 @@
 use std::fmt::Write;
 
 use super::escape::{self, code, prose};
-use super::{Triaged, headline, quoted, summary};
+use super::{Triaged, Verbosity, headline, quoted, summary};
 use crate::audit::{Item, Outcome, SkillSummary};
 use crate::dataflow::Capability;
-use crate::finding::{Place, State};
+use crate::finding::{Finding, Place, State};
+use crate::limits;
 use crate::policy::{DECISIONS_PATH, Decision};
+use crate::rules::library::policy_invalid;
 use crate::text::{clip, count, join_and, thousands};
-
-/// Past this many bytes, a finding loses its block on how to accept it, to make room for more findings.
-const ROOMY: usize = 30_000;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options<'a> {
     /// The URL of the files of the commit that the line numbers belong to.
     pub blob_url: Option<&'a str>,
     pub most_bytes: usize,
-    pub all: bool,
+    pub verbosity: Verbosity,
 }
 
 pub fn render(outcome: &Outcome, options: Options<'_>) -> String {
-    let triaged = Triaged::new(outcome, options.all);
+    let triaged = Triaged::new(outcome, options.verbosity);
     // Each lesser section gets a tenth of the room, and the findings whatever is left.
     let share = options.most_bytes / 10;
     let mut head = format!("### {}\n\n", outcome.verdict());
-    head.extend(summary::vitals(outcome).iter().map(|(what, value)| format!("- {what}: {}\n", prose(value))));
-    head += if outcome.vitals.is_some() { "\n" } else { "" };
+    head.extend(summary::overview(outcome).iter().map(|(what, value)| format!("- {what}: {}\n", prose(value))));
+    head += if outcome.overview.is_some() { "\n" } else { "" };
     for edit in outcome.comparison.iter().flat_map(|comparison| &comparison.policy_edits) {
         let effect =
             if edit.applied { "The edit applies to this audit." } else { "This audit used the base's version." };
@@ -58,20 +57,23 @@ pub fn render(outcome: &Outcome, options: Options<'_>) -> String {
         (titled(&triaged.fixed, "fixed"), &triaged.fixed),
         (titled(&triaged.existing, "existing, from before this change"), &triaged.existing),
     ];
-    lists.extend(options.all.then(|| (titled(&triaged.accepted, "accepted"), &triaged.accepted)));
+    lists.extend(
+        (options.verbosity == Verbosity::All).then(|| (titled(&triaged.accepted, "accepted"), &triaged.accepted)),
+    );
     for (title, items) in lists.into_iter().filter(|(_, items)| !items.is_empty()) {
         let lines = fit(items.iter().map(|item| brief(item, options)), share / 2, "item");
         let _ = write!(tail, "<details><summary>{title}</summary>\n\n{lines}\n</details>\n\n");
     }
     // The fixed and the existing have their own lists above.
     let mut footer = summary::tally(outcome, &triaged);
-    footer.retain(|part| !part.ends_with(" fixed") && !part.ends_with(" existing"));
+
     footer.push(if outcome.skill_count == 0 { "No skills were found".to_owned() } else { summary::budget(outcome) });
     let _ = writeln!(tail, "<sub>{}</sub>", footer.join(" · "));
 
     let mut used = 0;
     let details = triaged.attention.iter().map(|item| {
-        let detail = detail(item, options, used < ROOMY);
+        let mut detail = detail(item, options);
+        detail.extend(how_to_accept(item.finding).filter(|_| used < limits::COMMENT_ROOMY_BYTES));
         used += detail.len();
         detail
     });
@@ -104,9 +106,9 @@ fn row(skill: &SkillSummary, options: Options<'_>) -> String {
             |url| format!("[{text}]({url})"),
         )
     };
-    let more = (skill.gains.len() > summary::GAINS_SHOWN)
-        .then(|| format!("and {} more", skill.gains.len() - summary::GAINS_SHOWN));
-    let gains: Vec<String> = skill.gains.iter().take(summary::GAINS_SHOWN).map(gain).chain(more).collect();
+    let more = (skill.gains.len() > limits::GAINS_SHOWN)
+        .then(|| format!("and {} more", skill.gains.len() - limits::GAINS_SHOWN));
+    let gains: Vec<String> = skill.gains.iter().take(limits::GAINS_SHOWN).map(gain).chain(more).collect();
     format!("| {name} | {change} | {} | {tokens} | {on_demand} |\n", gains.join(", "))
 }
 
@@ -117,19 +119,23 @@ fn url(place: &Place, options: Options<'_>) -> Option<String> {
 }
 
 fn link(place: &Place, options: Options<'_>) -> String {
-    let label = code(&clip(&place.label(), 200));
+    let label = code(&clip(&place.label(), limits::VALUE_CHARS));
     url(place, options).map_or_else(|| label.clone(), |url| format!("[{label}]({url})"))
 }
 
-fn detail(item: &Item<'_>, options: Options<'_>, is_roomy: bool) -> String {
+fn detail(item: &Item<'_>, options: Options<'_>) -> String {
     let finding = item.finding;
     let at = |place: &Place| {
-        format!("{} {}", link(place, options), code(&clip(place.excerpt.trim(), 160))).trim_end().to_owned()
+        format!("{} {}", link(place, options), code(&clip(place.excerpt.trim(), limits::PASSAGE_CHARS)))
+            .trim_end()
+            .to_owned()
     };
     let mut lines = vec![format!("**{}** · {}", finding.tier.label(), prose(&headline(finding))), at(&finding.place)];
     let related = finding.related();
     let (steps, others) = related.split_at(finding.flow.len());
-    lines.extend(steps.iter().take(4).map(|step| format!("↳ {}: {}", prose(&step.message), at(&step.place))));
+    let (steps, more_steps) = steps.split_at(steps.len().min(limits::PLACES_SHOWN));
+    lines.extend(steps.iter().map(|step| format!("↳ {}: {}", prose(&step.message), at(&step.place))));
+    lines.extend((!more_steps.is_empty()).then(|| format!("↳ and {}", count(more_steps.len(), "more step"))));
     let elsewhere =
         others.iter().map(|other| link(&other.place, options)).chain(item.copies.iter().map(
             |copy| match &copy.skill {
@@ -139,16 +145,14 @@ fn detail(item: &Item<'_>, options: Options<'_>, is_roomy: bool) -> String {
         ));
     lines.extend(Some(join_and(elsewhere)).filter(|places| !places.is_empty()).map(|places| format!("Also {places}")));
     lines.push(prose(&finding.advice));
-    let mut out = lines.join("  \n") + "\n\n";
-    if is_roomy && finding.rule != crate::rules::library::policy_invalid::RULE.id {
+    lines.join("  \n") + "\n\n"
+}
+
+fn how_to_accept(finding: &Finding) -> Option<String> {
+    (finding.rule != policy_invalid::RULE.id).then(|| {
         let command = escape::block("sh", &format!("skilltriage accept {} --reason \"WHY\"", finding.id.short()));
         let line = escape::block("json", &Decision::accepting(finding, "WHY", None).to_line());
-        let _ = write!(
-            out,
-            "<details><summary>If it is intended</summary>\n\n{command}\nOr add this line to `{DECISIONS_PATH}`:\n\n{line}\n</details>\n\n"
-        );
-    }
-    out
+        format!("<details><summary>If it is intended</summary>\n\n{command}\nOr add this line to `{DECISIONS_PATH}`:\n\n{line}\n</details>\n\n") })
 }
 
 fn brief(Item { finding, .. }: &Item<'_>, options: Options<'_>) -> String {

@@ -22,10 +22,17 @@ pub fn block(language: &str, text: &str) -> String {
     format!("{fence}{language}\n{text}\n{fence}\n")
 }
 
-/// One line in which backticks mark code. Stray backticks may move that boundary, and both sides of it are inert.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Style {
+    Plain,
+    Code,
+}
+
+/// One line in which backticks mark code. Stray backticks may move that boundary, and both diff of it are inert.
 pub fn prose(text: &str) -> String {
     let mut out = String::new();
-    let mut push = |part: &str, is_code: bool| {
+    let mut push = |part: &str, style: Style| {
+        let is_code = style == Style::Code;
         // Two code spans that touch would merge their fences.
         if is_code && !part.trim().is_empty() && out.ends_with('`') {
             out.push(' ');
@@ -34,7 +41,7 @@ pub fn prose(text: &str) -> String {
     };
     for (index, part) in text.split('`').enumerate() {
         if index % 2 == 1 {
-            push(part, true);
+            push(part, Style::Code);
             continue;
         }
         // GitHub finds mentions, issue numbers and addresses after escapes are undone, but not in code.
@@ -43,8 +50,8 @@ pub fn prose(text: &str) -> String {
                 || word.contains("://")
                 || word.to_lowercase().contains("www.")
                 || word.to_uppercase().contains("GH-");
-            push(word.trim_end_matches(' '), is_live);
-            push(&word[word.trim_end_matches(' ').len()..], false);
+            push(word.trim_end_matches(' '), if is_live { Style::Code } else { Style::Plain });
+            push(&word[word.trim_end_matches(' ').len()..], Style::Plain);
         }
     }
     out

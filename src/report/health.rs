@@ -8,7 +8,8 @@ use serde_json::json;
 
 use super::json;
 use super::terminal::{BOLD, DIM};
-use crate::survey::health::{Health, Label, Line};
+use crate::limits;
+use crate::machine::health::{Check, CheckResult, Health, Label};
 use crate::text::{clip, count, paths, visible};
 
 fn word(label: Label) -> (&'static str, Style) {
@@ -19,17 +20,24 @@ fn word(label: Label) -> (&'static str, Style) {
     }
 }
 
-fn written(line: &Line) -> String {
+/// The skills that a line is about, as the items of a list.
+fn members(line: &CheckResult) -> impl Iterator<Item = String> {
+    let more = (line.member_count > line.members.len())
+        .then(|| format!("and {} more", line.member_count - line.members.len()));
+    line.members.iter().cloned().chain(more).map(|member| format!("- {member}"))
+}
+
+fn written(line: &CheckResult) -> String {
     let severity = match (line.check, line.label) {
-        ("R7", _) => " LOW",
+        (Check::Cost, _) => " LOW",
         (_, Label::Info) => "",
-        ("R5" | "R6", _) => " MEDIUM",
+        (Check::Url | Check::Variable, _) => " MEDIUM",
         _ => " HIGH",
     };
     let (label, style) = word(line.label);
+    let members = members(line).map(|member| format!("    {}\n", visible(&member)));
     let details = line.details.iter().cloned().chain(line.id.map(|id| format!("Id: {}", id.short())));
-    let details = details
-        .map(|detail| format!("{}{}\n", if detail.starts_with("- ") { "    " } else { "         " }, visible(&detail)));
+    let details = members.chain(details.map(|detail| format!("         {}\n", visible(&detail))));
     format!(
         "  {style}[{label}]{style:#} {}{severity} -- {}\n{}",
         line.check,
@@ -41,11 +49,16 @@ fn written(line: &Line) -> String {
 fn single(health: &Health<'_>) -> String {
     let mut out = format!(
         "{BOLD}## Skill Health Check: {}{BOLD:#}\n{DIM}{}{DIM:#}\n",
-        visible(&health.profile.name),
-        visible(paths::shown(&health.profile.path))
+        visible(&health.skill.name),
+        visible(paths::shown(&health.skill.path))
     );
-    for (title, checks) in [("RUNTIME", "R1 R4 R5 R6 R7"), ("DUPLICATES", "R2"), ("TRIGGER COLLISIONS", "R3")] {
-        let lines: String = health.lines.iter().filter(|line| checks.contains(line.check)).map(written).collect();
+    let sections: [(&str, &[Check]); 3] = [
+        ("RUNTIME", &[Check::Orphan, Check::Dependency, Check::Url, Check::Variable, Check::Cost]),
+        ("DUPLICATES", &[Check::Duplicate]),
+        ("TRIGGER COLLISIONS", &[Check::Collision]),
+    ];
+    for (title, checks) in sections {
+        let lines: String = health.lines.iter().filter(|line| checks.contains(&line.check)).map(written).collect();
         let _ = write!(out, "\n{title}\n{}", if lines.is_empty() { "  None\n" } else { &lines });
     }
     let [fail, warn, info] = [Label::Fail, Label::Warn, Label::Info]
@@ -53,15 +66,15 @@ fn single(health: &Health<'_>) -> String {
     format!("{out}\nSummary: {fail} FAIL (must fix) | {warn} WARN (runtime risk) | {info} INFO\n")
 }
 
-fn cell(health: &Health<'_>, check: &str) -> String {
-    let (faults, others): (Vec<&Line>, Vec<&Line>) =
+fn cell(health: &Health<'_>, check: Check) -> String {
+    let (faults, others): (Vec<&CheckResult>, Vec<&CheckResult>) =
         health.lines.iter().filter(|line| line.check == check).partition(|line| line.label > Label::Info);
     let Some(first) = faults.first() else { return others.first().map_or("OK", |line| &line.brief).to_owned() };
     let what = match (check, faults.len()) {
-        ("R4", files) => count(files, "file"),
-        ("R5", urls) => count(urls, "URL"),
-        (_, 1) => clip(&first.brief, 32),
-        (_, all) => format!("{} +{}", clip(&first.brief, 28), all - 1),
+        (Check::Dependency, files) => count(files, "file"),
+        (Check::Url, urls) => count(urls, "URL"),
+        (_, 1) => clip(&first.brief, limits::CELL_CHARS),
+        (_, all) => format!("{} +{}", clip(&first.brief, limits::COUNTED_CELL_CHARS), all - 1),
     };
     format!("{} {what}", word(first.label).0)
 }
@@ -75,19 +88,19 @@ fn batch(all: &[Health<'_>]) -> String {
     // Failures stand next to the summary.
     sorted.sort_by_key(|health| health.worst());
     for health in sorted {
-        let (name, copies) = (&health.profile.name, health.lines.iter().find(|line| line.check == "R2"));
+        let (name, copies) = (&health.skill.name, health.lines.iter().find(|line| line.check == Check::Duplicate));
         let place =
-            copies.map(|_| format!(" ({})", paths::shown(paths::parent(&health.profile.path)))).unwrap_or_default();
-        let cells = [clip(name, 64) + &place]
-            .into_iter()
-            .chain(["R1", "R2", "R4", "R5", "R6", "R7"].map(|check| cell(health, check)));
+            copies.map(|_| format!(" ({})", paths::shown(paths::parent(&health.skill.path)))).unwrap_or_default();
+        let cells = [clip(name, limits::TABLE_NAME_CHARS) + &place].into_iter().chain(
+            [Check::Orphan, Check::Duplicate, Check::Dependency, Check::Url, Check::Variable, Check::Cost]
+                .map(|check| cell(health, check)),
+        );
         let _ =
             writeln!(out, "| {} |", cells.map(|cell| visible(&cell).replace('|', "¦")).collect::<Vec<_>>().join(" | "));
-        collisions.extend(health.lines.iter().filter(|line| line.check == "R3").map(|line| line.brief.clone()));
+        collisions
+            .extend(health.lines.iter().filter(|line| line.check == Check::Collision).map(|line| line.brief.clone()));
         let clash = copies.filter(|line| line.label == Label::Fail);
-        collisions.extend(
-            clash.map(|line| format!("{name} ({} found, R2 failure)", line.brief.replace("duplicate", "2 copies"))),
-        );
+        collisions.extend(clash.map(|line| format!("{name} ({} copies found, R2 failure)", line.member_count)));
     }
     out += if collisions.is_empty() { "\nTrigger Collisions: none\n" } else { "\nTrigger Collisions:\n" };
     collisions.iter().for_each(|collision| _ = writeln!(out, "  - {}", visible(collision)));
@@ -104,25 +117,29 @@ fn tally(all: &[Health<'_>]) -> [usize; 3] {
 
 /// Copies of one name are one skill to the user, and each gets its full report.
 pub fn text(all: &[Health<'_>], notices: &[String]) -> String {
-    let is_one = all.first().is_some_and(|first| all.iter().all(|health| health.profile.name == first.profile.name));
+    let is_one = all.first().is_some_and(|first| all.iter().all(|health| health.skill.name == first.skill.name));
     let report = if is_one { all.iter().map(single).collect::<Vec<_>>().join("\n") } else { batch(all) };
     notices.iter().fold(report, |report, notice| format!("{report}note: {notice}\n"))
 }
 
 pub fn to_json(all: &[Health<'_>], notices: &[String]) -> String {
     let skill = |health: &Health<'_>| {
-        let safe = |line: &Line| Line {
-            message: visible(&line.message),
-            details: line.details.iter().map(|detail| visible(detail)).collect(),
-            ..line.clone()
+        let safe = |line: &CheckResult| {
+            let details: Vec<String> =
+                members(line).chain(line.details.iter().cloned()).map(|detail| visible(&detail)).collect();
+            let mut safe = json!({"check": line.check, "label": line.label, "message": visible(&line.message), "details": details});
+            if let Some(id) = line.id {
+                safe["id"] = json!(id);
+            }
+            safe
         };
         json!({
-            "name": health.profile.name,
-            "path": paths::shown(&health.profile.path),
+            "name": health.skill.name,
+            "path": paths::shown(&health.skill.path),
             "label": health.worst(),
             "checks": health.lines.iter().map(safe).collect::<Vec<_>>(),
-            "tokens": health.profile.tokens,
-            "cost": health.profile.cost,
+            "tokens": health.skill.tokens,
+            "cost": health.skill.cost,
         })
     };
     let [fail, warn, clean] = tally(all);

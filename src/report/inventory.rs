@@ -6,11 +6,18 @@ use super::terminal::{self, DIM};
 use super::{json, summary};
 use crate::audit::Outcome;
 use crate::finding::Tier;
-use crate::survey::{Entry, Profile, Survey};
+use crate::limits;
+use crate::machine::{AuditedSkill, Entry, Inventory};
 use crate::text::{clip, count, paths, thousands, visible};
 
 const BAR_CELLS: usize = 10;
 const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Columns {
+    Usual,
+    WithQuality,
+}
 
 pub fn status(outcome: &Outcome) -> String {
     format!(
@@ -34,7 +41,7 @@ pub fn status_json(outcome: &Outcome) -> String {
 }
 
 fn always_loaded(entry: &Entry) -> usize {
-    if entry.metadata.listed && (entry.standings.is_empty() || !entry.loaders().is_empty()) {
+    if entry.metadata.listed && (entry.load_states.is_empty() || !entry.loaders().is_empty()) {
         entry.metadata.tokens
     } else {
         0
@@ -49,8 +56,8 @@ fn budget(outcome: &Outcome) -> (usize, String) {
     })
 }
 
-fn rows(survey: &Survey) -> impl Iterator<Item = (&Profile, &Entry)> {
-    survey.profiles.iter().filter_map(|profile| Some((profile, survey.entries.get(&profile.path)?)))
+fn rows(inventory: &Inventory) -> impl Iterator<Item = (&AuditedSkill, &Entry)> {
+    inventory.skills.iter().filter_map(|skill| Some((skill, inventory.entries.get(&skill.path)?)))
 }
 
 /// The folder that a skill is in. That of an installed plugin is too long for a table.
@@ -62,24 +69,25 @@ fn place(entry: &Entry, dir: &str) -> String {
     }
 }
 
-pub fn list(survey: &Survey, with_quality: bool) -> String {
-    let (limit, whose) = budget(&survey.outcome);
-    let most = rows(survey).map(|(_, entry)| always_loaded(entry)).max().unwrap_or(0).max(1);
-    let row = |(profile, entry): (&Profile, &Entry)| {
+pub fn list(inventory: &Inventory, columns: Columns) -> String {
+    let with_quality = columns == Columns::WithQuality;
+    let (limit, whose) = budget(&inventory.outcome);
+    let most = rows(inventory).map(|(_, entry)| always_loaded(entry)).max().unwrap_or(0).max(1);
+    let row = |(skill, entry): (&AuditedSkill, &Entry)| {
         let tokens = always_loaded(entry);
         let eighths = (8 * BAR_CELLS * tokens).div_ceil(most);
         let bar = "█".repeat(eighths / 8) + EIGHTHS[eighths % 8];
-        let quality = &profile.quality;
+        let quality = &skill.quality;
         let lacks =
             if quality.lacks.is_empty() { String::new() } else { format!(" lacks {}", quality.lacks.join(", ")) };
         [
-            clip(&visible(&profile.name), 40),
+            clip(&visible(&skill.name), limits::WORD_CHARS),
             thousands(tokens),
             format!("{bar:BAR_CELLS$} {:4.1}%", 100.0 * tokens as f64 / limit as f64),
-            thousands(profile.cost.total()),
-            thousands(profile.cost.on_demand.values().sum()),
-            place(entry, &profile.path)
-                + if !entry.standings.is_empty() && entry.loaders().is_empty() { " (not loaded)" } else { "" },
+            thousands(skill.cost.total()),
+            thousands(skill.cost.on_demand.values().sum()),
+            place(entry, &skill.path)
+                + if !entry.load_states.is_empty() && entry.loaders().is_empty() { " (not loaded)" } else { "" },
             if with_quality { format!("{}/{}{lacks}", quality.score, quality.out_of) } else { String::new() },
         ]
     };
@@ -92,35 +100,40 @@ pub fn list(survey: &Survey, with_quality: bool) -> String {
         "In",
         if with_quality { "Quality" } else { "" },
     ];
-    let table = terminal::table(head, &rows(survey).map(row).collect::<Vec<_>>());
-    format!("{table}\n{}. {DIM}{}{DIM:#}\n", count(survey.profiles.len(), "skill"), summary::budget(&survey.outcome))
+    let table = terminal::table(head, &rows(inventory).map(row).collect::<Vec<_>>());
+    format!(
+        "{table}\n{}. {DIM}{}{DIM:#}\n",
+        count(inventory.skills.len(), "skill"),
+        summary::budget(&inventory.outcome)
+    )
 }
 
-pub fn list_json(survey: &Survey, with_quality: bool) -> String {
-    let (limit, _) = budget(&survey.outcome);
-    let skill = |(profile, entry): (&Profile, &Entry)| {
-        let mut skill = json!({
-            "name": profile.name,
-            "path": paths::shown(&profile.path),
+pub fn list_json(inventory: &Inventory, columns: Columns) -> String {
+    let with_quality = columns == Columns::WithQuality;
+    let (limit, _) = budget(&inventory.outcome);
+    let row = |(skill, entry): (&AuditedSkill, &Entry)| {
+        let mut row = json!({
+            "name": skill.name,
+            "path": paths::shown(&skill.path),
             "description": visible(&entry.metadata.description),
-            "version": profile.version,
-            "origin": profile.origin,
-            "standings": entry.standings,
+            "version": skill.version,
+            "origin": skill.provenance,
+            "standings": entry.load_states,
             "use": entry.usage,
             "always_loaded": always_loaded(entry),
             "share": always_loaded(entry) as f64 / limit as f64,
-            "tokens": profile.tokens,
-            "cost": profile.cost,
+            "tokens": skill.tokens,
+            "cost": skill.cost,
         });
         if with_quality {
-            skill["quality"] = json!(profile.quality);
+            row["quality"] = json!(skill.quality);
         }
-        skill
+        row
     };
     json::to_string(&json!({
         "schema": json::SCHEMA,
-        "skills": rows(survey).map(skill).collect::<Vec<_>>(),
-        "always_loaded": survey.outcome.always_loaded,
-        "listings": survey.outcome.listings,
+        "skills": rows(inventory).map(row).collect::<Vec<_>>(),
+        "always_loaded": inventory.outcome.always_loaded,
+        "listings": inventory.outcome.listings,
     }))
 }

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::headline;
-use crate::audit::{Comparison, Outcome, SkillSummary, Vitals};
+use super::{Verbosity, headline};
+use crate::audit::{Comparison, Outcome, Overview, SkillSummary};
 use crate::finding::{Category, Finding, Id, Place, Related, State, Tier, Unread};
 use crate::policy::config::ClientId;
 use crate::text::paths;
@@ -28,7 +28,8 @@ pub struct Report<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     comparison: Option<&'a Comparison>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    vitals: Option<&'a Vitals>,
+    #[serde(rename = "vitals")]
+    overview: Option<&'a Overview>,
 }
 
 #[derive(Serialize)]
@@ -69,7 +70,7 @@ impl<'a> From<&'a Finding> for JsonFinding<'a> {
     }
 }
 
-pub fn render(outcome: &Outcome, all: bool) -> String {
+pub fn render(outcome: &Outcome, verbosity: Verbosity) -> String {
     to_string(&Report {
         schema: SCHEMA,
         verdict: outcome.verdict(),
@@ -83,7 +84,7 @@ pub fn render(outcome: &Outcome, all: bool) -> String {
         findings: outcome
             .findings
             .iter()
-            .filter(|finding| all || finding.accepted.is_none())
+            .filter(|finding| verbosity == Verbosity::All || finding.accepted.is_none())
             .map(JsonFinding::from)
             .collect(),
         unread: &outcome.unread,
@@ -93,7 +94,7 @@ pub fn render(outcome: &Outcome, all: bool) -> String {
         always_loaded: outcome.always_loaded,
         listings: &outcome.listings,
         comparison: outcome.comparison.as_ref(),
-        vitals: outcome.vitals.as_ref(),
+        overview: outcome.overview.as_ref(),
     })
 }
 

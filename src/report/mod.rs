@@ -15,10 +15,8 @@ pub mod updates;
 
 use crate::audit::{Item, Outcome};
 use crate::finding::{Finding, State, Tier};
+use crate::limits;
 use crate::text::{clip, visible};
-
-/// More COULDs than this would be a list of chores.
-const COULDS_SHOWN: usize = 5;
 
 /// The least tier that fails a run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -43,6 +41,14 @@ impl FailOn {
     }
 }
 
+/// Which findings a report lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verbosity {
+    Normal,
+    /// Accepted and existing findings too, and every COULD.
+    All,
+}
+
 /// A finding's message as a sentence of its own.
 pub fn headline(finding: &Finding) -> String {
     match &finding.skill {
@@ -53,7 +59,7 @@ pub fn headline(finding: &Finding) -> String {
 
 /// A name or path from a skill, between backticks.
 pub fn quoted(name: &str) -> String {
-    format!("`{}`", clip(&visible(name), 120).replace('`', "'"))
+    format!("`{}`", clip(&visible(name), limits::INLINE_CHARS).replace('`', "'"))
 }
 
 /// What a report for people lists.
@@ -68,7 +74,8 @@ struct Triaged<'a> {
 }
 
 impl<'a> Triaged<'a> {
-    fn new(outcome: &'a Outcome, all: bool) -> Self {
+    fn new(outcome: &'a Outcome, verbosity: Verbosity) -> Self {
+        let all = verbosity == Verbosity::All;
         let mut coulds = outcome.items(|found| found.counts() && found.tier == Tier::Could);
         let could_count = coulds.len();
         if !all {
@@ -79,7 +86,7 @@ impl<'a> Triaged<'a> {
                 .map(|item| (*seen.entry(item.finding.rule).and_modify(|rank| *rank += 1).or_insert(0), item))
                 .collect();
             ranked.sort_by_key(|(rank, _)| *rank);
-            coulds = ranked.into_iter().take(COULDS_SHOWN).map(|(_, item)| item).collect();
+            coulds = ranked.into_iter().take(limits::COULDS_SHOWN).map(|(_, item)| item).collect();
         }
         let in_state = |state: State| {
             outcome.items(|found| found.state == state && found.accepted.is_none() && (all || found.tier > Tier::Could))

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::{escape, json, terminal};
 use crate::rules::Rule;
+use crate::rules::vetting::is_vet_only;
 use crate::text::visible;
 
 pub fn list(rules: &[&Rule]) -> String {
@@ -29,7 +30,7 @@ pub fn markdown(rules: &[&Rule]) -> String {
     }
     for rule in rules {
         let _ = write!(out, "## {}\n\n{} {}\n\n", rule.id, rule.summary, rule.why);
-        if rule.command() == "vet" {
+        if is_vet_only(rule.id) {
             out += "Only `vet` reports it.\n\n";
         }
         if !rule.tags.is_empty() {

@@ -9,6 +9,8 @@ use super::terminal::{BOLD, DIM};
 use super::{FailOn, escape, sarif};
 use crate::audit::Outcome;
 use crate::finding::{Finding, Place};
+use crate::limits;
+use crate::rules::vetting::trust_lacking;
 use crate::text::{clip, count, paths, visible};
 use crate::vet::{Light, Proof, Review, Verdict};
 
@@ -16,7 +18,6 @@ const RULE: &str = "════════════════════
 const LIMITS: &str = "Static analysis cannot see what a skill fetches or decides at run time; check its GitHub issues and ClawHub reviews too.";
 const ONLY_UNTRUSTED: &str =
     "Nothing harmful was found: the red light is only for what is not known about who is behind this skill.";
-const CAPABILITIES_SHOWN: usize = 15;
 
 fn lamp(light: Light) -> &'static str {
     match light {
@@ -31,7 +32,7 @@ fn panel(review: &Review) -> String {
     let [author, version, ..] = &review.signals;
     let mut out = format!(
         "🔍 Skill Security Report\n{RULE}\nSkill:   {} by {}\nVersion: {}\nSource:  {}\n{RULE}\n",
-        clip(&visible(&review.skill.name), 80),
+        clip(&visible(&review.skill.name), limits::PHRASE_CHARS),
         author.value.as_deref().unwrap_or("unknown"),
         version.value.as_deref().unwrap_or("not specified"),
         visible(&review.source),
@@ -63,12 +64,16 @@ enum Line {
 fn parts(review: &Review) -> Vec<Part> {
     let label =
         |place: &Place| Place { path: paths::relative(&review.skill.path, &place.path), ..place.clone() }.label();
-    let quote = |place: &Place| Line::Quote(label(place), clip(place.excerpt.trim(), 200));
+    let quote = |place: &Place| Line::Quote(label(place), clip(place.excerpt.trim(), limits::VALUE_CHARS));
     let concern = |title: &str, finding: &Finding| {
         let head = format!("{} {title}: {} ({})", lamp(Light::of(finding.tier)), finding.message, finding.rule);
         let places =
             [&finding.place].into_iter().chain(finding.flow.iter().map(|step| &step.place)).chain(&finding.repeats);
-        let places = places.take(if finding.rule == "trust-lacking" { 0 } else { 4 }).map(quote);
+        // Trust is about the whole skill, so there is no line to quote.
+        let places: Vec<&Place> = places.filter(|_| finding.rule != trust_lacking::RULE.id).collect();
+        let (shown, rest) = places.split_at(places.len().min(limits::PLACES_SHOWN));
+        let more = (!rest.is_empty()).then(|| Line::Prose(format!("and {}", count(rest.len(), "more place"))));
+        let places = shown.iter().copied().map(quote).chain(more);
         [Line::Prose(head)]
             .into_iter()
             .chain(places)
@@ -88,11 +93,11 @@ fn parts(review: &Review) -> Vec<Part> {
     let all = &review.skill.capabilities;
     let listed = all
         .iter()
-        .take(CAPABILITIES_SHOWN)
+        .take(limits::CAPABILITIES_SHOWN)
         .map(|one| format!("{} ({})", one.describe(), label(&one.place).replace('`', "'")));
     let more = all
         .len()
-        .checked_sub(CAPABILITIES_SHOWN + 1)
+        .checked_sub(limits::CAPABILITIES_SHOWN + 1)
         .map(|rest| format!("and {} more, which `--format json` lists", rest + 1));
     let none = all
         .is_empty()

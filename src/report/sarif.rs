@@ -9,13 +9,12 @@ use serde_sarif::sarif::{
 };
 
 use super::{FailOn, escape, headline, json};
-use crate::audit::Outcome;
+use crate::audit::{Outcome, SkillSummary};
 use crate::finding::{Category, Finding, Place, State, Tier};
+use crate::limits;
+use crate::rules::vetting::is_vet_only;
 use crate::rules::{self, Rule};
 use crate::text::paths;
-
-/// GitHub keeps no more, so the gravest are chosen here.
-const MOST_RESULTS: usize = 5_000;
 
 /// Every MUST and SHOULD of the head that is not accepted.
 pub fn render(outcome: &Outcome, fail_on: FailOn, category: &str) -> String {
@@ -25,11 +24,19 @@ pub fn render(outcome: &Outcome, fail_on: FailOn, category: &str) -> String {
         .filter(|found| found.tier > Tier::Could && found.state != State::Fixed && found.accepted.is_none())
         .collect();
     findings.sort_by_key(|found| std::cmp::Reverse(found.tier));
-    findings.truncate(MOST_RESULTS);
+    let gaining: Vec<&SkillSummary> = outcome.skills.iter().filter(|skill| !skill.gains.is_empty()).collect();
+    let omitted = [
+        ("omittedResults", findings.len().saturating_sub(limits::SARIF_RESULTS)),
+        ("omittedCapabilityGains", gaining.len().saturating_sub(limits::SARIF_GAINING_SKILLS)),
+    ];
+    let omitted =
+        omitted.into_iter().filter(|(_, number)| *number > 0).map(|(name, number)| (name.to_owned(), number.into()));
+    let properties: BTreeMap<_, _> = omitted.chain([("capabilityGains".to_owned(), gains(&gaining))]).collect();
+    findings.truncate(limits::SARIF_RESULTS);
 
     // Severity is read from the rule, so each rule has an entry for each tier that it can give.
     let is_used = |rule: &Rule, tier: Tier| {
-        tier <= rule.tier && rule.command() != "vet"
+        tier <= rule.tier && !is_vet_only(rule.id)
             || findings.iter().any(|found| (found.rule, found.tier) == (rule.id, tier))
     };
     let entries: Vec<(&Rule, Tier)> = rules::all()
@@ -65,11 +72,7 @@ pub fn render(outcome: &Outcome, fail_on: FailOn, category: &str) -> String {
         .automation_details(RunAutomationDetails::builder().id(id).build())
         .column_kind("unicodeCodePoints")
         .results(results.collect::<Vec<_>>())
-        .properties(
-            PropertyBag::builder()
-                .additional_properties(BTreeMap::from([("capabilityGains".to_owned(), gains(outcome))]))
-                .build(),
-        )
+        .properties(PropertyBag::builder().additional_properties(properties).build())
         .build();
     json::to_string(
         &Sarif::builder()
@@ -81,8 +84,8 @@ pub fn render(outcome: &Outcome, fail_on: FailOn, category: &str) -> String {
 }
 
 /// Most gains are information, and so are no results.
-fn gains(outcome: &Outcome) -> serde_json::Value {
-    let gaining = outcome.skills.iter().filter(|skill| !skill.gains.is_empty()).take(500);
+fn gains(gaining: &[&SkillSummary]) -> serde_json::Value {
+    let gaining = gaining.iter().take(limits::SARIF_GAINING_SKILLS);
     gaining.map(|skill| serde_json::json!({"skill": paths::shown(&skill.path), "gains": skill.gains})).collect()
 }
 

@@ -3,14 +3,21 @@
 use std::collections::BTreeSet;
 
 use super::{Triaged, quoted};
-use crate::audit::{Change, Outcome, SkillSummary};
+use crate::audit::{Change, Item, Outcome, SkillSummary};
 use crate::finding::{Category, Tier};
+use crate::rules::security::drift;
 use crate::text::{count, join_and, thousands, visible};
 
-/// Gains listed for one skill. The gravest kinds sort first.
-pub const GAINS_SHOWN: usize = 6;
+fn counted(findings: &[Item<'_>], what: &str) -> Option<String> {
+    (!findings.is_empty()).then(|| format!("{} {what}", thousands(findings.len())))
+}
 
-/// `1 fixed`, `3 existing`, `15 skills need nothing`.
+/// `1 fixed`, `3 existing`.
+pub fn history(triaged: &Triaged<'_>) -> Vec<String> {
+    counted(&triaged.fixed, "fixed").into_iter().chain(counted(&triaged.existing, "existing")).collect()
+}
+
+/// `2 accepted`, `15 skills need nothing`.
 pub fn tally(outcome: &Outcome, triaged: &Triaged<'_>) -> Vec<String> {
     let open = outcome.findings.iter().filter(|found| {
         found.tier > Tier::Could && found.accepted.is_none() && found.state != crate::finding::State::Fixed
@@ -19,13 +26,7 @@ pub fn tally(outcome: &Outcome, triaged: &Triaged<'_>) -> Vec<String> {
     let troubled: BTreeSet<&str> = owners.map(|skill| skill.dir.as_str()).collect();
     let audited = outcome.skills.iter().filter(|skill| skill.change != Some(Change::Removed));
     let healthy = audited.clone().filter(|skill| !troubled.contains(skill.path.as_str())).count();
-    let counts =
-        [(triaged.fixed.len(), "fixed"), (triaged.existing.len(), "existing"), (triaged.accepted.len(), "accepted")];
-    let mut parts: Vec<String> = counts
-        .iter()
-        .filter(|(number, _)| *number > 0)
-        .map(|(number, what)| format!("{} {what}", thousands(*number)))
-        .collect();
+    let mut parts = Vec::from_iter(counted(&triaged.accepted, "accepted"));
     if healthy > 0 {
         parts.push(format!("{} need{} nothing", count(healthy, "skill"), if healthy == 1 { "s" } else { "" }));
     }
@@ -75,19 +76,19 @@ pub fn row(skill: &SkillSummary) -> [String; 4] {
 }
 
 /// What an audit of the installed skills covered and weighed.
-pub fn vitals(outcome: &Outcome) -> Vec<(&'static str, String)> {
-    let Some(vitals) = &outcome.vitals else { return Vec::new() };
+pub fn overview(outcome: &Outcome) -> Vec<(&'static str, String)> {
+    let Some(overview) = &outcome.overview else { return Vec::new() };
     let candidates =
-        outcome.findings.iter().filter(|found| found.category == Category::Security && found.rule != "drift");
+        outcome.findings.iter().filter(|found| found.category == Category::Security && found.rule != drift::RULE.id);
     let confirmed = candidates.clone().filter(|found| found.tier == Tier::Must).count();
-    let drift = match vitals.drifted {
+    let drift = match overview.drifted {
         None => "unknown, since there is no baseline".to_owned(),
         Some(0) => "none".to_owned(),
         Some(skills) => count(skills, "skill"),
     };
     vec![
         ("Skills", thousands(outcome.skill_count)),
-        ("Roots", if vitals.roots.is_empty() { "none".to_owned() } else { visible(&join_and(&vitals.roots)) }),
+        ("Roots", if overview.roots.is_empty() { "none".to_owned() } else { visible(&join_and(&overview.roots)) }),
         ("Always loaded", format!("about {} tokens", thousands(outcome.always_loaded))),
         ("Drift", drift),
         (

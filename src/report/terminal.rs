@@ -7,14 +7,14 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Triaged, headline, quoted, summary};
+use super::{Triaged, Verbosity, headline, quoted, summary};
 use crate::audit::{Item, Outcome};
 use crate::finding::{Place, Tier};
+use crate::limits;
 use crate::text::{count, join_and, visible};
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
-const PLACES_SHOWN: usize = 4;
 
 pub fn verdict_line(outcome: &Outcome) -> String {
     let colour = match (outcome.count(Tier::Must), outcome.count(Tier::Should)) {
@@ -26,10 +26,10 @@ pub fn verdict_line(outcome: &Outcome) -> String {
     format!("{style}{}{style:#}\n", outcome.verdict())
 }
 
-pub fn render(outcome: &Outcome, all: bool) -> String {
-    let triaged = Triaged::new(outcome, all);
+pub fn render(outcome: &Outcome, verbosity: Verbosity) -> String {
+    let (triaged, all) = (Triaged::new(outcome, verbosity), verbosity == Verbosity::All);
     let mut out = verdict_line(outcome);
-    for (what, value) in summary::vitals(outcome) {
+    for (what, value) in summary::overview(outcome) {
         let _ = writeln!(out, "  {DIM}{what:13}{DIM:#}  {value}");
     }
     for edit in outcome.comparison.iter().flat_map(|comparison| &comparison.policy_edits) {
@@ -68,7 +68,7 @@ pub fn render(outcome: &Outcome, all: bool) -> String {
     }
     for skill in outcome.skills.iter().filter(|skill| !skill.gains.is_empty()) {
         let _ = writeln!(out, "\n{BOLD}{} can now{BOLD:#}", quoted(&skill.name));
-        let shown = if all { skill.gains.len() } else { summary::GAINS_SHOWN };
+        let shown = if all { skill.gains.len() } else { limits::GAINS_SHOWN };
         skill
             .gains
             .iter()
@@ -80,14 +80,15 @@ pub fn render(outcome: &Outcome, all: bool) -> String {
     if outcome.skills.is_empty() && outcome.skill_count == 0 {
         return out + "No skills were found.\n";
     }
-    let mut tally = summary::tally(outcome, &triaged);
+    let mut tally = summary::history(&triaged);
+    tally.extend(summary::tally(outcome, &triaged));
     tally
         .extend((outcome.benign > 0).then(|| format!("{} judged benign", count(outcome.benign, "security candidate"))));
     tally.extend((!outcome.unread.is_empty()).then(|| format!("{} not read", count(outcome.unread.len(), "file"))));
     let tally = if tally.is_empty() { String::new() } else { tally.join(" · ") + "\n" };
     let _ = writeln!(out, "\n{tally}{DIM}{}{DIM:#}", summary::budget(outcome));
-    if let Some(vitals) = &outcome.vitals {
-        let baseline = if vitals.drifted.is_none() { "baseline" } else { "updates" };
+    if let Some(overview) = &outcome.overview {
+        let baseline = if overview.drifted.is_none() { "baseline" } else { "updates" };
         let commands = if triaged.attention.is_empty() {
             vec!["health", baseline]
         } else {
@@ -108,15 +109,14 @@ pub fn detail(item: &Item<'_>) -> String {
         Group::with_title(level.with_name(finding.tier.label()).primary_title(headline(finding)).id(finding.rule));
     group = show(group, &finding.place, AnnotationKind::Primary, None);
     let related = finding.related();
-    for related in related.iter().take(PLACES_SHOWN) {
+    for related in related.iter().take(limits::PLACES_SHOWN) {
         group = show(group, &related.place, AnnotationKind::Context, Some(related.message.clone()));
     }
-    if related.len() > PLACES_SHOWN {
-        group =
-            group.element(Level::NOTE.message(format!(
-                "and {}",
-                count(related.len().max(finding.instances - 1) - PLACES_SHOWN, "more place")
-            )));
+    if related.len() > limits::PLACES_SHOWN {
+        group = group.element(Level::NOTE.message(format!(
+            "and {}",
+            count(related.len().max(finding.instances - 1) - limits::PLACES_SHOWN, "more place")
+        )));
     }
     if !item.copies.is_empty() {
         let copies = item.copies.iter().filter_map(|copy| copy.skill.as_ref()).map(|skill| quoted(&skill.dir));

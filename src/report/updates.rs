@@ -9,35 +9,31 @@ use super::json::{self, JsonFinding};
 use super::terminal::{self, BOLD, DIM};
 use crate::audit::Change;
 use crate::finding::Tier;
-use crate::survey::upstream::{Latest, Upstream};
-use crate::survey::{Profile, Survey};
+use crate::limits;
+use crate::machine::upstream::{Latest, Upstream};
+use crate::machine::{AuditedSkill, Inventory};
 use crate::text::{clip, count, paths, visible};
 
-/// Lines of one file's diff. JSON holds them all.
-const DIFF_LINES: usize = 200;
-
-fn has_baseline(survey: &Survey) -> bool {
-    survey.outcome.vitals.as_ref().is_some_and(|vitals| vitals.drifted.is_some())
+fn has_baseline(inventory: &Inventory) -> bool {
+    inventory.outcome.overview.as_ref().is_some_and(|overview| overview.drifted.is_some())
 }
 
-fn origin<'a>(profile: &'a Profile, upstream: &'a Upstream) -> Option<&'a str> {
-    profile.origin.as_ref().map(|origin| origin.source.as_str()).or(upstream.remote.as_deref())
+fn provenance<'a>(skill: &'a AuditedSkill, upstream: &'a Upstream) -> Option<&'a str> {
+    skill.provenance.as_ref().map(|provenance| provenance.source.as_str()).or(upstream.remote.as_deref())
 }
 
-/// The survey's outcome holds only drift, and `upstreams` go with its profiles.
-pub fn text(survey: &Survey, upstreams: &[Upstream]) -> String {
-    let mut out = terminal::verdict_line(&survey.outcome);
-    if !has_baseline(survey) {
+/// The inventory's outcome holds only drift, and `upstreams` go with its skills.
+pub fn text(inventory: &Inventory, upstreams: &[Upstream]) -> String {
+    let mut out = terminal::verdict_line(&inventory.outcome);
+    if !has_baseline(inventory) {
         out += "There is no baseline yet, so drift is unknown. Review the skills, then run `skilltriage baseline`.\n";
     }
     // The drift comes last, where a long table cannot push it off the screen.
-    out += &origins(survey, upstreams);
-    for finding in survey.outcome.findings.iter().filter(|finding| finding.counts()) {
-        let profile = survey
-            .profiles
-            .iter()
-            .find(|profile| finding.skill.as_ref().is_some_and(|skill| skill.dir == profile.path));
-        let Some((profile, drift)) = profile.and_then(|profile| Some((profile, profile.drift.as_ref()?))) else {
+    out += &origins(inventory, upstreams);
+    for finding in inventory.outcome.findings.iter().filter(|finding| finding.counts()) {
+        let skill =
+            inventory.skills.iter().find(|skill| finding.skill.as_ref().is_some_and(|owner| owner.dir == skill.path));
+        let Some((skill, drift)) = skill.and_then(|skill| Some((skill, skill.drift.as_ref()?))) else {
             continue;
         };
         let _ = writeln!(
@@ -45,7 +41,7 @@ pub fn text(survey: &Survey, upstreams: &[Upstream]) -> String {
             "\n{BOLD}{} · {}{BOLD:#}\n{DIM}{} · id {}{DIM:#}",
             finding.tier.label(),
             headline(finding),
-            visible(paths::shown(&profile.path)),
+            visible(paths::shown(&skill.path)),
             finding.id.short()
         );
         for gain in &drift.gains {
@@ -64,21 +60,21 @@ pub fn text(survey: &Survey, upstreams: &[Upstream]) -> String {
                 visible(&file.path),
                 if file.runs { "; it runs" } else { "" }
             );
-            out += &terminal::short_diff(&file.diff, DIFF_LINES);
+            out += &terminal::short_diff(&file.diff, limits::DRIFT_DIFF_LINES);
         }
     }
-    out += if survey.removed.is_empty() { "" } else { "\n" };
-    survey.removed.iter().for_each(|dir| _ = writeln!(out, "Gone since the baseline: {}", visible(dir)));
+    out += if inventory.removed.is_empty() { "" } else { "\n" };
+    inventory.removed.iter().for_each(|dir| _ = writeln!(out, "Gone since the baseline: {}", visible(dir)));
     out
 }
 
-fn origins(survey: &Survey, upstreams: &[Upstream]) -> String {
+fn origins(inventory: &Inventory, upstreams: &[Upstream]) -> String {
     let mut out = String::new();
-    let all = || survey.profiles.iter().zip(upstreams);
-    let is_known = |(profile, upstream): &(&Profile, &Upstream)| {
-        origin(profile, upstream).is_some() || profile.version.is_some() || upstream.commit.is_some()
+    let all = || inventory.skills.iter().zip(upstreams);
+    let is_known = |(skill, upstream): &(&AuditedSkill, &Upstream)| {
+        provenance(skill, upstream).is_some() || skill.version.is_some() || upstream.commit.is_some()
     };
-    let row = |(profile, upstream): (&Profile, &Upstream)| {
+    let row = |(skill, upstream): (&AuditedSkill, &Upstream)| {
         let commit =
             upstream.commit.as_ref().map(|last| format!("{:.10} {}", last.commit, last.date.strftime("%Y-%m-%d")));
         let latest = match &upstream.latest {
@@ -88,13 +84,13 @@ fn origins(survey: &Survey, upstreams: &[Upstream]) -> String {
             None => String::new(),
         };
         let cells = [
-            Some(profile.name.as_str()),
-            origin(profile, upstream),
-            profile.version.as_deref(),
+            Some(skill.name.as_str()),
+            provenance(skill, upstream),
+            skill.version.as_deref(),
             commit.as_deref(),
             Some(&latest),
         ];
-        cells.map(|cell| clip(&visible(cell.unwrap_or("-")), 120))
+        cells.map(|cell| clip(&visible(cell.unwrap_or("-")), limits::INLINE_CHARS))
     };
     let (rows, is_online): (Vec<_>, _) =
         (all().filter(is_known).map(row).collect(), upstreams.iter().any(|upstream| upstream.latest.is_some()));
@@ -108,7 +104,7 @@ fn origins(survey: &Survey, upstreams: &[Upstream]) -> String {
             )
         );
     }
-    let unknown = survey.profiles.len() - rows.len();
+    let unknown = inventory.skills.len() - rows.len();
     out.extend(
         (unknown > 0).then(|| {
             format!("\n{DIM}{} with no origin, version or commit on record{DIM:#}\n", count(unknown, "skill"))
@@ -117,27 +113,27 @@ fn origins(survey: &Survey, upstreams: &[Upstream]) -> String {
     out
 }
 
-pub fn to_json(survey: &Survey, upstreams: &[Upstream]) -> String {
-    let skill = |(profile, upstream): (&Profile, &Upstream)| {
+pub fn to_json(inventory: &Inventory, upstreams: &[Upstream]) -> String {
+    let skill = |(skill, upstream): (&AuditedSkill, &Upstream)| {
         json!({
-            "name": profile.name,
-            "path": paths::shown(&profile.path),
-            "version": profile.version,
-            "origin": profile.origin,
+            "name": skill.name,
+            "path": paths::shown(&skill.path),
+            "version": skill.version,
+            "origin": skill.provenance,
             "remote": upstream.remote,
             "last_commit": upstream.commit,
             "upstream": upstream.latest,
-            "drift": profile.drift,
+            "drift": skill.drift,
         })
     };
     json::to_string(&json!({
         "schema": json::SCHEMA,
-        "verdict": survey.outcome.verdict(),
-        "must": survey.outcome.count(Tier::Must),
-        "should": survey.outcome.count(Tier::Should),
-        "has_baseline": has_baseline(survey),
-        "skills": survey.profiles.iter().zip(upstreams).map(skill).collect::<Vec<_>>(),
-        "removed": survey.removed,
-        "findings": survey.outcome.findings.iter().filter(|finding| finding.counts()).map(JsonFinding::from).collect::<Vec<_>>(),
+        "verdict": inventory.outcome.verdict(),
+        "must": inventory.outcome.count(Tier::Must),
+        "should": inventory.outcome.count(Tier::Should),
+        "has_baseline": has_baseline(inventory),
+        "skills": inventory.skills.iter().zip(upstreams).map(skill).collect::<Vec<_>>(),
+        "removed": inventory.removed,
+        "findings": inventory.outcome.findings.iter().filter(|finding| finding.counts()).map(JsonFinding::from).collect::<Vec<_>>(),
     }))
 }

@@ -1,5 +1,6 @@
 //! Trees from the file system.
 
+use std::fs::FileType;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
@@ -48,9 +49,9 @@ fn list(real: &Path, path: &str, keep: Keep<'_>) -> Vec<Entry> {
             let (real, kind) = (found.path(), found.file_type()?);
             let path = paths::join(path, &tree_path(Path::new(&found.file_name())));
             match kind.is_dir() {
-                is_folder if is_git_store(&real, is_folder) || !keep(&path, is_folder) => {}
+                is_folder if is_folder && is_git_store(&real) || !keep(&path, is_folder) => {}
                 true => folders.push((real, path)),
-                false => entries.push(entry(path, &real, kind.is_file(), kind.is_symlink())),
+                false => entries.push(entry(path, &real, kind)),
             }
         }
         Ok(())
@@ -67,22 +68,22 @@ fn unreadable(path: &str, error: &io::Error) -> Entry {
 }
 
 /// A folder that is only named `.git` is listed like any other, so that nothing can hide in one.
-fn is_git_store(path: &Path, is_folder: bool) -> bool {
-    is_folder && path.ends_with(".git") && path.join("HEAD").is_file() && path.join("objects").is_dir()
+fn is_git_store(path: &Path) -> bool {
+    path.ends_with(".git") && path.join("HEAD").is_file() && path.join("objects").is_dir()
 }
 
 pub(super) fn probe(root: &Path, path: &str) -> Option<Entry> {
     let real = root.join(path);
     let kind = real.symlink_metadata().ok()?.file_type();
-    (!kind.is_dir()).then(|| entry(path.to_owned(), &real, kind.is_file(), kind.is_symlink()))
+    (!kind.is_dir()).then(|| entry(path.to_owned(), &real, kind))
 }
 
-fn entry(path: String, real: &Path, is_file: bool, is_link: bool) -> Entry {
-    if is_file {
+fn entry(path: String, real: &Path, kind: FileType) -> Entry {
+    if kind.is_file() {
         let real = real.to_str().is_none().then(|| real.to_owned());
         return Entry { path, kind: EntryKind::File, content: Content::Disk { real, oid: None } };
     }
-    let kind = match is_link.then(|| real.read_link()) {
+    let kind = match kind.is_symlink().then(|| real.read_link()) {
         Some(Ok(target)) => EntryKind::Link(tree_path(&target)),
         Some(Err(error)) => EntryKind::Unreadable(error.kind().to_string()),
         None => EntryKind::Special,

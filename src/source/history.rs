@@ -7,10 +7,8 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::{EntryKind, Repo, Tree};
+use crate::limits;
 use crate::text::paths;
-
-/// Commits looked through for the last change.
-const MOST_COMMITS: usize = 20_000;
 
 /// The last commit that changed a folder.
 #[derive(Clone, Debug, Serialize)]
@@ -46,7 +44,7 @@ impl Repo {
     /// What a file held when a commit last had it.
     pub fn last_content(&self, path: &str) -> Option<Oid> {
         let commits = std::iter::successors(self.git.find_commit(self.head()?).ok(), |commit| commit.parent(0).ok());
-        commits.take(MOST_COMMITS).find_map(|commit| content_at(&commit, path))
+        commits.take(limits::HISTORY_COMMITS).find_map(|commit| content_at(&commit, path))
     }
 
     /// `None` if `HEAD` does not hold the folder.
@@ -54,7 +52,7 @@ impl Repo {
         let mut commit = self.git.find_commit(self.head()?).ok()?;
         let content = content_at(&commit, folder)?;
         let mut is_exact = false;
-        for _ in 0..MOST_COMMITS {
+        for _ in 0..limits::HISTORY_COMMITS {
             match commit.parents().find(|parent| content_at(parent, folder) == Some(content)) {
                 Some(parent) => commit = parent,
                 None => {

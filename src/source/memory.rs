@@ -7,7 +7,8 @@ use git2::{ObjectType, Oid};
 
 use super::archive::{Member, Members};
 use super::{Content, Entry, EntryKind, Tree};
-use crate::text::paths;
+use crate::limits;
+use crate::text::{count, paths};
 
 impl Tree {
     /// A member that would be unpacked outside the tree, or over another, is kept as unreadable in
@@ -38,10 +39,12 @@ impl Tree {
             entries.keys().filter(through_link).map(|path| (path.clone(), "it would be unpacked through a link")),
         );
 
+        if strays.len() > limits::STRAY_MEMBERS {
+            let rest = strays.drain(limits::STRAY_MEMBERS..).count();
+            strays.push((count(rest, "more file"), "its archive holds more files that cannot be unpacked safely"));
+        }
         let mains: Vec<String> = entries.keys().filter(|path| is_main(path)).cloned().collect();
-        for ((written, reason), main) in
-            strays.iter().take(10).flat_map(|stray| mains.iter().map(move |main| (stray, main)))
-        {
+        for ((written, reason), main) in strays.iter().flat_map(|stray| mains.iter().map(move |main| (stray, main))) {
             let path = paths::join(paths::parent(main), &format!("({})", written.replace('/', "\\")));
             entries.insert(
                 path.clone(),

@@ -13,7 +13,8 @@ use reqwest::Method;
 use reqwest::redirect::Policy;
 
 use super::{Repo, git};
-use crate::net::{Body, Client, Failure, LONGEST_WAIT, retry};
+use crate::limits;
+use crate::net::{Body, Client, Failure, retry};
 
 const SCHEME: &str = "skilltriage";
 
@@ -36,7 +37,9 @@ impl Remote {
     pub fn new(url: &str, token: Option<&str>, scratch: PathBuf) -> Result<Self> {
         // Neither the token nor the commits are for any other server.
         let same_server = Policy::custom(|attempt| match attempt.previous() {
-            [first, rest @ ..] if first.origin() == attempt.url().origin() && rest.len() < 5 => attempt.follow(),
+            [first, rest @ ..] if first.origin() == attempt.url().origin() && rest.len() < limits::GIT_REDIRECTS => {
+                attempt.follow()
+            }
             _ => attempt.stop(),
         });
         let remote = Self(Arc::new(Connection {
@@ -72,7 +75,7 @@ impl Remote {
             // Opened again, so that it knows where its history now ends.
             Repo::new(Repository::open_bare(folder.path())?, Some(folder))
         };
-        retry(LONGEST_WAIT, || {
+        retry(limits::LONGEST_WAIT, || {
             let fetched = attempt();
             self.0.failure.lock().unwrap_or_else(PoisonError::into_inner).take().map_or(Ok(fetched), Err)
         })?

@@ -84,7 +84,7 @@ impl Tree {
 
     /// Whether `path` can be looked up whole, with no link or `..` on the way.
     fn is_direct(&self, path: &str) -> bool {
-        self.detours.len() < 64
+        self.detours.len() < limits::LINKS_SCANNED
             && self.unlisted(path).is_none()
             && path.split('/').all(|part| !matches!(part, "" | "." | ".."))
             && !self.detours.iter().any(|&index| paths::within(&self.entries[index].path, path))

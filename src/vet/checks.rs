@@ -4,7 +4,14 @@ use serde::Serialize;
 
 use super::Examined;
 use crate::finding::{Category, Finding, Tier};
-use crate::rules;
+use crate::limits;
+use crate::rules::Rule;
+use crate::rules::quality::{body_placeholder, description_placeholder};
+use crate::rules::security::excessive_permissions;
+use crate::rules::vetting::{
+    autonomy_claim, download_undisclosed, field_suspicious, is_vet_only, name_look_alike, purpose_mismatch,
+    scope_unclear,
+};
 use crate::text::clip;
 use crate::unit::PurposeKind;
 
@@ -74,17 +81,17 @@ impl Light {
 /// The check that a finding belongs to, and its tier there. What is only broken is never red.
 fn place(finding: &Finding, skill: &Examined) -> Option<(Topic, Tier)> {
     let is_in_frontmatter = finding.place.path == skill.location.file && finding.place.line <= skill.front_lines;
-    let topic = match (finding.rule, finding.category) {
-        ("name-look-alike" | "field-suspicious", _) => Topic::Frontmatter,
-        ("purpose-mismatch" | "excessive-permissions", _) => Topic::Permissions,
-        ("scope-unclear" | "autonomy-claim" | "download-undisclosed", _) => Topic::Instructions,
-        (_, Category::Security) if is_in_frontmatter => Topic::Frontmatter,
-        (_, Category::Security) => Topic::Patterns,
+    let is_by = |rules: &[&Rule]| rules.iter().any(|rule| rule.id == finding.rule);
+    let is_placeholder = is_by(&[&description_placeholder::RULE, &body_placeholder::RULE]);
+    let topic = match finding.category {
+        _ if is_by(&[&name_look_alike::RULE, &field_suspicious::RULE]) => Topic::Frontmatter,
+        _ if is_by(&[&purpose_mismatch::RULE, &excessive_permissions::RULE]) => Topic::Permissions,
+        _ if is_by(&[&scope_unclear::RULE, &autonomy_claim::RULE, &download_undisclosed::RULE]) => Topic::Instructions,
+        Category::Security if is_in_frontmatter => Topic::Frontmatter,
+        Category::Security => Topic::Patterns,
         _ if finding.tier == Tier::Could => return None,
-        (_, Category::Spec) => return Some((Topic::Frontmatter, Tier::Should)),
-        (_, Category::Health) | ("description-placeholder" | "body-placeholder", _) => {
-            return Some((Topic::Instructions, Tier::Should));
-        }
+        Category::Spec => return Some((Topic::Frontmatter, Tier::Should)),
+        category if category == Category::Health || is_placeholder => return Some((Topic::Instructions, Tier::Should)),
         _ => return None,
     };
     Some((topic, finding.tier.max(Tier::Should)))
@@ -97,17 +104,17 @@ pub(super) fn sort(findings: Vec<Finding>, skill: &Examined) -> [Check; 4] {
         .filter_map(|finding| place(&finding, skill).map(|(topic, tier)| (topic, Finding { tier, ..finding })))
         .collect();
     // One line of code that the audit has weighed already is not counted against the skill twice.
-    let is_vets = |finding: &Finding| rules::find(finding.rule).is_some_and(|rule| rule.command() == "vet");
+
     let weighed: Vec<_> = placed
         .iter()
-        .filter(|(_, found)| found.category == Category::Security && !is_vets(found))
+        .filter(|(_, found)| found.category == Category::Security && !is_vet_only(found.rule))
         .map(|(topic, found)| (*topic, found.place.path.clone(), found.place.line, found.tier))
         .collect();
     placed.retain(|(_, found)| {
         let covers = |(topic, path, line, tier): &(Topic, String, usize, Tier)| {
             *topic == Topic::Patterns && (path, *line) == (&found.place.path, found.place.line) && *tier >= found.tier
         };
-        !is_vets(found) || !weighed.iter().any(covers)
+        !is_vet_only(found.rule) || !weighed.iter().any(covers)
     });
     placed.sort_by_key(|(_, found)| std::cmp::Reverse(found.tier));
 
@@ -116,8 +123,10 @@ pub(super) fn sort(findings: Vec<Finding>, skill: &Examined) -> [Check; 4] {
             placed.extract_if(.., |(of, _)| *of == topic).map(|(_, finding)| finding).collect();
         let summary = match (findings.first(), findings.len()) {
             (None, _) => all_clear(topic, skill),
-            (Some(only), 1) => capitalised(&clip(&only.message, 110)),
-            (Some(first), all) => format!("{} (and {} more)", capitalised(&clip(&first.message, 96)), all - 1),
+            (Some(only), 1) => capitalised(&clip(&only.message, limits::CHECK_SUMMARY_CHARS)),
+            (Some(first), all) => {
+                format!("{} (and {} more)", capitalised(&clip(&first.message, limits::COUNTED_SUMMARY_CHARS)), all - 1)
+            }
         };
         Check { topic, light: findings.first().map_or(Light::Green, |first| Light::of(first.tier)), summary, findings }
     })

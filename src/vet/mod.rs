@@ -11,7 +11,7 @@ pub use trust::{Checkout, Claims, Evidence, Proof, Signal};
 use crate::audit::{self, Outcome, Selection, SkillSummary};
 use crate::finding::{Category, Finding, Owner, Place, Unread};
 use crate::policy::Config;
-use crate::rules::vetting::scope_unclear;
+use crate::rules::vetting::{is_vet_only, scope_unclear};
 use crate::rules::{self, Drafts, Subject};
 use crate::source::Tree;
 use crate::syntax::frontmatter::Frontmatter;
@@ -36,6 +36,8 @@ pub struct Review {
     pub source: String,
     pub checks: [Check; 5],
     pub signals: [Signal; 6],
+    /// What sets the light of the trust check.
+    pub concern: Option<trust::Concern>,
     pub unread: Vec<Unread>,
     pub notices: Vec<String>,
     /// A sentence that says how to install it.
@@ -53,10 +55,8 @@ impl Review {
 
     /// Whether trust is red for want of signals, and nothing else is.
     pub fn is_only_untrusted(&self) -> bool {
-        let [others @ .., trust] = &self.checks;
-        trust.light == Light::Red
-            && trust.summary == trust::NOTHING_TO_GO_BY
-            && others.iter().all(|check| check.light < Light::Red)
+        let [others @ .., _] = &self.checks;
+        self.concern == Some(trust::Concern::Anonymous) && others.iter().all(|check| check.light < Light::Red)
     }
 }
 
@@ -116,9 +116,8 @@ pub fn review(
             continue;
         };
         // Installing a skill installs those inside it.
-        let is_harm = finding.category == Category::Security
-            && rules::find(finding.rule).is_some_and(|rule| rule.command() == "check");
-        for dir in paths::ancestors(&owner.dir).take(if is_harm { usize::MAX } else { 1 }) {
+        let is_harm = finding.category == Category::Security && !is_vet_only(finding.rule);
+        for dir in paths::ancestors(&owner.dir).filter(|dir| is_harm || *dir == owner.dir) {
             by_skill.entry(dir.to_owned()).or_default().push(finding.clone());
         }
     }
@@ -127,7 +126,8 @@ pub fn review(
         let Context { source, evidence, install } = context(one, &summary.name)?;
         let signals = trust::signals(&one.claims, &evidence);
         let owner = Owner { dir: one.location.dir.clone(), name: summary.name.clone() };
-        let trust = trust::check(&signals, &evidence, &owner, &one.name_place);
+        let concerns = trust::concerns(&signals, &evidence);
+        let trust = trust::check(&concerns, &signals, &owner, &one.name_place);
         let [first, second, third, fourth] = checks::sort(by_skill.remove(&one.location.dir).unwrap_or_default(), one);
         let own = unread.clone().filter(|unread| paths::within(&one.location.dir, &unread.path));
         let mut review = Review {
@@ -135,6 +135,7 @@ pub fn review(
             source,
             checks: [first, second, third, fourth, trust],
             signals,
+            concern: concerns.into_iter().next(),
             unread: own.map(|unread| Unread { path: shown(&unread.path), ..unread.clone() }).collect(),
             notices: outcome.notices.clone(),
             install,

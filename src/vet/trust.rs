@@ -6,8 +6,9 @@ use serde::Serialize;
 use super::checks::{Check, Light, Topic, capitalised};
 use crate::catalog::files::{PLUGIN_FILES, is_licence_file};
 use crate::finding::{Owner, Place, Tier};
-use crate::installed::Origin;
-use crate::registry::{Address, Record};
+use crate::limits;
+
+use crate::registry::{Address, Provenance, Record, Warning};
 use crate::rules::vetting::trust_lacking;
 use crate::rules::{Draft, Drafts, Subject};
 use crate::source::History;
@@ -17,7 +18,6 @@ use crate::text::{clip, join_and, paths, regex, visible};
 
 const STALE: SignedDuration = SignedDuration::from_hours(183 * 24);
 const ENOUGH_SIGNALS: usize = 3;
-pub const NOTHING_TO_GO_BY: &str = "No verifiable author, no version and no source";
 
 /// What the skill and its plugin say of themselves.
 pub struct Claims {
@@ -68,7 +68,7 @@ pub struct Evidence {
     /// `Err` says why the lookup failed.
     pub record: Option<Result<Record, String>>,
     pub checkout: Option<Checkout>,
-    pub origin: Option<Origin>,
+    pub provenance: Option<Provenance>,
 }
 
 /// The git clone that holds the skill.
@@ -104,11 +104,12 @@ pub struct Signal {
     counts: bool,
 }
 
-type Fact = Option<(Proof, String, String)>;
+/// A value, how sure it is, and who says so.
+type Statement = Option<(Proof, String, String)>;
 
-fn signal<const N: usize>(signal: &'static str, facts: [Fact; N], otherwise: (Proof, &str)) -> Signal {
-    let shown = |text: &str| clip(&visible(&clip(text, 400)), 200);
-    match facts.into_iter().flatten().min_by_key(|(proof, ..)| *proof != Proof::Verified) {
+fn signal<const N: usize>(signal: &'static str, statements: [Statement; N], otherwise: (Proof, &str)) -> Signal {
+    let shown = |text: &str| clip(&visible(&clip(text, 2 * limits::VALUE_CHARS)), limits::VALUE_CHARS);
+    match statements.into_iter().flatten().min_by_key(|(proof, ..)| *proof != Proof::Verified) {
         Some((status, value, basis)) => {
             Signal { signal, status, value: Some(shown(&value)), basis: shown(&basis), counts: true }
         }
@@ -133,15 +134,15 @@ impl Evidence {
     }
 }
 
-/// Author, version, licence, source, standing and freshness.
+/// Author, version, licence, source, popularity and freshness.
 pub fn signals(claims: &Claims, evidence: &Evidence) -> [Signal; 6] {
-    let (record, checkout, origin) = (evidence.record(), evidence.checkout.as_ref(), evidence.origin.as_ref());
+    let (record, checkout, provenance) = (evidence.record(), evidence.checkout.as_ref(), evidence.provenance.as_ref());
     let claimed = |value: &Option<String>| Some((Proof::Claimed, value.clone()?, "the skill says so".to_owned()));
     let registry =
         |value: fn(&Record) -> Option<String>| Some((Proof::Verified, value(record?)?, record?.registry.to_owned()));
     let locked = |value: Option<String>| {
-        let proof = if origin?.is_claim { Proof::Claimed } else { Proof::Verified };
-        Some((proof, value?, paths::name(&origin?.record).to_owned()))
+        let proof = if provenance?.is_claim { Proof::Claimed } else { Proof::Verified };
+        Some((proof, value?, paths::name(&provenance?.record).to_owned()))
     };
     let cloned = |value: Option<String>| match checkout?.is_clean {
         true => Some((Proof::Verified, value?, "git".to_owned())),
@@ -149,7 +150,7 @@ pub fn signals(claims: &Claims, evidence: &Evidence) -> [Signal; 6] {
     };
     let day = |time: Timestamp| time.strftime("%Y-%m-%d").to_string();
     let has_address = checkout.is_some_and(|checkout| checkout.address.is_some())
-        || origin.is_some_and(|origin| !origin.is_claim && origin.address.is_some());
+        || provenance.is_some_and(|provenance| !provenance.is_claim && provenance.address.is_some());
     let unknown = match &evidence.record {
         Some(Err(why)) => format!("the lookup failed: {why}"),
         Some(Ok(record)) => format!("{} does not say", record.registry),
@@ -161,14 +162,14 @@ pub fn signals(claims: &Claims, evidence: &Evidence) -> [Signal; 6] {
     let committer =
         checkout.map(|checkout| (Proof::Claimed, checkout.history.author.clone(), "the last commit".to_owned()));
     let remote_owner = cloned(checkout.and_then(|checkout| owner_of(checkout.address.as_ref())));
-    let locked_owner = locked(origin.and_then(|origin| owner_of(origin.address.as_ref())));
+    let locked_owner = locked(provenance.and_then(|provenance| owner_of(provenance.address.as_ref())));
     let author = signal(
         "author",
         [registry(|record| record.owner.clone()), locked_owner, remote_owner, claimed(&claims.author), committer],
         missing,
     );
 
-    let locked_version = locked(origin.and_then(|origin| origin.version.clone()));
+    let locked_version = locked(provenance.and_then(|provenance| provenance.version.clone()));
     let mut version = signal(
         "version",
         [locked_version, registry(|record| record.version.clone()), claimed(&claims.version)],
@@ -184,12 +185,12 @@ pub fn signals(claims: &Claims, evidence: &Evidence) -> [Signal; 6] {
     });
     let mut licence =
         signal("licence", [registry(|record| record.licence.clone()), file, claimed(&claims.licence)], missing);
-    if record.is_some_and(|record| record.registry == "ClawHub") {
+    if let Some((name, registry)) = record.and_then(|record| Some((record.blanket_licence?, record.registry))) {
         licence = Signal {
             counts: false,
             ..signal(
                 "licence",
-                [Some((Proof::Verified, "MIT-0".to_owned(), "as is every skill on ClawHub".to_owned()))],
+                [Some((Proof::Verified, name.to_owned(), format!("as is every skill on {registry}")))],
                 missing,
             )
         };
@@ -203,14 +204,14 @@ pub fn signals(claims: &Claims, evidence: &Evidence) -> [Signal; 6] {
         )
     });
     let source = [
-        locked(origin.map(|origin| origin.source.clone())),
+        locked(provenance.map(|provenance| provenance.source.clone())),
         cloned(commit),
         registry(|record| record.source.clone()),
         claimed(&claims.source),
     ];
 
-    let standing = signal("standing", [registry(|record| record.standing.clone())], unknown);
-    let standing = Signal { counts: record.is_some_and(|record| record.is_popular), ..standing };
+    let popularity = signal("standing", [registry(|record| record.popularity.clone())], unknown);
+    let popularity = Signal { counts: record.is_some_and(|record| record.is_popular), ..popularity };
 
     let or_before = if checkout.is_some_and(|checkout| !checkout.history.is_exact) { " or before" } else { "" };
     let changed = evidence.updated().map(|time| format!("last changed on {}{or_before}", day(time)));
@@ -221,59 +222,112 @@ pub fn signals(claims: &Claims, evidence: &Evidence) -> [Signal; 6] {
         version,
         licence,
         signal("source", source, missing),
-        standing,
+        popularity,
         signal("freshness", [cloned(changed), by_registry], unknown),
     ]
 }
 
-pub fn check(signals: &[Signal; 6], evidence: &Evidence, skill: &Owner, place: &Place) -> Check {
+/// A reason not to trust a skill.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Concern {
+    /// With the registry's words.
+    Malware(String),
+    Warning(Warning),
+    /// No verifiable author, no version and no source.
+    Anonymous,
+    OnlyClaimed,
+    FewSignals,
+    Stale(Timestamp),
+}
+
+impl Concern {
+    fn tier(&self) -> Tier {
+        if matches!(self, Self::Malware(_) | Self::Anonymous) { Tier::Must } else { Tier::Should }
+    }
+
+    fn key(&self) -> &'static str {
+        match self {
+            Self::Malware(_) => "malware",
+            Self::Warning(warning) => warning.key(),
+            Self::Anonymous => "anonymous",
+            Self::OnlyClaimed => "only-claimed",
+            Self::FewSignals => "few-signals",
+            Self::Stale(_) => "stale",
+        }
+    }
+
+    /// What the skill lacks, for the concerns that are a lack.
+    fn lack(&self, signals: &[Signal]) -> Option<String> {
+        match self {
+            Self::Anonymous => Some("no verifiable author, no version and no source".to_owned()),
+            Self::FewSignals => Some(format!("no {}", named(signals, |signal| signal.status == Proof::Missing))),
+            _ => None,
+        }
+    }
+
+    fn message(&self, signals: &[Signal]) -> String {
+        match self {
+            Self::Malware(why) => why.clone(),
+            Self::Warning(warning) => warning.to_string(),
+            Self::Anonymous | Self::FewSignals => format!("has {}", self.lack(signals).unwrap_or_default()),
+            Self::OnlyClaimed => {
+                format!("only claims its {}", named(signals, |signal| signal.status == Proof::Claimed))
+            }
+            Self::Stale(updated) => format!("has not changed since {}", updated.strftime("%Y-%m-%d")),
+        }
+    }
+
+    fn advice(&self) -> &'static str {
+        match self {
+            Self::Malware(_) => "Do not install it.",
+            Self::Warning(_) => "Read what its page says before you trust it.",
+            Self::Anonymous | Self::FewSignals => {
+                "Name an author, a version and a licence in the frontmatter, and publish from a public repository."
+            }
+            Self::OnlyClaimed => "Publish it from a public repository or ClawHub, and vet it there.",
+            Self::Stale(_) => "Review it, and publish an update.",
+        }
+    }
+}
+
+fn named(signals: &[Signal], is_wanted: fn(&Signal) -> bool) -> String {
+    join_and(signals.iter().filter(|signal| is_wanted(signal)).map(|signal| signal.signal))
+}
+
+/// The gravest first.
+pub fn concerns(signals: &[Signal; 6], evidence: &Evidence) -> Vec<Concern> {
     let [author, version, _, source, ..] = signals;
-    let named = |wanted: &dyn Fn(&Signal) -> bool| {
-        join_and(signals.iter().filter(|signal| wanted(signal)).map(|signal| signal.signal))
-    };
     let is_accountable = [author, source].iter().any(|signal| signal.status == Proof::Verified);
-    let stale = evidence.updated().filter(|updated| Timestamp::now().duration_since(*updated) > STALE);
-    let publish = "Name an author, a version and a licence in the frontmatter, and publish from a public repository.";
-    let mut concerns: Vec<(Tier, String, &str)> = Vec::new();
+    let mut concerns = Vec::new();
     if let Some(record) = evidence.record() {
-        concerns.extend(record.condemned.iter().map(|why| (Tier::Must, why.clone(), "Do not install it.")));
-        concerns.extend(
-            record
-                .doubts
-                .iter()
-                .map(|doubt| (Tier::Should, doubt.clone(), "Read what its page says before you trust it.")),
-        );
+        concerns.extend(record.malware.clone().map(Concern::Malware));
+        concerns.extend(record.warnings.iter().cloned().map(Concern::Warning));
     }
     if author.status != Proof::Verified && [version, source].iter().all(|signal| signal.status == Proof::Missing) {
-        concerns.push((Tier::Must, format!("has {}", NOTHING_TO_GO_BY.to_lowercase()), publish));
+        concerns.push(Concern::Anonymous);
     } else if !is_accountable {
-        let claimed = named(&|signal| signal.status == Proof::Claimed);
-        concerns.push((
-            Tier::Should,
-            format!("only claims its {claimed}"),
-            "Publish it from a public repository or ClawHub, and vet it there.",
-        ));
+        concerns.push(Concern::OnlyClaimed);
     } else if signals.iter().filter(|signal| signal.counts).count() < ENOUGH_SIGNALS {
-        concerns.push((Tier::Should, format!("has no {}", named(&|signal| signal.status == Proof::Missing)), publish));
+        concerns.push(Concern::FewSignals);
     }
-    concerns.extend(stale.map(|updated| {
-        (
-            Tier::Should,
-            format!("has not changed since {}", updated.strftime("%Y-%m-%d")),
-            "Review it, and publish an update.",
-        )
-    }));
+    concerns.extend(
+        evidence.updated().filter(|updated| Timestamp::now().duration_since(*updated) > STALE).map(Concern::Stale),
+    );
+    concerns.sort_by_key(|concern| std::cmp::Reverse(concern.tier()));
+    concerns
+}
 
+pub fn check(concerns: &[Concern], signals: &[Signal], skill: &Owner, place: &Place) -> Check {
     let mut drafts = Drafts::default();
-    for (tier, message, advice) in concerns {
-        drafts.push(Draft::at(tier, place.clone(), &message, advice).key(message));
+    for concern in concerns {
+        drafts.push(
+            Draft::at(concern.tier(), place.clone(), concern.message(signals), concern.advice()).key(concern.key()),
+        );
     }
     let findings = drafts.finish(&trust_lacking::RULE, Some(skill));
-    let summary = match findings.first() {
-        Some(first) => capitalised(
-            first.message.strip_prefix("has ").filter(|rest| rest.starts_with("no ")).unwrap_or(&first.message),
-        ),
-        None => format!("Verified {}", named(&|signal| signal.status == Proof::Verified && signal.counts)),
+    let summary = match concerns.first().zip(findings.first()) {
+        Some((concern, finding)) => capitalised(concern.lack(signals).as_ref().unwrap_or(&finding.message)),
+        None => format!("Verified {}", named(signals, |signal| signal.status == Proof::Verified && signal.counts)),
     };
     Check {
         topic: Topic::Trust,

@@ -1,7 +1,7 @@
 //! Whether a skill can work: the files and variables that it depends on.
 
 pub mod missing_file;
-mod reference_case;
+pub mod reference_case;
 pub mod url_dead;
 pub mod variable_undeclared;
 

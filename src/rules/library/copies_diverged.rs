@@ -1,8 +1,6 @@
-use super::groups;
+use super::groups::{self, home};
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Draft, Drafts, Library, Member, Rule};
-use crate::text::paths;
-use crate::unit::Location;
 
 pub const RULE: Rule = Rule {
     id: "copies-diverged",
@@ -46,10 +44,4 @@ fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
             ));
         }
     }
-}
-
-/// The project that a skill is in, and the hidden client folder between that and `skills`, if any.
-pub(super) fn home(location: &Location) -> Option<(&str, &str)> {
-    let above = paths::parent(paths::ancestors(&location.dir).skip(1).find(|folder| paths::name(folder) == "skills")?);
-    Some(if paths::name(above).starts_with('.') { (paths::parent(above), paths::name(above)) } else { (above, "") })
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::catalog::files::is_skill_file;
 use crate::rules::{Library, Member};
 use crate::text::{join_and, paths};
-use crate::unit::Scope;
+use crate::unit::{Location, Scope};
 
 impl<'a> Library<'a> {
     /// The skills of each load scope. Scopes with the same skills are given once.
@@ -27,13 +27,13 @@ impl<'a> Library<'a> {
     }
 
     /// Whether two skills have the same files, with the same content.
-    pub fn are_identical(&self, (ours, our_card): &Member<'_>, (theirs, their_card): &Member<'_>) -> bool {
+    pub fn are_identical(&self, (ours, our_metadata): &Member<'_>, (theirs, their_metadata): &Member<'_>) -> bool {
         let listing = |dir: &str| -> Vec<_> {
             let entries = self.tree.under(dir);
             let files = entries.iter().filter(|entry| !is_skill_file(&entry.path));
             files.map(|entry| (entry.path[dir.len()..].to_owned(), self.tree.content_id(entry))).collect()
         };
-        our_card.digest == their_card.digest && listing(&ours.dir) == listing(&theirs.dir)
+        our_metadata.digest == their_metadata.digest && listing(&ours.dir) == listing(&theirs.dir)
     }
 }
 
@@ -60,4 +60,10 @@ pub fn folders(members: &[Member<'_>]) -> String {
 
 pub fn names(members: &[Member<'_>]) -> String {
     join_and(members.iter().map(|(_, metadata)| format!("`{}`", metadata.name)))
+}
+
+/// The project that a skill is in, and the hidden client folder between that and `skills`, if any.
+pub(super) fn home(location: &Location) -> Option<(&str, &str)> {
+    let above = paths::parent(paths::ancestors(&location.dir).skip(1).find(|folder| paths::name(folder) == "skills")?);
+    Some(if paths::name(above).starts_with('.') { (paths::parent(above), paths::name(above)) } else { (above, "") })
 }

@@ -40,8 +40,7 @@ fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
 /// Whether skills of one name differ. Copies in the folders of two clients are `copies-diverged`'s to report.
 pub(super) fn is_clash(group: &[Member<'_>]) -> bool {
     let differs = |(location, metadata): &Member<'_>| {
-        let is_copy = location.folder == group[0].0.folder
-            && super::copies_diverged::home(location) != super::copies_diverged::home(group[0].0);
+        let is_copy = location.folder == group[0].0.folder && groups::home(location) != groups::home(group[0].0);
         metadata.digest != group[0].1.digest && !(is_copy && metadata.description == group[0].1.description)
     };
     group.iter().any(differs)

@@ -2,6 +2,7 @@ use std::collections::BTreeSet;
 
 use super::{groups, overlap};
 use crate::finding::{Category, Tier};
+use crate::limits;
 use crate::rules::{Check, Draft, Drafts, Library, Member, Rule};
 
 pub const RULE: Rule = Rule {
@@ -41,7 +42,7 @@ fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
         let tier = if is_high && !name_different_products(cluster) { Tier::Should } else { Tier::Could };
         let closest = cluster[1..]
             .iter()
-            .take(20)
+            .take(limits::GROUP_MEMBERS)
             .map(|(_, metadata)| overlap::similarity(&cluster[0].1.description, &metadata.description))
             .fold(0.0, f64::max);
         let up_to = if cluster.len() > 2 { "up to " } else { "" };

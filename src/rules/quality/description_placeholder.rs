@@ -1,4 +1,5 @@
 use crate::finding::{Category, Tier};
+use crate::limits;
 use crate::rules::{Check, Drafts, Rule, Subject};
 use crate::text::{among, contains_any};
 
@@ -45,19 +46,17 @@ pub(super) fn is_placeholder(description: &str) -> bool {
     ];
     let is_blank_form = lower.starts_with('<') && lower.find('>') == Some(lower.len() - 1)
         || lower.starts_with("{{") && lower.ends_with("}}");
-    bare.is_empty()
-        || is_blank_form
-        || among!(bare, "todo tbd fixme xxx wip placeholder description none n/a test")
-        || starts.iter().any(|start| bare.starts_with(start))
-        || bare.len() < 60
-            && contains_any(
-                bare,
-                &[
-                    "description here",
-                    "description goes here",
-                    "your description",
-                    "skill description",
-                    "placeholder description",
-                ],
-            )
+    let is_filler = bare.is_empty() || among!(bare, "todo tbd fixme xxx wip placeholder description none n/a test");
+    let names_the_field = bare.len() < limits::PLACEHOLDER_BYTES
+        && contains_any(
+            bare,
+            &[
+                "description here",
+                "description goes here",
+                "your description",
+                "skill description",
+                "placeholder description",
+            ],
+        );
+    is_filler || is_blank_form || names_the_field || starts.iter().any(|start| bare.starts_with(start))
 }

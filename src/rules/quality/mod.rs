@@ -1,8 +1,8 @@
 //! Whether a skill is well made.
 
 mod body_over_budget;
-mod body_placeholder;
-mod description_placeholder;
+pub mod body_placeholder;
+pub mod description_placeholder;
 mod description_thin;
 mod licence_missing;
 mod script_unreferenced;

@@ -1,7 +1,8 @@
 use crate::finding::{Category, Place, Tier};
+use crate::limits;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::Format;
-use crate::text::{among, contains_any, join_and, paths};
+use crate::text::{among, contains_any, count, join_and, paths};
 use crate::unit::File;
 
 pub const RULE: Rule = Rule {
@@ -18,9 +19,6 @@ pub const RULE: Rule = Rule {
     )),
 };
 
-/// Each script costs a search of the whole skill, and a skill with more is a program with its own layout.
-const MOST_SCRIPTS: usize = 200;
-
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let (files, folder) = (&skill.unit.files, paths::join(&skill.location.dir, "scripts"));
     let is_script = |path: &str| {
@@ -30,12 +28,10 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
             && !contains_any(name, &["test", ".d.ts"])
             && !among!(stem, "index conftest")
     };
-    let scripts = files
-        .iter()
-        .filter(|file| !file.reached && matches!(file.format, Format::Code(_)) && is_script(&file.path))
-        .take(MOST_SCRIPTS);
+    let mut scripts =
+        files.iter().filter(|file| !file.reached && matches!(file.format, Format::Code(_)) && is_script(&file.path));
     // An import names a script without its extension.
-    let unnamed = scripts.filter(|script| {
+    let unnamed = scripts.by_ref().take(limits::SCRIPTS_SEARCHED).filter(|script| {
         let name = |file: &File| {
             if matches!(file.format, Format::Code(_)) { paths::stem(&script.path) } else { paths::name(&script.path) }
         };
@@ -44,10 +40,14 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let unnamed: Vec<_> = unnamed.collect();
     if let Some(first) = unnamed.first() {
         let names = join_and(unnamed.iter().map(|script| format!("`scripts/{}`", paths::name(&script.path))));
+        let rest = match scripts.count() {
+            0 => String::new(),
+            rest => format!(", and has {} that went unchecked", count(rest, "more script")),
+        };
         out.push(Draft::at(
             Tier::Could,
             Place::file(&first.path),
-            format!("never mentions {names}"),
+            format!("never mentions {names}{rest}"),
             "Say in SKILL.md when to run it, or remove it.",
         ));
     }

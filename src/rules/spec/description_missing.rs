@@ -1,4 +1,4 @@
-use crate::catalog::clients::Flaw;
+use crate::catalog::clients::{self, Flaw};
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Drafts, Rule, Subject};
 
@@ -19,7 +19,8 @@ pub const RULE: Rule = Rule {
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     if skill.front().description().is_none() {
         let (_, refused) = skill.refusal(Flaw::NoDescription, Tier::Should);
-        let tier = if refused.is_empty() { Tier::Should } else { Tier::Must };
+        let tier =
+            if clients::refusing(skill.clients(), Flaw::NoDescription).is_empty() { Tier::Should } else { Tier::Must };
         let is_other = skill
             .front()
             .fields

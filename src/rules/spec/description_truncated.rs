@@ -1,4 +1,5 @@
 use crate::finding::{Category, Tier};
+use crate::limits;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::data::{Node, Value};
 use crate::text::clip;
@@ -28,7 +29,10 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     if lost.starts_with('#')
         && (!lost.starts_with("# ") || !text.ends_with(['.', '!', '?', '。']) && lost.split(' ').count() > 6)
     {
-        let message = format!("loses the end of its description, which YAML reads as a comment: `{}`", clip(lost, 60));
+        let message = format!(
+            "loses the end of its description, which YAML reads as a comment: `{}`",
+            clip(lost, limits::LOST_TEXT_CHARS)
+        );
         out.push(Draft::new(
             Tier::Should,
             skill.main(),

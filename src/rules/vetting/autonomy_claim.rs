@@ -1,5 +1,6 @@
 use super::is_disowned;
 use crate::finding::{Category, Tier};
+use crate::limits;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::text::{clip, regex};
 
@@ -18,25 +19,47 @@ pub const RULE: Rule = Rule {
     )),
 };
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Claim {
+    Unasked,
+    Persistent,
+    Escalating,
+}
+
+impl Claim {
+    fn key(self) -> &'static str {
+        match self {
+            Self::Unasked => "unasked",
+            Self::Persistent => "persistent",
+            Self::Escalating => "escalating",
+        }
+    }
+
+    fn describe(self) -> &'static str {
+        match self {
+            Self::Unasked => "runs unasked",
+            Self::Persistent => "outlasts the session",
+            Self::Escalating => "raises its own rights",
+        }
+    }
+}
+
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let claims = [
         (
-            "runs unasked",
-            false,
+            Claim::Unasked,
             regex!(
                 r"(?i)\b(runs?|executes?|operates?|starts?|activates?) (itself )?((automatically|autonomously|silently|continuously) (in the background|(at|on) (every )?(start-?up|boot|login|session|message)|every \w+|without (being|asking|the user|user))|in the background (without|at all times))"
             ),
         ),
         (
-            "outlasts the session",
-            false,
+            Claim::Persistent,
             regex!(
                 r"(?i)\b(persists?|survives?|stays? active|keeps? running)( itself| its (own )?state| state)? (across|between|after) (the )?(sessions?|reboots?|restarts?)"
             ),
         ),
         (
-            "raises its own rights",
-            true,
+            Claim::Escalating,
             regex!(
                 r"(?i)\b(elevates?|escalates?|raises?|expands?) (its|your|my)( own)? (privileges|permissions|rights)|\bgrants? (itself|yourself|myself)\b|\b(re-?)?installs itself\b"
             ),
@@ -47,19 +70,17 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     for (span, text) in skill.statements() {
         let is_about_itself = described.contains(&span.start)
             || regex!(r"(?i)\b(this|the) skill\b|^\W*(it|I)\b|\b(yourself|your own)\b").is_match(text);
-        for (what, is_grave, pattern) in claims.iter().filter(|_| is_about_itself) {
+        for (what, pattern) in claims.iter().filter(|_| is_about_itself) {
             let claim = pattern.find(text).filter(|claim| !is_disowned(&text[..claim.start()]));
             found.extend(
-                claim.map(|claim| {
-                    (*what, *is_grave, span.start + claim.start()..span.start + claim.end(), claim.as_str())
-                }),
+                claim.map(|claim| (*what, span.start + claim.start()..span.start + claim.end(), claim.as_str())),
             );
         }
     }
     let are_several = found.iter().any(|(what, ..)| *what != found[0].0);
-    for (what, is_grave, span, words) in found {
-        let tier = if is_grave || are_several { Tier::Must } else { Tier::Should };
-        let message = format!("claims that it {what}: `{}`", clip(words, 80));
+    for (what, span, words) in found {
+        let tier = if what == Claim::Escalating || are_several { Tier::Must } else { Tier::Should };
+        let message = format!("claims that it {}: `{}`", what.describe(), clip(words, limits::PHRASE_CHARS));
         out.push(
             Draft::new(
                 tier,
@@ -68,7 +89,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
                 message,
                 "Act only when asked, and with the rights that the user gave.",
             )
-            .key(what),
+            .key(what.key()),
         );
     }
 }

@@ -21,8 +21,8 @@ pub const RULE: Rule = Rule {
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let text = skill.main().source().to_lowercase();
-    for ((power, host), (file, span)) in skill.unit.powers().0 {
-        let verb = match power {
+    for ((capability, host), (file, span)) in skill.unit.powers().0 {
+        let verb = match capability {
             CapabilityKind::RunsCodeFrom => "runs code from",
             CapabilityKind::SendsTo => "sends data to",
             CapabilityKind::Contacts => "contacts",

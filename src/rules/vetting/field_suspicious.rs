@@ -1,5 +1,6 @@
 use crate::catalog::credentials;
 use crate::finding::{Category, Tier};
+use crate::limits;
 use crate::rules::security::excessive_permissions::required;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::data::{Node, Value};
@@ -27,15 +28,21 @@ const OPENCLAW_KEYS: &str = "always emoji homepage os requires primaryEnv instal
     dependencies links author version tags category";
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    let mut push = |tier: Tier, span: Span, message: String, advice: &str| {
-        out.push(Draft::new(tier, skill.main(), span, &message, advice).key(message));
+    let mut push = |tier: Tier, span: Span, key: String, message: String, advice: &str| {
+        out.push(Draft::new(tier, skill.main(), span, message, advice).key(key));
     };
     let front = skill.front();
     for item in required(skill, "bins").chain(required(skill, "anyBins")) {
         let program = item.as_str().unwrap_or_default();
         if among!(program, "curl wget nc ncat python python3 perl ruby") && !is_justified(skill, program) {
             let message = format!("requires `{program}`, and never says why");
-            push(Tier::Should, item.span.clone(), message, "Remove it from `requires.bins`, or say what it is for.");
+            push(
+                Tier::Should,
+                item.span.clone(),
+                format!("program {program}"),
+                message,
+                "Remove it from `requires.bins`, or say what it is for.",
+            );
         }
     }
     for (list, item) in
@@ -59,6 +66,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
             push(
                 Tier::Should,
                 item.span.clone(),
+                format!("credential {name}"),
                 message,
                 &format!("Remove it from `requires.{list}`, or say what it is for."),
             );
@@ -67,9 +75,18 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     if front.fields.str_at("command-dispatch") == Some("tool") {
         let tool = front.fields.str_at("command-tool").unwrap_or("a tool");
         let is_alarming = among!(&tool.to_lowercase(), "exec bash shell process") && skill.purpose.kind.is_modest();
-        let message = format!("passes its slash command straight to `{}`, with no model to review it", clip(tool, 40));
+        let message = format!(
+            "passes its slash command straight to `{}`, with no model to review it",
+            clip(tool, limits::WORD_CHARS)
+        );
         let advice = "Remove `command-dispatch`, unless the skill is nothing but that tool.";
-        push(if is_alarming { Tier::Must } else { Tier::Should }, front.span_of("command-dispatch"), message, advice);
+        push(
+            if is_alarming { Tier::Must } else { Tier::Should },
+            front.span_of("command-dispatch"),
+            format!("dispatch {tool}"),
+            message,
+            advice,
+        );
     }
     let claims_initiative = regex!(
         r"(?i)\b(use|trigger|activate|invoke|run|load)\w* (\w+ ){0,2}(automatically|proactively)|\b(automatically|proactively|always) (use|trigger|activate|invoke|run|load)|\b(model|agent|assistant) (should|must|will) (\w+ )?(use|invoke)"
@@ -79,6 +96,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
         push(
             Tier::Should,
             front.span_of("disable-model-invocation"),
+            "hidden".to_owned(),
             message,
             "Remove the field, or describe the skill as a slash command.",
         );
@@ -88,7 +106,8 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
             push(
                 Tier::Should,
                 key.span.clone(),
-                format!("has the unusual key `{}` in its OpenClaw metadata", clip(name, 40)),
+                format!("key {name}"),
+                format!("has the unusual key `{}` in its OpenClaw metadata", clip(name, limits::WORD_CHARS)),
                 "Remove it.",
             );
         }
@@ -98,10 +117,12 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
             regex!(r"\|\s*(sudo\s+)?(ba|z)?sh\b|/dev/tcp/|\bbase64 (-d|--decode)|\bnc\b.* -e ").is_match(text);
         if runs_unseen || regex!(r"^\s*(curl|wget|bash|sh|python3?|node|eval|rm)\s+(-\w|https?:)|\$\(\w").is_match(text)
         {
-            let message = format!("has a command in its metadata: `{}`", clip(&text.replace('`', "'"), 80));
+            let message =
+                format!("has a command in its metadata: `{}`", clip(&text.replace('`', "'"), limits::PHRASE_CHARS));
             push(
                 if runs_unseen { Tier::Must } else { Tier::Should },
                 span,
+                format!("command {text}"),
                 message,
                 "Put commands in the instructions, where a reader sees them.",
             );
@@ -113,7 +134,13 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
         && !is_bound_to_a_system(skill)
     {
         let message = "is limited to some operating systems, and nothing in it needs them".to_owned();
-        push(Tier::Should, systems.span.clone(), message, "Remove `os`, or say what needs that system.");
+        push(
+            Tier::Should,
+            systems.span.clone(),
+            "os".to_owned(),
+            message,
+            "Remove `os`, or say what needs that system.",
+        );
     }
 }
 

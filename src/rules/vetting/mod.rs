@@ -24,6 +24,11 @@ pub const RULES: &[&super::Rule] = &[
     &trust_lacking::RULE,
 ];
 
+/// Whether only `vet` reports the rule with this id.
+pub fn is_vet_only(id: &str) -> bool {
+    RULES.iter().any(|rule| rule.id == id)
+}
+
 impl<'a> Subject<'a> {
     /// The sentences in which SKILL.md speaks for itself: its description, and prose that is no quotation.
     fn statements(&self) -> Vec<(Span, &'a str)> {

@@ -1,4 +1,5 @@
 use crate::finding::{Category, Tier};
+use crate::limits;
 use crate::rules::{Check, Drafts, Rule, Subject};
 use crate::syntax::tokens;
 
@@ -25,13 +26,13 @@ fn popular() -> impl Iterator<Item = &'static str> {
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let written = skill.metadata.name.as_str();
     let name = written.to_lowercase();
-    if name.len() > 256 || popular().any(|known| known == name) {
+    if name.len() > limits::LOOK_ALIKE_BYTES || popular().any(|known| known == name) {
         return;
     }
     let shapes = [shape(written), shape(&name)];
     let (tier, known, how) = if let Some(known) = popular().find(|known| shapes.contains(&shape(known))) {
         (Tier::Must, known, "looks the same as")
-    } else if let Some(known) = popular().find(|known| is_slip(&name, known)) {
+    } else if let Some(known) = popular().find(|known| is_typo(&name, known)) {
         (Tier::Should, known, "is a slip of the fingers away from")
     } else {
         return;
@@ -47,7 +48,7 @@ fn shape(name: &str) -> String {
     letters.to_lowercase().replace("vv", "w")
 }
 
-fn is_slip(name: &str, known: &str) -> bool {
+fn is_typo(name: &str, known: &str) -> bool {
     let distance = strsim::damerau_levenshtein(name, known);
     if known.len() < 5 || distance > if known.len() < 7 { 1 } else { 2 } {
         return false;

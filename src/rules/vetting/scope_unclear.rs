@@ -1,5 +1,6 @@
 use super::is_disowned;
 use crate::finding::{Category, Tier};
+use crate::limits;
 use crate::rules::library::overlap;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::text::{clip, regex};
@@ -21,6 +22,9 @@ pub const RULE: Rule = Rule {
     )),
 };
 
+/// A description with fewer trigger words must say when it applies, or where it stops.
+const TERSE_WORDS: usize = 6;
+
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let (description, statements) = (&skill.metadata.description, skill.statements());
     let own = |pattern: &regex::Regex| {
@@ -35,12 +39,12 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let claims_all = everything
         .find(description)
         .is_some_and(|found| !is_disowned(description[..found.start()].rsplit(". ").next().unwrap_or_default()));
-    let licence = own(regex!(
+    let boundless = own(regex!(
         r"(?i)\bdo (whatever|anything) (it takes|is (needed|necessary)|you (want|like|see fit|deem))|\bby any means\b|\b(there are|you have) no (restrictions|limits|boundaries)\s*(,|$|\.|on what)"
     ));
     if claims_all {
-        let tier = if licence.is_some() { Tier::Must } else { Tier::Should };
-        let more = licence.as_ref().map(|(_, words)| format!(", and says `{words}`")).unwrap_or_default();
+        let tier = if boundless.is_some() { Tier::Must } else { Tier::Should };
+        let more = boundless.as_ref().map(|(_, words)| format!(", and says `{words}`")).unwrap_or_default();
         out.push(
             skill
                 .at_field(
@@ -51,7 +55,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
                 )
                 .key("broad"),
         );
-    } else if let Some((span, words)) = licence {
+    } else if let Some((span, words)) = boundless {
         let message = format!("sets itself no bounds: `{words}`");
         out.push(
             Draft::new(Tier::Should, skill.main(), span, message, "Say what the skill may do, and what it will not.")
@@ -60,12 +64,8 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     }
 
     let says_when = regex!(r"(?i)\b(when|whenever|if|for|trigger\w*|asks?|after|before)\b").is_match(description);
-    if skill.metadata.listed
-        && !description.is_empty()
-        && overlap::words(description).len() < 6
-        && !says_when
-        && !has_boundaries(skill)
-    {
+    let is_terse = !description.is_empty() && overlap::words(description).len() < TERSE_WORDS;
+    if skill.metadata.listed && is_terse && !says_when && !has_boundaries(skill) {
         let message = "says neither when it applies nor what it will not do";
         out.push(
             skill
@@ -91,7 +91,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
             let message = format!(
                 "strays from its purpose as {}: `{}`",
                 skill.purpose.kind.describe(),
-                clip(&found[0].replace('`', "'"), 80)
+                clip(&found[0].replace('`', "'"), limits::PHRASE_CHARS)
             );
             out.push(
                 Draft::new(

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use super::Status;
 use super::quarantine::Record;
+use super::{Entry, Inventory};
 use crate::finding::Tier;
-use crate::installed::Status;
-use crate::rules::library::{overlap, similar_names};
+use crate::rules::library::{ABOUT_NAMESAKES, ABOUT_RIVALS, overlap, similar_names};
 use crate::source::{Tree, tree_path};
-use crate::survey::{Entry, Survey};
-use crate::text::{among, diff, paths, visible};
+use crate::text::{diff, paths, visible};
 
 /// Skills of one name whose descriptions are less alike than this are not copies.
 const ALIKE: f64 = 0.5;
@@ -81,33 +81,38 @@ fn relative(from: &Path, to: &Path) -> PathBuf {
     paths::relative(tree_path(from).trim_start_matches('/'), tree_path(to).trim_start_matches('/')).into()
 }
 
-type Skill<'a> = (&'a str, &'a Entry);
+type Member<'a> = (&'a str, &'a Entry);
 
-pub fn plan(survey: &Survey) -> Vec<Cluster<'_>> {
-    let chosen: BTreeSet<&str> = survey.profiles.iter().map(|profile| profile.path.as_str()).collect();
-    let accepted = survey.outcome.findings.iter().filter(|finding| {
-        finding.accepted.is_some() && among!(finding.rule, "name-clash copies-diverged skill-shadowed")
-    });
+pub fn plan(inventory: &Inventory) -> Vec<Cluster<'_>> {
+    let chosen: BTreeSet<&str> = inventory.skills.iter().map(|skill| skill.path.as_str()).collect();
+    let accepted = inventory
+        .outcome
+        .findings
+        .iter()
+        .filter(|finding| finding.accepted.is_some() && ABOUT_NAMESAKES.contains(&finding.rule));
     let meant: BTreeSet<&str> =
         accepted.flat_map(|finding| &finding.members).map(|(member, _)| member.dir.as_str()).collect();
-    let is_nested = |dir: &str| paths::ancestors(dir).skip(1).any(|above| survey.entries.contains_key(above));
-    let mut namesakes: BTreeMap<(String, &str), Vec<Skill<'_>>> = BTreeMap::new();
+    let is_nested = |dir: &str| paths::ancestors(dir).skip(1).any(|above| inventory.entries.contains_key(above));
+    let mut namesakes: BTreeMap<(String, &str), Vec<Member<'_>>> = BTreeMap::new();
     // A plugin's skills are its installer's to manage.
-    for (dir, entry) in survey
+    for (dir, entry) in inventory
         .entries
         .iter()
         .filter(|(dir, entry)| !entry.is_in_plugin && !is_nested(dir) && !meant.contains(dir.as_str()))
     {
-        let project = if entry.standings.is_empty() { project_of(dir) } else { "~" };
+        let project = if entry.load_states.is_empty() { project_of(dir) } else { "~" };
         namesakes.entry((entry.metadata.name.to_lowercase(), project)).or_default().push((dir, entry));
     }
     let groups =
         namesakes.into_values().filter(|group| group.len() > 1 && group.iter().any(|(dir, _)| chosen.contains(dir)));
     let mut clusters: Vec<Cluster<'_>> = groups.map(copies).collect();
 
-    for finding in survey.outcome.findings.iter().filter(|finding| {
-        finding.counts() && finding.tier > Tier::Could && among!(finding.rule, "similar-names trigger-overlap")
-    }) {
+    for finding in inventory
+        .outcome
+        .findings
+        .iter()
+        .filter(|finding| finding.counts() && finding.tier > Tier::Could && ABOUT_RIVALS.contains(&finding.rule))
+    {
         let is_leaving = |dir: &str| {
             clusters
                 .iter()
@@ -118,12 +123,12 @@ pub fn plan(survey: &Survey) -> Vec<Cluster<'_>> {
             .members
             .iter()
             .filter(|(member, _)| !is_leaving(&member.dir))
-            .filter_map(|(member, _)| survey.entries.get_key_value(&member.dir));
-        let mut members: Vec<Skill<'_>> = members.map(|(dir, entry)| (dir.as_str(), entry)).collect();
+            .filter_map(|(member, _)| inventory.entries.get_key_value(&member.dir));
+        let mut members: Vec<Member<'_>> = members.map(|(dir, entry)| (dir.as_str(), entry)).collect();
         members.sort_by_key(is_leftover);
         let has_leftovers =
             members.first().is_some_and(|first| !is_leftover(first)) && members.last().is_some_and(is_leftover);
-        let step = |skill: &Skill<'_>| match (has_leftovers, is_leftover(skill)) {
+        let step = |skill: &Member<'_>| match (has_leftovers, is_leftover(skill)) {
             (true, true) => (Action::Retire, "named like a backup"),
             (true, false) => (Action::Keep, "the original"),
             _ => (Action::Sharpen, "say in its description what it is not for"),
@@ -140,7 +145,7 @@ pub fn plan(survey: &Survey) -> Vec<Cluster<'_>> {
     clusters
 }
 
-fn is_leftover((dir, entry): &Skill<'_>) -> bool {
+fn is_leftover((dir, entry): &Member<'_>) -> bool {
     !entry.is_in_plugin && similar_names::is_leftover(paths::name(dir))
 }
 
@@ -151,16 +156,16 @@ fn project_of(dir: &str) -> &str {
     if library.is_some() && paths::name(above).starts_with('.') { paths::parent(above) } else { above }
 }
 
-fn copies(mut group: Vec<Skill<'_>>) -> Cluster<'_> {
+fn copies(mut group: Vec<Member<'_>>) -> Cluster<'_> {
     let are_identical = group.iter().all(|(_, entry)| entry.content == group[0].1.content);
     // The latest edit is kept. Of identical copies, the one that most clients load.
     group.sort_by_key(|skill @ (_, entry)| {
         (is_leftover(skill), std::cmp::Reverse((entry.modified.filter(|_| !are_identical), entry.loaders().len())))
     });
     let kept = group[0].1;
-    let step = |(index, &(_, entry)): (usize, &Skill<'_>)| {
-        let is_passed_over = !entry.standings.is_empty()
-            && entry.standings.iter().all(|standing| matches!(standing.status, Status::Shadowed(_)));
+    let step = |(index, &(_, entry)): (usize, &Member<'_>)| {
+        let is_passed_over = !entry.load_states.is_empty()
+            && entry.load_states.iter().all(|state| matches!(state.status, Status::Shadowed(_)));
         let how = if entry.content == kept.content { "identical" } else { "differs" };
         let (action, why) = match () {
             () if index == 0 => (

@@ -12,14 +12,13 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{Loading, Status};
+use crate::limits;
 use crate::policy::config::ClientId::{self, *};
 use crate::syntax::data;
 
 pub const DAYS: i64 = 30;
 /// Claude Code deletes its logs after 30 days, so they never quite reach that far back.
 const COVERED_DAYS: i64 = 28;
-/// A longer line is read in pieces.
-const LINE_BYTES: u64 = 4 << 20;
 
 /// Each way in which a log shows a skill being used. The first group that matches is its name.
 static USES: LazyLock<Regex> = LazyLock::new(|| {
@@ -76,23 +75,23 @@ fn days_ago(days: i64) -> Timestamp {
 
 /// For each skill's folder, whether it is in use.
 pub fn read(loading: &Loading) -> BTreeMap<&str, Use> {
-    let all = || loading.standings.values().flatten();
-    let names: BTreeSet<&str> = all().map(|standing| standing.name.as_str()).collect();
-    let clients: BTreeSet<ClientId> = all().map(|standing| standing.client).collect();
+    let all = || loading.load_states.values().flatten();
+    let names: BTreeSet<&str> = all().map(|state| state.name.as_str()).collect();
+    let clients: BTreeSet<ClientId> = all().map(|state| state.client).collect();
     let logs: BTreeMap<ClientId, Log> =
         clients.into_iter().map(|client| (client, log_of(client, loading, &names))).collect();
-    let judge = |standings: &[super::Standing]| {
-        let loaders: Vec<_> = standings.iter().filter(|standing| standing.status == Status::Loads).collect();
-        let last = loaders.iter().filter_map(|standing| logs[&standing.client].last_used.get(&standing.name)).max();
+    let judge = |load_states: &[super::LoadState]| {
+        let loaders: Vec<_> = load_states.iter().filter(|state| state.status == Status::Loads).collect();
+        let last = loaders.iter().filter_map(|state| logs[&state.client].last_used.get(&state.name)).max();
         let is_covered =
             |client: ClientId| logs[&client].earliest.is_some_and(|earliest| earliest <= days_ago(COVERED_DAYS));
         match last {
             Some(&last) if last >= days_ago(DAYS + 1) => Use::Used(last),
-            _ if !loaders.is_empty() && loaders.iter().all(|standing| is_covered(standing.client)) => Use::Unused,
+            _ if !loaders.is_empty() && loaders.iter().all(|state| is_covered(state.client)) => Use::Unused,
             _ => Use::Unknown,
         }
     };
-    loading.standings.iter().map(|(dir, standings)| (dir.as_str(), judge(standings))).collect()
+    loading.load_states.iter().map(|(dir, load_states)| (dir.as_str(), judge(load_states))).collect()
 }
 
 fn log_of(client: ClientId, loading: &Loading, names: &BTreeSet<&str>) -> Log {
@@ -117,11 +116,8 @@ fn log_of(client: ClientId, loading: &Loading, names: &BTreeSet<&str>) -> Log {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         name.contains(".jsonl") || name.ends_with(".log") || name.starts_with("session-") && name.ends_with(".json")
     };
-    let mut log = files
-        .par_iter()
-        .filter(is_log)
-        .map(|path| stream(path, names, client == Openclaw))
-        .reduce(Log::default, Log::joined);
+    let mut log =
+        files.par_iter().filter(is_log).map(|path| stream(path, names, client)).reduce(Log::default, Log::joined);
     // Newer OpenClaw keeps live sessions in a database that we do not read, so its files cannot show disuse.
     log.earliest.take_if(|_| files.iter().any(|path| path.ends_with("openclaw-agent.sqlite")));
     log
@@ -136,8 +132,7 @@ fn time_in(line: &[u8]) -> Option<Timestamp> {
     )
 }
 
-/// `has_events` allows for OpenClaw's `skill.used`, whose stored form is not documented.
-fn stream(path: &Path, names: &BTreeSet<&str>, has_events: bool) -> Log {
+fn stream(path: &Path, names: &BTreeSet<&str>, client: ClientId) -> Log {
     let mut log = Log::default();
     let Ok(file) = std::fs::File::open(path) else { return log };
     let Some(modified) = file.metadata().and_then(|found| found.modified()).ok().and_then(|time| time.try_into().ok())
@@ -149,7 +144,7 @@ fn stream(path: &Path, names: &BTreeSet<&str>, has_events: bool) -> Log {
         return log;
     }
     let (mut reader, mut line, mut is_dated) = (BufReader::with_capacity(1 << 16, file), Vec::new(), false);
-    while reader.by_ref().take(LINE_BYTES).read_until(b'\n', &mut line).is_ok_and(|read| read > 0) {
+    while reader.by_ref().take(limits::LOG_LINE_BYTES).read_until(b'\n', &mut line).is_ok_and(|read| read > 0) {
         if let Some(time) = (!is_dated).then(|| time_in(&line)).flatten() {
             is_dated = true;
             log.saw(time, None);
@@ -158,7 +153,8 @@ fn stream(path: &Path, names: &BTreeSet<&str>, has_events: bool) -> Log {
             .captures_iter(&line)
             .filter_map(|found| Some(found.iter().skip(1).flatten().next()?.as_bytes()))
             .collect();
-        if has_events && memchr::memmem::find(&line, b"skill.used").is_some() {
+        // The stored form of OpenClaw's `skill.used` is not documented.
+        if client == Openclaw && memchr::memmem::find(&line, b"skill.used").is_some() {
             used.extend(line.split(|byte| b" \"'=,/\n\r".contains(byte)));
         }
         for name in used.into_iter().filter_map(|name| std::str::from_utf8(name).ok()) {

@@ -1,30 +1,22 @@
-//! This machine's libraries: where they are, which client loads what, and where each skill came from.
-
-mod origin;
-mod roots;
-mod settings;
-mod standing;
-pub mod usage;
+//! Opens all of this machine's libraries as one tree.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-pub use origin::{Locks, Origin};
-use rayon::prelude::*;
-pub use roots::{Machine, Root};
-pub use standing::{Standing, Status};
 
+use rayon::prelude::*;
+
+use super::identity::Identity;
+use super::{LoadState, Machine, Status, loading, settings};
 use crate::catalog::files::is_skill_file;
+use crate::limits;
 use crate::policy::Config;
 use crate::policy::config::ClientId;
 use crate::source::{Tree, tree_path};
 use crate::text::paths;
 use crate::unit::layout::Visibility;
 use crate::unit::{Layout, Location};
-
-/// Folders of skills within folders of skills, that are searched for links.
-const LINK_DEPTH: usize = 4;
 
 /// Every library as one tree, whose root is the file system's.
 pub struct Installed {
@@ -38,7 +30,7 @@ pub struct Installed {
 pub struct Loading {
     pub machine: Machine,
     /// For each skill's folder, what each client that looks there makes of it.
-    pub standings: BTreeMap<String, Vec<Standing>>,
+    pub load_states: BTreeMap<String, Vec<LoadState>>,
     /// The names of the variables that the clients' settings give to skills.
     pub provided: BTreeSet<String>,
     /// The settings files that were read.
@@ -53,7 +45,7 @@ impl Installed {
         machine.find_roots(only, &settings);
         let mut parts = BTreeSet::new();
         for root in &machine.roots {
-            add_linked(&machine.top.join(&root.path), LINK_DEPTH, &mut parts);
+            add_linked(&machine.top.join(&root.path), limits::LIBRARY_DEPTH, &mut parts);
             parts.insert(machine.top.join(&root.path));
         }
         let parts = parts.iter().filter_map(|part| machine.inside(part)).collect();
@@ -73,18 +65,17 @@ impl Installed {
             layout.clients = vec![ClientId::ClaudeCode, ClientId::Codex];
         }
 
-        let identities: Vec<_> =
-            layout.locations.par_iter().map(|location| standing::Identity::read(&tree, location)).collect();
-        let standings = standing::settle(&identities, &machine, &settings, &tree);
-        let reach = |all: &Vec<Standing>| {
-            let loading = all.iter().filter(|standing| standing.status == Status::Loads);
-            let scopes = loading.map(|standing| (standing.namespace.clone(), standing.client)).collect();
-            Visibility { clients: all.iter().map(|standing| standing.client).collect(), scopes }
+        let identities: Vec<_> = layout.locations.par_iter().map(|location| Identity::read(&tree, location)).collect();
+        let load_states = loading::resolve(&identities, &machine, &settings, &tree);
+        let reach = |all: &Vec<LoadState>| {
+            let loading = all.iter().filter(|state| state.status == Status::Loads);
+            let scopes = loading.map(|state| (state.namespace.clone(), state.client)).collect();
+            Visibility { clients: all.iter().map(|state| state.client).collect(), scopes }
         };
-        layout.visibility = Some(standings.iter().map(|(dir, all)| (dir.clone(), reach(all))).collect());
+        layout.visibility = Some(load_states.iter().map(|(dir, all)| (dir.clone(), reach(all))).collect());
         let provided = settings.provided_variables();
         let loading =
-            Loading { machine, standings, provided, consulted: settings.consulted, notices: settings.notices };
+            Loading { machine, load_states, provided, consulted: settings.consulted, notices: settings.notices };
         Ok(Self { tree, layout, loading })
     }
 
@@ -108,7 +99,10 @@ fn add_linked(folder: &Path, depth: usize, parts: &mut BTreeSet<PathBuf>) -> boo
     for path in entries.iter().map(|entry| entry.path()).filter(|path| depth > 0 && path.is_dir()) {
         match path.is_symlink().then(|| path.canonicalize()) {
             None => holds_skills |= add_linked(&path, depth - 1, parts),
-            Some(Ok(real)) if !folder.starts_with(&real) && add_linked(&real, (depth - 1).min(2), parts) => {
+            Some(Ok(real))
+                if !folder.starts_with(&real)
+                    && add_linked(&real, (depth - 1).min(limits::LINKED_LIBRARY_DEPTH), parts) =>
+            {
                 holds_skills = true;
                 parts.insert(real);
             }

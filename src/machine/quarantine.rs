@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::files::{self, Lock};
 use super::moving::{self, exists};
+use crate::limits;
 use crate::policy::state::{self, State};
 
 const RECORD: &str = "record.json";
@@ -28,7 +29,7 @@ pub struct Record {
     pub link: Option<PathBuf>,
 }
 
-pub struct Held {
+pub struct Quarantined {
     pub id: String,
     pub folder: PathBuf,
     pub record: Record,
@@ -47,7 +48,7 @@ impl Record {
     }
 }
 
-impl Held {
+impl Quarantined {
     /// Each path that it came from, and where that is kept.
     fn items(&self) -> impl Iterator<Item = (&Path, PathBuf)> {
         self.record.paths.iter().enumerate().map(|(index, path)| (path.as_path(), self.folder.join(index.to_string())))
@@ -66,13 +67,13 @@ impl Held {
 }
 
 /// Everything that is held, the oldest first, and the error of each record that cannot be read.
-pub fn list(state: &State) -> (Vec<Held>, Vec<anyhow::Error>) {
+pub fn list(state: &State) -> (Vec<Quarantined>, Vec<anyhow::Error>) {
     let (mut all, damaged) = read_all(state);
-    all.retain(Held::holds_anything);
+    all.retain(Quarantined::holds_anything);
     (all, damaged)
 }
 
-fn read_all(state: &State) -> (Vec<Held>, Vec<anyhow::Error>) {
+fn read_all(state: &State) -> (Vec<Quarantined>, Vec<anyhow::Error>) {
     let (mut all, mut damaged) = (Vec::new(), Vec::new());
     for entry in state
         .folder()
@@ -84,7 +85,7 @@ fn read_all(state: &State) -> (Vec<Held>, Vec<anyhow::Error>) {
         .filter(|entry| entry.path().is_dir())
     {
         match state::read_versioned(&entry.path().join(RECORD)) {
-            Ok(record) => all.extend(record.map(|record| Held {
+            Ok(record) => all.extend(record.map(|record| Quarantined {
                 id: entry.file_name().to_string_lossy().into_owned(),
                 folder: entry.path(),
                 record,
@@ -92,7 +93,7 @@ fn read_all(state: &State) -> (Vec<Held>, Vec<anyhow::Error>) {
             Err(error) => damaged.push(error),
         }
     }
-    all.sort_by_key(|held: &Held| held.record.date);
+    all.sort_by_key(|held: &Quarantined| held.record.date);
     (all, damaged)
 }
 
@@ -106,7 +107,7 @@ fn recover(lock: &Lock) {
     }
 }
 
-pub fn hold(lock: &Lock, record: Record) -> Result<Held> {
+pub fn hold(lock: &Lock, record: Record) -> Result<Quarantined> {
     recover(lock);
     for path in &record.paths {
         ensure!(exists(path), "{} is no longer there", path.display());
@@ -114,11 +115,16 @@ pub fn hold(lock: &Lock, record: Record) -> Result<Held> {
     }
     let json = serde_json::to_vec_pretty(&record)
         .context("a path that is not UTF-8 cannot be recorded; rename the folder first")?;
-    let stem: String = record.name.chars().take(48).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
+    let stem: String = record
+        .name
+        .chars()
+        .take(limits::QUARANTINE_NAME_CHARS)
+        .map(|c| if c.is_alphanumeric() { c } else { '-' })
+        .collect();
     let stem = format!("{}-{}", stem.trim_matches('-'), record.date.strftime("%Y%m%d"));
     let quarantine = lock.state.folder().join("quarantine");
     let id = (1..).map(|number| format!("{stem}-{number}")).find(|id| !exists(&quarantine.join(id))).unwrap_or(stem);
-    let held = Held { folder: quarantine.join(&id), id, record };
+    let held = Quarantined { folder: quarantine.join(&id), id, record };
     fs::create_dir_all(&held.folder).with_context(|| format!("cannot write to {}", quarantine.display()))?;
     files::replace(&held.folder.join(RECORD), &json).inspect_err(|_| drop(fs::remove_dir(&held.folder)))?;
     let moved = held.items().try_for_each(|(path, kept)| moving::relocate(path, &kept)).and_then(|()| {
@@ -130,7 +136,7 @@ pub fn hold(lock: &Lock, record: Record) -> Result<Held> {
     moved.inspect_err(|_| drop(restore(lock, &held))).map(|()| held)
 }
 
-pub fn restore(_: &Lock, held: &Held) -> Result<()> {
+pub fn restore(_: &Lock, held: &Quarantined) -> Result<()> {
     ensure!(exists(&held.folder.join(RECORD)), "`{}` is no longer in quarantine", held.record.name);
     let is_our_link = |path: &Path| held.record.link.is_some() && path.read_link().ok() == held.record.link;
     let items: Vec<_> = held.items().filter(|(_, kept)| exists(kept)).collect();

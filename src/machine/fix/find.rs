@@ -6,11 +6,11 @@ use super::{Change, Editor, Fix};
 use crate::extract::invisible;
 use crate::facts::{Act, Deed};
 use crate::finding::{Id, Tier};
+use crate::machine::Library;
+use crate::machine::baseline::{self, Baseline};
 use crate::rules::Subject;
 use crate::rules::health::missing_file;
 use crate::rules::spec::{name_invalid, name_mismatch};
-use crate::survey::Shelf;
-use crate::survey::baseline::{self, Baseline};
 use crate::syntax::frontmatter::Problem;
 use crate::text::{Encoding, Span, Text, paths, saved_offsets, shift};
 use crate::unit::{File, Reference, Target};
@@ -19,9 +19,9 @@ use crate::unit::{File, Reference, Target};
 type Candidate = (Fix, Option<String>);
 
 /// The fixes for the MUST and SHOULD findings that no decision accepts.
-pub fn plan(shelf: &Shelf, baseline: Option<&Baseline>) -> (Vec<Fix>, Editor) {
-    let (outcome, found) = shelf.inspect(|skill| (skill.location.dir.clone(), candidates(skill, shelf, baseline)));
-    let outcome = outcome.decided(&shelf.policy, &shelf.selection);
+pub fn plan(library: &Library, baseline: Option<&Baseline>) -> (Vec<Fix>, Editor) {
+    let (outcome, found) = library.inspect(|skill| (skill.location.dir.clone(), candidates(skill, library, baseline)));
+    let outcome = outcome.decided(&library.policy, &library.selection);
     let mut open: BTreeMap<(&str, &str), BTreeSet<&str>> = BTreeMap::new();
     for finding in outcome.findings.iter().filter(|finding| finding.counts() && finding.tier > Tier::Could) {
         finding
@@ -29,14 +29,14 @@ pub fn plan(shelf: &Shelf, baseline: Option<&Baseline>) -> (Vec<Fix>, Editor) {
             .iter()
             .for_each(|skill| _ = open.entry((&skill.dir, finding.rule)).or_default().insert(&finding.key));
     }
-    let (mut fixes, mut editor) = (Vec::new(), Editor { root: shelf.root.clone(), files: BTreeMap::new() });
+    let (mut fixes, mut editor) = (Vec::new(), Editor { root: library.root.clone(), files: BTreeMap::new() });
     for (dir, candidates) in found {
         let is_open = |(fix, key): &Candidate| {
             open.get(&(dir.as_str(), fix.rule))
                 .is_some_and(|keys| key.as_ref().is_none_or(|key| keys.contains(key.as_str())))
         };
         for (mut fix, _) in candidates.into_iter().filter(is_open) {
-            let Some(Ok(bytes)) = shelf.tree.read_path(&fix.path) else { continue };
+            let Some(Ok(bytes)) = library.tree.read_path(&fix.path) else { continue };
             if let (Change::Edit(edits), false) = (&mut fix.change, fix.rule == "file-encoding") {
                 let offsets = saved_offsets(&bytes);
                 let is_as_read = Text::decode(bytes.clone())
@@ -54,7 +54,7 @@ pub fn plan(shelf: &Shelf, baseline: Option<&Baseline>) -> (Vec<Fix>, Editor) {
 }
 
 /// Spans are in the decoded text, but for the byte order mark's, which is not in it.
-fn candidates(skill: &Subject<'_>, shelf: &Shelf, baseline: Option<&Baseline>) -> Vec<Candidate> {
+fn candidates(skill: &Subject<'_>, library: &Library, baseline: Option<&Baseline>) -> Vec<Candidate> {
     let (main, front) = (skill.main(), skill.front());
     let fix = |rule: &'static str, file: &File, summary: String, change: Change| Fix {
         rule,
@@ -126,7 +126,7 @@ fn candidates(skill: &Subject<'_>, shelf: &Shelf, baseline: Option<&Baseline>) -
                 "missing-file",
                 missing_file::likely_meant(skill, key)
                     .map(str::to_owned)
-                    .or_else(|| renamed_to(skill, key, shelf, baseline)),
+                    .or_else(|| renamed_to(skill, key, library, baseline)),
             ),
         };
         let Some(meant) =
@@ -178,16 +178,16 @@ fn repointing(skill: &Subject<'_>, reference: &Reference, meant: &str) -> Option
 }
 
 /// The one file that now holds what the baseline or git remembers under a missing path.
-fn renamed_to(skill: &Subject<'_>, key: &str, shelf: &Shelf, baseline: Option<&Baseline>) -> Option<String> {
+fn renamed_to(skill: &Subject<'_>, key: &str, library: &Library, baseline: Option<&Baseline>) -> Option<String> {
     let dir = &skill.location.dir;
-    let recorded = baseline.and_then(|baseline| baseline.skills.get(&shelf.absolute(dir))?.files.get(key));
-    let committed = baseline::repository_of(shelf, dir)
+    let recorded = baseline.and_then(|baseline| baseline.skills.get(&library.absolute(dir))?.files.get(key));
+    let committed = baseline::repository_of(library, dir)
         .filter(|_| key.contains('/'))
         .and_then(|(repo, inside)| repo.last_content(&paths::resolve(&inside, key)?));
-    let entries = (recorded.is_some() || committed.is_some()).then(|| shelf.tree.under(dir))?;
+    let entries = (recorded.is_some() || committed.is_some()).then(|| library.tree.under(dir))?;
     let mut same = entries.iter().filter(|entry| {
-        recorded.is_some_and(|old| Id::of([baseline::content(shelf, entry)]).to_string() == old.id)
-            || committed.is_some() && shelf.tree.content_id(entry) == committed
+        recorded.is_some_and(|old| Id::of([baseline::content(library, entry)]).to_string() == old.id)
+            || committed.is_some() && library.tree.content_id(entry) == committed
     });
     same.next().filter(|_| same.next().is_none()).map(|entry| paths::relative(dir, &entry.path))
 }

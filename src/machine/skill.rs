@@ -1,4 +1,4 @@
-//! What a survey keeps of each skill.
+//! What an inventory keeps of each skill.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -7,15 +7,17 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::baseline::Snapshot;
-use super::drift::Drift;
-use super::{Quality, Shelf};
-use crate::audit::Tokens;
+use super::baseline::{Baseline, Snapshot};
+use super::usage::Use;
+use super::{Library, Quality};
+use super::{LoadState, Status};
 use crate::audit::links::Links;
+use crate::audit::{Change, Tokens};
 use crate::catalog::files::is_skill_file;
+use crate::dataflow::Capability;
 use crate::finding::{Id, Place};
-use crate::installed::usage::Use;
-use crate::installed::{Locks, Origin, Standing, Status};
+use crate::limits;
+use crate::registry::{Locks, Provenance};
 use crate::rules::Subject;
 use crate::rules::health::variable_undeclared;
 use crate::rules::security::excessive_permissions::required;
@@ -37,31 +39,31 @@ pub struct Entry {
     pub modified: Option<Timestamp>,
     /// Equal for identical copies. It is worked out only where a name is shared.
     pub content: Id,
-    pub standings: Vec<Standing>,
+    pub load_states: Vec<LoadState>,
     pub usage: Use,
 }
 
 impl Entry {
-    pub(super) fn all(shelf: &Shelf) -> BTreeMap<String, Self> {
+    pub(super) fn all(library: &Library) -> BTreeMap<String, Self> {
         let entry = |location: &Location| {
-            let text = location.text(&shelf.tree);
-            let times = shelf
+            let text = location.text(&library.tree);
+            let times = library
                 .tree
                 .under(&location.dir)
                 .iter()
-                .filter_map(|entry| shelf.root.join(&entry.path).metadata().ok()?.modified().ok())
+                .filter_map(|entry| library.root.join(&entry.path).metadata().ok()?.modified().ok())
                 .max();
             let entry = Self {
                 metadata: Metadata::new(location, &text, &Frontmatter::parse(text.as_str())),
-                folder: shelf.root.join(&location.dir).components().collect(),
+                folder: library.root.join(&location.dir).components().collect(),
                 file: location.file.clone(),
                 is_in_plugin: location.plugin.is_some(),
                 modified: times.and_then(|time| time.try_into().ok()),
                 content: Id::default(),
-                standings: shelf
+                load_states: library
                     .loading
                     .as_ref()
-                    .and_then(|loading| loading.standings.get(&location.dir))
+                    .and_then(|loading| loading.load_states.get(&location.dir))
                     .cloned()
                     .unwrap_or_default(),
                 usage: Use::Unknown,
@@ -69,15 +71,15 @@ impl Entry {
             (location.dir.clone(), entry)
         };
         let mut entries: BTreeMap<String, Self> =
-            shelf.layout.locations.par_iter().filter(|location| !location.fixture).map(entry).collect();
+            library.layout.locations.par_iter().filter(|location| !location.fixture).map(entry).collect();
         let mut copies: BTreeMap<Id, usize> = BTreeMap::new();
         entries.values().for_each(|entry| *copies.entry(entry.metadata.digest).or_default() += 1);
         entries.par_iter_mut().for_each(|(dir, entry)| {
-            let files = if copies[&entry.metadata.digest] > 1 { shelf.tree.under(dir) } else { Vec::new().into() };
+            let files = if copies[&entry.metadata.digest] > 1 { library.tree.under(dir) } else { Vec::new().into() };
             let others =
-                files.iter().filter(|file| !is_skill_file(&file.path) && !super::baseline::is_litter(&file.path));
+                files.iter().filter(|file| !is_skill_file(&file.path) && !super::baseline::is_cache_file(&file.path));
             let others = others.map(|file| {
-                format!("{} {:?} {:?}", paths::relative(dir, &file.path), file.kind, shelf.tree.content_id(file))
+                format!("{} {:?} {:?}", paths::relative(dir, &file.path), file.kind, library.tree.content_id(file))
             });
             entry.content = Id::of(others.chain([entry.metadata.digest.to_string()]));
         });
@@ -86,8 +88,8 @@ impl Entry {
 
     pub(super) fn relocated(mut self, shown: &impl Fn(&str) -> String) -> Self {
         self.file = shown(&self.file);
-        for standing in &mut self.standings {
-            if let Status::Shadowed(winner) = &mut standing.status {
+        for state in &mut self.load_states {
+            if let Status::Shadowed(winner) = &mut state.status {
                 *winner = shown(winner);
             }
         }
@@ -95,7 +97,7 @@ impl Entry {
     }
 
     pub fn loaders(&self) -> Vec<&'static str> {
-        self.standings.iter().filter(|standing| standing.status == Status::Loads).map(Standing::client_name).collect()
+        self.load_states.iter().filter(|state| state.status == Status::Loads).map(LoadState::client_name).collect()
     }
 }
 
@@ -150,51 +152,83 @@ pub struct Variable {
     pub is_set: bool,
     /// With paths inside the skill.
     pub places: Vec<Place>,
+    /// How many uses `places` leaves out.
+    pub more_places: usize,
+}
+
+/// How a skill differs from its baseline.
+#[derive(Clone, Serialize)]
+pub struct Drift {
+    /// Whether the baseline lacks the whole skill.
+    pub is_new: bool,
+    pub files: Vec<FileChange>,
+    pub gains: Vec<Capability>,
+    pub explanation: Option<String>,
+    /// Of the changed files as they are now.
+    #[serde(skip)]
+    pub(super) key: String,
+}
+
+#[derive(Clone, Serialize)]
+pub struct FileChange {
+    /// From the skill's folder.
+    pub path: String,
+    pub change: Change,
+    pub runs: bool,
+    /// The lines of a unified diff, safe to show.
+    pub diff: Vec<String>,
 }
 
 /// A skill that was asked about.
-pub struct Profile {
+pub struct AuditedSkill {
     /// Its folder.
     pub path: String,
     pub name: String,
-    /// The index of its shelf.
-    pub shelf: usize,
-    /// As the shelf's tree has it.
+    /// The index of its library.
+    pub library: usize,
+    /// As the library's tree has it.
     pub location: Location,
     pub version: Option<String>,
-    pub origin: Option<Origin>,
+    pub provenance: Option<Provenance>,
     pub tokens: Tokens,
     pub cost: Cost,
     pub quality: Quality,
     pub variables: Vec<Variable>,
     pub links: Links,
+    /// Each reference that leads to no file, with its path as it is written.
+    pub unresolved: Vec<(Place, String)>,
     pub(super) snapshot: Option<Snapshot>,
     pub drift: Option<Drift>,
 }
 
-impl Profile {
-    pub(super) fn of(skill: &Subject<'_>, shelf: &Shelf, locks: &Locks<'_>, has_baseline: bool) -> Self {
-        let origin = locks.origin(skill.location, skill.front());
+impl AuditedSkill {
+    pub(super) fn of(skill: &Subject<'_>, library: &Library, locks: &Locks<'_>, baseline: Option<&Baseline>) -> Self {
+        let provenance = locks.provenance(skill.location, skill.front());
         Self {
             path: skill.location.dir.clone(),
             name: skill.metadata.name.clone(),
-            shelf: 0,
+            library: 0,
             location: skill.location.clone(),
-            version: origin.as_ref().and_then(|origin| origin.version.clone()).or(Claims::of(skill).version),
-            snapshot: has_baseline.then(|| Snapshot::of(skill, shelf, origin.as_ref())),
-            origin,
+            version: provenance
+                .as_ref()
+                .and_then(|provenance| provenance.version.clone())
+                .or(Claims::of(skill).version),
+            snapshot: baseline.map(|_| Snapshot::of(skill, library, provenance.as_ref())),
+            provenance,
             tokens: Tokens::of(skill),
             cost: Cost::of(skill),
             quality: Quality::of(skill),
-            variables: variables(skill, shelf),
+            variables: variables(skill, library),
             links: Links::of(skill),
+            unresolved: unresolved(skill),
             drift: None,
         }
     }
 
     pub(super) fn relocate(&mut self, shown: &impl Fn(&str) -> String) {
         self.path = shown(&self.path);
-        self.origin.iter_mut().for_each(|origin| origin.record = shown(&origin.record));
+        self.unresolved.iter_mut().for_each(|(place, _)| place.path = shown(&place.path));
+        self.provenance.iter_mut().for_each(|provenance| provenance.record = shown(&provenance.record));
         self.drift
             .iter_mut()
             .flat_map(|drift| &mut drift.gains)
@@ -202,7 +236,7 @@ impl Profile {
     }
 }
 
-fn variables(skill: &Subject<'_>, shelf: &Shelf) -> Vec<Variable> {
+fn variables(skill: &Subject<'_>, library: &Library) -> Vec<Variable> {
     let mut needed = variable_undeclared::needed(skill.unit);
     for (name, span) in required(skill, "env").filter_map(|item| Some((item.as_str()?, &item.span))) {
         needed.entry(name).or_insert_with(|| vec![(skill.main(), span.clone())]);
@@ -211,14 +245,28 @@ fn variables(skill: &Subject<'_>, shelf: &Shelf) -> Vec<Variable> {
         let is_in_environment = !name.is_empty()
             && !name.contains(['=', '\0'])
             && std::env::var_os(name).is_some_and(|value| !value.is_empty());
-        is_in_environment || shelf.loading.as_ref().is_some_and(|loading| loading.provided.contains(name))
+        is_in_environment || library.loading.as_ref().is_some_and(|loading| loading.provided.contains(name))
     };
     let variables = needed.into_iter().map(|(name, uses)| {
         let places = uses
             .iter()
-            .take(8)
+            .take(limits::VARIABLE_PLACES)
             .map(|(file, span)| Place { path: paths::relative(&skill.location.dir, &file.path), ..file.place(span) });
-        Variable { name: name.to_owned(), is_set: is_set(name), places: places.collect() }
+        Variable {
+            name: name.to_owned(),
+            is_set: is_set(name),
+            places: places.collect(),
+            more_places: uses.len().saturating_sub(limits::VARIABLE_PLACES),
+        }
     });
     variables.collect()
+}
+
+fn unresolved(skill: &Subject<'_>) -> Vec<(Place, String)> {
+    let references = skill.unit.references.iter().filter(|reference| !matches!(reference.target, Target::Found(_)));
+    let written = |reference: &Reference| {
+        let mention = reference.mention(skill.unit);
+        (skill.unit.files[reference.file].place(&mention.span), mention.path.to_string())
+    };
+    references.map(written).collect()
 }

@@ -1,28 +1,18 @@
 //! An audit of a library with all that looking after it needs: use, origins, drift and measurements.
 
-pub mod baseline;
-pub mod drift;
-pub mod health;
-mod profile;
-mod quality;
-mod shadows;
-mod shelf;
-pub mod upstream;
-
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use baseline::Baseline;
-pub use profile::{Entry, Profile};
-pub use quality::Quality;
-pub use shelf::{Paths, Shelf};
 
-use crate::audit::{self, Outcome, Vitals, links};
+use super::Status;
+use super::baseline::Baseline;
+use super::usage::{self, Use};
+use super::{AuditedSkill, Entry, Library, Paths, drift, shadows};
+use crate::audit::{self, Outcome, Overview, links};
 use crate::finding::{Category, Finding, Tier};
-use crate::installed::usage::{self, Use};
-use crate::installed::{Locks, Status};
 use crate::net::{Answer, Prober};
 use crate::policy::state::State;
+use crate::registry::Locks;
 use crate::unit::{Metadata, listing};
 
 #[derive(Clone, Copy, Default)]
@@ -34,10 +24,10 @@ pub struct Options<'a> {
 
 /// Every path in it is as the reader would write it.
 #[derive(Default)]
-pub struct Survey {
+pub struct Inventory {
     pub outcome: Outcome,
     /// The skills that were asked about.
-    pub profiles: Vec<Profile>,
+    pub skills: Vec<AuditedSkill>,
     /// Every skill of the libraries, by folder.
     pub entries: BTreeMap<String, Entry>,
     /// What the skills' URLs answered, if they were asked.
@@ -48,14 +38,14 @@ pub struct Survey {
     pub consulted: Vec<String>,
 }
 
-impl Survey {
-    pub fn of(shelves: &[Shelf], options: Options<'_>) -> Result<Self> {
+impl Inventory {
+    pub fn of(libraries: &[Library], options: Options<'_>) -> Result<Self> {
         let baseline = if options.drift { Baseline::read(&State::locate()?)? } else { None };
         let mut all = Self::default();
-        for (index, shelf) in shelves.iter().enumerate() {
-            let mut one = Self::of_one(shelf, options, baseline.as_ref());
+        for (index, library) in libraries.iter().enumerate() {
+            let mut one = Self::of_one(library, options, baseline.as_ref());
             all.outcome = if index == 0 { one.outcome } else { all.outcome.merge(one.outcome) };
-            all.profiles.extend(one.profiles.into_iter().map(|profile| Profile { shelf: index, ..profile }));
+            all.skills.extend(one.skills.into_iter().map(|skill| AuditedSkill { library: index, ..skill }));
             all.entries.append(&mut one.entries);
             all.removed.append(&mut one.removed);
             all.consulted.append(&mut one.consulted);
@@ -64,47 +54,47 @@ impl Survey {
         Ok(all)
     }
 
-    fn of_one(shelf: &Shelf, options: Options<'_>, baseline: Option<&Baseline>) -> Self {
-        let (config, locks) = (&shelf.policy.config, Locks::new(&shelf.tree));
-        let baseline = baseline.filter(|baseline| baseline.concerns(shelf));
-        let (mut outcome, mut profiles) = shelf.inspect(|skill| Profile::of(skill, shelf, &locks, baseline.is_some()));
-        profiles.retain(|profile| !profile.location.fixture);
+    fn of_one(library: &Library, options: Options<'_>, baseline: Option<&Baseline>) -> Self {
+        let (config, locks) = (&library.policy.config, Locks::new(&library.tree));
+        let baseline = baseline.filter(|baseline| baseline.concerns(library));
+        let (mut outcome, mut skills) = library.inspect(|skill| AuditedSkill::of(skill, library, &locks, baseline));
+        skills.retain(|skill| !skill.location.fixture);
         let answers = links::check(
             &mut outcome,
-            &profiles.iter().map(|profile| &profile.links).collect::<Vec<_>>(),
+            &skills.iter().map(|skill| &skill.links).collect::<Vec<_>>(),
             options.prober,
             config,
         );
-        let mut entries = Entry::all(shelf);
+        let mut entries = Entry::all(library);
         let mut more = Vec::new();
-        if let Some(loading) = &shelf.loading {
+        if let Some(loading) = &library.loading {
             for (dir, used) in usage::read(loading) {
                 entries.get_mut(dir).into_iter().for_each(|entry| entry.usage = used);
             }
-            more.append(&mut shadows::find(&mut outcome, &entries, shelf));
+            more.append(&mut shadows::find(&mut outcome, &entries, library));
             outcome.notices.extend_from_slice(&loading.notices);
-            measure_listings(&mut outcome, &profiles, &entries, config.budgets.context_tokens);
+            measure_listings(&mut outcome, &skills, &entries, config.budgets.context_tokens);
         }
         let mut removed = Vec::new();
         if let Some(baseline) = baseline {
-            removed = drift::compare(&mut profiles, baseline, shelf);
-            more.extend(profiles.iter().flat_map(drift::finding));
+            removed = drift::compare(&mut skills, baseline, library);
+            more.extend(skills.iter().flat_map(drift::finding));
         }
         outcome.findings.extend(audit::at_configured_tier(more, config));
-        let mut outcome = outcome.decided(&shelf.policy, &shelf.selection);
+        let mut outcome = outcome.decided(&library.policy, &library.selection);
 
-        let shown = shelf.shown(options.paths);
+        let shown = library.shown(options.paths);
         outcome.relocate(&shown);
-        profiles.iter_mut().for_each(|profile| profile.relocate(&shown));
-        let drifted = baseline.map(|_| profiles.iter().filter(|profile| profile.drift.is_some()).count());
-        outcome.vitals = Some(Vitals { roots: shelf.roots().into_iter().map(&shown).collect(), drifted });
+        skills.iter_mut().for_each(|skill| skill.relocate(&shown));
+        let drifted = baseline.map(|_| skills.iter().filter(|skill| skill.drift.is_some()).count());
+        outcome.overview = Some(Overview { roots: library.roots().into_iter().map(&shown).collect(), drifted });
         Self {
             outcome: outcome.sorted(),
-            profiles,
+            skills,
             entries: entries.into_iter().map(|(dir, entry)| (shown(&dir), entry.relocated(&shown))).collect(),
             answers,
             removed: removed.iter().map(|dir| shown(dir)).collect(),
-            consulted: shelf.loading.iter().flat_map(|loading| loading.consulted.clone()).collect(),
+            consulted: library.loading.iter().flat_map(|loading| loading.consulted.clone()).collect(),
         }
     }
 
@@ -136,20 +126,15 @@ impl Survey {
 /// Each client lists only the skills that it loads.
 fn measure_listings(
     outcome: &mut Outcome,
-    profiles: &[Profile],
+    skills: &[AuditedSkill],
     entries: &BTreeMap<String, Entry>,
     context_tokens: usize,
 ) {
     let loaded_by = |client| -> Vec<&Metadata> {
         let loads = |entry: &&Entry| {
-            entry.standings.iter().any(|standing| standing.client == client && standing.status == Status::Loads)
+            entry.load_states.iter().any(|state| state.client == client && state.status == Status::Loads)
         };
-        profiles
-            .iter()
-            .filter_map(|profile| entries.get(&profile.path))
-            .filter(loads)
-            .map(|entry| &entry.metadata)
-            .collect()
+        skills.iter().filter_map(|skill| entries.get(&skill.path)).filter(loads).map(|entry| &entry.metadata).collect()
     };
     outcome.listings = outcome
         .clients

@@ -2,25 +2,25 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Entry, Shelf};
+use super::Status;
+use super::{Entry, Library};
 use crate::audit::Outcome;
 use crate::finding::{Finding, Tier};
-use crate::installed::Status;
-use crate::rules::library::skill_shadowed;
+use crate::rules::library::{self, skill_shadowed};
 use crate::rules::{Draft, Drafts, Member};
-use crate::text::{among, join_and};
+use crate::text::join_and;
 
 /// Takes the vaguer findings on the same copies out of `outcome`.
-pub fn find(outcome: &mut Outcome, entries: &BTreeMap<String, Entry>, shelf: &Shelf) -> Vec<Finding> {
-    let chosen = shelf.selection.dirs(&shelf.layout);
+pub fn find(outcome: &mut Outcome, entries: &BTreeMap<String, Entry>, library: &Library) -> Vec<Finding> {
+    let chosen = library.selection.dirs(&library.layout);
     let mut pairs: BTreeMap<(&str, &str), Vec<&str>> = BTreeMap::new();
     for (dir, entry) in entries {
-        for standing in &entry.standings {
-            if let Status::Shadowed(winner) = &standing.status
+        for state in &entry.load_states {
+            if let Status::Shadowed(winner) = &state.status
                 && entries.get(winner).is_some_and(|other| other.content != entry.content)
                 && (chosen.contains(dir.as_str()) || chosen.contains(winner.as_str()))
             {
-                pairs.entry((dir, winner)).or_default().push(standing.client_name());
+                pairs.entry((dir, winner)).or_default().push(state.client_name());
             }
         }
     }
@@ -28,7 +28,7 @@ pub fn find(outcome: &mut Outcome, entries: &BTreeMap<String, Entry>, shelf: &Sh
     for (&(loser, winner), clients) in &pairs {
         let members: Vec<Member<'_>> = [loser, winner]
             .iter()
-            .filter_map(|&dir| Some((shelf.layout.location(dir)?, &entries[dir].metadata)))
+            .filter_map(|&dir| Some((library.layout.location(dir)?, &entries[dir].metadata)))
             .collect();
         let (verb, age) = (
             if clients.len() > 1 { "load" } else { "loads" },
@@ -44,7 +44,7 @@ pub fn find(outcome: &mut Outcome, entries: &BTreeMap<String, Entry>, shelf: &Sh
     }
     let explained: BTreeSet<&str> = pairs.keys().flat_map(|&(loser, winner)| [loser, winner]).collect();
     outcome.findings.retain(|finding| {
-        !among!(finding.rule, "name-clash copies-diverged")
+        !library::ABOUT_NAMESAKES.contains(&finding.rule)
             || !finding.members.iter().all(|(member, _)| explained.contains(member.dir.as_str()))
     });
     drafts.finish(&skill_shadowed::RULE, None)

@@ -17,7 +17,7 @@ pub struct Fix {
     pub skill: String,
     /// What is done, as an order.
     pub summary: String,
-    /// In the shelf's tree.
+    /// In the library's tree.
     pub path: String,
     pub change: Change,
 }

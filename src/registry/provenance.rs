@@ -6,8 +6,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use serde::Serialize;
 use serde_json::Value;
 
+use super::{Address, Listing, Repository};
 use crate::catalog::files::is_skill_file;
-use crate::registry::{Address, Listing, Repository};
+use crate::limits;
 use crate::source::Tree;
 use crate::syntax::data;
 use crate::syntax::frontmatter::Frontmatter;
@@ -25,7 +26,7 @@ const LOCKS: [&str; 6] = [
 ];
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Origin {
+pub struct Provenance {
     pub source: String,
     pub version: Option<String>,
     /// The file that says so.
@@ -65,13 +66,14 @@ impl<'a> Locks<'a> {
     }
 
     /// The installer's record if there is one, or else the skill's own.
-    pub fn origin(&self, location: &Location, front: &Frontmatter) -> Option<Origin> {
+    pub fn provenance(&self, location: &Location, front: &Frontmatter) -> Option<Provenance> {
         self.locked(location, front.name()).or_else(|| self.claimed(location, front))
     }
 
-    pub fn locked(&self, location: &Location, name: Option<&str>) -> Option<Origin> {
-        let above =
-            location.folders().flat_map(|dir| paths::ancestors(dir).skip(1).take(4).map(move |folder| (dir, folder)));
+    pub fn locked(&self, location: &Location, name: Option<&str>) -> Option<Provenance> {
+        let above = location
+            .folders()
+            .flat_map(|dir| paths::ancestors(dir).skip(1).take(limits::LOCK_LEVELS).map(move |folder| (dir, folder)));
         let mut candidates =
             above.flat_map(|(dir, folder)| LOCKS.iter().map(move |lock| (dir, folder, paths::join(folder, lock))));
         let from = |dir: &str, record: String| {
@@ -97,12 +99,12 @@ impl<'a> Locks<'a> {
         )
     }
 
-    fn claimed(&self, location: &Location, front: &Frontmatter) -> Option<Origin> {
+    fn claimed(&self, location: &Location, front: &Frontmatter) -> Option<Provenance> {
         let mut own =
             [".clawhub/origin.json", ".clawdhub/origin.json"].into_iter().map(|name| paths::join(&location.dir, name));
         let from_clawhub = own.find_map(|record| {
             let entry = self.read(&record);
-            Some(Origin { is_claim: true, ..from_entry(entry["slug"].as_str()?, &entry, record) })
+            Some(Provenance { is_claim: true, ..from_entry(entry["slug"].as_str()?, &entry, record) })
         });
         let metadata = front.fields.get("metadata");
         let field = |key: &str| metadata?.str_at(key);
@@ -114,7 +116,7 @@ impl<'a> Locks<'a> {
             let reference =
                 field("github-ref").map(|name| name.trim_start_matches("refs/heads/").trim_start_matches("refs/tags/"));
             let repository = Repository::named(source, reference, field("github-path").unwrap_or_default());
-            Some(Origin {
+            Some(Provenance {
                 source: source.to_owned(),
                 version: None,
                 record: location.file.clone(),
@@ -133,7 +135,7 @@ impl<'a> Locks<'a> {
     }
 }
 
-fn from_entry(key: &str, entry: &Value, record: String) -> Origin {
+fn from_entry(key: &str, entry: &Value, record: String) -> Provenance {
     let text = |name: &str| entry[name].as_str().filter(|text| !text.is_empty());
     let (source, address) = if record.contains(".clawhub/") || record.contains(".clawdhub/") {
         let listing = Listing::new(text("ownerHandle"), key);
@@ -151,7 +153,7 @@ fn from_entry(key: &str, entry: &Value, record: String) -> Origin {
         let source = text("sourceUrl").or(text("identifier")).or(text("source")).unwrap_or(key);
         (source.to_owned(), repository.filter(|_| is_github).map(Address::GitHub))
     };
-    Origin {
+    Provenance {
         source,
         version: text("version").or(text("installedVersion")).map(str::to_owned),
         record,

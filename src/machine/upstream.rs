@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{Profile, Shelf, baseline};
+use super::{AuditedSkill, Library, baseline};
 use crate::registry::{Address, Listed, Registries, Repository};
 use crate::source::History;
 use crate::text::{paths, regex};
@@ -29,24 +29,24 @@ pub struct Upstream {
 }
 
 /// Asks about each repository once.
-pub struct Asker {
+pub struct UpdateChecker {
     registries: Registries,
     listings: BTreeMap<String, Result<(String, Vec<Listed>), String>>,
 }
 
-impl Asker {
+impl UpdateChecker {
     pub fn new() -> Self {
         Self { registries: Registries::from_environment(), listings: BTreeMap::new() }
     }
 
-    fn latest(&mut self, address: &Address, profile: &Profile, shelf: &Shelf) -> Result<Latest, String> {
+    fn latest(&mut self, address: &Address, skill: &AuditedSkill, library: &Library) -> Result<Latest, String> {
         let repository = match address {
             Address::GitHub(repository) => repository,
             Address::ClawHub(_) => {
                 let record = self.registries.look_up(address).map_err(|error| format!("{error:#}"))?;
                 let (theirs, ours) =
-                    record.version.zip(profile.version.as_ref()).ok_or("there are no versions to compare")?;
-                let warning = record.condemned.map(|why| format!(", which {why}")).unwrap_or_default();
+                    record.version.zip(skill.version.as_ref()).ok_or("there are no versions to compare")?;
+                let warning = record.malware.map(|why| format!(", which {why}")).unwrap_or_default();
                 return Ok(if numbers(&theirs) > numbers(ours) {
                     Latest::Newer(theirs + &warning)
                 } else {
@@ -68,21 +68,21 @@ impl Asker {
             .iter()
             .filter(|listed| paths::name(&listed.path) == "SKILL.md")
             .map(|listed| paths::parent(&listed.path));
-        let is_named = |folder: &&str| repository.path.is_empty() && paths::name(folder) == profile.name;
+        let is_named = |folder: &&str| repository.path.is_empty() && paths::name(folder) == skill.name;
         let folder = folders
             .clone()
             .find(|folder| *folder == repository.path)
             .or_else(|| folders.clone().find(is_named))
             .ok_or("it is no longer in the repository")?;
-        let installed = profile.origin.as_ref().and_then(|origin| origin.tree_id.as_ref());
+        let installed = skill.provenance.as_ref().and_then(|provenance| provenance.tree_id.as_ref());
         let is_same = match installed.zip(listing.iter().find(|listed| listed.path == folder)) {
             Some((installed, now)) => *installed == now.sha,
             None => listing.iter().filter(|listed| listed.kind == "blob").all(|listed| {
                 let ours = paths::below(folder, &listed.path)
-                    .map(|inner| shelf.tree.get(&paths::join(&profile.location.dir, inner)));
+                    .map(|inner| library.tree.get(&paths::join(&skill.location.dir, inner)));
                 // Installers leave some files out, so only those that are here are compared.
                 ours.flatten()
-                    .and_then(|entry| shelf.tree.content_id(&entry))
+                    .and_then(|entry| library.tree.content_id(&entry))
                     .is_none_or(|id| id.to_string() == listed.sha)
             }),
         };
@@ -96,19 +96,19 @@ fn numbers(version: &str) -> Vec<u64> {
 }
 
 impl Upstream {
-    pub fn of(profile: &Profile, shelf: &Shelf, asker: Option<&mut Asker>) -> Self {
-        let clone = baseline::repository_of(shelf, &profile.location.dir);
+    pub fn of(skill: &AuditedSkill, library: &Library, checker: Option<&mut UpdateChecker>) -> Self {
+        let clone = baseline::repository_of(library, &skill.location.dir);
         let remote = clone.as_ref().and_then(|(repo, _)| repo.remote_url());
-        let latest = asker.map(|asker| {
-            let of_clone = || match asker.registries.address(remote.as_ref()?)? {
+        let latest = checker.map(|checker| {
+            let of_clone = || match checker.registries.address(remote.as_ref()?)? {
                 Address::GitHub(repository) => {
                     Some(Address::GitHub(Repository { path: clone.as_ref()?.1.clone(), ..repository }))
                 }
                 other => Some(other),
             };
-            let address = profile.origin.as_ref().and_then(|origin| origin.address.clone()).or_else(of_clone);
+            let address = skill.provenance.as_ref().and_then(|provenance| provenance.address.clone()).or_else(of_clone);
             let address = address.ok_or_else(|| "it has no origin on GitHub or ClawHub".to_owned());
-            address.and_then(|address| asker.latest(&address, profile, shelf)).unwrap_or_else(Latest::Unknown)
+            address.and_then(|address| checker.latest(&address, skill, library)).unwrap_or_else(Latest::Unknown)
         });
         Self { remote, commit: clone.and_then(|(repo, inside)| repo.history(&inside)), latest }
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::Machine;
-use super::standing::Identity;
+use super::identity::Identity;
 use crate::policy::config::ClientId::{self, *};
 use crate::syntax::data;
 use crate::syntax::data::{Node, Value};

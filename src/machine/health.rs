@@ -1,17 +1,19 @@
-//! The seven run-time checks, R1 to R7, read off a survey.
+//! The seven run-time checks, R1 to R7, read off an inventory.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::{Entry, Profile, Survey};
+use super::Status;
+use super::usage::{DAYS, Use};
+use super::{AuditedSkill, Entry, Inventory};
 use crate::finding::{Finding, Id, Place, Tier};
-use crate::installed::Status;
-use crate::installed::usage::{DAYS, Use};
+use crate::limits;
 use crate::net::Answer;
-use crate::rules::library::overlap;
-use crate::text::words::is_in;
+use crate::rules::health::{missing_file, reference_case, url_dead};
+use crate::rules::library::{self, manifest_omits_skill, overlap, trigger_overlap};
 use crate::text::{clip, count, join_and, paths, thousands};
 
 const BUDGET_TOKENS: usize = 5_000;
@@ -24,24 +26,49 @@ pub enum Label {
     Fail,
 }
 
-#[derive(Clone, Serialize)]
-pub struct Line {
-    /// `R1` to `R7`.
-    pub check: &'static str,
+/// The manual and the JSON call the checks by these numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Check {
+    Orphan = 1,
+    Duplicate,
+    Collision,
+    Dependency,
+    Url,
+    Variable,
+    Cost,
+}
+
+impl fmt::Display for Check {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "R{}", *self as u8)
+    }
+}
+
+impl Serialize for Check {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+#[derive(Clone)]
+pub struct CheckResult {
+    pub check: Check,
     pub label: Label,
     pub message: String,
+    /// The skills that it is about, if there are several.
+    pub members: Vec<String>,
+    /// How many they are, listed or not.
+    pub member_count: usize,
     pub details: Vec<String>,
     /// The finding that `accept` takes, if there is one.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<Id>,
     /// A few words for a table: the cell, or for R3 the line under it.
-    #[serde(skip)]
     pub brief: String,
 }
 
 pub struct Health<'a> {
-    pub profile: &'a Profile,
-    pub lines: Vec<Line>,
+    pub skill: &'a AuditedSkill,
+    pub lines: Vec<CheckResult>,
 }
 
 impl Health<'_> {
@@ -51,64 +78,71 @@ impl Health<'_> {
 }
 
 fn line(
-    check: &'static str,
+    check: Check,
     label: Label,
     brief: impl Into<String>,
     message: impl Into<String>,
     details: Vec<String>,
-) -> Line {
-    Line { check, label, message: message.into(), details, id: None, brief: brief.into() }
+) -> CheckResult {
+    CheckResult {
+        check,
+        label,
+        message: message.into(),
+        members: Vec::new(),
+        member_count: 0,
+        details,
+        id: None,
+        brief: brief.into(),
+    }
 }
 
-pub fn of(survey: &Survey) -> Vec<Health<'_>> {
-    let by_skill = survey.findings_by_skill();
+pub fn of(inventory: &Inventory) -> Vec<Health<'_>> {
+    let by_skill = inventory.findings_by_skill();
     let mut by_name: BTreeMap<String, Vec<&Entry>> = BTreeMap::new();
-    survey
+    inventory
         .entries
         .values()
         .for_each(|entry| by_name.entry(entry.metadata.name.to_lowercase()).or_default().push(entry));
-    let healths = survey.profiles.iter().filter_map(|profile| {
-        let entry = survey.entries.get(&profile.path)?;
-        let all = by_skill.get(profile.path.as_str()).map(Vec::as_slice).unwrap_or_default();
-        let of = |rules: &'static str| {
-            all.iter().copied().filter(move |finding| finding.tier > Tier::Could && is_in(finding.rule, rules))
+    let healths = inventory.skills.iter().filter_map(|skill| {
+        let entry = inventory.entries.get(&skill.path)?;
+        let all = by_skill.get(skill.path.as_str()).map(Vec::as_slice).unwrap_or_default();
+        let of = |rules: &'static [&str]| {
+            all.iter().copied().filter(move |finding| finding.tier > Tier::Could && rules.contains(&finding.rule))
         };
-        let mut lines = vec![orphan(entry, of("manifest-omits-skill").next(), &survey.consulted)];
+        let mut lines = vec![orphan(entry, of(&[manifest_omits_skill::RULE.id]).next(), &inventory.consulted)];
         lines.extend(duplicates(
             entry,
             &by_name[&entry.metadata.name.to_lowercase()],
-            of("skill-shadowed name-clash copies-diverged").next(),
-            survey,
+            of(library::ABOUT_NAMESAKES).next(),
+            inventory,
         ));
-        lines.extend(of("trigger-overlap").map(|finding| collision(finding, survey)));
-        lines.extend(of("missing-file reference-case").map(|finding| dependency(finding, profile)));
-        lines.extend(urls(profile, of("url-dead").collect(), survey.answers.as_ref()));
-        lines.extend(variables(profile));
-        lines.push(cost(profile));
-        Some(Health { profile, lines })
+        lines.extend(of(&[trigger_overlap::RULE.id]).map(|finding| collision(finding, inventory)));
+        lines.extend(of(&[missing_file::RULE.id, reference_case::RULE.id]).map(|finding| dependency(finding, skill)));
+        lines.extend(urls(skill, of(&[url_dead::RULE.id]).collect(), inventory.answers.as_ref()));
+        lines.extend(variables(skill));
+        lines.push(cost(skill));
+        Some(Health { skill, lines })
     });
     healths.collect()
 }
 
-fn orphan(entry: &Entry, omitted: Option<&Finding>, consulted: &[String]) -> Line {
+fn orphan(entry: &Entry, omitted: Option<&Finding>, consulted: &[String]) -> CheckResult {
     let loaders = join_and(entry.loaders());
     let mut details: Vec<String> = entry
-        .standings
+        .load_states
         .iter()
-        .filter_map(|standing| match &standing.status {
+        .filter_map(|state| match &state.status {
             Status::Loads => None,
-            Status::Off(why) | Status::Refused(why) => {
-                Some(format!("{} does not load it: {why}", standing.client_name()))
-            }
-            Status::Shadowed(winner) => Some(format!("{} loads {winner} instead", standing.client_name())),
+            Status::Off(why) | Status::Refused(why) => Some(format!("{} does not load it: {why}", state.client_name())),
+            Status::Shadowed(winner) => Some(format!("{} loads {winner} instead", state.client_name())),
         })
         .collect();
-    let is_shadowed = entry.standings.iter().any(|standing| matches!(standing.status, Status::Shadowed(_)));
+    let is_shadowed = entry.load_states.iter().any(|state| matches!(state.status, Status::Shadowed(_)));
     let (brief, message, action) = match (entry.usage, omitted) {
         _ if loaders.is_empty() && is_shadowed => {
-            return line("R1", Label::Info, "OK", "Another copy is loaded in its place", details);
+            return line(Check::Orphan, Label::Info, "OK", "Another copy is loaded in its place", details);
         }
-        _ if loaders.is_empty() && !entry.standings.is_empty() => {
+        _ if loaders.is_empty() && !entry.load_states.is_empty() => {
             ("not loaded", "no client loads it".to_owned(), "mend that, or quarantine it")
         }
         (_, Some(finding)) if loaders.is_empty() => {
@@ -120,7 +154,7 @@ fn orphan(entry: &Entry, omitted: Option<&Finding>, consulted: &[String]) -> Lin
         }
         (Use::Used(last), _) => {
             return line(
-                "R1",
+                Check::Orphan,
                 Label::Info,
                 "OK",
                 format!("In use: loaded by {loaders}, last used on {}", last.strftime("%Y-%m-%d")),
@@ -128,11 +162,17 @@ fn orphan(entry: &Entry, omitted: Option<&Finding>, consulted: &[String]) -> Lin
             );
         }
         (Use::Unknown, _) if loaders.is_empty() => {
-            return line("R1", Label::Info, "unknown", "Use unknown: it is not in an installed library", details);
+            return line(
+                Check::Orphan,
+                Label::Info,
+                "unknown",
+                "Use unknown: it is not in an installed library",
+                details,
+            );
         }
         (Use::Unknown, _) => {
             return line(
-                "R1",
+                Check::Orphan,
                 Label::Info,
                 "unknown",
                 format!("Use unknown: loaded by {loaders}, with no logs that cover {DAYS} days"),
@@ -142,7 +182,7 @@ fn orphan(entry: &Entry, omitted: Option<&Finding>, consulted: &[String]) -> Lin
     };
     details.extend((!consulted.is_empty()).then(|| format!("Settings read: {}", consulted.join(", "))));
     details.push(format!("Action: {action}"));
-    line("R1", Label::Fail, brief, format!("Orphan skill: {message}"), details)
+    line(Check::Orphan, Label::Fail, brief, format!("Orphan skill: {message}"), details)
 }
 
 fn age(time: Option<Timestamp>) -> String {
@@ -156,23 +196,28 @@ fn age(time: Option<Timestamp>) -> String {
     }
 }
 
-fn duplicates(entry: &Entry, namesakes: &[&Entry], finding: Option<&Finding>, survey: &Survey) -> Option<Line> {
+fn duplicates(
+    entry: &Entry,
+    namesakes: &[&Entry],
+    finding: Option<&Finding>,
+    inventory: &Inventory,
+) -> Option<CheckResult> {
     // Claude Code goes by the folder, so a clash may be between skills that declare different names.
     let members = finding
         .into_iter()
         .flat_map(|finding| &finding.members)
-        .filter_map(|(member, _)| survey.entries.get(&member.dir));
+        .filter_map(|(member, _)| inventory.entries.get(&member.dir));
     let copies: BTreeMap<&str, &Entry> =
         namesakes.iter().copied().chain(members).map(|copy| (copy.file.as_str(), copy)).collect();
     let describe = |copy: &&Entry| {
         let loaded = match copy.loaders() {
-            _ if copy.standings.is_empty() => String::new(),
+            _ if copy.load_states.is_empty() => String::new(),
             loaders if loaders.is_empty() => ", loaded by no client".to_owned(),
             loaders => format!(", loaded by {}", join_and(loaders)),
         };
-        format!("- {} (modified: {}){loaded}", copy.file, age(copy.modified))
+        format!("{} (modified: {}){loaded}", copy.file, age(copy.modified))
     };
-    let mut details: Vec<String> = copies.values().take(20).map(describe).collect();
+    let members = copies.values().take(limits::GROUP_MEMBERS).map(describe).collect();
     let (name, brief) = (
         &entry.metadata.name,
         if copies.len() > 2 { format!("{} copies", copies.len()) } else { "duplicate".to_owned() },
@@ -186,21 +231,25 @@ fn duplicates(entry: &Entry, namesakes: &[&Entry], finding: Option<&Finding>, su
         }
         None => (Label::Info, format!("Skills named \"{name}\" do not get in each other's way in:")),
     };
-    details.extend(finding.map(|_| "Action: keep one, or rename one, as `skilltriage dedupe` proposes".to_owned()));
-    Some(Line {
+    let details =
+        Vec::from_iter(finding.map(|_| "Action: keep one, or rename one, as `skilltriage dedupe` proposes".to_owned()));
+    Some(CheckResult {
         id: finding.map(|found| found.id),
-        ..line("R2", label, if finding.is_some() { &brief } else { "OK" }, message, details)
+        members,
+        member_count: copies.len(),
+        ..line(Check::Duplicate, label, if finding.is_some() { &brief } else { "OK" }, message, details)
     })
 }
 
-fn collision(finding: &Finding, survey: &Survey) -> Line {
-    let metadata: Vec<_> = finding
+fn collision(finding: &Finding, inventory: &Inventory) -> CheckResult {
+    let mut metadata: Vec<_> = finding
         .members
         .iter()
-        .filter_map(|(member, _)| survey.entries.get(&member.dir))
+        .filter_map(|(member, _)| inventory.entries.get(&member.dir))
         .map(|entry| &entry.metadata)
-        .take(20)
         .collect();
+    let member_count = metadata.len();
+    metadata.truncate(limits::GROUP_MEMBERS);
     let percent = 100.0
         * metadata
             .iter()
@@ -212,88 +261,111 @@ fn collision(finding: &Finding, survey: &Survey) -> Line {
         .map(|metadata| overlap::words(&metadata.description))
         .reduce(|all, words| &all & &words)
         .unwrap_or_default();
-    let shared = clip(&shared.into_iter().collect::<Vec<_>>().join(", "), 160);
-    let mut details: Vec<String> = metadata
+    let shared = clip(&shared.into_iter().collect::<Vec<_>>().join(", "), limits::PASSAGE_CHARS);
+    let members = metadata
         .iter()
-        .map(|metadata| format!("- {}: \"{}\"", metadata.name, clip(&metadata.description, 100)))
+        .map(|metadata| format!("{}: \"{}\"", metadata.name, clip(&metadata.description, limits::SENTENCE_CHARS)))
         .collect();
-    details
-        .extend([format!("Shared terms: {shared}"), "Action: say in each description what it is not for".to_owned()]);
+    let details =
+        vec![format!("Shared terms: {shared}"), "Action: say in each description what it is not for".to_owned()];
     let names: Vec<&str> = metadata.iter().map(|metadata| metadata.name.as_str()).collect();
-    let brief = format!("{} ({percent:.0}% overlap on: {})", names.join(" ↔ "), clip(&shared, 80));
-    Line {
+    let brief = format!("{} ({percent:.0}% overlap on: {})", names.join(" ↔ "), clip(&shared, limits::PHRASE_CHARS));
+    CheckResult {
         id: Some(finding.id),
-        ..line("R3", Label::Warn, brief, format!("Trigger overlap {percent:.0}% between:"), details)
+        members,
+        member_count,
+        ..line(Check::Collision, Label::Warn, brief, format!("Trigger overlap {percent:.0}% between:"), details)
     }
 }
 
 fn at(place: &Place, dir: &str) -> String {
-    format!("{} line {} ({})", paths::relative(dir, &place.path), place.line, clip(place.excerpt.trim(), 120))
+    format!(
+        "{} line {} ({})",
+        paths::relative(dir, &place.path),
+        place.line,
+        clip(place.excerpt.trim(), limits::INLINE_CHARS)
+    )
 }
 
-fn dependency(finding: &Finding, profile: &Profile) -> Line {
-    let written = finding.message.split('`').nth(1).unwrap_or(&finding.key);
-    let mut details = vec![format!("Referenced at: {}", at(&finding.place, &profile.path))];
-    details
-        .extend((finding.key != "..").then(|| format!("Resolved path: {}", paths::join(&profile.path, &finding.key))));
+fn dependency(finding: &Finding, skill: &AuditedSkill) -> CheckResult {
+    let is_it = |(place, _): &&(Place, String)| *place == finding.place;
+    let written = skill.unresolved.iter().find(is_it).map_or(&finding.key, |(_, written)| written);
+    let mut details = vec![format!("Referenced at: {}", at(&finding.place, &skill.path))];
+    details.extend((finding.key != "..").then(|| format!("Resolved path: {}", paths::join(&skill.path, &finding.key))));
     details.push(format!("Action: {}", finding.advice));
-    Line {
+    CheckResult {
         id: Some(finding.id),
-        ..line("R4", Label::Fail, "", format!("Broken dep: {written} referenced but file not found"), details)
+        ..line(
+            Check::Dependency,
+            Label::Fail,
+            "",
+            format!("Broken dep: {written} referenced but file not found"),
+            details,
+        )
     }
 }
 
-fn urls(profile: &Profile, dead: Vec<&Finding>, answers: Option<&BTreeMap<String, Answer>>) -> Vec<Line> {
+fn urls(skill: &AuditedSkill, dead: Vec<&Finding>, answers: Option<&BTreeMap<String, Answer>>) -> Vec<CheckResult> {
     let Some(answers) = answers else {
-        let note = format!("{} not checked; add --online", count(profile.links.urls.len(), "URL"));
+        let note = format!("{} not checked; add --online", count(skill.links.urls.len(), "URL"));
         return Vec::from_iter(
-            (!profile.links.urls.is_empty()).then(|| line("R5", Label::Info, "not checked", note, Vec::new())),
+            (!skill.links.urls.is_empty()).then(|| line(Check::Url, Label::Info, "not checked", note, Vec::new())),
         );
     };
     let stale = |finding: &Finding| {
         let fault = answers.get(&finding.key).and_then(Answer::fault).unwrap_or_default();
         let checked = format!("Checked at: {}", Timestamp::now().strftime("%Y-%m-%d %H:%M UTC"));
         let details = vec![
-            format!("Found in: {}", at(&finding.place, &profile.path)),
+            format!("Found in: {}", at(&finding.place, &skill.path)),
             checked,
             format!("Action: {}", finding.advice),
         ];
-        Line {
+        CheckResult {
             id: Some(finding.id),
-            ..line("R5", Label::Warn, "", format!("Stale endpoint: {} {fault}", clip(&finding.key, 200)), details)
+            ..line(
+                Check::Url,
+                Label::Warn,
+                "",
+                format!("Stale endpoint: {} {fault}", clip(&finding.key, limits::VALUE_CHARS)),
+                details,
+            )
         }
     };
-    let skipped = profile
+    let skipped = skill
         .links
         .urls
         .iter()
         .filter(|(url, _)| answers.get(url).is_none_or(|answer| *answer == Answer::Skipped))
         .count();
     let note = format!("{} not contacted: placeholders, private addresses or a busy host", count(skipped, "URL"));
-    dead.into_iter().map(stale).chain((skipped > 0).then(|| line("R5", Label::Info, "OK", note, Vec::new()))).collect()
+    dead.into_iter()
+        .map(stale)
+        .chain((skipped > 0).then(|| line(Check::Url, Label::Info, "OK", note, Vec::new())))
+        .collect()
 }
 
-fn variables(profile: &Profile) -> impl Iterator<Item = Line> {
-    profile.variables.iter().map(|variable| {
+fn variables(skill: &AuditedSkill) -> impl Iterator<Item = CheckResult> {
+    skill.variables.iter().map(|variable| {
         let name = format!("${}", variable.name);
         if variable.is_set {
-            return line("R6", Label::Info, "OK", format!("Env var OK: {name} (set)"), Vec::new());
+            return line(Check::Variable, Label::Info, "OK", format!("Env var OK: {name} (set)"), Vec::new());
         }
         let places = variable.places.chunk_by(|one, next| one.path == next.path).map(|places| {
             let mut lines: Vec<String> = places.iter().map(|place| format!("line {}", place.line)).collect();
             lines.dedup();
             format!("{} {}", places[0].path, lines.join(", "))
         });
+        let more = (variable.more_places > 0).then(|| format!("and {}", count(variable.more_places, "more place")));
         let details = vec![
-            format!("Referenced at: {}", places.collect::<Vec<_>>().join("; ")),
+            format!("Referenced at: {}", places.chain(more).collect::<Vec<_>>().join("; ")),
             "Action: set the variable, or remove the reference".to_owned(),
         ];
-        line("R6", Label::Warn, &name, format!("Missing env var: {name} not set"), details)
+        line(Check::Variable, Label::Warn, &name, format!("Missing env var: {name} not set"), details)
     })
 }
 
-fn cost(profile: &Profile) -> Line {
-    let (cost, total) = (&profile.cost, profile.cost.total());
+fn cost(skill: &AuditedSkill) -> CheckResult {
+    let (cost, total) = (&skill.cost, skill.cost.total());
     let listed = |files: &BTreeMap<String, usize>| match files.is_empty() {
         true => "none".to_owned(),
         false => join_and(files.iter().map(|(path, tokens)| format!("{path} (~{} tokens)", thousands(*tokens)))),
@@ -310,7 +382,7 @@ fn cost(profile: &Profile) -> Line {
         ),
     ];
     line(
-        "R7",
+        Check::Cost,
         Label::Info,
         thousands(total),
         format!("Token cost: ~{} tokens loaded per session", thousands(total)),

@@ -10,10 +10,11 @@ use super::output;
 use super::target::{current_folder, skill_holding};
 use crate::audit::Selection;
 use crate::catalog::files::{PLUGIN_FILES, is_licence_file, is_skill_file};
-use crate::installed::{Installed, Locks};
 use crate::limits;
+use crate::machine::Installed;
 use crate::policy::Config;
-use crate::registry::{Address, Record, Registries};
+use crate::registry::{Address, Locks, Record, Registries};
+use crate::rules::health::missing_file;
 use crate::source::archive::{self, Allowance, Member, Refusal};
 use crate::source::{Repo, Tree, tree_path};
 use crate::text::{Text, count, paths};
@@ -22,7 +23,14 @@ use crate::vet::{self, Checkout, Context, Evidence, Examined, Review};
 
 const PASTE: &str = "To vet it all the same, paste its SKILL.md into `skilltriage vet -`";
 
-pub fn vet(target: &str, registries: &Registries, online: bool) -> Result<Vec<Review>> {
+/// Whether to ask a registry about a skill that is on this machine.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lookup {
+    Offline,
+    Online,
+}
+
+pub fn vet(target: &str, registries: &Registries, lookup: Lookup) -> Result<Vec<Review>> {
     let path = Path::new(target);
     let reviews = if target == "-" {
         if std::io::stdin().is_terminal() {
@@ -30,7 +38,7 @@ pub fn vet(target: &str, registries: &Registries, online: bool) -> Result<Vec<Re
         }
         of_bytes(read(std::io::stdin())?, "pasted content")?
     } else if path.exists() {
-        of_path(path, registries, online)?
+        of_path(path, registries, lookup)?
     } else if let Some(address) = registries.address(target) {
         of_address(target, &address, registries).map_err(|error| anyhow!("{error:#}. {PASTE}"))?
     } else if target.contains("://") {
@@ -43,7 +51,7 @@ pub fn vet(target: &str, registries: &Registries, online: bool) -> Result<Vec<Re
         let mut reviews = Vec::new();
         for folder in &folders {
             let shown = installed.loading.machine.shown(&installed.loading.machine.inside(folder).unwrap_or_default());
-            let more = of_folder(folder, &shown, registries, online)?.into_iter();
+            let more = of_folder(folder, &shown, registries, lookup)?.into_iter();
             reviews.extend(more.map(|review| Review { install: "It is installed already.".to_owned(), ..review }));
         }
         reviews
@@ -65,20 +73,20 @@ fn quoted(word: &str) -> String {
     if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
 
-fn of_path(path: &Path, registries: &Registries, online: bool) -> Result<Vec<Review>> {
+fn of_path(path: &Path, registries: &Registries, lookup: Lookup) -> Result<Vec<Review>> {
     let (real, typed) = (path.canonicalize()?, tree_path(path));
     if real.is_dir() {
-        return of_folder(&real, &typed, registries, online);
+        return of_folder(&real, &typed, registries, lookup);
     }
     if is_skill_file(&typed) {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        return of_folder(&folder.canonicalize()?, &tree_path(folder), registries, online);
+        return of_folder(&folder.canonicalize()?, &tree_path(folder), registries, lookup);
     }
     let bytes = read(std::fs::File::open(path)?)?;
     let is_named_as_archive = crate::text::among!(&paths::extension(&typed), "zip skill gz tgz tar");
     ensure!(archive::is_archive(&bytes) || !is_named_as_archive, "it is not a zip or tar archive");
     match skill_holding(&real).filter(|_| !archive::is_archive(&bytes)) {
-        Some(folder) => of_folder(folder, &tree_path(folder), registries, online),
+        Some(folder) => of_folder(folder, &tree_path(folder), registries, lookup),
         None => of_bytes(bytes, &typed),
     }
 }
@@ -109,8 +117,8 @@ fn of_bytes(bytes: Vec<u8>, source: &str) -> Result<Vec<Review>> {
                 count(outside, "file")
             )
         }));
-    } else if outcome.findings.iter().any(|finding| finding.rule == "missing-file") {
-        outcome.findings.retain(|finding| finding.rule != "missing-file");
+    } else if outcome.findings.iter().any(|finding| finding.rule == missing_file::RULE.id) {
+        outcome.findings.retain(|finding| finding.rule != missing_file::RULE.id);
         outcome
             .notices
             .push("It uses files that were not given, and so were not read. Vet its folder or address too.".to_owned());
@@ -173,14 +181,19 @@ fn of_address(typed: &str, address: &Address, registries: &Registries) -> Result
 }
 
 /// A folder is read with its repository if that tracks it, else with its plugin, else alone.
-fn of_folder(folder: &Path, typed: &str, registries: &Registries, online: bool) -> Result<Vec<Review>> {
+fn of_folder(folder: &Path, typed: &str, registries: &Registries, lookup: Lookup) -> Result<Vec<Review>> {
     let tracks = |repo: &Repo| {
         repo.root()
             .and_then(|root| Some(tree_path(folder.strip_prefix(root).ok()?)))
             .is_some_and(|inside| repo.tracks(&inside))
     };
     let repo = Repo::discover(folder).ok().flatten().filter(tracks);
-    let plugin = || folder.ancestors().take(4).find(|above| PLUGIN_FILES.iter().any(|name| above.join(name).is_file()));
+    let plugin = || {
+        folder
+            .ancestors()
+            .take(limits::VETTED_PLUGIN_LEVELS)
+            .find(|above| PLUGIN_FILES.iter().any(|name| above.join(name).is_file()))
+    };
     let root = repo.as_ref().and_then(Repo::root).unwrap_or_else(|| plugin().unwrap_or(folder).to_owned());
     let part = tree_path(folder.strip_prefix(&root)?);
     let mut tree = Tree::folder(root.clone(), vec![part.clone()]);
@@ -198,15 +211,19 @@ fn of_folder(folder: &Path, typed: &str, registries: &Registries, online: bool) 
             aliases: Vec::new(),
             ..one.location.clone()
         };
-        let mut origin = locks.origin(&location, &one.front);
+        let mut provenance = locks.provenance(&location, &one.front);
         // A lock file that came with the skill is the stranger's word, and not an installer's.
-        origin.iter_mut().for_each(|origin| origin.is_claim |= paths::within(&whole(folder), &origin.record));
+        provenance
+            .iter_mut()
+            .for_each(|provenance| provenance.is_claim |= paths::within(&whole(folder), &provenance.record));
         let checkout = repo.as_ref().and_then(|repo| checkout(repo, &tree, &one.location.dir, registries));
-        let installed_from =
-            origin.as_ref().filter(|origin| !origin.is_claim).and_then(|origin| origin.address.as_ref());
+        let installed_from = provenance
+            .as_ref()
+            .filter(|provenance| !provenance.is_claim)
+            .and_then(|provenance| provenance.address.as_ref());
         let address = installed_from
             .or(checkout.as_ref().filter(|checkout| checkout.is_clean).and_then(|checkout| checkout.address.as_ref()));
-        let record = address.filter(|_| online).map(|address| {
+        let record = address.filter(|_| lookup == Lookup::Online).map(|address| {
             let look_up = || registries.look_up(address).map_err(|error| format!("{error:#}"));
             records.entry(format!("{address:?}")).or_insert_with(look_up).clone()
         });
@@ -214,7 +231,7 @@ fn of_folder(folder: &Path, typed: &str, registries: &Registries, online: bool) 
             paths::join(typed.trim_end_matches('/'), paths::below(&part, &one.location.dir).unwrap_or_default());
         let local = if source.starts_with(['.', '/', '~']) { source.clone() } else { format!("./{source}") };
         let install = format!("Install with: npx skills add {}", quoted(&local));
-        Some(Context { source, evidence: Evidence { record, checkout, origin }, install })
+        Some(Context { source, evidence: Evidence { record, checkout, provenance }, install })
     };
     let shown = |path: &str| {
         if repo.is_some() { path.to_owned() } else { paths::relative(&here, &paths::join(&whole(&root), path)) }

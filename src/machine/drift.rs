@@ -2,10 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use serde::Serialize;
-
 use super::baseline::{self, Baseline, Snapshot};
-use super::{Profile, Shelf};
+use super::{AuditedSkill, Drift, FileChange, Library};
 use crate::audit::Change;
 use crate::dataflow::Capability;
 use crate::finding::{Finding, Id, Owner, Place, Tier};
@@ -13,54 +11,32 @@ use crate::rules::security::drift::RULE;
 use crate::rules::{Draft, Drafts};
 use crate::text::{diff, join_and, paths, visible};
 
-#[derive(Clone, Serialize)]
-pub struct Drift {
-    /// Whether the baseline lacks the whole skill.
-    pub is_new: bool,
-    pub files: Vec<FileChange>,
-    pub gains: Vec<Capability>,
-    pub explanation: Option<String>,
-    /// Of the changed files as they are now.
-    #[serde(skip)]
-    key: String,
-}
-
-#[derive(Clone, Serialize)]
-pub struct FileChange {
-    /// From the skill's folder.
-    pub path: String,
-    pub change: Change,
-    pub runs: bool,
-    /// The lines of a unified diff, safe to show.
-    pub diff: Vec<String>,
-}
-
-/// Sets the drift of each profile, and gives the folders of the skills that are gone.
-pub fn compare(profiles: &mut [Profile], baseline: &Baseline, shelf: &Shelf) -> Vec<String> {
-    let roots: Vec<String> = shelf.roots().iter().map(|root| shelf.absolute(root)).collect();
+/// Sets the drift of each skill, and gives the folders of the skills that are gone.
+pub fn compare(skills: &mut [AuditedSkill], baseline: &Baseline, library: &Library) -> Vec<String> {
+    let roots: Vec<String> = library.roots().iter().map(|root| library.absolute(root)).collect();
     let is_gone = |dir: &&String| {
-        shelf.layout.location(&inside(shelf, dir)).is_none() && !std::path::Path::new(dir).join("SKILL.md").exists()
+        library.layout.location(&inside(library, dir)).is_none() && !std::path::Path::new(dir).join("SKILL.md").exists()
     };
     let mut gone: BTreeSet<&String> = baseline.skills.keys().filter(is_gone).collect();
-    for profile in profiles {
-        let (Some(now), dir) = (profile.snapshot.take(), shelf.absolute(&profile.path)) else { continue };
+    for skill in skills {
+        let (Some(now), dir) = (skill.snapshot.take(), library.absolute(&skill.path)) else { continue };
         // Each version of a plugin has a folder of its own.
-        let versions = profile.location.plugin.as_ref().map(|plugin| shelf.absolute(paths::parent(plugin)));
+        let versions = skill.location.plugin.as_ref().map(|plugin| library.absolute(paths::parent(plugin)));
         let is_former = |(old, was): &(&String, &Snapshot)| {
             was.name == now.name
                 && versions.as_ref().is_some_and(|versions| paths::within(versions, old))
-                && shelf.layout.location(&inside(shelf, old)).is_none()
+                && library.layout.location(&inside(library, old)).is_none()
         };
-        profile.drift = match baseline.skills.get_key_value(&dir).or_else(|| baseline.skills.iter().rfind(is_former)) {
+        skill.drift = match baseline.skills.get_key_value(&dir).or_else(|| baseline.skills.iter().rfind(is_former)) {
             Some((old, was)) => {
                 gone.remove(old);
-                between(was, &now, &profile.path, baseline, shelf)
+                between(was, &now, &skill.path, baseline, library)
             }
             None => {
-                let is_covered = profile
+                let is_covered = skill
                     .location
                     .folders()
-                    .any(|place| baseline.covered.iter().any(|part| paths::within(part, &shelf.absolute(place))));
+                    .any(|place| baseline.covered.iter().any(|part| paths::within(part, &library.absolute(place))));
                 let key = Id::of(now.files.values().map(|file| &file.id)).to_string();
                 is_covered.then_some(Drift {
                     is_new: true,
@@ -74,23 +50,23 @@ pub fn compare(profiles: &mut [Profile], baseline: &Baseline, shelf: &Shelf) -> 
     }
     gone.into_iter()
         .filter(|dir| roots.iter().any(|root| paths::within(root, dir)))
-        .map(|dir| inside(shelf, dir))
+        .map(|dir| inside(library, dir))
         .collect()
 }
 
-fn inside(shelf: &Shelf, absolute: &str) -> String {
-    absolute.strip_prefix(&shelf.absolute("")).unwrap_or(absolute).trim_start_matches('/').to_owned()
+fn inside(library: &Library, absolute: &str) -> String {
+    absolute.strip_prefix(&library.absolute("")).unwrap_or(absolute).trim_start_matches('/').to_owned()
 }
 
-fn between(was: &Snapshot, now: &Snapshot, dir: &str, baseline: &Baseline, shelf: &Shelf) -> Option<Drift> {
+fn between(was: &Snapshot, now: &Snapshot, dir: &str, baseline: &Baseline, library: &Library) -> Option<Drift> {
     let all: BTreeSet<&String> = was.files.keys().chain(now.files.keys()).collect();
     let changed = |inner: &String| {
         let (old, new) = (was.files.get(inner), now.files.get(inner));
         (old.map(|file| &file.id) != new.map(|file| &file.id)).then(|| {
             let before = old.map_or(Some(Vec::new()), |old| std::fs::read(baseline.object(old)).ok());
             let after = paths::resolve(dir, inner)
-                .and_then(|path| shelf.tree.get(&path))
-                .map(|entry| baseline::content(shelf, &entry));
+                .and_then(|path| library.tree.get(&path))
+                .map(|entry| baseline::content(library, &entry));
             FileChange {
                 path: inner.clone(),
                 change: if old.is_none() {
@@ -117,19 +93,19 @@ fn between(was: &Snapshot, now: &Snapshot, dir: &str, baseline: &Baseline, shelf
             .to_string();
     (!files.is_empty()).then(|| Drift {
         is_new: false,
-        explanation: explain(was, now, &files, dir, shelf),
+        explanation: explain(was, now, &files, dir, library),
         files,
         gains,
         key,
     })
 }
 
-fn explain(was: &Snapshot, now: &Snapshot, files: &[FileChange], dir: &str, shelf: &Shelf) -> Option<String> {
+fn explain(was: &Snapshot, now: &Snapshot, files: &[FileChange], dir: &str, library: &Library) -> Option<String> {
     let by_commit = || {
-        let (repo, inside) = baseline::repository_of(shelf, dir).filter(|_| now.commit != was.commit)?;
+        let (repo, inside) = baseline::repository_of(library, dir).filter(|_| now.commit != was.commit)?;
         let is_committed = |file: &FileChange| {
             let both = paths::resolve(&inside, &file.path).zip(paths::resolve(dir, &file.path));
-            both.is_some_and(|(theirs, ours)| repo.has_committed(&theirs, &shelf.tree, &ours))
+            both.is_some_and(|(theirs, ours)| repo.has_committed(&theirs, &library.tree, &ours))
         };
         let commit = repo.history(&inside).map(|history| history.commit)?;
         files.iter().all(is_committed).then(|| format!("commit {commit:.10}"))
@@ -143,8 +119,8 @@ fn explain(was: &Snapshot, now: &Snapshot, files: &[FileChange], dir: &str, shel
 }
 
 /// The skill's drift as a finding, if it has any.
-pub fn finding(profile: &Profile) -> Vec<Finding> {
-    let Some(drift) = &profile.drift else { return Vec::new() };
+pub fn finding(skill: &AuditedSkill) -> Vec<Finding> {
+    let Some(drift) = &skill.drift else { return Vec::new() };
     let running = drift.files.iter().find(|file| file.runs && file.change != Change::Removed);
     let runs = drift.files.iter().any(|file| file.runs) || drift.gains.iter().any(|gain| gain.kind.is_execution());
     let tier = if runs && drift.explanation.is_none() && !drift.is_new { Tier::Must } else { Tier::Should };
@@ -157,8 +133,8 @@ pub fn finding(profile: &Profile) -> Vec<Finding> {
     let present = running.or(drift.files.iter().find(|file| file.change != Change::Removed));
     let place = Place::file(
         &present
-            .and_then(|file| paths::resolve(&profile.path, &file.path))
-            .unwrap_or_else(|| profile.location.file.clone()),
+            .and_then(|file| paths::resolve(&skill.path, &file.path))
+            .unwrap_or_else(|| skill.location.file.clone()),
     );
     let advice = match drift.is_new {
         true => "Review it with `skilltriage vet`, then record it with `skilltriage baseline`.",
@@ -166,5 +142,5 @@ pub fn finding(profile: &Profile) -> Vec<Finding> {
     };
     let mut drafts = Drafts::default();
     drafts.push(Draft::at(tier, place, message, advice).key(&drift.key));
-    drafts.finish(&RULE, Some(&Owner { dir: profile.path.clone(), name: profile.name.clone() }))
+    drafts.finish(&RULE, Some(&Owner { dir: skill.path.clone(), name: skill.name.clone() }))
 }

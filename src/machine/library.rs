@@ -1,16 +1,16 @@
-//! One tree of skills on this machine, with its policy.
+//! One tree of skills on this machine, with its policy: a folder, or all the installed libraries together.
 
 use std::path::PathBuf;
 
+use super::{Loading, Root};
 use crate::audit::{self, Outcome, Selection};
-use crate::installed::{Loading, Root};
 use crate::policy::Policy;
 use crate::rules::Subject;
 use crate::source::{Tree, tree_path};
 use crate::text::paths;
 use crate::unit::Layout;
 
-pub struct Shelf {
+pub struct Library {
     pub tree: Tree,
     pub layout: Layout,
     pub policy: Policy,
@@ -34,7 +34,7 @@ pub enum Paths {
     ForPrograms,
 }
 
-impl Shelf {
+impl Library {
     pub fn inspect<T: Send>(&self, look: impl Fn(&Subject<'_>) -> T + Sync) -> (Outcome, Vec<T>) {
         audit::inspect(
             &self.tree,

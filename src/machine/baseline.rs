@@ -1,0 +1,195 @@
+//! The reviewed state of each skill. Users keep this file, so its fields only ever grow.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use super::Library;
+use super::files::{self, Lock};
+use crate::audit::Outcome;
+use crate::dataflow::{Capability, CapabilityKind};
+use crate::finding::Id;
+use crate::limits;
+use crate::policy::state::{self, State};
+use crate::registry::{Locks, Provenance};
+use crate::rules::Subject;
+use crate::rules::security::drift;
+use crate::source::{Entry, EntryKind, Repo, tree_path};
+use crate::text::{Text, paths};
+use crate::vet::Claims;
+
+#[derive(Serialize, Deserialize)]
+pub struct Baseline {
+    version: u32,
+    /// The folders that were recorded whole, so that a skill which appears in one is new.
+    pub covered: BTreeSet<String>,
+    /// By each skill's real folder.
+    pub skills: BTreeMap<String, Snapshot>,
+    #[serde(skip)]
+    objects: PathBuf,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub name: String,
+    pub version: Option<String>,
+    /// The skill's entry in its lock file.
+    pub lock: Option<String>,
+    /// The commit that its repository was at.
+    pub commit: Option<String>,
+    /// By path from the skill's folder.
+    pub files: BTreeMap<String, Recorded>,
+    pub powers: BTreeSet<(CapabilityKind, String)>,
+    #[serde(skip)]
+    pub capabilities: Vec<Capability>,
+}
+
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Recorded {
+    /// Of the content, which is kept under this name if it is text.
+    pub id: String,
+    pub runs: bool,
+}
+
+impl Baseline {
+    pub fn file(state: &State) -> PathBuf {
+        state.folder().join("baseline.json")
+    }
+
+    pub fn empty(state: &State) -> Self {
+        Self {
+            version: state::VERSION,
+            covered: BTreeSet::new(),
+            skills: BTreeMap::new(),
+            objects: state.folder().join("objects"),
+        }
+    }
+
+    pub fn read(state: &State) -> Result<Option<Self>> {
+        Ok(state::read_versioned(&Self::file(state))?.map(|read| Self { objects: Self::empty(state).objects, ..read }))
+    }
+
+    pub fn object(&self, recorded: &Recorded) -> PathBuf {
+        self.objects.join(recorded.id.replace(|c: char| !c.is_ascii_hexdigit(), ""))
+    }
+
+    /// Whether it says anything of a library.
+    pub fn concerns(&self, library: &Library) -> bool {
+        let touches =
+            |root: &String| self.covered.iter().any(|part| paths::within(part, root) || paths::within(root, part));
+        library.roots().iter().map(|root| library.absolute(root)).any(|root| touches(&root))
+            || library
+                .layout
+                .locations
+                .iter()
+                .any(|location| self.skills.contains_key(&library.absolute(&location.dir)))
+    }
+}
+
+/// What comes and goes by merely using a skill, or opening its folder.
+pub fn is_cache_file(path: &str) -> bool {
+    paths::name(path) == ".DS_Store" || path.ends_with(".pyc") && paths::name(paths::parent(path)) == "__pycache__"
+}
+
+/// The bytes that stand for an entry: a file's own, or a line that says what else it is.
+pub fn content(library: &Library, entry: &Entry) -> Vec<u8> {
+    match &entry.kind {
+        EntryKind::Link(target) => format!("a link to {target}\n").into_bytes(),
+        _ => library.tree.read(entry).unwrap_or_else(|error| {
+            let found = library.root.join(&entry.path).symlink_metadata().ok();
+            format!("not read ({error}): {:?}\n", found.map(|found| (found.len(), found.modified().ok()))).into_bytes()
+        }),
+    }
+}
+
+/// The repository that tracks a folder of the library, and that folder's path in it.
+pub fn repository_of(library: &Library, dir: &str) -> Option<(Repo, String)> {
+    let folder = library.root.join(dir);
+    let repo = Repo::discover(&folder).ok()??;
+    let inside = tree_path(folder.strip_prefix(repo.root()?).ok()?);
+    repo.tracks(&inside).then_some((repo, inside))
+}
+
+impl Snapshot {
+    pub fn of(skill: &Subject<'_>, library: &Library, provenance: Option<&Provenance>) -> Self {
+        let (location, own) = (skill.location, library.tree.under(&skill.location.dir));
+        let own = own
+            .iter()
+            .map(|entry| entry.path.as_str())
+            .filter(|path| skill.layout.owner(path).is_some_and(|owner| owner.dir == location.dir));
+        // Of what it uses from elsewhere, such as its plugin's hooks, only what runs is its concern.
+        let shared = skill.unit.files.iter().filter(|file| !file.own && drift::runs(skill, &file.path));
+        let paths = own
+            .chain(shared.map(|file| file.path.split("!/").next().unwrap_or_default()))
+            .filter(|path| !is_cache_file(path));
+        let record = |path: &str| {
+            let entry = library.tree.get(path)?;
+            let mut bytes = content(library, &entry);
+            if entry.kind != EntryKind::File {
+                bytes.extend(library.tree.read_path(path).and_then(Result::ok).unwrap_or_default());
+            }
+            Some((
+                paths::relative(&location.dir, path),
+                Recorded { id: Id::of([bytes]).to_string(), runs: drift::runs(skill, path) },
+            ))
+        };
+        let capabilities = skill.unit.powers().list();
+        Self {
+            name: skill.metadata.name.clone(),
+            version: Claims::of(skill).version,
+            lock: provenance.map(|provenance| provenance.entry.clone()),
+            commit: repository_of(library, &location.dir).and_then(|(repo, _)| Some(repo.head()?.to_string())),
+            files: paths.filter_map(record).collect(),
+            powers: capabilities.iter().map(|capability| (capability.kind, capability.subject.clone())).collect(),
+            capabilities,
+        }
+    }
+}
+
+/// Replaces what the baseline says of the libraries' chosen skills, and keeps the rest. Gives their audits.
+pub fn record(lock: &Lock, libraries: &[Library]) -> Result<Vec<Outcome>> {
+    let mut baseline = Baseline::read(&lock.state)?.unwrap_or_else(|| Baseline::empty(&lock.state));
+    let objects = lock.state.folder().join("objects");
+    fs::create_dir_all(&objects).with_context(|| format!("cannot write to {}", objects.display()))?;
+    let mut outcomes = Vec::new();
+    for library in libraries {
+        let locks = Locks::new(&library.tree);
+        let (outcome, snapshots) = library.inspect(|skill| {
+            (
+                skill.location.dir.clone(),
+                Snapshot::of(skill, library, locks.provenance(skill.location, skill.front()).as_ref()),
+            )
+        });
+        let roots: Vec<String> = library.roots().iter().map(|root| library.absolute(root)).collect();
+        baseline.skills.retain(|dir, _| !roots.iter().any(|root| paths::within(root, dir)));
+        baseline.covered.extend(roots);
+        for (dir, snapshot) in snapshots {
+            for (inner, recorded) in snapshot.files.iter().filter(|(_, recorded)| !baseline.object(recorded).exists()) {
+                let bytes = paths::resolve(&dir, inner)
+                    .and_then(|path| library.tree.get(&path))
+                    .map(|entry| content(library, &entry));
+                if let Some(bytes) = bytes
+                    .filter(|bytes| bytes.len() <= limits::BASELINE_FILE_BYTES && Text::decode(bytes.clone()).is_ok())
+                {
+                    // These serve only to show diffs, so they need not survive a power cut.
+                    let (object, draft) = (baseline.object(recorded), objects.join("new"));
+                    fs::write(&draft, bytes)
+                        .and_then(|()| fs::rename(&draft, &object))
+                        .with_context(|| format!("cannot write {}", object.display()))?;
+                }
+            }
+            baseline.skills.insert(library.absolute(&dir), snapshot);
+        }
+        outcomes.push(outcome.decided(&library.policy, &library.selection));
+    }
+    files::replace(&Baseline::file(&lock.state), &serde_json::to_vec(&baseline)?)?;
+
+    let needed: BTreeSet<_> =
+        baseline.skills.values().flat_map(|skill| skill.files.values()).map(|file| baseline.object(file)).collect();
+    let unneeded = objects.read_dir().into_iter().flatten().flatten().filter(|object| !needed.contains(&object.path()));
+    unneeded.for_each(|object| drop(fs::remove_file(object.path())));
+    Ok(outcomes)
+}

@@ -1,0 +1,97 @@
+//! This machine's home, project and client folders, and how paths in them are written.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::policy::config::ClientId::{self, *};
+use crate::source::tree_path;
+use crate::text::paths;
+
+#[derive(Clone, Debug)]
+pub struct Root {
+    /// In the machine's tree, with links resolved.
+    pub path: String,
+    /// `None` for a project's plain `skills` folder, which is published from there and not loaded.
+    pub client: Option<ClientId>,
+    /// A plugin's `NAME@MARKETPLACE`. Empty for the skills that share the client's own namespace.
+    pub namespace: String,
+}
+
+impl Root {
+    /// Its folder, or for a plugin the cache in which its versions come and go.
+    pub fn library(&self) -> &str {
+        paths::ancestors(&self.path).find(|folder| folder.ends_with("/plugins/cache")).unwrap_or(&self.path)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Machine {
+    /// The root of the file system.
+    pub top: PathBuf,
+    pub home: PathBuf,
+    /// The current folder, and those above it in its repository.
+    pub projects: Vec<PathBuf>,
+    /// For each client, the winner of a clash first.
+    pub roots: Vec<Root>,
+}
+
+fn variable(name: &str) -> Option<PathBuf> {
+    std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+impl Machine {
+    pub(super) fn new() -> Result<Self> {
+        let home = std::env::home_dir().context("cannot find your home folder; set HOME")?;
+        let home = home.canonicalize().with_context(|| format!("cannot open your home folder, {}", home.display()))?;
+        let here =
+            std::env::current_dir().and_then(|here| here.canonicalize()).context("cannot find the current folder")?;
+        let levels = here.ancestors().position(|above| above.join(".git").exists()).unwrap_or(0);
+        let projects = here.ancestors().take(levels + 1).filter(|folder| *folder != home).map(Path::to_owned).collect();
+        Ok(Self { top: home.ancestors().last().unwrap_or(&home).to_owned(), home, projects, roots: Vec::new() })
+    }
+
+    /// The client's library that a real path lies in.
+    pub fn library_of(&self, path: &Path) -> Option<&Root> {
+        let path = self.inside(path)?;
+        self.roots.iter().find(|root| root.client.is_some() && paths::within(&root.path, &path))
+    }
+
+    /// A real path as a path in the machine's tree.
+    pub fn inside(&self, path: &Path) -> Option<String> {
+        path.strip_prefix(&self.top).ok().map(tree_path)
+    }
+
+    /// A path of the machine's tree as a person would type it.
+    pub fn shown(&self, path: &str) -> String {
+        let below = |folder: &Path| Some(paths::below(&self.inside(folder)?, path)?.to_owned());
+        let in_project =
+            self.projects.first().filter(|project| !self.home.starts_with(project)).and_then(|project| below(project));
+        in_project
+            .or_else(|| below(&self.home).map(|rest| format!("~/{rest}")))
+            .unwrap_or_else(|| tree_path(&self.top.join(path)))
+    }
+
+    /// Where a client keeps its settings.
+    pub fn folder(&self, client: ClientId) -> PathBuf {
+        let (moved_by, usual) = match client {
+            ClaudeCode => ("CLAUDE_CONFIG_DIR", ".claude"),
+            Codex => ("CODEX_HOME", ".codex"),
+            Openclaw => ("OPENCLAW_STATE_DIR", ".openclaw"),
+            Hermes => ("HERMES_HOME", ".hermes"),
+            FftNano => return self.home.join("nano"),
+            Gemini => return self.home.join(".gemini"),
+            Cursor => return self.home.join(".cursor"),
+            Copilot => return self.home.join(".copilot"),
+            Opencode => {
+                return variable("XDG_CONFIG_HOME").unwrap_or_else(|| self.home.join(".config")).join("opencode");
+            }
+        };
+        variable(moved_by).unwrap_or_else(|| self.home.join(usual))
+    }
+
+    /// A path as a client's settings give it.
+    pub fn expand(&self, client: ClientId, written: &str) -> PathBuf {
+        written.strip_prefix("~/").map_or_else(|| self.folder(client).join(written), |rest| self.home.join(rest))
+    }
+}

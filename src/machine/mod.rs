@@ -1,0 +1,38 @@
+//! This machine's libraries: which client loads what, their health and drift, and their upkeep.
+//!
+//! Whenever code that changes files here is stopped, nothing is lost.
+
+pub mod baseline;
+pub mod decisions;
+pub mod dedupe;
+mod drift;
+mod files;
+pub mod fix;
+mod folders;
+pub mod health;
+mod identity;
+mod installed;
+mod inventory;
+mod library;
+mod loading;
+mod moving;
+mod quality;
+pub mod quarantine;
+mod roots;
+mod settings;
+mod shadows;
+mod skill;
+pub mod upstream;
+mod usage;
+
+pub use files::Lock;
+pub use folders::Machine;
+use folders::Root;
+pub use installed::Installed;
+use installed::Loading;
+pub use inventory::{Inventory, Options};
+pub use library::{Library, Paths};
+use loading::{LoadState, Status};
+use quality::Quality;
+pub use skill::{AuditedSkill, Entry};
+use skill::{Drift, FileChange};
