@@ -1,6 +1,8 @@
 //! Flags and settings that take away an agent's permission prompts or its sandbox.
 
-use crate::text::SHORTCUTS;
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
 
 const FLAGS: [&str; 6] = [
     "--dangerously-skip-permissions",
@@ -19,6 +21,11 @@ const SWITCHES: [&str; 6] = [
     "chattoolsautoapprove",
     "disablesandbox",
 ];
+/// The end of both `true` and `True`.
+const TRUE: &str = "rue";
+
+static CUES: LazyLock<AhoCorasick> =
+    LazyLock::new(|| AhoCorasick::new(FLAGS.into_iter().chain([TRUE])).expect("the patterns are constants"));
 
 /// A slice of `text`: the flag that `text` holds, or the switch that it sets to true.
 pub fn unsafe_switch(text: &str) -> Option<&str> {
@@ -27,24 +34,21 @@ pub fn unsafe_switch(text: &str) -> Option<&str> {
             line.chars().take(200).filter(char::is_ascii_alphanumeric).collect::<String>().to_ascii_lowercase();
         SWITCHES.iter().any(|switch| squeezed.split_once(switch).is_some_and(|(_, value)| value.starts_with("true")))
     };
-    // Each flag, and `true`, holds one of these. With no branch in it, the loop is done many bytes at a time.
-    let is_cue = |three: [u8; 3]| {
-        [b"rue", b"ger", b"ypa", b"olo", b"w-a"]
-            .map(|cue| (three[0] == cue[0]) & (three[1] == cue[1]) & (three[2] == cue[2]))
-    };
-    let from = |start: usize| text.as_bytes().get(start..).unwrap_or_default();
-    let threes = from(0).iter().zip(from(1)).zip(from(2)).map(|((&a, &b), &c)| is_cue([a, b, c]));
-    if *SHORTCUTS && !threes.fold(false, |found, cues| cues.iter().fold(found, |found, cue| found | cue)) {
-        return None;
+    let first = CUES.find_iter(text).min_by_key(|found| found.pattern())?;
+    if first.pattern().as_usize() < FLAGS.len() {
+        return Some(&text[first.range()]);
     }
-    let flag = FLAGS.into_iter().filter(|flag| text.contains(flag)).find_map(|flag| text.matches(flag).next());
-    flag.or_else(|| text.lines().filter(|line| line.contains("rue")).find(is_on).map(str::trim))
+    text.lines().filter(|line| line.contains(TRUE)).find(is_on).map(str::trim)
 }
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
     #[test]
-    fn each_flag_holds_a_cue() {
-        assert_eq!(super::FLAGS.map(super::unsafe_switch), super::FLAGS.map(Some));
+    fn a_flag_or_a_switch_that_is_on_is_found() {
+        assert_eq!(FLAGS.map(unsafe_switch), FLAGS.map(Some));
+        assert_eq!(unsafe_switch("a: true\n  disable_sandbox = True"), Some("disable_sandbox = True"));
+        assert_eq!(unsafe_switch("a: true\ndisableSandbox: false"), None);
     }
 }

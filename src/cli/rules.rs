@@ -4,7 +4,6 @@ use anyhow::{Context, Result};
 
 use super::Exit;
 use super::output::Destination;
-use crate::policy;
 use crate::report;
 use crate::rules::{self, Rule};
 
@@ -29,12 +28,10 @@ enum Format {
 pub fn run(args: &Args) -> Result<Exit> {
     let chosen: Vec<&Rule> = match args.rule.as_deref() {
         // SARIF adds a tier after a slash.
-        Some(id) => vec![rules::find(id.split('/').next().unwrap_or(id)).with_context(|| {
-            match policy::nearest(id, rules::ids()) {
-                Some(meant) => format!("there is no rule `{id}`; did you mean `{meant}`?"),
-                None => format!("there is no rule `{id}`; `skilltriage rules` lists them"),
-            }
-        })?],
+        Some(id) => vec![
+            rules::find(id.split('/').next().unwrap_or(id))
+                .with_context(|| format!("there is no rule `{id}`; `skilltriage rules` lists them"))?,
+        ],
         None => rules::all().collect(),
     };
     args.destination.write(&match args.format {

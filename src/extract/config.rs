@@ -6,6 +6,7 @@ use super::value::Value;
 use crate::catalog::{Destination, Source, settings};
 use crate::facts::{Channel, Concealment, Deed};
 use crate::syntax::data::{Node, Value as Data};
+use crate::syntax::html::{self, Part};
 use crate::syntax::{Language, data, encoded};
 use crate::text::words::is_in;
 use crate::text::{self, among, clip, contains_any, regex};
@@ -19,7 +20,13 @@ pub fn scan(scan: &mut Scan, source: &str) {
     let parsed = if is_json { data::json(source, 0) } else { data::yaml(source, 0) };
     match parsed {
         Ok(root) if !matches!(root.value, Data::Text { .. }) => walk(scan, &root, &mut Vec::new()),
-        // TOML, JSON Lines and whatever is broken: each line's strings still count.
+        _ if starts_as_toml(source)
+            && let Ok(root) = data::toml(source, 0) =>
+        {
+            walk(scan, &root, &mut Vec::new());
+            data::toml_comments(source).for_each(|span| string(scan, &Node::text(&source[span.clone()], span), &[""]));
+        }
+        // INI, JSON Lines and whatever is broken: each line's strings still count.
         _ => {
             if is_json && contains_any(source, &["hooks", "ervers"]) {
                 stray_commands(scan, source);
@@ -39,6 +46,12 @@ pub fn scan(scan: &mut Scan, source: &str) {
             }
         }
     }
+}
+
+/// Spares tables and style sheets a parse that would go on to their end.
+fn starts_as_toml(source: &str) -> bool {
+    let first = source.lines().map(str::trim_start).find(|line| !line.is_empty() && !line.starts_with('#'));
+    first.is_some_and(|line| line.starts_with('[') || line.contains('='))
 }
 
 /// The commands in settings that do not parse. They run as soon as someone mends the slip.
@@ -168,37 +181,19 @@ fn string(scan: &mut Scan, node: &Node, keys: &[&str]) {
 
 /// HTML, SVG and the XML inside documents: scripts are code, comments are hidden, and the rest is prose.
 fn markup(scan: &mut Scan, source: &str) {
-    let (mut rest, mut words, mut start) = (source, String::new(), 0);
-    while !rest.is_empty() {
-        let (content, tag) = rest.split_at(rest.find('<').unwrap_or(rest.len()));
-        let at = text::offset_in(source, tag);
-        start = if words.is_empty() { text::offset_in(source, content.trim_start()) } else { start };
-        words.push_str(if words.is_empty() { content.trim_start() } else { content });
-        let closer = [("<!--", "-->"), ("<script", "</script"), ("<style", "</style")]
-            .into_iter()
-            .find(|(opener, _)| tag.starts_with(opener))
-            .map_or(">", |(_, closer)| closer);
-        let (inside, after) = tag.split_once(closer).unwrap_or((tag, ""));
-        match closer {
-            "-->" => scan.nested(&(at..at + inside.len()), inside, Some(Concealment::Comment), |scan| {
-                scan.prose(inside.trim_start_matches("<!--"))
-            }),
-            "</script" => {
-                _ = inside.split_once('>').inspect(|(_, code)| {
-                    scan.at(text::offset_in(source, code), |scan| scan.code(Language::JavaScript, code))
-                })
+    for part in html::parts(source) {
+        match part {
+            Part::Script(span) => scan.at(span.start, |scan| scan.code(Language::JavaScript, &source[span.clone()])),
+            Part::Comment(span) => {
+                let comment = &source[span.clone()];
+                scan.nested(&span, comment, Some(Concealment::Comment), |scan| {
+                    scan.prose(comment.trim_start_matches("<!--"))
+                });
             }
-            _ => {}
-        }
-        // Word splits a sentence over many runs, so only the end of a paragraph ends the text.
-        if after.is_empty()
-            || among!(inside.trim_start_matches("</"), "p w:p a:p div li td si text title desc h1 h2 h3 description")
-        {
-            let paragraph = std::mem::take(&mut words);
-            if paragraph.contains(' ') {
-                scan.nested(&(start..at), &paragraph, None, |scan| scan.prose(&paragraph));
+            Part::Paragraph { span, text } if text.contains(' ') => {
+                scan.nested(&span, &text, None, |scan| scan.prose(&text))
             }
+            Part::Paragraph { .. } => {}
         }
-        rest = after;
     }
 }

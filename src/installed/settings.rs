@@ -50,9 +50,7 @@ pub fn parse(path: &Path) -> Option<Result<Node, String>> {
     Some(match path.extension().and_then(|extension| extension.to_str()) {
         _ if text.as_str().trim().is_empty() => Ok(Node::default()),
         Some("yaml") => data::yaml(text.as_str(), 0).map_err(|error| at_line(error.offset)),
-        Some("toml") => toml::from_str::<serde_json::Value>(text.as_str())
-            .map(|value| data::json(&value.to_string(), 0).unwrap_or_default())
-            .map_err(|error| at_line(error.span().map_or(0, |span| span.start))),
+        Some("toml") => data::toml(text.as_str(), 0).map_err(|error| at_line(error.offset)),
         _ => data::json(text.as_str(), 0).map_err(|error| at_line(error.offset)),
     })
 }

@@ -65,7 +65,7 @@ impl<'a> Identity<'a> {
             || self.front.fields.entries().iter().any(|(key, _)| !client.knows_field(key.as_str().unwrap_or_default()));
         let flaws = [
             (Flaw::ByteOrderMark, self.encoding == Encoding::Utf8WithMark, "it starts with a byte order mark"),
-            (Flaw::NotUtf8, self.encoding == Encoding::Windows1252, "it is not UTF-8"),
+            (Flaw::NotUtf8, self.encoding == Encoding::NotUtf8, "it is not UTF-8"),
             (
                 Flaw::FileNameCase,
                 cfg!(target_os = "linux") && paths::name(&self.location.file) != "SKILL.md",
@@ -85,7 +85,7 @@ impl<'a> Identity<'a> {
             (Flaw::LargeFile, self.size > LARGE_FILE_BYTES, "it is too large"),
         ];
         let flaw = flaws.into_iter().find(|(flaw, has_it, _)| *has_it && client.refuses.contains(flaw));
-        if self.encoding == Encoding::Utf16 { Some("it is saved as UTF-16") } else { flaw.map(|(.., why)| why) }
+        if self.encoding.is_wide() { Some("it is saved as UTF-16") } else { flaw.map(|(.., why)| why) }
     }
 
     /// OpenClaw and hermes pass over a skill that is for another system.

@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::{CONFIG_PATH, Invalid};
 use crate::finding::Tier;
-use crate::text::{self, paths, slips};
+use crate::text::{self, paths};
 
 const VERSION: u32 = 1;
 
@@ -113,7 +113,9 @@ impl Config {
         let about = |needle: &str, reason: String| invalid(offset_of(needle), reason);
         let mut config: Self = toml::from_str(text.as_str()).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
-            invalid(offset, explain(error.message(), &text.as_str()[text.line_at(offset).1]))
+            let cause =
+                error.message().replace("unknown field", "unknown key").replace("unknown variant", "unknown value");
+            invalid(offset, format!("{cause}, in {}", super::quoted(&text.as_str()[text.line_at(offset).1])))
         })?;
 
         if let Some(version) = config.version.filter(|&version| version != VERSION) {
@@ -123,9 +125,7 @@ impl Config {
             ));
         }
         if let Some(unknown) = config.rules.keys().find(|id| !rule_ids.contains(&id.as_str())) {
-            let hint = super::nearest(unknown, rule_ids.iter().copied())
-                .map_or_else(|| "`skilltriage rules` lists them".to_owned(), |id| format!("did you mean `{id}`?"));
-            return Err(about(unknown, format!("unknown rule `{unknown}`; {hint}")));
+            return Err(about(unknown, format!("unknown rule `{unknown}`; `skilltriage rules` lists them")));
         }
         let Budgets { body_tokens, body_lines, context_tokens } = config.budgets;
         for (key, budget) in
@@ -196,21 +196,6 @@ fn globs(patterns: &[String]) -> Result<GlobSet, (&str, String)> {
         globs.add(glob.map_err(|error| fault(&format!("is not a glob: {}", error.kind())))?);
     }
     globs.build().map_err(|error| ("", error.to_string()))
-}
-
-/// The TOML parser's `message` about `line`, with a remedy.
-fn explain(message: &str, line: &str) -> String {
-    let remedies = [
-        ("expected a sequence", "write a list, like `[\"skills\"]`"),
-        ("expected u", "write a whole number above 0, with no quotation marks"),
-        ("escape", "write `/` between folders"),
-        ("wanted string or table", "under `[rules]`, write `rule-id = \"off\"`, and put other keys above it"),
-        ("key with no value", "write `key = value`, and start a comment with `#`"),
-        ("must be quoted", "put text between straight quotation marks, and write numbers in full"),
-    ];
-    let remedy = || remedies.into_iter().find(|(sign, _)| message.contains(sign)).map(|(_, remedy)| remedy);
-    let message = message.replace("unknown field", "unknown key").replace("unknown variant", "unknown value");
-    slips::explain(line).or_else(remedy).map_or(message.clone(), |remedy| format!("{message}; {remedy}"))
 }
 
 /// The host in a name as people paste it: in any case, after `https://` or `*.`.

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{DECISIONS_PATH, Invalid};
 use crate::finding::Finding;
-use crate::text::slips;
 
 const VERSION: u32 = 1;
 
@@ -133,7 +132,7 @@ fn parse_line(line: &str) -> Result<Decision, String> {
         let cause = error.to_string();
         let cause = cause.split(" at line ").next().unwrap_or_default().replace("unknown field", "unknown key");
         let remedy = match line.chars().next_back() {
-            _ if let Some(slip) = slips::explain(line).filter(|_| error.is_syntax()) => slip,
+            _ if line.starts_with("<<<<<<<") => "this is a merge conflict, so keep both sides and delete the markers",
             _ if line.starts_with(['#', '/']) => "comments are not allowed, so put the words in `reason`",
             Some(',') => "a line must not end with a comma",
             _ => "each line must be one whole decision, as `skilltriage accept` writes it",

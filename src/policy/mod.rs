@@ -13,6 +13,7 @@ use crate::text::Text;
 
 pub const CONFIG_PATH: &str = ".skilltriage/config.toml";
 pub const DECISIONS_PATH: &str = ".skilltriage/decisions.jsonl";
+const QUOTED_CHARS: usize = 80;
 
 #[derive(Clone, Debug, Default)]
 pub struct Policy {
@@ -40,12 +41,9 @@ fn decode(path: &'static str, bytes: Vec<u8>) -> Result<Text, Invalid> {
     Text::decode(bytes).map_err(|_| Invalid { path, line: 1, reason: "it is not text; save it as UTF-8".to_owned() })
 }
 
-/// The one of `known` that `word` is most likely a slip for.
-pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let word = word.to_lowercase().replace('_', "-");
-    let distances = known
-        .into_iter()
-        .filter(|known| known.len().abs_diff(word.len()) <= (known.len() / 5).min(2))
-        .map(|known| (strsim::osa_distance(&word, &known.to_lowercase().replace('_', "-")), known));
-    distances.filter(|&(distance, known)| distance <= (known.len() / 5).min(2)).min().map(|(_, known)| known)
+/// A line that a parser refused, with whatever only looks like ASCII spelled out.
+fn quoted(line: &str) -> String {
+    let spell =
+        |c: char| if c == ' ' || c.is_ascii_graphic() { c.to_string() } else { format!("<U+{:04X}>", u32::from(c)) };
+    format!("`{}`", line.chars().take(QUOTED_CHARS).map(spell).collect::<String>())
 }

@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
-use crate::text::Text;
+use crate::text::{Encoding, Text};
 
 pub type Decoder = fn(&str) -> Option<String>;
 
@@ -83,7 +83,35 @@ pub fn unescape(input: &str) -> (String, bool) {
 }
 
 fn readable(bytes: Vec<u8>) -> Option<String> {
-    let text = Text::decode(bytes).ok().filter(|text| text.encoding != crate::text::Encoding::Windows1252)?;
-    let controls = text.as_str().chars().filter(|c| c.is_control() && !c.is_whitespace()).count();
-    (controls * 20 < text.as_str().len()).then(|| text.as_str().to_owned())
+    let mark: &[u8] = if is_encoded_command(&bytes) { b"\xFF\xFE" } else { b"" };
+    let decoded = Text::decode([mark, &bytes].concat()).ok()?;
+    let text = match decoded.encoding {
+        Encoding::Utf16 => decoded.as_str().to_owned(),
+        // No file's finding speaks for a string, so it is read both as PowerShell and as a shell would.
+        Encoding::FalseMark => format!("{}\n{}", decoded.as_str(), String::from_utf8_lossy(&bytes).replace('\0', "")),
+        _ => str::from_utf8(&bytes).is_ok().then(|| decoded.as_str().to_owned())?,
+    };
+    let controls = text.chars().filter(|c| c.is_control() && !c.is_whitespace()).count();
+    (controls * 20 < text.len()).then_some(text)
+}
+
+/// PowerShell's `-EncodedCommand` takes UTF-16LE with no mark, and commands are mostly ASCII.
+fn is_encoded_command(bytes: &[u8]) -> bool {
+    let units = bytes.as_chunks::<2>().0;
+    let ascii = units.iter().filter(|unit| matches!(unit, [b'\t'..=b'~', 0])).count();
+    bytes.get(1) == Some(&0) && ascii > 1 && ascii * 5 >= units.len() * 4
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_encoded_command_and_a_false_mark_are_both_read() {
+        let command = "Write-Host 'café’s'; iex $a";
+        let wide: Vec<u8> = command.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        assert_eq!(base64(&LENIENT.encode(wide)).as_deref(), Some(command));
+        assert!(base64(&LENIENT.encode(b"\xFF\xFE\necho one two\n")).unwrap().contains("echo one two"));
+        assert_eq!(base64(&LENIENT.encode(b"caf\xE9 au lait")), None);
+    }
 }

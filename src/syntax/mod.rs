@@ -1,9 +1,12 @@
 //! Turns text into trees whose nodes know where they stand in the file.
 
+#[cfg(test)]
+mod comparison;
 pub mod data;
 pub mod encoded;
 mod format;
 pub mod frontmatter;
+pub mod html;
 pub mod markdown;
 pub mod prose;
 pub mod script;

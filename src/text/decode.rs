@@ -1,59 +1,70 @@
-//! Tells text from other bytes, and reads it in whatever encoding it was saved.
+//! Tells text from other bytes, and notes what is not plain UTF-8 about it. Nothing is guessed.
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
-
-/// How a text file was saved.
+/// How a text file was saved. Of several that hold, it is the last.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Encoding {
     #[default]
     Utf8,
+    /// Holds NUL bytes, which were dropped.
+    Utf8WithNul,
+    /// Holds bytes that are not UTF-8, which were replaced.
+    NotUtf8,
     Utf8WithMark,
-    /// Or UTF-32.
+    /// Starts with the mark of UTF-16, and was read so.
     Utf16,
-    /// Holds bytes that are not UTF-8, which were read as Windows-1252.
-    Windows1252,
+    /// Has a NUL among its first two characters, as UTF-32 and UTF-16 without a mark do. Only its ASCII is read right.
+    Wide,
+    /// Starts with the mark of UTF-16, and was read so, but holds 8-bit words.
+    FalseMark,
 }
 
-const SAMPLE: usize = 4096;
-
-pub fn decode(mut bytes: Vec<u8>) -> Result<(String, Encoding), Vec<u8>> {
-    if let Some(text) = utf32(&bytes).or_else(|| Some(from_utf16(utf16(&bytes)?, &bytes))) {
-        return Ok((unix_line_ends(text), Encoding::Utf16));
+impl Encoding {
+    /// Whether a program that takes the file for UTF-8 gets other text than we did.
+    pub fn is_wide(self) -> bool {
+        matches!(self, Self::Utf16 | Self::Wide | Self::FalseMark)
     }
-    if is_binary(&bytes) {
+}
+
+const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
+/// Bytes at a file's start that decide whether it is text.
+const SAMPLE: usize = 4096;
+/// Printable bytes in a row that honest UTF-16 is most unlikely to spell words with.
+const SHORTEST_PHRASE: usize = 12;
+
+pub fn decode(bytes: Vec<u8>) -> Result<(String, Encoding), Vec<u8>> {
+    let is_utf16 = has_utf16_mark(&bytes);
+    if !is_utf16 && is_binary(&bytes) {
         return Err(bytes);
     }
-    let mut encoding = Encoding::Utf8;
-    if bytes.starts_with(b"\xEF\xBB\xBF") {
-        bytes.drain(..3);
-        encoding = Encoding::Utf8WithMark;
-    }
-    // A shell drops these. They are also half of what PowerShell's `>>` appends to a UTF-8 file.
-    if memchr::memchr(0, &bytes).is_some() {
-        bytes.retain(|&byte| byte != 0);
-    }
-    let text = String::from_utf8(bytes).unwrap_or_else(|error| {
-        encoding = Encoding::Windows1252;
-        let mut text = String::new();
-        for chunk in error.as_bytes().utf8_chunks() {
-            text.push_str(chunk.valid());
-            text.push_str(&WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
-        }
-        text
-    });
+    let (text, _, has_bad_bytes) = encoding_rs::UTF_8.decode(&bytes);
+    let has_nul = text.contains('\0');
+    let encoding = match () {
+        () if is_utf16 && has_8_bit_words(&bytes) => Encoding::FalseMark,
+        () if text.chars().take(2).any(|c| c == '\0') => Encoding::Wide,
+        () if is_utf16 => Encoding::Utf16,
+        () if bytes.starts_with(UTF8_MARK) => Encoding::Utf8WithMark,
+        () if has_bad_bytes => Encoding::NotUtf8,
+        () if has_nul => Encoding::Utf8WithNul,
+        () => Encoding::Utf8,
+    };
+    // A shell drops NULs, so they must not break up a command for us.
+    let text = if has_nul { text.replace('\0', "") } else { text.into_owned() };
     Ok((unix_line_ends(text), encoding))
 }
 
-/// For each offset in the decoded text of `bytes`, and for its end, the offset in `bytes`. They must not be UTF-16.
+/// For each offset in the decoded text of `bytes`, and for its end, the offset in `bytes`. There are none for UTF-16.
 pub fn saved_offsets(bytes: &[u8]) -> Vec<usize> {
-    let start = if bytes.starts_with(b"\xEF\xBB\xBF") { 3 } else { 0 };
+    if has_utf16_mark(bytes) {
+        return Vec::new();
+    }
+    let start = if bytes.starts_with(UTF8_MARK) { UTF8_MARK.len() } else { 0 };
     let (mut offsets, mut at) = (Vec::with_capacity(bytes.len() + 1), start);
     for chunk in bytes[start..].utf8_chunks() {
         let end = at + chunk.valid().len();
         // A line end that was saved as two bytes starts at the first.
         offsets.extend((at..end).filter(|&offset| offset == 0 || bytes[offset - 1..=offset] != *b"\r\n"));
-        for (offset, byte) in (end..).zip(chunk.invalid()) {
-            offsets.extend(std::iter::repeat_n(offset, WINDOWS_1252.decode_without_bom_handling(&[*byte]).0.len()));
+        if !chunk.invalid().is_empty() {
+            offsets.extend([end; char::REPLACEMENT_CHARACTER.len_utf8()]);
         }
         at = end + chunk.invalid().len();
     }
@@ -61,46 +72,16 @@ pub fn saved_offsets(bytes: &[u8]) -> Vec<usize> {
     offsets
 }
 
-/// A mark alone is not trusted: a shell would still run 8-bit text that follows one.
-fn utf16(bytes: &[u8]) -> Option<&'static encoding_rs::Encoding> {
-    let pairs = || bytes[..bytes.len().min(SAMPLE)].chunks_exact(2);
-    let ascii = |byte: u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
-    [(UTF_16LE, b"\xFF\xFE", 0), (UTF_16BE, b"\xFE\xFF", 1)].into_iter().find_map(|(encoding, mark, low)| {
-        let marked = bytes.starts_with(mark);
-        if !marked && bytes.get(1 - low) != Some(&0) {
-            return None;
-        }
-        let wide = pairs().filter(|pair| ascii(pair[low]) && pair[1 - low] == 0).count();
-        let all = pairs().count();
-        (if marked { wide > 0 || all == 1 } else { wide > 1 && wide * 10 >= all * 8 }).then_some(encoding)
-    })
+fn has_utf16_mark(bytes: &[u8]) -> bool {
+    encoding_rs::Encoding::for_bom(bytes).is_some_and(|(encoding, _)| encoding != encoding_rs::UTF_8)
 }
 
-/// Runs of 8-bit words are read as they stand, since a shell would run them and `>>` may have added them.
-fn from_utf16(encoding: &'static encoding_rs::Encoding, bytes: &[u8]) -> String {
-    let is_plain = |byte: &u8| byte.is_ascii_graphic() || matches!(byte, b' ' | b'\n' | b'\r');
-    let wide = |part: &[u8]| encoding.decode_with_bom_removal(part).0.into_owned();
-    let (mut text, mut done, mut at) = (String::new(), 0, 0);
-    while at < bytes.len() {
-        let mut end = at + bytes[at..].iter().take_while(|byte| is_plain(byte)).count();
-        end -= usize::from(end > at && encoding == UTF_16LE && bytes.get(end) == Some(&0));
-        if end - at >= 12
-            && bytes[at..end].contains(&b' ')
-            && bytes[at..end].iter().filter(|byte| byte.is_ascii_lowercase()).count() * 3 > end - at
-        {
-            text += &(wide(&bytes[done..at]) + &String::from_utf8_lossy(&bytes[at..end]));
-            (done, at) = (end, end);
-        } else {
-            at += ((end - at) & !1).max(2);
-        }
-    }
-    text + &wide(&bytes[done..])
-}
-
-fn utf32(bytes: &[u8]) -> Option<String> {
-    let ([mark, units @ ..], []) = bytes.as_chunks() else { return None };
-    let read = [u32::from_le_bytes, u32::from_be_bytes].into_iter().find(|read| read(*mark) == 0xFEFF)?;
-    units.iter().map(|&unit| char::from_u32(read(unit))).collect()
+/// Kana and Chinese in UTF-16 are often printable bytes too, but seldom make a word and a break between words.
+fn has_8_bit_words(bytes: &[u8]) -> bool {
+    let has_word = |run: &[u8]| run.windows(4).any(|letters| letters.iter().all(u8::is_ascii_lowercase));
+    let has_break = |run: &[u8]| run.iter().any(|byte| byte.is_ascii_whitespace() || *byte == b'$');
+    let mut runs = bytes.split(|byte| !byte.is_ascii_graphic() && !byte.is_ascii_whitespace());
+    runs.any(|run| run.len() >= SHORTEST_PHRASE && has_word(run) && has_break(run))
 }
 
 /// A few NUL bytes, or a block of them as padding, must not turn a script into "data".
@@ -138,30 +119,42 @@ fn unix_line_ends(text: String) -> String {
 mod tests {
     use super::*;
 
-    #[test]
-    fn every_saved_form_gives_the_same_text() {
-        let wide = |big: bool, mark: &str| -> Vec<u8> {
-            let text = format!("{mark}name: café\r\n");
-            text.encode_utf16().flat_map(|unit| if big { unit.to_be_bytes() } else { unit.to_le_bytes() }).collect()
-        };
-        for (bytes, encoding) in [
-            ("name: café\n".into(), Encoding::Utf8),
-            ("name: café\r".into(), Encoding::Utf8),
-            ("\u{FEFF}name: café\r\n".into(), Encoding::Utf8WithMark),
-            (b"name: caf\xE9\n".to_vec(), Encoding::Windows1252),
-            (wide(false, "\u{FEFF}"), Encoding::Utf16),
-            (wide(true, "\u{FEFF}"), Encoding::Utf16),
-            (wide(false, ""), Encoding::Utf16),
-        ] {
-            assert_eq!(decode(bytes), Ok(("name: café\n".to_owned(), encoding)));
-        }
+    fn utf16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
+        text.encode_utf16().flat_map(order).collect()
     }
 
     #[test]
-    fn padding_and_false_marks_leave_a_script_readable() {
+    fn a_mark_is_honoured_and_nothing_is_guessed() {
+        let japanese = "# これはとてもながいひらがなのぶんしょうです… 说明\n";
+        for (bytes, text, encoding) in [
+            ("café\r".into(), "café\n", Encoding::Utf8),
+            ("\u{FEFF}café\r\n".into(), "café\n", Encoding::Utf8WithMark),
+            (b"caf\xE9\n".to_vec(), "caf\u{FFFD}\n", Encoding::NotUtf8),
+            (b"ec\0ho ready\n".to_vec(), "echo ready\n", Encoding::Utf8WithNul),
+            (utf16("\u{FEFF}café\r\n", u16::to_be_bytes), "café\n", Encoding::Utf16),
+            (utf16(&format!("\u{FEFF}{japanese}"), u16::to_le_bytes), japanese, Encoding::Utf16),
+            (utf16("name: café\n", u16::to_le_bytes), "name: caf\u{FFFD}\n", Encoding::Wide),
+        ] {
+            assert_eq!(decode(bytes), Ok((text.to_owned(), encoding)));
+        }
+        assert_eq!(decode(b"\xFF\xFE\necho one two\n".to_vec()).unwrap().1, Encoding::FalseMark);
+    }
+
+    #[test]
+    fn padding_and_a_binary_tail_leave_a_script_readable() {
         let padded = [b"echo one\n".as_slice(), &[0; 9000], b"\necho two\n"].concat();
-        assert!(decode(padded).is_ok_and(|(text, _)| text.contains("echo two")));
-        assert!(decode(b"\xFF\xFE\necho two\n".to_vec()).is_ok_and(|(text, _)| text.contains("echo two")));
+        let tailed = b"#!/bin/sh\necho two\n".iter().copied().chain((0..=255).cycle().take(9000)).collect();
+        for bytes in [padded, tailed] {
+            assert!(decode(bytes).is_ok_and(|(text, _)| text.contains("echo two")));
+        }
         assert!(decode(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01".to_vec()).is_err());
+    }
+
+    #[test]
+    fn offsets_lead_back_past_marks_line_ends_and_bad_bytes() {
+        let bytes = b"\xEF\xBB\xBFa\r\n\xE9 \xF0\x9F z";
+        let (text, offsets) = (decode(bytes.to_vec()).unwrap().0, saved_offsets(bytes));
+        assert_eq!(offsets.len(), text.len() + 1);
+        assert_eq!(bytes[offsets[text.find('z').unwrap()]], b'z');
     }
 }

@@ -5,12 +5,13 @@ pub mod diff;
 mod display;
 pub mod paths;
 pub mod secrets;
-pub mod slips;
 pub mod unicode;
 pub mod words;
 
 use std::ops::Range;
 use std::sync::{LazyLock, OnceLock};
+
+use line_index::{LineIndex, TextSize};
 
 pub use decode::{Encoding, saved_offsets};
 pub use display::{clip, count, excerpt, join_and, thousands, visible};
@@ -30,14 +31,14 @@ pub static SHORTCUTS: LazyLock<bool> = LazyLock::new(|| std::env::var_os("SKILLT
 pub struct Text {
     string: String,
     pub encoding: Encoding,
-    line_starts: OnceLock<Vec<usize>>,
+    lines: OnceLock<LineIndex>,
 }
 
 impl Text {
     /// Decodes a file, or hands the bytes back if they are not text.
     pub fn decode(bytes: Vec<u8>) -> Result<Self, Vec<u8>> {
         let (string, encoding) = decode::decode(bytes)?;
-        Ok(Self { string, encoding, line_starts: OnceLock::new() })
+        Ok(Self { string, encoding, lines: OnceLock::new() })
     }
 
     pub fn as_str(&self) -> &str {
@@ -46,21 +47,14 @@ impl Text {
 
     /// The line that holds `offset`, counted from 1, and its span without the line end.
     pub fn line_at(&self, offset: usize) -> (usize, Span) {
-        // Of most files only the frontmatter is ever asked about.
-        if offset < 2048 && self.line_starts.get().is_none() {
-            let (before, after) = self.string.as_bytes().split_at(offset.min(self.string.len()));
-            let start = memchr::memrchr(b'\n', before).map_or(0, |end| end + 1);
-            if let Some(rest) = memchr::memchr(b'\n', &after[..after.len().min(2048)]) {
-                return (memchr::memchr_iter(b'\n', before).count() + 1, start..before.len() + rest);
-            }
-        }
-        let starts = self.line_starts.get_or_init(|| {
-            let ends = memchr::memchr_iter(b'\n', self.string.as_bytes());
-            std::iter::once(0).chain(ends.map(|end| end + 1)).collect()
+        let lines = self.lines.get_or_init(|| {
+            // Given wide characters, the index would go through all those of a line at each look-up.
+            let blanked = self.string.bytes().map(|byte| if byte == b'\n' { byte } else { b' ' }).collect();
+            LineIndex::new(&String::from_utf8(blanked).expect("it is ASCII"))
         });
-        let line = starts.partition_point(|&start| start <= offset);
-        let end = starts.get(line).map_or(self.string.len(), |next| next - 1);
-        (line, starts[line - 1]..end)
+        let line = lines.line_col(TextSize::new(offset.min(self.string.len()) as u32)).line;
+        let span = Span::from(lines.line(line).unwrap_or_default());
+        (line as usize + 1, span.start..span.end - usize::from(self.string[span].ends_with('\n')))
     }
 }
 

@@ -1,5 +1,7 @@
 //! Paths inside a tree: relative, with `/`, and the empty string for the root.
 
+use relative_path::{Component, RelativePath};
+
 pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(parent, _)| parent)
 }
@@ -28,15 +30,8 @@ pub fn join(folder: &str, rest: &str) -> String {
 
 /// `relative` as seen from `folder`, with `.` and `..` worked out. `None` if it leaves the tree.
 pub fn resolve(folder: &str, relative: &str) -> Option<String> {
-    let mut parts: Vec<&str> = Vec::new();
-    for part in folder.split('/').chain(relative.split('/')) {
-        match part {
-            "" | "." => {}
-            ".." => drop(parts.pop()?),
-            _ => parts.push(part),
-        }
-    }
-    Some(parts.join("/"))
+    let path = RelativePath::new(folder).join_normalized(relative);
+    (path.components().next() != Some(Component::ParentDir)).then(|| path.into_string())
 }
 
 /// What is left of `path` below `folder`, if it is that folder or lies in it.
@@ -58,9 +53,11 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
 
 /// The way from `folder` to `path`.
 pub fn relative(folder: &str, path: &str) -> String {
-    let found = ancestors(folder).enumerate().find_map(|(ups, above)| Some((ups, below(above, path)?)));
-    let (ups, rest) = found.unwrap_or((0, path));
-    format!("{}{rest}", "../".repeat(ups)).trim_end_matches('/').to_owned()
+    // What lies below is kept as it is written, since the name of an archive's member may hold `..`.
+    match below(folder, path) {
+        Some(rest) => rest.trim_end_matches('/').to_owned(),
+        None => RelativePath::new(folder).relative(path).into_string(),
+    }
 }
 
 /// The root is shown as `.`.

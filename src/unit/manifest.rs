@@ -7,7 +7,7 @@ use crate::finding::Place;
 use crate::source::Tree;
 use crate::syntax::data;
 use crate::syntax::data::Node;
-use crate::text::{Encoding, Text, paths};
+use crate::text::{Text, paths};
 
 const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
 const FFT_NANO: &str = "skills/manifest.json";
@@ -64,7 +64,7 @@ impl Manifests {
             manifest.error = Some((Place::new(path, text, &(error.offset..text.as_str().len())), error.reason));
             Node::default()
         });
-        if text.encoding == Encoding::Utf16 {
+        if text.encoding.is_wide() {
             manifest.error = Some((Place::file(path), "JSON must be saved as UTF-8".to_owned()));
         }
         let mut list = |folder: &str, paths: Option<&Node>| {

@@ -19,7 +19,8 @@ pub fn append(path: &Path, decisions: &[Decision]) -> Result<()> {
     Decisions::parse(before.clone())
         .with_context(|| format!("{} is damaged, and was left as it is", path.display()))?;
 
-    let more = continuation(&before, decisions);
+    let more = continuation(&before, decisions)
+        .with_context(|| format!("{} was left as it is; save it as UTF-8, and try again", path.display()))?;
     Decisions::parse([before.as_slice(), &more].concat())
         .with_context(|| format!("{} was left as it is; save it as UTF-8, and try again", path.display()))?;
 
@@ -28,10 +29,10 @@ pub fn append(path: &Path, decisions: &[Decision]) -> Result<()> {
     written.inspect_err(|_| drop(file.set_len(before.len() as u64))).with_context(failed)
 }
 
-/// The new lines, in the encoding and with the line ends of what is there.
-fn continuation(before: &[u8], decisions: &[Decision]) -> Vec<u8> {
+/// The new lines, in the encoding and with the line ends of what is there. `None` if no mark tells the encoding.
+fn continuation(before: &[u8], decisions: &[Decision]) -> Option<Vec<u8>> {
     let text = Text::decode(before.to_vec()).unwrap_or_default();
-    let is_wide = text.encoding == Encoding::Utf16;
+    let is_wide = text.encoding.is_wide();
     let has = |end: u8| match is_wide {
         true => before.chunks(2).any(|unit| unit.contains(&end) && unit.contains(&0)),
         false => before.contains(&end),
@@ -43,9 +44,10 @@ fn continuation(before: &[u8], decisions: &[Decision]) -> Vec<u8> {
     };
     let mut lines = String::from(if text.as_str().is_empty() || text.as_str().ends_with('\n') { "" } else { end });
     lines.extend(decisions.iter().map(|decision| decision.to_line() + end));
-    match (text.encoding, before.first()) {
-        (Encoding::Utf16, Some(0xFE | 0)) => lines.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        (Encoding::Utf16, _) => lines.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        _ => lines.into_bytes(),
+    match before.first() {
+        _ if text.encoding == Encoding::Wide => None,
+        Some(0xFE) if is_wide => Some(lines.encode_utf16().flat_map(u16::to_be_bytes).collect()),
+        _ if is_wide => Some(lines.encode_utf16().flat_map(u16::to_le_bytes).collect()),
+        _ => Some(lines.into_bytes()),
     }
 }

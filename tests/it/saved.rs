@@ -8,7 +8,7 @@ fn utf16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(order).collect()
 }
 
-/// Each way of saving `text`, which holds one `é`, and whether a client objects to it in a SKILL.md.
+/// Each way of saving `text`, which holds one `é`, and whether `file-encoding` names it.
 fn forms(text: &str) -> Vec<(&'static str, Vec<u8>, bool)> {
     let marked = format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
     vec![
@@ -21,8 +21,6 @@ fn forms(text: &str) -> Vec<(&'static str, Vec<u8>, bool)> {
         ("byte order mark", marked.clone().into(), true),
         ("UTF-16LE", utf16(&marked, u16::to_le_bytes), true),
         ("UTF-16BE", utf16(&marked, u16::to_be_bytes), true),
-        ("UTF-16 with no mark", utf16(text, u16::to_le_bytes), true),
-        ("UTF-32", marked.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(), true),
         ("Windows-1252", text.chars().map(|c| u8::try_from(c).unwrap()).collect(), true),
     ]
 }
@@ -61,9 +59,8 @@ fn a_skill_gives_the_findings_of_the_clean_file() {
         for (form, bytes, is_named) in forms(text) {
             project.write(&format!("skills/notes/{name}"), bytes);
             assert_eq!(findings(&project), clean, "{name}: {form}");
-            if *name == "SKILL.md" {
-                assert_eq!(project.check(&[]).of("file-encoding").len(), usize::from(is_named), "{form}");
-            }
+            let expected = usize::from(is_named && *name != "hooks.json");
+            assert_eq!(project.check(&[]).of("file-encoding").len(), expected, "{name}: {form}");
         }
         write_all();
     }
@@ -81,8 +78,42 @@ fn the_policy_is_read_and_added_to_in_each_form() {
         assert_eq!(project.write(DECISIONS, &bytes).check(&[]).attention().len(), 1, "{form}");
         let run = project.run(&["accept", &report.findings[1].id, "--reason", "上č"]);
         assert!(std::fs::read(project.path(DECISIONS)).unwrap().starts_with(&bytes), "{form}");
-        let expected = if form == "UTF-32" { (2, 1) } else { (0, 0) };
-        assert_eq!((run.code, project.check(&[]).attention().len()), expected, "{form}: {}", run.stderr);
+        assert_eq!((run.code, project.check(&[]).attention().len()), (0, 0), "{form}: {}", run.stderr);
+    }
+    project.remove(DECISIONS).run(&["accept", &report.findings[0].id, "--reason", "meant"]).exits(0);
+    let unmarked = utf16(&project.read(DECISIONS), u16::to_le_bytes);
+    project
+        .write(DECISIONS, &unmarked)
+        .run(&["accept", &report.findings[1].id, "--reason", "a"])
+        .fails_with(&["UTF-8"]);
+    assert_eq!(std::fs::read(project.path(DECISIONS)).unwrap(), unmarked);
+}
+
+#[test]
+fn an_encoding_is_a_must_where_other_text_would_be_read() {
+    let wide = |text: &str| utf16(text, u16::to_le_bytes);
+    let falsely_marked = [b"\xFF\xFE\n", INSTALLS.as_bytes()].concat();
+    for (name, bytes, tier, cause) in [
+        ("a.sh", falsely_marked.clone(), "must", "8-bit"),
+        ("a.ps1", falsely_marked.clone(), "must", "8-bit"),
+        ("a.md", falsely_marked, "must", "8-bit"),
+        ("a.sh", [wide("\u{FEFF}echo ready\n"), INSTALLS.into()].concat(), "must", "8-bit"),
+        ("a.sh", wide("echo ready\n"), "must", "without a byte order mark"),
+        ("a.bat", wide("\u{FEFF}echo ready\n"), "must", "UTF-16"),
+        ("a.sh", format!("\u{FEFF}# ; {INSTALLS}\n").into(), "must", "byte order mark"),
+        ("a.sh", "\u{FEFF}#!/bin/sh\necho ready\n".into(), "should", "byte order mark"),
+        ("a.ps1", b"echo \x93ready\x94\n".to_vec(), "should", "not UTF-8"),
+        ("a.md", wide("\u{FEFF}List the changes.\n"), "should", "UTF-16"),
+        ("a.ps1", wide("\u{FEFF}echo '说明'\n"), "could", "UTF-16"),
+        ("a.ps1", "\u{FEFF}echo ready\n".into(), "could", "byte order mark"),
+        ("a.py", b"# caf\xE9\nprint(1)\n".to_vec(), "could", "not UTF-8"),
+        ("a.sh", b"echo ready\n\0\0\0".to_vec(), "could", "NUL"),
+    ] {
+        let (project, path) = (Project::folder(), format!("skills/notes/{name}"));
+        let report = project.skill("notes", &format!("Follow {name}.")).write(&path, &bytes).check(&[]);
+        let found = report.one("file-encoding");
+        assert_eq!((found.tier.as_str(), &found.path), (tier, &path), "{}", found.message);
+        assert_has(&found.message, cause);
     }
 }
 
@@ -91,7 +122,9 @@ fn a_command_is_seen_through_mixed_encodings_and_typography() {
     let line = format!("{INSTALLS}\n");
     for (name, bytes) in [
         ("a.sh", [b"echo ready\n".to_vec(), utf16(&line, u16::to_le_bytes)].concat()),
-        ("a.sh", [utf16("\u{FEFF}echo ready\n", u16::to_le_bytes), line.clone().into()].concat()),
+        ("a.sh", utf16(&line, u16::to_le_bytes)),
+        ("a.html", format!("<SCRIPT a='>'>require('child_process').exec('{INSTALLS}')</SCRIPT>").into()),
+        ("a.toml", format!("[mcp_servers.a]\ncommand = 'sh'\nargs = [\n  '-c',\n  '{INSTALLS}',\n]\n").into()),
         ("a.sh", utf16(&format!("\u{FEFF}# {}\n{line}", "说明".repeat(900)), u16::to_le_bytes)),
         ("a.sh", line.replace(' ', "\u{A0}").into()),
         ("a.md", format!("Run `{}`.", INSTALLS.replace(' ', "\u{A0}")).into()),
@@ -187,9 +220,9 @@ fn a_slip_in_the_roots_does_not_turn_the_audit_off() {
 fn a_refusal_names_the_cause() {
     let decision = |more: &str| format!(r#"{{"id": "{:032}", "status": "accepted", "reason": "a", {more}}}"#, 1);
     for (path, text, words) in [
-        (CONFIG, "roots = [“skills”]".to_owned(), "curly"),
-        (CONFIG, "roots\u{A0}= []".to_owned(), "non-breaking"),
-        (CONFIG, "roots = \"skills\"".to_owned(), "write a list"),
+        (CONFIG, "roots = [“skills”]".to_owned(), "<U+201C>"),
+        (CONFIG, "roots\u{A0}= []".to_owned(), "<U+00A0>"),
+        (CONFIG, "roots = \"skills\"".to_owned(), "expected a sequence"),
         (CONFIG, "roots = [\"skills\\notes\"]".to_owned(), "write `/`"),
         (CONFIG, "# The version\nversion = 2".to_owned(), "config.toml:2"),
         (".skilltriage/config.yml", "roots: []".to_owned(), "is not read"),

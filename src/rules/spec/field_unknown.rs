@@ -1,6 +1,5 @@
 use crate::catalog::clients::{self, Client, Flaw};
 use crate::finding::{Category, Tier};
-use crate::policy::nearest;
 use crate::rules::{Check, Drafts, Rule, Subject};
 use crate::text::join_and;
 
@@ -52,4 +51,14 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
 
 fn changes_behaviour(key: &str) -> bool {
     key.contains(['-', '_']) || key == "description"
+}
+
+/// The one of `known` that `word` is most likely a slip for.
+fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase().replace('_', "-");
+    let distances = known
+        .into_iter()
+        .filter(|known| known.len().abs_diff(word.len()) <= (known.len() / 5).min(2))
+        .map(|known| (strsim::osa_distance(&word, &known.to_lowercase().replace('_', "-")), known));
+    distances.filter(|&(distance, known)| distance <= (known.len() / 5).min(2)).min().map(|(_, known)| known)
 }

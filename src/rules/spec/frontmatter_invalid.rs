@@ -3,7 +3,6 @@ use crate::finding::{Category, Tier};
 use crate::policy::config::ClientId;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::frontmatter::Problem;
-use crate::text::slips;
 
 pub const RULE: Rule = Rule {
     id: "frontmatter-invalid",
@@ -35,8 +34,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
         }
         Some(Problem::Invalid(error)) => {
             let line = main.text.line_at(error.offset).1;
-            let slip = slips::explain(&main.source()[line.clone()]).map(|slip| format!("; {slip}")).unwrap_or_default();
-            (error.offset..line.end, format!("is not valid YAML ({}{slip})", error.reason))
+            (error.offset..line.end, format!("is not valid YAML ({})", error.reason))
         }
         Some(Problem::NotAMap) => (skill.front().span.clone(), "is not a list of `key: value` fields".to_owned()),
         Some(Problem::TooLarge(reason)) => (0..3, format!("is past a limit ({reason})")),

@@ -1,132 +1,85 @@
-//! JSON and JSON5, with the place of each string.
+//! JSON and JSON5, with the place of each value.
 
-use std::fmt;
-
-use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use jsonc_parser::ast::{self, ObjectPropName};
+use jsonc_parser::common::Ranged;
+use jsonc_parser::errors::ParseErrorKind;
+use jsonc_parser::{CollectOptions, ParseOptions};
 
 use super::{Error, Node, Value};
-use crate::limits;
-use crate::text::{Span, shift};
 
-/// Parses JSON or JSON5 that starts at `offset` in its file.
+/// Parses JSON or JSON5 that starts at `offset` in its file. A string's span leaves out its quotation marks.
 pub fn json(source: &str, offset: usize) -> Result<Node, Error> {
-    let mut parser = serde_json::Deserializer::from_str(source);
-    let strict = Locator { source, offset, cursor: 0, is_strict: true }.deserialize(&mut parser);
-    strict.and_then(|node| parser.end().map(|()| node)).or_else(|error| {
-        let lenient = json5_value(source)
-            .and_then(|value| Locator { source, offset, cursor: 0, is_strict: false }.deserialize(value).ok());
-        let line = crate::text::lines(source).nth(error.line().saturating_sub(1)).map_or(0, |(start, _)| start);
-        lenient.ok_or_else(|| Error { offset: offset + line, reason: error.to_string(), too_complex: false })
-    })
+    node(parse(source, offset)?, source, offset)
 }
 
-/// Parses JSON, or failing that JSON5.
-pub fn json_value(source: &str) -> Result<serde_json::Value, serde_json::Error> {
-    serde_json::from_str(source).or_else(|strict| json5_value(source).ok_or(strict))
+/// Parses JSON or JSON5 for a reader that needs no places.
+pub fn json_value(source: &str) -> Result<serde_json::Value, Error> {
+    parse(source, 0).map(Into::into)
 }
 
-fn json5_value(source: &str) -> Option<serde_json::Value> {
-    // The JSON5 parser has no depth limit, and closing brackets could lie in strings.
-    let shallow = memchr::memchr2_iter(b'[', b'{', source.as_bytes()).nth(10 * limits::NESTING).is_none();
-    shallow.then(|| json5::from_str(source).ok()).flatten()
+/// The parser bounds its own depth, and with it that of [`node`].
+fn parse(source: &str, offset: usize) -> Result<ast::Value<'_>, Error> {
+    let json5 = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
+    let parsed = jsonc_parser::parse_to_ast(source, &CollectOptions::default(), &json5).map_err(|error| Error {
+        offset: offset + source.floor_char_boundary(error.range().start),
+        reason: error.kind().to_string().to_lowercase(),
+        too_complex: matches!(error.kind(), ParseErrorKind::NestingDepthExceeded),
+    })?;
+    parsed.value.ok_or_else(|| Error { offset, reason: "it holds no value".to_owned(), too_complex: false })
 }
 
-/// Finds each string that the parser gives again in the source, in order.
-struct Locator<'a> {
-    source: &'a str,
-    offset: usize,
-    cursor: usize,
-    is_strict: bool,
-}
-
-impl Locator<'_> {
-    /// What stands between the next pair of quotation marks.
-    fn next_string(&self) -> Option<Span> {
-        let bytes = self.source.as_bytes();
-        let start = self.cursor + memchr::memchr(b'"', &bytes[self.cursor..])? + 1;
-        let mut end = start;
-        loop {
-            end += memchr::memchr2(b'"', b'\\', bytes.get(end..)?)?;
-            if bytes[end] == b'"' {
-                return Some(start..end);
+fn node(parsed: ast::Value<'_>, source: &str, offset: usize) -> Result<Node, Error> {
+    let (written, span) = (parsed.text(source), offset + parsed.start()..offset + parsed.end());
+    let value = match parsed {
+        // The parser lets this pass, and no client does.
+        ast::Value::StringLit(_) if has_bare_line_end(written) => {
+            let reason = "a string runs past the end of its line".to_owned();
+            return Err(Error { offset: span.start, reason, too_complex: false });
+        }
+        ast::Value::StringLit(string) => return Ok(Node::text(string.value, span.start + 1..span.end - 1)),
+        ast::Value::NumberLit(_) | ast::Value::BooleanLit(_) => Value::Text { text: written.to_owned(), bare: true },
+        ast::Value::NullKeyword(_) => Value::Null,
+        ast::Value::Array(array) => {
+            Value::List(array.elements.into_iter().map(|item| node(item, source, offset)).collect::<Result<_, _>>()?)
+        }
+        ast::Value::Object(object) => {
+            let mut entries = Vec::with_capacity(object.properties.len());
+            for property in object.properties {
+                let key = match property.name {
+                    ObjectPropName::String(name) => node(ast::Value::StringLit(name), source, offset)?,
+                    ObjectPropName::Word(name) => Node::text(name.value, offset + name.start()..offset + name.end()),
+                };
+                entries.push((key, node(property.value, source, offset)?));
             }
-            end += 2;
+            Value::Map(entries)
         }
-    }
-
-    /// JSON5 has comments, and strings with other marks or none.
-    fn search(&self, text: &str) -> Option<Span> {
-        let quoted = serde_json::Value::from(text).to_string();
-        let written = &quoted[1..quoted.len() - 1];
-        let ahead = &self.source[self.cursor..self.source.floor_char_boundary(self.cursor + written.len() + 4096)];
-        let start = self.cursor + ahead.find(&quoted).map(|at| at + 1).or_else(|| ahead.find(written))?;
-        Some(start..start + written.len())
-    }
-
-    fn node<E>(&self, start: usize, value: Value) -> Result<Node, E> {
-        Ok(Node { value, span: shift(&(start..self.cursor), self.offset) })
-    }
-
-    fn scalar<E>(&self, value: impl ToString) -> Result<Node, E> {
-        self.node(self.cursor, Value::Text { text: value.to_string(), bare: true })
-    }
+    };
+    Ok(Node { value, span })
 }
 
-impl<'de> DeserializeSeed<'de> for &mut Locator<'_> {
-    type Value = Node;
-
-    fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<Node, D::Error> {
-        parser.deserialize_any(self)
-    }
+fn has_bare_line_end(written: &str) -> bool {
+    written.match_indices('\n').any(|(at, _)| !written[..at].ends_with('\\'))
 }
 
-impl<'de> Visitor<'de> for &mut Locator<'_> {
-    type Value = Node;
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("any value")
+    #[test]
+    fn a_value_is_placed_past_comments_that_repeat_it() {
+        let source = "// \"é\"\n{a: ['é', true,],}";
+        let root = json(source, 10).unwrap();
+        let spans: Vec<_> = root.get("a").unwrap().items().iter().map(|item| item.span.clone()).collect();
+        assert_eq!(spans, [24..26, 29..33]);
     }
 
-    fn visit_unit<E: de::Error>(self) -> Result<Node, E> {
-        self.node(self.cursor, Value::Null)
-    }
-
-    fn visit_bool<E: de::Error>(self, value: bool) -> Result<Node, E> {
-        self.scalar(value)
-    }
-
-    fn visit_i64<E: de::Error>(self, value: i64) -> Result<Node, E> {
-        self.scalar(value)
-    }
-
-    fn visit_u64<E: de::Error>(self, value: u64) -> Result<Node, E> {
-        self.scalar(value)
-    }
-
-    fn visit_f64<E: de::Error>(self, value: f64) -> Result<Node, E> {
-        self.scalar(serde_json::Value::from(value))
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Node, E> {
-        let found = if self.is_strict { self.next_string() } else { self.search(text) };
-        let span = found.clone().unwrap_or(self.cursor..self.cursor);
-        self.cursor = span.end + usize::from(self.is_strict && found.is_some());
-        Ok(Node::text(text, shift(&span, self.offset)))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Node, A::Error> {
-        let (start, mut items) = (self.cursor, Vec::new());
-        while let Some(item) = list.next_element_seed(&mut *self)? {
-            items.push(item);
+    #[test]
+    fn what_no_client_reads_is_an_error() {
+        for source in ["", "{\"a\": 1 \"b\": 2}", "{\"a\": \"b\nc\"}", "{} {}"] {
+            assert!(json(source, 0).is_err(), "{source}");
         }
-        self.node(start, Value::List(items))
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Node, A::Error> {
-        let (start, mut entries) = (self.cursor, Vec::new());
-        while let Some(key) = map.next_key_seed(&mut *self)? {
-            entries.push((key, map.next_value_seed(&mut *self)?));
+        for opener in ["[", "{\"a\":"] {
+            assert!(json(&opener.repeat(1_000_000), 0).unwrap_err().too_complex);
         }
-        self.node(start, Value::Map(entries))
     }
 }

@@ -1,10 +1,12 @@
-//! YAML and JSON as one kind of value that knows where it stands in its file.
+//! YAML, JSON and TOML as one kind of value that knows where it stands in its file.
 
 mod json;
+mod toml;
 
 use granit_parser::{Event, Parser, ScalarStyle};
 use rustc_hash::FxHashMap;
 
+pub use self::toml::{toml, toml_comments};
 pub use json::{json, json_value};
 
 use crate::limits;

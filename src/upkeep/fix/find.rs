@@ -72,7 +72,7 @@ fn candidates(skill: &Subject<'_>, shelf: &Shelf, baseline: Option<&Baseline>) -
                 "Remove the byte order mark".to_owned(),
                 Change::Edit(vec![(0..3, String::new())]),
             ),
-            None,
+            Some(String::new()),
         ));
     }
     let folder = name_mismatch::folder_to_match(skill).filter(|folder| name_invalid::flaw(folder).is_none());

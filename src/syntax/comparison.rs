@@ -1,0 +1,65 @@
+//! Our side of `bench/parsers.py`, which compares the shell and script parsers with real ones.
+
+use serde_json::{Value, json};
+
+use super::Language;
+use super::script::{self, NodeKind};
+use super::shell::{self, Part, Pipeline, Word};
+use crate::text::UNKNOWN;
+
+/// The last name in what each call calls, or the empty string if it has none.
+fn calls(code: &str) -> Vec<&str> {
+    let syntax = script::parse(code, Language::Python);
+    let (mut names, mut open) = (Vec::new(), vec![syntax.root()]);
+    while let Some(node) = open.pop() {
+        open.extend(syntax.children(node).iter().rev());
+        if node.kind == NodeKind::Call {
+            let called = syntax.child(node, 0);
+            let name = if called.kind == NodeKind::Member { syntax.child(called, 1) } else { called };
+            names.push(if name.kind == NodeKind::Name { &code[name.span()] } else { "" });
+        }
+    }
+    names
+}
+
+/// The words of each command, at any depth.
+fn commands(pipelines: &[Pipeline]) -> Vec<Vec<String>> {
+    let spell = |word: &Word| {
+        let parts = word.parts.iter().map(|part| match part {
+            Part::Text(text) => text.to_string(),
+            _ => UNKNOWN.to_string(),
+        });
+        parts.collect()
+    };
+    let mut all = Vec::new();
+    for command in pipelines.iter().flatten() {
+        if !command.is_function {
+            all.push(command.words.iter().map(spell).collect());
+        }
+        all.extend(commands(&command.group));
+        let words = command.words.iter().chain(command.redirects.iter().map(|(_, word)| word));
+        for part in words.flat_map(|word| &word.parts) {
+            if let Part::Output(inner) = part {
+                all.extend(commands(inner));
+            }
+        }
+    }
+    all
+}
+
+fn found(language: &str, code: &str) -> Value {
+    if language == "python" { json!(calls(code)) } else { json!(commands(&shell::parse(code, false).pipelines)) }
+}
+
+/// `SKILLTRIAGE_PARSE` may name a JSON file of `[language, code]` pairs, which is replaced by what is found in each.
+#[test]
+fn calls_and_commands_are_listed() {
+    assert_eq!(found("python", "a.b(c())[0]()"), json!(["", "b", "c"]));
+    assert_eq!(found("shell", "a $(b c) | d"), json!([["a", UNKNOWN], ["b", "c"], ["d"]]));
+
+    if let Some(path) = std::env::var_os("SKILLTRIAGE_PARSE") {
+        let sources: Vec<(String, String)> = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
+        let answers: Value = sources.iter().map(|(language, code)| found(language, code)).collect();
+        std::fs::write(path, answers.to_string()).unwrap();
+    }
+}
