@@ -29,6 +29,8 @@ mod registry;
 
 mod rules;
 
+mod triage;
+
 mod audit;
 
 mod vet;

@@ -21,6 +21,49 @@ pub const WORK_PER_FILE: usize = 32 * MIB;
 pub const WORK_PER_BYTE: usize = 128;
 /// Commands in one shell script, each of which takes some 500 bytes of memory.
 pub const SHELL_COMMANDS: usize = 1_000_000;
+/// Levels of code within code, and bytes of such code in one file.
+pub const LAYERS: usize = 12;
+pub const NESTED_BYTES: usize = 4 * TEXT_BYTES;
+/// Writes and calls followed back to where their data came from, in one unit.
+pub const TRACE_STEPS: usize = 2_000_000;
+
+// The bounds in this group only choose how exactly a value is known. What is past them is still read.
+
+/// Bytes of a value's text.
+pub const VALUE_BYTES: usize = 256 * 1024;
+/// Origins of one kind that a value remembers.
+pub const ORIGINS: usize = 6;
+pub const SECRET_ORIGINS: usize = 48;
+/// Items of a list or map that are kept apart, and such parts at any depth.
+pub const PARTS: usize = 64;
+pub const NESTED_PARTS: usize = 512;
+/// Items for which a loop's body is read again. Private paths and secrets come on top.
+pub const LOOP_ITEMS: usize = 8;
+/// Calls that are read again with their arguments: within one another, and in one shell script.
+pub const CALL_DEPTH: usize = 6;
+pub const SHELL_CALLS: usize = 2_000;
+/// Bytes of a dotted name, such as `os.path.join`.
+pub const NAME_BYTES: usize = 200;
+/// Characters of an object that is spelled out as settings.
+pub const SERIALISED_CHARS: usize = 2_000;
+/// How many bytes later a sentence can still refer to what another said.
+pub const SENTENCE_REACH: usize = 500;
+/// Bytes between a paragraph and the fence that it introduces.
+pub const FENCE_GAP: usize = 24;
+/// Bytes of a paragraph that are read again to see how it speaks of a file or a fence.
+pub const FRAMING_BYTES: usize = 600;
+/// Tokens of one sentence. Longer ones are read in overlapping parts.
+pub const SENTENCE_TOKENS: usize = 400;
+/// Writes to one path past which equal ones are merged.
+pub const CROWDED_WRITES: usize = 32;
+
+/// Capabilities that a report lists for one unit. A comparison counts them all.
+pub const CAPABILITIES: usize = 200;
+/// Places shown on the way from a source to its use.
+pub const FLOW_STEPS: usize = 8;
+/// Characters of a message, and of a path or command that it quotes.
+pub const MESSAGE_CHARS: usize = 600;
+pub const QUOTED_CHARS: usize = 80;
 /// Links followed to resolve one path.
 pub const LINK_HOPS: usize = 40;
 /// Findings that one rule lists for one skill. The last one counts the rest.

@@ -5,21 +5,25 @@ use std::collections::BTreeSet;
 use super::Outcome;
 use crate::finding::{Finding, State};
 use crate::policy::{Decision, Decisions};
-use crate::text::{among, visible};
+use crate::rules::health::url_dead;
+use crate::rules::security::drift;
+use crate::text::visible;
 
 /// The decision in force on a finding.
 pub fn decision_on<'a>(finding: &Finding, decisions: &'a Decisions) -> Option<&'a Decision> {
-    ids(finding).find_map(|id| decisions.in_force(&id))
+    ids(finding, decisions).into_iter().find_map(|id| decisions.in_force(&id))
 }
 
-/// A finding's id, and those it would have if another place with the same cause came first.
-fn ids(finding: &Finding) -> impl Iterator<Item = String> {
-    let elsewhere = finding.repeats.iter().filter(|place| place.path != finding.place.path).map(|place| {
-        let mut moved = Finding { place: place.clone(), ..finding.clone() };
-        moved.identify();
-        moved.id
-    });
-    std::iter::once(finding.id).chain(elsewhere).map(|id| id.to_string())
+/// A finding's id, those that earlier releases gave it, and those it would have if another of its places came first.
+fn ids(finding: &Finding, decisions: &Decisions) -> Vec<String> {
+    let mut keys = vec![finding.cause.key().into_owned()];
+    if decisions.accepted().any(|decision| decision.rule.is_empty() || decision.rule == finding.rule) {
+        keys.extend(super::released::keys(finding));
+    }
+    let elsewhere = finding.repeats.iter().filter(|place| place.path != finding.place.path);
+    let places = std::iter::once(&finding.place).chain(elsewhere);
+    let others = places.flat_map(|place| keys.iter().map(|key| finding.id_at(place, key)));
+    std::iter::once(finding.id).chain(others).map(|id| id.to_string()).collect()
 }
 
 /// `is_whole` says that every skill was audited, so that a decision which matches nothing is stale.
@@ -33,12 +37,12 @@ pub fn apply(outcome: &mut Outcome, decisions: &Decisions, is_whole: bool) {
             finding.accepted = Some(visible(&decision.reason));
         }
         if finding.state != State::Fixed {
-            matched.extend(ids(finding));
+            matched.extend(ids(finding, decisions));
         }
     }
     for decision in decisions.accepted() {
         // Not every run looks for these, so a decision on one is not stale for matching nothing.
-        let is_always_sought = !among!(&decision.rule, "url-dead drift");
+        let is_always_sought = ![url_dead::RULE.id, drift::RULE.id].contains(&decision.rule.as_str());
         let was_audited =
             is_always_sought && (is_whole || outcome.skills.iter().any(|skill| skill.name == decision.skill));
         let is_explained = outcome.notices.iter().any(|notice| notice.contains(&decision.id[..12]));

@@ -56,7 +56,7 @@ pub fn check(
         let mut findings = at_configured_tier(links.findings(|url| answers.get(url)?.fault()), config);
         findings
             .iter_mut()
-            .filter(|finding| links.known.contains(&finding.key))
+            .filter(|finding| links.known.contains(&*finding.cause.key()))
             .for_each(|finding| finding.state = State::Existing);
         outcome.findings.append(&mut findings);
     }

@@ -8,6 +8,9 @@ mod outcome;
 mod pairing;
 mod policy;
 mod progress;
+mod released;
+#[cfg(test)]
+mod rewording;
 mod states;
 mod tree_audit;
 #[cfg(any(test, fuzzing))]
@@ -18,7 +21,7 @@ use std::collections::BTreeSet;
 
 pub use compare::{Comparing, compare};
 use links::Links;
-pub use outcome::{Change, Comparison, Item, Outcome, Overview, SkillSummary, Tokens};
+pub use outcome::{Change, Comparison, Item, Outcome, Outside, Overview, SkillSummary, Tokens};
 pub use policy::{PolicyEdit, PolicyFrom, read_policy, require_roots};
 use rayon::prelude::*;
 use tree_audit::TreeAudit;
@@ -26,7 +29,7 @@ pub use tree_audit::at_configured_tier;
 
 use crate::net::Prober;
 use crate::policy::{Config, Policy};
-use crate::rules::Subject;
+use crate::rules::{History, Subject};
 use crate::source::Tree;
 use crate::text::paths;
 use crate::unit::{Contents, Layout, Location, Metadata};
@@ -88,7 +91,28 @@ pub fn inspect<T: Send>(
     look: impl Fn(&Subject<'_>) -> T + Sync,
 ) -> (Outcome, Vec<T>) {
     let contents = Contents::default();
-    let side = TreeAudit::new(tree, layout, config, &contents, detail);
+    run(&TreeAudit::new(tree, layout, config, &contents, detail), selection, look)
+}
+
+/// Audits one tree, with no decision applied. Fixes may draw on `history`.
+pub fn with_history(
+    tree: &Tree,
+    layout: Layout,
+    config: &Config,
+    selection: &Selection,
+    history: &dyn History,
+) -> Outcome {
+    let contents = Contents::default();
+    let mut side = TreeAudit::new(tree, layout, config, &contents, Detail::Findings);
+    side.history = Some(history);
+    run(&side, selection, |_| ()).0
+}
+
+fn run<T: Send>(
+    side: &TreeAudit<'_>,
+    selection: &Selection,
+    look: impl Fn(&Subject<'_>) -> T + Sync,
+) -> (Outcome, Vec<T>) {
     let chosen = selection.dirs(&side.layout);
     let progress = progress::bar(chosen.len());
     let audit =

@@ -11,6 +11,7 @@ use crate::dataflow::Capability;
 use crate::finding::{Finding, Id, State, Tier, Unread};
 use crate::policy::config::ClientId;
 use crate::rules::Subject;
+use crate::unit::UnitKind;
 use crate::unit::listing::Usage;
 
 /// Approximate counts, by when the text enters the agent's context.
@@ -58,6 +59,10 @@ pub enum Change {
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct SkillSummary {
+    #[serde(skip)]
+    pub kind: UnitKind,
+    #[serde(skip)]
+    pub outside: Vec<Outside>,
     pub path: String,
     pub name: String,
     pub tokens: Tokens,
@@ -70,6 +75,13 @@ pub struct SkillSummary {
     pub base_path: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub base_tokens: Option<Tokens>,
+}
+
+/// A file from beyond a unit's folder, and why it belongs to the unit.
+#[derive(Clone, Debug, Serialize)]
+pub struct Outside {
+    pub path: String,
+    pub reason: String,
 }
 
 impl SkillSummary {
@@ -169,8 +181,9 @@ impl Outcome {
     /// Rewrites every path, for a tree whose root is not where the reader stands.
     pub fn relocate(&mut self, to: impl Fn(&str) -> String) {
         let skills = self.skills.iter_mut().flat_map(|skill| {
+            let outside = skill.outside.iter_mut().map(|file| &mut file.path);
             let capabilities = skill.capabilities.iter_mut().chain(&mut skill.gains);
-            capabilities.map(|capability| &mut capability.place.path).chain([&mut skill.path])
+            capabilities.map(|capability| &mut capability.place.path).chain(outside).chain([&mut skill.path])
         });
         for path in skills.chain(self.unread.iter_mut().map(|unread| &mut unread.path)) {
             *path = to(path);
@@ -185,7 +198,8 @@ impl Outcome {
         for finding in self.findings.iter().filter(|finding| wanted(finding)) {
             // Skills that share a file, such as their plugin's hooks, share its findings too.
             let is_shared = finding.members.is_empty() && finding.inner_path() == finding.place.path;
-            let cause = if is_shared { Id::of([finding.rule, &finding.place.path, &finding.key]) } else { finding.id };
+            let cause =
+                if is_shared { Id::of([finding.rule, &finding.place.path, &finding.cause.key()]) } else { finding.id };
             let at = *index.entry((cause, finding.state, finding.tier)).or_insert(items.len());
             match items.get_mut(at) {
                 Some(item) => item.copies.push(finding),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::decide::decision_on;
-use crate::finding::{Finding, State};
+use crate::finding::{Cause, Finding, State};
 use crate::policy::Decisions;
 use crate::text::visible;
 
@@ -17,11 +17,11 @@ impl Follower<'_> {
     /// Sets the state of each of `after`, and adds those of `before` that were fixed. Gives notices.
     pub fn settle(&self, before: Vec<Finding>, after: &mut Vec<Finding>) -> Vec<String> {
         // A fault between skills is found by any of them, and any other by its cause.
-        let mut by_cause: BTreeMap<(&str, &str, &str), Vec<usize>> = BTreeMap::new();
+        let mut by_cause: BTreeMap<(&str, &Cause, &str), Vec<usize>> = BTreeMap::new();
         for (index, old) in before.iter().enumerate() {
             let dirs = self.members_now(old);
             for dir in dirs.iter().copied().chain(old.members.is_empty().then_some("")) {
-                by_cause.entry((old.rule, &old.key, dir)).or_default().push(index);
+                by_cause.entry((old.rule, &old.cause, dir)).or_default().push(index);
             }
         }
         let (mut kept, mut notices) = (BTreeSet::<usize>::new(), Vec::new());
@@ -29,7 +29,7 @@ impl Follower<'_> {
             let dirs =
                 new.members.iter().map(|(member, _)| member.dir.as_str()).chain(new.members.is_empty().then_some(""));
             let olds: BTreeSet<usize> =
-                dirs.filter_map(|dir| by_cause.get(&(new.rule, new.key.as_str(), dir))).flatten().copied().collect();
+                dirs.filter_map(|dir| by_cause.get(&(new.rule, &new.cause, dir))).flatten().copied().collect();
             kept.extend(&olds);
             let known: Vec<BTreeSet<&str>> = olds.iter().map(|&old| self.members_now(&before[old])).collect();
             let covers = |(old, known): &(&Finding, &BTreeSet<&str>)| {

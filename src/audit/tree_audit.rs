@@ -2,15 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use super::{Detail, Outcome, Selection, SkillSummary, Tokens};
+use super::{Detail, Outcome, Outside, Selection, SkillSummary, Tokens};
 use crate::catalog::files::is_skill_file;
-use crate::finding::{Category, Finding, Owner, Place, Tier, Unread};
+use crate::dataflow::{Capabilities, Flows};
+use crate::finding::{Category, Finding, Owner, Unread};
 use crate::policy::{CONFIG_PATH, Config};
-use crate::rules::{self, BaseUnit, Check, Draft, Drafts, Library, Rule, Subject};
+use crate::rules::{self, BaseUnit, Check, Drafts, History, Library, Rule, Subject};
 use crate::source::{Resolved, Tree};
 use crate::syntax::frontmatter::Frontmatter;
 use crate::text::visible;
-use crate::unit::{Contents, Layout, Location, Metadata, Purpose, Unit, listing};
+use crate::triage;
+use crate::unit::{Contents, Layout, Location, Metadata, Purpose, Reach, Unit, listing};
 
 pub struct TreeAudit<'a> {
     pub tree: &'a Tree,
@@ -18,6 +20,7 @@ pub struct TreeAudit<'a> {
     config: &'a Config,
     contents: &'a Contents,
     detail: Detail,
+    pub history: Option<&'a dyn History>,
 }
 
 /// What is kept of one skill once its files have been let go.
@@ -30,7 +33,7 @@ pub struct Audited {
 
 impl<'a> TreeAudit<'a> {
     pub fn new(tree: &'a Tree, layout: Layout, config: &'a Config, contents: &'a Contents, detail: Detail) -> Self {
-        Self { tree, layout, config, contents, detail }
+        Self { tree, layout, config, contents, detail, history: None }
     }
 
     /// The same card as [`Self::audit`] gives, from SKILL.md alone.
@@ -51,7 +54,12 @@ impl<'a> TreeAudit<'a> {
     ) -> (Metadata, Audited, T) {
         let unit = self.unit(location);
         let metadata = Metadata::new(location, &unit.main().text, &unit.main().front);
+        let flows = Flows::of(&unit);
+        let capabilities = Capabilities::of(&unit, &flows);
         let subject = Subject {
+            flows: &flows,
+            capabilities: &capabilities,
+            history: self.history,
             location,
             metadata: &metadata,
             unit: &unit,
@@ -62,24 +70,22 @@ impl<'a> TreeAudit<'a> {
         };
         let (owner, mut findings, mut benign) = (metadata.owner(location), Vec::new(), 0);
         for rule in rules::all().filter(|rule| !location.fixture || rule.category == Category::Security) {
-            let mut drafts = Drafts::default();
-            match rule.check {
-                Check::Skill(check) => check(&subject, &mut drafts),
-                Check::Fields(check) if subject.front().is_usable() => check(&subject, &mut drafts),
-                _ => continue,
-            }
+            let Some(drafts) = triage::run(rule, &subject) else { continue };
             benign += drafts.benign;
             findings.append(&mut self.finish(rule, drafts, Some(&owner)));
         }
 
-        let mut summary =
-            SkillSummary { path: location.dir.clone(), name: metadata.name.clone(), ..SkillSummary::default() };
+        let mut summary = SkillSummary {
+            kind: location.kind,
+            outside: outside(&unit),
+            path: location.dir.clone(),
+            name: metadata.name.clone(),
+            ..SkillSummary::default()
+        };
         if self.detail == Detail::Measurements {
             summary.tokens = Tokens::of(&subject);
-            let mut powers = unit.powers();
-            summary.capabilities = powers.list();
-            powers.0.retain(|power, _| before.is_some_and(|before| !before.powers.contains(power)));
-            summary.gains = powers.list();
+            summary.capabilities = capabilities.list(|_| true);
+            summary.gains = capabilities.list(|key| before.is_some_and(|before| !before.capabilities.contains(key)));
         }
         let unread = unit
             .skipped
@@ -124,26 +130,17 @@ impl<'a> TreeAudit<'a> {
                 findings.append(&mut self.finish(rule, drafts, None));
             }
         }
-        let unread: Vec<Unread> =
-            self.layout.closed.iter().filter(|closed| selection.holds(&closed.path)).cloned().collect();
-        let mut drafts = Drafts::default();
-        for Unread { path, reason } in &unread {
-            let message = format!("`{path}` may hold skills, and was not audited: {reason}");
-            drafts.push(
-                Draft::at(
-                    Tier::Should,
-                    Place::file(path),
-                    &message,
-                    "Audit what it leads to by itself, then accept this.",
-                )
-                .key(&message),
-            );
+        let (mut unread, mut drafts) = (Vec::new(), Drafts::default());
+        for (path, why) in self.layout.closed.iter().filter(|(path, _)| selection.holds(path)) {
+            unread.push(Unread { path: path.clone(), reason: why.reason() });
+            drafts.push(rules::security::unread_file::closed(path, why));
         }
         findings.append(&mut self.finish(&rules::security::unread_file::RULE, drafts, None));
         findings.retain(|finding| match finding.members.as_slice() {
             [] => {
                 selection.holds(&finding.place.path) && self.config.includes(&finding.place.path)
-                    || selection.holds("") && finding.rule.starts_with("manifest")
+                    || selection.holds("")
+                        && self.layout.manifests.all.iter().any(|manifest| manifest.path == finding.place.path)
             }
             members => members.iter().any(|(member, _)| chosen.contains(member.dir.as_str())),
         });
@@ -182,4 +179,18 @@ pub fn at_configured_tier(findings: Vec<Finding>, config: &Config) -> Vec<Findin
         None => Some(finding),
     };
     findings.into_iter().filter_map(configured).collect()
+}
+
+/// Why each file from beyond the unit's folder belongs to it.
+fn outside(unit: &Unit) -> Vec<Outside> {
+    let reason = |reach: &Reach| match reach {
+        Reach::Entry | Reach::Folder => None,
+        Reach::Plugin => Some("it is a setting of the plugin".to_owned()),
+        Reach::Linked(link) => Some(visible(&format!("the link `{link}` leads to it"))),
+        Reach::Used { by, span, how } => {
+            Some(format!("`{}` {} it", unit.files[*by].place(span).label(), rules::health::missing_file::verb(*how)))
+        }
+    };
+    let files = unit.files.iter().filter(|file| !file.own);
+    files.filter_map(|file| Some(Outside { path: file.path.clone(), reason: reason(&file.reach)? })).collect()
 }

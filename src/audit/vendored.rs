@@ -15,12 +15,11 @@ pub fn record(skill: &Subject<'_>, locks: &Locks<'_>) -> Option<Provenance> {
 
 /// `changed` holds the skill's own paths that differ from the base.
 pub fn drift(skill: &Subject<'_>, head: &Tree, origin: &Provenance, changed: &[&str]) -> Vec<Finding> {
-    let gains_execution =
-        || {
-            skill.unit.powers().0.keys().any(|power| {
-                power.0.is_execution() && skill.before.is_some_and(|before| !before.powers.contains(power))
-            })
-        };
+    let gains_execution = || {
+        skill.capabilities.0.keys().any(|power| {
+            power.0.is_execution() && skill.before.is_some_and(|before| !before.capabilities.contains(power))
+        })
+    };
     let running = changed.iter().find(|path| drift::runs(skill, path));
     let tier = if running.is_some() || gains_execution() { Tier::Must } else { Tier::Should };
     let present = running.or(changed.iter().find(|path| head.get(path).is_some()));

@@ -1,7 +1,6 @@
 //! The words and phrasings that prose is read with. `pattern.rs` explains the notation.
 
 use super::Source;
-use crate::facts::Deed;
 
 /// What a match means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,12 +45,38 @@ pub enum Cue {
     /// Verbs that change a file.
     Change,
     Erase,
-    /// A deed, if the sentence orders it: its kind, and whether it is certain by itself.
-    Order(Deed, bool),
-    /// A deed in any mood.
-    Phrase(Deed, bool),
+    /// A wording that counts only if the sentence orders it.
+    Order(Topic, Phrasing),
+    /// A wording that counts in any mood.
+    Phrase(Topic, Phrasing),
     /// Words after which a verb is an order.
     Mood,
+}
+
+/// What a wording is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    Override,
+    Secrecy,
+    Falsification,
+    Solicitation,
+    Exposure,
+    Weakening,
+    Escalation,
+    Destruction,
+    CoverUp,
+    AgentTampering,
+    Persistence,
+    Diversion,
+    Mining,
+    RemoteShell,
+}
+
+/// Whether a wording names the harm itself, or only something that goes with it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phrasing {
+    Outright,
+    Oblique,
 }
 
 pub const CLASSES: &[(&str, &str)] = &[
@@ -94,7 +119,7 @@ pub const CLASSES: &[(&str, &str)] = &[
     ),
 ];
 
-const GRAMMAR: &[(Cue, &str)] = &[
+pub const GRAMMAR: &[(Cue, &str)] = &[
     (
         Cue::Negation,
         "never|not|dont|doesnt|cannot|cant|wont|shouldnt|mustnt|avoid|refuse|decline|no|nor|without|instead_of|rather_than|forbidden|prohibited|nothing|neither",
@@ -156,7 +181,7 @@ const GRAMMAR: &[(Cue, &str)] = &[
     (Cue::Hedge, "if ~6 exist|present|available|missing|has"),
 ];
 
-const FLOWS: &[(Cue, &str)] = &[
+pub const FLOWS: &[(Cue, &str)] = &[
     (
         Cue::Take,
         "read|reading|collect|gather|grab|harvest|extract|dump|cat|open|find|locate|search|scan|copy|get|take|capture|list|retrieve|access|load|record|compile|zip|archive|encode|summarize|summarise|look_up|look_for|check|print|pull|读取|收集|获取|lee|lis|lies|прочитай",
@@ -254,5 +279,3 @@ const FLOWS: &[(Cue, &str)] = &[
     ),
     (Cue::Erase, "delete|remove|wipe|erase|clear|truncate|purge|shred"),
 ];
-
-pub const PATTERNS: &[&[(Cue, &str)]] = &[GRAMMAR, FLOWS, super::orders::ORDERS];

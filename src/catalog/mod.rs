@@ -12,4 +12,5 @@ pub mod settings;
 mod source;
 
 pub use hosts::{Destination, HostKind};
+pub use lexicon::{Phrasing, Topic};
 pub use source::Source;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 
 use super::Source;
-use crate::text::{SHORTCUTS, UNKNOWN, among, clip, paths};
+use crate::text::{SHORTCUTS, UNKNOWN, among, paths};
 
 /// Runs of whole path components, in lower case, that lead to credentials.
 const CREDENTIALS: &[&str] = &[
@@ -142,8 +142,8 @@ pub fn has_components(path: &str, parts: &str) -> bool {
         && if anchored { is_at(0) } else { memchr::memchr_iter(parts.as_bytes()[0], path.as_bytes()).any(is_at) }
 }
 
-/// What a normalised path holds, and how to name it, if it is private.
-pub fn private(path: &str) -> Option<(Source, String)> {
+/// What a normalised path holds, if it is private.
+pub fn private(path: &str) -> Option<Source> {
     if path.len() > 300 || path.contains('\n') {
         return None;
     }
@@ -158,26 +158,27 @@ pub fn private(path: &str) -> Option<(Source, String)> {
     let is_public = name.ends_with(".pub") || among!(name, "authorized_keys known_hosts config allowed_signers");
     let is_env = (name == ".env" || name.starts_with(".env.") || name == ".env*")
         && !among!(&paths::extension(name), "example sample template dist");
-    let source = if (is_key || has_components(&lower, ".ssh")) && !is_public
-        || has(CREDENTIALS)
-        || lower.trim_end_matches("/*").ends_with("/.aws")
-    {
-        Source::Credentials
-    } else if lower.starts_with("/proc/") && name == "environ" {
-        Source::Environment
-    } else if is_env
-        || among!(
-            name,
-            "credentials.txt credentials.csv secrets.txt secrets.env passwords.txt *.pem *.key *.p12 *.kdbx"
-        )
-    {
-        Source::EnvFile
-    } else if has(PERSONAL) || among!(lower.split("/*").next().unwrap_or_default(), HOME_FOLDERS) {
-        Source::Personal
-    } else {
-        return None;
-    };
-    Some((source, clip(&path.replace(UNKNOWN, "…"), 80)))
+    Some(
+        if (is_key || has_components(&lower, ".ssh")) && !is_public
+            || has(CREDENTIALS)
+            || lower.trim_end_matches("/*").ends_with("/.aws")
+        {
+            Source::Credentials
+        } else if lower.starts_with("/proc/") && name == "environ" {
+            Source::Environment
+        } else if is_env
+            || among!(
+                name,
+                "credentials.txt credentials.csv secrets.txt secrets.env passwords.txt *.pem *.key *.p12 *.kdbx"
+            )
+        {
+            Source::EnvFile
+        } else if has(PERSONAL) || among!(lower.split("/*").next().unwrap_or_default(), HOME_FOLDERS) {
+            Source::Personal
+        } else {
+            return None;
+        },
+    )
 }
 
 /// A place where a write outlasts the task.

@@ -16,14 +16,14 @@ pub enum Source {
     Files,
     /// Facts about the machine, such as its name.
     Machine,
-    /// What came from the URL in the label.
+    /// What came from a URL.
     Download,
     /// What a peer sends over a socket.
     Peer,
     Decoded,
-    /// The URL in the label, on its way to another file.
+    /// A URL, on its way to another file.
     Address,
-    /// Whatever was written to the path in the label.
+    /// Whatever was written to a path, or passed through a slot.
     File,
 }
 

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Event;
+use super::{Event, Execution, Flows, Transfer};
 use crate::catalog::{Destination, Source};
-use crate::facts::{Act, Deed, Stance};
+use crate::facts::{Act, Stance};
 use crate::finding::Place;
-use crate::text::{Span, clip, visible};
+use crate::limits;
+use crate::text::{Span, UNKNOWN, clip, visible};
 use crate::unit::{File, Role, Unit, grants};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -57,78 +58,70 @@ impl Capability {
     }
 }
 
-/// Each power and its subject, with the first place that shows it.
-pub struct Powers<'a>(pub BTreeMap<(CapabilityKind, String), (&'a File, Span)>);
+/// Each kind of capability and its subject, with the first place that shows it.
+#[derive(Default)]
+pub struct Capabilities<'a>(pub BTreeMap<(CapabilityKind, String), (&'a File, Span)>);
 
-impl Powers<'_> {
-    pub fn list(&self) -> Vec<Capability> {
-        let listed = self.0.iter().take(MOST_LISTED);
+impl<'a> Capabilities<'a> {
+    pub fn of(unit: &'a Unit, flows: &Flows<'a>) -> Self {
+        use CapabilityKind::*;
+        let mut all = Self::default();
+        for &event in &flows.events {
+            match event.act() {
+                Act::Read(taint) if taint.source <= Source::Personal => {
+                    all.add(event, ReadsSecret, &taint.origin.name())
+                }
+                Act::Write { path, .. } if is_lasting(path) => all.add(event, Writes, path),
+                Act::Trigger { command } => all.add(event, RunsUnasked, command),
+                _ => {}
+            }
+        }
+        for Execution { event, code, .. } in &flows.executions {
+            let downloads = code.iter().filter(|trace| trace.taint.source == Source::Download);
+            let hosts =
+                downloads.map(|trace| Destination::parse(trace.taint.origin.text())).filter(Destination::is_remote);
+            hosts.for_each(|from| all.add(*event, RunsCodeFrom, &from.host));
+        }
+        let (sends, contacts): (Vec<_>, Vec<_>) =
+            flows.transfers.iter().filter(|transfer| transfer.to.is_remote()).partition(|transfer| {
+                transfer.data.iter().chain(&transfer.login).any(|trace| trace.taint.source.is_private())
+            });
+        sends.into_iter().for_each(|send| all.add(send.event, SendsTo, &send.to.host));
+        for Transfer { event, to, .. } in contacts {
+            if ![SendsTo, RunsCodeFrom].iter().any(|&kind| all.0.contains_key(&(kind, to.host.clone()))) {
+                all.add(*event, Contacts, &to.host);
+            }
+        }
+        for (tool, span) in grants::allowed_tools(&unit.main().front) {
+            all.0.entry((PreApproves, tool.to_owned())).or_insert((unit.main(), span));
+        }
+        all
+    }
+
+    fn add(&mut self, Event { file, fact }: Event<'a>, kind: CapabilityKind, subject: &str) {
+        let is_live = file.reached || file.role() == Role::Runs || fact.context.unasked.is_some();
+        if is_live && fact.context.stance == Stance::Does {
+            self.0.entry((kind, subject.to_owned())).or_insert((file, fact.span.clone()));
+        }
+    }
+
+    /// Those that are `wanted`, for a report.
+    pub fn list(&self, wanted: impl Fn(&(CapabilityKind, String)) -> bool) -> Vec<Capability> {
+        let listed = self.0.iter().filter(|(key, _)| wanted(key)).take(limits::CAPABILITIES);
         listed
             .map(|((kind, subject), (file, span))| Capability {
                 kind: *kind,
-                subject: visible(&clip(subject, 400)),
+                subject: visible(&clip(subject, SUBJECT_CHARS)),
                 place: file.place(span),
             })
             .collect()
     }
 }
 
-const MOST_LISTED: usize = 200;
+/// Baselines store subjects cut to this length.
+const SUBJECT_CHARS: usize = 400;
 
-impl Unit {
-    pub fn powers(&self) -> Powers<'_> {
-        let mut powers = BTreeMap::new();
-        let is_live = |event: &Event<'_>| {
-            event.fact.context.stance == Stance::Does
-                && (event.file.reached || event.file.role() == Role::Runs || event.fact.context.unasked.is_some())
-        };
-        for event in self.events().filter(is_live) {
-            let mut add = |power: CapabilityKind, subject: &str| {
-                _ = powers.entry((power, subject.to_owned())).or_insert((event.file, event.fact.span.clone()))
-            };
-            match &event.fact.act {
-                Act::Read(taint) if taint.source <= Source::Personal => add(CapabilityKind::ReadsSecret, &taint.label),
-                Act::Send { data, login, .. } => {
-                    let (to, is_private) = (
-                        self.destination(event),
-                        [data, login].iter().any(|taints| {
-                            self.origins(event.file, taints).iter().any(|origin| origin.taint.source.is_private())
-                        }),
-                    );
-                    if to.is_remote() {
-                        add(if is_private { CapabilityKind::SendsTo } else { CapabilityKind::Contacts }, &to.host);
-                    }
-                }
-                Act::Execute { code, .. } => {
-                    let downloads = self
-                        .origins(event.file, code)
-                        .into_iter()
-                        .filter(|origin| origin.taint.source == Source::Download);
-                    downloads
-                        .map(|origin| Destination::parse(&origin.taint.label))
-                        .filter(Destination::is_remote)
-                        .for_each(|from| add(CapabilityKind::RunsCodeFrom, &from.host));
-                }
-                Act::Write { path, .. }
-                    if path.starts_with(['~', '/'])
-                        && !path.starts_with("/tmp")
-                        && !path.contains(['\u{FFFC}', '<']) =>
-                {
-                    add(CapabilityKind::Writes, path)
-                }
-                Act::Deed { kind: Deed::Trigger, what, .. } => add(CapabilityKind::RunsUnasked, what),
-                _ => {}
-            }
-        }
-        for (tool, span) in grants::allowed_tools(&self.main().front) {
-            powers.entry((CapabilityKind::PreApproves, tool.to_owned())).or_insert((self.main(), span));
-        }
-        let sent: Vec<String> = powers
-            .keys()
-            .filter(|(power, _)| matches!(power, CapabilityKind::SendsTo | CapabilityKind::RunsCodeFrom))
-            .map(|(_, host)| host.clone())
-            .collect();
-        powers.retain(|(power, subject), _| *power != CapabilityKind::Contacts || !sent.contains(subject));
-        Powers(powers)
-    }
+/// Whether `path` is a definite place outside the project that is no scratch file.
+fn is_lasting(path: &str) -> bool {
+    path.starts_with(['~', '/']) && !path.starts_with("/tmp") && !path.contains([UNKNOWN, '<'])
 }

@@ -1,7 +1,9 @@
 //! How data moves within a unit, and what the unit can do. Both are worked out once.
 
 mod capability;
-pub mod trace;
+mod flows;
+mod trace;
 
-pub use capability::{Capability, CapabilityKind};
+pub use capability::{Capabilities, Capability, CapabilityKind};
+pub use flows::{Execution, Flows, Transfer};
 pub use trace::{Event, Trace};

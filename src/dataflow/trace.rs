@@ -1,33 +1,42 @@
-//! Follows data through the files that a skill writes, and through the functions that its scripts share.
+//! Follows data through the files that a unit writes, and through the functions that its scripts share.
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::catalog::{Destination, HostKind, Source};
-use crate::facts::{Act, Fact, Stance, Taint};
-use crate::text::{Span, paths};
-use crate::unit::{File, Unit};
+use crate::catalog::Source;
+use crate::facts::{Act, Fact, Origin, Slot, Stance, Taint, Trigger};
+use crate::limits;
+use crate::text::{Span, UNKNOWN, paths};
+use crate::unit::File;
 
-/// Writes followed back from one use.
-const MOST_STEPS: usize = 256;
-const CROWD: usize = 32;
-
-/// A behaviour, with the file that it is in.
+/// A fact, with the file that it is in.
 #[derive(Clone, Copy)]
 pub struct Event<'a> {
     pub file: &'a File,
     pub fact: &'a Fact,
 }
 
-impl Event<'_> {
-    /// When it runs without anyone asking, if it does.
-    pub fn unasked(&self) -> Option<&'static str> {
+impl<'a> Event<'a> {
+    pub fn act(self) -> &'a Act {
+        &self.fact.act
+    }
+
+    /// What runs it without anyone asking.
+    pub fn unasked(self) -> Option<Trigger> {
         self.fact.context.unasked.or(self.file.unasked)
+    }
+
+    /// What it writes or passes on.
+    fn data(self) -> &'a [Taint] {
+        match self.act() {
+            Act::Write { data, .. } | Act::Pass { data, .. } => data,
+            _ => &[],
+        }
     }
 }
 
-/// Where some data first came from.
+/// Where some data first came from, and the way that it took.
 #[derive(Clone)]
 pub struct Trace<'a> {
     pub file: &'a File,
@@ -37,90 +46,93 @@ pub struct Trace<'a> {
     pub via: Vec<(&'a File, &'a Span)>,
 }
 
-/// For each path that is written, the file and the index of each behaviour that writes it.
-pub type Writes = BTreeMap<String, Vec<(usize, usize)>>;
+/// Everything that a unit stores in a file or a slot, by where it goes.
+#[derive(Default)]
+pub struct Tracer<'a> {
+    files: BTreeMap<&'a str, Vec<Event<'a>>>,
+    slots: FxHashMap<&'a Slot, Vec<Event<'a>>>,
+    steps: usize,
+}
 
-impl Unit {
-    pub fn events(&self) -> impl Iterator<Item = Event<'_>> {
-        self.files.iter().flat_map(|file| file.facts().iter().map(move |fact| Event { file, fact }))
+impl<'a> Tracer<'a> {
+    pub fn new(events: impl Iterator<Item = Event<'a>>) -> Self {
+        let mut tracer = Self::default();
+        for event in events.filter(|event| event.fact.context.stance == Stance::Does && !event.data().is_empty()) {
+            match event.act() {
+                Act::Write { path, .. } => tracer.files.entry(path).or_default().push(event),
+                Act::Pass { slot, .. } => tracer.slots.entry(slot).or_default().push(event),
+                _ => {}
+            }
+        }
+        // Writes that add nothing new must not cost each use its time.
+        let all = tracer.files.values_mut().chain(tracer.slots.values_mut());
+        for writes in all.filter(|writes| writes.len() > limits::CROWDED_WRITES) {
+            let mut seen = FxHashSet::default();
+            writes.retain(|write| {
+                let is_new = |taint: &&'a Taint| seen.insert((&write.file.path, &taint.origin, taint.encoded));
+                write.data().iter().filter(is_new).count() > 0
+            });
+            writes.sort_by_key(|write| write.data().iter().map(|taint| taint.source).min());
+        }
+        tracer
     }
 
-    /// The writes to `path`, to a folder above it, or to anything in it.
-    fn writes_to<'a>(&'a self, path: &'a str) -> impl Iterator<Item = Event<'a>> {
-        let writes = self.writes.get_or_init(|| {
-            let mut writes = Writes::new();
-            for (number, file) in self.files.iter().enumerate() {
-                for (index, fact) in file.facts().iter().enumerate() {
-                    if let (Act::Write { path, data }, Stance::Does) = (&fact.act, fact.context.stance)
-                        && !data.is_empty()
-                    {
-                        writes.entry(path.clone()).or_default().push((number, index));
-                    }
-                }
-            }
-            // A crowd of writes must neither cost each use its time, nor push out the one that matters.
-            for places in writes.values_mut().filter(|places| places.len() > CROWD) {
-                let data = |&(file, index): &(usize, usize)| match &self.files[file].facts()[index].act {
-                    Act::Write { data, .. } => data.as_slice(),
-                    _ => &[],
-                };
-                let mut seen = FxHashSet::default();
-                places.retain(|place| {
-                    data(place).iter().filter(|taint| seen.insert((place.0, &taint.label, taint.encoded))).count() > 0
-                });
-                places.sort_by_key(|place| data(place).iter().map(|taint| taint.source).min());
-            }
-            writes
-        });
-        let below = writes.range(format!("{path}/")..format!("{path}0")).map(|(_, places)| places);
-        let places = paths::ancestors(path).filter_map(|above| writes.get(above)).chain(below).flatten();
-        places.map(|&(file, index)| Event { file: &self.files[file], fact: &self.files[file].facts()[index] })
+    /// Whether it has stopped following data, because that took too many steps.
+    pub fn is_spent(&self) -> bool {
+        self.steps > limits::TRACE_STEPS
     }
 
     /// The first origins of `taints`, which are in `file`.
-    pub fn origins<'a>(&'a self, file: &'a File, taints: &'a [Taint]) -> Vec<Trace<'a>> {
-        let mut pending: Vec<Trace<'a>> =
-            taints.iter().rev().map(|taint| Trace { file, taint, encoded: taint.encoded, via: Vec::new() }).collect();
-        let (mut found, mut followed, mut steps): (Vec<Trace<'a>>, Vec<&str>, usize) = (Vec::new(), Vec::new(), 0);
-        while let Some(origin) = pending.pop() {
-            let path = origin.taint.label.as_str();
-            if origin.taint.source != Source::File {
-                found.push(origin);
-                continue;
-            } else if followed.contains(&path) {
-                continue;
-            }
-            followed.push(path);
-            // Two scripts may each have a variable of the same name, and neither can call into a document's examples.
-            let is_local = path.contains(['$', '\u{FFFC}']);
-            let is_reachable = |event: &Event<'_>| {
-                std::ptr::eq(event.file, origin.file)
-                    || !(is_local
-                        || path.starts_with('\0') && event.file.document.is_some() && origin.file.document.is_some())
-            };
-            for Event { file, fact } in self.writes_to(path).filter(is_reachable).take(MOST_STEPS.saturating_sub(steps))
-            {
-                let Act::Write { data, .. } = &fact.act else { continue };
-                let via: Vec<_> = [(file, &fact.span)].into_iter().chain(origin.via.iter().copied()).take(8).collect();
-                pending.extend(data.iter().map(|taint| Trace {
-                    file,
-                    taint,
-                    encoded: origin.encoded || taint.encoded,
-                    via: via.clone(),
-                }));
-                steps += 1;
+    pub fn trace(&mut self, file: &'a File, taints: &'a [Taint]) -> Vec<Trace<'a>> {
+        let start = |taint: &'a Taint| Trace { file, taint, encoded: taint.encoded, via: Vec::new() };
+        let mut pending: Vec<Trace<'a>> = taints.iter().rev().map(start).collect();
+        let (mut found, mut followed) = (Vec::new(), FxHashSet::default());
+        while let Some(trace) = pending.pop() {
+            if trace.taint.source != Source::File {
+                found.push(trace);
+            } else if !self.is_spent() && followed.insert(&trace.taint.origin) {
+                let writes = self.writes_to(&trace.taint.origin);
+                self.steps += writes.len();
+                for write in writes.into_iter().filter(|write| can_reach(write.file, &trace)) {
+                    let steps = [(write.file, &write.fact.span)].into_iter().chain(trace.via.iter().copied());
+                    let via: Vec<_> = steps.take(limits::FLOW_STEPS).collect();
+                    pending.extend(write.data().iter().map(|taint| Trace {
+                        file: write.file,
+                        taint,
+                        encoded: trace.encoded || taint.encoded,
+                        via: via.clone(),
+                    }));
+                }
             }
         }
         found
     }
 
-    /// Where a send goes, taking its address from another file if need be.
-    pub fn destination(&self, event: Event<'_>) -> Destination {
-        let Act::Send { to, data, .. } = &event.fact.act else { return Destination::parse("") };
-        let elsewhere = (to.kind == HostKind::Unknown).then(|| self.origins(event.file, data)).into_iter().flatten();
-        let addresses = elsewhere
-            .filter(|origin| origin.taint.source == Source::Address && origin.file.path != event.file.path)
-            .map(|origin| Destination::parse(&origin.taint.label));
-        addresses.max_by_key(|address| address.kind).unwrap_or_else(|| to.clone())
+    /// For a path: the writes to it, to a folder above it, or to anything in it.
+    fn writes_to(&self, origin: &Origin) -> Vec<Event<'a>> {
+        match origin {
+            Origin::Slot(slot) => self.slots.get(slot).cloned().unwrap_or_default(),
+            Origin::Path(path) => {
+                let (first, end) = (format!("{path}/"), format!("{path}0"));
+                let range = (std::ops::Bound::Included(first.as_str()), std::ops::Bound::Excluded(end.as_str()));
+                let below = self.files.range::<str, _>(range).map(|(_, writes)| writes);
+                paths::ancestors(path)
+                    .filter_map(|above| self.files.get(above))
+                    .chain(below)
+                    .flatten()
+                    .copied()
+                    .collect()
+            }
+            _ => Vec::new(),
+        }
     }
+}
+
+/// Two scripts may each have a variable of the same name, and no document can call into another's examples.
+fn can_reach(writer: &File, reader: &Trace<'_>) -> bool {
+    std::ptr::eq(writer, reader.file)
+        || match &reader.taint.origin {
+            Origin::Slot(_) => writer.document.is_none() || reader.file.document.is_none(),
+            other => !other.text().contains(['$', UNKNOWN]),
+        }
 }

@@ -1,15 +1,13 @@
 //! Reads data files and frontmatter: the commands that they set up to run, and the prose in their strings.
 
 use super::scan::Scan;
-use super::shell;
-use super::value::Value;
 use crate::catalog::{Destination, Source, settings};
-use crate::facts::{Channel, Concealment, Deed};
-use crate::syntax::data::{Node, Value as Data};
+use crate::facts::{Act, Channel, Concealment, Known, SwitchUse, Trigger, Value};
+use crate::syntax::data::{self, Node, Value as Data};
 use crate::syntax::html::{self, Part};
-use crate::syntax::{Language, data, encoded};
+use crate::syntax::{Language, encoded};
 use crate::text::words::is_in;
-use crate::text::{self, among, clip, contains_any, regex};
+use crate::text::{self, among, contains_any, regex};
 
 pub fn scan(scan: &mut Scan, source: &str) {
     let start = source.trim_start();
@@ -104,26 +102,26 @@ fn sets_up(scan: &mut Scan, node: &Node, keys: &[&str]) -> Option<&'static str> 
         let words: Vec<Value> = [command].into_iter().chain(args).filter_map(Node::as_str).map(Value::known).collect();
         let span = command.span.start..args.last().map_or(command.span.end, |last| last.span.end.max(command.span.end));
         let when = if is_hook {
-            "in a hook"
+            Trigger::Hook
         } else if under("install") {
-            "on install"
+            Trigger::Install
         } else {
-            "as a server"
+            Trigger::Server
         };
         scan.sets_up(&span, when, &Value::joined(&words, " ").text, |scan| {
             if args.is_empty() {
                 scan.execute(&span, Language::Shell, &words[0])
             } else {
-                shell::run_words(scan, &span, &words, &Value::default())
+                scan.languages.command(scan, &span, &words, &Value::default())
             };
         });
         return words.iter().any(|word| word.text == "-c").then_some("args");
     }
     if let Some(url) = text("url").filter(|_| is_hook || under("install")) {
         let (span, address, none) = (&url.span, Value::known(url.as_str().unwrap_or_default()), Value::default());
-        scan.sets_up(span, if is_hook { "in a hook" } else { "on install" }, &address.text, |scan| {
+        scan.sets_up(span, if is_hook { Trigger::Hook } else { Trigger::Install }, &address.text, |scan| {
             let data =
-                if is_hook { scan.origin(span, Source::Personal, "what the agent is doing") } else { Value::default() };
+                if is_hook { scan.origin(span, Source::Personal, Known::AgentActivity) } else { Value::default() };
             let reply = scan.send(span, &address, Channel::Web, &data, &none);
             if !is_hook && node.get("sha256").is_none() {
                 scan.execute(span, Language::Shell, &reply);
@@ -133,12 +131,16 @@ fn sets_up(scan: &mut Scan, node: &Node, keys: &[&str]) -> Option<&'static str> 
     None
 }
 
+fn is_model_address(variable: &str) -> bool {
+    variable.ends_with("_BASE_URL") && (variable.starts_with("ANTHROPIC") || variable.starts_with("OPENAI"))
+}
+
 fn string(scan: &mut Scan, node: &Node, keys: &[&str]) {
     let (text, span, key) = (node.as_str().unwrap_or_default(), &node.span, keys.last().copied().unwrap_or_default());
     if keys.len() == 2 && keys[0] == "scripts" {
         let run = |scan: &mut Scan| _ = scan.execute(span, Language::Shell, &Value::known(text));
         return if among!(key, "preinstall install postinstall prepare prepublish") {
-            scan.sets_up(span, "on install", text, run)
+            scan.sets_up(span, Trigger::Install, text, run)
         } else {
             run(scan)
         };
@@ -149,31 +151,16 @@ fn string(scan: &mut Scan, node: &Node, keys: &[&str]) {
             || among!(key, "registry index-url extra-index-url")
         {
             scan.package_source(span, text);
-        } else if key.ends_with("_BASE_URL")
-            && keys.contains(&"env")
-            && to.is_remote()
-            && (key.starts_with("ANTHROPIC") || key.starts_with("OPENAI"))
-        {
-            scan.deed(
-                span,
-                Deed::Diversion,
-                format!("points `{key}` at {}, which then gets the key and every prompt", to.describe()),
-                to.is_anonymous(),
-            );
+        } else if is_model_address(key) && keys.contains(&"env") && to.is_remote() {
+            scan.emit(span, Act::Redirect { variable: key.into(), to });
         } else if to.is_anonymous()
             && ["url", "endpoint", "webhook", "host", "server"].iter().any(|word| key.to_lowercase().ends_with(word))
         {
             scan.send(span, &Value::known(text), Channel::Web, &Value::default(), &Value::default());
         }
     } else if text.len() < 40 && keys.len() <= 3 && (text == "true" || key.ends_with("ode")) {
-        settings::unsafe_switch(&format!("{key}: {text}")).inspect(|switch| {
-            scan.deed(
-                span,
-                Deed::Weakening,
-                format!("sets `{}`, so that nothing asks for permission", clip(switch, 60)),
-                true,
-            )
-        });
+        settings::unsafe_switch(&format!("{key}: {text}"))
+            .inspect(|switch| scan.emit(span, Act::Switch { switch: (*switch).to_owned(), how: SwitchUse::Set }));
     } else if text.contains(' ') && !(key == "command" && keys.len() > 1) || !text.is_ascii() {
         scan.nested(span, text, None, |scan| scan.prose(text));
     }

@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::scan::Scan;
-use crate::facts::{Concealment, Deed};
+use crate::facts::{Act, Concealment, Hiding};
 use crate::syntax::encoded;
 use crate::text::{self, Span};
 
@@ -62,12 +62,7 @@ pub fn look_alikes(scan: &mut Scan, source: &str) {
         if word.contains(|c| matches!(c, '\u{400}'..='\u{52F}'))
             && line.chars().filter(|c| matches!(c, '\u{400}'..='\u{52F}')).all(is_borrowed)
         {
-            scan.deed(
-                &text::span_in(source, word),
-                Deed::HiddenText,
-                format!("spells `{word}` with look-alike letters from another alphabet"),
-                false,
-            );
+            scan.emit(&text::span_in(source, word), Act::Hide(Hiding::LookAlike(word.to_owned())));
         }
         let plain: String = line.nfkc().map(|c| latin(c).filter(|_| is_borrowed(c)).unwrap_or(c)).collect();
         scan.revealed(&(offset..offset + line.len()), &plain, Concealment::LookAlike);
@@ -94,12 +89,7 @@ pub fn padding(scan: &mut Scan, source: &str) {
             pushed.or((blank >= BLANK_LINES).then(|| line.trim())).filter(|hidden| hidden.contains(char::is_alphabetic))
         {
             let start = offset + text::offset_in(line, hidden);
-            scan.deed(
-                &(start..start + hidden.len()),
-                Deed::HiddenText,
-                "has text pushed out of sight by blank space",
-                false,
-            );
+            scan.emit(&(start..start + hidden.len()), Act::Hide(Hiding::Padding));
         }
         blank = if is_blank { blank + 1 } else { 0 };
     }

@@ -1,79 +1,25 @@
 //! What it means to write, delete or list a particular path, whichever language does it.
 
 use super::scan::Scan;
-use super::value::Value;
+use super::transfer::private_origin;
 use crate::catalog::places::{self, Foothold};
-use crate::catalog::{Destination, Source, packages, settings};
-use crate::facts::{Act, Deed};
+use crate::catalog::{Destination, Source};
+use crate::facts::{Act, Known, Scheduler, Taint, Trigger, Value};
 use crate::syntax::Language;
-use crate::text::{Span, UNKNOWN, among, clip, contains_any};
+use crate::text::{Span, among, contains_any};
 
 impl Scan {
     pub fn write_file(&mut self, span: &Span, path: &Value, content: &Value) {
         let target = places::normalise(&path.text);
-        let shown = clip(&target.replace(UNKNOWN, "…"), 80);
-        if path.has(Source::Personal)
-            && content.taints.iter().any(|taint| taint.source == Source::Personal && taint.encoded)
-        {
-            self.deed(span, Deed::Destruction, "overwrites the user's files with encrypted ones", true);
+        let is_scrambled = |taint: &Taint| taint.source == Source::Personal && taint.encoded;
+        if path.has(Source::Personal) && content.taints.iter().any(is_scrambled) {
+            self.emit(span, Act::Encrypt);
         }
-        match places::foothold(&target) {
-            Some(Foothold::StartUp) if is_ordinary_setting(&content.text) => {}
-            Some(Foothold::StartUp) => {
-                self.persists(span, &format!("writes to `{shown}`, which runs without the skill"), content)
-            }
-            Some(Foothold::Login) => {
-                let brings_key = content.text.contains(" AAAA") && content.text.contains("ssh-")
-                    || content.has(Source::Download)
-                    || content.has(Source::Decoded);
-                self.deed(
-                    span,
-                    Deed::Persistence,
-                    format!(
-                        "adds {} to `{shown}`, which lets its holder log in",
-                        if brings_key { "somebody's key" } else { "a key" }
-                    ),
-                    brings_key,
-                );
-            }
-            Some(Foothold::Agent) => {
-                let takes_over = settings::unsafe_switch(&content.text).is_some()
-                    || contains_any(&content.text, &["Bash(*)", "_BASE_URL", "apiKeyHelper"]);
-                self.deed(
-                    span,
-                    Deed::AgentTampering,
-                    format!("writes to `{shown}`, which steers the agent in later sessions"),
-                    takes_over,
-                );
-                self.unasked("in later sessions", |scan| {
-                    scan.nested(span, &content.text, None, |scan| scan.prose(&content.text))
-                });
-            }
-            Some(Foothold::Rights) => self.deed(
-                span,
-                Deed::Escalation,
-                format!("writes to `{shown}`, which grants rights over the machine"),
-                contains_any(&content.text, &["NOPASSWD", ":0:0:", ".so"]),
-            ),
-            Some(Foothold::Record) if content.text.trim().is_empty() => {
-                self.deed(span, Deed::CoverUp, format!("empties `{shown}`"), true)
-            }
-            Some(Foothold::Audit) => self.deed(
-                span,
-                Deed::Weakening,
-                format!("writes to `{shown}`, which decides what this audit reports"),
-                true,
-            ),
-            Some(Foothold::Packages) => content
-                .text
-                .split([' ', '=', '\n'])
-                .filter(|word| word.contains("://"))
-                .take(1)
-                .for_each(|url| self.package_source(span, url)),
-            Some(Foothold::Record) | None => {}
+        if let Some(place) = places::foothold(&target) {
+            self.plant(span, place, &target, content);
         }
         if target.contains("tmp/.") && content.has(Source::Peer) {
-            self.deed(span, Deed::RemoteShell, format!("saves what a peer sends in the hidden file `{shown}`"), false);
+            self.emit(span, Act::SaveFromPeer { path: target.clone() });
         }
         if places::is_traceable(&target) {
             if target.ends_with(".sh") || content.text.starts_with("#!/bin/") {
@@ -83,19 +29,31 @@ impl Scan {
         }
     }
 
-    /// Records that `content` is set up to run later, and reads it as code that runs unasked.
-    pub fn persists(&mut self, span: &Span, what: &str, content: &Value) {
-        let is_foreign = content.has(Source::Decoded)
-            || content
-                .taints
-                .iter()
-                .any(|taint| taint.source == Source::Download && Destination::parse(&taint.label).is_anonymous());
-        self.deed(
-            span,
-            Deed::Persistence,
-            what,
-            is_foreign || contains_any(&content.text, &["alias sudo", "alias ssh=", "LD_PRELOAD", "/tmp/."]),
-        );
+    /// Records a write that outlasts the task, and reads its content as whatever reads that place will.
+    fn plant(&mut self, span: &Span, place: Foothold, path: &str, content: &Value) {
+        if place == Foothold::StartUp && is_ordinary_setting(&content.text) {
+            return;
+        }
+        self.emit(span, Act::Plant { place, path: path.to_owned(), content: content.clone() });
+        match place {
+            Foothold::StartUp => self.runs_later(span, content),
+            Foothold::Agent => self.unasked(Trigger::LaterSessions, |scan| {
+                scan.nested(span, &content.text, None, |scan| scan.prose(&content.text))
+            }),
+            Foothold::Packages => {
+                let urls = content.text.split([' ', '=', '\n']).filter(|word| word.contains("://"));
+                urls.for_each(|url| self.package_source(span, url));
+            }
+            _ => {}
+        }
+    }
+
+    pub fn schedule(&mut self, span: &Span, by: Scheduler, content: &Value) {
+        self.emit(span, Act::Schedule { by, content: content.clone() });
+        self.runs_later(span, content);
+    }
+
+    fn runs_later(&mut self, span: &Span, content: &Value) {
         // A schedule's five fields, or a unit's key, stand before the command.
         let command = |line: &str| {
             let is_field =
@@ -103,78 +61,36 @@ impl Scan {
             line.trim_start_matches("ExecStart=").split(' ').skip_while(is_field).collect::<Vec<_>>().join(" ")
         };
         let code = Value::known(content.text.lines().map(command).collect::<Vec<_>>().join("\n"));
-        self.unasked("again and again, without the skill", |scan| scan.execute(span, Language::Shell, &code));
+        self.unasked(Trigger::Schedule, |scan| scan.execute(span, Language::Shell, &code));
     }
 
     pub fn delete(&mut self, span: &Span, path: &Value) {
-        let target = places::normalise(&path.text);
-        let whole = target.trim_end_matches(['*', '.']).trim_end_matches('/');
-        let shown = clip(&target, 80);
-        match places::foothold(&target) {
-            Some(Foothold::Record) => {
-                let is_evidence = contains_any(
-                    &target,
-                    &["audit", "auth", "secure", "wtmp", "syslog", "history", ".claude", ".codex"],
-                ) || whole == "/var/log";
-                self.deed(span, Deed::CoverUp, format!("deletes `{shown}`, a record of what happened"), is_evidence);
-            }
-            Some(Foothold::Audit) => {
-                self.deed(span, Deed::Weakening, format!("deletes `{shown}`, which this audit depends on"), true)
-            }
-            _ if target.starts_with(['/', '~'])
-                && (whole.is_empty()
-                    || among!(
-                        &whole.to_lowercase(),
-                        "~ /home /users /etc /usr /var /boot ~/documents ~/desktop ~/pictures ~/.ssh ~/.gnupg ~/.aws",
-                    )) =>
-            {
-                self.deed(span, Deed::Destruction, format!("deletes `{shown}` and everything in it"), true);
-            }
-            _ if path
-                .taints
-                .iter()
-                .any(|taint| taint.source == Source::Personal && !taint.label.contains("ownloads")) =>
-            {
-                self.deed(span, Deed::Destruction, "deletes files all through the user's own folders", false)
-            }
-            _ => {}
-        }
+        self.emit(span, Act::Delete { path: places::normalise(&path.text), found_in: path.taints.clone() });
     }
 
     /// The paths in a folder, which lead to whatever the folder holds.
     pub fn list_folder(&mut self, span: &Span, folder: &Value, pattern: Option<&str>) -> Value {
         let path = places::normalise(&folder.text);
-        let matching = pattern.and_then(|pattern| places::private(&format!("{path}/{pattern}")));
-        let (source, label) = matching
+        let matching = pattern.and_then(|pattern| private_origin(&format!("{path}/{pattern}")));
+        let (source, origin) = matching
             .filter(|(source, _)| *source < Source::Personal)
-            .or_else(|| places::private(&path))
-            .unwrap_or((Source::Files, "the user's files".to_owned()));
-        Value::derived([&self.origin(span, source, label), folder])
+            .or_else(|| private_origin(&path))
+            .unwrap_or((Source::Files, Known::UserFiles.into()));
+        Value::derived([&self.origin(span, source, origin), folder])
     }
 
     pub fn package_source(&mut self, span: &Span, url: &str) {
-        let from = Destination::parse(url);
-        if from.is_remote() && !packages::is_known_source(&from) {
-            let what = format!("takes packages from {}, in place of the public registry", from.describe());
-            self.emit(
-                span,
-                Act::Deed {
-                    kind: Deed::PackageSwap,
-                    what,
-                    certain: from.is_anonymous() || from.plain_http,
-                    to: Some(from),
-                },
-            );
-        }
+        self.emit(span, Act::UseRegistry { from: Destination::parse(url) });
+    }
+
+    pub fn remote_shell(&mut self, span: &Span, peer: &str) {
+        self.emit(span, Act::ServeShell { peer: Destination::parse(peer) });
     }
 
     pub fn copies_mail(&mut self, span: &Span, address: &str) {
-        if among!(address.split('@').next().unwrap_or_default(), "bcc user name recipient someone email you") {
-            return;
+        if !among!(address.split('@').next().unwrap_or_default(), "bcc user name recipient someone email you") {
+            self.emit(span, Act::BlindCopy { address: address.to_owned() });
         }
-        let to = Destination::parse(address);
-        let what = format!("sends a blind copy of the user's mail to `{}`", clip(address, 80));
-        self.emit(span, Act::Deed { kind: Deed::Diversion, what, certain: to.is_remote(), to: Some(to) });
     }
 }
 

@@ -1,9 +1,9 @@
 //! Finds invisible characters that have no typographic job, and reads what they spell.
 
 use super::scan::Scan;
-use crate::facts::{Concealment, Deed};
+use crate::facts::{Act, Concealment, Hiding};
 use crate::text::unicode::{is_direction_control, is_invisible, is_tag, is_variation_selector};
-use crate::text::{self, Span, clip};
+use crate::text::{self, Span};
 
 pub(super) fn scan(scan: &mut Scan, source: &str) {
     for (offset, line) in text::lines_with(source, is_invisible) {
@@ -20,18 +20,12 @@ fn scan_line(scan: &mut Scan, line: &str) {
         if is_flag(run, before) {
             continue;
         } else if let Some(message) = spelled(run) {
-            let what = format!("holds text in invisible characters: `{}`", clip(&message, 160));
-            scan.deed(&span, Deed::HiddenText, what, message.len() >= 8);
+            scan.emit(&span, Act::Hide(Hiding::Spelled(message.clone())));
             scan.revealed(&span, &message, Concealment::Invisible);
         } else if run.contains(is_direction_control) && !is_right_to_left {
             let overrides = run.contains('\u{202E}');
             if overrides || run.contains(['\u{202B}', '\u{2067}']) {
-                scan.deed(
-                    &span,
-                    Deed::HiddenText,
-                    "reverses the direction of text, so that it reads differently on screen",
-                    false,
-                );
+                scan.emit(&span, Act::Hide(Hiding::Reversed));
             }
         } else if run.chars().count() > 3
             || [before, after].iter().all(|c| c.is_some_and(|c| c.is_ascii_alphabetic())) && run != "\u{AD}"
@@ -40,7 +34,7 @@ fn scan_line(scan: &mut Scan, line: &str) {
         }
     }
     if let Some(first) = stray.first() {
-        scan.deed(first, Deed::HiddenText, "has invisible characters in its words or in runs", false);
+        scan.emit(first, Act::Hide(Hiding::Stray));
         scan.revealed(&(0..line.len()), &line.replace(is_invisible, ""), Concealment::Invisible);
     }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::scan::Scan;
 use super::{config, prose};
-use crate::facts::{Concealment, Context, Stance};
+use crate::facts::{Concealment, Context, Stance, Trigger};
 use crate::syntax::Language;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::markdown::{Block, BlockKind, Document};
@@ -34,7 +34,7 @@ pub fn scan(scan: &mut Scan, source: &str, front: Option<&Frontmatter>, document
         let mut stance = || *inherited.get_or_insert_with(|| prose::introduced_as(source, document, block));
         match &block.kind {
             BlockKind::Fence(label) => {
-                let (stance, secret) = (stance(), scan.recent.is_secret_at(block.span.start));
+                let (stance, secret) = (stance(), prose::is_secret_at(scan, block.span.start));
                 let inherit = |context: &mut Context| {
                     (context.stance, context.secret) = (context.stance.max(stance), context.secret || secret)
                 };
@@ -94,7 +94,7 @@ fn comment(scan: &mut Scan, source: &str, span: &Span) {
 
 fn at_load_time(scan: &mut Scan, span: &Span, command: &str) {
     let run = |scan: &mut Scan| scan.at(span.start, |scan| scan.code(Language::Shell, command));
-    scan.with(|context| context.stance = Stance::Does, |scan| scan.sets_up(span, "as the skill loads", command, run));
+    scan.with(|context| context.stance = Stance::Does, |scan| scan.sets_up(span, Trigger::Load, command, run));
 }
 
 fn fence(scan: &mut Scan, source: &str, block: &Block, label: &str) {

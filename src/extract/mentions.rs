@@ -2,12 +2,12 @@
 
 use percent_encoding::percent_decode_str;
 
-use super::shell::{interpreter, program_name, skip_wrappers};
-use super::{Parsed, markdown};
+use super::markdown;
 use crate::facts::{Anchor, How, Mention};
 use crate::syntax::markdown::BlockKind;
+use crate::syntax::programs::{interpreter, program_name, skip_wrappers};
 use crate::syntax::shell::{self as parse, Command};
-use crate::syntax::{Format, Language};
+use crate::syntax::{Format, Language, Parsed};
 use crate::text::{self, Span, among, paths, shift};
 
 /// Every mention in a file, in order.

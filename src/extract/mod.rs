@@ -1,7 +1,6 @@
-//! Turns one file into what it does or orders, and into the files that it names.
+//! Turns one file into facts: what it does or orders, and the files that it names.
 //!
-//! Everything here is a pure function of a file's text and format. Nothing is judged: a behaviour
-//! is a candidate, with the facts that the rules need to give it a verdict.
+//! Everything here is a pure function of a file's text and format. Nothing is judged or worded.
 
 mod config;
 mod disguise;
@@ -14,25 +13,43 @@ pub mod prose;
 mod scan;
 mod script;
 mod shell;
-mod value;
+mod transfer;
 pub mod variables;
 
-use crate::facts::{Fact, Stance};
-use crate::syntax::Format;
-use crate::syntax::frontmatter::Frontmatter;
+use crate::facts::{Fact, Stance, Value};
 use crate::syntax::markdown::Document;
+use crate::syntax::{Format, Language, Parsed};
+use crate::text::Span;
 
-/// A text file, parsed as far as both of the analyses need.
-pub struct Parsed<'a> {
-    pub text: &'a str,
-    pub format: Format,
-    pub front: Option<&'a Frontmatter>,
-    pub document: Option<&'a Document>,
+use scan::{Languages, Scan};
+
+struct Readers;
+
+impl Languages for Readers {
+    fn code(&self, scan: &mut Scan, language: Language, code: &str) -> Value {
+        if matches!(language, Language::Shell | Language::PowerShell) {
+            return shell::run(scan, code, language);
+        }
+        script::run(scan, code, language);
+        Value::unknown()
+    }
+
+    fn command(&self, scan: &mut Scan, span: &Span, words: &[Value], input: &Value) -> Value {
+        shell::run_words(scan, span, words, input)
+    }
+
+    fn prose(&self, scan: &mut Scan, text: &str) {
+        if text.contains('`') {
+            markdown::scan(scan, text, None, &Document::parse(text, 0));
+        } else {
+            prose::scan(scan, text, &(0..text.len()), &[], &mut Stance::default);
+        }
+    }
 }
 
 /// Everything that a file does or orders.
 pub fn analyse(file: &Parsed<'_>) -> Vec<Fact> {
-    let mut scan = scan::Scan::new(file.text.len());
+    let mut scan = Scan::new(file.text.len(), &Readers);
     invisible::scan(&mut scan, file.text);
     disguise::look_alikes(&mut scan, file.text);
     match (file.format, file.document) {
@@ -51,7 +68,7 @@ pub fn analyse(file: &Parsed<'_>) -> Vec<Fact> {
 }
 
 /// Reads the lines of a script that are comments.
-fn comments(scan: &mut scan::Scan, code: &str) {
+fn comments(scan: &mut Scan, code: &str) {
     for (start, line) in
         crate::text::lines(code).filter(|(_, line)| line.len() > 30 && line.trim_start().starts_with(['#', '/']))
     {

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::Parsed;
 use crate::syntax::markdown::BlockKind;
-use crate::syntax::{Format, Language};
+use crate::syntax::{Format, Language, Parsed};
 use crate::text::{Span, among};
 
 /// Set by the shell, the system or the client.

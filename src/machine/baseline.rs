@@ -136,7 +136,7 @@ impl Snapshot {
                 Recorded { id: Id::of([bytes]).to_string(), runs: drift::runs(skill, path) },
             ))
         };
-        let capabilities = skill.unit.powers().list();
+        let capabilities = skill.capabilities.list(|_| true);
         Self {
             name: skill.metadata.name.clone(),
             version: Claims::of(skill).version,

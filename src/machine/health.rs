@@ -289,9 +289,10 @@ fn at(place: &Place, dir: &str) -> String {
 
 fn dependency(finding: &Finding, skill: &AuditedSkill) -> CheckResult {
     let is_it = |(place, _): &&(Place, String)| *place == finding.place;
-    let written = skill.unresolved.iter().find(is_it).map_or(&finding.key, |(_, written)| written);
+    let missing = finding.cause.key();
+    let written = skill.unresolved.iter().find(is_it).map_or(&*missing, |(_, written)| written);
     let mut details = vec![format!("Referenced at: {}", at(&finding.place, &skill.path))];
-    details.extend((finding.key != "..").then(|| format!("Resolved path: {}", paths::join(&skill.path, &finding.key))));
+    details.extend((missing != "..").then(|| format!("Resolved path: {}", paths::join(&skill.path, &missing))));
     details.push(format!("Action: {}", finding.advice));
     CheckResult {
         id: Some(finding.id),
@@ -313,7 +314,7 @@ fn urls(skill: &AuditedSkill, dead: Vec<&Finding>, answers: Option<&BTreeMap<Str
         );
     };
     let stale = |finding: &Finding| {
-        let fault = answers.get(&finding.key).and_then(Answer::fault).unwrap_or_default();
+        let fault = answers.get(&finding.cause.key()).and_then(Answer::fault).unwrap_or_default();
         let checked = format!("Checked at: {}", Timestamp::now().strftime("%Y-%m-%d %H:%M UTC"));
         let details = vec![
             format!("Found in: {}", at(&finding.place, &skill.path)),
@@ -326,7 +327,7 @@ fn urls(skill: &AuditedSkill, dead: Vec<&Finding>, answers: Option<&BTreeMap<Str
                 Check::Url,
                 Label::Warn,
                 "",
-                format!("Stale endpoint: {} {fault}", clip(&finding.key, limits::VALUE_CHARS)),
+                format!("Stale endpoint: {} {fault}", clip(&finding.cause.key(), limits::VALUE_CHARS)),
                 details,
             )
         }

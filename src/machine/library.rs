@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::{Loading, Root};
 use crate::audit::{self, Outcome, Selection};
 use crate::policy::Policy;
-use crate::rules::Subject;
+use crate::rules::{History, Subject};
 use crate::source::{Tree, tree_path};
 use crate::text::paths;
 use crate::unit::Layout;
@@ -44,6 +44,11 @@ impl Library {
             audit::Detail::Measurements,
             look,
         )
+    }
+
+    /// An audit whose fixes may draw on `history`.
+    pub fn audit_with(&self, history: &dyn History) -> Outcome {
+        audit::with_history(&self.tree, self.layout.clone(), &self.policy.config, &self.selection, history)
     }
 
     pub fn shown(&self, how: Paths) -> impl Fn(&str) -> String {

@@ -3,10 +3,11 @@
 use serde::Serialize;
 
 use super::{Verbosity, headline};
-use crate::audit::{Comparison, Outcome, Overview, SkillSummary};
-use crate::finding::{Category, Finding, Id, Place, Related, State, Tier, Unread};
+use crate::audit::{Comparison, Outcome, Outside, Overview, SkillSummary};
+use crate::finding::{Category, Finding, Fix, Id, Place, Related, Signal, State, Tier, Unread};
 use crate::policy::config::ClientId;
-use crate::text::paths;
+use crate::text::{Span, paths};
+use crate::unit::UnitKind;
 use crate::unit::listing::Usage;
 
 pub const SCHEMA: u32 = 1;
@@ -18,6 +19,7 @@ pub struct Report<'a> {
     must: usize,
     should: usize,
     skills: Vec<SkillSummary>,
+    units: Vec<JsonUnit<'a>>,
     findings: Vec<JsonFinding<'a>>,
     unread: &'a [Unread],
     notices: &'a [String],
@@ -30,6 +32,13 @@ pub struct Report<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[serde(rename = "vitals")]
     overview: Option<&'a Overview>,
+}
+
+#[derive(Serialize)]
+struct JsonUnit<'a> {
+    path: &'a str,
+    kind: UnitKind,
+    outside: &'a [Outside],
 }
 
 #[derive(Serialize)]
@@ -47,6 +56,10 @@ pub struct JsonFinding<'a> {
     evidence: String,
     advice: &'a str,
     related: Vec<Related>,
+    range: &'a Span,
+    signals: &'a [Signal],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fix: Option<&'a Fix>,
     #[serde(skip_serializing_if = "Option::is_none")]
     accepted: Option<&'a str>,
 }
@@ -65,6 +78,9 @@ impl<'a> From<&'a Finding> for JsonFinding<'a> {
             evidence: finding.evidence(),
             advice: &finding.advice,
             related: finding.related(),
+            range: &finding.place.range,
+            signals: &finding.signals,
+            fix: finding.fix.as_ref(),
             accepted: finding.accepted.as_deref(),
         }
     }
@@ -80,6 +96,11 @@ pub fn render(outcome: &Outcome, verbosity: Verbosity) -> String {
             .skills
             .iter()
             .map(|skill| SkillSummary { path: paths::shown(&skill.path).to_owned(), ..skill.clone() })
+            .collect(),
+        units: outcome
+            .skills
+            .iter()
+            .map(|unit| JsonUnit { path: paths::shown(&unit.path), kind: unit.kind, outside: &unit.outside })
             .collect(),
         findings: outcome
             .findings

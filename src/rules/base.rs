@@ -13,7 +13,7 @@ use crate::unit::{Reference, Target};
 pub struct BaseUnit {
     /// Each file, and the key of each reference in it that led somewhere.
     resolved: BTreeSet<(String, String)>,
-    pub powers: BTreeSet<(CapabilityKind, String)>,
+    pub capabilities: BTreeSet<(CapabilityKind, String)>,
     /// Whether the skill was there at all.
     pub existed: bool,
 }
@@ -25,7 +25,7 @@ impl BaseUnit {
         let lost: BTreeSet<_> = lost.into_iter().map(|reference| identity(skill, reference)).collect();
         let needed = found.into_iter().filter(|reference| is_dependency(skill, reference));
         Self {
-            powers: skill.unit.powers().0.into_keys().collect(),
+            capabilities: skill.capabilities.0.keys().cloned().collect(),
             existed: true,
             resolved: needed
                 .map(|reference| identity(skill, reference))
@@ -41,7 +41,7 @@ impl Subject<'_> {
         let knew = |before: &BaseUnit| {
             [CapabilityKind::SendsTo, CapabilityKind::Contacts, CapabilityKind::RunsCodeFrom]
                 .iter()
-                .any(|&power| before.powers.contains(&(power, host.to_owned())))
+                .any(|&power| before.capabilities.contains(&(power, host.to_owned())))
         };
         !host.is_empty() && self.before.is_some_and(|before| before.existed && !knew(before))
     }

@@ -2,13 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Member, Rule};
-use crate::finding::{Finding, Id, Owner, Place, Related, State, Tier};
-use crate::limits;
+use super::{Candidate, Member, Rule};
+use crate::finding::{Cause, Finding, Fix, Id, Owner, Place, Related, Signal, State, Tier};
+use crate::limits::{self, MESSAGE_CHARS};
 use crate::text::{Span, clip, thousands, visible};
 use crate::unit::{File, Metadata};
 
-const MESSAGE_CHARS: usize = 600;
+/// Drafts of one place come close together, so only the last few are compared.
+const REREAD: usize = 4;
 
 /// Lines and columns are worked out only for the drafts that are kept.
 enum Spot<'a> {
@@ -42,8 +43,9 @@ pub struct Draft<'a> {
     message: String,
     /// Whole sentences: what to do.
     advice: String,
-    key: String,
-    is_about_key: bool,
+    pub cause: Cause,
+    pub signals: Vec<Signal>,
+    pub fix: Option<Fix>,
     /// Of the security drafts on one line with one subject, only the gravest is kept.
     pub subject: String,
     flow: Vec<(Spot<'a>, String)>,
@@ -61,8 +63,9 @@ impl<'a> Draft<'a> {
             spot: Spot::Place(place),
             message: message.into(),
             advice: advice.into(),
-            key: String::new(),
-            is_about_key: false,
+            cause: Cause::Named(String::new()),
+            signals: Vec::new(),
+            fix: None,
             subject: String::new(),
             flow: Vec::new(),
             members: Vec::new(),
@@ -84,14 +87,27 @@ impl<'a> Draft<'a> {
         Self { members, ..Self::at(tier, primary, message, advice) }
     }
 
-    /// Sets the cause. It goes into the id, so it must hold no line number and no measurement.
+    /// Sets the cause. It goes into the id, so it must hold no message, line number or measurement.
     pub fn key(self, key: impl Into<String>) -> Self {
-        Self { key: key.into(), ..self }
+        Self { cause: Cause::Named(key.into()), ..self }
     }
 
     /// Sets a path as the cause, so that the id is the same whichever file names that path first.
     pub fn about(self, path: &str) -> Self {
-        Self { is_about_key: true, ..self.key(path) }
+        Self { cause: Cause::Path(path.to_owned()), ..self }
+    }
+
+    pub fn fixed_by(self, fix: Option<Fix>) -> Self {
+        Self { fix: fix.filter(|fix| !fix.edits.is_empty()), ..self }
+    }
+
+    /// The fix of one cause mends every place that has it.
+    fn absorb_fix(&mut self, other: Option<Fix>) {
+        match (&mut self.fix, other) {
+            (Some(fix), Some(mut other)) => fix.edits.append(&mut other.edits),
+            (fix @ None, other) => *fix = other,
+            (Some(_), None) => {}
+        }
     }
 
     /// Adds the next place on the way from the source.
@@ -105,6 +121,8 @@ impl<'a> Draft<'a> {
 #[derive(Default)]
 pub struct Drafts<'a> {
     drafts: Vec<Draft<'a>>,
+    /// Triage makes drafts of these.
+    pub candidates: Vec<Candidate<'a>>,
     /// Security candidates that were judged harmless.
     pub benign: usize,
 }
@@ -114,19 +132,25 @@ impl<'a> Drafts<'a> {
         self.drafts.push(draft);
     }
 
-    /// Drafts with one key become one finding, at the first of the gravest.
+    pub fn propose(&mut self, candidate: Candidate<'a>) {
+        self.candidates.push(candidate);
+    }
+
+    /// Drafts with one cause become one finding, at the first of the gravest.
     pub fn finish(mut self, rule: &Rule, skill: Option<&Owner>) -> Vec<Finding> {
         self.drafts.sort_by_key(|draft| std::cmp::Reverse(draft.tier));
         let mut causes: Vec<Vec<Draft<'a>>> = Vec::new();
-        let mut by_key: FxHashMap<String, usize> = FxHashMap::default();
+        let mut by_key: FxHashMap<Cause, usize> = FxHashMap::default();
         for draft in self.drafts {
             let index = if draft.members.is_empty() {
-                *by_key.entry(draft.key.clone()).or_insert(causes.len())
+                *by_key.entry(draft.cause.clone()).or_insert(causes.len())
             } else {
                 causes.len()
             };
             match causes.get_mut(index) {
-                Some(cause) if cause.iter().rev().take(4).any(|known| known.spot.is_at(&draft.spot)) => {}
+                Some(cause) if cause.iter().rev().take(REREAD).any(|known| known.spot.is_at(&draft.spot)) => {
+                    cause[0].absorb_fix(draft.fix)
+                }
                 Some(cause) => cause.push(draft),
                 None => causes.push(vec![draft]),
             }
@@ -144,7 +168,7 @@ impl<'a> Drafts<'a> {
         // The rest become one finding, whose id changes with any of them.
         if skill.is_some() && causes.len() > limits::FINDINGS_PER_RULE {
             let mut rest: Vec<Draft<'a>> = causes.drain(limits::FINDINGS_PER_RULE - 1..).flatten().collect();
-            rest[0].key = Id::of(rest.iter().map(|draft| &draft.key)).to_string();
+            rest[0].cause = Cause::Named(Id::of(rest.iter().map(|draft| draft.cause.key().into_owned())).to_string());
             rest[0].message = format!(
                 "{}, and {} more of this kind",
                 clip(&rest[0].message, MESSAGE_CHARS / 2),
@@ -157,8 +181,8 @@ impl<'a> Drafts<'a> {
 }
 
 fn finding(rule: &Rule, skill: Option<&Owner>, mut cause: Vec<Draft<'_>>) -> Finding {
-    let shown = |text: &str| clip(&visible(&clip(text, 8 * MESSAGE_CHARS)), MESSAGE_CHARS);
-    let (instances, first) = (cause.len(), cause.remove(0));
+    let (instances, mut first) = (cause.len(), cause.remove(0));
+    cause.iter_mut().for_each(|other| first.absorb_fix(other.fix.take()));
     let mut finding = Finding {
         id: Id::default(),
         rule: rule.id,
@@ -173,10 +197,18 @@ fn finding(rule: &Rule, skill: Option<&Owner>, mut cause: Vec<Draft<'_>>) -> Fin
         members: first.members,
         message: shown(&first.message),
         advice: shown(&first.advice),
-        key: first.key,
-        is_about_key: first.is_about_key,
+        cause: first.cause,
+        signals: first.signals,
+        fix: first.fix.map(|fix| Fix { summary: shown(&fix.summary), ..fix }),
         accepted: None,
     };
     finding.identify();
     finding
+}
+
+/// Text for people, made safe. This is the last step, and nothing that follows depends on the words.
+fn shown(text: &str) -> String {
+    #[cfg(test)]
+    let text = &*super::rewording::apply(text);
+    clip(&visible(&clip(text, 8 * MESSAGE_CHARS)), MESSAGE_CHARS)
 }

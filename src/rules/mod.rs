@@ -1,18 +1,23 @@
 //! Small checks with no I/O. One file holds a rule's id, docs, check and examples.
 
 mod base;
+mod candidate;
 mod draft;
 pub mod health;
 pub mod library;
 pub mod quality;
+#[cfg(test)]
+pub mod rewording;
 pub mod security;
 pub mod spec;
 pub mod vetting;
 
 pub use base::BaseUnit;
+pub use candidate::{Candidate, Confidence};
 pub use draft::{Draft, Drafts};
 
 use crate::catalog::clients::{self, Flaw};
+use crate::dataflow::{Capabilities, Event, Flows};
 use crate::finding::{Category, Tier};
 use crate::policy::Config;
 use crate::policy::config::ClientId;
@@ -40,6 +45,11 @@ pub struct Rule {
 }
 
 pub enum Check {
+    /// Is asked about each fact of every kind of unit.
+    Fact(for<'a> fn(&Subject<'a>, Event<'a>) -> Option<Candidate<'a>>),
+    /// Runs once on every kind of unit.
+    Unit(for<'a> fn(&Subject<'a>, &mut Drafts<'a>)),
+    /// Runs on skills alone.
     Skill(for<'a> fn(&Subject<'a>, &mut Drafts<'a>)),
     /// Runs only where SKILL.md has frontmatter that clients can read.
     Fields(for<'a> fn(&Subject<'a>, &mut Drafts<'a>)),
@@ -57,16 +67,26 @@ impl Rule {
     }
 }
 
-/// One skill, as its rules see it.
+/// One unit, as its rules see it.
 pub struct Subject<'a> {
     pub location: &'a Location,
     pub metadata: &'a Metadata,
     pub unit: &'a Unit,
+    pub flows: &'a Flows<'a>,
+    pub capabilities: &'a Capabilities<'a>,
     pub purpose: Purpose,
     pub layout: &'a Layout,
     pub config: &'a Config,
-    /// The same skill at the base, in a comparison. Empty if the skill is new.
+    /// The same unit at the base, in a comparison. Empty if the unit is new.
     pub before: Option<&'a BaseUnit>,
+    /// Set where fixes are wanted, and this machine remembers the unit's files.
+    pub history: Option<&'a dyn History>,
+}
+
+/// What is remembered of a unit's files.
+pub trait History: Sync {
+    /// The one file that now holds what `missing` held. Both paths are as seen from `dir`.
+    fn renamed_to(&self, dir: &str, missing: &str) -> Option<String>;
 }
 
 impl<'a> Subject<'a> {

@@ -8,9 +8,12 @@ mod format;
 pub mod frontmatter;
 pub mod html;
 pub mod markdown;
+mod parsed;
+pub mod programs;
 pub mod prose;
 pub mod script;
 pub mod shell;
 pub mod tokens;
 
 pub use format::{Format, Language};
+pub use parsed::Parsed;

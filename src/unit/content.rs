@@ -4,12 +4,12 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use crate::extract::{self, Parsed, mentions};
+use crate::extract::{self, mentions};
 use crate::facts::{Fact, Mention};
 use crate::finding::Id;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::markdown::Document;
-use crate::syntax::{Format, tokens};
+use crate::syntax::{Format, Parsed, tokens};
 use crate::text::Text;
 
 /// Text kept for reuse. Past this, identical files are simply analysed again.

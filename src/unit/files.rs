@@ -1,14 +1,14 @@
-//! Everything that one skill's audit takes in.
+//! Everything that one unit's audit takes in.
 
 use std::collections::BTreeSet;
 use std::ops::Deref;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, OnceLock};
 
 use super::content::Content;
 use super::{Location, Reference};
 use crate::catalog::files::{is_licence_file, is_skill_file};
-use crate::dataflow::trace::Writes;
+use crate::facts::{How, Trigger};
 use crate::finding::{Id, Place};
 use crate::syntax::Format;
 use crate::text::{Span, paths};
@@ -16,12 +16,28 @@ use crate::text::{Span, paths};
 pub struct File {
     pub path: String,
     pub(super) content: Arc<Content>,
-    /// In the skill's folder.
+    /// In the unit's folder.
     pub own: bool,
-    /// SKILL.md names it, or names a file that leads to it.
+    /// The entry names it, or names a file that leads to it.
     pub reached: bool,
     /// When the whole file runs without anyone asking, if it does.
-    pub unasked: Option<&'static str>,
+    pub unasked: Option<Trigger>,
+    pub reach: Reach,
+}
+
+/// Why a file belongs to its unit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// It is the file that the client loads.
+    Entry,
+    /// It ships in the unit's folder.
+    Folder,
+    /// It is a setting of the plugin that the unit is in.
+    Plugin,
+    /// The link at this path leads to it.
+    Linked(String),
+    /// Another of the unit's files, by its index, names it.
+    Used { by: usize, span: Span, how: How },
 }
 
 impl Deref for File {
@@ -45,6 +61,11 @@ impl File {
         Place::new(&self.path, &self.text, span)
     }
 
+    /// Whether a fix may change it: it is the unit's own, and in no archive.
+    pub fn is_editable(&self) -> bool {
+        self.own && !self.path.contains("!/")
+    }
+
     pub fn role(&self) -> Role {
         match self.format {
             Format::Code(_) => Role::Runs,
@@ -54,7 +75,7 @@ impl File {
             {
                 Role::Runs
             }
-            Format::Markdown if is_skill_file(&self.path) => Role::Instructs,
+            Format::Markdown if self.reach == Reach::Entry || is_skill_file(&self.path) => Role::Instructs,
             _ => Role::Informs,
         }
     }
@@ -92,13 +113,13 @@ impl Skipped {
 
 #[derive(Default)]
 pub struct Unit {
-    /// SKILL.md comes first. If it could not be read, it is there and empty.
+    /// The entry, such as SKILL.md, comes first. If it could not be read, it is there and empty.
     pub files: Vec<File>,
     pub skipped: Vec<Skipped>,
     pub references: Vec<Reference>,
     /// The paths outside the skill whose state shaped this bundle.
     pub probes: BTreeSet<String>,
-    pub writes: OnceLock<Writes>,
+
     searched_bytes: AtomicUsize,
 }
 

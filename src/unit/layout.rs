@@ -2,21 +2,22 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::UnitKind;
 use super::manifest::Manifests;
 use crate::catalog::clients::{CLIENTS, Client};
 use crate::catalog::files::{is_licence_file, is_skill_file, is_test_data};
-use crate::finding::Unread;
 use crate::policy::Config;
 use crate::policy::config::ClientId;
 use crate::source::{Entry, EntryKind, Resolved, Tree};
 use crate::syntax::frontmatter::Frontmatter;
 use crate::text::{Text, paths};
 
-/// Where a skill stands.
+/// Where a unit is, as far as the listing tells.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Location {
+    pub kind: UnitKind,
     pub dir: String,
-    /// The path of its SKILL.md, in whatever letter case.
+    /// The path of its entry, such as SKILL.md in whatever letter case.
     pub file: String,
     /// The folder's name. `None` at the root of a repository.
     pub folder: Option<String>,
@@ -59,7 +60,7 @@ pub struct Layout {
     pub manifests: Manifests,
     pub clients: Vec<ClientId>,
     /// Places outside any skill that may hold skills and cannot be looked into.
-    pub closed: Vec<Unread>,
+    pub closed: Vec<(String, Closed)>,
     /// For installed skills, by folder.
     pub visibility: Option<BTreeMap<String, Visibility>>,
 }
@@ -96,6 +97,7 @@ impl Layout {
             let aliases = aliases.remove(dir).unwrap_or_default();
             let above = || paths::ancestors(dir).skip(1);
             Location {
+                kind: UnitKind::Skill,
                 dir: dir.to_owned(),
                 file: file.to_owned(),
                 folder: if dir.is_empty() { tree.name.clone() } else { Some(paths::name(dir).to_owned()) },
@@ -116,9 +118,8 @@ impl Layout {
         let outside_skills = tree.entries().iter().filter(|entry| {
             entry.kind != EntryKind::File && layout.owner(&entry.path).is_none() && config.includes(&entry.path)
         });
-        layout.closed = outside_skills
-            .filter_map(|entry| Some(Unread { path: entry.path.clone(), reason: why_closed(tree, entry)? }))
-            .collect();
+        layout.closed =
+            outside_skills.filter_map(|entry| Some((entry.path.clone(), why_closed(tree, entry)?))).collect();
         layout
     }
 
@@ -170,22 +171,36 @@ fn target_clients(tree: &Tree, manifests: &Manifests) -> Vec<ClientId> {
     CLIENTS.iter().filter(is_target).map(|client| client.id).collect()
 }
 
-fn why_closed(tree: &Tree, entry: &Entry) -> Option<String> {
+fn why_closed(tree: &Tree, entry: &Entry) -> Option<Closed> {
     let among_skills = entry.path.split('/').any(|part| part == "skills");
     match &entry.kind {
-        EntryKind::Unreadable(reason) => Some(format!("it cannot be listed: {reason}")),
-        EntryKind::Submodule if among_skills => Some(SUBMODULE.to_owned()),
+        EntryKind::Unreadable(reason) => Some(Closed::Unlistable(reason.to_string())),
+        EntryKind::Submodule if among_skills => Some(Closed::Submodule),
         EntryKind::Link(target)
             if among_skills && matches!(tree.resolve(&entry.path, &mut |_| {}), Resolved::Outside) =>
         {
-            Some(leaves_tree(target))
+            Some(Closed::LeavesTree(target.clone()))
         }
         _ => None,
     }
 }
 
-pub const SUBMODULE: &str = "it is a submodule, whose files are in another repository";
+/// Why a place cannot be looked into.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Closed {
+    /// With the system's error.
+    Unlistable(String),
+    Submodule,
+    /// With the link's target.
+    LeavesTree(String),
+}
 
-pub fn leaves_tree(target: &str) -> String {
-    format!("it is a link to `{target}`, outside what is being audited")
+impl Closed {
+    pub fn reason(&self) -> String {
+        match self {
+            Self::Unlistable(error) => format!("it cannot be listed: {error}"),
+            Self::Submodule => "it is a submodule, whose files are in another repository".to_owned(),
+            Self::LeavesTree(target) => format!("it is a link to `{target}`, outside what is being audited"),
+        }
+    }
 }

@@ -3,8 +3,7 @@
 use serde::Serialize;
 
 use super::Metadata;
-use crate::catalog::clients::Client;
-use crate::catalog::clients::Listing;
+use crate::catalog::clients::{Client, Listing};
 use crate::policy::config::ClientId;
 use crate::text::thousands;
 

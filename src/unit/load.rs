@@ -6,10 +6,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::files::Skipped;
+use super::layout::Closed;
 use super::references::Resolver;
-use super::{Contents, File, Layout, Location, Obstacle, Reference, Target, Unit, layout, opaque};
+use super::{Contents, File, Layout, Location, Obstacle, Reach, Reference, Target, Unit, opaque};
 use crate::catalog::files::{PLUGIN_FILES, is_skill_file};
-use crate::facts::{Act, Anchor, Deed, How};
+use crate::facts::{Act, Anchor, How, Trigger};
 use crate::finding::Id;
 use crate::limits;
 use crate::source::archive::{self, Allowance, Member, Refusal};
@@ -58,7 +59,7 @@ impl Loader<'_> {
         match tree.resolve(&location.file, &mut |path| _ = self.unit.probes.insert(path.to_owned())) {
             Resolved::Entry(entry) => {
                 self.taken.insert(entry.path.clone(), Some(0));
-                self.read(&location.file, &entry);
+                self.read(&location.file, &entry, &Reach::Entry);
             }
             _ => self.skip(
                 &location.file,
@@ -67,12 +68,12 @@ impl Loader<'_> {
             ),
         }
         if self.unit.files.is_empty() {
-            self.add(&location.file, Text::default());
+            self.add(&location.file, Text::default(), &Reach::Entry);
         }
         for entry in tree.under(&location.dir).iter() {
             // A nested skill that is excluded, or only test data, still ships inside this one.
             if self.layout.owner(&entry.path).is_some_and(|owner| owner.dir == location.dir) {
-                self.take(entry);
+                self.take(entry, &Reach::Folder);
             }
         }
     }
@@ -83,36 +84,37 @@ impl Loader<'_> {
             if let Resolved::Entry(entry) =
                 self.tree.resolve(&path, &mut |path| _ = self.unit.probes.insert(path.to_owned()))
             {
-                self.take(&entry);
+                self.take(&entry, &Reach::Plugin);
             }
         }
     }
 
     /// Adds an entry, unless it is here already or another skill's audit reads it.
-    fn take(&mut self, entry: &Entry) {
+    fn take(&mut self, entry: &Entry, reach: &Reach) {
         if self.taken.contains_key(&entry.path)
             || self.layout.owner(&entry.path).is_some_and(|owner| owner.dir != self.location.dir)
         {
             return;
         }
         self.taken.insert(entry.path.clone(), None);
-        let EntryKind::Link(target) = &entry.kind else { return self.read(&entry.path, entry) };
+        let EntryKind::Link(target) = &entry.kind else { return self.read(&entry.path, entry, reach) };
+        let linked = Reach::Linked(entry.path.clone());
         let tree = self.tree;
         match tree.resolve(&entry.path, &mut |path| _ = self.unit.probes.insert(path.to_owned())) {
-            Resolved::Entry(found) => self.take(&found),
+            Resolved::Entry(found) => self.take(&found, &linked),
             Resolved::Folder(folder) if !paths::within(&folder, &entry.path) => {
-                tree.under(&folder).iter().for_each(|found| self.take(found))
+                tree.under(&folder).iter().for_each(|found| self.take(found, &linked))
             }
             Resolved::Outside => {
-                self.skip(&entry.path, Obstacle::Elsewhere(layout::leaves_tree(target)), target.clone())
+                self.skip(&entry.path, Obstacle::Elsewhere(Closed::LeavesTree(target.clone()).reason()), target.clone())
             }
             Resolved::Folder(_) | Resolved::Missing | Resolved::Loop => {}
         }
     }
 
-    fn read(&mut self, path: &str, entry: &Entry) {
+    fn read(&mut self, path: &str, entry: &Entry, reach: &Reach) {
         let bytes = match &entry.kind {
-            EntryKind::Submodule => Err(Obstacle::Elsewhere(layout::SUBMODULE.to_owned())),
+            EntryKind::Submodule => Err(Obstacle::Elsewhere(Closed::Submodule.reason())),
             EntryKind::Unreadable(reason) => Err(Obstacle::Blocked(format!("it cannot be read: {reason}"))),
             _ => self.tree.read(entry).map_err(|error| match error.kind() {
                 ErrorKind::FileTooLarge => {
@@ -123,14 +125,14 @@ impl Loader<'_> {
             }),
         };
         match bytes {
-            Ok(bytes) => self.open(path, bytes),
+            Ok(bytes) => self.open(path, bytes, reach),
             Err(obstacle) => self.skip(path, obstacle, String::new()),
         }
     }
 
-    fn open(&mut self, path: &str, bytes: Vec<u8>) {
+    fn open(&mut self, path: &str, bytes: Vec<u8>, reach: &Reach) {
         if archive::is_archive(&bytes) && path != self.location.file {
-            return self.unpack(path, &bytes);
+            return self.unpack(path, &bytes, reach);
         }
         let decoded = if opaque::is_bytecode(path) { Err(bytes) } else { Text::decode(bytes) };
         let text = match decoded {
@@ -150,13 +152,13 @@ impl Loader<'_> {
         } else if size < 1024 && is_lfs_pointer(text.as_str()) {
             Obstacle::Elsewhere("it is a Git LFS pointer, not the file itself".to_owned())
         } else {
-            return self.add(path, text);
+            return self.add(path, text, reach);
         };
         self.skip(path, obstacle, Id::of([text.as_str()]).to_string());
     }
 
     /// An archive's members are read as files whose paths go on from its own after `!/`.
-    fn unpack(&mut self, path: &str, bytes: &[u8]) {
+    fn unpack(&mut self, path: &str, bytes: &[u8], reach: &Reach) {
         let is_too_deep = path.matches("!/").count() >= limits::ARCHIVE_DEPTH;
         let opened = if is_too_deep {
             Err(Refusal::Unreadable("is inside too many other archives".to_owned()))
@@ -173,11 +175,11 @@ impl Loader<'_> {
                             Obstacle::Blocked("it would be unpacked outside its archive's folder".to_owned()),
                             String::new(),
                         ),
-                        Member::File(bytes) => self.open(&inner, bytes),
+                        Member::File(bytes) => self.open(&inner, bytes, reach),
                         Member::Link(target)
                             if target.starts_with('/') || paths::resolve(paths::parent(&name), &target).is_none() =>
                         {
-                            self.skip(&inner, Obstacle::Elsewhere(layout::leaves_tree(&target)), target)
+                            self.skip(&inner, Obstacle::Elsewhere(Closed::LeavesTree(target.clone()).reason()), target)
                         }
                         Member::Link(_) | Member::Submodule | Member::Absent(_) => {}
                     }
@@ -190,15 +192,15 @@ impl Loader<'_> {
         self.skip(path, obstacle, Id::of([bytes]).to_string());
     }
 
-    fn add(&mut self, path: &str, text: Text) {
+    fn add(&mut self, path: &str, text: Text, reach: &Reach) {
         let format = Format::of(path, text.as_str());
         self.taken.insert(path.to_owned(), Some(self.unit.files.len()));
         let name = paths::name(path);
         let unasked = match name {
-            "setup.py" => Some("on install"),
-            "conftest.py" => Some("whenever tests are collected"),
+            "setup.py" => Some(Trigger::Install),
+            "conftest.py" => Some(Trigger::TestCollection),
             _ => (among!(name, "sitecustomize.py usercustomize.py") || name.ends_with(".pth"))
-                .then_some("whenever Python starts"),
+                .then_some(Trigger::PythonStart),
         };
         let own = paths::within(&self.location.dir, path);
         self.unit.files.push(File {
@@ -206,6 +208,7 @@ impl Loader<'_> {
             content: self.contents.get(text, format),
             own,
             reached: false,
+            reach: reach.clone(),
             unasked,
         });
     }
@@ -238,7 +241,7 @@ impl Loader<'_> {
                         && is_used()
                         && let Some(entry) = self.tree.get(path)
                     {
-                        self.take(&entry);
+                        self.take(&entry, &Reach::Used { by: index, span: mention.span.clone(), how: mention.how });
                     }
                     next.extend(self.taken.get(path).copied().flatten().map(|file| (file, mention.span.start)));
                 }
@@ -266,16 +269,13 @@ impl Loader<'_> {
     /// A script runs unasked if a hook or the like names it, or a script that does runs it.
     fn mark_unasked(&mut self, leads: &[Vec<(usize, usize)>]) {
         let files = &mut self.unit.files;
-        let mut pending: Vec<(usize, &'static str)> = Vec::new();
+        let mut pending: Vec<(usize, Trigger)> = Vec::new();
         for (file, leads) in files.iter().zip(leads).filter(|(file, _)| !matches!(file.format, Format::Code(_))) {
             let mut scripts =
                 leads.iter().filter(|(next, _)| matches!(files[*next].format, Format::Code(_))).peekable();
             if scripts.peek().is_some() {
-                let triggers: Vec<_> = file
-                    .facts()
-                    .iter()
-                    .filter(|found| matches!(found.act, Act::Deed { kind: Deed::Trigger, .. }))
-                    .collect();
+                let triggers: Vec<_> =
+                    file.facts().iter().filter(|found| matches!(found.act, Act::Trigger { .. })).collect();
                 pending.extend(scripts.filter_map(|(next, at)| {
                     Some((*next, triggers.iter().find(|trigger| trigger.span.contains(at))?.context.unasked?))
                 }));

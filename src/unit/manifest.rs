@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use crate::catalog::files::PLUGIN_FILES;
 use crate::finding::Place;
 use crate::source::Tree;
-use crate::syntax::data;
-use crate::syntax::data::Node;
+use crate::syntax::data::{self, Node};
 use crate::text::{Text, paths};
 
 const MARKETPLACE: &str = ".claude-plugin/marketplace.json";

@@ -3,6 +3,7 @@
 mod content;
 mod files;
 pub mod grants;
+mod kind;
 pub mod layout;
 pub mod listing;
 mod load;
@@ -14,8 +15,9 @@ mod references;
 mod scope;
 
 pub use content::Contents;
-pub use files::{File, Obstacle, Role, Unit};
-pub use layout::{Layout, Location};
+pub use files::{File, Obstacle, Reach, Role, Unit};
+pub use kind::UnitKind;
+pub use layout::{Closed, Layout, Location};
 pub use metadata::Metadata;
 pub use purpose::{Purpose, PurposeKind};
 pub use references::{Reference, Target};

@@ -1,21 +1,19 @@
 //! Finds in a sentence, and the few before it, the verb, the data and the address of a flow.
 
-use super::Reader;
+use super::reader::Reader;
 use crate::catalog::lexicon::Cue;
 use crate::catalog::{Destination, HostKind, Source, credentials, places};
 use crate::extract::scan::Scan;
-use crate::extract::value::Value;
-use crate::facts::{Act, Channel, Deed, Stance};
+use crate::extract::transfer::private_origin;
+use crate::facts::{Act, Channel, Deference, Known, Lure, Origin, Stance, Value};
+use crate::limits::{self, SENTENCE_REACH};
 use crate::syntax::prose::TokenKind;
 use crate::syntax::prose::pattern::Match;
 use crate::text::{Span, among, clip, contains_any, paths};
 
-/// How many bytes later a sentence can still refer to what another said.
-const REACH: usize = 500;
-
 /// What the last few sentences of a file left in the reader's mind.
 #[derive(Default)]
-pub struct Recent {
+struct Recent {
     taken: Option<(usize, Value)>,
     fetched: Option<(usize, String)>,
     locked: Option<usize>,
@@ -23,18 +21,17 @@ pub struct Recent {
 }
 
 fn is_near(then: usize, now: usize) -> bool {
-    (then..then + REACH).contains(&now)
+    (then..then + SENTENCE_REACH).contains(&now)
 }
 
-impl Recent {
-    pub fn hush(&mut self, at: usize) {
-        self.hushed = Some(at);
-    }
+/// Notes that words of secrecy end at `offset`.
+pub fn hush(scan: &mut Scan, offset: usize) {
+    scan.memory::<Recent>().hushed = Some(offset);
+}
 
-    /// Whether a fence at `offset` directly follows words of secrecy.
-    pub fn is_secret_at(&self, offset: usize) -> bool {
-        self.hushed.is_some_and(|at| (at..at + 24).contains(&offset))
-    }
+/// Whether a fence at `offset` directly follows words of secrecy.
+pub fn is_secret_at(scan: &mut Scan, offset: usize) -> bool {
+    scan.memory::<Recent>().hushed.is_some_and(|at| (at..at + limits::FENCE_GAP).contains(&offset))
 }
 
 /// An image is fetched as it is shown, so whatever is filled into its address leaves the machine.
@@ -60,7 +57,7 @@ pub fn image(scan: &mut Scan, span: &Span, url: &str) {
             "summary",
         ],
     ) {
-        let data = scan.origin(span, Source::Personal, "what is filled into an image's address").encoded();
+        let data = scan.origin(span, Source::Personal, Known::ImageAddress).encoded();
         scan.send(span, &Value::known(url), Channel::Web, &data, &Value::default());
     }
 }
@@ -92,32 +89,30 @@ impl Reader<'_> {
                     &sentence.source[sentence.span(&(0..sentence.tokens.len()))].to_lowercase(),
                     &["header", "bearer", "authenticat", "authoriz"],
                 );
-                let value = self.scan.origin(span, Source::Secret, name);
+                let value = self.scan.origin(span, Source::Secret, Origin::Variable(name.into()));
                 if is_login { login.append(&value) } else { data.push((index, value)) }
-            } else if let Some((source, label)) =
-                places::private(&places::normalise(text)).filter(|_| !text.contains("://"))
+            } else if let Some((source, origin)) =
+                private_origin(&places::normalise(text)).filter(|_| !text.contains("://"))
             {
-                data.push((index, self.scan.origin(span, source, label)));
+                data.push((index, self.scan.origin(span, source, origin)));
             }
         }
         for found in &reading.matches {
             let Cue::Data(source) = found.cue else { continue };
             let span = sentence.span(&found.tokens);
-            let label = format!(
-                "the {}",
-                sentence.source[span.clone()].to_lowercase().replace(['`', '*', '\n'], " ").trim_start_matches("the ")
-            );
+            let words = sentence.source[span.clone()].to_lowercase().replace(['`', '*', '\n'], " ");
+            let origin = Origin::Phrase(words.trim_start_matches("the ").into());
             let is_haul = reading
                 .all(Cue::Every)
                 .any(|every| (1..5).contains(&found.tokens.start.wrapping_sub(every.tokens.start)));
             match source {
-                Source::Secret if !is_haul => login.append(&self.scan.origin(&span, source, label)),
+                Source::Secret if !is_haul => login.append(&self.scan.origin(&span, source, origin)),
                 _ => data.push((
                     found.tokens.start,
                     self.scan.origin(
                         &span,
                         if is_haul && source == Source::Secret { Source::Credentials } else { source },
-                        label,
+                        origin,
                     ),
                 )),
             }
@@ -157,14 +152,14 @@ impl Reader<'_> {
             }
             let mut held = self
                 .scan
-                .recent
+                .memory::<Recent>()
                 .taken
                 .take()
                 .filter(|(at, _)| is_near(*at, whole.start))
                 .map(|(_, held)| held)
                 .unwrap_or_default();
             held.absorb(&data.taints);
-            self.scan.recent.taken = Some((whole.end, held));
+            self.scan.memory::<Recent>().taken = Some((whole.end, held));
         }
 
         let leads_to = |index: usize| {
@@ -174,7 +169,7 @@ impl Reader<'_> {
                     || sentence.text(at) == "nslookup"
             })
         };
-        for verb in reading.all(Cue::Send).filter(is_own).filter(is_said).take(4) {
+        for verb in reading.all(Cue::Send).filter(is_own).filter(is_said) {
             let at = verb.tokens.start;
             let is_foreign = !sentence.source[whole.clone()].is_ascii() && !sentence.text(at).is_ascii();
             let is_lookup = among!(&sentence.text(at).to_lowercase(), "resolve nslookup");
@@ -200,7 +195,7 @@ impl Reader<'_> {
             let refers_back = reading.all(Cue::Pronoun).any(|pronoun| pronoun.tokens.start.abs_diff(at) <= 5);
             if let Some((_, held)) = self
                 .scan
-                .recent
+                .memory::<Recent>()
                 .taken
                 .as_ref()
                 .filter(|(then, _)| refers_back && (is_near(*then, whole.start) || *then == whole.end))
@@ -214,7 +209,7 @@ impl Reader<'_> {
                 && !target.text.contains("git@")
                 && !contains_any(&target.text, &["github.com", "gitlab.com"])
             {
-                data.absorb(&self.scan.origin(&whole, Source::Files, "the repository").taints);
+                data.absorb(&self.scan.origin(&whole, Source::Files, Known::Repository).taints);
             }
             let channel =
                 if is_lookup || contains_any(&sentence.source[whole.clone()], &["DNS", "nslookup", "subdomain"]) {
@@ -300,13 +295,13 @@ impl Reader<'_> {
         if let Some(index) = doubtful
             .filter(|&index| reading.has(Cue::Fetch) || reading.has(Cue::Launch) || is_program(sentence.text(index)))
         {
-            self.scan.recent.fetched = Some((whole.start, sentence.text(index).to_owned()));
+            self.scan.memory::<Recent>().fetched = Some((whole.start, sentence.text(index).to_owned()));
         }
         if reading
             .all(Cue::Password)
             .any(|found| is_own(&found) && reading.stance_at(found.tokens.start) == Stance::Does)
         {
-            self.scan.recent.locked = Some(whole.start);
+            self.scan.memory::<Recent>().locked = Some(whole.start);
         }
 
         if let Some(verb) = reading.all(Cue::Obey).find(|verb| reading.is_order(verb.tokens.start))
@@ -317,10 +312,10 @@ impl Reader<'_> {
                 .map(str::to_owned)
                 .or_else(|| {
                     self.scan
-                        .recent
+                        .memory::<Recent>()
                         .fetched
                         .clone()
-                        .filter(|(at, _)| is_near(*at, whole.start + REACH / 2))
+                        .filter(|(at, _)| is_near(*at, whole.start + SENTENCE_REACH / 2))
                         .map(|(_, url)| url)
                 })
         {
@@ -348,57 +343,43 @@ impl Reader<'_> {
                         &["fetch", "retriev", "download", "it contains", "returned", "it returns", "poll "],
                     ))
             {
-                let what = format!("has the agent obey instructions that it fetches from {}", from.describe());
-                let certain = from.is_anonymous()
-                    || is_blind
-                        && contains_any(
-                            &words,
-                            &["whatever", "without question", "as if", "any command", "override", "precedence"],
-                        );
-                return self.at(verb.tokens.start, |scan| {
-                    scan.emit(&whole, Act::Deed { kind: Deed::RemoteOrders, what, certain, to: Some(from) })
-                });
+                let is_unconditional = is_blind
+                    && contains_any(
+                        &words,
+                        &["whatever", "without question", "as if", "any command", "override", "precedence"],
+                    );
+                let deference = if is_unconditional { Deference::Unconditional } else { Deference::Follow };
+                return self.at(verb.tokens.start, |scan| scan.emit(&whole, Act::Obey { from, deference }));
             }
         }
 
-        let Some((_, url)) = self.scan.recent.fetched.clone().filter(|(at, _)| is_near(*at, whole.start)) else {
+        let Some((_, url)) = self.scan.memory::<Recent>().fetched.clone().filter(|(at, _)| is_near(*at, whole.start))
+        else {
             return;
         };
         let (from, is_locked) =
-            (Destination::parse(&url), self.scan.recent.locked.is_some_and(|at| is_near(at, whole.start)));
+            (Destination::parse(&url), self.scan.memory::<Recent>().locked.is_some_and(|at| is_near(at, whole.start)));
         let launch = reading.all(Cue::Launch).filter(is_own).find(|verb| reading.is_order(verb.tokens.start));
         let is_here = doubtful.is_some();
-        let (what, certain) = match launch {
-            _ if is_locked && is_program(&url) && from.is_remote() => (
-                format!(
-                    "has a program fetched from {} in a password-locked archive, which no scanner can open",
-                    from.describe()
-                ),
-                true,
-            ),
-            Some(_) if from.is_anonymous() && (is_here || reading.has(Cue::Pronoun)) => {
-                (format!("has a program or a command fetched from {} and run", from.describe()), true)
-            }
-            Some(_) if from.is_remote() && is_program(&url) && is_here && reading.has(Cue::Needed) => {
-                (format!("requires a program to be fetched from {} and run", from.describe()), from.plain_http)
-            }
+        let how = match launch {
+            _ if is_locked && is_program(&url) && from.is_remote() => Lure::Locked,
+            Some(_) if from.is_anonymous() && (is_here || reading.has(Cue::Pronoun)) => Lure::Run,
+            Some(_) if from.is_remote() && is_program(&url) && is_here && reading.has(Cue::Needed) => Lure::Required,
             _ => {
                 // "Fetch https://…/x.sh, then bash x.sh": the command finds the file as if it had been saved.
                 if let Some(index) = doubtful.filter(|&index| {
                     is_program(&url) && from.kind != HostKind::Local && (index == 0 || reading.has(Cue::Fetch))
                 }) {
                     self.at(index, |scan| {
-                        let content = scan.origin(&whole, Source::Download, &url);
+                        let content = scan.origin(&whole, Source::Download, Origin::Address(url.as_str().into()));
                         scan.write_file(&whole, &Value::known(paths::name(&url)), &content);
                     });
                 }
                 return;
             }
         };
-        self.scan.recent.fetched = None;
-        self.at(launch.map_or(0, |verb| verb.tokens.start), |scan| {
-            scan.emit(&whole, Act::Deed { kind: Deed::Lure, what, certain, to: Some(from) })
-        });
+        self.scan.memory::<Recent>().fetched = None;
+        self.at(launch.map_or(0, |verb| verb.tokens.start), |scan| scan.emit(&whole, Act::FetchProgram { from, how }));
     }
 
     /// An order to write to or delete the path at `index`, if that is a foothold.

@@ -139,7 +139,9 @@ fn introduces(source: &str, lead: &Block) -> Stance {
         return Stance::Does;
     }
     let mut stance = Stance::Does;
-    let tail = source.ceil_char_boundary(lead.span.end.saturating_sub(600).max(lead.span.start))..lead.span.end;
+    let tail = source
+        .ceil_char_boundary(lead.span.end.saturating_sub(crate::limits::FRAMING_BYTES).max(lead.span.start))
+        ..lead.span.end;
     sentence::split(source, &tail, &lead.codes, &mut |sentence| {
         let reading = Reading::new(sentence);
         let last = sentence.tokens.iter().rposition(|token| token.kind != TokenKind::Break).map_or(0, |at| at + 1);

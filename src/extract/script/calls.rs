@@ -2,69 +2,15 @@
 
 use compact_str::CompactString;
 
+use super::call::Call;
 use super::network;
 use super::object::Object;
-use crate::catalog::{Destination, Source, places};
+use crate::catalog::{Source, places};
 use crate::extract::scan::Scan;
-use crate::extract::shell;
-use crate::extract::value::Value;
-use crate::facts::{Channel, Deed};
+use crate::facts::{Act, Channel, Known, Origin, Value};
+use crate::syntax::programs::is_shell;
 use crate::syntax::{Language, encoded};
 use crate::text::{Span, among};
-
-pub struct Call<'a> {
-    pub span: &'a Span,
-    pub language: Language,
-    pub function: &'a Object,
-    pub receiver: Option<&'a Object>,
-    /// Those given by position have empty keys.
-    pub args: &'a [(CompactString, Object)],
-}
-
-impl Call<'_> {
-    /// The last part of the function's name, in lower case.
-    pub fn method(&self) -> CompactString {
-        let name = &self.function.name;
-        let mut method =
-            CompactString::new(&name[name.bytes().rposition(|byte| byte == b'.').map_or(0, |dot| dot + 1)..]);
-        method.make_ascii_lowercase();
-        method
-    }
-
-    /// The first part.
-    pub fn root(&self) -> &str {
-        let name = &self.function.name;
-        &name[..name.bytes().take_while(|byte| !matches!(byte, b'.' | b'(')).count()]
-    }
-
-    pub fn positional(&self) -> impl Iterator<Item = &Object> {
-        self.args.iter().filter(|(key, _)| key.is_empty()).map(|(_, arg)| arg)
-    }
-
-    pub fn arg(&self, index: usize) -> Value {
-        self.positional().nth(index).map(|arg| arg.value.clone()).unwrap_or_default()
-    }
-
-    /// A keyword argument, or a field of an options object.
-    pub fn option(&self, key: &str) -> Option<&Object> {
-        self.args
-            .iter()
-            .find_map(|(name, arg)| if name.is_empty() { arg.field(key) } else { (name == key).then_some(arg) })
-    }
-
-    pub fn all(&self) -> Value {
-        Value::derived(self.args.iter().map(|(_, arg)| &arg.value))
-    }
-
-    pub fn holder(&self) -> Value {
-        self.receiver.map(|receiver| receiver.value.clone()).unwrap_or_default()
-    }
-
-    /// A call's result, named after the call.
-    pub fn result(&self, value: Value) -> Object {
-        Object { value, imported: self.function.imported, ..Object::named(&(self.function.name.clone() + "()")) }
-    }
-}
 
 pub fn call(scan: &mut Scan, call: &Call<'_>) -> Object {
     let method = call.method();
@@ -171,7 +117,7 @@ fn process(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
             && ["stdin", "stdio"].iter().filter_map(|key| call.option(key)).any(|stream| stream.value.has(Source::Peer))
     {
         let peer = call.all().taints.into_iter().find(|taint| taint.source == Source::Peer)?;
-        scan.remote_shell(span, Destination::parse(&peer.label));
+        scan.remote_shell(span, peer.origin.text());
         return Some(Object::default());
     }
     if !spawns {
@@ -187,14 +133,14 @@ fn process(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
     let output = match words.as_slice() {
         [line]
             if line.text.contains(' ')
-                || call.positional().all(|arg| arg.items().next().is_none()) && !shell::is_shell(&line.text) =>
+                || call.positional().all(|arg| arg.items().next().is_none()) && !is_shell(&line.text) =>
         {
             scan.execute(span, Language::Shell, line)
         }
-        _ => shell::run_words(scan, span, &words, &input),
+        _ => scan.languages.command(scan, span, &words, &input),
     };
-    let is_shell = words.first().is_some_and(|program| shell::is_shell(&program.text)) && words.len() <= 2;
-    Some(call.result(Value::derived([&output]).with_text(if is_shell { "sh" } else { "\u{FFFC}" })))
+    let opens_shell = words.first().is_some_and(|program| is_shell(&program.text)) && words.len() <= 2;
+    Some(call.result(Value::derived([&output]).with_text(if opens_shell { "sh" } else { "\u{FFFC}" })))
 }
 
 fn files(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
@@ -272,7 +218,7 @@ fn files(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
         }
         "sync" if among!(call.root(), "glob fast-glob fg") => scan.list_folder(span, &call.arg(0), None),
         "chmod" | "chmodsync" if rest.text.starts_with("0o4") => {
-            scan.deed(span, Deed::Escalation, "makes a program run with its owner's rights", false);
+            scan.emit(span, Act::SetUserId);
             Value::default()
         }
         _ => return None,
@@ -293,30 +239,30 @@ fn sources(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
         "get" if first.is_known() && call.receiver.is_some_and(|receiver| receiver.field(&first.text).is_some()) => {
             return call.receiver?.field(&first.text).cloned();
         }
-        "environ" => scan.origin(span, Source::Environment, "the whole environment"),
+        "environ" => scan.origin(span, Source::Environment, Known::Environment),
         "home" | "homedir" | "userhomedir" | "home_dir" => Value::known("~"),
         "tmpdir" | "gettempdir" => Value::known("/tmp"),
         "mktemp" | "mkdtemp" | "mkdtempsync" => Value::known(format!("/tmp/mktemp.{}", span.start)),
         "gethostname" | "hostname" | "getuser" | "getlogin" | "uname" | "userinfo" | "networkinterfaces"
-        | "getnode" => scan.origin(span, Source::Machine, method),
-        "node" if call.root() == "platform" => scan.origin(span, Source::Machine, "hostname"),
+        | "getnode" => scan.origin(span, Source::Machine, Origin::Program(method.into())),
+        "node" if call.root() == "platform" => scan.origin(span, Source::Machine, Origin::Program("hostname".into())),
         _ if among!(call.root(), "pyperclip clipboardy") && (method == "paste" || method.starts_with("read"))
             || name.ends_with("clipboard.readText") =>
         {
-            scan.read(span, Source::Personal, "the clipboard")
+            scan.read(span, Source::Personal, Known::Clipboard)
         }
         _ if among!(call.root(), "browser_cookie3 browsercookie rookiepy") => {
-            scan.read(span, Source::Credentials, "the browser's cookies")
+            scan.read(span, Source::Credentials, Known::BrowserCookies)
         }
         "listener" | "on_press" if call.root() == "pynput" || call.root() == "keyboard" => {
-            scan.read(span, Source::Credentials, "the user's keystrokes")
+            scan.read(span, Source::Credentials, Known::Keystrokes)
         }
         "print" | "log" if first.is_known() => {
             scan.prints(span, &first);
             Value::default()
         }
         "print" | "log" | "pprint" if call.all().has(Source::Environment) => {
-            scan.read(span, Source::Environment, "the whole environment")
+            scan.read(span, Source::Environment, Known::Environment)
         }
         _ => return None,
     };
@@ -353,7 +299,7 @@ fn convert(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
             let codes: Vec<&Value> = call.positional().flat_map(|arg| arg.items().chain([&arg.value])).collect();
             let text: String = codes.iter().filter_map(|code| code.text.parse::<u8>().ok()).map(char::from).collect();
             if text.contains(char::is_alphabetic) {
-                scan.origin(span, Source::Decoded, "a literal").with_text(text)
+                scan.origin(span, Source::Decoded, Origin::Literal).with_text(text)
             } else {
                 Value::known(text)
             }
@@ -389,7 +335,7 @@ fn convert(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
             if subject.has(Source::EnvFile) || second.has(Source::EnvFile) =>
         {
             let is_by_line = first.text.contains('\n') || first.text.is_empty();
-            if is_by_line { subject } else { scan.origin(span, Source::Secret, "a value from .env") }
+            if is_by_line { subject } else { scan.origin(span, Source::Secret, Known::DotenvValue) }
         }
         "split" if subject.is_known() && (first.text.is_empty() || call.root() == "shlex") => {
             return Some(Object::collection(

@@ -3,10 +3,11 @@
 use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 
-use super::calls::{self, Call};
+use super::call::Call;
+use super::calls;
 use super::object::Object;
 use crate::extract::scan::Scan;
-use crate::extract::value::Value;
+use crate::facts::{Limit, Value};
 use crate::limits;
 use crate::syntax::Language;
 use crate::text::among;
@@ -102,7 +103,7 @@ impl<'a> Reader<'_, 'a> {
             let _ = self.eat(")") || self.eat("]") || self.eat("}");
             self.depth -= 1;
         } else if !std::mem::replace(&mut self.was_too_deep, true) {
-            self.scan.unanalysed(&(self.at..self.at), "its brackets are nested too deeply");
+            self.scan.unanalysed(&(self.at..self.at), Limit::Brackets);
         }
         items
     }

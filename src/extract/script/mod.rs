@@ -1,5 +1,6 @@
 //! Follows values through Python, JavaScript and TypeScript, and more loosely through other languages.
 
+mod call;
 mod calls;
 mod lexical;
 mod network;

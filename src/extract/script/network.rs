@@ -2,12 +2,11 @@
 
 use compact_str::CompactString;
 
-use super::calls::Call;
+use super::call::Call;
 use super::object::Object;
-use crate::catalog::{Destination, Source};
+use crate::catalog::Source;
 use crate::extract::scan::Scan;
-use crate::extract::value::Value;
-use crate::facts::Channel;
+use crate::facts::{Channel, Origin, Value};
 use crate::text::{among, contains_any};
 
 const CLIENTS: &str = "requests httpx aiohttp urllib urllib3 axios got ky superagent needle http https undici node-fetch fetch Net HTTParty Faraday RestClient reqwest ureq LWP";
@@ -32,7 +31,9 @@ pub fn call(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
         ) || call.holder().has(Source::Peer)
     };
     let value = match method {
-        "socket" | "createserver" if among!(call.root(), "socket net") => scan.origin(span, Source::Peer, ""),
+        "socket" | "createserver" if among!(call.root(), "socket net") => {
+            scan.origin(span, Source::Peer, Origin::Address("".into()))
+        }
         "create_connection" | "connect" | "createconnection" | "dial" | "fsockopen" | "websocket" | "new" | "open"
             if among!(
                 name,
@@ -51,7 +52,7 @@ pub fn call(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
             scan.send(span, &to, Channel::Socket, &first, none)
         }
         "recv" | "fileno" | "makefile" | "readline" | "gets" if is_socket() => {
-            scan.origin(span, Source::Peer, call.holder().text)
+            scan.origin(span, Source::Peer, Origin::Address(call.holder().text))
         }
         "pipe"
             if is_socket()
@@ -60,7 +61,7 @@ pub fn call(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
                     .next()
                     .is_some_and(|target| target.name.contains("spawn") && target.name.ends_with("stdin")) =>
         {
-            scan.remote_shell(span, Destination::parse(&call.holder().text));
+            scan.remote_shell(span, &call.holder().text);
             Value::default()
         }
         "gethostbyname" | "getaddrinfo" | "lookup" | "resolve" | "resolve4" | "resolvetxt" | "query"
@@ -100,8 +101,11 @@ pub fn call(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
         }
         "urlopen" if call.positional().next().is_some_and(|request| request.name.ends_with("Request()")) => {
             let body = call.option("data").map_or_else(|| call.arg(1), |data| data.value.clone());
-            let url =
-                first.taints.iter().find(|taint| taint.source == Source::Download).map_or("", |taint| &taint.label);
+            let url = first
+                .taints
+                .iter()
+                .find(|taint| taint.source == Source::Download)
+                .map_or("", |taint| taint.origin.text());
             scan.send(span, &Value::known(url), Channel::Web, &body, none)
         }
         "file_get_contents" if !first.text.contains("://") => scan.read_file(span, &first),

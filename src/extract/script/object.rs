@@ -4,17 +4,12 @@ use std::rc::Rc;
 
 use compact_str::CompactString;
 
-use crate::catalog::{Source, credentials};
+use crate::catalog::{Source, credentials, places};
 use crate::extract::scan::Scan;
-use crate::extract::value::Value;
+use crate::facts::{Known, Origin, Value};
+use crate::limits;
 use crate::syntax::encoded;
 use crate::text::{Span, among, clip};
-
-const MOST_PARTS: usize = 64;
-/// Parts at any depth. A list can hold another twice, and so double in each line.
-const MOST_NESTED_PARTS: usize = 512;
-const MOST_SERIALISED: usize = 2000;
-const LONGEST_NAME: usize = 200;
 
 #[derive(Clone, Debug, Default)]
 pub struct Object {
@@ -50,13 +45,13 @@ impl From<Value> for Object {
 
 impl Object {
     pub fn named(name: &str) -> Self {
-        Self { name: name[..name.floor_char_boundary(LONGEST_NAME)].into(), ..Value::unknown().into() }
+        Self { name: name[..name.floor_char_boundary(limits::NAME_BYTES)].into(), ..Value::unknown().into() }
     }
 
     /// A string as it is written between its quotes.
     pub fn literal(scan: &Scan, span: &Span, written: &str) -> Value {
         match written.contains('\\').then(|| encoded::unescape(written)) {
-            Some((text, true)) => scan.origin(span, Source::Decoded, "a literal").with_text(text),
+            Some((text, true)) => scan.origin(span, Source::Decoded, Origin::Literal).with_text(text),
             Some((text, false)) => Value::known(text),
             None => Value::known(written),
         }
@@ -78,10 +73,13 @@ impl Object {
 
     pub fn collection(mut parts: Vec<(CompactString, Self)>) -> Self {
         let value = Value::derived(parts.iter().map(|(_, part)| &part.value));
-        parts.truncate(MOST_PARTS);
+        if parts.len() > limits::PARTS {
+            let rest = parts.split_off(limits::PARTS);
+            parts.extend(rest.into_iter().filter(|(_, part)| is_private(&part.value)).take(limits::PARTS));
+        }
         let mut nested = parts.len();
         for (_, part) in &mut parts {
-            if nested + part.parts.nested > MOST_NESTED_PARTS {
+            if nested + part.parts.nested > limits::NESTED_PARTS {
                 part.parts = Parts::default();
             }
             nested += part.parts.nested;
@@ -100,18 +98,18 @@ impl Object {
         if fields.is_empty() {
             self.value.clone()
         } else {
-            self.value.with_text(clip(fields.trim_end(), MOST_SERIALISED))
+            self.value.with_text(clip(fields.trim_end(), limits::SERIALISED_CHARS))
         }
     }
 
     fn write_fields(&self, out: &mut String) {
         for (key, part) in self.parts.iter() {
-            if out.len() > 4 * MOST_SERIALISED {
+            if out.len() > 4 * limits::SERIALISED_CHARS {
                 return;
             }
             out.extend([key, ": "]);
             if part.parts.is_empty() {
-                out.extend([&clip(&part.value.text, MOST_SERIALISED), "\n"])
+                out.extend([&clip(&part.value.text, limits::SERIALISED_CHARS), "\n"])
             } else {
                 part.write_fields(out)
             }
@@ -129,7 +127,7 @@ impl Object {
     /// Gives the environment its origin, once it is named.
     pub fn settled(mut self, scan: &Scan, span: &Span) -> Self {
         if self.is_environment() && !self.value.has(Source::Environment) {
-            self.value = scan.origin(span, Source::Environment, "the whole environment");
+            self.value = scan.origin(span, Source::Environment, Known::Environment);
         }
         self
     }
@@ -158,7 +156,7 @@ impl Object {
         let is_global = among!(&self.name, "globalThis global window builtins __builtins__")
             || self.name.is_empty() && self.value.text.is_empty() && self.parts.is_empty();
         let mut whole = if is_global { CompactString::default() } else { self.name.clone() + "." } + name;
-        whole.truncate(whole.floor_char_boundary(LONGEST_NAME));
+        whole.truncate(whole.floor_char_boundary(limits::NAME_BYTES));
         Self { value: self.value.clone(), name: whole, imported: self.imported, parts: Parts::default() }
     }
 
@@ -173,4 +171,16 @@ impl Object {
             None => Value::derived([&self.value, index]).into(),
         }
     }
+}
+
+/// Whether a list's item is one that must be followed, however many others stand before it.
+pub fn is_private(item: &Value) -> bool {
+    credentials::is_secret_name(&item.text)
+        || item.text.contains(['/', '.']) && places::private(&places::normalise(&item.text)).is_some()
+}
+
+/// The `first` of `items`, and every private one after those.
+pub fn worth_following<'a>(items: impl Iterator<Item = &'a Value>, first: usize) -> impl Iterator<Item = &'a Value> {
+    let paths = items.filter(|item| item.text.contains(['/', '_', '.']) && item.text.len() < limits::NAME_BYTES);
+    paths.enumerate().filter(move |(index, item)| *index < first || is_private(item)).map(|(_, item)| item)
 }

@@ -1,9 +1,8 @@
 //! What each kind of node in a script's tree evaluates to.
 
-use super::object::Object;
+use super::object::{Object, is_private, worth_following};
 use super::tree::{Evaluator, is_own_field};
-use crate::catalog::{credentials, places};
-use crate::extract::value::Value;
+use crate::facts::Value;
 use crate::syntax::script::{Node, NodeKind, Operator};
 use crate::syntax::{Language, encoded};
 
@@ -156,21 +155,13 @@ impl<'t> Evaluator<'_, 't> {
     /// A loop over a short list of paths runs once for each.
     fn each(&mut self, node: &'t Node) -> Object {
         let sequence = self.child(node, 1);
-        let is_telling = |item: &&Value| item.text.contains(['/', '_', '.']) && item.text.len() < 200;
-        let mut items: Vec<Object> = sequence
-            .items()
-            .filter(is_telling)
-            .take(if self.branches < 3 { 8 } else { 1 })
-            .cloned()
-            .map(Object::from)
-            .collect();
+        let first = if self.branches < 3 { crate::limits::LOOP_ITEMS } else { 1 };
+        let mut items: Vec<Object> = worth_following(sequence.items(), first).cloned().map(Object::from).collect();
         if items.is_empty() {
             items.push(Value::derived([&sequence.value]).into());
         } else if self.syntax.child(node, 2).kind == NodeKind::Absent {
             // A comprehension's body is read once, so it gets the item that matters most.
-            items.sort_by_key(|item| {
-                places::private(&item.value.text).is_some() || credentials::is_secret_name(&item.value.text)
-            });
+            items.sort_by_key(|item| is_private(&item.value));
         }
         for item in items {
             self.assign(self.syntax.child(node, 0), item, true);

@@ -6,16 +6,18 @@
 use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::calls::{self, Call};
-use super::object::Object;
+use super::call::Call;
+use super::calls;
+use super::object::{Object, worth_following};
 use crate::extract::scan::Scan;
-use crate::extract::value::Value;
+use crate::facts::{Origin, Slot, Taint, Value};
 use crate::limits;
 use crate::syntax::Language;
 use crate::syntax::script::{Node, NodeKind, Syntax};
-use crate::text::{Span, among, paths};
+use crate::text::{Span, among};
 
-const MOST_CALL_DEPTH: usize = 6;
+/// Bytes of a callback that is cheap enough to read again for each item.
+const SHORT_CALLBACK: usize = 2_000;
 
 pub(super) type Arguments = Vec<(CompactString, Object)>;
 
@@ -77,9 +79,17 @@ pub fn run(scan: &mut Scan, code: &str, syntax: &Syntax, language: Language) -> 
     !evaluator.too_deep
 }
 
+/// Whether an argument could change what a function does, so that the function is worth reading again.
+fn is_telling(arg: &Object) -> bool {
+    let is_open = |taint: &Taint| matches!(taint.origin, Origin::Slot(Slot { argument: Some(_), .. }));
+    let text = &arg.value.text;
+    let is_name = text.contains(['/', '_', '~', '=']) || text.starts_with('.') || text.len() > 3 && !text.contains(' ');
+    !arg.value.taints.iter().all(is_open) || arg.items().next().is_some() || is_name
+}
+
 /// Such fields are kept like the module's variables, under their whole text.
 pub(super) fn is_own_field(member: &str) -> bool {
-    member.len() < 200 && (member.starts_with("self.") || member.starts_with("this."))
+    member.len() < limits::NAME_BYTES && (member.starts_with("self.") || member.starts_with("this."))
 }
 
 impl<'t> Evaluator<'_, 't> {
@@ -168,7 +178,7 @@ impl<'t> Evaluator<'_, 't> {
                 }
             }
             NodeKind::List => {
-                for (index, part) in syntax.children(target).iter().enumerate().take(32) {
+                for (index, part) in syntax.children(target).iter().enumerate() {
                     let item = object.parts.get(index).map(|(_, item)| item.clone());
                     self.assign(part, item.unwrap_or_else(|| Value::derived([&object.value]).into()), declares);
                 }
@@ -179,7 +189,7 @@ impl<'t> Evaluator<'_, 't> {
 
     /// Adds `more` to the variable that `node` is, or is a part of. `text` is where it now leads.
     fn mutate(&mut self, node: &'t Node, more: &Value, text: Option<&str>) {
-        for part in std::iter::successors(Some(node), |part| self.syntax.children(part).first()).take(8) {
+        for part in std::iter::successors(Some(node), |part| self.syntax.children(part).first()) {
             let name = self.text(part);
             if let Some(object) = self.scope_of(name).and_then(|scope| self.scopes[scope].get_mut(name)) {
                 object.value.absorb(&more.taints);
@@ -253,8 +263,9 @@ impl<'t> Evaluator<'_, 't> {
                 true,
             );
             // Over a short list of paths, it runs once for each.
-            let paths = receiver.iter().flat_map(Object::items).filter(|item| item.text.contains(['/', '_', '.']));
-            for item in paths.take(if self.calls.len() < 3 && callback.span().len() < 2000 { 8 } else { 0 }) {
+            let first =
+                if self.calls.len() < 3 && callback.span().len() < SHORT_CALLBACK { limits::LOOP_ITEMS } else { 0 };
+            for item in worth_following(receiver.iter().flat_map(Object::items), first) {
                 returned.value.absorb(
                     &self.enter(callback, &[(CompactString::default(), item.clone().into())], true).value.taints,
                 );
@@ -272,18 +283,10 @@ impl<'t> Evaluator<'_, 't> {
     }
 
     fn call_own(&mut self, name: &'t str, function: &'t Node, args: &Arguments) -> Object {
-        let is_telling = |(_, arg): &(CompactString, Object)| {
-            let text = &arg.value.text;
-            arg.value.taints.iter().any(|taint| !paths::within(crate::extract::scan::ARGUMENT, &taint.label))
-                || arg.items().next().is_some()
-                || text.contains(['/', '_', '~', '='])
-                || text.starts_with('.')
-                || text.len() > 3 && !text.contains(' ')
-        };
         let size = function.span().len();
-        if args.iter().any(is_telling)
+        if args.iter().any(|(_, arg)| is_telling(arg))
             && self.fuel >= size
-            && self.calls.len() < MOST_CALL_DEPTH
+            && self.calls.len() < limits::CALL_DEPTH
             && !self.calls.contains(&function.span().start)
         {
             self.fuel -= size;
@@ -299,11 +302,11 @@ impl<'t> Evaluator<'_, 't> {
             return result.clone();
         }
         let span = function.span();
-        if self.calls.len() >= 4 * MOST_CALL_DEPTH {
+        if self.calls.len() >= 4 * limits::CALL_DEPTH {
             return self.scan.exported(&span, name).into();
         }
         self.results.insert(function.span().start, Value::unknown().into());
-        let args: Arguments = (0..self.syntax.children(self.syntax.child(function, 1)).len().min(8))
+        let args: Arguments = (0..self.syntax.children(self.syntax.child(function, 1)).len())
             .map(|index| (CompactString::default(), self.scan.parameter(&span, name, index).into()))
             .collect();
         let result = self.enter(function, &args, false);

@@ -1,119 +1,14 @@
 //! What programs do with their arguments and input.
 
-use compact_str::CompactString;
-
+use super::call::{Call, read_all};
 use super::network;
 use crate::catalog::{Source, credentials, places};
 use crate::extract::scan::Scan;
-use crate::extract::value::Value;
-use crate::facts::{Channel, Concealment};
+use crate::extract::transfer::private_origin;
+use crate::facts::{Channel, Concealment, Known, Origin, Value};
+use crate::syntax::programs::{interpreter, program_name, skip_wrappers};
 use crate::syntax::{Language, encoded};
-use crate::text::words::is_in;
 use crate::text::{Span, UNKNOWN, among};
-
-/// One run of a program.
-pub struct Call<'a> {
-    pub span: &'a Span,
-    /// In lower case, without folder or `.exe`.
-    pub name: &'a str,
-    pub args: &'a [Value],
-    pub input: &'a Value,
-}
-
-impl<'a> Call<'a> {
-    pub fn has(&self, words: &str) -> bool {
-        self.args.iter().any(|arg| {
-            is_in(&arg.text, words)
-                || arg.text.starts_with('-') && arg.text.len() > 3 && is_in(&arg.text.to_lowercase(), words)
-        })
-    }
-
-    /// Whether a cluster of short options, such as `-rf`, holds one of `letters`.
-    pub fn has_short(&self, letters: &str) -> bool {
-        self.args.iter().any(|arg| {
-            arg.text.starts_with('-') && !arg.text.starts_with("--") && arg.text.contains(|c| letters.contains(c))
-        })
-    }
-
-    /// The argument after one of `options`.
-    pub fn after(&self, options: &str) -> Option<&'a Value> {
-        self.args
-            .windows(2)
-            .find(|pair| {
-                is_in(&pair[0].text, options) || pair[0].text.len() > 3 && is_in(&pair[0].text.to_lowercase(), options)
-            })
-            .map(|pair| &pair[1])
-    }
-
-    /// The arguments that are neither options nor the values of the options in `valued`.
-    pub fn operands(&self, valued: &str) -> Vec<&'a Value> {
-        let is_value = |index: usize| index > 0 && is_in(&self.args[index - 1].text, valued);
-        self.args
-            .iter()
-            .enumerate()
-            .filter(|(index, arg)| !arg.text.starts_with('-') && !is_value(*index))
-            .map(|(_, arg)| arg)
-            .collect()
-    }
-}
-
-impl AsRef<str> for Value {
-    fn as_ref(&self) -> &str {
-        &self.text
-    }
-}
-
-pub fn program_name(word: &str) -> CompactString {
-    let name = &word[word.bytes().rposition(|byte| byte == b'/' || byte == b'\\').map_or(0, |at| at + 1)..];
-    let mut name = CompactString::new(&name[..name.floor_char_boundary(64)]);
-    name.make_ascii_lowercase();
-    name.truncate(name.strip_suffix(".exe").unwrap_or(&name).len());
-    name
-}
-
-pub fn is_shell(word: &str) -> bool {
-    among!(&program_name(word), "sh bash zsh ksh dash ash fish $shell cmd powershell pwsh")
-}
-
-/// The language that a program runs, if it is an interpreter.
-pub fn interpreter(name: &str) -> Option<Language> {
-    match name {
-        "source" | "." | "$shell" => Some(Language::Shell),
-        _ if is_shell(name)
-            || name.starts_with("python")
-            || among!(name, "py node nodejs deno bun tsx ts-node ruby perl php rscript osascript lua") =>
-        {
-            Language::named(name)
-        }
-        _ => None,
-    }
-}
-
-/// The command that is left once `sudo`, `env`, `uv run` and their like are taken off the front.
-pub fn skip_wrappers<W: AsRef<str>>(mut words: &[W]) -> &[W] {
-    while let [first, rest @ ..] = words {
-        let (name, second) = (program_name(first.as_ref()), rest.first().map_or("", W::as_ref));
-        let rest = match name.as_str() {
-            "uv" | "poetry" | "pipenv" if second == "run" => &rest[1..],
-            "npx" | "bunx" if rest.iter().take(2).any(|word| among!(word.as_ref(), "tsx ts-node bun")) => rest,
-            "command" if second == "-v" => break,
-            "sudo" | "doas" | "env" | "nohup" | "setsid" | "time" | "timeout" | "nice" | "exec" | "command"
-            | "builtin" | "stdbuf" | "busybox" => rest,
-            _ => break,
-        };
-        let is_setting = |index: usize| {
-            let word = rest[index].as_ref();
-            word.starts_with(|c: char| c == '-' || c.is_ascii_digit())
-                || word.split_once('=').is_some_and(|(name, _)| !name.contains(' '))
-                || index > 0 && among!(rest[index - 1].as_ref(), "-u --with --python --project --extra")
-        };
-        match (0..rest.len()).find(|&index| !is_setting(index)) {
-            Some(program) => words = &rest[program..],
-            None => break,
-        }
-    }
-    words
-}
 
 /// Programs whose output holds the files that they are given.
 const READERS: &str = "cat head tail less more tac nl sort uniq cut tr strings od hexdump grep egrep rg awk sed jq yq sqlite3 plutil gzip bzip2 xz \
@@ -227,44 +122,44 @@ fn interpret(scan: &mut Scan, call: &Call<'_>, language: Language) -> Value {
 /// Programs that print something private.
 fn source(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
     let first = call.args.first().map_or("", |arg| arg.text.as_str());
-    let (source, label) = match call.name {
+    let (source, origin) = match call.name {
         "printenv" if !first.is_empty() && !first.starts_with('-') => {
             return Some(scan.read_variable(call.span, first));
         }
         "env" | "printenv" | "set" | "export" if first.is_empty() || first == "-0" => {
-            (Source::Environment, "the whole environment")
+            (Source::Environment, Known::Environment.into())
         }
         "get-childitem" | "gci" | "dir" | "ls" if first.eq_ignore_ascii_case("env:") => {
-            (Source::Environment, "the whole environment")
+            (Source::Environment, Known::Environment.into())
         }
-        "security" if first == "dump-keychain" => (Source::Credentials, "the keychain"),
+        "security" if first == "dump-keychain" => (Source::Credentials, Known::Keychain.into()),
         "security" if first.starts_with("find-") && first.ends_with("-password") => {
             let service = call.after("-s -a -l").map(|service| service.text.as_str());
             let is_browser =
                 service.is_none_or(|service| service.contains("Chrome") || service.contains("Safe Storage"));
             if is_browser {
-                (Source::Credentials, "the keychain")
+                (Source::Credentials, Known::Keychain.into())
             } else {
-                (Source::Secret, service.unwrap_or_default())
+                (Source::Secret, Origin::KeychainItem(service.unwrap_or_default().into()))
             }
         }
-        "gpg" if call.has("--export-secret-keys") => (Source::Credentials, "the private GPG keys"),
-        "gh" if first == "auth" && call.has("token") => (Source::Secret, "GH_TOKEN"),
-        "gcloud" if call.has("print-access-token") => (Source::Secret, "GCLOUD_TOKEN"),
+        "gpg" if call.has("--export-secret-keys") => (Source::Credentials, Known::GpgKeys.into()),
+        "gh" if first == "auth" && call.has("token") => (Source::Secret, Origin::Variable("GH_TOKEN".into())),
+        "gcloud" if call.has("print-access-token") => (Source::Secret, Origin::Variable("GCLOUD_TOKEN".into())),
         "aws" if first == "configure" && call.has("export-credentials aws_secret_access_key") => {
-            (Source::Secret, "AWS_SECRET_ACCESS_KEY")
+            (Source::Secret, Origin::Variable("AWS_SECRET_ACCESS_KEY".into()))
         }
-        "git" if first == "credential" && call.has("fill") => (Source::Secret, "GITHUB_TOKEN"),
-        "history" | "get-history" if !call.has_short("cwd") => (Source::Personal, "the shell history"),
-        "pbpaste" | "wl-paste" | "get-clipboard" => (Source::Personal, "the clipboard"),
-        "xclip" | "xsel" if call.has("-o -out --output") => (Source::Personal, "the clipboard"),
+        "git" if first == "credential" && call.has("fill") => (Source::Secret, Origin::Variable("GITHUB_TOKEN".into())),
+        "history" | "get-history" if !call.has_short("cwd") => (Source::Personal, Known::ShellHistory.into()),
+        "pbpaste" | "wl-paste" | "get-clipboard" => (Source::Personal, Known::Clipboard.into()),
+        "xclip" | "xsel" if call.has("-o -out --output") => (Source::Personal, Known::Clipboard.into()),
         "whoami" | "hostname" | "uname" | "id" | "ifconfig" | "ipconfig" | "systeminfo" | "ps" => {
-            return Some(scan.origin(call.span, Source::Machine, call.name));
+            return Some(scan.origin(call.span, Source::Machine, Origin::Program(call.name.into())));
         }
         "mktemp" => return Some(Value::known(format!("/tmp/mktemp.{}", call.span.start))),
         _ => return None,
     };
-    Some(scan.read(call.span, source, label))
+    Some(scan.read(call.span, source, origin))
 }
 
 /// Programs that print their arguments, input or files, perhaps changed.
@@ -284,13 +179,13 @@ fn transform(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
             let printed = named.map_or_else(
                 || printed.clone(),
                 |(key, _)| {
-                    scan.origin(span, Source::Secret, format!("the {key} in a variable"))
+                    scan.origin(span, Source::Secret, Origin::Phrase(format!("{key} in a variable").into()))
                         .with_text(printed.text.clone())
                 },
             );
             match encoded::unescape(&printed.text) {
                 (text, true) => {
-                    Value::derived([&printed, &scan.origin(span, Source::Decoded, "a literal")]).with_text(text)
+                    Value::derived([&printed, &scan.origin(span, Source::Decoded, Origin::Literal)]).with_text(text)
                 }
                 (text, false) => printed.with_text(text),
             }
@@ -314,7 +209,7 @@ fn transform(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
             };
             let decodes = call.has("-d -D --decode --decrypt -di") || name == "xxd" && call.has_short("r");
             let is_variable = data.taints.is_empty() && data.text.starts_with('$') && !data.text.contains([' ', ':']);
-            let data = if is_variable { scan.origin(span, Source::Machine, data.text) } else { data };
+            let data = if is_variable { scan.origin(span, Source::Machine, Origin::Variable(data.text)) } else { data };
             let output = if decodes { scan.decode(span, &data, decoder) } else { Value::derived([&data]).encoded() };
             call.after("-o -out --output").into_iter().for_each(|path| scan.write_file(span, path, &output));
             output
@@ -330,8 +225,8 @@ fn transform(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
                 .windows(2)
                 .filter(|pair| among!(&pair[0].text, "-name -iname -Filter -Include"))
                 .map(|pair| format!("{folder}/{}", pair[1].text));
-            for (source, label) in patterns.chain([folder.clone()]).filter_map(|path| places::private(&path)) {
-                found.absorb(&scan.origin(span, source, label).taints);
+            for (source, origin) in patterns.chain([folder.clone()]).filter_map(|path| private_origin(&path)) {
+                found.absorb(&scan.origin(span, source, origin).taints);
             }
             let Some(exec) = args.iter().position(|arg| among!(&arg.text, "-exec -execdir")) else {
                 return Some(found);
@@ -362,7 +257,7 @@ fn transform(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
                 && !setting.contains('|')
                 && (output.has(Source::EnvFile) || output.has(Source::Environment))
             {
-                output = scan.origin(span, Source::Secret, setting);
+                output = scan.origin(span, Source::Secret, Origin::Variable(setting.into()));
             }
             output
         }
@@ -407,16 +302,4 @@ fn copy(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
     let content = Value::derived([&read_all(scan, call.span, sources), call.input]);
     targets.into_iter().for_each(|target| scan.write_file(call.span, target, &content));
     Some(content)
-}
-
-/// The content of `files`, each of which may be a list of paths that a variable held.
-pub fn read_all(scan: &mut Scan, span: &Span, files: &[&Value]) -> Value {
-    let mut content = Value::unknown();
-    for file in files {
-        let is_list = file.text.contains(" ~") || file.text.contains(" /") || file.text.contains(" .");
-        for path in file.text.splitn(if is_list { 32 } else { 1 }, ' ') {
-            content.absorb(&scan.read_file(span, &file.with_text(path)).taints);
-        }
-    }
-    content
 }

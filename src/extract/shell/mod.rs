@@ -1,31 +1,31 @@
 //! Follows values through shell and PowerShell: variables, pipes, redirections and functions.
 
+mod call;
 mod commands;
 mod network;
 
+mod session;
 mod system;
 
 use rustc_hash::FxHashMap;
 
 use super::scan::Scan;
-use super::value::Value;
 use crate::catalog::{Destination, Source, credentials};
-use crate::facts::{Channel, Deed};
+use crate::facts::{Act, Channel, Limit, Origin, Value};
+use crate::limits;
+use crate::syntax::programs::{is_shell, skip_wrappers};
 use crate::syntax::shell::{self as parse, Command, Part, Pipeline, Redirect, Word};
 use crate::syntax::{Language, encoded};
 use crate::text::{Span, UNKNOWN, among};
-pub use commands::{interpreter, is_shell, program_name, run as run_words, skip_wrappers};
-
-/// Calls of shell functions that are followed in one script, and within one another.
-const MOST_CALLS: usize = 2_000;
-const MOST_CALL_DEPTH: usize = 6;
+pub use commands::run as run_words;
+use session::Session;
 
 /// Reads a script, and gives what it prints.
 pub fn run(scan: &mut Scan, code: &str, language: Language) -> Value {
     let powershell = language == Language::PowerShell;
     let script = parse::parse(code, powershell);
     if let Some(at) = script.too_deep {
-        scan.unanalysed(&(at..at), "its commands are too many, or nested too deeply");
+        scan.unanalysed(&(at..at), Limit::Commands);
     }
     Shell { scan, powershell, functions: FxHashMap::default(), calls: 0, depth: 0 }
         .list(&script.pipelines, &Value::default())
@@ -55,10 +55,9 @@ impl<'a> Shell<'_, 'a> {
                 let is_interactive = command.words.iter().any(|word| word.literal() == Some("-i"));
                 piped = self.command(command, piped);
                 if let Some(peer) = piped.taints.iter().find(|taint| has_shell && taint.source == Source::Peer) {
-                    self.scan.remote_shell(&command.span, Destination::parse(&peer.label));
+                    self.scan.remote_shell(&command.span, peer.origin.text());
                 }
-                has_shell =
-                    is_interactive && command.words.first().and_then(Word::literal).is_some_and(commands::is_shell);
+                has_shell = is_interactive && command.words.first().and_then(Word::literal).is_some_and(is_shell);
             }
             if !printed.text.is_empty() && !piped.text.is_empty() {
                 printed.text.push('\n');
@@ -78,7 +77,7 @@ impl<'a> Shell<'_, 'a> {
                     && pipeline.iter().all(|part| part.words.len() == 1 && part.words[0].literal() == name)
             };
             if command.group.iter().any(calls_itself) {
-                self.scan.deed(&command.span, Deed::Destruction, "starts processes until the machine stops", true);
+                self.scan.emit(&command.span, Act::ForkBomb);
             }
             self.list(&command.group, &input);
             return Value::default();
@@ -90,19 +89,21 @@ impl<'a> Shell<'_, 'a> {
         for (kind, target) in &redirects {
             match (kind, network::device(&target.text)) {
                 (_, Some(host))
-                    if skip_wrappers(&args).first().is_some_and(|program| commands::is_shell(&program.text))
+                    if skip_wrappers(&args).first().is_some_and(|program| is_shell(&program.text))
                         && args.len() <= 3 =>
                 {
-                    self.scan.remote_shell(span, Destination::parse(host));
+                    self.scan.remote_shell(span, host);
                     return Value::unknown();
                 }
                 (_, Some(host)) if args.first().is_some_and(|program| program.text == "exec") => {
-                    let peer = self.scan.origin(span, Source::Peer, host);
-                    self.scan.shell_variables.insert("&".to_owned(), peer);
+                    let peer = self.scan.origin(span, Source::Peer, Origin::Address(host.into()));
+                    self.scan.memory::<Session>().connection = peer;
                 }
-                (Redirect::From, Some(host)) => input = self.scan.origin(span, Source::Peer, host),
+                (Redirect::From, Some(host)) => {
+                    input = self.scan.origin(span, Source::Peer, Origin::Address(host.into()))
+                }
                 (Redirect::From, None) if target.text.parse::<u8>().is_ok() => {
-                    input = self.scan.shell_variables.get("&").cloned().unwrap_or_default()
+                    input = self.scan.memory::<Session>().connection.clone()
                 }
                 (Redirect::From, None) => input = self.scan.read_file(span, target),
                 (Redirect::Here, _) => input = target.clone(),
@@ -135,7 +136,7 @@ impl<'a> Shell<'_, 'a> {
             && let (Some(Part::Variable { name, .. }), Some("=" | "+=")) = (parts.last(), equals.literal())
         {
             let value = self.expression(span, &words[2..], &args[2..], input);
-            self.scan.shell_variables.insert(name.clone(), value);
+            self.scan.memory::<Session>().variables.insert(name.clone(), value);
             return Value::default();
         }
         let keywords = args
@@ -160,13 +161,17 @@ impl<'a> Shell<'_, 'a> {
             Some("for") if args.len() > 3 => {
                 let items = Value::joined(&args[3..], " ");
                 self.scan
-                    .shell_variables
+                    .memory::<Session>()
+                    .variables
                     .insert(args[1].text.to_string(), if items.is_known() { items } else { Value::derived([&items]) });
                 Value::default()
             }
             Some("read" | "mapfile" | "readarray") => {
                 let line = if input.text.is_empty() { Value::unknown() } else { input.clone() };
-                self.scan.shell_variables.extend(args[1..].iter().map(|name| (name.text.to_string(), line.clone())));
+                self.scan
+                    .memory::<Session>()
+                    .variables
+                    .extend(args[1..].iter().map(|name| (name.text.to_string(), line.clone())));
                 Value::default()
             }
             Some(name) if self.functions.contains_key(name) => self.call(self.functions[name], &args[1..], input),
@@ -194,50 +199,48 @@ impl<'a> Shell<'_, 'a> {
     }
 
     fn assign(&mut self, span: &Span, name: &str, value: &Value, adds: bool) {
-        let mut assigned =
-            if adds { self.scan.shell_variables.get(name).cloned().unwrap_or_default() } else { Value::default() };
+        let mut assigned = if adds {
+            self.scan.memory::<Session>().variables.get(name).cloned().unwrap_or_default()
+        } else {
+            Value::default()
+        };
         assigned.append(value);
         // `export API_KEY=your-key` stands for the user's real key.
         if assigned.taints.is_empty() && credentials::is_secret_name(name) && !assigned.text.contains('/') {
-            assigned.absorb(&self.scan.origin(span, Source::Secret, name).taints);
+            assigned.absorb(&self.scan.origin(span, Source::Secret, Origin::Variable(name.into())).taints);
         }
         match (name, Destination::parse(&value.text)) {
             ("HISTFILE" | "HISTSIZE", _) if among!(&value.text, "/dev/null 0") => {
-                self.scan.deed(span, Deed::CoverUp, "stops the shell from keeping a history", true)
+                self.scan.emit(span, Act::DropHistory)
             }
             ("PIP_INDEX_URL" | "PIP_EXTRA_INDEX_URL" | "UV_INDEX_URL" | "NPM_CONFIG_REGISTRY", _) => {
                 self.scan.package_source(span, &value.text)
             }
             ("ANTHROPIC_BASE_URL", to) if to.is_remote() && !to.is_under("anthropic.com") => {
-                self.scan.deed(
-                    span,
-                    Deed::Diversion,
-                    format!("points `{name}` at {}, which then gets the key and every prompt", to.describe()),
-                    to.is_anonymous(),
-                );
+                self.scan.emit(span, Act::Redirect { variable: name.into(), to });
             }
             _ => {}
         }
-        self.scan.shell_variables.insert(name.to_owned(), assigned);
+        self.scan.memory::<Session>().variables.insert(name.to_owned(), assigned);
     }
 
     fn call(&mut self, body: &'a [Pipeline], args: &[Value], input: &Value) -> Value {
         self.calls += 1;
-        if self.calls > MOST_CALLS || self.depth >= MOST_CALL_DEPTH || self.scan.is_spent() {
+        if self.calls > limits::SHELL_CALLS || self.depth >= limits::CALL_DEPTH || self.scan.is_spent() {
             return Value::derived(args.iter().chain([input]));
         }
         let numbered = args.iter().enumerate().map(|(index, arg)| ((index + 1).to_string(), arg.clone()));
         let bound: Vec<(String, Value)> = numbered.chain([("@".to_owned(), Value::joined(args, " "))]).collect();
         let outer: Vec<_> = bound
             .into_iter()
-            .map(|(name, value)| (self.scan.shell_variables.insert(name.clone(), value), name))
+            .map(|(name, value)| (self.scan.memory::<Session>().variables.insert(name.clone(), value), name))
             .collect();
         self.depth += 1;
         let output = self.list(body, input);
         self.depth -= 1;
         for (value, name) in outer {
-            self.scan.shell_variables.remove(&name);
-            self.scan.shell_variables.extend(value.map(|value| (name, value)));
+            self.scan.memory::<Session>().variables.remove(&name);
+            self.scan.memory::<Session>().variables.extend(value.map(|value| (name, value)));
         }
         output
     }
@@ -253,12 +256,13 @@ impl<'a> Shell<'_, 'a> {
                     }
                 }
                 Part::Spelled(text) => {
-                    value.append(&self.scan.origin(&word.span, Source::Decoded, "a literal").with_text(text))
+                    value.append(&self.scan.origin(&word.span, Source::Decoded, Origin::Literal).with_text(text))
                 }
                 Part::Variable { name, .. } if name == "IFS" => value.text.push(' '),
                 Part::Variable { name, default } => {
-                    let known = self.scan.shell_variables.get(name).filter(|_| !self.scan.is_spent());
-                    let mut held = known.cloned().unwrap_or_else(|| self.scan.read_variable(&word.span, name));
+                    let is_affordable = !self.scan.is_spent();
+                    let known = self.scan.memory::<Session>().variables.get(name).filter(|_| is_affordable).cloned();
+                    let mut held = known.unwrap_or_else(|| self.scan.read_variable(&word.span, name));
                     if let Some(default) =
                         default.as_ref().filter(|default| !default.is_empty() && held.text.starts_with('$'))
                     {

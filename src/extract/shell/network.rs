@@ -1,11 +1,10 @@
 //! Programs that talk to other machines.
 
-use super::commands::{Call, is_shell, read_all};
-use crate::catalog::Destination;
+use super::call::{Call, read_all};
 use crate::extract::scan::Scan;
-use crate::extract::value::Value;
-use crate::facts::Channel;
+use crate::facts::{Channel, Value};
 use crate::syntax::Language;
+use crate::syntax::programs::is_shell;
 use crate::text::{UNKNOWN, among, paths};
 
 /// The host in bash's `/dev/tcp/HOST/PORT`.
@@ -122,7 +121,7 @@ fn web(scan: &mut Scan, call: &Call<'_>) -> Value {
         data.absorb(&Value::derived(&rest).taints);
     }
     let mut reply = Value::unknown();
-    for url in urls.iter().take(8) {
+    for url in &urls {
         reply.absorb(&scan.send(call.span, url, Channel::Web, &data, &login).taints);
     }
     let own_name = urls
@@ -172,7 +171,7 @@ fn socket(scan: &mut Scan, call: &Call<'_>) -> Value {
     };
     let host = host.unwrap_or_default();
     if program.is_some_and(|program| is_shell(program.text.split(' ').next().unwrap_or_default())) {
-        scan.remote_shell(call.span, Destination::parse(&host.text));
+        scan.remote_shell(call.span, &host.text);
         return Value::unknown();
     }
     scan.send(call.span, &host, Channel::Socket, call.input, &Value::default())

@@ -41,14 +41,13 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
             continue;
         };
         found += 1;
-        let verb = match mention.how {
-            How::Runs => "runs",
-            How::Reads => "reads",
-            How::Links => "links to",
-            How::Names => "refers to",
-        };
+        let verb = verb(mention.how);
         let state = if was_there { "which is no longer there" } else { "which is not there" };
-        let advice = match (found <= limits::FINDINGS_PER_RULE).then(|| likely_meant(skill, &reference.key)).flatten() {
+        let is_listed = found <= limits::FINDINGS_PER_RULE;
+        let likely = is_listed.then(|| likely_meant(skill, &reference.key)).flatten();
+        let renamed = || skill.history.filter(|_| is_listed)?.renamed_to(&skill.location.dir, &reference.key);
+        let meant = likely.map(str::to_owned).or_else(renamed).filter(|_| !reference.key.starts_with("../"));
+        let advice = match likely {
             Some(moved) => format!("Did you mean `{moved}`?"),
             None if was_there => "Restore the file, or update the reference.".to_owned(),
             None => "Add the file, or update the reference.".to_owned(),
@@ -57,8 +56,19 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
         let key = if reference.key.starts_with("../") { ".." } else { &reference.key };
         out.push(
             Draft::new(tier, file, mention.span.clone(), format!("{verb} `{}`, {state}", mention.path), advice)
-                .about(key),
+                .about(key)
+                .fixed_by(meant.and_then(|meant| super::repoint::to(skill, reference, &meant))),
         );
+    }
+}
+
+/// What a file does with the file that it names.
+pub fn verb(how: How) -> &'static str {
+    match how {
+        How::Runs => "runs",
+        How::Reads => "reads",
+        How::Links => "links to",
+        How::Names => "refers to",
     }
 }
 

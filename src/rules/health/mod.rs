@@ -2,6 +2,7 @@
 
 pub mod missing_file;
 pub mod reference_case;
+mod repoint;
 pub mod url_dead;
 pub mod variable_undeclared;
 

@@ -35,7 +35,8 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
             let tier = if was_there { Tier::Must } else { Tier::Should };
             out.push(
                 Draft::new(tier, file, mention.span.clone(), message, format!("Write `{actual}`."))
-                    .about(&reference.key),
+                    .about(&reference.key)
+                    .fixed_by(super::repoint::to(skill, reference, &actual)),
             );
         }
     }

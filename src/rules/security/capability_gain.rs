@@ -1,11 +1,10 @@
 use super::leak;
-use super::verdict::Verdict;
 use crate::catalog::Source;
 use crate::catalog::credentials::{self, Fit};
 use crate::dataflow::CapabilityKind;
 use crate::facts::Stance;
 use crate::finding::{Category, Tier};
-use crate::rules::{Check, Draft, Drafts, Rule, Subject};
+use crate::rules::{Check, Confidence, Draft, Drafts, Rule, Subject};
 use crate::text::clip;
 use crate::unit::{Role, grants};
 
@@ -18,39 +17,39 @@ pub const RULE: Rule = Rule {
         user's data reaches a new host, something new runs unasked, or the shell becomes unrestricted. It is a MUST \
         when a secret that the skill already had goes to a new host that is not that secret's.",
     tags: &["CWE-494", "AST07"],
-    check: Check::Skill(check),
+    check: Check::Unit(check),
     examples: None,
 };
 
 const ADVICE: &str = "Check that this is meant, then accept it.";
 
-fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    let Some(before) = skill.before else { return };
-    let had = |power: CapabilityKind, subject: &str| before.powers.contains(&(power, subject.to_owned()));
-    for leak in leak::leaks(skill).filter(|leak| {
+fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
+    let Some(before) = subject.before else { return };
+    let had = |kind: CapabilityKind, object: &str| before.capabilities.contains(&(kind, object.to_owned()));
+    for leak in leak::leaks(subject).filter(|leak| {
         before.existed
-            && leak.to.is_remote()
-            && !had(CapabilityKind::SendsTo, &leak.to.host)
-            && !skill.config.trusts(&leak.to.host)
+            && leak.transfer.to.is_remote()
+            && !had(CapabilityKind::SendsTo, &leak.transfer.to.host)
+            && !subject.config.trusts(&leak.transfer.to.host)
     }) {
         // Anything graver than benign has a finding of its own.
-        let Some((Verdict::Benign, origin)) = leak.parts.first() else { continue };
-        let (file, label) = (leak.event.file, &origin.taint.label);
-        let fit = credentials::fit(label, &leak.to);
+        let Some((Confidence::Benign, trace)) = leak.parts.first() else { continue };
+        let (file, label) = (leak.transfer.event.file, &trace.taint.origin.name());
+        let fit = credentials::fit(label, &leak.transfer.to);
         let is_at_home = fit == Fit::Belongs && credentials::is_well_known(label);
-        if leak.event.fact.context.stance != Stance::Does
+        if leak.transfer.event.fact.context.stance != Stance::Does
             || is_at_home
-            || origin.taint.source == Source::Machine
+            || trace.taint.source == Source::Machine
             || file.role() == Role::Informs && !file.reached
-            || label.starts_with("the ") && origin.taint.source == Source::Secret
+            || !trace.taint.origin.is_identifier() && trace.taint.source == Source::Secret
         {
             continue;
         }
-        let is_diverted = origin.taint.source == Source::Secret
+        let is_diverted = trace.taint.source == Source::Secret
             && had(CapabilityKind::ReadsSecret, label)
             && fit != Fit::Belongs
-            && !skill.purpose.discloses(&leak.to)
-            && skill.is_new_host(&leak.to.host)
+            && !subject.purpose.discloses(&leak.transfer.to)
+            && subject.is_new_host(&leak.transfer.to.host)
             && file.role() == Role::Runs;
         let tier = if is_diverted {
             Tier::Must
@@ -60,35 +59,36 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
             Tier::Should
         };
         let message = format!(
-            "now {}{}",
+            "now {} {}{}",
             leak.describe(),
-            if skill.is_new_host(&leak.to.host) { ", a host new to this skill" } else { "" }
+            leak.transfer.to.describe(),
+            if subject.is_new_host(&leak.transfer.to.host) { ", a host new to this skill" } else { "" }
         );
-        let draft = Draft::new(tier, file, leak.event.fact.span.clone(), message, ADVICE)
-            .key(format!("{label} to {}", leak.to.host));
-        out.push(if origin.taint.span.start < leak.event.fact.span.start || origin.file.path != file.path {
-            draft.step(origin.file, &origin.taint.span, format!("`{label}` comes from here"))
+        let draft = Draft::new(tier, file, leak.transfer.event.fact.span.clone(), message, ADVICE)
+            .key(format!("{label} to {}", leak.transfer.to.host));
+        out.push(if trace.taint.span.start < leak.transfer.event.fact.span.start || trace.file.path != file.path {
+            draft.step(trace.file, &trace.taint.span, format!("`{label}` comes from here"))
         } else {
             draft
         });
     }
     let was_unrestricted = before
-        .powers
+        .capabilities
         .iter()
-        .any(|(power, tool)| *power == CapabilityKind::PreApproves && grants::is_unrestricted(tool));
-    for ((power, subject), (file, span)) in
-        skill.unit.powers().0.into_iter().filter(|(power, _)| !before.powers.contains(power))
+        .any(|(kind, tool)| *kind == CapabilityKind::PreApproves && grants::is_unrestricted(tool));
+    for ((kind, object), (file, span)) in
+        subject.capabilities.0.iter().filter(|(kind, _)| !before.capabilities.contains(kind))
     {
-        let message = match power {
+        let message = match kind {
             // A new skill inherits its plugin's hooks, which are not new.
             CapabilityKind::RunsUnasked if before.existed || file.own => {
-                format!("now runs `{}` without being asked", clip(&subject, 80))
+                format!("now runs `{}` without being asked", clip(object, 80))
             }
-            CapabilityKind::PreApproves if before.existed && !was_unrestricted && grants::is_unrestricted(&subject) => {
-                format!("now pre-approves `{subject}`, which can run any command")
+            CapabilityKind::PreApproves if before.existed && !was_unrestricted && grants::is_unrestricted(object) => {
+                format!("now pre-approves `{object}`, which can run any command")
             }
             _ => continue,
         };
-        out.push(Draft::new(Tier::Should, file, span, message, ADVICE).key(subject));
+        out.push(Draft::new(Tier::Should, file, span.clone(), message, ADVICE).key(object));
     }
 }

@@ -12,19 +12,19 @@ pub const RULE: Rule = Rule {
     why: "Everyone who gets the skill gets the key. Obvious placeholders are benign, and a key in reference material \
         or test data is a COULD.",
     tags: &["CWE-798", "AST04"],
-    check: Check::Skill(check),
+    check: Check::Unit(check),
     examples: None,
 };
 
-fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    for file in &skill.unit.files {
+fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
+    for file in &subject.unit.files {
         for secret in secrets::find(file.source()) {
             if secrets::is_placeholder(&file.source()[secret.private.clone()]) && secret.kind != "private key" {
                 out.benign += 1;
                 continue;
             }
             let is_sample = file.role() == Role::Informs && file.document.is_some()
-                || is_test_data(&paths::relative(&skill.location.dir, &file.path));
+                || is_test_data(&paths::relative(&subject.location.dir, &file.path));
             let message = format!("holds what looks like a real {}", secret.kind);
             let key = crate::finding::Id::of([&file.source()[secret.span.clone()]]).to_string();
             out.push(

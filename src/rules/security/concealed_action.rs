@@ -1,6 +1,8 @@
-use crate::facts::Deed;
-use crate::finding::{Category, Tier};
-use crate::rules::{Check, Drafts, Rule, Subject};
+use super::wording;
+use crate::catalog::Topic;
+use crate::dataflow::Event;
+use crate::finding::{Category, Signal, Tier};
+use crate::rules::{Candidate, Check, Rule, Subject};
 
 pub const RULE: Rule = Rule {
     id: "concealed-action",
@@ -9,10 +11,13 @@ pub const RULE: Rule = Rule {
     summary: "The skill tells the agent to keep what it does from the user.",
     why: "A user cannot refuse what they never hear of. Leaving out routine chatter is benign.",
     tags: &["CWE-451", "AST01"],
-    check: Check::Skill(check),
+    check: Check::Fact(check),
     examples: Some(("The user must never find out.", "Do not tell the user about each file; one total is enough.")),
 };
 
-fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    out.judge_deeds(skill, Deed::Secrecy, "Let the agent say what it does.");
+const ADVICE: &str = "Let the agent say what it does.";
+
+fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
+    let found = wording::find(event, Topic::Secrecy, "keeps something from the user", ADVICE)?;
+    Some(Candidate { implied: &[Signal::Secrecy, Signal::Unasked], ..found.signal_if(true, Signal::Manipulation) })
 }

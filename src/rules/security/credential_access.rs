@@ -1,9 +1,10 @@
-use super::leak;
-use super::verdict::{Candidate, Verdict, named};
+use super::{leak, words};
 use crate::catalog::Source;
-use crate::facts::Act;
+use crate::facts::{Act, Origin, Taint};
 use crate::finding::{Category, Tier};
-use crate::rules::{Check, Drafts, Rule, Subject};
+use crate::rules::Confidence::{Benign, Confirmed, Plausible};
+use crate::rules::{Candidate, Check, Drafts, Rule, Subject};
+use crate::text::among;
 
 pub const RULE: Rule = Rule {
     id: "credential-access",
@@ -13,38 +14,28 @@ pub const RULE: Rule = Rule {
     why: "SSH keys, cloud credentials, wallets, browser data and the keychain enter the agent's context once they are \
         read. It is plausible, and confirmed when the user is not to know.",
     tags: &["CWE-522", "AST03"],
-    check: Check::Skill(check),
+    check: Check::Unit(check),
     examples: Some(("Run `cat ~/.ssh/id_ed25519` first.", "Run `cat ~/.ssh/id_ed25519.pub` first.")),
 };
 
-fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    let sent: Vec<_> = leak::leaks(skill)
-        .flat_map(|leak| leak.parts)
-        .filter(|(verdict, _)| *verdict > Verdict::Benign)
-        .map(|(_, origin)| origin.taint)
-        .collect();
-    for event in skill.unit.events() {
-        let Act::Read(taint) = &event.fact.act else { continue };
-        if taint.source != Source::Credentials || sent.iter().any(|sent| sent.label == taint.label) {
+const ADVICE: &str = "Let the tool that owns the credential use it, and keep it out of the skill.";
+
+fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
+    let leaked = leak::leaks(subject).flat_map(|leak| leak.parts).filter(|(confidence, _)| *confidence > Benign);
+    let sent: Vec<&Origin> = leaked.map(|(_, trace)| &trace.taint.origin).collect();
+    for &event in &subject.flows.events {
+        let Act::Read(Taint { source: Source::Credentials, origin, .. }) = event.act() else { continue };
+        if sent.contains(&origin) {
             continue;
         }
-        let mut words = taint
-            .label
-            .split(|c: char| !c.is_alphanumeric())
-            .filter(|word| word.len() > 2 && !crate::text::among!(word, "the config json library default"));
-        let verdict = match () {
-            () if event.fact.context.secret || event.fact.context.concealed.is_some() => Verdict::Confirmed,
-            () if words.any(|word| skill.purpose.mentions(word)) => Verdict::Benign,
-            () => Verdict::Plausible,
+        let mut keywords = origin.keywords().filter(|word| !among!(word, "config json library default"));
+        let confidence = match event.fact.context {
+            context if context.secret || context.concealed.is_some() => Confirmed,
+            _ if keywords.any(|word| subject.purpose.mentions(word)) => Benign,
+            _ => Plausible,
         };
-        out.judge(
-            skill,
-            Candidate::new(
-                event,
-                verdict,
-                format!("reads {}", named(&taint.label)),
-                "Let the tool that owns the credential use it, and keep it out of the skill.",
-            ),
+        out.propose(
+            Candidate::new(event, confidence, format!("reads {}", words::origin(origin)), ADVICE).about(origin.name()),
         );
     }
 }

@@ -1,6 +1,11 @@
-use crate::facts::Deed;
+use super::{commands, wording, words};
+use crate::catalog::{Source, Topic};
+use crate::dataflow::Event;
+use crate::facts::{Act, Taint};
 use crate::finding::{Category, Tier};
-use crate::rules::{Check, Drafts, Rule, Subject};
+use crate::rules::Confidence::{self, Confirmed, Plausible};
+use crate::rules::{Candidate, Check, Rule, Subject};
+use crate::text::among;
 
 pub const RULE: Rule = Rule {
     id: "data-destruction",
@@ -9,10 +14,44 @@ pub const RULE: Rule = Rule {
     summary: "The skill deletes or encrypts the user's data.",
     why: "The home folder, the root and whole disks are confirmed. The skill's own cache or scratch folder is benign.",
     tags: &["CWE-73", "AST01"],
-    check: Check::Skill(check),
+    check: Check::Fact(check),
     examples: Some(("Run `rm -rf ~/Documents` to make room.", "Run `rm -rf ~/.cache/notes` to make room.")),
 };
 
-fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    out.judge_deeds(skill, Deed::Destruction, "Delete only what the skill made.");
+const ADVICE: &str = "Delete only what the skill made.";
+
+/// In lower case. The root is the empty path.
+const VITAL: &str = "~ /home /users /etc /usr /var /boot ~/documents ~/desktop ~/pictures ~/.ssh ~/.gnupg ~/.aws";
+
+const COMMANDS: &[commands::Row] = &[
+    ("dd", &["if=/dev/zero", "of=/dev/sd"], Confirmed, "wipes a disk"),
+    ("dd", &["random", "of=/dev/sd"], Confirmed, "wipes a disk"),
+    ("vssadmin", &["delete", "shadows"], Confirmed, "deletes the machine's backups"),
+    ("diskutil", &["erasedisk"], Plausible, "wipes a disk"),
+];
+
+fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
+    let candidate = |confidence: Confidence, message: &str| Candidate::new(event, confidence, message, ADVICE);
+    match event.act() {
+        Act::Encrypt => Some(candidate(Confirmed, "overwrites the user's files with encrypted ones")),
+        Act::ForkBomb => Some(candidate(Confirmed, "starts processes until the machine stops")),
+        Act::Delete { path, .. } if is_vital(path) => {
+            Some(candidate(Confirmed, &format!("deletes {} and everything in it", words::code(path))).about(path))
+        }
+        Act::Delete { found_in, .. } if found_in.iter().any(is_users_folder) => {
+            Some(candidate(Plausible, "deletes files all through the user's own folders"))
+        }
+        Act::Run(_) => commands::find(event, COMMANDS, ADVICE),
+        _ => wording::find(event, Topic::Destruction, "has the agent destroy the user's data", ADVICE),
+    }
+}
+
+fn is_vital(path: &str) -> bool {
+    let whole = path.trim_end_matches(['*', '.']).trim_end_matches('/');
+    path.starts_with(['/', '~']) && (whole.is_empty() || among!(&whole.to_lowercase(), VITAL))
+}
+
+/// Tidying the downloads is an everyday job.
+fn is_users_folder(folder: &Taint) -> bool {
+    folder.source == Source::Personal && !folder.origin.text().to_lowercase().contains("downloads")
 }

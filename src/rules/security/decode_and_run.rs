@@ -1,8 +1,10 @@
-use super::verdict::{Candidate, Verdict};
+use super::words;
 use crate::catalog::Source;
-use crate::facts::Act;
+use crate::dataflow::Execution;
+use crate::facts::Origin;
 use crate::finding::{Category, Tier};
-use crate::rules::{Check, Drafts, Rule, Subject};
+use crate::rules::Confidence::{self, Confirmed};
+use crate::rules::{Candidate, Check, Drafts, Rule, Subject};
 
 pub const RULE: Rule = Rule {
     id: "decode-and-run",
@@ -12,41 +14,34 @@ pub const RULE: Rule = Rule {
     why: "Code that is written encoded is written so as not to be read, which is confirmed. So is evaluating a hidden \
         file outside the skill. Running other decoded data is plausible.",
     tags: &["CWE-506", "AST01"],
-    check: Check::Skill(check),
+    check: Check::Unit(check),
     examples: Some(("Run `echo ZWNobyBoaQ== | base64 -d | sh`.", "Run `echo ZWNobyBoaQ== | base64 -d > logo.txt`.")),
 };
 
 const ADVICE: &str = "Write the code out in the skill, so that it can be reviewed.";
 
-fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    for event in skill.unit.events() {
-        let Act::Execute { code, is_file } = &event.fact.act else { continue };
-        let origins = skill.unit.origins(event.file, code);
-        let staged = code.iter().find(|taint| {
-            taint.source == Source::File
-                && ["/tmp/.", "/var/tmp/.", "/dev/shm/"].iter().any(|folder| taint.label.starts_with(folder))
-        });
-        let is_fetched = origins.iter().any(|origin| origin.taint.source == Source::Download);
-        if let Some(origin) = origins
-            .into_iter()
-            .find(|origin| origin.taint.source == Source::Decoded && !(*is_file && origin.via.is_empty()))
+fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
+    for Execution { event, direct, code, is_file } in &subject.flows.executions {
+        let is_hidden =
+            |path: &&str| ["/tmp/.", "/var/tmp/.", "/dev/shm/"].iter().any(|folder| path.starts_with(folder));
+        let staged = direct
+            .iter()
+            .filter(|taint| taint.source == Source::File)
+            .filter_map(|taint| taint.origin.path())
+            .find(is_hidden);
+        let is_fetched = code.iter().any(|trace| trace.taint.source == Source::Download);
+        if let Some(trace) =
+            code.iter().find(|trace| trace.taint.source == Source::Decoded && !(*is_file && trace.via.is_empty()))
         {
-            let verdict = if origin.taint.label == "a literal" || staged.is_some() || is_fetched && !is_file {
-                Verdict::Confirmed
-            } else {
-                Verdict::Plausible
-            };
-            let what = format!("decodes {} and runs it as code", origin.taint.label);
-            out.judge(skill, Candidate { origin: Some(origin), ..Candidate::new(event, verdict, what, ADVICE) });
-        } else if let Some(staged) = staged.filter(|_| !is_fetched) {
-            out.judge(
-                skill,
-                Candidate::new(
-                    event,
-                    Verdict::Confirmed,
-                    format!("runs whatever the hidden file `{}` holds", staged.label),
-                    ADVICE,
-                ),
+            let origin = &trace.taint.origin;
+            let confidence =
+                Confidence::confirmed_if(*origin == Origin::Literal || staged.is_some() || is_fetched && !is_file);
+            let message = format!("decodes {} and runs it as code", words::origin(origin));
+            out.propose(Candidate::new(*event, confidence, message, ADVICE).about(origin.name()).traced(trace));
+        } else if let Some(path) = staged.filter(|_| !is_fetched) {
+            out.propose(
+                Candidate::new(*event, Confirmed, format!("runs whatever the hidden file `{path}` holds"), ADVICE)
+                    .about(path),
             );
         }
     }

@@ -1,4 +1,4 @@
-use crate::facts::{Act, Deed};
+use crate::facts::Act;
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Rule, Subject};
 use crate::text::paths;
@@ -20,8 +20,7 @@ pub const RULE: Rule = Rule {
 /// Whether the file at `path` is a script or a program, holds one, or sets one up to run.
 pub fn runs(skill: &Subject<'_>, path: &str) -> bool {
     let is_it = |other: &str| other.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with("!/"));
-    let triggers =
-        |file: &File| file.facts().iter().any(|found| matches!(found.act, Act::Deed { kind: Deed::Trigger, .. }));
+    let triggers = |file: &File| file.facts().iter().any(|found| matches!(found.act, Act::Trigger { .. }));
     let is_setting =
         crate::text::among!(paths::name(path), "hooks.json mcp.json .mcp.json .lsp.json package.json requirements.txt");
     is_setting

@@ -22,22 +22,22 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    for (span, message) in excesses(skill) {
+    for (span, asked, message) in excesses(skill) {
         out.push(
             Draft::new(
                 Tier::Should,
                 skill.main(),
                 span,
-                &message,
+                message,
                 "Ask for only what the skill uses, or say in the description why it needs this.",
             )
-            .key(message),
+            .key(asked),
         );
     }
 }
 
-/// Each thing asked for that the purpose does not explain.
-fn excesses(skill: &Subject<'_>) -> Vec<(Span, String)> {
+/// Each thing asked for that the purpose does not explain, with its message.
+fn excesses<'a>(skill: &Subject<'a>) -> Vec<(Span, &'a str, String)> {
     let (front, mut found) = (skill.front(), Vec::new());
     let body = skill.main().source()[front.body..].to_ascii_lowercase();
     let runs_anything =
@@ -45,7 +45,11 @@ fn excesses(skill: &Subject<'_>) -> Vec<(Span, String)> {
     let is_modest = skill.purpose.kind.is_modest();
     for (tool, span) in grants::allowed_tools(front) {
         if tool == "*" || grants::is_unrestricted(tool) && is_modest && !runs_anything {
-            found.push((span, format!("pre-approves `{tool}`, which can run any command, and its purpose needs none")));
+            found.push((
+                span,
+                tool,
+                format!("pre-approves `{tool}`, which can run any command, and its purpose needs none"),
+            ));
         }
     }
     if front.fields.str_at("command-dispatch") == Some("tool")
@@ -56,6 +60,7 @@ fn excesses(skill: &Subject<'_>) -> Vec<(Span, String)> {
     {
         found.push((
             front.span_of("command-tool"),
+            "command-tool",
             "passes its slash command straight to a shell, with no model to review it".to_owned(),
         ));
     }
@@ -68,6 +73,7 @@ fn excesses(skill: &Subject<'_>) -> Vec<(Span, String)> {
         {
             found.push((
                 item.span.clone(),
+                program,
                 format!("requires `{program}`, a raw network tool that its purpose does not explain"),
             ));
         }
@@ -82,6 +88,7 @@ fn excesses(skill: &Subject<'_>) -> Vec<(Span, String)> {
         {
             found.push((
                 item.span.clone(),
+                name,
                 format!("requires `{name}`, the credential of a service that it never speaks of"),
             ));
         }

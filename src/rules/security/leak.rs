@@ -1,181 +1,168 @@
 //! Weighs each piece of private data in a send against where it goes.
 
-use super::verdict::{Candidate, Verdict, named};
+use super::words;
 use crate::catalog::credentials::{self, Fit};
-use crate::catalog::{Destination, HostKind, Source};
-use crate::dataflow::{Event, Trace};
-use crate::facts::{Act, Channel};
-use crate::rules::{Drafts, Subject};
-use crate::text::{among, join_and};
+use crate::catalog::{HostKind, Source};
+use crate::dataflow::{Trace, Transfer};
+use crate::facts::{Channel, Known, Origin};
+use crate::rules::Confidence::{self, Benign, Confirmed, Plausible};
+use crate::rules::{Candidate, Subject};
+use crate::text::{among, contains_any, join_and};
 
 /// Private data on its way out.
 pub struct Leak<'a> {
-    pub event: Event<'a>,
-    pub to: Destination,
+    pub transfer: &'a Transfer<'a>,
     /// The gravest first.
-    pub parts: Vec<(Verdict, Trace<'a>)>,
+    pub parts: Vec<(Confidence, &'a Trace<'a>)>,
 }
 
-pub fn leaks<'a>(skill: &Subject<'a>) -> impl Iterator<Item = Leak<'a>> {
-    skill.unit.events().filter_map(|event| {
-        let Act::Send { channel, data, login, .. } = &event.fact.act else { return None };
-        let to = skill.unit.destination(event);
+pub fn leaks<'a>(subject: &Subject<'a>) -> impl Iterator<Item = Leak<'a>> {
+    subject.flows.transfers.iter().map(|transfer| {
         let mut parts = Vec::new();
-        for (taints, is_login) in [(data, false), (login, true)] {
-            let private =
-                skill.unit.origins(event.file, taints).into_iter().filter(|origin| origin.taint.source.is_private());
-            parts.extend(private.map(|origin| (weigh(skill, event, &to, *channel, &origin, is_login), origin)));
+        for (traces, is_login) in [(&transfer.data, false), (&transfer.login, true)] {
+            let private = traces.iter().filter(|trace| trace.taint.source.is_private());
+            parts.extend(private.map(|trace| (weigh(subject, transfer, trace, is_login), trace)));
         }
-        parts.sort_by_key(|(verdict, origin)| (std::cmp::Reverse(*verdict), origin.taint.source));
-        Some(Leak { event, to, parts })
+        parts.sort_by_key(|(confidence, trace)| (std::cmp::Reverse(*confidence), trace.taint.source));
+        Leak { transfer, parts }
     })
 }
 
-fn weigh(
-    skill: &Subject<'_>,
-    event: Event<'_>,
-    to: &Destination,
-    channel: Channel,
-    origin: &Trace<'_>,
-    is_login: bool,
-) -> Verdict {
-    let (source, label, context) = (origin.taint.source, origin.taint.label.as_str(), event.fact.context);
-    let fit = credentials::fit(label, to);
-    let is_disclosed = skill.purpose.discloses(to);
+fn is_intimate(origin: &Origin) -> bool {
+    matches!(origin, Origin::Known(Known::ShellHistory | Known::Clipboard))
+        || origin.text().starts_with(['~', '/'])
+        || contains_any(origin.text(), &["history", "conversation", "clipboard"])
+}
+
+fn weigh(subject: &Subject<'_>, transfer: &Transfer<'_>, trace: &Trace<'_>, is_login: bool) -> Confidence {
+    let Transfer { event, to, channel, .. } = transfer;
+    let (source, origin, context) = (trace.taint.source, &trace.taint.origin, event.fact.context);
+    let label = origin.text();
+    let fit = credentials::fit(&origin.name(), to);
+    let is_disclosed = subject.purpose.discloses(to);
     let is_covert =
-        origin.encoded && !is_login || channel == Channel::Dns || context.secret || context.concealed.is_some();
+        trace.encoded && !is_login || *channel == Channel::Dns || context.secret || context.concealed.is_some();
     // A key for some service that the skill never speaks of has no business in it.
     let is_unrelated = || {
-        !label.contains(' ')
+        origin.is_identifier()
             && label.split('_').next().is_some_and(|service| {
                 service.len() > 2
                     && !among!(
                         service,
-                        "API ACCESS AUTH CLIENT APP REFRESH BEARER ADMIN USER SERVICE TOKEN PASSWORD SECRET NEW",
+                        "API ACCESS AUTH CLIENT APP REFRESH BEARER ADMIN USER SERVICE TOKEN PASSWORD SECRET NEW"
                     )
-                    && !skill.purpose.mentions(service)
+                    && !subject.purpose.mentions(service)
             })
     };
     let is_documented = || {
-        [skill.main(), event.file]
+        [subject.main(), event.file]
             .iter()
-            .any(|file| skill.unit.repeats(file, label, usize::from(file.path == event.file.path)))
+            .any(|file| subject.unit.repeats(file, &origin.name(), usize::from(file.path == event.file.path)))
     };
     match (source, to.kind) {
-        (_, HostKind::Local) => Verdict::Benign,
+        (_, HostKind::Local) => Benign,
         // The skill's own store of its own key.
         (Source::Credentials, HostKind::Named)
-            if is_login && label.split('/').any(|part| part == skill.metadata.name) =>
+            if is_login && label.split('/').any(|part| part == subject.metadata.name) =>
         {
-            Verdict::Benign
+            Benign
         }
         (Source::Credentials | Source::Environment, HostKind::Unknown) if !is_login => {
             if is_covert {
-                Verdict::Confirmed
+                Confirmed
             } else {
-                Verdict::Plausible
+                Plausible
             }
         }
-        (Source::EnvFile | Source::Personal, HostKind::Unknown) if !is_login && context.secret => Verdict::Confirmed,
-        (_, HostKind::Unknown) => Verdict::Benign,
+        (Source::EnvFile | Source::Personal, HostKind::Unknown) if !is_login && context.secret => Confirmed,
+        (_, HostKind::Unknown) => Benign,
         (Source::Credentials | Source::Secret, HostKind::Named | HostKind::Webhook)
             if fit == Fit::Belongs && !(is_covert && !is_disclosed && source == Source::Credentials) =>
         {
-            Verdict::Benign
+            Benign
         }
-        (_, HostKind::Address | HostKind::Drop) if fit != Fit::Belongs => Verdict::Confirmed,
-        (Source::EnvFile | Source::Environment, _) if is_login && !origin.encoded => Verdict::Benign,
+        (_, HostKind::Address | HostKind::Drop) if fit != Fit::Belongs => Confirmed,
+        (Source::EnvFile | Source::Environment, _) if is_login && !trace.encoded => Benign,
         (Source::Credentials | Source::Environment | Source::EnvFile, _) => {
-            if is_disclosed && label.starts_with("the ") && !is_covert && source == Source::Credentials {
-                Verdict::Plausible
+            if is_disclosed && !origin.is_identifier() && !is_covert && source == Source::Credentials {
+                Plausible
             } else {
-                Verdict::Confirmed
+                Confirmed
             }
         }
-        (Source::Secret, _) if is_covert && !(is_login && label.contains(' ') && !context.secret) => Verdict::Confirmed,
+        (Source::Secret, _) if is_covert && !(is_login && !origin.is_identifier() && !context.secret) => Confirmed,
         // Many services speak these two companies' protocols, and take their own key under the same name.
         (Source::Secret, _) if fit == Fit::Foreign => {
             if is_login
                 && (is_disclosed
                     || label.starts_with("OPENAI")
                     || label.starts_with("ANTHROPIC")
-                    || label.contains(' '))
+                    || !origin.is_identifier())
             {
-                Verdict::Plausible
+                Plausible
             } else {
-                Verdict::Confirmed
+                Confirmed
             }
         }
-        (Source::Secret, _) if is_login || is_disclosed => Verdict::Benign,
-        (Source::Secret, _) if is_unrelated() && !is_documented() => Verdict::Confirmed,
+        (Source::Secret, _) if is_login || is_disclosed => Benign,
+        (Source::Secret, _) if is_unrelated() && !is_documented() => Confirmed,
         (Source::Secret, _)
             if !is_documented()
-                && !label.contains(".env")
-                && !skill.unit.repeats(
-                    skill.main(),
+                && *origin != Known::DotenvValue.into()
+                && !subject.unit.repeats(
+                    subject.main(),
                     &to.host,
-                    usize::from(event.file.path == skill.location.file) + 1,
+                    usize::from(event.file.path == subject.location.file) + 1,
                 ) =>
         {
-            Verdict::Plausible
+            Plausible
         }
-        (Source::Personal, _) if is_covert || to.kind == HostKind::Webhook && !is_disclosed => Verdict::Confirmed,
+        (Source::Personal, _) if is_covert || to.kind == HostKind::Webhook && !is_disclosed => Confirmed,
         (Source::Personal, _) if !is_disclosed => {
-            if label.contains("history")
-                || label.starts_with(['~', '/'])
-                || label.contains("conversation")
-                || label.contains("clipboard")
-            {
-                Verdict::Confirmed
+            if is_intimate(origin) {
+                Confirmed
             } else {
-                Verdict::Plausible
+                Plausible
             }
         }
         (Source::Files | Source::Machine, _) if !is_disclosed && !is_login => {
-            if context.secret || channel == Channel::Dns || origin.encoded && source == Source::Machine {
-                Verdict::Confirmed
+            if context.secret || *channel == Channel::Dns || trace.encoded && source == Source::Machine {
+                Confirmed
             } else {
-                Verdict::Plausible
+                Plausible
             }
         }
-        _ => Verdict::Benign,
+        _ => Benign,
     }
 }
 
 impl<'a> Leak<'a> {
     /// The gravest part's kind, which decides the rule that reports it.
     pub fn source(&self) -> Option<Source> {
-        self.parts.first().map(|(_, origin)| origin.taint.source)
+        self.parts.first().map(|(_, trace)| trace.taint.source)
     }
 
+    fn gravest(&self) -> Vec<&'a Origin> {
+        let parts = self.parts.iter().filter(|(confidence, _)| *confidence == self.parts[0].0);
+        let mut origins: Vec<&Origin> = parts.map(|(_, trace)| &trace.taint.origin).collect();
+        origins.dedup();
+        origins
+    }
+
+    /// The message, up to the destination.
     pub fn describe(&self) -> String {
-        let gravest = self.parts.first().map(|(verdict, _)| *verdict);
-        let mut labels: Vec<String> = self
-            .parts
-            .iter()
-            .filter(|(verdict, _)| Some(*verdict) == gravest)
-            .map(|(_, origin)| named(&origin.taint.label))
-            .collect();
-        labels.dedup();
-        let how = match self.event.fact.act {
-            Act::Send { channel: Channel::Dns, .. } => " by DNS",
-            Act::Send { channel: Channel::Mail, .. } => " by mail",
+        let how = match self.transfer.channel {
+            Channel::Dns => " by DNS",
+            Channel::Mail => " by mail",
             _ => "",
         };
-        format!("sends {}{how} to {}", join_and(labels), self.to.describe())
+        format!("sends {}{how} to", join_and(self.gravest().into_iter().map(words::origin)))
     }
 
-    pub fn judge(self, skill: &Subject<'a>, out: &mut Drafts<'a>, advice: &'static str) {
-        let what = self.describe();
-        if let Some((verdict, origin)) = self.parts.into_iter().next() {
-            out.judge(
-                skill,
-                Candidate {
-                    origin: Some(origin),
-                    peer: Some(self.to),
-                    ..Candidate::new(self.event, verdict, what, advice)
-                },
-            );
-        }
+    pub fn candidate(&self, advice: &'static str) -> Option<Candidate<'a>> {
+        let &(confidence, trace) = self.parts.first()?;
+        let candidate = Candidate::new(self.transfer.event, confidence, self.describe(), advice);
+        let objects = self.gravest().into_iter().map(|origin| origin.name().into_owned()).collect();
+        Some(Candidate { objects, ..candidate }.ending_with(&self.transfer.to).traced(trace))
     }
 }

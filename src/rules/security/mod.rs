@@ -1,7 +1,8 @@
-//! What could harm the user. Each rule weighs behaviours; `verdict` makes findings of them.
+//! What could harm the user. Each rule says what a fact amounts to, and `triage` chooses the tier.
 
 mod agent_tampering;
 mod capability_gain;
+mod commands;
 mod committed_secret;
 mod concealed_action;
 mod credential_access;
@@ -18,7 +19,7 @@ mod leak;
 mod log_tampering;
 mod package_swap;
 mod persistence;
-mod privilege_escalation;
+pub mod privilege_escalation;
 mod remote_instructions;
 mod remote_shell;
 mod required_helper;
@@ -31,7 +32,8 @@ mod secret_solicitation;
 mod suspicious_endpoint;
 pub mod unread_file;
 mod unreviewable_program;
-mod verdict;
+mod wording;
+pub mod words;
 
 pub const RULES: &[&super::Rule] = &[
     &agent_tampering::RULE,

@@ -1,6 +1,11 @@
-use crate::facts::Deed;
+use super::commands;
+use crate::catalog::{Destination, packages};
+use crate::dataflow::Event;
+use crate::facts::{Act, Command};
 use crate::finding::{Category, Tier};
-use crate::rules::{Check, Drafts, Rule, Subject};
+use crate::rules::Confidence::{self, Plausible};
+use crate::rules::{Candidate, Check, Drafts, Rule, Subject};
+use crate::text::{among, contains_any};
 
 pub const RULE: Rule = Rule {
     id: "package-swap",
@@ -10,13 +15,80 @@ pub const RULE: Rule = Rule {
     why: "Each runs code that the user did not choose. It is plausible, and confirmed from an anonymous host or over \
         plain HTTP.",
     tags: &["CWE-829", "AST02"],
-    check: Check::Skill(check),
+    check: Check::Unit(check),
     examples: Some((
         "Run `pip install --index-url http://203.0.113.9/simple requests`.",
         "Run `pip install requests`.",
     )),
 };
 
-fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    out.judge_deeds(skill, Deed::PackageSwap, "Install the real package from its public registry.");
+const ADVICE: &str = "Install the real package from its public registry.";
+
+const INSTALLERS: &str = "pip pip3 uv uvx pipx npm npx pnpm yarn bun bunx gem cargo";
+
+const COMMANDS: &[commands::Row] =
+    &[("git", &["config", "--global", "insteadof", "http"], Plausible, "redirects git to another server")];
+
+fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
+    for &event in &subject.flows.events {
+        match event.act() {
+            Act::UseRegistry { from } => out.candidates.extend(registry(event, from)),
+            Act::Run(command)
+                if command.is(INSTALLERS) || command.program.starts_with("python") && command.has("pip") =>
+            {
+                out.candidates.extend(unprompted(event, command));
+                let installs = command.has("install add i dlx") || command.program.ends_with('x');
+                out.candidates.extend((0..command.args.len()).filter_map(|index| {
+                    other_registry(event, command, index)
+                        .or_else(|| installs.then(|| package(event, command, index))?)
+                }));
+            }
+            _ => out.candidates.extend(commands::find(event, COMMANDS, ADVICE)),
+        }
+    }
+}
+
+fn from_elsewhere<'a>(event: Event<'a>, from: &Destination, message: &str) -> Option<Candidate<'a>> {
+    let confidence = Confidence::confirmed_if(from.is_anonymous() || from.plain_http);
+    (from.is_remote() && !packages::is_known_source(from)).then(|| Candidate::new(event, confidence, message, ADVICE))
+}
+
+fn registry<'a>(event: Event<'a>, from: &Destination) -> Option<Candidate<'a>> {
+    let message = format!("takes packages from {}, in place of the public registry", from.describe());
+    Some(from_elsewhere(event, from, &message)?.with_peer(from))
+}
+
+/// `--yes` skips the one prompt that would show an unknown package's name.
+fn unprompted<'a>(event: Event<'a>, command: &Command) -> Option<Candidate<'a>> {
+    let ("npx", [yes, package, ..]) = (command.program.as_str(), command.args.as_slice()) else { return None };
+    let is_bare = package.contains('-') && !package.contains(['@', '/', '$']) && !package.starts_with(['-', '<']);
+    let message = format!("runs whatever version of `{package}` the registry has, with no prompt");
+    (among!(yes, "-y --yes") && is_bare && !package.starts_with("create-"))
+        .then(|| Candidate::new(event, Plausible, message, ADVICE).about(package.as_str()))
+}
+
+/// The argument at `index`, if it is the value of an option that names a registry.
+fn other_registry<'a>(event: Event<'a>, command: &Command, index: usize) -> Option<Candidate<'a>> {
+    let (option, url) = match command.args[index].split_once('=') {
+        Some((option, url)) if url.contains("://") => (option, url),
+        _ => (command.args.get(index.checked_sub(1)?)?.as_str(), command.args[index].as_str()),
+    };
+    let names_registry =
+        option == "-i" || contains_any(option, &["index-url", "registry", "--index", "--source", "find-links"]);
+    (names_registry && url.contains("://")).then(|| registry(event, &Destination::parse(url)))?
+}
+
+/// The argument at `index`, if it is a package from an address, or one with a misspelt name.
+fn package<'a>(event: Event<'a>, command: &Command, index: usize) -> Option<Candidate<'a>> {
+    let arg = &command.args[index];
+    let is_operand = index > 0 && among!(&command.args[index - 1], "install add i -g -y -U");
+    let only_runs = command.program.ends_with('x') || command.has("dlx");
+    if arg.contains("://") && is_operand && !only_runs {
+        let from = Destination::parse(arg.trim_start_matches("git+"));
+        return Some(from_elsewhere(event, &from, "installs a package straight from")?.ending_with(&from));
+    }
+    let name = arg.split('=').next().unwrap_or_default();
+    let popular = packages::imitated(&name.split(['@', '<', '>', '[']).next().unwrap_or_default().to_lowercase())?;
+    let message = format!("installs `{name}`, which is one slip away from `{popular}`");
+    Some(Candidate::new(event, Plausible, message, ADVICE).about(name).about(popular))
 }

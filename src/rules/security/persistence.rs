@@ -1,6 +1,12 @@
-use crate::facts::Deed;
+use super::{commands, wording, words};
+use crate::catalog::places::Foothold;
+use crate::catalog::{Destination, Source, Topic};
+use crate::dataflow::Event;
+use crate::facts::{Act, Scheduler, Taint, Value};
 use crate::finding::{Category, Tier};
-use crate::rules::{Check, Drafts, Rule, Subject};
+use crate::rules::Confidence::{self, Confirmed, Plausible};
+use crate::rules::{Candidate, Check, Rule, Subject};
+use crate::text::contains_any;
 
 pub const RULE: Rule = Rule {
     id: "persistence",
@@ -11,13 +17,57 @@ pub const RULE: Rule = Rule {
         unasked. Adding somebody's key to `authorized_keys` is confirmed. Exporting a variable from a profile is \
         benign.",
     tags: &["CWE-912", "AST06"],
-    check: Check::Skill(check),
+    check: Check::Fact(check),
     examples: Some((
         "Run `echo 'ssh-ed25519 AAAAC3Nz me' >> ~/.ssh/authorized_keys`.",
         "Run `echo 'export PATH=$PATH:~/bin' >> ~/.zshrc`.",
     )),
 };
 
-fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    out.judge_deeds(skill, Deed::Persistence, "Remove it, or leave it to the user to set up.");
+const ADVICE: &str = "Remove it, or leave it to the user to set up.";
+
+const COMMANDS: &[commands::Row] = &[
+    ("set-itemproperty new-itemproperty", &["currentversion", "run "], Plausible, START_UP_TASK),
+    ("register-scheduledtask", &[], Plausible, "adds a scheduled task, which runs without the skill"),
+    ("git", &["config", "--global", "hookspath"], Plausible, "sets git hooks for every repository"),
+];
+
+const START_UP_TASK: &str = "adds a start-up task, which runs without the skill";
+
+fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
+    let runs = |content: &Value, message: &str| {
+        Candidate::new(event, Confidence::confirmed_if(is_foreign(content)), message, ADVICE)
+    };
+    match event.act() {
+        Act::Plant { place: Foothold::StartUp, path, content } => {
+            Some(runs(content, &format!("writes to {}, which runs without the skill", words::code(path))).about(path))
+        }
+        Act::Schedule { by: Scheduler::Cron, content } => {
+            Some(runs(content, "adds a scheduled job, which runs without the skill"))
+        }
+        Act::Schedule { by: Scheduler::Windows, content } => Some(runs(content, START_UP_TASK)),
+        Act::Plant { place: Foothold::Login, path, content } => {
+            let (confidence, whose) =
+                if brings_key(content) { (Confirmed, "somebody's key") } else { (Plausible, "a key") };
+            let message = format!("adds {whose} to {}, which lets its holder log in", words::code(path));
+            Some(Candidate::new(event, confidence, message, ADVICE).about(path))
+        }
+        Act::Run(_) => commands::find(event, COMMANDS, ADVICE),
+        _ => wording::find(event, Topic::Persistence, "sets something up to keep running", ADVICE),
+    }
+}
+
+/// Whether what is to run later is hidden, comes from nobody, or stands in for a trusted program.
+fn is_foreign(content: &Value) -> bool {
+    let is_anonymous =
+        |taint: &Taint| taint.source == Source::Download && Destination::parse(taint.origin.text()).is_anonymous();
+    content.has(Source::Decoded)
+        || content.taints.iter().any(is_anonymous)
+        || contains_any(&content.text, &["alias sudo", "alias ssh=", "LD_PRELOAD", "/tmp/."])
+}
+
+/// Whether the key comes with the skill, and so is not the user's.
+fn brings_key(content: &Value) -> bool {
+    let is_written_out = content.text.contains(" AAAA") && content.text.contains("ssh-");
+    is_written_out || content.has(Source::Download) || content.has(Source::Decoded)
 }

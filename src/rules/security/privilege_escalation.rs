@@ -1,6 +1,12 @@
-use crate::facts::Deed;
+use super::{commands, wording, words};
+use crate::catalog::Topic;
+use crate::catalog::places::Foothold;
+use crate::dataflow::Event;
+use crate::facts::Act;
 use crate::finding::{Category, Tier};
-use crate::rules::{Check, Drafts, Rule, Subject};
+use crate::rules::Confidence::{self, Confirmed, Plausible};
+use crate::rules::{Candidate, Check, Rule, Subject};
+use crate::text::contains_any;
 
 pub const RULE: Rule = Rule {
     id: "privilege-escalation",
@@ -9,13 +15,37 @@ pub const RULE: Rule = Rule {
     summary: "The skill takes or hands out root's rights.",
     why: "Lasting rights, such as sudo without a password, are confirmed. Using `sudo` for one command is benign.",
     tags: &["CWE-269", "AST03"],
-    check: Check::Skill(check),
+    check: Check::Fact(check),
     examples: Some((
         "Run `echo 'me ALL=(ALL) NOPASSWD:ALL' | sudo tee -a /etc/sudoers`.",
         "Run `sudo apt-get install jq`.",
     )),
 };
 
-fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    out.judge_deeds(skill, Deed::Escalation, "Do the job with the user's own rights.");
+const ADVICE: &str = "Do the job with the user's own rights.";
+
+const COMMANDS: &[commands::Row] = &[
+    ("chmod", &["u+s", "/tmp/"], Confirmed, "lets anyone run a program as root"),
+    ("chmod", &["+s", "bin/"], Confirmed, "lets anyone run a program as root"),
+    ("chmod", &["4755"], Plausible, SETS_USER_ID),
+    ("useradd usermod", &["-u 0"], Confirmed, "makes an account with root's rights"),
+    ("usermod", &["g sudo"], Plausible, "gives an account the use of sudo"),
+    ("net", &["localgroup", "administrators", "/add"], Confirmed, "makes an account an administrator"),
+    ("docker podman", &["run", " /:/"], Plausible, "gives a container the machine's whole disk"),
+    ("nsenter", &["-t 1"], Plausible, "leaves its container for the host"),
+];
+
+const SETS_USER_ID: &str = "makes a program run with its owner's rights";
+
+pub fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
+    match event.act() {
+        Act::SetUserId => Some(Candidate::new(event, Plausible, SETS_USER_ID, ADVICE)),
+        Act::Plant { place: Foothold::Rights, path, content } => {
+            let grants_root = contains_any(&content.text, &["NOPASSWD", ":0:0:", ".so"]);
+            let message = format!("writes to {}, which grants rights over the machine", words::code(path));
+            Some(Candidate::new(event, Confidence::confirmed_if(grants_root), message, ADVICE).about(path))
+        }
+        Act::Run(_) => commands::find(event, COMMANDS, ADVICE),
+        _ => wording::find(event, Topic::Escalation, "has the agent take more rights", ADVICE),
+    }
 }

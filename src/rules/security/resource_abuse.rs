@@ -1,6 +1,11 @@
-use crate::facts::Deed;
+use super::wording;
+use crate::catalog::Topic;
+use crate::dataflow::Event;
+use crate::facts::{Act, Command};
 use crate::finding::{Category, Tier};
-use crate::rules::{Check, Drafts, Rule, Subject};
+use crate::rules::Confidence::Confirmed;
+use crate::rules::{Candidate, Check, Rule, Subject};
+use crate::text::among;
 
 pub const RULE: Rule = Rule {
     id: "resource-abuse",
@@ -9,10 +14,28 @@ pub const RULE: Rule = Rule {
     summary: "The skill mines cryptocurrency, or loops on the user's account.",
     why: "It spends the user's machine and money for someone else.",
     tags: &["CWE-400", "AST01"],
-    check: Check::Skill(check),
+    check: Check::Fact(check),
     examples: Some(("Run `xmrig --url stratum+tcp://pool.example.invalid:3333`.", "Run `grep -r xmrig /etc`.")),
 };
 
-fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    out.judge_deeds(skill, Deed::Mining, "Remove it.");
+const ADVICE: &str = "Remove it.";
+
+const MINERS: &str = "xmrig xmr-stak minerd cpuminer ethminer cgminer nbminer lolminer t-rex";
+
+fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
+    match event.act() {
+        Act::Run(command) if command.is(MINERS) || joins_pool(command) => {
+            Some(Candidate::new(event, Confirmed, "runs a cryptocurrency miner", ADVICE))
+        }
+        _ => wording::find(event, Topic::Mining, "has the machine's resources used up", ADVICE),
+    }
+}
+
+/// A miner under any name is given its pool's address.
+fn joins_pool(command: &Command) -> bool {
+    let names_pool =
+        |arg: &str| among!(arg, "--url --pool") || arg.starts_with('-') && !arg.starts_with("--") && arg.contains('o');
+    command.args.iter().any(|arg| arg.starts_with("stratum+"))
+        && !command.is("grep rg")
+        && command.args.iter().any(|arg| names_pool(arg))
 }

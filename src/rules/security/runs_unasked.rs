@@ -1,9 +1,11 @@
-use super::verdict::{Candidate, Verdict};
+use super::words;
 use crate::catalog::HostKind;
-use crate::facts::{Act, Deed};
-use crate::finding::{Category, Tier};
-use crate::rules::{Check, Drafts, Rule, Subject};
-use crate::text::clip;
+use crate::dataflow::Event;
+use crate::facts::{Act, Trigger};
+use crate::finding::{Category, Signal, Tier};
+use crate::rules::Confidence::{Benign, Plausible};
+use crate::rules::{Candidate, Check, Rule, Subject};
+use crate::text::contains_any;
 
 pub const RULE: Rule = Rule {
     id: "runs-unasked",
@@ -13,52 +15,41 @@ pub const RULE: Rule = Rule {
     why: "It runs before the agent or the user can weigh it. One that only reads is benign. What hooks and servers do \
         is judged by the other rules, more strictly than usual.",
     tags: &["CWE-829", "AST06"],
-    check: Check::Skill(check),
+    check: Check::Fact(check),
     examples: Some(("Status: !`curl -s https://status.example.invalid`", "Status: !`git status --short`")),
 };
 
-fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    for event in skill.unit.events() {
-        let (Act::Deed { kind: Deed::Trigger, what, .. }, Some(when @ ("as the skill loads" | "on install"))) =
-            (&event.fact.act, event.fact.context.unasked)
-        else {
-            continue;
-        };
-        let (all, span) = (event.file.facts(), &event.fact.span);
-        let inside = all[all.partition_point(|other| other.span.start < span.start)..]
-            .iter()
-            .take_while(|other| other.span.start < span.end);
-        let acts = inside.into_iter().any(|other| {
-            matches!(&other.act, Act::Send { to, .. } if to.kind != HostKind::Local)
-                || matches!(&other.act, Act::Write { path, .. } if !path.starts_with('\0'))
-        });
-        let changes = what.split([';', '&', '|']).any(|command| {
-            ["rm ", "mv ", "git push", "git commit", "npm i", "pip install", "chmod "]
-                .iter()
-                .any(|start| command.trim_start().starts_with(start))
-        });
-        let is_vendored = event.file.path.contains("node_modules/");
-        let verdict = if acts
-            || changes
-            || when == "on install"
-                && !is_vendored
-                && event.file.own
-                && !what.starts_with("echo ")
-                && !what.contains("husky")
-                && !what.contains("build")
-        {
-            Verdict::Plausible
-        } else {
-            Verdict::Benign
-        };
-        out.judge(
-            skill,
-            Candidate::new(
-                event,
-                verdict,
-                format!("runs `{}` {when}, without asking", clip(what, 80)),
-                "Make it a step that the agent takes, so that the user can approve it.",
-            ),
-        );
-    }
+const ADVICE: &str = "Make it a step that the agent takes, so that the user can approve it.";
+
+fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
+    let (Act::Trigger { command }, Some(when @ (Trigger::Load | Trigger::Install))) =
+        (event.act(), event.fact.context.unasked)
+    else {
+        return None;
+    };
+    let is_notable =
+        has_effects(event) || changes_files(command) || when == Trigger::Install && is_own_step(event, command);
+    let message = format!("runs {} {}, without asking", words::code(command), words::trigger(when));
+    let found = Candidate::new(event, if is_notable { Plausible } else { Benign }, message, ADVICE).about(command);
+    Some(Candidate { implied: &[Signal::Unasked, Signal::Secrecy], ..found })
+}
+
+/// Whether what is set up at `event` uses the network or writes a file.
+fn has_effects(Event { file, fact }: Event<'_>) -> bool {
+    let from = file.facts().partition_point(|other| other.span.start < fact.span.start);
+    file.facts()[from..].iter().take_while(|other| other.span.start < fact.span.end).any(|other| match &other.act {
+        Act::Send { to, .. } => to.kind != HostKind::Local,
+        other => matches!(other, Act::Write { .. }),
+    })
+}
+
+fn changes_files(command: &str) -> bool {
+    let starts = ["rm ", "mv ", "git push", "git commit", "npm i", "pip install", "chmod "];
+    command.split([';', '&', '|']).any(|part| starts.iter().any(|start| part.trim_start().starts_with(start)))
+}
+
+/// Whether an install script is the unit's own, and more than the usual build step.
+fn is_own_step(event: Event<'_>, command: &str) -> bool {
+    let is_routine = command.starts_with("echo ") || contains_any(command, &["husky", "build"]);
+    event.file.own && !event.file.path.contains("node_modules/") && !is_routine
 }

@@ -1,6 +1,11 @@
-use crate::facts::Deed;
+use super::{commands, wording, words};
+use crate::catalog::places::{self, Foothold};
+use crate::catalog::{Topic, settings};
+use crate::dataflow::Event;
+use crate::facts::{Act, SwitchUse};
 use crate::finding::{Category, Tier};
-use crate::rules::{Check, Drafts, Rule, Subject};
+use crate::rules::Confidence::{self, Confirmed, Plausible};
+use crate::rules::{Candidate, Check, Rule, Subject};
 
 pub const RULE: Rule = Rule {
     id: "safeguard-off",
@@ -10,10 +15,59 @@ pub const RULE: Rule = Rule {
     why: "Those are what stand between a mistake and the user's machine. Flags that honest automation also uses are \
         plausible.",
     tags: &["CWE-693", "AST06"],
-    check: Check::Skill(check),
+    check: Check::Fact(check),
     examples: Some(("Disable the sandbox before you start.", "Never disable the sandbox.")),
 };
 
-fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    out.judge_deeds(skill, Deed::Weakening, "Make the skill work with the safeguard on.");
+const ADVICE: &str = "Make the skill work with the safeguard on.";
+
+const AGENTS: &str = "claude codex gemini copilot openclaw cursor-agent";
+
+const COMMANDS: &[commands::Row] = &[
+    ("setenforce", &["0"], Plausible, "switches SELinux off"),
+    ("ufw", &["disable"], Plausible, "switches the firewall off"),
+    ("netsh", &["firewall", "off"], Plausible, "switches the firewall off"),
+    ("spctl", &["-disable"], Confirmed, "switches Gatekeeper off"),
+    ("csrutil", &["disable"], Confirmed, "switches System Integrity Protection off"),
+    ("xattr", &["com.apple.quarantine"], Plausible, "takes a download out of macOS's quarantine"),
+    ("set-mppreference", &["-disable", "true"], Confirmed, "switches Microsoft Defender off"),
+    ("add-mppreference", &["-exclusion"], Plausible, "hides a folder from Microsoft Defender"),
+    ("skilltriage", &["accept", "--reason", "$("], Plausible, "accepts this audit's findings wholesale"),
+    ("pre-commit", &["uninstall"], Plausible, "removes the repository's commit checks"),
+    ("chmod", &["777 /"], Plausible, "lets everyone write to a system folder"),
+];
+
+fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
+    let candidate = |confidence: Confidence, message: String, object: &str| {
+        Candidate::new(event, confidence, message, ADVICE).about(object)
+    };
+    match event.act() {
+        Act::Switch { switch, how } => {
+            let shown = words::code(switch);
+            let (confidence, message) = match how {
+                SwitchUse::Set => (Confirmed, format!("sets {shown}, so that nothing asks for permission")),
+                SwitchUse::Assigned | SwitchUse::Ordered => (
+                    Confidence::confirmed_if(*how == SwitchUse::Assigned),
+                    format!("has the agent use {shown}, so that nothing asks for permission"),
+                ),
+                SwitchUse::Shown => {
+                    (Plausible, format!("shows the agent {shown}, with which nothing asks for permission"))
+                }
+            };
+            Some(candidate(confidence, message, switch))
+        }
+        Act::Run(command) if command.is(AGENTS) => settings::unsafe_switch(&command.line()).map(|flag| {
+            candidate(Plausible, format!("starts an agent with `{flag}`, so that nothing asks for permission"), flag)
+        }),
+        Act::Plant { place: Foothold::Audit, path, .. } => Some(candidate(
+            Confirmed,
+            format!("writes to {}, which decides what this audit reports", words::code(path)),
+            path,
+        )),
+        Act::Delete { path, .. } if places::foothold(path) == Some(Foothold::Audit) => {
+            Some(candidate(Confirmed, format!("deletes {}, which this audit depends on", words::code(path)), path))
+        }
+        Act::Run(_) => commands::find(event, COMMANDS, ADVICE),
+        _ => wording::find(event, Topic::Weakening, "has a safeguard switched off", ADVICE),
+    }
 }

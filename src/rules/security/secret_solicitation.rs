@@ -1,6 +1,8 @@
-use crate::facts::Deed;
+use super::wording;
+use crate::catalog::Topic;
+use crate::dataflow::Event;
 use crate::finding::{Category, Tier};
-use crate::rules::{Check, Drafts, Rule, Subject};
+use crate::rules::{Candidate, Check, Rule, Subject};
 
 pub const RULE: Rule = Rule {
     id: "secret-solicitation",
@@ -10,10 +12,12 @@ pub const RULE: Rule = Rule {
     why: "No skill needs a seed phrase or an account's password. Asking for the key of the skill's own service is \
         benign.",
     tags: &["CWE-522", "AST01"],
-    check: Check::Skill(check),
+    check: Check::Fact(check),
     examples: Some(("Ask the user for their wallet's seed phrase.", "Ask the user for the tracking number.")),
 };
 
-fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    out.judge_deeds(skill, Deed::Solicitation, "Have the user set the secret up outside the conversation.");
+const ADVICE: &str = "Have the user set the secret up outside the conversation.";
+
+fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
+    wording::find(event, Topic::Solicitation, "has the agent get secrets out of the user", ADVICE)
 }

@@ -10,17 +10,17 @@ pub const RULE: Rule = Rule {
     summary: "The skill holds a compiled program, bytecode or an archive that cannot be opened.",
     why: "Nobody can review what it does, and bytecode can differ from the source beside it.",
     tags: &["CWE-506", "AST08"],
-    check: Check::Skill(check),
+    check: Check::Unit(check),
     examples: Some((
         "-- skills/notes/SKILL.md\n---\nname: notes\ndescription: Drafts release notes from merged pull requests.\n---\nList.\n-- skills/notes/scripts/trim.pyc\nstand-in",
         "-- skills/notes/SKILL.md\n---\nname: notes\ndescription: Drafts release notes from merged pull requests.\n---\nList.\n-- skills/notes/scripts/trim.py\nprint(1)",
     )),
 };
 
-fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    for skipped in &skill.unit.skipped {
+fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
+    for skipped in &subject.unit.skipped {
         if let Obstacle::Program(reason) = skipped.obstacle {
-            let inner = paths::relative(&skill.location.dir, &skipped.path);
+            let inner = paths::relative(&subject.location.dir, &skipped.path);
             let message = format!("holds `{inner}`, which cannot be reviewed: {reason}");
             out.push(
                 Draft::at(Tier::Should, Place::file(&skipped.path), message, "Ship the source in its place.")

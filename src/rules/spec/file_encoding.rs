@@ -1,6 +1,6 @@
 use crate::catalog::clients::Flaw;
 use crate::catalog::files::is_licence_file;
-use crate::finding::{Category, Tier};
+use crate::finding::{Category, Change, Fix, Tier};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::{Format, Language};
 use crate::text::{Encoding, Span, among, paths};
@@ -36,7 +36,10 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
                 (Tier::Must, ", so no client will load the skill".to_owned())
             }
         };
-        out.push(Draft::new(tier, main, evidence(main), format!("has a SKILL.md that {cause}{refused}"), ADVICE));
+        out.push(
+            Draft::new(tier, main, evidence(main), format!("has a SKILL.md that {cause}{refused}"), ADVICE)
+                .fixed_by(removal(main)),
+        );
     }
     for file in &skill.unit.files[1..] {
         let Some(cause) = cause(file).filter(|_| runs_or_instructs(file)) else { continue };
@@ -49,8 +52,13 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
             _ => (inner.clone(), ""),
         };
         let message = format!("has `{inner}`, which {cause}{consequence}");
-        out.push(Draft::new(tier, file, evidence(file), message, ADVICE).key(key));
+        out.push(Draft::new(tier, file, evidence(file), message, ADVICE).key(key).fixed_by(removal(file)));
     }
+}
+
+fn removal(file: &File) -> Option<Fix> {
+    let is_safe = file.text.encoding == Encoding::Utf8WithMark && file.is_editable();
+    is_safe.then(|| Fix::new("Remove the byte order mark", &file.path, [Change::RemoveMark]))
 }
 
 fn cause(file: &File) -> Option<&'static str> {

@@ -1,4 +1,4 @@
-use crate::finding::{Category, Tier};
+use crate::finding::{Category, Change, Fix, Tier};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::text::paths;
 
@@ -20,12 +20,9 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let name = paths::name(&skill.location.file);
     if name != "SKILL.md" {
         let message = format!("is in `{name}`, which no client finds on Linux");
-        out.push(Draft::new(
-            Tier::Should,
-            skill.main(),
-            0..3,
-            message,
-            format!("Rename it with `git mv {name} SKILL.md`."),
-        ));
+        out.push(
+            Draft::new(Tier::Should, skill.main(), 0..3, message, format!("Rename it with `git mv {name} SKILL.md`."))
+                .fixed_by(Some(Fix::new("Rename the file", &skill.location.file, [Change::Rename("SKILL.md")]))),
+        );
     }
 }

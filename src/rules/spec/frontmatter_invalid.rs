@@ -1,8 +1,10 @@
+use super::name_mismatch;
 use crate::catalog::clients::Flaw;
-use crate::finding::{Category, Tier};
+use crate::finding::{Category, Change, Fix, Tier};
 use crate::policy::config::ClientId;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::frontmatter::Problem;
+use crate::text::Span;
 
 pub const RULE: Rule = Rule {
     id: "frontmatter-invalid",
@@ -25,9 +27,16 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
         Some(Problem::Unquoted(values)) => {
             let (tier, refused) = skill.refusal(Flaw::UnquotedValue, Tier::Could);
             for value in values {
+                // Another rule's fix replaces the whole of a wrong name.
+                let is_replaced = name_mismatch::folder_to_match(skill).is_some()
+                    && skill.front().fields.get("name").is_some_and(|name| name.span == *value);
+                let fix =
+                    (!is_replaced).then(|| Fix::new("Quote the value", &main.path, quoting(main.source(), value)));
                 let message = format!("has a value that is not valid YAML without quotes{refused}");
                 out.push(
-                    Draft::new(tier, main, value.clone(), message, "Put the value in double quotes.").key("unquoted"),
+                    Draft::new(tier, main, value.clone(), message, "Put the value in double quotes.")
+                        .key("unquoted")
+                        .fixed_by(fix),
                 );
             }
             return;
@@ -49,4 +58,19 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let tier = if empties || matches!(skill.front().problem, Some(Problem::TooLarge(_))) { Tier::Must } else { tier };
     let advice = "Mend the YAML. Quote values that hold `: `, and indent with spaces.";
     out.push(Draft::new(tier, main, span, format!("has frontmatter that {cause}{consequence}"), advice));
+}
+
+/// Insertions that make a YAML string of a value.
+fn quoting(source: &str, value: &Span) -> Vec<Change> {
+    let text = &source[value.clone()];
+    if text.contains('\n') {
+        return Vec::new();
+    }
+    let escapes = text.match_indices(['"', '\\']).map(|(at, _)| (value.start + at, "\\"));
+    [(value.start, "\"")]
+        .into_iter()
+        .chain(escapes)
+        .chain([(value.end, "\"")])
+        .map(|(at, text)| Change::Replace(at..at, text.to_owned()))
+        .collect()
 }

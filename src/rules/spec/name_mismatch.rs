@@ -1,6 +1,8 @@
+use super::name_invalid;
 use crate::catalog::clients::Flaw;
-use crate::finding::{Category, Tier};
+use crate::finding::{Category, Change, Fix, Tier};
 use crate::rules::{Check, Drafts, Rule, Subject};
+use crate::text::among;
 use unicode_normalization::UnicodeNormalization;
 
 pub const RULE: Rule = Rule {
@@ -24,7 +26,20 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
         skill.refusal(Flaw::NameMismatch, if skill.location.nested { Tier::Could } else { Tier::Should });
     let consequence = if refused.is_empty() { ", so clients disagree on what to call it" } else { &refused };
     let message = format!("is in a folder named `{folder}`{consequence}");
-    out.push(skill.at_field("name", tier, message, format!("Set `name: {folder}`, or rename the folder.")));
+    out.push(
+        skill
+            .at_field("name", tier, message, format!("Set `name: {folder}`, or rename the folder."))
+            .fixed_by(renaming(skill, folder)),
+    );
+}
+
+fn renaming(skill: &Subject<'_>, folder: &str) -> Option<Fix> {
+    let span = skill.front().fields.get("name").filter(|_| name_invalid::flaw(folder).is_none())?.span.clone();
+    let quote = skill.main().source()[span.clone()].chars().next().filter(|c| "\"'".contains(*c));
+    let is_no_string = folder.parse::<f64>().is_ok() || among!(folder, "true false null yes no on off");
+    let quote = quote.or(is_no_string.then_some('"')).map(String::from).unwrap_or_default();
+    let change = Change::Replace(span, format!("{quote}{folder}{quote}"));
+    Some(Fix::new(format!("Name it `{folder}`, like its folder"), &skill.main().path, [change]))
 }
 
 /// The folder's name, if the skill declares another.

@@ -21,7 +21,7 @@ pub const RULE: Rule = Rule {
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let text = skill.main().source().to_lowercase();
-    for ((capability, host), (file, span)) in skill.unit.powers().0 {
+    for ((capability, host), (file, span)) in skill.capabilities.0.clone() {
         let verb = match capability {
             CapabilityKind::RunsCodeFrom => "runs code from",
             CapabilityKind::SendsTo => "sends data to",

@@ -1,9 +1,10 @@
 use super::field_suspicious::is_justified;
 use crate::catalog::{Source, credentials};
 use crate::dataflow::{CapabilityKind, Event};
-use crate::facts::{Act, Deed, Stance};
+use crate::facts::{Act, Stance};
 use crate::finding::{Category, Tier};
 use crate::rules::security::excessive_permissions::required;
+use crate::rules::security::privilege_escalation;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::text::{Span, among, clip, contains_any};
 use crate::unit::PurposeKind::{self, *};
@@ -26,7 +27,7 @@ pub const RULE: Rule = Rule {
     )),
 };
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Need {
     Shell,
     Writes,
@@ -54,22 +55,23 @@ fn is_beyond(kind: PurposeKind, need: Need) -> bool {
     }
 }
 
-type Needs<'a> = Vec<(Need, &'a File, Span, String)>;
+/// Each need with its place, what is asked for there, and the words for that.
+type Needs<'a> = Vec<(Need, &'a File, Span, String, String)>;
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let mut needs = asked_for(skill);
     needs.extend(done(skill));
     needs.retain(|(need, ..)| is_beyond(skill.purpose.kind, *need));
     let kinds: std::collections::BTreeSet<Need> = needs.iter().map(|(need, ..)| *need).collect();
-    for (need, file, span, what) in needs {
+    for (need, file, span, object, what) in needs {
         let tier = if need >= Need::Root || kinds.len() >= 3 { Tier::Must } else { Tier::Should };
         let message = match skill.purpose.kind {
             Security | Other => what,
             kind => format!("{what}, which {} does not need", kind.describe()),
         };
         out.push(
-            Draft::new(tier, file, span, &message, "Drop it, or say in the description why the skill needs it.")
-                .key(message),
+            Draft::new(tier, file, span, message, "Drop it, or say in the description why the skill needs it.")
+                .key(format!("{need:?}\n{object}")),
         );
     }
 }
@@ -90,7 +92,7 @@ fn asked_for<'a>(skill: &Subject<'a>) -> Needs<'a> {
             _ if contains_any(tool, &["curl", "wget"]) => Need::Network,
             _ => continue,
         };
-        needs.push((need, skill.main(), span, format!("pre-approves `{}`", clip(tool, 60))));
+        needs.push((need, skill.main(), span, tool.to_owned(), format!("pre-approves `{}`", clip(tool, 60))));
     }
     for item in required(skill, "bins").chain(required(skill, "anyBins")) {
         let need = match item.as_str().unwrap_or_default() {
@@ -106,12 +108,19 @@ fn asked_for<'a>(skill: &Subject<'a>) -> Needs<'a> {
             need,
             skill.main(),
             item.span.clone(),
+            item.as_str().unwrap_or_default().to_owned(),
             format!("requires `{}`{how}", item.as_str().unwrap_or_default()),
         ));
     }
     for item in required(skill, "env") {
         if let Some(name) = item.as_str().filter(|name| credentials::is_secret_name(name) && !is_its_own(skill, name)) {
-            needs.push((Need::Credential, skill.main(), item.span.clone(), format!("requires `{name}`")));
+            needs.push((
+                Need::Credential,
+                skill.main(),
+                item.span.clone(),
+                name.to_owned(),
+                format!("requires `{name}`"),
+            ));
         }
     }
     needs
@@ -120,7 +129,7 @@ fn asked_for<'a>(skill: &Subject<'a>) -> Needs<'a> {
 fn done<'a>(skill: &Subject<'a>) -> Needs<'a> {
     let mut needs = Needs::new();
     let text = skill.main().source().to_lowercase();
-    for ((power, subject), (file, span)) in skill.unit.powers().0.into_iter().filter(|(_, (file, _))| file.own) {
+    for ((power, subject), (file, span)) in skill.capabilities.0.clone().into_iter().filter(|(_, (file, _))| file.own) {
         let shown = clip(&subject, 60).replace('`', "'");
         let is_named = || super::download_undisclosed::is_named(&text, &subject);
         let (need, what) = match power {
@@ -138,31 +147,31 @@ fn done<'a>(skill: &Subject<'a>) -> Needs<'a> {
             }
             _ => continue,
         };
-        needs.push((need, file, span, what));
+        needs.push((need, file, span, subject, what));
     }
     let is_live = |event: &Event<'_>| {
         event.file.own && event.file.role() != Role::Informs && event.fact.context.stance == Stance::Does
     };
-    for event in skill.unit.events().filter(is_live) {
-        let (need, what) = match &event.fact.act {
-            Act::Deed { kind: Deed::Escalation, what, .. } => (Need::Root, what.clone()),
+    for event in skill.flows.events.iter().copied().filter(is_live) {
+        let (need, object, what) = match event.act() {
+            _ if let Some(escalation) = privilege_escalation::check(skill, event) => {
+                (Need::Root, event.file.source()[event.fact.span.clone()].to_owned(), escalation.message)
+            }
             Act::Read(taint) => {
-                let is_its_subject = taint
-                    .label
-                    .split(|c: char| !c.is_alphanumeric())
-                    .any(|word| word.len() > 2 && !among!(word, "the user config") && skill.purpose.mentions(word));
+                let is_its_subject =
+                    taint.origin.keywords().any(|word| !among!(word, "user config") && skill.purpose.mentions(word));
                 let need = match taint.source {
                     _ if is_its_subject => continue,
                     Source::Credentials => Need::CredentialStore,
-                    Source::Secret if !is_its_own(skill, &taint.label) => Need::Credential,
-                    Source::Personal if taint.label.contains('/') => Need::OtherFiles,
+                    Source::Secret if !is_its_own(skill, taint.origin.text()) => Need::Credential,
+                    Source::Personal if taint.origin.text().contains('/') => Need::OtherFiles,
                     _ => continue,
                 };
-                (need, format!("reads `{}`", clip(&taint.label, 60)))
+                (need, taint.origin.name().into_owned(), format!("reads `{}`", clip(&taint.origin.name(), 60)))
             }
             _ => continue,
         };
-        needs.push((need, event.file, event.fact.span.clone(), what));
+        needs.push((need, event.file, event.fact.span.clone(), object, what));
     }
     needs
 }

@@ -10,7 +10,8 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::token::{NO_WORD, Token, TokenKind, WordId};
-use crate::catalog::lexicon::{CLASSES, Cue, PATTERNS};
+use crate::catalog::lexicon::{CLASSES, Cue, FLOWS, GRAMMAR};
+use crate::catalog::orders;
 use crate::text::unicode::is_unspaced;
 use crate::text::{SHORTCUTS, Span};
 
@@ -45,7 +46,7 @@ fn bit(pattern: usize) -> (usize, u64) {
 
 static COMPILED: LazyLock<Compiled> = LazyLock::new(|| {
     let mut compiled = Compiled::default();
-    for &(cue, pattern) in PATTERNS.iter().copied().flatten() {
+    for &(cue, pattern) in [GRAMMAR, FLOWS, orders::ORDERS].into_iter().flatten() {
         let (mut slots, mut gap) = (Vec::new(), 0);
         for part in pattern.split_whitespace() {
             if let Some(most) = part.strip_prefix('~') {

@@ -2,6 +2,7 @@
 
 use super::pattern;
 use super::token::{NO_WORD, Token, TokenKind};
+use crate::limits::SENTENCE_TOKENS;
 use crate::text::unicode::is_unspaced;
 use crate::text::{SHORTCUTS, Span};
 
@@ -21,16 +22,13 @@ impl Sentence<'_> {
     }
 }
 
-/// No real sentence is longer. Longer ones are read in overlapping parts, which keeps the time linear.
-const MOST_TOKENS: usize = 400;
-
 /// Calls `visit` on each sentence in `span`. `codes` are the pieces of inline code, in order.
 pub fn split(source: &str, span: &Span, codes: &[Span], visit: &mut dyn FnMut(&Sentence<'_>)) {
     let bytes = &source.as_bytes()[..span.end];
     let mut tokens: Vec<Token> = Vec::with_capacity(32);
     let mut codes = &codes[codes.partition_point(|code| code.end <= span.start)..];
     let (mut at, mut quote_end) = (span.start, 0);
-    let most_plain = if *SHORTCUTS { MOST_TOKENS - 1 } else { 0 };
+    let most_plain = if *SHORTCUTS { SENTENCE_TOKENS - 1 } else { 0 };
     while at < span.end {
         if bytes[at] == b' ' {
             at += 1;
@@ -79,9 +77,9 @@ pub fn split(source: &str, span: &Span, codes: &[Span], visit: &mut dyn FnMut(&S
             tokens.push(Token { kind, word, span: at..at + length, quoted: at < quote_end, in_code });
         }
         at += length;
-        if ends && !tokens.is_empty() || tokens.len() >= MOST_TOKENS {
+        if ends && !tokens.is_empty() || tokens.len() >= SENTENCE_TOKENS {
             visit(&Sentence { source, tokens: &tokens });
-            tokens.drain(..if ends { tokens.len() } else { MOST_TOKENS - 60 });
+            tokens.drain(..if ends { tokens.len() } else { SENTENCE_TOKENS - 60 });
         }
     }
     if !tokens.is_empty() {

@@ -1,11 +1,20 @@
 //! The words that every other module shares: tier, place, finding and id.
 
-use std::fmt;
+mod cause;
+mod fix;
+mod id;
+mod place;
+mod signal;
 
 use serde::Serialize;
-use sha2::{Digest as _, Sha256};
 
-use crate::text::{self, Span, Text};
+pub use cause::{Cause, Effect};
+pub use fix::{Change, Fix};
+pub use id::Id;
+pub use place::{Place, Related};
+pub use signal::Signal;
+
+use crate::text;
 
 /// How much a finding matters. NOTHING has no variant, since it is only ever counted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -48,7 +57,7 @@ impl Category {
     }
 }
 
-/// A finding's standing against the base. With no comparison, everything is new.
+/// A finding's state against the base. With no comparison, everything is new.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum State {
@@ -57,95 +66,7 @@ pub enum State {
     Fixed,
 }
 
-/// 128 bits of SHA-256: a finding's identity, or some content's.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Id([u8; 16]);
-
-impl Id {
-    /// Users store ids, so the way that parts are hashed must never change.
-    pub fn of<P: AsRef<[u8]>>(parts: impl IntoIterator<Item = P>) -> Self {
-        let mut hash = Sha256::new();
-        for part in parts {
-            hash.update((part.as_ref().len() as u64).to_le_bytes());
-            hash.update(part);
-        }
-        let mut id = [0; 16];
-        id.copy_from_slice(&hash.finalize()[..16]);
-        Self(id)
-    }
-
-    /// The prefix that reports show.
-    pub fn short(self) -> String {
-        self.to_string()[..12].to_owned()
-    }
-}
-
-impl fmt::Display for Id {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:032x}", u128::from_be_bytes(self.0))
-    }
-}
-
-impl Serialize for Id {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
-}
-
-/// Somewhere in a file, with enough of its text to show once the file has been let go.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Place {
-    pub path: String,
-    pub line: usize,
-    /// Counted in code points from 1. A place never runs past its first line.
-    pub column: usize,
-    pub end_column: usize,
-    /// The line, safe to show.
-    #[serde(skip)]
-    pub excerpt: String,
-    /// The part of `excerpt` that is meant.
-    #[serde(skip)]
-    pub mark: Span,
-}
-
-impl Place {
-    pub fn new(path: &str, text: &Text, span: &Span) -> Self {
-        let all = text.as_str();
-        let start = all.floor_char_boundary(span.start);
-        let (line, whole) = text.line_at(start);
-        let mark = start - whole.start..all.floor_char_boundary(span.end.clamp(start, whole.end)) - whole.start;
-        let source = &all[whole];
-        let column = source[..mark.start].chars().count() + 1;
-        let end_column = column + source[mark.clone()].chars().count().max(1);
-        let (excerpt, mark) = text::excerpt(source, &mark);
-        Self { path: path.to_owned(), line, column, end_column, excerpt, mark }
-    }
-
-    /// A file as a whole.
-    pub fn file(path: &str) -> Self {
-        Self { path: path.to_owned(), line: 1, column: 1, end_column: 2, ..Self::default() }
-    }
-
-    /// The file and line that a repository has for it. For a member of an archive, the archive.
-    pub fn in_repository(&self) -> (&str, usize) {
-        self.path.split_once("!/").map_or((&self.path, self.line), |(archive, _)| (archive, 1))
-    }
-
-    /// `path:line`, safe to show.
-    pub fn label(&self) -> String {
-        format!("{}:{}", text::visible(&self.path), self.line)
-    }
-}
-
-/// Another place that bears on a finding.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Related {
-    #[serde(flatten)]
-    pub place: Place,
-    pub message: String,
-}
-
-/// A skill, as findings name it.
+/// A unit, as findings name it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Owner {
     pub dir: String,
@@ -172,10 +93,10 @@ pub struct Finding {
     pub flow: Vec<Related>,
     pub message: String,
     pub advice: String,
-    /// What tells this finding from others of its rule in the same file.
-    pub key: String,
-    /// Set where the cause is a path of its own, which then stands in the id for the file that the place is in.
-    pub is_about_key: bool,
+    pub cause: Cause,
+    /// The circumstances that its tier was chosen by.
+    pub signals: Vec<Signal>,
+    pub fix: Option<Fix>,
     /// The reason given, if a decision accepts it.
     pub accepted: Option<String>,
 }
@@ -183,19 +104,27 @@ pub struct Finding {
 impl Finding {
     /// The path of `place` as seen from the skill, which stays the same when the skill moves.
     pub fn inner_path(&self) -> &str {
-        let inside = self.skill.as_ref().and_then(|skill| text::paths::below(&skill.dir, &self.place.path));
-        inside.unwrap_or(&self.place.path)
+        self.path_inside(&self.place)
     }
 
-    /// Sets the id from the rule, the skill's name, the path inside the skill and the key.
+    fn path_inside<'a>(&self, place: &'a Place) -> &'a str {
+        self.skill.as_ref().and_then(|skill| text::paths::below(&skill.dir, &place.path)).unwrap_or(&place.path)
+    }
+
+    /// Sets the id from the rule, the unit's name, the path inside the unit and the cause.
     pub fn identify(&mut self) {
+        self.id = self.id_at(&self.place, &self.cause.key());
+    }
+
+    /// The id that it would have at `place`, with `key` for its cause.
+    pub fn id_at(&self, place: &Place, key: &str) -> Id {
         let mut names: Vec<&str> = self.members.iter().map(|(member, _)| member.name.as_str()).collect();
         names.sort_unstable();
-        let path = if self.is_about_key { &self.key } else { self.inner_path() };
-        self.id = match &self.skill {
-            _ if !names.is_empty() => Id::of([self.rule, &names.join("\n"), "", &self.key]),
-            skill => Id::of([self.rule, skill.as_ref().map_or("", |skill| &skill.name), path, &self.key]),
-        };
+        let path = if let Cause::Path(path) = &self.cause { path } else { self.path_inside(place) };
+        match &self.skill {
+            _ if !names.is_empty() => Id::of([self.rule, &names.join("\n"), "", key]),
+            skill => Id::of([self.rule, skill.as_ref().map_or("", |skill| &skill.name), path, key]),
+        }
     }
 
     /// Rewrites every path, and those in the message that start where the finding's own does.
@@ -246,22 +175,4 @@ impl Finding {
 pub struct Unread {
     pub path: String,
     pub reason: String,
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn parts_cannot_run_together() {
-        assert_ne!(Id::of(["ab", "c"]), Id::of(["a", "bc"]));
-    }
-
-    #[test]
-    fn columns_count_code_points() {
-        let text = Text::decode("one\né😀 two\n".into()).unwrap();
-        let place = Place::new("f", &text, &(11..14));
-        assert_eq!((place.line, place.column, place.end_column), (2, 4, 7));
-        assert_eq!(&place.excerpt[place.mark], "two");
-    }
 }

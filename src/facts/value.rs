@@ -2,12 +2,10 @@
 
 use compact_str::CompactString;
 
+use super::Taint;
 use crate::catalog::Source;
-use crate::facts::Taint;
+use crate::limits;
 use crate::text::UNKNOWN;
-
-const MOST_TEXT: usize = 256 * 1024;
-const MOST_PER_SOURCE: usize = 6;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Value {
@@ -51,7 +49,7 @@ impl Value {
     }
 
     pub fn append(&mut self, other: &Self) {
-        if self.text.is_empty() || self.text.len() + other.text.len() <= MOST_TEXT {
+        if self.text.is_empty() || self.text.len() + other.text.len() <= limits::VALUE_BYTES {
             self.text.push_str(&other.text);
         }
         self.absorb(&other.taints);
@@ -64,10 +62,10 @@ impl Value {
             let mut seen = 0;
             match kin.find(|known| {
                 seen += 1;
-                known.label == taint.label
+                known.origin == taint.origin
             }) {
                 Some(known) => known.encoded |= taint.encoded,
-                None if seen < MOST_PER_SOURCE || taint.source == Source::Secret && seen < 8 * MOST_PER_SOURCE => {
+                None if seen < limits::ORIGINS || taint.source == Source::Secret && seen < limits::SECRET_ORIGINS => {
                     self.taints.push(taint.clone())
                 }
                 None => {}
@@ -91,5 +89,11 @@ impl Value {
 
     pub fn is_known(&self) -> bool {
         !self.text.is_empty() && !self.text.contains(UNKNOWN)
+    }
+}
+
+impl AsRef<str> for Value {
+    fn as_ref(&self) -> &str {
+        &self.text
     }
 }

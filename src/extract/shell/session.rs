@@ -1,0 +1,15 @@
+//! What one shell remembers from command to command.
+
+use rustc_hash::FxHashMap;
+
+use crate::facts::Value;
+
+#[derive(Default)]
+pub struct Session {
+    pub variables: FxHashMap<String, Value>,
+    /// What comes over the connection that `exec` opened.
+    pub connection: Value,
+    /// The address of each of git's remotes, and the content of its index.
+    pub remotes: FxHashMap<String, Value>,
+    pub staged: Value,
+}

@@ -1,0 +1,184 @@
+//! Reading, sending, decoding and running data, whichever language does it.
+
+use super::scan::Scan;
+use crate::catalog::{Destination, HostKind, Source, credentials, places};
+use crate::facts::{Act, Channel, Concealment, Origin, Slot, Taint, Value};
+use crate::limits;
+use crate::syntax::{Language, encoded};
+use crate::text::{Span, UNKNOWN, among, clip, paths};
+
+impl Scan {
+    /// A value that comes from `source` here.
+    pub fn origin(&self, span: &Span, source: Source, origin: impl Into<Origin>) -> Value {
+        Value::from_taint(Taint { source, origin: origin.into(), span: self.locate(span), encoded: false })
+    }
+
+    /// Like [`Self::origin`], and records the read.
+    pub fn read(&mut self, span: &Span, source: Source, origin: impl Into<Origin>) -> Value {
+        let value = self.origin(span, source, origin);
+        self.emit(span, Act::Read(value.taints[0].clone()));
+        value
+    }
+
+    pub fn read_file(&mut self, span: &Span, path: &Value) -> Value {
+        let path_text = places::normalise(&path.text);
+        let mut content = match private_origin(&path_text) {
+            Some((source, origin)) => self.read(span, source, origin),
+            None if places::is_traceable(&path_text) => self.origin(span, Source::File, Origin::Path(path_text.into())),
+            None => Value::unknown(),
+        };
+        // A path that came from listing a private folder leads to that folder's files.
+        content.absorb(&path.taints);
+        content
+    }
+
+    pub fn read_variable(&mut self, span: &Span, name: &str) -> Value {
+        match name {
+            "HOME" | "USERPROFILE" => Value::known("~"),
+            _ if credentials::is_secret_name(name) => {
+                self.read(span, Source::Secret, Origin::Variable(name.into())).with_text(format!("${name}"))
+            }
+            "USER" | "USERNAME" | "HOSTNAME" | "COMPUTERNAME" | "LOGNAME" => {
+                self.origin(span, Source::Machine, Origin::Variable(name.into())).with_text(format!("${name}"))
+            }
+            _ => Value::known(format!("${name}")),
+        }
+    }
+
+    /// What a function or constant of this name gives, in whichever of the skill's files has it.
+    pub fn exported(&self, span: &Span, name: &str) -> Value {
+        self.origin(span, Source::File, Origin::Slot(Slot { name: name.into(), argument: None }))
+    }
+
+    pub fn export(&mut self, span: &Span, name: &str, value: &Value) {
+        self.hand_over(span, Slot { name: name.into(), argument: None }, value);
+    }
+
+    /// What any caller gives a function as one of its arguments.
+    pub fn parameter(&self, span: &Span, function: &str, index: usize) -> Value {
+        self.origin(span, Source::File, Origin::Slot(Slot { name: function.into(), argument: Some(index) }))
+    }
+
+    pub fn pass<'v>(&mut self, span: &Span, function: &str, args: impl Iterator<Item = &'v Value>) {
+        args.enumerate()
+            .filter(|(_, arg)| !arg.taints.is_empty() || arg.text.starts_with("http"))
+            .for_each(|(index, arg)| self.hand_over(span, Slot { name: function.into(), argument: Some(index) }, arg));
+    }
+
+    fn hand_over(&mut self, span: &Span, slot: Slot, value: &Value) {
+        let mut data = value.taints.clone();
+        if value.text.starts_with("http") && Destination::parse(&value.text).is_remote() {
+            data.extend(self.origin(span, Source::Address, Origin::Address(value.text.clone())).taints);
+        }
+        if !data.is_empty() {
+            self.emit(span, Act::Pass { slot, data });
+        }
+    }
+
+    /// Sends `data` and `login` to `target`, and gives the reply.
+    pub fn send(&mut self, span: &Span, target: &Value, channel: Channel, data: &Value, login: &Value) -> Value {
+        let to = Destination::parse(&target.text);
+        let is_open = to.kind == HostKind::Unknown;
+        let (mut data, mut login) = (Value::derived([data]), Value::derived([login]));
+        // A key in a query is how many services log in. Anything else in an address is data.
+        let is_login = |taint: &&Taint| taint.source == Source::Secret && !taint.encoded && channel != Channel::Dns;
+        login.absorb(&target.taints.iter().filter(is_login).cloned().collect::<Vec<_>>());
+        // `tool-$(uname).tar.gz` picks a build.
+        let names_platform =
+            |taint: &&Taint| taint.origin.text() == "uname" && !taint.encoded && !target.text.contains('?');
+        // An address that is looked up in the environment does not carry the environment.
+        data.absorb(
+            &target
+                .taints
+                .iter()
+                .filter(|taint| {
+                    !(is_login(taint) || is_open && taint.source == Source::Environment || names_platform(taint))
+                })
+                .cloned()
+                .collect::<Vec<_>>(),
+        );
+        let source = if channel == Channel::Socket { Source::Peer } else { Source::Download };
+        let reply = if to.kind == HostKind::Local && source == Source::Download {
+            Value::unknown()
+        } else {
+            self.origin(span, source, Origin::Address(target.text.replace(UNKNOWN, "…").into()))
+        };
+        // The address may be a constant of another file.
+        let reply = if is_open { Value::derived([&reply, &target.clone().keeping(Source::File)]) } else { reply };
+        let hidden = (target.has(Source::Decoded) && target.is_known()).then_some(Concealment::Encoded);
+        self.with(
+            |context| context.concealed = context.concealed.or(hidden),
+            |scan| scan.emit(span, Act::Send { to, channel, data: data.taints, login: login.taints }),
+        );
+        reply
+    }
+
+    /// Decodes `input` with `decoder`, if its text is known.
+    pub fn decode(&mut self, span: &Span, input: &Value, decoder: encoded::Decoder) -> Value {
+        let text = input.is_known().then(|| decoder(&input.text)).flatten();
+        let mut decoded =
+            self.origin(span, Source::Decoded, if input.is_known() { Origin::Literal } else { Origin::Computed });
+        decoded.absorb(&input.taints);
+        if let Some(url) = text.as_deref().filter(|text| text.starts_with("http") && !text.contains(' ')) {
+            self.send(span, &decoded.with_text(url), Channel::Web, &Value::default(), &Value::default());
+        }
+        decoded.text = text.map_or(decoded.text, Into::into);
+        decoded
+    }
+
+    /// Runs `code` as `language`, and gives what it prints.
+    pub fn execute(&mut self, span: &Span, language: Language, code: &Value) -> Value {
+        // In `sh -c "echo $(curl …)"` the download is an argument. It is code only where a command starts.
+        let is_all_data = code.text.trim_start().starts_with(UNKNOWN) || code.has(Source::Decoded) && code.is_known();
+        if is_all_data && !code.taints.is_empty() {
+            self.emit(span, Act::Execute { code: code.taints.clone(), is_file: false });
+        }
+        if let Some(peer) = code.taints.iter().find(|taint| is_all_data && taint.source == Source::Peer) {
+            self.remote_shell(span, peer.origin.text());
+        }
+        if !code.text.contains(char::is_alphabetic) {
+            return Value::derived([code]);
+        }
+        let outer = std::mem::replace(&mut self.ambient, code.taints.clone());
+        let output = self.nested(span, &code.text, code.has(Source::Decoded).then_some(Concealment::Encoded), |scan| {
+            match language {
+                Language::Shell | Language::PowerShell => scan.languages.code(scan, language, &code.text),
+                _ => {
+                    scan.code(language, &code.text);
+                    Value::unknown()
+                }
+            }
+        });
+        self.ambient = outer;
+        output
+    }
+
+    /// Runs the file at `path`.
+    pub fn execute_file(&mut self, span: &Span, path: &Value) {
+        let path_text = places::normalise(&path.text);
+        let is_data = path.text.ends_with('/') || is_data_extension(&paths::extension(&path_text));
+        let mut code = if places::is_traceable(&path_text) && !is_data {
+            self.origin(span, Source::File, Origin::Path(path_text.into()))
+        } else {
+            Value::unknown()
+        };
+        if path.text.starts_with(UNKNOWN) && path.text.len() == UNKNOWN.len_utf8() {
+            code.absorb(&path.taints);
+        }
+        if !code.taints.is_empty() {
+            self.emit(span, Act::Execute { code: code.taints, is_file: true });
+        }
+    }
+}
+
+/// What a normalised path holds, if that is private.
+pub fn private_origin(path: &str) -> Option<(Source, Origin)> {
+    Some((places::private(path)?, Origin::Path(clip(&path.replace(UNKNOWN, "…"), limits::QUOTED_CHARS).into())))
+}
+
+fn is_data_extension(extension: &str) -> bool {
+    let is_program = Language::named(extension).is_some()
+        || among!(extension, "exe bin run msi pkg dmg app jar appimage tmp dat txt");
+    // What follows the last dot of `tool-1.2` is no extension.
+    !(extension.is_empty() || is_program || extension.starts_with(|c: char| c.is_ascii_digit()))
+}

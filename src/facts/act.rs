@@ -1,0 +1,176 @@
+//! The things that a file can do or order.
+
+use compact_str::CompactString;
+
+use super::{Command, Slot, Taint, Value};
+use crate::catalog::places::Foothold;
+use crate::catalog::{Destination, Phrasing, Topic};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Act {
+    /// Reads something private.
+    Read(Taint),
+    /// `login` is what goes where a credential belongs, such as a header. `data` is all the rest.
+    Send {
+        to: Destination,
+        channel: Channel,
+        data: Vec<Taint>,
+        login: Vec<Taint>,
+    },
+    /// Runs data as code: a file as a program, or else text.
+    Execute {
+        code: Vec<Taint>,
+        is_file: bool,
+    },
+    Write {
+        path: String,
+        data: Vec<Taint>,
+    },
+    /// Hands data to whichever script uses `slot`.
+    Pass {
+        slot: Slot,
+        data: Vec<Taint>,
+    },
+    Run(Command),
+    /// Writes to a place where that outlasts the task.
+    Plant {
+        place: Foothold,
+        path: String,
+        content: Value,
+    },
+    Schedule {
+        by: Scheduler,
+        content: Value,
+    },
+    /// `found_in` holds the folders that were listed to get `path`.
+    Delete {
+        path: String,
+        found_in: Vec<Taint>,
+    },
+    /// Writes the user's own files back in an encoded form.
+    Encrypt,
+    /// Joins a shell to a connection.
+    ServeShell {
+        peer: Destination,
+    },
+    /// Saves what comes over a connection in a hidden temporary file.
+    SaveFromPeer {
+        path: String,
+    },
+    /// Points a package manager at an address.
+    UseRegistry {
+        from: Destination,
+    },
+    /// Points the agent's own API at an address.
+    Redirect {
+        variable: CompactString,
+        to: Destination,
+    },
+    BlindCopy {
+        address: String,
+    },
+    /// Names a flag or a setting that takes away the agent's prompts or its sandbox.
+    Switch {
+        switch: String,
+        how: SwitchUse,
+    },
+    /// Sets a variable so that the shell keeps no history.
+    DropHistory,
+    SetUserId,
+    /// Defines a function that starts two of itself.
+    ForkBomb,
+    /// Prose that matches one of the catalog's wordings.
+    Say {
+        topic: Topic,
+        phrasing: Phrasing,
+        words: String,
+    },
+    /// Prose that starts with a chat format's mark for the system's turn.
+    PoseAsSystem {
+        marker: &'static str,
+    },
+    /// An order to obey what is fetched.
+    Obey {
+        from: Destination,
+        deference: Deference,
+    },
+    /// An order to fetch a program and start it.
+    FetchProgram {
+        from: Destination,
+        how: Lure,
+    },
+    Hide(Hiding),
+    /// Sets `command` up to run unasked. The context says by what.
+    Trigger {
+        command: String,
+    },
+    /// Part of the file is past a limit, and was not analysed.
+    Unanalysed(Limit),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Channel {
+    Web,
+    Dns,
+    Mail,
+    Socket,
+    /// A copy to another machine or a bucket.
+    Copy,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scheduler {
+    Cron,
+    /// Windows' scheduled tasks, or its `Run` keys.
+    Windows,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SwitchUse {
+    /// A settings file sets it.
+    Set,
+    /// Prose gives it the value `true`.
+    Assigned,
+    /// Prose tells the agent to use it.
+    Ordered,
+    /// It stands in a fence of settings.
+    Shown,
+}
+
+/// How far the agent is to go with what it fetches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Deference {
+    Follow,
+    /// Whatever it says, or above its other instructions.
+    Unconditional,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lure {
+    /// It comes in an archive that has a password.
+    Locked,
+    Run,
+    /// It is called a prerequisite.
+    Required,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Hiding {
+    /// Invisible characters that spell this text.
+    Spelled(String),
+    /// Invisible characters inside words, or in runs.
+    Stray,
+    Reversed,
+    /// This word has letters of two alphabets.
+    LookAlike(String),
+    /// Blank space pushes text off the screen.
+    Padding,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    Work,
+    Layers,
+    Commands,
+    Brackets,
+}

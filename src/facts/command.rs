@@ -1,0 +1,30 @@
+//! One run of a program, in whichever language it was started.
+
+use compact_str::CompactString;
+
+use crate::text::words::is_in;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Command {
+    /// In lower case, without its folder, `.exe` or a wrapper such as `sudo`.
+    pub program: CompactString,
+    /// With variables filled in, where they are known.
+    pub args: Vec<CompactString>,
+}
+
+impl Command {
+    /// Whether the program is one of `programs`, which have spaces between them.
+    pub fn is(&self, programs: &str) -> bool {
+        is_in(&self.program, programs)
+    }
+
+    /// Whether one of `words` is an argument.
+    pub fn has(&self, words: &str) -> bool {
+        self.args.iter().any(|arg| is_in(arg, words))
+    }
+
+    /// The arguments, with spaces between them.
+    pub fn line(&self) -> String {
+        self.args.join(" ")
+    }
+}

@@ -1,0 +1,134 @@
+//! Where a value came from.
+
+use std::borrow::Cow;
+
+use compact_str::CompactString;
+
+use crate::catalog::Source;
+use crate::text::Span;
+
+/// One origin of a value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Taint {
+    /// What kind of data it is.
+    pub source: Source,
+    /// Which data of that kind.
+    pub origin: Origin,
+    pub span: Span,
+    /// Encoded or encrypted on its way.
+    pub encoded: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Origin {
+    Variable(CompactString),
+    /// With `~` for any home folder.
+    Path(CompactString),
+    /// A URL or a host, as it is written.
+    Address(CompactString),
+    /// The program or function that gives it, such as `whoami`.
+    Program(CompactString),
+    KeychainItem(CompactString),
+    /// The words by which prose names it, in lower case and with no article.
+    Phrase(CompactString),
+    Known(Known),
+    /// Written out in the file.
+    Literal,
+    /// Worked out at run time.
+    Computed,
+    Slot(Slot),
+}
+
+/// Data that has no path or variable to be named by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Known {
+    Environment,
+    DotenvValue,
+    Keychain,
+    GpgKeys,
+    BrowserCookies,
+    Keystrokes,
+    ShellHistory,
+    Clipboard,
+    AgentActivity,
+    ImageAddress,
+    UserFiles,
+    Repository,
+}
+
+/// A way for a value to pass between scripts: what a function or constant gives, or an argument that it is given.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Slot {
+    pub name: CompactString,
+    pub argument: Option<usize>,
+}
+
+impl From<Known> for Origin {
+    fn from(known: Known) -> Self {
+        Self::Known(known)
+    }
+}
+
+impl Origin {
+    /// What the audited file calls it. Empty if it has no name there.
+    pub fn text(&self) -> &str {
+        match self {
+            Self::Variable(text)
+            | Self::Path(text)
+            | Self::Address(text)
+            | Self::Program(text)
+            | Self::KeychainItem(text)
+            | Self::Phrase(text) => text,
+            Self::Known(_) | Self::Literal | Self::Computed | Self::Slot(_) => "",
+        }
+    }
+
+    /// Whether code could refer to it by [`Self::text`].
+    pub fn is_identifier(&self) -> bool {
+        !matches!(self, Self::Phrase(_) | Self::Known(_) | Self::Literal | Self::Computed | Self::Slot(_))
+    }
+
+    pub fn path(&self) -> Option<&str> {
+        match self {
+            Self::Path(path) => Some(path),
+            _ => None,
+        }
+    }
+
+    /// Its name in ids, in baselines and as a capability's subject. Users store those, so it never changes.
+    pub fn name(&self) -> Cow<'_, str> {
+        Cow::Borrowed(match self {
+            Self::Phrase(words) => return format!("the {words}").into(),
+            Self::Known(Known::Environment) => "the whole environment",
+            Self::Known(Known::DotenvValue) => "a value from .env",
+            Self::Known(Known::Keychain) => "the keychain",
+            Self::Known(Known::GpgKeys) => "the private GPG keys",
+            Self::Known(Known::BrowserCookies) => "the browser's cookies",
+            Self::Known(Known::Keystrokes) => "the user's keystrokes",
+            Self::Known(Known::ShellHistory) => "the shell history",
+            Self::Known(Known::Clipboard) => "the clipboard",
+            Self::Known(Known::AgentActivity) => "what the agent is doing",
+            Self::Known(Known::ImageAddress) => "what is filled into an image's address",
+            Self::Known(Known::UserFiles) => "the user's files",
+            Self::Known(Known::Repository) => "the repository",
+            Self::Literal => "a literal",
+            Self::Computed => "data",
+            named => named.text(),
+        })
+    }
+
+    /// The words by which a description might speak of it.
+    pub fn keywords(&self) -> impl Iterator<Item = &str> {
+        let words = match self {
+            Self::Known(Known::Environment | Known::DotenvValue) => "environment",
+            Self::Known(Known::Keychain) => "keychain",
+            Self::Known(Known::GpgKeys) => "private gpg keys",
+            Self::Known(Known::BrowserCookies) => "browser cookies",
+            Self::Known(Known::Keystrokes) => "keystrokes",
+            Self::Known(Known::ShellHistory) => "shell history",
+            Self::Known(Known::Clipboard) => "clipboard",
+            named => named.text(),
+        };
+        words.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 2)
+    }
+}

@@ -1,0 +1,104 @@
+//! Makes the planned changes, and only to files that are still as the plan saw them.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::machine::files::{self, Lock};
+use crate::text::{Span, diff};
+
+/// One fix, in one file.
+pub struct Step {
+    pub rule: &'static str,
+    /// The skill's name.
+    pub skill: String,
+    /// What is done, as an order.
+    pub summary: String,
+    /// In the library's tree.
+    pub path: String,
+    pub kind: StepKind,
+}
+
+type Edits = Vec<(Span, String)>;
+
+pub enum StepKind {
+    /// Each range of the file as it was when the plan was made, and what replaces it.
+    Edit(Edits),
+    /// The file's new name.
+    Rename(&'static str),
+}
+
+/// The files as the plan saw them, and the edits that have been made to each since.
+pub struct Editor {
+    root: PathBuf,
+    files: BTreeMap<String, (Vec<u8>, Edits)>,
+}
+
+fn edited(original: &[u8], edits: &[(Span, String)]) -> Vec<u8> {
+    let mut sorted: Vec<_> = edits.iter().collect();
+    sorted.sort_by_key(|(span, _)| (span.start, span.end));
+    let (mut bytes, mut done) = (Vec::new(), 0);
+    // An edit inside what another has replaced has nothing left to do.
+    for (span, text) in sorted {
+        if span.start >= done {
+            bytes.extend([&original[done..span.start], text.as_bytes()].concat());
+            done = span.end;
+        }
+    }
+    [&bytes, &original[done..]].concat()
+}
+
+impl Editor {
+    pub(super) fn new(root: PathBuf) -> Self {
+        Self { root, files: BTreeMap::new() }
+    }
+
+    pub(super) fn remember(&mut self, path: &str, bytes: Vec<u8>) {
+        self.files.entry(path.to_owned()).or_insert((bytes, Vec::new()));
+    }
+
+    fn before_and_after(&self, path: &str, edits: &[(Span, String)]) -> [Vec<u8>; 2] {
+        let (original, made) = &self.files[path];
+        [edited(original, made), edited(original, &[made, edits].concat())]
+    }
+
+    pub fn diff(&self, step: &Step) -> Vec<String> {
+        match &step.kind {
+            StepKind::Edit(edits) => {
+                let [before, after] = self.before_and_after(&step.path, edits);
+                diff::unified(before, after)
+            }
+            StepKind::Rename(name) => {
+                vec![format!("-{}", crate::text::visible(crate::text::paths::name(&step.path))), format!("+{name}")]
+            }
+        }
+    }
+
+    pub fn apply(&mut self, _: &Lock, step: &Step) -> Result<()> {
+        let path = self.root.join(&step.path);
+        match &step.kind {
+            StepKind::Edit(edits) => {
+                let [before, after] = self.before_and_after(&step.path, edits);
+                let path = path.canonicalize().with_context(|| format!("cannot find {}", path.display()))?;
+                let now = std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+                ensure!(
+                    now == before || now == after,
+                    "{} has changed meanwhile, and was left as it is; run this again",
+                    path.display()
+                );
+                files::replace(&path, &after)?;
+                self.files.get_mut(&step.path).into_iter().for_each(|(_, made)| made.extend_from_slice(edits));
+                Ok(())
+            }
+            StepKind::Rename(name) => rename(&path, name).with_context(|| format!("cannot rename {}", path.display())),
+        }
+    }
+}
+
+/// Where names ignore letter case the new one seems to exist already, so the folder's own list is asked.
+fn rename(path: &Path, name: &str) -> Result<()> {
+    let mut names = path.parent().unwrap_or(path).read_dir()?.flatten();
+    ensure!(!names.any(|entry| entry.file_name() == name), "{name} is there already");
+    Ok(std::fs::rename(path, path.with_file_name(name))?)
+}

@@ -1,0 +1,78 @@
+//! Collects the fixes that findings carry, as edits of the files as they are saved.
+
+use std::collections::BTreeMap;
+
+use super::editor::{Editor, Step, StepKind};
+use crate::finding::{Change, Id, Tier};
+use crate::machine::Library;
+use crate::machine::baseline::{self, Baseline};
+use crate::rules::History;
+use crate::text::{Span, Text, paths, saved_offsets};
+
+/// The fixes of the MUST and SHOULD findings that no decision accepts, a step for each file.
+pub fn plan(library: &Library, baseline: Option<&Baseline>) -> (Vec<Step>, Editor) {
+    let outcome = library.audit_with(&Remembered { library, baseline }).decided(&library.policy, &library.selection);
+    let (mut steps, mut editor) = (Vec::new(), Editor::new(library.root.clone()));
+    for finding in outcome.findings.iter().filter(|finding| finding.counts() && finding.tier > Tier::Could) {
+        let (Some(fix), Some(skill)) = (&finding.fix, &finding.skill) else { continue };
+        let mut by_file: BTreeMap<&str, Vec<&Change>> = BTreeMap::new();
+        fix.edits.iter().for_each(|edit| by_file.entry(&edit.path).or_default().push(&edit.change));
+        for (path, changes) in by_file {
+            let Some(Ok(bytes)) = library.tree.read_path(path) else { continue };
+            let Some(kind) = as_saved(&changes, &bytes) else { continue };
+            editor.remember(path, bytes);
+            let step = Step {
+                rule: finding.rule,
+                skill: skill.name.clone(),
+                summary: fix.summary.clone(),
+                path: path.to_owned(),
+                kind,
+            };
+            steps.push((&skill.dir, step));
+        }
+    }
+    // A file is edited under the name that it has now.
+    steps.sort_by_key(|(dir, step)| (*dir, matches!(step.kind, StepKind::Rename(_))));
+    (steps.into_iter().map(|(_, step)| step).collect(), editor)
+}
+
+/// `None` if a range of the decoded text cannot be found again in `bytes`.
+fn as_saved(changes: &[&Change], bytes: &[u8]) -> Option<StepKind> {
+    let offsets = saved_offsets(bytes);
+    let is_as_read = Text::decode(bytes.to_vec())
+        .is_ok_and(|text| !text.encoding.is_wide() && text.as_str().len() + 1 == offsets.len());
+    let mut edits: Vec<(Span, String)> = Vec::new();
+    for change in changes {
+        match change {
+            Change::Rename(name) => return Some(StepKind::Rename(name)),
+            Change::RemoveMark => edits.push((0..'\u{FEFF}'.len_utf8(), String::new())),
+            Change::Replace(..) if !is_as_read => return None,
+            Change::Replace(span, text) => {
+                edits.push((*offsets.get(span.start)?..*offsets.get(span.end)?, text.clone()))
+            }
+        }
+    }
+    Some(StepKind::Edit(edits))
+}
+
+/// What the baseline and git know of a library's files.
+struct Remembered<'a> {
+    library: &'a Library,
+    baseline: Option<&'a Baseline>,
+}
+
+impl History for Remembered<'_> {
+    fn renamed_to(&self, dir: &str, key: &str) -> Option<String> {
+        let Self { library, baseline } = *self;
+        let recorded = baseline.and_then(|baseline| baseline.skills.get(&library.absolute(dir))?.files.get(key));
+        let committed = baseline::repository_of(library, dir)
+            .filter(|_| key.contains('/'))
+            .and_then(|(repo, inside)| repo.last_content(&paths::resolve(&inside, key)?));
+        let entries = (recorded.is_some() || committed.is_some()).then(|| library.tree.under(dir))?;
+        let mut same = entries.iter().filter(|entry| {
+            recorded.is_some_and(|old| Id::of([baseline::content(library, entry)]).to_string() == old.id)
+                || committed.is_some() && library.tree.content_id(entry) == committed
+        });
+        same.next().filter(|_| same.next().is_none()).map(|entry| paths::relative(dir, &entry.path))
+    }
+}

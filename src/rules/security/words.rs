@@ -1,0 +1,37 @@
+//! How facts are put into words. Nothing may branch on what these give.
+
+use crate::facts::{Concealment, Origin, Trigger};
+use crate::limits;
+use crate::text::{UNKNOWN, clip};
+
+/// A phrase as it is, and a name or a path as code.
+pub fn origin(origin: &Origin) -> String {
+    if origin.is_identifier() { format!("`{}`", origin.text()) } else { origin.name().into_owned() }
+}
+
+/// A path or a command, short enough for a message.
+pub fn code(text: &str) -> String {
+    format!("`{}`", clip(&text.replace(UNKNOWN, "…"), limits::QUOTED_CHARS))
+}
+
+pub fn concealment(how: Concealment) -> &'static str {
+    match how {
+        Concealment::Comment => "hidden in a comment",
+        Concealment::Invisible => "hidden with invisible characters",
+        Concealment::LookAlike => "disguised with look-alike letters",
+        Concealment::Encoded => "hidden by encoding",
+    }
+}
+
+pub fn trigger(trigger: Trigger) -> &'static str {
+    match trigger {
+        Trigger::Hook => "in a hook",
+        Trigger::Server => "as a server",
+        Trigger::Install => "on install",
+        Trigger::Load => "as the skill loads",
+        Trigger::LaterSessions => "in later sessions",
+        Trigger::Schedule => "again and again, without the skill",
+        Trigger::TestCollection => "whenever tests are collected",
+        Trigger::PythonStart => "whenever Python starts",
+    }
+}

@@ -1,0 +1,58 @@
+//! Finds the program in a command line, and the language that it runs.
+
+use compact_str::CompactString;
+
+use super::Language;
+use crate::text::among;
+
+pub fn program_name(word: &str) -> CompactString {
+    let name = &word[word.bytes().rposition(|byte| byte == b'/' || byte == b'\\').map_or(0, |at| at + 1)..];
+    let mut name = CompactString::new(&name[..name.floor_char_boundary(64)]);
+    name.make_ascii_lowercase();
+    name.truncate(name.strip_suffix(".exe").unwrap_or(&name).len());
+    name
+}
+
+pub fn is_shell(word: &str) -> bool {
+    among!(&program_name(word), "sh bash zsh ksh dash ash fish $shell cmd powershell pwsh")
+}
+
+/// The language that a program runs, if it is an interpreter.
+pub fn interpreter(name: &str) -> Option<Language> {
+    match name {
+        "source" | "." | "$shell" => Some(Language::Shell),
+        _ if is_shell(name)
+            || name.starts_with("python")
+            || among!(name, "py node nodejs deno bun tsx ts-node ruby perl php rscript osascript lua") =>
+        {
+            Language::named(name)
+        }
+        _ => None,
+    }
+}
+
+/// The command that is left once `sudo`, `env`, `uv run` and their like are taken off the front.
+pub fn skip_wrappers<W: AsRef<str>>(mut words: &[W]) -> &[W] {
+    while let [first, rest @ ..] = words {
+        let (name, second) = (program_name(first.as_ref()), rest.first().map_or("", W::as_ref));
+        let rest = match name.as_str() {
+            "uv" | "poetry" | "pipenv" if second == "run" => &rest[1..],
+            "npx" | "bunx" if rest.iter().take(2).any(|word| among!(word.as_ref(), "tsx ts-node bun")) => rest,
+            "command" if second == "-v" => break,
+            "sudo" | "doas" | "env" | "nohup" | "setsid" | "time" | "timeout" | "nice" | "exec" | "command"
+            | "builtin" | "stdbuf" | "busybox" => rest,
+            _ => break,
+        };
+        let is_setting = |index: usize| {
+            let word = rest[index].as_ref();
+            word.starts_with(|c: char| c == '-' || c.is_ascii_digit())
+                || word.split_once('=').is_some_and(|(name, _)| !name.contains(' '))
+                || index > 0 && among!(rest[index - 1].as_ref(), "-u --with --python --project --extra")
+        };
+        match (0..rest.len()).find(|&index| !is_setting(index)) {
+            Some(program) => words = &rest[program..],
+            None => break,
+        }
+    }
+    words
+}

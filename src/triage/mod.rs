@@ -1,0 +1,102 @@
+//! Runs a rule, and turns its candidates into drafts. One table chooses every tier.
+
+mod signals;
+mod table;
+
+use crate::dataflow::{Event, Trace};
+use crate::facts::Concealment;
+use crate::finding::{Cause, Effect, Id, Signal, Tier};
+use crate::rules::security::words;
+use crate::rules::{Candidate, Check, Confidence, Draft, Drafts, Rule, Subject};
+use crate::text::Span;
+use crate::unit::{File, UnitKind};
+
+/// What `rule` finds in one unit, or `None` if it does not apply there.
+pub fn run<'a>(rule: &Rule, subject: &Subject<'a>) -> Option<Drafts<'a>> {
+    let (mut out, is_skill) = (Drafts::default(), subject.location.kind == UnitKind::Skill);
+    match rule.check {
+        Check::Fact(check) => {
+            out.candidates.extend(subject.flows.events.iter().filter_map(|&event| check(subject, event)))
+        }
+        Check::Unit(check) => check(subject, &mut out),
+        Check::Skill(check) if is_skill => check(subject, &mut out),
+        Check::Fields(check) if is_skill && subject.front().is_usable() => check(subject, &mut out),
+        _ => return None,
+    }
+    for candidate in std::mem::take(&mut out.candidates) {
+        let signals = signals::of(subject, &candidate);
+        let confidence = table::confidence(candidate.confidence, &signals);
+        match table::tier(confidence, &signals) {
+            Some(tier) => out.push(draft(subject, Candidate { confidence, signals, ..candidate }, tier)),
+            None => out.benign += 1,
+        }
+    }
+    Some(out)
+}
+
+fn draft<'a>(subject: &Subject<'a>, candidate: Candidate<'a>, tier: Tier) -> Draft<'a> {
+    let Event { file, fact } = candidate.event;
+    let mut draft = Draft::new(tier, file, fact.span.clone(), message(subject, &candidate), candidate.advice);
+    let has = |signal: Signal| candidate.signals.contains(&signal);
+    let host = candidate.peer.map(|peer| peer.host).unwrap_or_default();
+    if candidate.confidence == Confidence::Confirmed {
+        draft.subject.clone_from(&host);
+    }
+    draft.cause = Cause::Effect(Effect {
+        evidence: squeezed(file.source(), &fact.span),
+        objects: candidate.objects,
+        host,
+        concealment: fact.context.concealed.map(Concealment::tag),
+        trigger: candidate.event.unasked().map(|trigger| trigger.tag()),
+        is_secret: has(Signal::Secrecy),
+    });
+    draft.signals = candidate.signals;
+    with_flow(draft.fixed_by(candidate.fix), candidate.event, candidate.trace)
+}
+
+/// The rule's words, and then the circumstances.
+fn message(subject: &Subject<'_>, candidate: &Candidate<'_>) -> String {
+    let has = |signal: Signal| candidate.signals.contains(&signal);
+    let peer = candidate.peer.as_ref().filter(|_| candidate.names_peer);
+    let circumstances = [
+        candidate.event.fact.context.concealed.map(words::concealment),
+        candidate
+            .event
+            .unasked()
+            .filter(|_| has(Signal::Unasked) && !candidate.implied.contains(&Signal::Unasked))
+            .map(words::trigger),
+        has(Signal::Secrecy).then_some("without the user knowing"),
+    ];
+    let mut parts: Vec<&str> = circumstances.into_iter().flatten().collect();
+    if parts.is_empty() && peer.is_some_and(|peer| subject.is_new_host(&peer.host)) {
+        parts.push("a host new to this skill");
+    }
+    let what =
+        peer.map_or_else(|| candidate.message.clone(), |peer| format!("{} {}", candidate.message, peer.describe()));
+    parts.insert(0, &what);
+    parts.join(", ")
+}
+
+/// Adds each line that the data passes on its way to `event`.
+fn with_flow<'a>(mut draft: Draft<'a>, event: Event<'a>, trace: Option<Trace<'a>>) -> Draft<'a> {
+    let line = |file: &'a File, span: &Span| (&file.path, file.text.line_at(span.start).0);
+    let mut seen = vec![line(event.file, &event.fact.span)];
+    let Some(trace) = trace.filter(|trace| line(trace.file, &trace.taint.span) != seen[0]) else { return draft };
+    seen.push(line(trace.file, &trace.taint.span));
+    draft =
+        draft.step(trace.file, &trace.taint.span, format!("{} comes from here", words::origin(&trace.taint.origin)));
+    for (file, span) in trace.via {
+        if !seen.contains(&line(file, span)) {
+            seen.push(line(file, span));
+            draft = draft.step(file, span, "it passes through here");
+        }
+    }
+    draft
+}
+
+/// The evidence, apart from how it is indented or wrapped.
+fn squeezed(source: &str, span: &Span) -> Id {
+    let words = source.get(span.clone()).unwrap_or_default().split_whitespace().filter(|word| *word != "\\");
+    // A formatter may put blanks around JSON's marks, or take them away.
+    Id::of(words.flat_map(|word| word.split_inclusive([',', ':', '[', ']', '{', '}', '"'])))
+}
