@@ -20,6 +20,8 @@ mod manual;
 mod online;
 mod policy;
 mod property;
+#[cfg(unix)]
+mod released;
 mod rules;
 mod sarif;
 mod saved;

@@ -23,6 +23,8 @@ pub struct Finding {
     pub message: String,
     pub evidence: String,
     pub advice: String,
+    /// The reason of the decision in force. Only `--all-findings` lists such a finding.
+    pub accepted: Option<String>,
 }
 
 impl Finding {
