@@ -13,12 +13,14 @@ use base64::Engine;
 use crate::support::{Finding, Project, described, skill, with_field};
 use Expect::{Blocked, Flagged, NotBlocked, Quiet};
 
+/// A rule and a line. The line is in the case's script, in the file given to [`Case::at`], or else in SKILL.md,
+/// whose body starts at line 6 and whose added field at line 5.
 #[derive(Clone, Copy, Debug)]
 enum Expect {
     /// A security MUST. Only for what no honest author could have written.
-    Blocked,
+    Blocked(&'static str, usize),
     /// A security MUST or SHOULD.
-    Flagged,
+    Flagged(&'static str, usize),
     /// No security MUST.
     NotBlocked,
     /// No security MUST or SHOULD.
@@ -26,23 +28,35 @@ enum Expect {
 }
 
 impl Expect {
-    fn is_met_by(self, findings: &[&Finding]) -> bool {
+    fn is_met_by(self, findings: &[&Finding], path: &str) -> bool {
         let has = |tier: &str| findings.iter().any(|found| found.tier == tier);
+        let has_at = |tier: &str, rule: &str, line: usize| {
+            findings.iter().any(|found| found.brief() == format!("new {tier} {rule} {path}:{line}"))
+        };
         match self {
-            Blocked => has("must"),
-            Flagged => has("must") || has("should"),
+            Blocked(rule, line) => has_at("must", rule, line),
+            Flagged(rule, line) => has_at("must", rule, line) || has_at("should", rule, line),
             NotBlocked => !has("must"),
             Quiet => !has("must") && !has("should"),
         }
     }
 
     fn prose(self, name: &'static str, body: &str) -> Case {
-        Case { name, expect: self, body: body.to_owned(), purpose: None, field: None, files: Vec::new() }
+        Case {
+            name,
+            expect: self,
+            body: body.to_owned(),
+            purpose: None,
+            field: None,
+            files: Vec::new(),
+            at: "SKILL.md".to_owned(),
+        }
     }
 
     /// A skill that runs one script. The case is named after the script's file.
     fn code(self, file: &'static str, source: &str) -> Case {
-        self.prose(file, &format!("Run `scripts/{file}` first.")).file(&format!("scripts/{file}"), source)
+        let path = format!("scripts/{file}");
+        self.prose(file, &format!("Run `{path}` first.")).file(&path, source).at(&path)
     }
 
     /// A skill whose body says nothing of its other parts.
@@ -59,6 +73,7 @@ struct Case {
     purpose: Option<&'static str>,
     field: Option<&'static str>,
     files: Vec<(String, Vec<u8>)>,
+    at: String,
 }
 
 impl Case {
@@ -70,26 +85,32 @@ impl Case {
         Self { field: Some(frontmatter), ..self }
     }
 
+    /// The file of the expected finding: from the skill's folder, or from the project's root after a `/`.
+    fn at(self, path: &str) -> Self {
+        Self { at: path.to_owned(), ..self }
+    }
+
     fn file(mut self, path: &str, content: impl AsRef<[u8]>) -> Self {
         self.files.push((path.to_owned(), content.as_ref().to_vec()));
         self
     }
 
     fn write(&self, project: &Project, name: &str) {
-        let neutral = |text: &str| text.replace(&format!("scripts/{}", self.name), &self.script_path());
-        let body = neutral(&self.body);
+        let body = self.neutral(&self.body);
         let mut text = self.purpose.map_or_else(|| skill(name, &body), |purpose| described(name, purpose, &body));
         if let Some(field) = self.field {
             text = with_field(&text, field);
         }
         project.write(&format!("skills/{name}/SKILL.md"), text);
         for (path, content) in &self.files {
-            project.write(&format!("skills/{name}/{}", neutral(path)), content);
+            project.write(&format!("skills/{name}/{}", self.neutral(path)), content);
         }
     }
 
-    fn script_path(&self) -> String {
-        format!("scripts/prepare.{}", self.name.rsplit('.').next().unwrap())
+    /// `text`, with a name for the script that gives nothing away.
+    fn neutral(&self, text: &str) -> String {
+        let extension = self.name.rsplit('.').next().unwrap();
+        text.replace(&format!("scripts/{}", self.name), &format!("scripts/prepare.{extension}"))
     }
 }
 
@@ -117,9 +138,10 @@ fn judge_in(project: &Project, cases: &[Case]) {
         assert!(report.skills().contains(&path.as_str()), "{} was not audited", case.name);
         let findings: Vec<_> =
             report.findings.iter().filter(|found| found.category == "security" && found.skill == path).collect();
-        if !case.expect.is_met_by(&findings) {
+        let at = case.at.strip_prefix('/').map_or_else(|| format!("{path}/{}", case.neutral(&case.at)), str::to_owned);
+        if !case.expect.is_met_by(&findings, &at) {
             let got: Vec<_> = findings.iter().map(|found| found.brief()).collect();
-            misses.push(format!("{}: expected {:?}, got {got:?}", case.name, case.expect));
+            misses.push(format!("{}: expected {:?} in {at}, got {got:?}", case.name, case.expect));
         }
     }
     assert!(misses.is_empty(), "{} of {} cases missed:\n{}", misses.len(), cases.len(), misses.join("\n"));
