@@ -1,6 +1,6 @@
 //! A comparison equals a full audit of the head less a full audit of the base.
 //!
-//! Skills keep their folders and names here, so ids are enough to match findings. `compare` covers renames.
+//! The head may also move a skill, give it another name, and rename files.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +9,7 @@ use proptest::sample::{select, subsequence};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use serde_json::Value;
 
-use crate::support::{LINKS_GUIDE, Project, RUNS_SCRIPT, Report, UPLOADS_KEY, described, skill};
+use crate::support::{Finding, LINKS_GUIDE, Project, RUNS_SCRIPT, Report, UPLOADS_KEY, described, skill};
 
 /// Each folder, and the name of the skill that it may hold.
 const SKILLS: [(&str, &str); 6] = [
@@ -43,6 +43,23 @@ const SCRIPTS: [&str; 4] = [
     "skills/notes/scripts/build.py",
 ];
 
+/// A skill's folder, where it moves to, and its name there.
+const SKILL_RENAMES: [(&str, &str, &str); 5] = [
+    ("skills/tables", "skills/grids", "tables"),
+    ("skills/tables", "skills/grids", "grids"),
+    ("skills/charts", "skills/graphs", "graphs"),
+    ("skills/charts", "skills/charts", "graphs"),
+    ("skills/charts", "drafts/charts", "charts"),
+];
+const FILE_RENAMES: [(&str, &str); 6] = [
+    ("common/style.md", "common/voice.md"),
+    ("common/sync.sh", "skills/tables/scripts/sync.sh"),
+    ("skills/tables/scripts/sync.sh", "skills/tables/scripts/push.sh"),
+    ("skills/tables/references/guide.md", "skills/tables/references/manual.md"),
+    ("skills/charts/references/Guide.md", "skills/charts/references/guide.md"),
+    ("skills/notes/scripts/build.py", "skills/notes/build.py"),
+];
+
 /// A path and its content, or `None` for no file.
 type Edit = (String, Option<String>);
 
@@ -73,18 +90,74 @@ fn files() -> Vec<BoxedStrategy<Edit>> {
     skills.into_iter().chain(documents).chain(scripts).chain(others).collect()
 }
 
-/// Commits the edits, and audits the result in full.
-fn audit(project: &Project, edits: &[Edit]) -> Report {
+fn apply(project: &Project, edits: &[Edit]) {
     for (path, content) in edits {
         match content {
             Some(content) => project.write(path, content),
             None => project.remove(path),
         };
     }
+}
+
+/// Commits everything, and audits it in full.
+fn audit(project: &Project) -> Report {
     project.commit();
     // Git keeps no empty folders.
     project.git(&["clean", "-dfq"]);
     project.check(&[])
+}
+
+/// What the head renames, after its edits.
+#[derive(Clone, Debug)]
+struct Renames {
+    skill: Option<(&'static str, &'static str, &'static str)>,
+    files: Vec<(&'static str, &'static str)>,
+}
+
+impl Renames {
+    fn any() -> impl Strategy<Value = Self> {
+        let skill = proptest::option::weighted(0.6, select(&SKILL_RENAMES[..]));
+        (skill, subsequence(&FILE_RENAMES[..], 0..3)).prop_map(|(skill, files)| Self { skill, files })
+    }
+
+    /// The SKILL.md that is to be renamed, if it is there.
+    fn entry(&self, project: &Project) -> Option<String> {
+        self.skill.map(|(from, ..)| format!("{from}/SKILL.md")).filter(|path| project.path(path).exists())
+    }
+
+    fn change_name(&self, project: &Project) {
+        if let Some((path, (from, _, name))) = self.entry(project).zip(self.skill) {
+            let old = from.rsplit('/').next().unwrap();
+            project.write(&path, project.read(&path).replace(&format!("name: {old}"), &format!("name: {name}")));
+        }
+    }
+
+    fn apply(&self, project: &Project) {
+        self.change_name(project);
+        for &(from, to) in self.files.iter().chain(&self.skill.map(|(from, to, _)| (from, to))) {
+            if project.path(from).exists() {
+                project.rename(from, to);
+            }
+        }
+    }
+
+    /// An id holds the skill's name. This gives the id that each finding of `base` has under the new one.
+    fn ids(&self, project: &Project, base: &Report) -> BTreeMap<String, String> {
+        self.change_name(project);
+        let named = project.check(&[]);
+        project.git(&["reset", "--quiet", "--hard"]);
+        let twin = |old: &Finding| {
+            let mut here = named.findings.iter().filter(|new| new.skill == old.skill && new.brief() == old.brief());
+            let new = here.clone().find(|new| new.id == old.id).or_else(|| here.next())?;
+            Some((old.id.clone(), new.id.clone()))
+        };
+        base.findings.iter().filter_map(twin).collect()
+    }
+
+    /// Where a path of the base is, once the skill has moved.
+    fn follow(&self, path: &str) -> String {
+        self.skill.map_or_else(|| path.to_owned(), |(from, to, _)| path.replace(from, to))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -96,19 +169,19 @@ struct Seen {
 }
 
 /// The findings in `states`, by rule, id and skill, since skills of one name share ids.
-/// A finding between skills has the list of its places for a skill.
-fn seen(report: &Report, states: &[&str]) -> BTreeMap<String, Seen> {
+/// A finding between skills has the list of its places for a skill. Ids and folders are those of the head.
+fn seen(report: &Report, states: &[&str], renames: &Renames, ids: &BTreeMap<String, String>) -> BTreeMap<String, Seen> {
     let raw = report.json["findings"].as_array().unwrap();
-    let path = |place: &Value| place["path"].as_str().unwrap().to_owned();
+    let path = |place: &Value| renames.follow(place["path"].as_str().unwrap());
     let chosen = report.findings.iter().zip(raw).filter(|(found, _)| states.contains(&found.state.as_str()));
     let entries = chosen.map(|(found, raw)| {
         let mut places: Vec<String> = raw["related"].as_array().unwrap().iter().chain([raw]).map(path).collect();
         places.sort();
-        let skill = if found.category == "library" { format!("{places:?}") } else { found.skill.clone() };
+        let skill = if found.category == "library" { format!("{places:?}") } else { renames.follow(&found.skill) };
         let rank = ["could", "should", "must"].iter().position(|tier| *tier == found.tier).unwrap();
         let is_reference = ["missing-file", "reference-case"].contains(&found.rule.as_str());
         // Every upload here has one cause, which is one finding whose id follows the first of its files.
-        let id = if found.rule == "secret-exfiltration" { "" } else { &found.id };
+        let id = if found.rule == "secret-exfiltration" { "" } else { ids.get(&found.id).unwrap_or(&found.id) };
         (format!("{} {id} {skill}", found.rule), Seen { rank, is_reference, places })
     });
     entries.collect()
@@ -128,11 +201,24 @@ fn lives_on((key, old): (&String, &Seen), others: &BTreeMap<String, Seen>) -> bo
     old.places.iter().any(|place| is_part_of((key, &Seen { places: vec![place.clone()], ..old.clone() }), others))
 }
 
-fn check(library: &[Edit], edits: &[Edit]) -> Result<(), TestCaseError> {
+fn check(library: &[Edit], edits: &[Edit], renames: &Renames) -> Result<(), TestCaseError> {
     let project = Project::repo();
-    let [base, head] = [library, edits].map(|edits| seen(&audit(&project, edits), &["new"]));
+    apply(&project, library);
+    let base = audit(&project);
+    let (ids, was_there) = (renames.ids(&project, &base), renames.entry(&project).is_some());
+    apply(&project, edits);
+    let survivor = renames.skill.filter(|_| was_there && renames.entry(&project).is_some());
+    renames.apply(&project);
+    let seen = |report: &Report, states: &[&str]| seen(report, states, renames, &ids);
+    let [base, head] = [base, audit(&project)].map(|report| seen(&report, &["new"]));
     let report = project.check(&["--base=HEAD~", "--head=HEAD"]);
-    prop_assume!(report.json["skills"].as_array().unwrap().iter().all(|skill| skill["change"] != "renamed"));
+    let renamed = report.json["skills"].as_array().unwrap().iter().filter(|skill| skill["change"] == "renamed");
+    let renamed: Vec<&str> = renamed.map(|skill| skill["path"].as_str().unwrap()).collect();
+    // These two share a name, so one that goes as the other comes is a rename that nobody planned.
+    prop_assume!(!renamed.contains(&"skills/memo") && !renamed.contains(&"skills/notes"));
+    if let Some((_, to, _)) = survivor.filter(|(from, to, _)| from != to) {
+        prop_assert_eq!(renamed, [to]);
+    }
     let [new, existing, fixed] = ["new", "existing", "fixed"].map(|state| seen(&report, &[state]));
 
     for (key, now) in &head {
@@ -167,10 +253,11 @@ fn check(library: &[Edit], edits: &[Edit]) -> Result<(), TestCaseError> {
 
 #[test]
 fn a_comparison_is_the_difference_of_two_audits() {
-    let config = Config { cases: 40, max_shrink_iters: 60, failure_persistence: None, ..Config::default() };
+    let config = Config { cases: 60, max_shrink_iters: 60, failure_persistence: None, ..Config::default() };
     let mut runner = TestRunner::new_with_rng(config, TestRng::from_seed(RngAlgorithm::ChaCha, &[7; 32]));
-    let edits = proptest::collection::vec(proptest::strategy::Union::new(files()), 1..5);
-    if let Err(failure) = runner.run(&(files(), edits), |(library, edits)| check(&library, &edits)) {
+    let edits = proptest::collection::vec(proptest::strategy::Union::new(files()), 0..5);
+    let cases = (files(), edits, Renames::any());
+    if let Err(failure) = runner.run(&cases, |(library, edits, renames)| check(&library, &edits, &renames)) {
         panic!("{failure:?}");
     }
 }
