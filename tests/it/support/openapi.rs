@@ -2,16 +2,28 @@
 //!
 //! The description is 13 MB, so it is not kept here. `.ci/run` gets it, and names it in `GITHUB_OPENAPI`.
 
+use std::io::Write;
 use std::sync::LazyLock;
 
 use serde_json::Value;
 
 use super::server::{Reply, Request};
 
+const SKIPPED: &str = "skipped: the OpenAPI check, since GITHUB_OPENAPI is not set; .ci/run sets it";
+
 static DESCRIPTION: LazyLock<Option<Value>> = LazyLock::new(|| {
-    let path = std::env::var_os("GITHUB_OPENAPI")?;
+    let Some(path) = std::env::var_os("GITHUB_OPENAPI") else {
+        // The test runner hides what `eprintln!` says in a test that passes.
+        writeln!(std::io::stderr(), "{SKIPPED}").unwrap();
+        return None;
+    };
     Some(serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap())
 });
+
+#[test]
+fn ci_never_skips_the_check() {
+    assert!(DESCRIPTION.is_some() || !std::env::var("CI").is_ok_and(|value| value == "true"), "{SKIPPED}");
+}
 
 /// The ways in which an exchange departs from the description. A reply may leave fields out.
 pub fn departures(request: &Request, reply: &Reply) -> Vec<String> {
