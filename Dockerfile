@@ -14,8 +14,8 @@ WORKDIR /build
 COPY Cargo.toml Cargo.lock build.rs ./
 COPY src src
 RUN target="$(uname -m)-unknown-linux-musl" \
-    && cargo build --release --locked --bin skilltriage --target "$target" \
-    && install -D "target/$target/release/skilltriage" /image/usr/local/bin/skilltriage \
+    && cargo build --profile dist --locked --bin skilltriage --target "$target" \
+    && install -D "target/$target/dist/skilltriage" /image/usr/local/bin/skilltriage \
     && install -d -m 1777 /image/tmp
 
 # No USER and no WORKDIR: the runner needs root to write its files, and chooses the folder itself.

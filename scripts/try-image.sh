@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds the Dockerfile with buildah, checks the image's size, and runs it as GitHub's runner would
-# on a depth-1 checkout of a pull request. It compiles a release build, so .ci/run leaves it out.
+# on a depth-1 checkout of a pull request. It compiles a dist build, so .ci/run leaves it out.
 #
 # Usage: scripts/try-image.sh [OPTIONS FOR `buildah build`...]
 #   RUST_IMAGE  the image to compile in (default: the Dockerfile's)

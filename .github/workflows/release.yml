@@ -117,7 +117,7 @@ jobs:
           - { runner: macos-15-intel, target: x86_64-apple-darwin, program: skilltriage }
           - { runner: windows-2025, target: x86_64-pc-windows-msvc, program: skilltriage.exe }
     env:
-      PROGRAM: target/${{ matrix.target }}/release/${{ matrix.program }}
+      PROGRAM: target/${{ matrix.target }}/dist/${{ matrix.program }}
       RUST: ${{ needs.plan.outputs.rust }}
       TARGET: ${{ matrix.target }}
       # So that the program needs no Visual C++ runtime.
@@ -131,7 +131,7 @@ jobs:
       - name: Build
         run: |
           rustup toolchain install "$RUST" --profile minimal --target "$TARGET" --no-self-update
-          cargo "+$RUST" build --release --locked --target "$TARGET"
+          cargo "+$RUST" build --profile dist --locked --target "$TARGET"
       - name: Audit the examples
         run: |
           "$PROGRAM" check --fail-on never examples
