@@ -13,7 +13,7 @@ const SKIPPED: &str = "skipped: the OpenAPI check, since GITHUB_OPENAPI is not s
 
 static DESCRIPTION: LazyLock<Option<Value>> = LazyLock::new(|| {
     let Some(path) = std::env::var_os("GITHUB_OPENAPI") else {
-        // The test runner hides what `eprintln!` says in a test that passes.
+        #[expect(clippy::explicit_write, reason = "the runner hides what `eprintln!` says in a test that passes")]
         writeln!(std::io::stderr(), "{SKIPPED}").unwrap();
         return None;
     };
