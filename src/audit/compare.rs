@@ -6,7 +6,8 @@ use rayon::prelude::*;
 
 use super::changes::{Changes, is_plain};
 use super::links::{self, Links};
-use super::tree_audit::{Audited, TreeAudit, at_configured_tier};
+use super::outcome::Audited;
+use super::tree_audit::{TreeAudit, at_configured_tier};
 use super::{Change, Comparison, Detail, Outcome, PolicyFrom, Selection, decide, pairing, policy, states, vendored};
 use crate::finding::{Place, State, Tier};
 use crate::net::Prober;

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::PolicyEdit;
-use super::tree_audit::Audited;
+
 use crate::dataflow::Capability;
 use crate::finding::{Finding, Id, State, Tier, Unread};
 use crate::policy::config::ClientId;
@@ -95,6 +95,14 @@ pub struct Comparison {
     pub base_always_loaded: usize,
     pub base_listings: Vec<Usage>,
     pub policy_edits: Vec<PolicyEdit>,
+}
+
+/// What is kept of one skill once its files have been let go.
+pub struct Audited {
+    pub summary: SkillSummary,
+    pub findings: Vec<Finding>,
+    pub unread: Vec<Unread>,
+    pub benign: usize,
 }
 
 #[derive(Clone, Debug, Default)]

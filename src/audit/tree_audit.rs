@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use super::outcome::Audited;
 use super::{Detail, Outcome, Outside, Selection, SkillSummary, Tokens};
 use crate::catalog::files::is_skill_file;
 use crate::dataflow::{Capabilities, Flows};
 use crate::finding::{Category, Finding, Owner, Unread};
 use crate::policy::{CONFIG_PATH, Config};
 use crate::rules::{self, BaseUnit, Check, Drafts, History, Library, Rule, Subject};
-use crate::source::{Resolved, Tree};
+use crate::source::{EntryKind, Resolved, Tree};
 use crate::syntax::frontmatter::Frontmatter;
 use crate::text::visible;
 use crate::triage;
@@ -21,14 +22,6 @@ pub struct TreeAudit<'a> {
     contents: &'a Contents,
     detail: Detail,
     pub history: Option<&'a dyn History>,
-}
-
-/// What is kept of one skill once its files have been let go.
-pub struct Audited {
-    pub summary: SkillSummary,
-    pub findings: Vec<Finding>,
-    pub unread: Vec<Unread>,
-    pub benign: usize,
 }
 
 impl<'a> TreeAudit<'a> {
@@ -87,13 +80,15 @@ impl<'a> TreeAudit<'a> {
             summary.capabilities = capabilities.list(|_| true);
             summary.gains = capabilities.list(|key| before.is_some_and(|before| !before.capabilities.contains(key)));
         }
-        let unread = unit
-            .skipped
-            .iter()
-            .map(|skipped| Unread { path: skipped.path.clone(), reason: skipped.reason().to_owned() })
-            .collect();
+        let unread =
+            unit.skipped.iter().map(|skipped| self.unread(&skipped.path, skipped.reason().to_owned())).collect();
         let seen = look(&subject);
         (metadata, Audited { summary, findings, unread, benign }, seen)
+    }
+
+    fn unread(&self, path: &str, reason: String) -> Unread {
+        let is_link = self.tree.get(path).is_some_and(|entry| matches!(entry.kind, EntryKind::Link(_)));
+        Unread { path: path.to_owned(), reason, is_link }
     }
 
     /// Makes findings of a rule's drafts, at the tier that the config gives that rule.
@@ -132,7 +127,7 @@ impl<'a> TreeAudit<'a> {
         }
         let (mut unread, mut drafts) = (Vec::new(), Drafts::default());
         for (path, why) in self.layout.closed.iter().filter(|(path, _)| selection.holds(path)) {
-            unread.push(Unread { path: path.clone(), reason: why.reason() });
+            unread.push(self.unread(path, why.reason()));
             drafts.push(rules::security::unread_file::closed(path, why));
         }
         findings.append(&mut self.finish(&rules::security::unread_file::RULE, drafts, None));

@@ -175,4 +175,6 @@ impl Finding {
 pub struct Unread {
     pub path: String,
     pub reason: String,
+    #[serde(skip)]
+    pub is_link: bool,
 }

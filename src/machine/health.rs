@@ -314,7 +314,7 @@ fn urls(skill: &AuditedSkill, dead: Vec<&Finding>, answers: Option<&BTreeMap<Str
         );
     };
     let stale = |finding: &Finding| {
-        let fault = answers.get(&finding.cause.key()).and_then(Answer::fault).unwrap_or_default();
+        let fault = answers.get(&*finding.cause.key()).and_then(Answer::fault).unwrap_or_default();
         let checked = format!("Checked at: {}", Timestamp::now().strftime("%Y-%m-%d %H:%M UTC"));
         let details = vec![
             format!("Found in: {}", at(&finding.place, &skill.path)),

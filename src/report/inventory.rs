@@ -9,6 +9,7 @@ use crate::finding::Tier;
 use crate::limits;
 use crate::machine::{AuditedSkill, Entry, Inventory};
 use crate::text::{clip, count, paths, thousands, visible};
+use crate::unit::listing::Measure;
 
 const BAR_CELLS: usize = 10;
 const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
@@ -50,7 +51,8 @@ fn always_loaded(entry: &Entry) -> usize {
 
 /// The tightest budget in tokens, and whose it is. Where no client has one, the library's own total.
 fn budget(outcome: &Outcome) -> (usize, String) {
-    let tightest = outcome.listings.iter().filter(|usage| usage.unit == "tokens").min_by_key(|usage| usage.limit);
+    let tightest =
+        outcome.listings.iter().filter(|usage| usage.unit == Measure::Tokens).min_by_key(|usage| usage.limit);
     tightest.map_or((outcome.always_loaded.max(1), "all".to_owned()), |usage| {
         (usage.limit.max(1), format!("{}'s budget", usage.name))
     })

@@ -15,8 +15,9 @@ pub mod vetting;
 pub use base::BaseUnit;
 pub use candidate::{Candidate, Confidence};
 pub use draft::{Draft, Drafts};
+use unicode_normalization::UnicodeNormalization;
 
-use crate::catalog::clients::{self, Flaw};
+use crate::catalog::clients::{self, Client, Flaw};
 use crate::dataflow::{Capabilities, Event, Flows};
 use crate::finding::{Category, Tier};
 use crate::policy::Config;
@@ -63,7 +64,7 @@ pub enum Check {
 impl Rule {
     /// The command that reports it.
     pub fn command(&self) -> &'static str {
-        if vetting::RULES.iter().any(|rule| rule.id == self.id) { "vet" } else { "check" }
+        if vetting::is_vet_only(self.id) { "vet" } else { "check" }
     }
 }
 
@@ -102,6 +103,13 @@ impl<'a> Subject<'a> {
         self.layout.clients_of(self.location)
     }
 
+    /// The folder's name, if the skill declares another.
+    pub fn folder_to_match(&self) -> Option<&'a str> {
+        let (name, folder) = (self.front().name()?, self.location.folder.as_deref()?);
+        let linked_as = self.location.aliases.iter().map(|alias| crate::text::paths::name(alias));
+        (!linked_as.chain([folder]).any(|folder| name.nfkc().eq(folder.nfkc()))).then_some(folder)
+    }
+
     /// A finding at a frontmatter field.
     pub fn at_field(&self, key: &str, tier: Tier, message: impl Into<String>, advice: impl Into<String>) -> Draft<'a> {
         Draft::new(tier, self.main(), self.front().span_of(key), message, advice)
@@ -110,7 +118,7 @@ impl<'a> Subject<'a> {
     /// The tier of a flaw, and the end of a sentence that names the target clients that refuse it.
     pub fn refusal(&self, flaw: Flaw, tolerated: Tier) -> (Tier, String) {
         let refusing = clients::refusing(self.clients(), flaw);
-        let by_all = refusing.len() == self.clients().len() && !refusing.iter().any(|name| name.starts_with("older"));
+        let by_all = self.clients().iter().all(|&id| Client::of(id).refuses.contains(&flaw));
         match refusing.len() {
             0 => (tolerated, String::new()),
             _ => (

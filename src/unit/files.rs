@@ -5,8 +5,8 @@ use std::ops::Deref;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use super::Location;
 use super::content::Content;
-use super::{Location, Reference};
 use crate::catalog::files::{is_licence_file, is_skill_file};
 use crate::facts::{How, Trigger};
 use crate::finding::{Id, Place};
@@ -79,6 +79,23 @@ impl File {
             _ => Role::Informs,
         }
     }
+}
+
+/// What a mention leads to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Target {
+    Found(String),
+    /// It exists in the skill, under a name in other letter case.
+    OtherCase(String),
+    Missing,
+}
+
+pub struct Reference {
+    pub file: usize,
+    pub mention: usize,
+    /// The path as seen from the skill's folder, however it was written.
+    pub key: String,
+    pub target: Target,
 }
 
 /// Why a file was not read.

@@ -14,7 +14,15 @@ pub struct Usage {
     pub name: &'static str,
     pub used: usize,
     pub limit: usize,
-    pub unit: &'static str,
+    pub unit: Measure,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Measure {
+    Tokens,
+    Skills,
+    Characters,
 }
 
 impl Usage {
@@ -23,7 +31,12 @@ impl Usage {
     }
 
     pub fn describe(&self) -> String {
-        format!("{} of {} {}", thousands(self.used), thousands(self.limit), self.unit)
+        let unit = match self.unit {
+            Measure::Tokens => "tokens",
+            Measure::Skills => "skills",
+            Measure::Characters => "characters",
+        };
+        format!("{} of {} {unit}", thousands(self.used), thousands(self.limit))
     }
 }
 
@@ -38,11 +51,11 @@ pub fn measure(metadata: &[&Metadata], clients: &[ClientId], context_tokens: usi
                 let cut = |metadata: &&Metadata| {
                     metadata.tokens * chars(metadata).min(description_chars) / chars(metadata).max(1)
                 };
-                (listed().map(cut).sum(), context_tokens / 100 * percent, "tokens")
+                (listed().map(cut).sum(), context_tokens / 100 * percent, Measure::Tokens)
             }
-            Listing::Fixed { skills, .. } if listed().count() > skills => (listed().count(), skills, "skills"),
+            Listing::Fixed { skills, .. } if listed().count() > skills => (listed().count(), skills, Measure::Skills),
             Listing::Fixed { chars: limit, overhead_chars, .. } => {
-                (listed().map(|metadata| chars(metadata) + overhead_chars).sum(), limit, "characters")
+                (listed().map(|metadata| chars(metadata) + overhead_chars).sum(), limit, Measure::Characters)
             }
         };
         Some(Usage { client: client.id, name: client.name, used, limit, unit })

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::files::Skipped;
 use super::layout::Closed;
-use super::references::Resolver;
+use super::resolver::Resolver;
 use super::{Contents, File, Layout, Location, Obstacle, Reach, Reference, Target, Unit, opaque};
 use crate::catalog::files::{PLUGIN_FILES, is_skill_file};
 use crate::facts::{Act, Anchor, How, Trigger};

@@ -11,14 +11,15 @@ pub mod manifest;
 mod metadata;
 mod opaque;
 mod purpose;
-mod references;
+mod reference;
+mod resolver;
 mod scope;
 
 pub use content::Contents;
-pub use files::{File, Obstacle, Reach, Role, Unit};
+pub use files::{File, Obstacle, Reach, Reference, Role, Target, Unit};
 pub use kind::UnitKind;
 pub use layout::{Closed, Layout, Location};
 pub use metadata::Metadata;
 pub use purpose::{Purpose, PurposeKind};
-pub use references::{Reference, Target};
+
 pub use scope::Scope;

@@ -1,4 +1,3 @@
-use super::name_mismatch;
 use crate::catalog::clients::Flaw;
 use crate::finding::{Category, Change, Fix, Tier};
 use crate::policy::config::ClientId;
@@ -28,7 +27,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
             let (tier, refused) = skill.refusal(Flaw::UnquotedValue, Tier::Could);
             for value in values {
                 // Another rule's fix replaces the whole of a wrong name.
-                let is_replaced = name_mismatch::folder_to_match(skill).is_some()
+                let is_replaced = skill.folder_to_match().is_some()
                     && skill.front().fields.get("name").is_some_and(|name| name.span == *value);
                 let fix =
                     (!is_replaced).then(|| Fix::new("Quote the value", &main.path, quoting(main.source(), value)));

@@ -23,7 +23,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let (flaw, what) = match flaw(name) {
         Some(Flaw::LongName) => (Flaw::LongName, "is over 64 characters"),
         // Taking the folder's name mends this too, and `name-mismatch` says so.
-        Some(_) if super::name_mismatch::folder_to_match(skill).is_some_and(|folder| flaw(folder).is_none()) => return,
+        Some(_) if skill.folder_to_match().is_some_and(|folder| flaw(folder).is_none()) => return,
         Some(flaw) => (flaw, "is not only lower-case letters, digits and single hyphens"),
         None => return,
     };

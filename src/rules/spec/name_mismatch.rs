@@ -3,7 +3,6 @@ use crate::catalog::clients::Flaw;
 use crate::finding::{Category, Change, Fix, Tier};
 use crate::rules::{Check, Drafts, Rule, Subject};
 use crate::text::among;
-use unicode_normalization::UnicodeNormalization;
 
 pub const RULE: Rule = Rule {
     id: "name-mismatch",
@@ -21,7 +20,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    let Some(folder) = folder_to_match(skill) else { return };
+    let Some(folder) = skill.folder_to_match() else { return };
     let (tier, refused) =
         skill.refusal(Flaw::NameMismatch, if skill.location.nested { Tier::Could } else { Tier::Should });
     let consequence = if refused.is_empty() { ", so clients disagree on what to call it" } else { &refused };
@@ -40,11 +39,4 @@ fn renaming(skill: &Subject<'_>, folder: &str) -> Option<Fix> {
     let quote = quote.or(is_no_string.then_some('"')).map(String::from).unwrap_or_default();
     let change = Change::Replace(span, format!("{quote}{folder}{quote}"));
     Some(Fix::new(format!("Name it `{folder}`, like its folder"), &skill.main().path, [change]))
-}
-
-/// The folder's name, if the skill declares another.
-pub fn folder_to_match<'a>(skill: &Subject<'a>) -> Option<&'a str> {
-    let (name, folder) = (skill.front().name()?, skill.location.folder.as_deref()?);
-    let linked_as = skill.location.aliases.iter().map(|alias| crate::text::paths::name(alias));
-    (!linked_as.chain([folder]).any(|folder| name.nfkc().eq(folder.nfkc()))).then_some(folder)
 }

@@ -5,49 +5,10 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Location, Unit};
-use crate::extract::prose::{self, Framing};
+use super::{Location, Target};
 use crate::facts::{Anchor, How, Mention};
 use crate::source::{Resolved, Tree};
-use crate::syntax::markdown::{Block, BlockKind};
 use crate::text::paths;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Target {
-    Found(String),
-    /// It exists in the skill, under a name in other letter case.
-    OtherCase(String),
-    Missing,
-}
-
-pub struct Reference {
-    pub file: usize,
-    pub mention: usize,
-    /// The path as seen from the skill's folder, however it was written.
-    pub key: String,
-    pub target: Target,
-}
-
-impl Reference {
-    pub fn mention<'a>(&self, unit: &'a Unit) -> &'a Mention {
-        &unit.files[self.file].mentions()[self.mention]
-    }
-
-    /// The Markdown block that it is in.
-    pub fn block<'a>(&self, unit: &'a Unit) -> Option<&'a Block> {
-        unit.files[self.file].document.as_ref()?.block_at(self.mention(unit).span.start)
-    }
-
-    pub fn is_fenced(&self, unit: &Unit) -> bool {
-        self.block(unit).is_some_and(|block| matches!(block.kind, BlockKind::Fence(_)))
-    }
-
-    /// How its sentence speaks of it.
-    pub fn framing(&self, unit: &Unit) -> Framing {
-        let Some(block) = self.block(unit).filter(|_| !self.is_fenced(unit)) else { return Framing::default() };
-        prose::framing(unit.files[self.file].source(), &block.span, &block.codes, self.mention(unit).span.start)
-    }
-}
 
 pub struct Resolver<'a> {
     tree: &'a Tree,
