@@ -137,3 +137,14 @@ fn a_name_is_looked_for_here_first_and_a_folder_works_without_being_installed() 
     project.does("health notes --installed").exits(1);
     project.does("health nothing").fails_with(&["`nothing` is no file or folder"]);
 }
+
+#[test]
+fn a_list_that_is_cut_short_counts_the_rest() {
+    let project = Project::folder();
+    for number in 0..23 {
+        let text = described("notes", &format!("Drafts release notes for team {number}."), "Go.");
+        project.home(&format!(".openclaw/skills/notes{number}/SKILL.md"), text);
+    }
+    let report = project.does("health ../home/.openclaw/skills/notes0").exits(1).stdout;
+    assert_has(&report, "    - and 3 more\n");
+}
