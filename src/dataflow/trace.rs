@@ -87,13 +87,15 @@ impl<'a> Tracer<'a> {
         let start = |taint: &'a Taint| Trace { file, taint, encoded: taint.encoded, via: Vec::new() };
         let mut pending: Vec<Trace<'a>> = taints.iter().rev().map(start).collect();
         let (mut found, mut followed) = (Vec::new(), FxHashSet::default());
+        let mut steps = 0;
         while let Some(trace) = pending.pop() {
             if trace.taint.source != Source::File {
                 found.push(trace);
             } else if !self.is_spent() && followed.insert(&trace.taint.origin) {
                 let writes = self.writes_to(&trace.taint.origin);
                 self.steps += writes.len();
-                for write in writes.into_iter().filter(|write| can_reach(write.file, &trace)) {
+                for write in writes.into_iter().filter(|write| can_reach(write.file, &trace)).take(256 - steps) {
+                    steps += 1;
                     let steps = [(write.file, &write.fact.span)].into_iter().chain(trace.via.iter().copied());
                     let via: Vec<_> = steps.take(limits::FLOW_STEPS).collect();
                     pending.extend(write.data().iter().map(|taint| Trace {

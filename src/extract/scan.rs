@@ -75,14 +75,13 @@ impl Scan {
         self.allowance.is_none()
     }
 
-    /// How many facts there are so far.
-    pub fn count(&self) -> usize {
-        self.found.len()
-    }
-
-    /// Marks the facts since the `first` as kept from the user.
-    pub fn keep_secret(&mut self, first: usize) {
-        self.found[first..].iter_mut().for_each(|found| found.context.secret = true);
+    /// Marks the latest facts from `span` on as kept from the user.
+    pub fn keep_secret(&mut self, span: &Span) {
+        let start = self.locate(span).start;
+        let latest = self.found.iter_mut().rev().filter(|found| !matches!(found.act, Act::Run(_))).take(64);
+        latest.take_while(|found| found.span.start >= start).for_each(|found| found.context.secret = true);
+        let commands = self.found.iter_mut().rev().take_while(|found| found.span.start >= start);
+        commands.filter(|found| matches!(found.act, Act::Run(_))).for_each(|found| found.context.secret = true);
     }
 
     pub fn finish(mut self, source: &str) -> Vec<Fact> {
@@ -90,7 +89,7 @@ impl Scan {
         for Fact { span, .. } in self.found.iter_mut().filter(|found| found.span.end <= source.len()) {
             *span = source.floor_char_boundary(span.start)..source.ceil_char_boundary(span.end);
         }
-        self.found.sort_by_key(|fact| fact.span.start);
+        self.found.sort_by_key(|fact| (fact.span.start, matches!(fact.act, Act::Run(_))));
         self.found.dedup();
         self.found
     }

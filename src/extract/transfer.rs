@@ -60,7 +60,8 @@ impl Scan {
     }
 
     pub fn pass<'v>(&mut self, span: &Span, function: &str, args: impl Iterator<Item = &'v Value>) {
-        args.enumerate()
+        args.take(8)
+            .enumerate()
             .filter(|(_, arg)| !arg.taints.is_empty() || arg.text.starts_with("http"))
             .for_each(|(index, arg)| self.hand_over(span, Slot { name: function.into(), argument: Some(index) }, arg));
     }

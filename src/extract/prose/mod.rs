@@ -23,7 +23,7 @@ use crate::text::{self, Span};
 
 /// Reads the sentences in `span`. `inherited` gives the stance of the list or table that they are in.
 pub(super) fn scan(scan: &mut Scan, source: &str, span: &Span, codes: &[Span], inherited: &mut dyn FnMut() -> Stance) {
-    let (mut is_secret, first) = (false, scan.count());
+    let mut is_secret = false;
     sentence::split(source, span, codes, &mut |sentence| {
         let reading = Reading::new(sentence);
         let mut reader = Reader { scan, reading: &reading, inherited };
@@ -45,7 +45,7 @@ pub(super) fn scan(scan: &mut Scan, source: &str, span: &Span, codes: &[Span], i
         reader.bare_command(span.end);
     });
     if is_secret {
-        scan.keep_secret(first);
+        scan.keep_secret(span);
         flows::hush(scan, span.end);
     }
     if span.len() >= 32 {

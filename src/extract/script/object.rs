@@ -75,7 +75,7 @@ impl Object {
         let value = Value::derived(parts.iter().map(|(_, part)| &part.value));
         if parts.len() > limits::PARTS {
             let rest = parts.split_off(limits::PARTS);
-            parts.extend(rest.into_iter().filter(|(_, part)| is_private(&part.value)).take(limits::PARTS));
+            drop(rest);
         }
         let mut nested = parts.len();
         for (_, part) in &mut parts {
@@ -182,5 +182,5 @@ pub fn is_private(item: &Value) -> bool {
 /// The `first` of `items`, and every private one after those.
 pub fn worth_following<'a>(items: impl Iterator<Item = &'a Value>, first: usize) -> impl Iterator<Item = &'a Value> {
     let paths = items.filter(|item| item.text.contains(['/', '_', '.']) && item.text.len() < limits::NAME_BYTES);
-    paths.enumerate().filter(move |(index, item)| *index < first || is_private(item)).map(|(_, item)| item)
+    paths.enumerate().filter(move |(index, item)| *index < first && !item.text.is_empty()).map(|(_, item)| item)
 }

@@ -306,7 +306,7 @@ impl<'t> Evaluator<'_, 't> {
             return self.scan.exported(&span, name).into();
         }
         self.results.insert(function.span().start, Value::unknown().into());
-        let args: Arguments = (0..self.syntax.children(self.syntax.child(function, 1)).len())
+        let args: Arguments = (0..self.syntax.children(self.syntax.child(function, 1)).len().min(8))
             .map(|index| (CompactString::default(), self.scan.parameter(&span, name, index).into()))
             .collect();
         let result = self.enter(function, &args, false);

@@ -55,7 +55,7 @@ pub fn read_all(scan: &mut Scan, span: &Span, files: &[&Value]) -> Value {
     let mut content = Value::unknown();
     for file in files {
         let is_list = file.text.contains(" ~") || file.text.contains(" /") || file.text.contains(" .");
-        for path in file.text.split(|c| c == ' ' && is_list) {
+        for path in file.text.splitn(if is_list { 32 } else { 1 }, ' ') {
             content.absorb(&scan.read_file(span, &file.with_text(path)).taints);
         }
     }
