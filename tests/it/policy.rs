@@ -26,7 +26,7 @@ fn a_bad_config_is_an_error_that_names_the_fault() {
         ("exclud = []", "exclud"),
         ("[budgets]\nbody = 1", "body"),
         ("clients = [\"emacs\"]", "emacs"),
-        ("[rules]\nmising-file = \"off\"", "missing-file"),
+        ("[rules]\nmising-file = \"off\"", "`mising-file`"),
         ("[rules]\nmissing-file = \"loud\"", "loud"),
         ("roots = [\"../up\"]", "../up"),
         ("roots = [", CONFIG),

@@ -65,10 +65,10 @@ fn ids_are_stable() {
 }
 
 #[test]
-fn one_rule_is_explained_and_a_slip_is_corrected() {
+fn one_rule_is_explained_and_an_unknown_one_is_refused() {
     let project = Project::folder();
     assert_has(&project.run(&["rules", "name-clash"]).exits(0).stdout, "name-clash");
-    project.run(&["rules", "name-clsh"]).fails_with(&["name-clash"]);
+    project.run(&["rules", "name-clsh"]).fails_with(&["`name-clsh`", "skilltriage rules"]);
 }
 
 #[test]
