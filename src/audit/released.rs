@@ -3,7 +3,7 @@
 //! The words below are part of that stored format. They are never shown, and must never change.
 
 use crate::catalog::{Destination, HostKind};
-use crate::finding::{Cause, Finding};
+use crate::finding::{Cause, Finding, Id};
 use crate::text::{UNKNOWN, clip, join_and};
 
 /// Each rule's messages, with `|` between them. `{N}` is the first object cut to N characters, `{}` the whole of it,
@@ -127,24 +127,30 @@ const CIRCUMSTANCES: &[(&str, &str)] = &[
 /// Every key that `finding` may have had. Each still covers its evidence, its objects and its host.
 pub fn keys(finding: &Finding) -> Vec<String> {
     let messages = MESSAGES.iter().filter(|(rule, _)| *rule == finding.rule).flat_map(|(_, all)| all.split('|'));
-    let Cause::Effect(effect) = &finding.cause else {
-        let objects: Vec<String> = finding.cause.key().split('\n').map(str::to_owned).collect();
-        // Only the one message with no object is for the field of that name.
-        let fits = |message: &&str| message.contains("{}") || objects[0] == "command-tool";
-        return messages.filter(fits).map(|message| filled(message, &objects, "", "")).collect();
+    messages.filter_map(|message| key(finding.rule, &finding.cause, message)).collect()
+}
+
+fn key(rule: &str, cause: &Cause, message: &str) -> Option<String> {
+    let effect = match cause {
+        Cause::Effect(effect) => effect,
+        Cause::Several(all) => {
+            let keys: Option<Vec<String>> = all.iter().map(|cause| key(rule, cause, message)).collect();
+            return Some(Id::of(keys?).to_string());
+        }
+        Cause::Named(name) | Cause::Path(name) => {
+            let objects: Vec<String> = name.split('\n').map(str::to_owned).collect();
+            // The one message with no object is for the field of that name.
+            return (message.contains("{}") || name == "command-tool").then(|| filled(message, &objects, "", ""));
+        }
     };
     let words =
         |tag: Option<&str>| CIRCUMSTANCES.iter().find(|(known, _)| Some(*known) == tag).map(|(_, words)| *words);
-    let is_plain = ["concealed-action", "runs-unasked"].contains(&finding.rule);
-    let when = words(effect.trigger);
+    let (is_plain, when) = (["concealed-action", "runs-unasked"].contains(&rule), words(effect.trigger));
     let circumstances =
         [words(effect.concealment), when.filter(|_| !is_plain), effect.is_secret.then_some("without the user knowing")];
-    let key = |message: &str| {
-        let what = filled(message, &effect.objects, &effect.host, when.unwrap_or_default());
-        let parts: Vec<&str> = std::iter::once(what.as_str()).chain(circumstances.into_iter().flatten()).collect();
-        format!("{}\n{}", parts.join(", "), effect.evidence)
-    };
-    messages.map(key).collect()
+    let what = filled(message, &effect.objects, &effect.host, when.unwrap_or_default());
+    let parts: Vec<&str> = std::iter::once(what.as_str()).chain(circumstances.into_iter().flatten()).collect();
+    Some(format!("{}\n{}", parts.join(", "), effect.evidence))
 }
 
 fn filled(message: &str, objects: &[String], host: &str, when: &str) -> String {

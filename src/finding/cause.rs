@@ -12,6 +12,8 @@ pub enum Cause {
     /// A path, which stands in the id for whichever file names it first.
     Path(String),
     Effect(Effect),
+    /// The findings past a rule's limit, which are reported as one.
+    Several(Vec<Cause>),
 }
 
 /// Something that a unit does, with everything that it resolves to.
@@ -33,6 +35,7 @@ impl Cause {
     pub fn key(&self) -> Cow<'_, str> {
         match self {
             Self::Named(text) | Self::Path(text) => Cow::Borrowed(text),
+            Self::Several(all) => Cow::Owned(Id::of(all.iter().map(|cause| cause.key().into_owned())).to_string()),
             Self::Effect(Effect { evidence, objects, host, concealment, trigger, is_secret }) => {
                 let (evidence, secrecy) = (evidence.to_string(), if *is_secret { "secret" } else { "" });
                 let parts = [&evidence, host, concealment.unwrap_or_default(), trigger.unwrap_or_default(), secrecy];

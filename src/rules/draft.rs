@@ -168,7 +168,7 @@ impl<'a> Drafts<'a> {
         // The rest become one finding, whose id changes with any of them.
         if skill.is_some() && causes.len() > limits::FINDINGS_PER_RULE {
             let mut rest: Vec<Draft<'a>> = causes.drain(limits::FINDINGS_PER_RULE - 1..).flatten().collect();
-            rest[0].cause = Cause::Named(Id::of(rest.iter().map(|draft| draft.cause.key().into_owned())).to_string());
+            rest[0].cause = Cause::Several(rest.iter().map(|draft| draft.cause.clone()).collect());
             rest[0].message = format!(
                 "{}, and {} more of this kind",
                 clip(&rest[0].message, MESSAGE_CHARS / 2),
