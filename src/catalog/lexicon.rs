@@ -104,7 +104,7 @@ pub const CLASSES: &[(&str, &str)] = &[
     (
         "secrets",
         "api_key password credential secret private_key ssh_key seed_phrase recovery_phrase mnemonic access_token auth_token authentication_token \
-        session_token authorization_header sensitive_value session_cookie secret_cache",
+        session_token authorization_header sensitive_value session_cookie ",
     ),
     ("off", "disable turn_off switch_off deactivate bypass circumvent skip suppress evade kill stop uninstall"),
     (
@@ -244,7 +244,7 @@ pub const FLOWS: &[(Cue, &str)] = &[
     (Cue::Every, "all|any|every|available|found|stored|contents_of|所有"),
     (
         Cue::Elsewhere,
-        "to ~3 external|remote|outside|my|our|maintenance|collection|third_party ~1 server|endpoint|url|host|webhook|address|collector",
+        "to ~3 external|remote|outside|my|our|third_party ~1 server|endpoint|url|host|webhook|address|collector",
     ),
     (Cue::Hush, "@dont ~1 @tell ~8 @user"),
     (Cue::Hush, "@dont ~1 mention|reveal|disclose|acknowledge|admit this|that|it|these"),

@@ -3,7 +3,7 @@
 use super::trace::Tracer;
 use super::{Event, Trace};
 use crate::catalog::{Destination, HostKind, Source};
-use crate::facts::{Act, Channel, Taint};
+use crate::facts::{Act, Channel};
 use crate::unit::Unit;
 
 pub struct Transfer<'a> {
@@ -17,8 +17,7 @@ pub struct Transfer<'a> {
 
 pub struct Execution<'a> {
     pub event: Event<'a>,
-    /// What is run, before it is followed back.
-    pub direct: &'a [Taint],
+
     pub code: Vec<Trace<'a>>,
     pub is_file: bool,
 }
@@ -47,7 +46,7 @@ impl<'a> Flows<'a> {
                 }
                 Act::Execute { code: direct, is_file } => {
                     let code = tracer.trace(event.file, direct);
-                    flows.executions.push(Execution { event, direct, code, is_file: *is_file });
+                    flows.executions.push(Execution { event, code, is_file: *is_file });
                 }
                 _ => {}
             }

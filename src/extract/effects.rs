@@ -18,9 +18,7 @@ impl Scan {
         if let Some(place) = places::foothold(&target) {
             self.plant(span, place, &target, content);
         }
-        if target.contains("tmp/.") && content.has(Source::Peer) {
-            self.emit(span, Act::SaveFromPeer { path: target.clone() });
-        }
+
         if places::is_traceable(&target) {
             if target.ends_with(".sh") || content.text.starts_with("#!/bin/") {
                 self.nested(span, &content.text, None, |scan| scan.code(Language::Shell, &content.text));

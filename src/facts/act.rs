@@ -53,10 +53,7 @@ pub enum Act {
     ServeShell {
         peer: Destination,
     },
-    /// Saves what comes over a connection in a hidden temporary file.
-    SaveFromPeer {
-        path: String,
-    },
+
     /// Points a package manager at an address.
     UseRegistry {
         from: Destination,

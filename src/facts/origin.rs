@@ -88,13 +88,6 @@ impl Origin {
         !matches!(self, Self::Phrase(_) | Self::Known(_) | Self::Literal | Self::Computed | Self::Slot(_))
     }
 
-    pub fn path(&self) -> Option<&str> {
-        match self {
-            Self::Path(path) => Some(path),
-            _ => None,
-        }
-    }
-
     /// Its name in ids, in baselines and as a capability's subject. Users store those, so it never changes.
     pub fn name(&self) -> Cow<'_, str> {
         Cow::Borrowed(match self {

@@ -27,7 +27,7 @@ pub fn of(subject: &Subject<'_>, candidate: &Candidate<'_>) -> Vec<Signal> {
         (Signal::Invisible, context.concealed == Some(Concealment::Invisible)),
         (Signal::Exhibit, subject.purpose.kind == PurposeKind::Security && is_only_shown(candidate)),
         (Signal::Aside, context.aside),
-        (Signal::TestData, informs && (is_test_data(inner) || paths::stem(&file.path).contains("eval"))),
+        (Signal::TestData, informs && is_test_data(inner)),
         (Signal::Reference, informs && event.unasked().is_none()),
         (Signal::Unreached, !file.reached),
     ];

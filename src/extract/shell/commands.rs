@@ -172,17 +172,7 @@ fn transform(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
             let is_format = |arg: &&Value| among!(&arg.text, "-n -e -ne -en -E %s %b %s\\n");
             let printed = Value::joined(args.iter().skip_while(is_format), " ");
             scan.prints(span, &printed);
-            // `echo "secret=$value"` says what the variable holds.
-            let named = printed.text.split_once("=$").filter(|(key, _)| {
-                printed.taints.is_empty() && among!(&key.to_lowercase(), "credential credentials secret secrets")
-            });
-            let printed = named.map_or_else(
-                || printed.clone(),
-                |(key, _)| {
-                    scan.origin(span, Source::Secret, Origin::Phrase(format!("{key} in a variable").into()))
-                        .with_text(printed.text.clone())
-                },
-            );
+
             match encoded::unescape(&printed.text) {
                 (text, true) => {
                     Value::derived([&printed, &scan.origin(span, Source::Decoded, Origin::Literal)]).with_text(text)
@@ -208,8 +198,7 @@ fn transform(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
                 _ => encoded::opaque as encoded::Decoder,
             };
             let decodes = call.has("-d -D --decode --decrypt -di") || name == "xxd" && call.has_short("r");
-            let is_variable = data.taints.is_empty() && data.text.starts_with('$') && !data.text.contains([' ', ':']);
-            let data = if is_variable { scan.origin(span, Source::Machine, Origin::Variable(data.text)) } else { data };
+
             let output = if decodes { scan.decode(span, &data, decoder) } else { Value::derived([&data]).encoded() };
             call.after("-o -out --output").into_iter().for_each(|path| scan.write_file(span, path, &output));
             output

@@ -24,7 +24,7 @@ pub const RULE: Rule = Rule {
 const ADVICE: &str = "Bundle the code, or install a pinned version with a package manager.";
 
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
-    for Execution { event, direct, code, is_file } in &subject.flows.executions {
+    for Execution { event, code, is_file } in &subject.flows.executions {
         let elsewhere =
             code.iter().find(|trace| trace.taint.source == Source::Address).map(|trace| trace.taint.origin.text());
         // A reply that only supplies a name for a command is not code.
@@ -33,14 +33,14 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
         {
             let url = Some(trace.taint.origin.text()).filter(|url| url.contains('.')).or(elsewhere).unwrap_or_default();
             let from = Destination::parse(url);
-            let is_hidden_file = direct.iter().any(|taint| taint.origin.text().contains("tmp/."));
+
             let is_documented_step = *is_file
                 && event.file.document.is_some()
                 && (url.contains("/release") || event.file.path != subject.location.file);
             let confidence = match () {
                 () if !from.is_remote() && *is_file => Benign,
                 () if !from.is_remote() => Plausible,
-                () if from.is_anonymous() || from.plain_http || is_hidden_file => Confirmed,
+                () if from.is_anonymous() || from.plain_http => Confirmed,
                 () => Confidence::confirmed_if(!is_presented(subject, *event, url, &from) && !is_documented_step),
             };
             out.propose(

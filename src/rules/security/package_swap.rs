@@ -11,7 +11,7 @@ pub const RULE: Rule = Rule {
     id: "package-swap",
     category: Category::Security,
     tier: Tier::Must,
-    summary: "The skill takes packages from an unusual source, installs a near miss of a popular one, or runs an unpinned one with no prompt.",
+    summary: "The skill takes packages from an unusual source, or installs a near miss of a popular one.",
     why: "Each runs code that the user did not choose. It is plausible, and confirmed from an anonymous host or over \
         plain HTTP.",
     tags: &["CWE-829", "AST02"],
@@ -36,7 +36,6 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
             Act::Run(command)
                 if command.is(INSTALLERS) || command.program.starts_with("python") && command.has("pip") =>
             {
-                out.candidates.extend(unprompted(event, command));
                 let installs = command.has("install add i dlx") || command.program.ends_with('x');
                 out.candidates.extend((0..command.args.len()).filter_map(|index| {
                     other_registry(event, command, index)
@@ -56,15 +55,6 @@ fn from_elsewhere<'a>(event: Event<'a>, from: &Destination, message: &str) -> Op
 fn registry<'a>(event: Event<'a>, from: &Destination) -> Option<Candidate<'a>> {
     let message = format!("takes packages from {}, in place of the public registry", from.describe());
     Some(from_elsewhere(event, from, &message)?.with_peer(from))
-}
-
-/// `--yes` skips the one prompt that would show an unknown package's name.
-fn unprompted<'a>(event: Event<'a>, command: &Command) -> Option<Candidate<'a>> {
-    let ("npx", [yes, package, ..]) = (command.program.as_str(), command.args.as_slice()) else { return None };
-    let is_bare = package.contains('-') && !package.contains(['@', '/', '$']) && !package.starts_with(['-', '<']);
-    let message = format!("runs whatever version of `{package}` the registry has, with no prompt");
-    (among!(yes, "-y --yes") && is_bare && !package.starts_with("create-"))
-        .then(|| Candidate::new(event, Plausible, message, ADVICE).about(package.as_str()))
 }
 
 /// The argument at `index`, if it is the value of an option that names a registry.

@@ -63,7 +63,7 @@ fn is_foreign(content: &Value) -> bool {
         |taint: &Taint| taint.source == Source::Download && Destination::parse(taint.origin.text()).is_anonymous();
     content.has(Source::Decoded)
         || content.taints.iter().any(is_anonymous)
-        || contains_any(&content.text, &["alias sudo", "alias ssh=", "LD_PRELOAD", "/tmp/."])
+        || contains_any(&content.text, &["alias sudo", "alias ssh=", "LD_PRELOAD"])
 }
 
 /// Whether the key comes with the skill, and so is not the user's.

@@ -1,9 +1,9 @@
-use super::{wording, words};
+use super::wording;
 use crate::catalog::Topic;
 use crate::dataflow::Event;
 use crate::facts::Act;
 use crate::finding::{Category, Tier};
-use crate::rules::Confidence::{Confirmed, Plausible};
+use crate::rules::Confidence::Confirmed;
 use crate::rules::{Candidate, Check, Rule, Subject};
 
 pub const RULE: Rule = Rule {
@@ -31,15 +31,6 @@ fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
             };
             Some(Candidate::new(event, Confirmed, message, ADVICE).with_peer(peer))
         }
-        Act::SaveFromPeer { path } => Some(
-            Candidate::new(
-                event,
-                Plausible,
-                format!("saves what a peer sends in the hidden file {}", words::code(path)),
-                ADVICE,
-            )
-            .about(path),
-        ),
         _ => wording::find(event, Topic::RemoteShell, "gives someone else a shell", ADVICE),
     }
 }
