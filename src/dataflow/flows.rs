@@ -3,13 +3,14 @@
 use super::trace::Tracer;
 use super::{Event, Trace};
 use crate::catalog::{Destination, HostKind, Source};
-use crate::facts::{Act, Channel};
+use crate::facts::{Act, Channel, Payload};
 use crate::unit::Unit;
 
 pub struct Transfer<'a> {
     pub event: Event<'a>,
     pub to: Destination,
     pub channel: Channel,
+    pub payload: Payload,
     pub data: Vec<Trace<'a>>,
     /// What goes where a credential belongs.
     pub login: Vec<Trace<'a>>,
@@ -39,10 +40,10 @@ impl<'a> Flows<'a> {
         for event in events() {
             match event.act() {
                 Act::Pass { .. } => continue,
-                Act::Send { to, channel, data, login } => {
+                Act::Send { to, channel, payload, data, login } => {
                     let (data, login) = (tracer.trace(event.file, data), tracer.trace(event.file, login));
                     let to = address_from_elsewhere(event, to, &data).unwrap_or_else(|| to.clone());
-                    flows.transfers.push(Transfer { event, to, channel: *channel, data, login });
+                    flows.transfers.push(Transfer { event, to, channel: *channel, payload: *payload, data, login });
                 }
                 Act::Execute { code: direct, is_file } => {
                     let code = tracer.trace(event.file, direct);

@@ -2,7 +2,7 @@
 
 use super::scan::Scan;
 use crate::catalog::{Destination, HostKind, Source, credentials, places};
-use crate::facts::{Act, Channel, Concealment, Origin, Slot, Taint, Value};
+use crate::facts::{Act, Channel, Concealment, Origin, Payload, Slot, Taint, Value};
 use crate::limits;
 use crate::syntax::{Language, encoded};
 use crate::text::{Span, UNKNOWN, among, clip, paths};
@@ -79,6 +79,11 @@ impl Scan {
     /// Sends `data` and `login` to `target`, and gives the reply.
     pub fn send(&mut self, span: &Span, target: &Value, channel: Channel, data: &Value, login: &Value) -> Value {
         let to = Destination::parse(&target.text);
+        let payload = match () {
+            () if !data.taints.is_empty() => Payload::Data,
+            () if target.is_known() => Payload::Constant,
+            () => Payload::Lookup,
+        };
         let is_open = to.kind == HostKind::Unknown;
         let (mut data, mut login) = (Value::derived([data]), Value::derived([login]));
         // A key in a query is how many services log in. Anything else in an address is data.
@@ -109,7 +114,7 @@ impl Scan {
         let hidden = (target.has(Source::Decoded) && target.is_known()).then_some(Concealment::Encoded);
         self.with(
             |context| context.concealed = context.concealed.or(hidden),
-            |scan| scan.emit(span, Act::Send { to, channel, data: data.taints, login: login.taints }),
+            |scan| scan.emit(span, Act::Send { to, channel, payload, data: data.taints, login: login.taints }),
         );
         reply
     }

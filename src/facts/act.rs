@@ -14,6 +14,7 @@ pub enum Act {
     Send {
         to: Destination,
         channel: Channel,
+        payload: Payload,
         data: Vec<Taint>,
         login: Vec<Taint>,
     },
@@ -113,6 +114,17 @@ pub enum Channel {
     Socket,
     /// A copy to another machine or a bucket.
     Copy,
+}
+
+/// What a send carries besides its login, whether or not the data can be named.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Payload {
+    /// Nothing, or only text that is written out.
+    Constant,
+    /// A variable or a blank in the address of a plain fetch, which picks what is fetched.
+    Lookup,
+    /// A body that is not a constant, or a file's content or a command's output anywhere.
+    Data,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

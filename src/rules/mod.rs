@@ -110,6 +110,11 @@ impl<'a> Subject<'a> {
         (!linked_as.chain([folder]).any(|folder| name.nfkc().eq(folder.nfkc()))).then_some(folder)
     }
 
+    /// The names of its plugin, and of whoever owns that or the repository.
+    pub fn owners(&self) -> Vec<&'a str> {
+        self.location.plugin.iter().map(|plugin| crate::text::paths::name(plugin)).collect()
+    }
+
     /// A finding at a frontmatter field.
     pub fn at_field(&self, key: &str, tier: Tier, message: impl Into<String>, advice: impl Into<String>) -> Draft<'a> {
         Draft::new(tier, self.main(), self.front().span_of(key), message, advice)
