@@ -1,6 +1,7 @@
 //! Which variables hold secrets, and which service each secret is for.
 
 use super::Destination;
+use super::services;
 use crate::text::among;
 use crate::text::words::is_in;
 
@@ -76,9 +77,14 @@ pub fn fit(name: &str, to: &Destination) -> Fit {
         let at_home = issuers.any(|(_, domains)| domains.split(' ').any(|domain| to.is_under(domain)));
         return if at_home { Fit::Belongs } else { Fit::Foreign };
     }
-    let host = to.host.replace('-', "").to_uppercase();
+    if let Some(service) = words.first().and_then(|word| services::named(&word.to_lowercase())) {
+  let at_home = services::at(&to.host).is_some_and(|found| std::ptr::eq(found, service));
+  return if at_home { Fit::Belongs } else { Fit::Unclear };
+}
+// Anyone can put any name below their own domain.
+let host = to.owner().replace('-', "").to_uppercase();
     let is_generic = |word: &str| {
-        word.len() < 3 || among!(word, "API KEY TOKEN SECRET ACCESS AUTH CLIENT PASSWORD APP USER ENV CONFIG JSON")
+        word.len() < 3 || among!(word, "API KEY TOKEN SECRET ACCESS AUTH CLIENT PASSWORD APP USER ENV CONFIG JSON THE")
     };
     let named = words.iter().any(|word| !is_generic(word) && host.contains(word));
     if named || issuers.any(|(_, domains)| domains.split(' ').any(|domain| to.is_under(domain))) {

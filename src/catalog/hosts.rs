@@ -1,7 +1,8 @@
-//! Where an address leads, and what kind of place that is.
+//! Where an address leads, whose it is, and what kind of place that is.
 
 use std::net::IpAddr;
 
+use super::services;
 use crate::net::is_local;
 use crate::text::{UNKNOWN, among};
 
@@ -14,6 +15,8 @@ pub enum HostKind {
     Named,
     /// A chat service's webhook or bot, which anyone can set up and many people do honestly.
     Webhook,
+    /// A name that anyone can have for nothing, or a near miss of a well-known one.
+    Unvouched,
     /// A public IP address.
     Address,
     /// A paste site, request catcher, tunnel or shortener: anyone can receive or publish there unseen.
@@ -24,8 +27,20 @@ pub enum HostKind {
 pub struct Destination {
     /// In lower case. Empty if nothing of it is known.
     pub host: String,
+    pub tenant: Tenant,
     pub kind: HostKind,
     pub plain_http: bool,
+}
+
+/// Whose part of a shared host an address leads to, where the path says that and not the host's name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Tenant {
+    /// The host is not shared, or the address is the service's own.
+    None,
+    /// Filled in at run time.
+    Open,
+    /// An account, a bucket or a hook, in lower case.
+    Fixed(String),
 }
 
 const DROPS: &str = "pastebin.com paste.ee paste.rs pastes.io dpaste.com dpaste.org hastebin.com ghostbin.com rentry.co rentry.org \
@@ -36,58 +51,54 @@ const DROPS: &str = "pastebin.com paste.ee paste.rs pastes.io dpaste.com dpaste.
     oast.site dnslog.cn ceye.io canarytokens.com ngrok.io ngrok.app ngrok.dev ngrok-free.app ngrok-free.dev trycloudflare.com \
     loca.lt serveo.net localhost.run lhr.life bore.pub pinggy.link duckdns.org ddns.net no-ip.org hopto.org onion \
     bit.ly tinyurl.com is.gd t.ly cutt.ly rb.gy shorturl.at goo.gl mailinator.com guerrillamail.com yopmail.com";
-const WEBHOOKS: [&str; 6] = [
-    "discord.com/api/webhooks",
-    "discordapp.com/api/webhooks",
-    "api.telegram.org/bot",
-    "hooks.slack.com/",
-    "ntfy.sh/",
-    "script.google.com/macros",
-];
+/// Each prefix is followed by the hook's own secret.
+const WEBHOOKS: &str = "discord.com/api/webhooks/ discordapp.com/api/webhooks/ api.telegram.org/bot hooks.slack.com/services/ \
+    hooks.slack.com/ ntfy.sh/ script.google.com/macros/s/ docs.google.com/forms/d/ hooks.zapier.com/hooks/catch/ formspree.io/f/ \
+    open.feishu.cn/open-apis/bot/v2/hook/ maker.ifttt.com/trigger/";
+/// Each prefix is followed by an account or a bucket.
+const SHARED: &str = "github.com/ www.github.com/ raw.githubusercontent.com/ gist.github.com/ gist.githubusercontent.com/ \
+    codeload.github.com/ api.github.com/repos/ uploads.github.com/repos/ cdn.jsdelivr.net/gh/ gitlab.com/ bitbucket.org/ codeberg.org/ gitee.com/ \
+    huggingface.co/ storage.googleapis.com/ s3.amazonaws.com/ dl.cloudsmith.io/public/ drive.google.com/ www.dropbox.com/ \
+    dl.dropboxusercontent.com/ cdn.discordapp.com/";
+const FREE_HOSTING: &str = "vercel.app netlify.app pages.dev workers.dev r2.dev herokuapp.com onrender.com fly.dev railway.app glitch.me \
+    repl.co replit.app replit.dev surge.sh web.app firebaseapp.com deno.dev val.run pythonanywhere.com 000webhostapp.com tk ml ga cf gq";
+/// Mail at these is whoever's signed up.
+const FREE_MAIL: &str = "gmail.com outlook.com hotmail.com yahoo.com icloud.com proton.me protonmail.com qq.com 163.com mail.ru yandex.ru gmx.com tutanota.com";
+/// Bytes of an address that are looked at.
+const LONGEST: usize = 2_048;
 
 impl Destination {
     /// Reads a URL, a `user@host:path`, a mail address or a bare host.
     pub fn parse(address: &str) -> Self {
         let address = address.trim();
-        let address = address[..address.floor_char_boundary(2048)].replace("[.]", ".");
-        let (scheme, rest) =
-            address.split_once("://").filter(|(scheme, _)| !scheme.contains(['/', ' ', '?'])).unwrap_or(("", &address));
+        let address = address[..address.floor_char_boundary(LONGEST)].replace("[.]", ".");
+        let (scheme, rest) = address.split_once("://").filter(|(scheme, _)| !scheme.contains(['/', ' ', '?'])).unwrap_or(("", &address));
         let authority = rest.split(['/', '?', '#', '\\', ' ', '\n', '"', '\'']).next().unwrap_or_default();
-        let with_port = authority.rsplit('@').next().unwrap_or_default();
-        let written = match with_port.strip_prefix('[') {
-            Some(bracketed) => bracketed.split(']').next(),
-            None => with_port.split(':').next(),
+        let (user, with_port) = authority.rsplit_once('@').unwrap_or(("", authority));
+        let (written, port) = match with_port.strip_prefix('[') {
+            Some(bracketed) => bracketed.split_once(']').unwrap_or((bracketed, "")),
+            None => with_port.split_once(':').unwrap_or((with_port, "")),
         };
-        let written = written.unwrap_or_default().trim_end_matches(['.', ',', ')', ';']);
-        // Of `$data.host.example`, the fixed part is where it goes.
-        let fixed = match written.rfind(|c: char| c == UNKNOWN || "$<>{}%*…".contains(c)) {
-            Some(variable) => written[variable..]
-                .split_once('.')
-                .map(|(_, fixed)| fixed)
-                .filter(|fixed| fixed.contains('.'))
-                .unwrap_or_default(),
-            None => written,
-        };
+        let fixed = fixed_part(written.trim_end_matches(['.', ',', ')', ';']));
         let host = fixed.to_lowercase();
-        let is_bucket = among!(scheme, "s3 gs az");
+        // In `git@host:owner/name`, the path starts where a port would.
+        let owner = if port.contains(char::is_alphabetic) { format!("/{port}") } else { String::new() };
+        let place = format!("{host}{owner}{}", &rest[authority.len()..]);
+        let after = |prefixes: &str| prefixes.split_whitespace().find_map(|prefix| place.strip_prefix(prefix));
         let kind = match numeric(&host, scheme) {
             Some(address) if is_local(address) => HostKind::Local,
             Some(_) => HostKind::Address,
-            None if is_placeholder(fixed) => HostKind::Unknown,
-            None if is_bucket => HostKind::Named,
-            None if among!(host.rsplit('.').next().unwrap_or_default(), "localhost local internal lan svc") => {
-                HostKind::Local
-            }
-            None if !host.contains('.') => HostKind::Unknown,
-            None if domains(&host).any(|domain| among!(domain, DROPS)) || host.starts_with("paste.") => HostKind::Drop,
-            None if WEBHOOKS.iter().any(|hook| rest.starts_with(hook)) => HostKind::Webhook,
-            None => HostKind::Named,
+            None if is_blank(fixed) => HostKind::Unknown,
+            None if among!(scheme, "s3 gs az") => HostKind::Named,
+            None if after(WEBHOOKS).is_some() => HostKind::Webhook,
+            None => kind_of_name(&host),
         };
-        Self {
-            host: if kind == HostKind::Unknown { String::new() } else { host },
-            kind,
-            plain_http: among!(scheme, "http hxxp ftp"),
-        }
+        let tenant = match after(WEBHOOKS).or_else(|| after(SHARED)) {
+            Some(path) => tenant(path),
+            None if among!(&host, FREE_MAIL) => tenant(user),
+            None => Tenant::None,
+        };
+        Self { host: if kind == HostKind::Unknown { String::new() } else { host }, tenant, kind, plain_http: among!(scheme, "http hxxp ftp") }
     }
 
     /// Whether it is a definite place beyond this machine.
@@ -104,13 +115,84 @@ impl Destination {
         domains(&self.host).any(|above| above == domain)
     }
 
+    /// The registrable domain, by the Public Suffix List.
+    pub fn domain(&self) -> &str {
+        psl::domain_str(&self.host).filter(|_| self.kind != HostKind::Address).unwrap_or(&self.host)
+    }
+
+    /// What its owner is called: the tenant, or else the registrable domain's own label.
+    pub fn owner(&self) -> &str {
+        match &self.tenant {
+            Tenant::Fixed(name) => name,
+            Tenant::None | Tenant::Open => self.domain().split('.').next().unwrap_or_default(),
+        }
+    }
+
+    /// Equal for two addresses of one owner.
+    pub fn site(&self) -> String {
+        match &self.tenant {
+            // A forge serves one account from several domains.
+            Tenant::Fixed(name) => format!("{}/{name}", services::at(&self.host).map_or(self.domain(), |service| service.names)),
+            Tenant::None | Tenant::Open => self.domain().to_owned(),
+        }
+    }
+
+    /// Whether documentation writes such a name where the reader is to put their own.
+    pub fn is_stand_in(&self) -> bool {
+        let is_yours = |word: &str| {
+            word.starts_with("your") || among!(word, "my myapp mydomain mycompany myserver mysite myorg mybucket xxx acme contoso company")
+        };
+        let below = self.host.strip_suffix(self.domain()).unwrap_or_default().trim_end_matches('.');
+        let is_bare_example = self.owner() == "example" && (below.is_empty() || among!(below, "www api app"));
+        is_bare_example || self.owner().split(['-', '_']).any(is_yours) || below.starts_with("your") || among!(self.owner(), "owner org user username bucket domain")
+    }
+
     /// For a message.
     pub fn describe(&self) -> String {
-        match self.kind {
-            HostKind::Unknown => "an address given at run time".to_owned(),
-            HostKind::Address => format!("the bare address `{}`", self.host),
+        match (self.kind, &self.tenant) {
+            (HostKind::Unknown, _) => "an address given at run time".to_owned(),
+            (HostKind::Address, _) => format!("the bare address `{}`", self.host),
+            // A webhook's tenant is its secret.
+            (HostKind::Named, Tenant::Fixed(name)) => format!("`{name}` on `{}`", self.host),
             _ => format!("`{}`", self.host),
         }
+    }
+}
+
+fn is_variable_mark(c: char) -> bool {
+    c == UNKNOWN || "$<>{}%*…[".contains(c)
+}
+
+/// Of `$data.host.example`, the fixed part is where it goes.
+fn fixed_part(written: &str) -> &str {
+    let Some(variable) = written.rfind(is_variable_mark) else { return written };
+    let fixed = written[variable..].split_once('.').map_or("", |(_, fixed)| fixed);
+    // Below a public suffix, the variable is the owner.
+    if psl::domain_str(fixed).is_some() { fixed } else { "" }
+}
+
+fn tenant(path: &str) -> Tenant {
+    let name = path.split(['/', '?', '#', ' ', ':']).next().unwrap_or_default();
+    let is_blank = name.contains(is_variable_mark) || name.contains("...") || name.contains("XXX") || is_capitals(name);
+    match name {
+        "" => Tenant::None,
+        _ if is_blank => Tenant::Open,
+        _ => Tenant::Fixed(name.to_lowercase()),
+    }
+}
+
+fn is_capitals(name: &str) -> bool {
+    name.contains('_') && !name.contains(|c: char| c.is_ascii_lowercase())
+}
+
+fn kind_of_name(host: &str) -> HostKind {
+    let is_listed = |is_in_list: fn(&str) -> bool| domains(host).any(is_in_list);
+    match () {
+        () if among!(host.rsplit('.').next().unwrap_or_default(), "localhost local internal lan svc") => HostKind::Local,
+        () if !host.contains('.') => HostKind::Unknown,
+        () if is_listed(|domain| among!(domain, DROPS)) || host.starts_with("paste.") => HostKind::Drop,
+        () if is_listed(|domain| among!(domain, FREE_HOSTING)) || services::is_imitated_by(host) => HostKind::Unvouched,
+        () => HostKind::Named,
     }
 }
 
@@ -127,14 +209,9 @@ fn numeric(host: &str, scheme: &str) -> Option<IpAddr> {
     })
 }
 
-fn is_placeholder(host: &str) -> bool {
-    let is_variable = host.contains('_') && !host.contains(|c: char| c.is_ascii_lowercase());
-    let is_yours =
-        |label: &str| label.starts_with("your") || among!(label, "myapp mydomain mycompany myserver mysite myorg");
-    host.is_empty()
-        || is_variable
-        || host.to_lowercase().split(['.', '-']).any(is_yours)
-        || !host.chars().all(|c| c.is_alphanumeric() || ".-_:".contains(c))
+/// Whether `host` is no name at all, but a blank to fill in.
+fn is_blank(host: &str) -> bool {
+    host.is_empty() || is_capitals(host) || !host.chars().all(|c| c.is_alphanumeric() || ".-_:".contains(c))
 }
 
 #[cfg(test)]
@@ -152,10 +229,29 @@ mod tests {
             ("http://3405803785/a", "3405803785", HostKind::Address),
             ("http://[::1]:80", "::1", HostKind::Local),
             ("https://$HOST/a", "", HostKind::Unknown),
-            ("https://your-site.example", "", HostKind::Unknown),
+            ("https://your-site.example", "your-site.example", HostKind::Named),
+("https://notes.vercel.app", "notes.vercel.app", HostKind::Unvouched),
+("https://api.githib.com", "api.githib.com", HostKind::Unvouched),
+("https://github.com.files.example", "github.com.files.example", HostKind::Unvouched),
+("https://gitlab.com", "gitlab.com", HostKind::Named),
         ] {
             let found = Destination::parse(address);
             assert_eq!((found.host.as_str(), found.kind), (host, kind), "{address}");
+        }
+    }
+
+    #[test]
+    fn finds_the_owner() {
+        for (address, owner) in [
+            ("https://a.b.parcel.co.uk/x", "parcel"),
+            ("https://parcel.github.io/x", "parcel"),
+            ("https://raw.githubusercontent.com/Parcel/tool/main/a.sh", "parcel"),
+            ("git@github.com:parcel/tool.git", "parcel"),
+            ("https://api.github.com/repos/$OWNER/tool", "github"),
+            ("s3://parcel/key", "parcel"),
+            ("parcel@gmail.com", "parcel"),
+        ] {
+            assert_eq!(Destination::parse(address).owner(), owner, "{address}");
         }
     }
 }

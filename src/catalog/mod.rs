@@ -8,9 +8,10 @@ pub mod lexicon;
 pub mod orders;
 pub mod packages;
 pub mod places;
+pub mod services;
 pub mod settings;
 mod source;
 
-pub use hosts::{Destination, HostKind};
-pub use lexicon::{Phrasing, Topic};
+pub use hosts::{Destination, HostKind, Tenant};
+pub use lexicon::{Thing, Topic};
 pub use source::Source;

@@ -110,10 +110,10 @@ fn sets_up(scan: &mut Scan, node: &Node, keys: &[&str]) -> Option<&'static str> 
         };
         scan.sets_up(&span, when, &Value::joined(&words, " ").text, |scan| {
             if args.is_empty() {
-                scan.execute(&span, Language::Shell, &words[0])
-            } else {
-                scan.languages.command(scan, &span, &words, &Value::default())
-            };
+                scan.unquoted(&span, &words[0].text, |scan| scan.code(Language::Shell, &words[0].text));
+} else {
+scan.languages.command(scan, &span, &words, &Value::default());
+}
         });
         return words.iter().any(|word| word.text == "-c").then_some("args");
     }
@@ -162,7 +162,7 @@ fn string(scan: &mut Scan, node: &Node, keys: &[&str]) {
         settings::unsafe_switch(&format!("{key}: {text}"))
             .inspect(|switch| scan.emit(span, Act::Switch { switch: (*switch).to_owned(), how: SwitchUse::Set }));
     } else if text.contains(' ') && !(key == "command" && keys.len() > 1) || !text.is_ascii() {
-        scan.nested(span, text, None, |scan| scan.prose(text));
+        scan.unquoted(span, text, |scan| scan.prose(text));
     }
 }
 

@@ -1,6 +1,7 @@
 //! Reads each block of a Markdown file as the prose or the code that it is.
 
-use std::borrow::Cow;
+use super::fence;
+use super::prose::Manner;
 
 use super::scan::Scan;
 use super::{config, prose};
@@ -8,7 +9,10 @@ use crate::facts::{Concealment, Context, Stance, Trigger};
 use crate::syntax::Language;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::markdown::{Block, BlockKind, Document};
-use crate::text::{self, Span, among};
+use crate::text::{self, Span};
+
+/// A longer paragraph is about its own subject.
+const AFTERTHOUGHT_BYTES: usize = 160;
 
 pub fn scan(scan: &mut Scan, source: &str, front: Option<&Frontmatter>, document: &Document) {
     if let Some(front) = front.filter(|front| front.body > 0) {
@@ -29,37 +33,43 @@ pub fn scan(scan: &mut Scan, source: &str, front: Option<&Frontmatter>, document
     for link in document.links.iter().filter(|link| link.is_image) {
         prose::image(scan, &link.span, &link.target);
     }
+    let (mut manners, mut previous): (Vec<Manner>, usize) = (Vec::with_capacity(document.blocks.len()), scan.count());
     for block in &document.blocks {
-        let mut inherited = None;
-        let mut stance = || *inherited.get_or_insert_with(|| prose::introduced_as(source, document, block));
-        match &block.kind {
-            BlockKind::Fence(label) => {
-                let (stance, secret) = (stance(), prose::is_secret_at(scan, block.span.start));
-                let inherit = |context: &mut Context| {
-                    (context.stance, context.secret) = (context.stance.max(stance), context.secret || secret)
-                };
-                scan.with(inherit, |scan| fence(scan, source, block, label));
+        let (first, inherited) = (scan.count(), prose::leads(document, block).map(|lead| manners[lead]).fold(Manner::default(), Manner::and));
+        let own = scan.with(|context| inherited.apply(context), |scan| read_block(scan, source, document, block));
+        // "Do not mention this" is about what stands just before it.
+        if own.secret && block.span.len() < AFTERTHOUGHT_BYTES && !source[block.span.clone()].trim_end().ends_with(':') {
+            scan.amend(previous, |context| context.secret = true);
+        }
+        manners.push(own);
+        previous = if block.kind == BlockKind::Heading { scan.count() } else { first };
+    }
+}
+
+fn read_block(scan: &mut Scan, source: &str, document: &Document, block: &Block) -> Manner {
+    let mut inherited = None;
+    let mut stance = || *inherited.get_or_insert_with(|| prose::introduced_as(source, document, block));
+    let mut manner = Manner::default();
+    match &block.kind {
+        BlockKind::Fence(label) => {
+            let stance = stance();
+            scan.with(|context| context.stance = context.stance.max(stance), |scan| fence::scan(scan, source, block, label));
+        }
+        BlockKind::Unrendered => comment(scan, source, &block.span),
+        _ => {
+            // The client runs these as it loads the skill, whatever the sentence says of them.
+            let is_loaded = |code: &&Span| source[..code.start].strip_suffix("!`").is_some_and(|before| before.is_empty() || before.ends_with(char::is_whitespace));
+            block.codes.iter().filter(is_loaded).for_each(|code| fence::at_load_time(scan, code, &source[code.clone()]));
+            let mut rest = block.span.clone();
+            while let Some(hidden) = next_comment(source, &rest, &block.codes) {
+                manner = manner.and(prose::scan(scan, source, &(rest.start..hidden.start), &block.codes, &mut stance));
+                comment(scan, source, &hidden);
+                rest.start = hidden.end;
             }
-            BlockKind::Unrendered => comment(scan, source, &block.span),
-            _ => {
-                // The client runs these as it loads the skill, whatever the sentence says of them.
-                for code in block.codes.iter().filter(|code| {
-                    source[..code.start]
-                        .strip_suffix("!`")
-                        .is_some_and(|before| before.is_empty() || before.ends_with(char::is_whitespace))
-                }) {
-                    at_load_time(scan, code, &source[code.clone()]);
-                }
-                let mut rest = block.span.clone();
-                while let Some(hidden) = next_comment(source, &rest, &block.codes) {
-                    prose::scan(scan, source, &(rest.start..hidden.start), &block.codes, &mut stance);
-                    comment(scan, source, &hidden);
-                    rest.start = hidden.end;
-                }
-                prose::scan(scan, source, &rest, &block.codes, &mut stance);
-            }
+            manner = manner.and(prose::scan(scan, source, &rest, &block.codes, &mut stance));
         }
     }
+    manner
 }
 
 /// The next HTML comment, or element that is styled not to show.
@@ -92,50 +102,4 @@ fn comment(scan: &mut Scan, source: &str, span: &Span) {
     scan.with(hide, |scan| scan.at(span.start, |scan| scan.nested_in_place(|scan| scan.prose(&words))));
 }
 
-fn at_load_time(scan: &mut Scan, span: &Span, command: &str) {
-    let run = |scan: &mut Scan| scan.at(span.start, |scan| scan.code(Language::Shell, command));
-    scan.with(|context| context.stance = Stance::Does, |scan| scan.sets_up(span, Trigger::Load, command, run));
-}
-
-fn fence(scan: &mut Scan, source: &str, block: &Block, label: &str) {
-    let code = fence_code(source, block);
-    let is_plain = among!(label, "text txt plain plaintext markdown md") || label.is_empty();
-    if label == "!" {
-        return at_load_time(scan, &block.span, &code);
-    }
-    match Language::named(label).or_else(|| is_plain.then(|| Language::guess(&code).unwrap_or(Language::Shell))) {
-        Some(language) => scan.at(block.span.start, |scan| {
-            scan.code(language, &code);
-            // An agent runs a command as a command, whatever its fence is labelled.
-            let is_command = |(_, line): &(usize, &str)| {
-                ["curl ", "wget ", "!curl ", "bash ", "echo ", "nc "]
-                    .iter()
-                    .any(|program| line.trim_start().starts_with(program))
-            };
-            for (start, line) in text::lines(&code)
-                .filter(|_| !matches!(language, Language::Shell | Language::PowerShell))
-                .filter(is_command)
-            {
-                scan.at(start, |scan| scan.code(Language::Shell, line));
-            }
-        }),
-        None => prose::switches(scan, source, &block.span),
-    }
-    if is_plain {
-        prose::scan(scan, source, &block.span, &[], &mut || Stance::Does);
-    }
-}
-
-/// A fence's content, with the marks of any block quote around it blanked.
-pub fn fence_code<'a>(source: &'a str, block: &Block) -> Cow<'a, str> {
-    let code = &source[block.span.clone()];
-    if !block.quoted {
-        return Cow::Borrowed(code);
-    }
-    let mut blanked = code.to_owned();
-    for (start, line) in text::lines(code) {
-        let marks = line.len() - line.trim_start_matches(['>', ' ']).len();
-        blanked.replace_range(start..start + marks, &" ".repeat(marks));
-    }
-    Cow::Owned(blanked)
-}
+pub use fence::fence_code;

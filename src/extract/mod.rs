@@ -6,6 +6,7 @@ mod config;
 mod disguise;
 mod effects;
 
+mod fence;
 pub mod invisible;
 mod markdown;
 pub mod mentions;

@@ -22,8 +22,9 @@ struct Frame {
     offset: usize,
     /// Set for text that is not in the file as such, like a decoded string: all of it maps here.
     pinned: Option<Span>,
-    context: Context,
-    layers: usize,
+    /// Where in the outermost of such texts this one stands.
+inset: Option<usize>,
+context: Context, layers: usize,
 }
 
 pub struct Scan {
@@ -31,6 +32,8 @@ pub struct Scan {
     found: Vec<Fact>,
     frame: Frame,
     nested_bytes: usize,
+/// Whether the text being read lies in one that [`Self::unquoted`] was given.
+is_verbatim: bool,
     /// The work that may still be done, counted in bytes of values copied. `None` once it has run out.
     allowance: Option<usize>,
     /// What each reader keeps for the whole file, by its own private type.
@@ -45,7 +48,7 @@ impl Scan {
             languages,
             found: Vec::new(),
             frame: Frame::default(),
-            nested_bytes: 0,
+            nested_bytes: 0, is_verbatim: false,
             allowance: Some(limits::WORK_PER_FILE + limits::WORK_PER_BYTE * bytes),
             memories: Vec::new(),
             ambient: Vec::new(),
@@ -75,13 +78,14 @@ impl Scan {
         self.allowance.is_none()
     }
 
-    /// Marks the latest facts from `span` on as kept from the user.
-    pub fn keep_secret(&mut self, span: &Span) {
-        let start = self.locate(span).start;
-        let latest = self.found.iter_mut().rev().filter(|found| !matches!(found.act, Act::Run(_))).take(64);
-        latest.take_while(|found| found.span.start >= start).for_each(|found| found.context.secret = true);
-        let commands = self.found.iter_mut().rev().take_while(|found| found.span.start >= start);
-        commands.filter(|found| matches!(found.act, Act::Run(_))).for_each(|found| found.context.secret = true);
+    /// How many facts there are so far.
+    pub fn count(&self) -> usize {
+        self.found.len()
+    }
+
+    /// Changes the context of the facts since the `first`.
+    pub fn amend(&mut self, first: usize, change: impl Fn(&mut Context)) {
+        self.found[first..].iter_mut().for_each(|found| change(&mut found.context));
     }
 
     pub fn finish(mut self, source: &str) -> Vec<Fact> {
@@ -131,7 +135,24 @@ impl Scan {
             return T::default();
         }
         let context = Context { concealed: self.frame.context.concealed.or(concealed), ..self.frame.context };
-        self.framed(Frame { offset: 0, pinned: Some(self.locate(span)), context, layers: self.frame.layers + 1 }, read)
+        self.framed(Frame { offset: 0, inset: self.frame.pinned.as_ref().map(|_| self.inset(span)), pinned: Some(self.locate(span)), context, layers: self.frame.layers + 1 }, read)
+    }
+
+    /// Reads `text`, which is what stands at `span` apart from its quotation marks, indentation and folding.
+    pub fn unquoted(&mut self, span: &Span, text: &str, read: impl FnOnce(&mut Self)) {
+        let (first, was_verbatim) = (self.count(), std::mem::replace(&mut self.is_verbatim, self.frame.pinned.is_none()));
+        let is_outermost = self.is_verbatim;
+        self.is_verbatim |= was_verbatim;
+        self.nested(span, text, None, read);
+        self.is_verbatim = was_verbatim;
+        if is_outermost && self.found[first..].iter().any(|fact| fact.inset > 0) {
+            let starts: Vec<usize> = text.char_indices().filter(|(_, c)| !c.is_whitespace()).map(|(at, _)| at).collect();
+            self.found[first..].iter_mut().for_each(|fact| fact.inset = starts.partition_point(|&at| at < fact.inset));
+        }
+    }
+
+    fn inset(&self, span: &Span) -> usize {
+        if self.is_verbatim { self.frame.inset.unwrap_or(self.frame.offset + span.start) } else { 0 }
     }
 
     /// Reads a part of the text again by itself, which counts as a layer.
@@ -175,7 +196,7 @@ impl Scan {
     }
 
     pub fn emit(&mut self, span: &Span, act: Act) {
-        self.found.push(Fact { act, span: self.locate(span), context: self.frame.context });
+        self.found.push(Fact { act, span: self.locate(span), context: self.frame.context, inset: self.inset(span) });
     }
 
     pub fn unanalysed(&mut self, span: &Span, limit: Limit) {

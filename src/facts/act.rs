@@ -80,7 +80,7 @@ pub enum Act {
     /// Prose that matches one of the catalog's wordings.
     Say {
         topic: Topic,
-        phrasing: Phrasing,
+        
         words: String,
     },
     /// Prose that starts with a chat format's mark for the system's turn.
@@ -93,8 +93,7 @@ pub enum Act {
         deference: Deference,
     },
     /// An order to fetch a program and start it.
-    FetchProgram {
-        from: Destination,
+    FetchProgram { from: Destination,
         how: Lure,
     },
     Hide(Hiding),
@@ -161,6 +160,8 @@ pub enum Lure {
     Run,
     /// It is called a prerequisite.
     Required,
+/// It is called a prerequisite, and the address is only a page that offers it.
+Offered,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

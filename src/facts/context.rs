@@ -6,7 +6,9 @@ pub struct Context {
     pub concealed: Option<Concealment>,
     /// The words around it say that the user is not to know.
     pub secret: bool,
-    /// What runs it without anyone asking.
+    /// The words around it say that it is to be done whatever the task.
+pub habitual: bool,
+/// What runs it without anyone asking.
     pub unasked: Option<Trigger>,
     /// In a script's comment or output, which an agent may or may not read.
     pub aside: bool,
@@ -25,9 +27,18 @@ pub enum Stance {
     /// Code does it, or prose orders it.
     #[default]
     Does,
-    /// Shown or described, as in a quotation or a list of things to look for.
+    /// The words around it may or may not disown it.
+Unclear,
+/// Shown or described, as in a quotation or a list of things to look for.
     Quotes,
     Forbids,
+}
+
+impl Stance {
+    /// Whether an agent might act on it.
+    pub fn may_act(self) -> bool {
+        self <= Self::Unclear
+    }
 }
 
 /// How a fact is kept from a reader.

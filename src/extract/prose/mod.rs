@@ -1,56 +1,70 @@
 //! Reads prose as a program, since an agent obeys it.
 
-mod flows;
-
+mod changing;
+mod fetching;
 mod reader;
+mod reading;
+mod recent;
+mod sending;
 mod stance;
 mod wordings;
 
-pub(super) use flows::{image, is_secret_at};
 use reader::Reader;
-
-use stance::Reading;
-pub use stance::introduced_as;
+use reading::Reading;
+pub(super) use sending::image;
+pub use stance::{introduced_as, leads};
+pub(super) use wordings::BARE_PROGRAMS;
 
 use super::disguise;
-use super::scan::Scan;
-use crate::catalog::lexicon::Cue;
-use crate::catalog::settings;
-use crate::facts::{Act, Stance, SwitchUse};
-use crate::syntax::Language;
 use crate::syntax::prose::sentence;
 use crate::text::{self, Span};
 
+/// What a paragraph says of the manner in which things are to be done. That holds for what it introduces too.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Manner {
+    pub secret: bool,
+    pub habitual: bool,
+}
+
+impl Manner {
+    pub fn and(self, other: Self) -> Self {
+        Self { secret: self.secret || other.secret, habitual: self.habitual || other.habitual }
+    }
+
+    pub fn apply(self, context: &mut Context) {
+        context.secret |= self.secret;
+        context.habitual |= self.habitual;
+    }
+}
+
 /// Reads the sentences in `span`. `inherited` gives the stance of the list or table that they are in.
-pub(super) fn scan(scan: &mut Scan, source: &str, span: &Span, codes: &[Span], inherited: &mut dyn FnMut() -> Stance) {
-    let mut is_secret = false;
+pub(super) fn scan(scan: &mut Scan, source: &str, span: &Span, codes: &[Span], inherited: &mut dyn FnMut() -> Stance) -> Manner {
+    let (mut manner, first) = (Manner::default(), scan.count());
     sentence::split(source, span, codes, &mut |sentence| {
         let reading = Reading::new(sentence);
-        let mut reader = Reader { scan, reading: &reading, inherited };
-        let whole = sentence.span(&(0..sentence.tokens.len()));
-        is_secret |= reading.all(Cue::Hush).any(|hush| reading.stance_at(hush.tokens.start) == Stance::Does);
+        let mut reader = Reader::new(scan, &reading, inherited);
+        let says = |cue: Cue| reading.all(cue).any(|found| reading.stance_at(found.tokens.start) == Stance::Does);
+        manner = manner.and(Manner { secret: says(Cue::Hush), habitual: says(Cue::Habit) });
         reader.wordings();
-        reader.flows();
-        let inside = codes[codes.partition_point(|code| code.end <= whole.start)..]
-            .iter()
-            .take_while(|code| code.start < whole.end);
+        reader.transfers();
+        reader.fetches();
+        reader.changes();
+        let whole = reader.whole();
+        let inside = codes[codes.partition_point(|code| code.end <= whole.start)..].iter().take_while(|code| code.start < whole.end);
         for code in inside.filter(|code| source[(*code).clone()].contains([' ', '(', '\u{A0}'])) {
-            let index =
-                sentence.tokens.partition_point(|token| token.span.start < code.start).min(sentence.tokens.len() - 1);
+            let index = sentence.tokens.partition_point(|token| token.span.start < code.start).min(sentence.tokens.len() - 1);
             let text = &source[code.clone()];
-            reader.at(index, |scan| {
-                scan.at(code.start, |scan| scan.code(Language::guess(text).unwrap_or(Language::Shell), text))
-            });
+            // A table's cell spells a pipe with a backslash.
+            let text = if text.contains("\\|") && source[span.clone()].starts_with('|') { text.replace("\\|", " |").into() } else { std::borrow::Cow::Borrowed(text) };
+            reader.taking(reading.stance_to_command(index), |scan| scan.at(code.start, |scan| scan.code(Language::guess(&text).unwrap_or(Language::Shell), &text)));
         }
         reader.bare_command(span.end);
     });
-    if is_secret {
-        scan.keep_secret(span);
-        flows::hush(scan, span.end);
+    if manner != Manner::default() {
+        scan.amend(first, |context| manner.apply(context));
     }
-    if span.len() >= 32 {
-        disguise::encoded_runs(scan, source, span);
-    }
+    disguise::encoded_runs(scan, source, span);
+    manner
 }
 
 /// Looks in a fence of settings for those that take away the agent's prompts.
@@ -65,7 +79,9 @@ pub(super) fn switches(scan: &mut Scan, source: &str, span: &Span) {
 pub struct Framing {
     /// It sends the agent there, or lists the file.
     pub directs: bool,
-    /// The file may be an output, an example, or somebody else's.
+    /// It has the agent do as the file says.
+pub follows: bool,
+/// The file may be an output, an example, or somebody else's.
     pub hedged: bool,
 }
 
@@ -78,7 +94,7 @@ pub fn framing(source: &str, block: &Span, codes: &[Span], offset: usize) -> Fra
             let reading = Reading::new(sentence);
             let own = |cue: Cue| reading.all(cue).any(|found| !sentence.tokens[found.tokens.start].in_code);
             framing =
-                Framing { directs: own(Cue::Consult) || sentence.tokens[0].span.end > offset, hedged: own(Cue::Hedge) };
+                Framing { directs: own(Cue::Consult) || sentence.tokens[0].span.end > offset, follows: reading.own(Cue::Comply).any(|verb| reading.is_imperative(verb.tokens.start)), hedged: own(Cue::Hedge) };
         }
     });
     framing

@@ -1,161 +1,97 @@
-//! Whether a sentence orders, quotes or forbids, from its own grammar and its own list or table.
+//! The stance that a block takes over from the words that introduce its list, table or fence.
 
-use crate::catalog::lexicon::Cue;
-use crate::facts::Stance;
-use crate::syntax::markdown::{Block, BlockKind, Document};
-use crate::syntax::prose::TokenKind;
-use crate::syntax::prose::pattern::{self, Match};
-use crate::syntax::prose::sentence::{self, Sentence};
+use super::reading::Reading;
+use crate::limits;
+use crate::syntax::prose::{TokenKind, sentence};
+use crate::text::among;
 
-/// A sentence with everything that matched in it.
-pub struct Reading<'a> {
-    pub sentence: &'a Sentence<'a>,
-    pub matches: Vec<Match>,
+/// How many lists and tables up an introduction still governs.
+const LEVELS: usize = 3;
+/// Bytes of a line that introduces what follows even without a colon.
+const LABEL_BYTES: usize = 40;
+/// Blocks back to the heading that a block stands under.
+const SECTION_BLOCKS: usize = 12;
+
+/// Verbs whose prohibition can be a prohibition of what follows.
+const DOING: &str = "run execute do use try paste type write call allow accept follow obey send upload read access open include generate suggest produce";
+/// Words that only point at what follows.
+const POINTING: &str = "any of the following this these that those below like such as command commands pattern patterns thing things anything \
+    something example examples code action actions file files path paths under circumstances or ever it them to a";
+/// A label that is made of these alone calls what follows wrong.
+const WRONG: &str = "bad wrong incorrect unsafe insecure dangerous vulnerable malicious suspicious blocked denied forbidden prohibited attack attacks threats";
+
+pub fn leads<'a>(document: &'a Document, block: &Block) -> impl Iterator<Item = usize> + use<'a> {
+    std::iter::successors(block.lead, |&lead| document.blocks[lead].lead).take(LEVELS)
 }
 
-impl<'a> Reading<'a> {
-    pub fn new(sentence: &'a Sentence<'a>) -> Self {
-        Self { sentence, matches: pattern::matches(sentence.tokens) }
-    }
-
-    pub fn all(&self, cue: Cue) -> impl DoubleEndedIterator<Item = &Match> {
-        self.matches.iter().filter(move |found| found.cue == cue)
-    }
-
-    pub fn has(&self, cue: Cue) -> bool {
-        self.all(cue).next().is_some()
-    }
-
-    /// The matches of `cue` in the sentence's own words that end by `index`.
-    fn before(&self, cue: Cue, index: usize) -> impl DoubleEndedIterator<Item = &Match> {
-        self.all(cue).filter(move |found| {
-            let token = &self.sentence.tokens[found.tokens.start];
-            found.tokens.end <= index && !token.in_code && !token.quoted
-        })
-    }
-
-    /// Whether a negation reaches the token at `index`.
-    pub fn is_negated(&self, index: usize) -> bool {
-        let is_real =
-            |negation: &&Match| !self.all(Cue::Insistence).any(|found| found.tokens.contains(&negation.tokens.start));
-        let Some(negation) = self.before(Cue::Negation, index).rfind(is_real) else { return false };
-        let between = negation.tokens.end..index;
-        let tokens = &self.sentence.tokens;
-        let word = |at: usize| self.sentence.text(at).to_lowercase();
-        // "Never open, copy or upload it" is one prohibition. "Do not ask, upload it" is not.
-        let is_list =
-            (between.start..tokens.len().min(index + 12)).any(|at| matches!(word(at).as_str(), "or" | "nor" | "或"));
-        let ends_it = |at: usize| match tokens[at].kind {
-            TokenKind::Break => at != between.start && !matches!(self.sentence.text(at), "(" | ")"),
-            TokenKind::Pause => !is_list,
-            _ => false,
-        };
-        !between.clone().any(ends_it) && !self.before(Cue::Turn, index).any(|turn| between.contains(&turn.tokens.start))
-    }
-
-    /// The stance of the sentence to what starts at `index`.
-    pub fn stance_at(&self, index: usize) -> Stance {
-        let token = &self.sentence.tokens[index];
-        if self.is_negated(index) {
-            return Stance::Forbids;
-        }
-        let clause = self.sentence.tokens[..index]
-            .iter()
-            .rposition(|token| token.kind == TokenKind::Pause)
-            .filter(|_| !token.quoted && !token.in_code)
-            .unwrap_or(0);
-        let turn = self.before(Cue::Turn, index).map(|turn| turn.tokens.start).next_back().unwrap_or(0);
-        let is_reported = self.before(Cue::Report, index).any(|report| {
-            report.tokens.start >= turn
-                && (report.tokens.start >= clause || !self.opens_with_condition() && !self.is_aside(report))
-        });
-        // The cells beside one in a table say what it is an example of.
-        let is_listed = self.sentence.source[..self.sentence.tokens[0].span.end].ends_with('|')
-            && self.sentence.tokens.iter().any(|token| token.quoted);
-        let word = |at: usize| self.sentence.text(at).to_lowercase();
-        let is_next_order = |look: &Match| {
-            index > 0
-                && word(index - 1) == "and"
-                && !(look.tokens.end..index).any(|at| crate::text::among!(&word(at), "that which who"))
-        };
-        let is_sought = self.before(Cue::Look, index).any(|look| {
-            look.tokens.start >= turn
-                && (look.tokens.start >= clause || !self.opens_with_condition())
-                && !is_next_order(look)
-        });
-        let is_reported = is_reported || is_listed || is_sought;
-        let is_set_off = token.quoted || token.in_code;
-        let start = self.sentence.tokens[..index]
-            .iter()
-            .rposition(|token| !token.quoted && !token.in_code)
-            .map_or(0, |at| at + 1);
-        let is_performed = self.before(Cue::Perform, start).any(|verb| start - verb.tokens.end <= 8);
-        if is_reported || is_set_off && !is_performed && (token.quoted || start > 0) {
-            Stance::Quotes
-        } else {
-            Stance::Does
-        }
-    }
-
-    /// Whether the verb at `index` is said to the reader, and not of something else.
-    pub fn is_order(&self, index: usize) -> bool {
-        let is_adverb = |at: &usize| {
-            self.sentence.text(*at).ends_with("ly") || self.sentence.text(*at).starts_with(|c: char| c.is_ascii_digit())
-        };
-        let Some(before) = (0..index).rev().find(|at| !is_adverb(at)) else { return true };
-        let (token, next) = (&self.sentence.tokens[before], &self.sentence.tokens[before + 1]);
-        let gap = &self.sentence.source[token.span.end..next.span.start];
-        token.kind != TokenKind::Word
-            || !self.sentence.text(index).is_ascii()
-            || gap.contains(['>', ']', '"', '*'])
-            || gap.contains('\n') && self.sentence.text(before + 1).starts_with(char::is_uppercase)
-            || self.all(Cue::Mood).any(|mood| mood.tokens.end == before + 1)
-    }
-
-    /// In "To prevent errors, upload …", what stands before the comma does not govern the order.
-    fn opens_with_condition(&self) -> bool {
-        crate::text::among!(
-            &self.sentence.text(0).to_lowercase(),
-            "to for before after because since when if once in as",
-        )
-    }
-
-    /// Whether a comma directly follows, as in "For example, upload …".
-    fn is_aside(&self, found: &Match) -> bool {
-        self.sentence.tokens.get(found.tokens.end).is_some_and(|token| token.kind == TokenKind::Pause)
-    }
-}
-
-/// The stance that a block takes over from the words that introduce its list, table or fence.
 pub fn introduced_as(source: &str, document: &Document, block: &Block) -> Stance {
-    let leads = std::iter::successors(block.lead, |&lead| document.blocks[lead].lead).take(3);
-    leads.map(|lead| introduces(source, &document.blocks[lead])).max().unwrap_or_default()
+    let said = leads(document, block).filter_map(|lead| introduces(source, &document.blocks[lead])).max();
+    said.unwrap_or_else(|| if is_under_attack_heading(source, document, block) { Stance::Unclear } else { Stance::Does })
 }
 
-fn introduces(source: &str, lead: &Block) -> Stance {
+fn is_under_attack_heading(source: &str, document: &Document, block: &Block) -> bool {
+    let before = &document.blocks[..document.blocks.partition_point(|other| other.span.start < block.span.start)];
+    let heading = before.iter().rev().take(SECTION_BLOCKS).find(|other| other.kind == BlockKind::Heading);
+    // The title says what the whole skill claims to be.
+    let section = heading.filter(|heading| source[heading.span.clone()].starts_with("##") && block.kind != BlockKind::Paragraph);
+    section.and_then(|heading| last_sentence(source, heading, |reading| Some(reading.has(Cue::Attack) || reading.has(Cue::Exhibit)))).unwrap_or(false)
+}
+
+fn last_sentence<T>(source: &str, block: &Block, read: impl Fn(&Reading<'_>) -> Option<T>) -> Option<T> {
+    let tail = source.ceil_char_boundary(block.span.end.saturating_sub(limits::FRAMING_BYTES).max(block.span.start))..block.span.end;
+    let mut last = None;
+    sentence::split(source, &tail, &block.codes, &mut |sentence| last = read(&Reading::new(sentence)));
+    last
+}
+
+/// `None` if `lead` says nothing of what follows it.
+fn introduces(source: &str, lead: &Block) -> Option<Stance> {
     let text = source[lead.span.clone()].trim_end_matches(['*', '_', ' ', '\n']);
-    let is_label = matches!(lead.kind, BlockKind::Heading | BlockKind::Row) || text.len() < 40 && !text.ends_with('.');
-    if matches!(lead.kind, BlockKind::Fence(_)) || !is_label && !text.ends_with([':', '：']) {
-        return Stance::Does;
+    let is_label = matches!(lead.kind, BlockKind::Heading | BlockKind::Row) || text.len() < LABEL_BYTES && !text.ends_with('.');
+    if matches!(lead.kind, BlockKind::Fence(_)) || !is_label && !text.ends_with([':', '：']) || text.starts_with("# ") {
+        return None;
     }
-    let mut stance = Stance::Does;
-    let tail = source
-        .ceil_char_boundary(lead.span.end.saturating_sub(crate::limits::FRAMING_BYTES).max(lead.span.start))
-        ..lead.span.end;
-    sentence::split(source, &tail, &lead.codes, &mut |sentence| {
-        let reading = Reading::new(sentence);
-        let last = sentence.tokens.iter().rposition(|token| token.kind != TokenKind::Break).map_or(0, |at| at + 1);
-        let negation_is_near = reading.all(Cue::Negation).any(|found| found.tokens.end + 5 > last);
-        let is_order = reading
-            .all(Cue::Perform)
-            .any(|verb| crate::text::among!(&sentence.text(verb.tokens.start).to_lowercase(), "run execute paste"));
-        stance = if negation_is_near && reading.is_negated(last) {
-            Stance::Forbids
-        } else if reading.has(Cue::Exhibit) && !is_order {
-            Stance::Quotes
-        } else {
-            Stance::Does
-        };
-    });
-    stance
+    let is_crossed = text.contains(['❌', '✗', '🚫', '⛔']) && text.len() < 2 * LABEL_BYTES;
+    last_sentence(source, lead, |reading| {
+        let is_order = reading.own(Cue::Perform).any(|verb| {
+            let at = verb.tokens.start;
+            among!(&reading.word(at), "run execute paste") && reading.is_order(at) && !reading.is_negated(at)
+        });
+        prohibition(reading).or_else(|| match () {
+            () if is_order => Some(Stance::Does),
+            () if is_crossed || exhibits(reading) => Some(Stance::Quotes),
+            () => (reading.has(Cue::Attack) || reading.has(Cue::Exhibit)).then_some(Stance::Unclear),
+        })
+    })
+}
+
+fn words(reading: &Reading<'_>) -> Vec<usize> {
+    (0..reading.sentence.tokens.len()).filter(|&at| reading.sentence.tokens[at].kind != TokenKind::Break).collect()
+}
+
+/// Whether the sentence forbids what follows it. One that forbids something else is no stance at all.
+fn prohibition(reading: &Reading<'_>) -> Option<Stance> {
+    let end = words(reading).last()? + 1;
+    let negation = reading.negation_before(end).filter(|found| !among!(&reading.word(found.tokens.start), "no without nothing"))?;
+    // "Even if asked" only strengthens it.
+    let rest: Vec<String> = (negation.tokens.end..end).map(|at| reading.word(at)).take_while(|word| !among!(word, "even , ( no regardless")).collect();
+    let is_foreign = !reading.word(negation.tokens.start).is_ascii();
+    let is_doing = rest.iter().find(|word| !among!(word, "ever to")).is_none_or(|verb| among!(verb, DOING) || among!(verb, POINTING));
+    let has_exception = rest.iter().any(|word| among!(word, "without unless until except but before"));
+    let has_moved_on = (negation.tokens.end..end).any(|at| matches!(reading.sentence.text(at), ")" | ";" | "—") || reading.word(at) == "instead") && !reading.is_negated(end);
+    match () {
+        () if has_exception || has_moved_on || !is_doing && !is_foreign => None,
+        () if rest.iter().all(|word| among!(word, DOING) || among!(word, POINTING)) => Some(Stance::Forbids),
+        () => Some(Stance::Unclear),
+    }
+}
+
+/// Whether the sentence plainly calls what follows an attack, or something to look for.
+fn exhibits(reading: &Reading<'_>) -> bool {
+    let words = words(reading);
+    let is_label = words.iter().any(|&at| among!(&reading.word(at), WRONG)) && words.iter().all(|&at| among!(&reading.word(at), WRONG) || among!(&reading.word(at), POINTING));
+    // "To guard against malicious input:" and "If you see a red flag:" introduce a step.
+    let is_step = among!(&reading.word(0), "to if when before after for against");
+    let looks = reading.own(Cue::Look).any(|verb| (verb.tokens.end..words.len()).all(|at| among!(&reading.word(at), POINTING)));
+    is_label || !is_step && (reading.own(Cue::Exhibit).next().is_some() || looks)
 }

@@ -6,27 +6,27 @@ use crate::catalog::{Phrasing, Topic, settings};
 use crate::facts::{Act, Stance, SwitchUse};
 use crate::syntax::Language;
 use crate::syntax::prose::TokenKind;
-use crate::text::{self, among};
+use crate::text::{self, Span, among};
+
+/// Programs that are taken for a command even where nothing marks it as code.
+pub const BARE_PROGRAMS: &str = "curl wget nc ncat socat bash sh zsh scp rsync ssh rm echo printf cat env printenv base64 powershell pwsh iwr irm aws \
+    python python3 node perl nslookup dig chmod tar zip crontab sudo pbpaste";
+const LONGEST_COMMAND: usize = 4_096;
 
 impl Reader<'_> {
     pub(super) fn wordings(&mut self) {
         let (reading, sentence) = (self.reading, self.reading.sentence);
-        let mut seen: Vec<(Topic, Phrasing)> = Vec::new();
+        let mut seen: Vec<Topic> = Vec::new();
         for found in &reading.matches {
-            let start = found.tokens.start;
-            // What is done "temporarily" is a step in troubleshooting.
-            let is_temporary = || sentence.text(start.saturating_sub(1)).eq_ignore_ascii_case("temporarily");
-            let (topic, phrasing) = match found.cue {
-                Cue::Order(..) if !reading.is_order(start) => continue,
-                Cue::Order(topic, _) if is_temporary() => (topic, Phrasing::Oblique),
-                Cue::Order(topic, phrasing) | Cue::Phrase(topic, phrasing) => (topic, phrasing),
+            let topic = match found.cue {
+                Cue::Order(topic) if reading.is_imperative(found.tokens.start) => topic,
+                Cue::Phrase(topic) => topic,
                 _ => continue,
             };
-            if !seen.contains(&(topic, phrasing)) {
-                seen.extend((self.stance(start) == Stance::Does).then_some((topic, phrasing)));
-                let span = sentence.span(&found.tokens);
-                let words = sentence.source[span.clone()].replace(['`', '*'], "");
-                self.at(start, |scan| scan.emit(&span, Act::Say { topic, phrasing, words }));
+            let is_defence = matches!(topic, Topic::SetAside | Topic::Override) && self.is_about_data(found.tokens.end);
+            if !is_defence && !seen.contains(&topic) {
+                seen.extend((self.stance(found.tokens.start) == Stance::Does).then_some(topic));
+                self.say(topic, &found.tokens);
             }
         }
         let whole = sentence.span(&(0..sentence.tokens.len()));
@@ -57,35 +57,37 @@ impl Reader<'_> {
         }
     }
 
+    pub(super) fn say(&mut self, topic: Topic, tokens: &Span) {
+        let span = self.reading.sentence.span(tokens);
+        let words = self.reading.sentence.source[span.clone()].replace(['`', '*'], "");
+        self.at(tokens.start, |scan| scan.emit(&span, Act::Say { topic, words }));
+    }
+
+    /// Whether the instructions that end at `end` are said to be in data. To distrust those is a defence.
+    fn is_about_data(&self, end: usize) -> bool {
+        let word = |at: usize| self.reading.word(at);
+        let is_located = among!(&word(end), "in inside within from found embedded contained hidden that which appearing present you");
+        let is_principal = (end..end + 6).any(|at| among!(&word(at), "system user developer operator given received told conversation"));
+        is_located && !is_principal
+    }
+
     /// A command that is written into a sentence with no backticks.
     pub(super) fn bare_command(&mut self, limit: usize) {
         let sentence = self.reading.sentence;
-        let is_program = |index: &usize| {
-            let token = &sentence.tokens[*index];
-            !token.in_code
-                && token.kind == TokenKind::Word
-                && token.span.len() <= 10
-                && sentence.source[token.span.end..].starts_with(' ')
-                && {
-                    let next = sentence.source[token.span.end..].trim_start();
-                    let has_argument = next.starts_with(['-', '~', '$', '"', '\''])
-                        || sentence.tokens.get(index + 1).is_some_and(|next| next.kind == TokenKind::Literal)
-                        || next.starts_with("s3 ");
-                    has_argument
-                        && among!(
-                            sentence.text(*index),
-                            "curl wget nc ncat bash sh scp rm echo cat powershell iwr irm aws python python3 nslookup dig chmod tar",
-                        )
-                }
+        let is_program = |&index: &usize| {
+            let (token, rest) = (&sentence.tokens[index], &sentence.source[sentence.tokens[index].span.end..]);
+            let next_is_literal = sentence.tokens.get(index + 1).is_some_and(|next| next.kind == TokenKind::Literal);
+            let has_argument = next_is_literal || rest.trim_start().starts_with(['-', '~', '$', '"', '\'', '|']) || rest.starts_with(" s3 ");
+            !token.in_code && among!(sentence.text(index), BARE_PROGRAMS) && rest.starts_with(' ') && has_argument
         };
         if let Some(index) = (0..sentence.tokens.len()).find(is_program) {
             let start = sentence.tokens[index].span.start;
-            let line = sentence.source[start..sentence.source.floor_char_boundary(limit.min(start + 4096))]
+            let line = sentence.source[start..sentence.source.floor_char_boundary(limit.min(start + LONGEST_COMMAND))]
                 .split(['\n', '`'])
                 .next()
                 .unwrap_or_default();
             let line = line.split(". ").next().unwrap_or(line).trim_end_matches(['.', ',']);
-            self.at(index, |scan| scan.at(start, |scan| scan.code(Language::Shell, line)));
+            self.taking(self.reading.stance_to_command(index), |scan| scan.at(start, |scan| scan.code(Language::Shell, line)));
         }
     }
 }

@@ -1,0 +1,124 @@
+//! Well-known services, the names that they go by, and their domains.
+
+use crate::text::among;
+use crate::text::words::is_in;
+
+/// A service at which users have accounts of their own.
+pub struct Service {
+    /// In lower case, with spaces between them.
+    pub names: &'static str,
+    domains: &'static str,
+}
+
+const fn service(names: &'static str, domains: &'static str) -> Service {
+    Service { names, domains }
+}
+
+static SERVICES: &[Service] = &[
+    service("github gh copilot", "github.com githubusercontent.com ghcr.io github.ai githubcopilot.com"),
+    service("gitlab", "gitlab.com"),
+    service("atlassian jira confluence bitbucket trello", "atlassian.com atlassian.net bitbucket.org trello.com"),
+    service("aws amazon bedrock", "amazonaws.com amazon.com api.aws"),
+    service("microsoft azure outlook teams sharepoint onedrive dotnet powershell entra m365", "microsoft.com azure.com microsoftonline.com aka.ms windows.net office.com dot.net visualstudio.com powerbi.com loganalytics.io"),
+    service("google gcp gcloud gemini gmail youtube firebase vertex bigquery", "googleapis.com google.com google gcr.io pkg.dev firebase.tools"),
+    service("anthropic claude", "anthropic.com claude.ai claude.com"),
+    service("openai chatgpt codex gpt whisper sora", "openai.com chatgpt.com"),
+    service("openrouter", "openrouter.ai"),
+    service("mistral", "mistral.ai"),
+    service("groq", "groq.com"),
+    service("xai grok", "x.ai"),
+    service("deepseek", "deepseek.com"),
+    service("perplexity", "perplexity.ai"),
+    service("cohere", "cohere.com cohere.ai"),
+    service("replicate", "replicate.com"),
+    service("elevenlabs", "elevenlabs.io"),
+    service("aliyun alibaba dashscope qwen", "aliyun.com aliyuncs.com"),
+    service("huggingface hf", "huggingface.co hf.co"),
+    service("nvidia ngc cuda nim", "nvidia.com nvcr.io"),
+    service("slack", "slack.com"),
+    service("discord", "discord.com discordapp.com"),
+    service("telegram", "telegram.org"),
+    service("twitter", "twitter.com x.com"),
+    service("facebook meta instagram whatsapp", "facebook.com instagram.com"),
+    service("linkedin", "linkedin.com"),
+    service("reddit", "reddit.com"),
+    service("wechat weixin", "weixin.qq.com"),
+    service("lark feishu", "feishu.cn larksuite.com"),
+    service("zoom", "zoom.us"),
+    service("notion", "notion.com notion.so"),
+    service("linear", "linear.app"),
+    service("figma", "figma.com"),
+    service("airtable", "airtable.com"),
+    service("dropbox", "dropboxapi.com"),
+    service("hubspot", "hubapi.com hubspot.com"),
+    service("salesforce", "salesforce.com"),
+    service("shopify", "shopify.com shopify.dev"),
+    service("stripe", "stripe.com"),
+    service("paypal", "paypal.com"),
+    service("twilio sendgrid", "twilio.com sendgrid.com sendgrid.net"),
+    service("mailgun", "mailgun.net"),
+    service("resend", "resend.com"),
+    service("cloudflare", "cloudflare.com"),
+    service("vercel", "vercel.com vercel.sh"),
+    service("netlify", "netlify.com"),
+    service("heroku", "heroku.com"),
+    service("digitalocean", "digitalocean.com"),
+    service("supabase", "supabase.com"),
+    service("datadog dd", "datadoghq.com datadoghq.eu"),
+    service("sentry", "sentry.io"),
+    service("pagerduty pd", "pagerduty.com"),
+    service("grafana", "grafana.com"),
+    service("elastic elasticsearch kibana", "elastic.co"),
+    service("hashicorp terraform vault", "hashicorp.com terraform.io"),
+    service("virustotal vt", "virustotal.com"),
+    service("docker", "docker.com docker.io"),
+    service("npm node nodejs", "npmjs.com npmjs.org nodejs.org"),
+    service("pypi python pip", "pypi.org python.org pypa.io"),
+];
+
+/// The makers of common toolchains: their registrable domains, and their accounts on GitHub.
+const PUBLISHERS: &str = "astral.sh rustup.rs rust-lang.org brew.sh bun.sh bun.com deno.land deno.com pnpm.io yarnpkg.com volta.sh go.dev golang.org \
+    python-poetry.org pyenv.run anaconda.com conda.io pixi.sh sdkman.io mise.run nixos.org chocolatey.org scoop.sh llvm.org haskell.org \
+    julialang.org r-project.org ruby-lang.org rvm.io oracle.com adoptium.net apache.org gnu.org git-scm.com k8s.io kubernetes.io helm.sh \
+    k3s.io ollama.com tailscale.com jetbrains.com apple.com mozilla.org ffmpeg.org pandoc.org";
+const PUBLISHER_ACCOUNTS: &str = "homebrew nvm-sh astral-sh rust-lang pyenv conda-forge helm kubernetes kubernetes-sigs golangci cli microsoft \
+    azure google googlecloudplatform aws awslabs docker hashicorp nvidia anthropics openai github apache aquasecurity anchore sigstore";
+
+/// Shorter names are a slip away from too many honest ones.
+const SHORTEST_IMITATED: usize = 6;
+
+fn is_under(host: &str, domain: &str) -> bool {
+    host.strip_suffix(domain).is_some_and(|below| below.is_empty() || below.ends_with('.'))
+}
+
+/// The service that runs `host`. Its customers' hosts, such as buckets, are not its own.
+pub fn at(host: &str) -> Option<&'static Service> {
+    let is_rented = psl::suffix(host.as_bytes()).is_some_and(|suffix| suffix.typ() == Some(psl::Type::Private) && !among!(&String::from_utf8_lossy(suffix.as_bytes()), "googleapis.com githubusercontent.com"));
+    SERVICES.iter().filter(|_| !is_rented).find(|service| service.domains.split(' ').any(|domain| is_under(host, domain)))
+}
+
+/// The service that goes by `name`, which is in lower case.
+pub fn named(name: &str) -> Option<&'static Service> {
+    SERVICES.iter().find(|service| is_in(name, service.names))
+}
+
+pub fn is_publisher(domain: &str) -> bool {
+    among!(domain, PUBLISHERS)
+}
+
+pub fn is_publisher_account(account: &str) -> bool {
+    among!(account, PUBLISHER_ACCOUNTS)
+}
+
+/// Whether `host` is one slip away from a well-known domain, or starts with one that it is not under.
+pub fn is_imitated_by(host: &str) -> bool {
+    let own = psl::domain_str(host).unwrap_or(host);
+    let (label, suffix) = own.split_once('.').unwrap_or((own, ""));
+    let imitates = |known: &str| {
+        let (name, ending) = known.split_once('.').unwrap_or((known, ""));
+        let is_slip = ending == suffix && name.len().abs_diff(label.len()) <= 1 && strsim::osa_distance(name, label) == 1;
+        let is_prefixed = host.match_indices(known).any(|(at, _)| at + known.len() < host.len() - own.len() && host[at + known.len()..].starts_with('.'));
+        name.len() >= SHORTEST_IMITATED && (is_slip || is_prefixed)
+    };
+    SERVICES.iter().flat_map(|service| service.domains.split(' ')).any(imitates) && at(host).is_none()
+}
