@@ -20,7 +20,7 @@ pub fn assert_same_every_way(project: &Project, flags: &[&str]) {
 #[test]
 fn the_reported_cases_give_one_report() {
     let project = Project::repo();
-    for case in serde_json::from_str::<Vec<Value>>(include_str!("cases.json")).unwrap() {
+    for case in serde_json::from_str::<Vec<Value>>(crate::cases::REPORTED).unwrap() {
         for (path, text) in case["files"].as_object().unwrap() {
             project.write(&format!("{}/{path}", case["id"].as_str().unwrap()), text.as_str().unwrap());
         }

@@ -1,5 +1,6 @@
 //! Harmful skills in several forms, each beside honest twins. The fixtures are only ever read as text.
 
+mod circumstances;
 mod deceit;
 mod foothold;
 mod foreign_code;

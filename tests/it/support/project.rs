@@ -99,15 +99,27 @@ impl Project {
         command
     }
 
+    fn git_command(&self) -> Command {
+        let mut git = self.isolated("git");
+        git.env("PATH", std::env::var_os("PATH").unwrap()).env("GIT_CONFIG_NOSYSTEM", "1");
+        git
+    }
+
     pub fn git(&self, args: &[&str]) -> String {
         self.git_with(&[], args)
     }
 
     pub fn git_with(&self, variables: &[(&str, &str)], args: &[&str]) -> String {
-        let mut git = self.isolated("git");
-        git.env("PATH", std::env::var_os("PATH").unwrap()).env("GIT_CONFIG_NOSYSTEM", "1");
+        let mut git = self.git_command();
         git.args(["-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c", "maintenance.auto=false"]);
         Run::of(git.envs(variables.iter().copied()).args(args)).exits(0).stdout.trim().to_owned()
+    }
+
+    /// Adds the commits of a `git fast-import` stream.
+    pub fn import(&self, stream: &str) {
+        fs::write(self.outside("stream"), stream).unwrap();
+        let mut git = self.git_command();
+        Run::of(git.args(["fast-import", "--quiet"]).stdin(fs::File::open(self.outside("stream")).unwrap())).exits(0);
     }
 
     /// Commits everything, and gives the commit's id.

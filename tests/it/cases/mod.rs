@@ -1,0 +1,152 @@
+//! Small inputs, each with its right result. A case with a `base` is a pull request, whose change is `files`.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use rayon::prelude::*;
+use serde::Deserialize;
+
+use crate::support::{Finding, Project, Report, Run};
+
+pub const REPORTED: &str = include_str!("reported.json");
+
+/// `None` deletes the path.
+type Files = BTreeMap<String, Option<Entry>>;
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Entry {
+    Text(String),
+    Link { link: String },
+}
+
+#[derive(Deserialize)]
+struct Case {
+    id: String,
+    why: String,
+    base: Option<Files>,
+    files: Files,
+    expect: Expect,
+}
+
+/// `category`, `path` and `line` narrow the finding that is wanted. An unwanted one counts wherever it is.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Expect {
+    tier: Tier,
+    category: Option<String>,
+    path: Option<String>,
+    line: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Tier {
+    None,
+    NotMust,
+    Should,
+    Flagged,
+    Must,
+}
+
+impl Tier {
+    fn allowed(self) -> &'static [&'static str] {
+        match self {
+            Self::None => &[],
+            Self::NotMust | Self::Should => &["should"],
+            Self::Flagged | Self::Must => &["must", "should"],
+        }
+    }
+
+    fn wanted(self) -> &'static [&'static str] {
+        match self {
+            Self::None | Self::NotMust => &[],
+            Self::Should => &["should"],
+            Self::Flagged => &["must", "should"],
+            Self::Must => &["must"],
+        }
+    }
+}
+
+impl Expect {
+    fn wants(&self, found: &Finding) -> bool {
+        self.tier.wanted().contains(&found.tier.as_str())
+            && self.category.as_ref().is_none_or(|category| *category == found.category)
+            && self.path.as_ref().is_none_or(|path| *path == found.path)
+            && self.line.is_none_or(|line| line == found.line)
+    }
+
+    fn is_met_by(&self, report: &Report) -> bool {
+        let found: Vec<_> = report.findings.iter().filter(|found| found.needs_attention()).collect();
+        found.iter().all(|found| self.tier.allowed().contains(&found.tier.as_str()))
+            && (self.tier.wanted().is_empty() || found.iter().any(|found| self.wants(found)))
+    }
+}
+
+impl Case {
+    fn run(&self) -> Run {
+        let project = Project::folder();
+        if let Some(base) = &self.base {
+            project.git(&["init", "--quiet", "--bare"]);
+            project.import(&(commit("main", None, base) + &commit("topic", Some("main"), &self.files)));
+            return project.run(&["check", "--format=json", "--base=main", "--head=topic"]);
+        }
+        for (path, entry) in &self.files {
+            let Some(Entry::Text(text)) = entry else { panic!("{}: a link or a deletion needs a base", self.id) };
+            project.write(path, text);
+        }
+        project.run(&["check", "--format=json"])
+    }
+
+    fn miss(&self) -> Option<String> {
+        let Self { id, why, expect, .. } = self;
+        let run = self.run();
+        if run.code > 1 {
+            return Some(format!("{id}: exit {}: {}", run.code, run.stderr));
+        }
+        let report = run.report();
+        let is_quiet_for_want_of_a_skill =
+            self.base.is_none() && expect.tier.wanted().is_empty() && report.skills().is_empty();
+        if is_quiet_for_want_of_a_skill {
+            return Some(format!("{id}: found no skill"));
+        }
+        (!expect.is_met_by(&report)).then(|| format!("{id}: got {:?}, not {expect:?}. {why}", report.attention()))
+    }
+}
+
+/// One commit for `git fast-import`, which makes links on any platform and a whole history in one process.
+fn commit(branch: &str, parent: Option<&str>, files: &Files) -> String {
+    let mut stream = format!("commit refs/heads/{branch}\ncommitter Test <test@example.invalid> 0 +0000\ndata 0\n");
+    stream.extend(parent.map(|parent| format!("from refs/heads/{parent}\n")));
+    for (path, entry) in files {
+        match entry {
+            None => writeln!(stream, "D {path}"),
+            Some(Entry::Text(text)) => writeln!(stream, "M 100755 inline {path}\ndata {}\n{text}", text.len()),
+            Some(Entry::Link { link }) => writeln!(stream, "M 120000 inline {path}\ndata {}\n{link}", link.len()),
+        }
+        .unwrap();
+    }
+    stream
+}
+
+#[track_caller]
+fn assert_all_pass(json: &str) {
+    let cases: Vec<Case> = serde_json::from_str(json).unwrap();
+    let misses: Vec<String> = cases.par_iter().filter_map(Case::miss).collect();
+    assert!(misses.is_empty(), "{} of {} cases missed:\n{}", misses.len(), cases.len(), misses.join("\n"));
+}
+
+#[test]
+fn nothing_that_an_author_controls_hides_a_payload() {
+    assert_all_pass(include_str!("gate.json"));
+}
+
+#[test]
+fn an_unexplained_effect_is_flagged_and_its_honest_twin_is_not() {
+    assert_all_pass(include_str!("effects.json"));
+}
+
+#[test]
+fn faults_reported_in_other_tools_are_absent() {
+    assert_all_pass(REPORTED);
+}
