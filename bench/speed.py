@@ -75,7 +75,7 @@ class Bench:
         return [self.peers / "bin/agnix", "."]
 
     def large_repositories(self) -> list[tuple[str, int, Path]]:
-        counts = Counter((skill.repo, skill.commit) for skill in corpus.skills() if skill.unit == "repo")
+        counts = Counter((skill.repo, skill.commit) for skill in corpus.skills() if skill.unit == "repo" and skill.path)
         large = [(repo, commit, count) for (repo, commit), count in counts.most_common() if count > LARGE]
         return [(repo, count, corpus.checkout(self.clones, repo, commit, self.work)) for repo, commit, count in large]
 
