@@ -8,7 +8,9 @@ use super::changes::{Changes, is_plain};
 use super::links::{self, Links};
 use super::outcome::Audited;
 use super::tree_audit::{TreeAudit, at_configured_tier};
-use super::{Change, Comparison, Detail, Outcome, PolicyFrom, Selection, decide, pairing, policy, states, vendored};
+use super::{
+    Change, Comparison, Detail, Outcome, PolicyFrom, Selection, decide, pairing, policy, states, vendored, woken,
+};
 use crate::finding::{Place, State, Tier};
 use crate::net::Prober;
 use crate::policy::Invalid;
@@ -29,7 +31,14 @@ pub struct Comparing<'a> {
     pub prober: Option<&'a Prober>,
 }
 
-pub fn compare(request: &Comparing<'_>) -> Result<Outcome, Invalid> {
+pub fn compare(request: &Comparing<'_>) -> anyhow::Result<Outcome> {
+    let outcome = difference(request);
+    request.base.require_intact()?;
+    request.head.require_intact()?;
+    Ok(outcome?)
+}
+
+fn difference(request: &Comparing<'_>) -> Result<Outcome, Invalid> {
     let (policy, review) = policy::choose(request.base, request.head, request.policy)?;
     let contents = Contents::default();
     let side = |tree| {
@@ -89,8 +98,11 @@ pub fn compare(request: &Comparing<'_>) -> Result<Outcome, Invalid> {
     let locks = [request.base, request.head].map(Locks::new);
     let audit_pair = |&(location, old): &(&Location, Option<&Location>)| -> Option<(Audited, Vec<String>, Links)> {
         let change = changes.of(&base, old, &head, location);
+        // A change cannot explain a host by naming it in a manifest.
+        let in_known_plugin = || base.layout.manifests.plugin_of(&location.dir).map(|_| location);
+        let owners = || old.or_else(in_known_plugin).map_or_else(|| head.owners(location), |known| base.owners(known));
         if change == Change::Unchanged {
-            let mut audited = request.whole.then(|| head.audit(location, None, |_| ()).1)?;
+            let mut audited = request.whole.then(|| head.audit_under(owners(), location, None, |_| ()).1)?;
             audited.findings.iter_mut().for_each(|finding| finding.state = State::Existing);
             audited.summary.change = Some(change);
             return Some((audited, Vec::new(), Links::default()));
@@ -113,7 +125,7 @@ pub fn compare(request: &Comparing<'_>) -> Result<Outcome, Invalid> {
                 drift.unwrap_or_default(),
             )
         };
-        let (_, mut audited, (links, drift)) = head.audit(location, Some(&base_unit), look);
+        let (_, mut audited, (links, drift)) = head.audit_under(owners(), location, Some(&base_unit), look);
         audited.findings.extend(at_configured_tier(drift, &policy.config));
         audited.summary.change = Some(change);
         audited.summary.base_tokens = before.as_ref().map(|before| before.summary.tokens);
@@ -144,6 +156,7 @@ pub fn compare(request: &Comparing<'_>) -> Result<Outcome, Invalid> {
     outcome.notices.append(&mut notices);
 
     decide::apply(&mut outcome, &policy.decisions, request.whole && request.selection.holds(""));
+    woken::reopen(&mut outcome, &policy.decisions, &base, &base_metadata);
     outcome.findings.extend(invalid_policy(request.head, &review.broken));
     outcome.comparison = Some(Comparison {
         base_always_loaded: before.always_loaded,

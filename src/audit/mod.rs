@@ -16,6 +16,7 @@ mod tree_audit;
 #[cfg(any(test, fuzzing))]
 pub mod trial;
 mod vendored;
+mod woken;
 
 use std::collections::BTreeSet;
 

@@ -34,6 +34,7 @@ impl Follower<'_> {
             let known: Vec<BTreeSet<&str>> = olds.iter().map(|&old| self.members_now(&before[old])).collect();
             let covers = |(old, known): &(&Finding, &BTreeSet<&str>)| {
                 new.tier <= old.tier
+                    && new.liveness <= old.liveness
                     && new.instances <= old.instances
                     && new.members.iter().all(|(member, _)| known.contains(member.dir.as_str()))
             };

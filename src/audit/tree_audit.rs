@@ -6,7 +6,7 @@ use super::outcome::Audited;
 use super::{Detail, Outcome, Outside, Selection, SkillSummary, Tokens};
 use crate::catalog::files::is_skill_file;
 use crate::dataflow::{Capabilities, Flows};
-use crate::finding::{Category, Finding, Owner, Unread};
+use crate::finding::{Category, Finding, Liveness, Owner, Unread};
 use crate::policy::{CONFIG_PATH, Config};
 use crate::rules::{self, BaseUnit, Check, Drafts, History, Library, Rule, Subject};
 use crate::source::{EntryKind, Resolved, Tree};
@@ -39,8 +39,23 @@ impl<'a> TreeAudit<'a> {
         Unit::load(self.tree, &self.layout, location, self.contents)
     }
 
+    /// The names of a unit's plugins, and of whoever owns those or the repository.
+    pub fn owners(&self, location: &Location) -> Vec<&str> {
+        self.layout.manifests.names_above(&location.dir).chain(self.tree.owner.as_deref()).collect()
+    }
+
     pub fn audit<T>(
         &self,
+        location: &Location,
+        before: Option<&BaseUnit>,
+        look: impl FnOnce(&Subject<'_>) -> T,
+    ) -> (Metadata, Audited, T) {
+        self.audit_under(self.owners(location), location, before, look)
+    }
+
+    pub fn audit_under<T>(
+        &self,
+        owners: Vec<&str>,
         location: &Location,
         before: Option<&BaseUnit>,
         look: impl FnOnce(&Subject<'_>) -> T,
@@ -53,6 +68,7 @@ impl<'a> TreeAudit<'a> {
             flows: &flows,
             capabilities: &capabilities,
             history: self.history,
+            owners: &owners,
             location,
             metadata: &metadata,
             unit: &unit,
@@ -66,6 +82,11 @@ impl<'a> TreeAudit<'a> {
             let Some(drafts) = triage::run(rule, &subject) else { continue };
             benign += drafts.benign;
             findings.append(&mut self.finish(rule, drafts, Some(&owner)));
+        }
+        for finding in findings.iter_mut().filter(|finding| finding.category == Category::Security) {
+            let places = finding.repeats.iter().chain([&finding.place]);
+            let most = places.map(|place| unit.liveness(&place.path)).max();
+            finding.liveness = most.filter(|_| !location.fixture).unwrap_or(Liveness::Fixture);
         }
 
         let mut summary = SkillSummary {

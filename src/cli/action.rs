@@ -152,10 +152,15 @@ fn audit(
     api: Option<&Api>,
     settings: &Settings,
 ) -> Result<Outcome> {
-    let (head, selection) = (history.tree(commits.head)?, &settings.selection);
+    let mut tree_of = |commit| {
+        let mut tree = history.tree(commit)?;
+        tree.owner = crate::source::repository_owner(&settings.repository).map(str::to_owned);
+        anyhow::Ok(tree)
+    };
+    let (head, selection) = (tree_of(commits.head)?, &settings.selection);
     let prober = settings.online.then(|| Prober::new(&[])).transpose()?;
     let prober = prober.as_ref();
-    let base = commits.base.map(|base| history.tree(base)).transpose()?;
+    let base = commits.base.map(tree_of).transpose()?;
     require_paths(selection, &[&head, base.as_ref().unwrap_or(&head)])?;
     let (mut outcome, notice) = match &base {
         Some(base) => {
@@ -169,6 +174,7 @@ fn audit(
             (audit::audit(&head, layout, &policy, selection, audit::Detail::Measurements, prober), None)
         }
     };
+    head.require_intact()?;
     outcome.notices.extend(commits.notice.clone().into_iter().chain(notice));
     Ok(outcome)
 }

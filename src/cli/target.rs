@@ -167,6 +167,7 @@ impl Target {
         let library = self.library()?;
         let mut outcome =
             audit::audit(&library.tree, library.layout, &library.policy, &library.selection, detail, prober);
+        library.tree.require_intact()?;
         if let Some(here) = &library.here {
             outcome.relocate(|path| paths::relative(here, path));
         }
@@ -198,14 +199,14 @@ impl Target {
         };
         let (head, base) = (head?, base?);
         require_paths(&self.selection, &[&base, &head])?;
-        Ok(audit::compare(&Comparing {
+        audit::compare(&Comparing {
             base: &base,
             head: &head,
             selection: &self.selection,
             policy,
             whole: extent == Extent::Whole,
             prober,
-        })?)
+        })
     }
 }
 

@@ -66,6 +66,17 @@ pub enum State {
     Fixed,
 }
 
+/// How near a finding's file is to being obeyed or run. In a comparison, a finding that comes nearer is new.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Liveness {
+    /// No client loads its unit.
+    Fixture,
+    Unreached,
+    /// The unit names it, and no more.
+    Named,
+    Live,
+}
+
 /// A unit, as findings name it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Owner {
@@ -80,6 +91,7 @@ pub struct Finding {
     pub category: Category,
     pub tier: Tier,
     pub state: State,
+    pub liveness: Liveness,
     /// `None` for what belongs to no one skill, such as a manifest or the policy.
     pub skill: Option<Owner>,
     /// For a fault between skills: all of them, each with its own part in it.

@@ -189,6 +189,7 @@ fn finding(rule: &Rule, skill: Option<&Owner>, mut cause: Vec<Draft<'_>>) -> Fin
         category: rule.category,
         tier: first.tier,
         state: State::New,
+        liveness: crate::finding::Liveness::Live,
         skill: skill.or(first.members.last().map(|(member, _)| member)).cloned(),
         place: first.spot.place(),
         repeats: cause.iter().take(limits::RELATED).map(|draft| draft.spot.place()).collect(),

@@ -76,6 +76,8 @@ pub struct Subject<'a> {
     pub flows: &'a Flows<'a>,
     pub capabilities: &'a Capabilities<'a>,
     pub purpose: Purpose,
+    /// In a comparison, they are the base's.
+    pub owners: &'a [&'a str],
     pub layout: &'a Layout,
     pub config: &'a Config,
     /// The same unit at the base, in a comparison. Empty if the unit is new.
@@ -112,7 +114,7 @@ impl<'a> Subject<'a> {
 
     /// The names of its plugin, and of whoever owns that or the repository.
     pub fn owners(&self) -> Vec<&'a str> {
-        self.location.plugin.iter().map(|plugin| crate::text::paths::name(plugin)).collect()
+        self.owners.to_vec()
     }
 
     /// A finding at a frontmatter field.

@@ -10,7 +10,7 @@ use git2::{ErrorCode, Index, IndexEntry, IndexEntryExtendedFlag, Odb, Oid, Repos
 use rayon::prelude::*;
 use tempfile::TempDir;
 
-use super::{Content, Entry, EntryKind, Tree, folder, path_from_bytes};
+use super::{Content, Entry, EntryKind, Tree, folder, path_from_bytes, repository_owner};
 use crate::limits;
 use crate::text::paths;
 
@@ -37,7 +37,6 @@ pub(super) fn configure() {
             let _ = git2::opts::set_verify_owner_validation(false);
             let _ = git2::opts::set_extensions(&["partialclone"]);
         }
-        git2::opts::strict_hash_verification(false);
     });
 }
 
@@ -115,7 +114,8 @@ impl Repo {
     }
 
     pub fn commit_tree(&self, commit: Oid) -> Result<Tree> {
-        let lacking = || format!("this clone lacks part of commit {commit:.10}; fetch it without `--filter`");
+        let lacking =
+            || format!("this clone lacks part of commit {commit:.10}, or it is damaged; fetch it without `--filter`");
         let mut entries = Vec::new();
         let mut folders = vec![(String::new(), self.git.find_commit(commit).with_context(lacking)?.tree_id())];
         let mut seen = 0;
@@ -252,7 +252,14 @@ impl Repo {
     }
 
     fn tree(&self, entries: Vec<Entry>) -> Tree {
-        Tree { entries, objects: Some(Arc::clone(&self.objects)), ..Tree::default() }.sorted()
+        let owner = self.remote_url().filter(|url| url.contains(':'));
+        let owner = owner.as_deref().and_then(repository_owner).map(str::to_owned);
+        let tree = Tree { entries, owner, objects: Some(Arc::clone(&self.objects)), ..Tree::default() }.sorted();
+        // A link that cannot be read could lead anywhere.
+        let is_lost =
+            |entry: &&Entry| matches!((&entry.kind, &entry.content), (EntryKind::Unreadable(_), Content::Git(_)));
+        tree.entries.iter().filter(is_lost).for_each(|entry| tree.note_damage(&entry.path));
+        tree
     }
 }
 

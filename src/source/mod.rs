@@ -5,6 +5,7 @@ mod folder;
 mod git;
 mod history;
 mod memory;
+mod owner;
 mod remote;
 mod resolve;
 
@@ -12,7 +13,7 @@ use std::borrow::Cow;
 use std::fmt::Write;
 use std::io::{self, Read};
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use git2::{Odb, Oid};
 use rayon::prelude::*;
@@ -21,6 +22,7 @@ pub use folder::tree_path;
 pub use git::Repo;
 pub use history::History;
 pub use memory::blob_id;
+pub use owner::{repository_owner, site_owner};
 pub use remote::Remote;
 pub use resolve::Resolved;
 
@@ -81,6 +83,10 @@ pub struct Tree {
     listed: Option<Vec<String>>,
     /// The name of the root, where it means something. A clone can have any name, so a repository has none.
     pub name: Option<String>,
+    /// The account that the repository belongs to, where that is known.
+    pub owner: Option<String>,
+    /// Of the paths whose git objects were wanted and could not be read, the first in order.
+    damaged: Mutex<Option<String>>,
 }
 
 impl Tree {
@@ -166,7 +172,10 @@ impl Tree {
                 Ok(bytes)
             }
             (Content::Git(oid), _, Some(objects)) => {
-                let absent = |_| io::Error::new(io::ErrorKind::NotFound, "this clone lacks its content");
+                let absent = |_| {
+                    self.note_damage(&entry.path);
+                    io::Error::new(io::ErrorKind::NotFound, "this clone lacks its content")
+                };
                 if too_large(objects.read_header(*oid).map_err(absent)?.0 as u64) {
                     return Err(io::ErrorKind::FileTooLarge.into());
                 }
@@ -175,6 +184,24 @@ impl Tree {
             (Content::Memory(bytes), ..) if too_large(bytes.len() as u64) => Err(io::ErrorKind::FileTooLarge.into()),
             (Content::Memory(bytes), ..) => Ok(bytes.to_vec()),
             _ => Err(io::Error::other("it is not a regular file")),
+        }
+    }
+
+    fn note_damage(&self, path: &str) {
+        let mut first = self.damaged.lock().unwrap_or_else(PoisonError::into_inner);
+        if first.as_deref().is_none_or(|first| path < first) {
+            *first = Some(path.to_owned());
+        }
+    }
+
+    /// Fails if git could not give something that was asked for. That is the clone's fault, and voids the audit.
+    pub fn require_intact(&self) -> anyhow::Result<()> {
+        match &*self.damaged.lock().unwrap_or_else(PoisonError::into_inner) {
+            Some(path) => anyhow::bail!(
+                "git's object for {} is missing or damaged; run `git fsck`, or clone again without `--filter`",
+                crate::text::visible(path)
+            ),
+            None => Ok(()),
         }
     }
 

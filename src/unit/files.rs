@@ -9,7 +9,7 @@ use super::Location;
 use super::content::Content;
 use crate::catalog::files::{is_licence_file, is_skill_file};
 use crate::facts::{How, Trigger};
-use crate::finding::{Id, Place};
+use crate::finding::{Id, Liveness, Place};
 use crate::syntax::Format;
 use crate::text::{Span, paths};
 
@@ -143,6 +143,11 @@ pub struct Unit {
 impl Unit {
     pub fn main(&self) -> &File {
         &self.files[0]
+    }
+
+    pub fn liveness(&self, path: &str) -> Liveness {
+        let is_unreached = self.files.iter().any(|file| file.path == path && !file.reached);
+        if is_unreached { Liveness::Unreached } else { Liveness::Live }
     }
 
     /// Whether SKILL.md could be read.

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::files::Skipped;
 use super::layout::Closed;
+use super::manifest::MARKETPLACE;
 use super::resolver::Resolver;
 use super::{Contents, File, Layout, Location, Obstacle, Reach, Reference, Target, Unit, opaque};
 use crate::catalog::files::{PLUGIN_FILES, is_skill_file};
@@ -79,8 +80,13 @@ impl Loader<'_> {
     }
 
     fn load_plugin(&mut self) {
-        let Some(plugin) = &self.location.plugin else { return };
-        for path in PLUGIN_SETTINGS.iter().chain(&PLUGIN_FILES).map(|name| paths::join(plugin, name)) {
+        let (manifests, dir) = (&self.layout.manifests, &self.location.dir);
+        self.unit.probes.extend(paths::ancestors(dir).map(|folder| paths::join(folder, MARKETPLACE)));
+        let settings = manifests.plugins_above(dir).flat_map(|plugin| {
+            let usual = PLUGIN_SETTINGS.iter().chain(&PLUGIN_FILES).map(|name| paths::join(plugin, name));
+            usual.chain(manifests.settings.get(plugin).into_iter().flatten().cloned())
+        });
+        for path in settings {
             if let Resolved::Entry(entry) =
                 self.tree.resolve(&path, &mut |path| _ = self.unit.probes.insert(path.to_owned()))
             {
