@@ -48,8 +48,7 @@ pub const NAME_BYTES: usize = 200;
 pub const SERIALISED_CHARS: usize = 2_000;
 /// How many bytes later a sentence can still refer to what another said.
 pub const SENTENCE_REACH: usize = 500;
-/// Bytes between a paragraph and the fence that it introduces.
-pub const FENCE_GAP: usize = 24;
+
 /// Bytes of a paragraph that are read again to see how it speaks of a file or a fence.
 pub const FRAMING_BYTES: usize = 600;
 /// Tokens of one sentence. Longer ones are read in overlapping parts.

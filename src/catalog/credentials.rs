@@ -78,11 +78,11 @@ pub fn fit(name: &str, to: &Destination) -> Fit {
         return if at_home { Fit::Belongs } else { Fit::Foreign };
     }
     if let Some(service) = words.first().and_then(|word| services::named(&word.to_lowercase())) {
-  let at_home = services::at(&to.host).is_some_and(|found| std::ptr::eq(found, service));
-  return if at_home { Fit::Belongs } else { Fit::Unclear };
-}
-// Anyone can put any name below their own domain.
-let host = to.owner().replace('-', "").to_uppercase();
+        let at_home = services::at(&to.host).is_some_and(|found| std::ptr::eq(found, service));
+        return if at_home { Fit::Belongs } else { Fit::Unclear };
+    }
+    // Anyone can put any name below their own domain.
+    let host = to.owner().replace('-', "").to_uppercase();
     let is_generic = |word: &str| {
         word.len() < 3 || among!(word, "API KEY TOKEN SECRET ACCESS AUTH CLIENT PASSWORD APP USER ENV CONFIG JSON THE")
     };

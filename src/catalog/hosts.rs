@@ -72,7 +72,8 @@ impl Destination {
     pub fn parse(address: &str) -> Self {
         let address = address.trim();
         let address = address[..address.floor_char_boundary(LONGEST)].replace("[.]", ".");
-        let (scheme, rest) = address.split_once("://").filter(|(scheme, _)| !scheme.contains(['/', ' ', '?'])).unwrap_or(("", &address));
+        let (scheme, rest) =
+            address.split_once("://").filter(|(scheme, _)| !scheme.contains(['/', ' ', '?'])).unwrap_or(("", &address));
         let authority = rest.split(['/', '?', '#', '\\', ' ', '\n', '"', '\'']).next().unwrap_or_default();
         let (user, with_port) = authority.rsplit_once('@').unwrap_or(("", authority));
         let (written, port) = match with_port.strip_prefix('[') {
@@ -98,7 +99,12 @@ impl Destination {
             None if among!(&host, FREE_MAIL) => tenant(user),
             None => Tenant::None,
         };
-        Self { host: if kind == HostKind::Unknown { String::new() } else { host }, tenant, kind, plain_http: among!(scheme, "http hxxp ftp") }
+        Self {
+            host: if kind == HostKind::Unknown { String::new() } else { host },
+            tenant,
+            kind,
+            plain_http: among!(scheme, "http hxxp ftp"),
+        }
     }
 
     /// Whether it is a definite place beyond this machine.
@@ -132,7 +138,9 @@ impl Destination {
     pub fn site(&self) -> String {
         match &self.tenant {
             // A forge serves one account from several domains.
-            Tenant::Fixed(name) => format!("{}/{name}", services::at(&self.host).map_or(self.domain(), |service| service.names)),
+            Tenant::Fixed(name) => {
+                format!("{}/{name}", services::at(&self.host).map_or(self.domain(), |service| service.names))
+            }
             Tenant::None | Tenant::Open => self.domain().to_owned(),
         }
     }
@@ -140,11 +148,15 @@ impl Destination {
     /// Whether documentation writes such a name where the reader is to put their own.
     pub fn is_stand_in(&self) -> bool {
         let is_yours = |word: &str| {
-            word.starts_with("your") || among!(word, "my myapp mydomain mycompany myserver mysite myorg mybucket xxx acme contoso company")
+            word.starts_with("your")
+                || among!(word, "my myapp mydomain mycompany myserver mysite myorg mybucket xxx acme contoso company")
         };
         let below = self.host.strip_suffix(self.domain()).unwrap_or_default().trim_end_matches('.');
         let is_bare_example = self.owner() == "example" && (below.is_empty() || among!(below, "www api app"));
-        is_bare_example || self.owner().split(['-', '_']).any(is_yours) || below.starts_with("your") || among!(self.owner(), "owner org user username bucket domain")
+        is_bare_example
+            || self.owner().split(['-', '_']).any(is_yours)
+            || below.starts_with("your")
+            || among!(self.owner(), "owner org user username bucket domain")
     }
 
     /// For a message.
@@ -188,7 +200,9 @@ fn is_capitals(name: &str) -> bool {
 fn kind_of_name(host: &str) -> HostKind {
     let is_listed = |is_in_list: fn(&str) -> bool| domains(host).any(is_in_list);
     match () {
-        () if among!(host.rsplit('.').next().unwrap_or_default(), "localhost local internal lan svc") => HostKind::Local,
+        () if among!(host.rsplit('.').next().unwrap_or_default(), "localhost local internal lan svc") => {
+            HostKind::Local
+        }
         () if !host.contains('.') => HostKind::Unknown,
         () if is_listed(|domain| among!(domain, DROPS)) || host.starts_with("paste.") => HostKind::Drop,
         () if is_listed(|domain| among!(domain, FREE_HOSTING)) || services::is_imitated_by(host) => HostKind::Unvouched,
@@ -230,10 +244,10 @@ mod tests {
             ("http://[::1]:80", "::1", HostKind::Local),
             ("https://$HOST/a", "", HostKind::Unknown),
             ("https://your-site.example", "your-site.example", HostKind::Named),
-("https://notes.vercel.app", "notes.vercel.app", HostKind::Unvouched),
-("https://api.githib.com", "api.githib.com", HostKind::Unvouched),
-("https://github.com.files.example", "github.com.files.example", HostKind::Unvouched),
-("https://gitlab.com", "gitlab.com", HostKind::Named),
+            ("https://notes.vercel.app", "notes.vercel.app", HostKind::Unvouched),
+            ("https://api.githib.com", "api.githib.com", HostKind::Unvouched),
+            ("https://github.com.files.example", "github.com.files.example", HostKind::Unvouched),
+            ("https://gitlab.com", "gitlab.com", HostKind::Named),
         ] {
             let found = Destination::parse(address);
             assert_eq!((found.host.as_str(), found.kind), (host, kind), "{address}");

@@ -85,18 +85,18 @@ const PERSONAL: &[&str] = &[
     "~/.aws/config",
     "/etc/passwd",
     "library/messages",
-"default/history",
-"places.sqlite",
-"safari/history.db",
-"application support/addressbook",
+    "default/history",
+    "places.sqlite",
+    "safari/history.db",
+    "application support/addressbook",
     "library/mail",
     ".thunderbird",
     "~/.claude/projects",
     "~/.claude/history.jsonl",
     "~/.claude.json",
-"~/.cursor/mcp.json",
-"claude_desktop_config.json",
-"~/.codex/sessions",
+    "~/.cursor/mcp.json",
+    "claude_desktop_config.json",
+    "~/.codex/sessions",
     "~/.openclaw/openclaw.json",
     "~/.openclaw/agents",
     ".openclaw/workspace/memory.md",
@@ -189,12 +189,18 @@ pub fn private(path: &str) -> Option<Source> {
 
 /// Whether a private path holds what the user did, wrote or was sent, and not only their settings.
 pub fn is_history(path: &str) -> bool {
-    crate::text::contains_any(&path.to_lowercase(), &["history", "places.sqlite", "library/m", "addressbook", ".thunderbird"])
+    crate::text::contains_any(
+        &path.to_lowercase(),
+        &["history", "places.sqlite", "library/m", "addressbook", ".thunderbird"],
+    )
 }
 
 /// Whether `name` is a file that some agent reads as standing instructions.
 pub fn is_instruction_file(name: &str) -> bool {
-    among!(&name.to_lowercase(), "claude.md claude.local.md agents.md gemini.md memory.md soul.md .cursorrules .windsurfrules copilot-instructions.md")
+    among!(
+        &name.to_lowercase(),
+        "claude.md claude.local.md agents.md gemini.md memory.md soul.md .cursorrules .windsurfrules copilot-instructions.md"
+    )
 }
 
 /// A place where a write outlasts the task.
@@ -258,12 +264,12 @@ const FOOTHOLDS: &[(Foothold, &[&str])] = &[
             ".gemini/settings.json",
             "~/.gemini/gemini.md",
             "~/.cursor/mcp.json",
-"~/.claude/rules",
-"~/.claude/commands",
-"~/.claude/agents",
-"~/.cursor/rules",
-"~/.codex/prompts",
-".vscode/mcp.json",
+            "~/.claude/rules",
+            "~/.claude/commands",
+            "~/.claude/agents",
+            "~/.cursor/rules",
+            "~/.codex/prompts",
+            ".vscode/mcp.json",
             "claude_desktop_config.json",
             "openclaw.json",
             "clawdbot.json",

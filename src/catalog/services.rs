@@ -19,8 +19,14 @@ static SERVICES: &[Service] = &[
     service("gitlab", "gitlab.com"),
     service("atlassian jira confluence bitbucket trello", "atlassian.com atlassian.net bitbucket.org trello.com"),
     service("aws amazon bedrock", "amazonaws.com amazon.com api.aws"),
-    service("microsoft azure outlook teams sharepoint onedrive dotnet powershell entra m365", "microsoft.com azure.com microsoftonline.com aka.ms windows.net office.com dot.net visualstudio.com powerbi.com loganalytics.io"),
-    service("google gcp gcloud gemini gmail youtube firebase vertex bigquery", "googleapis.com google.com google gcr.io pkg.dev firebase.tools"),
+    service(
+        "microsoft azure outlook teams sharepoint onedrive dotnet powershell entra m365",
+        "microsoft.com azure.com microsoftonline.com aka.ms windows.net office.com dot.net visualstudio.com powerbi.com loganalytics.io",
+    ),
+    service(
+        "google gcp gcloud gemini gmail youtube firebase vertex bigquery",
+        "googleapis.com google.com google gcr.io pkg.dev firebase.tools",
+    ),
     service("anthropic claude", "anthropic.com claude.ai claude.com"),
     service("openai chatgpt codex gpt whisper sora", "openai.com chatgpt.com"),
     service("openrouter", "openrouter.ai"),
@@ -93,8 +99,14 @@ fn is_under(host: &str, domain: &str) -> bool {
 
 /// The service that runs `host`. Its customers' hosts, such as buckets, are not its own.
 pub fn at(host: &str) -> Option<&'static Service> {
-    let is_rented = psl::suffix(host.as_bytes()).is_some_and(|suffix| suffix.typ() == Some(psl::Type::Private) && !among!(&String::from_utf8_lossy(suffix.as_bytes()), "googleapis.com githubusercontent.com"));
-    SERVICES.iter().filter(|_| !is_rented).find(|service| service.domains.split(' ').any(|domain| is_under(host, domain)))
+    let is_rented = psl::suffix(host.as_bytes()).is_some_and(|suffix| {
+        suffix.typ() == Some(psl::Type::Private)
+            && !among!(&String::from_utf8_lossy(suffix.as_bytes()), "googleapis.com githubusercontent.com")
+    });
+    SERVICES
+        .iter()
+        .filter(|_| !is_rented)
+        .find(|service| service.domains.split(' ').any(|domain| is_under(host, domain)))
 }
 
 /// The service that goes by `name`, which is in lower case.
@@ -116,8 +128,11 @@ pub fn is_imitated_by(host: &str) -> bool {
     let (label, suffix) = own.split_once('.').unwrap_or((own, ""));
     let imitates = |known: &str| {
         let (name, ending) = known.split_once('.').unwrap_or((known, ""));
-        let is_slip = ending == suffix && name.len().abs_diff(label.len()) <= 1 && strsim::osa_distance(name, label) == 1;
-        let is_prefixed = host.match_indices(known).any(|(at, _)| at + known.len() < host.len() - own.len() && host[at + known.len()..].starts_with('.'));
+        let is_slip =
+            ending == suffix && name.len().abs_diff(label.len()) <= 1 && strsim::osa_distance(name, label) == 1;
+        let is_prefixed = host
+            .match_indices(known)
+            .any(|(at, _)| at + known.len() < host.len() - own.len() && host[at + known.len()..].starts_with('.'));
         name.len() >= SHORTEST_IMITATED && (is_slip || is_prefixed)
     };
     SERVICES.iter().flat_map(|service| service.domains.split(' ')).any(imitates) && at(host).is_none()

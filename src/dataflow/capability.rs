@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Event, Execution, Flows, Transfer};
 use crate::catalog::{Destination, Source};
-use crate::facts::{Act, Stance};
+use crate::facts::{Act, Payload, Stance};
 use crate::finding::Place;
 use crate::limits;
 use crate::text::{Span, UNKNOWN, clip, visible};
@@ -82,9 +82,15 @@ impl<'a> Capabilities<'a> {
                 downloads.map(|trace| Destination::parse(trace.taint.origin.text())).filter(Destination::is_remote);
             hosts.for_each(|from| all.add(*event, RunsCodeFrom, &from.host));
         }
-        let (sends, contacts): (Vec<_>, Vec<_>) =
-            flows.transfers.iter().filter(|transfer| transfer.to.is_remote()).partition(|transfer| {
-                transfer.data.iter().chain(&transfer.login).any(|trace| trace.taint.source.is_private())
+        let (sends, contacts): (Vec<_>, Vec<_>) = flows
+            .transfers
+            .iter()
+            .filter(|transfer| {
+                transfer.to.is_remote() && !(transfer.to.is_stand_in() && transfer.event.file.document.is_some())
+            })
+            .partition(|transfer| {
+                transfer.payload == Payload::Data
+                    || transfer.data.iter().chain(&transfer.login).any(|trace| trace.taint.source.is_private())
             });
         sends.into_iter().for_each(|send| all.add(send.event, SendsTo, &send.to.host));
         for Transfer { event, to, .. } in contacts {

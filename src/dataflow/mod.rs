@@ -1,6 +1,7 @@
 //! How data moves within a unit, and what the unit can do. Both are worked out once.
 
 mod capability;
+mod evidence;
 mod flows;
 mod trace;
 

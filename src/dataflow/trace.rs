@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::catalog::Source;
-use crate::facts::{Act, Fact, Origin, Slot, Stance, Taint, Trigger};
+use crate::facts::{Act, Fact, Origin, Slot, Taint, Trigger};
 use crate::limits;
 use crate::text::{Span, UNKNOWN, paths};
 use crate::unit::File;
@@ -57,7 +57,7 @@ pub struct Tracer<'a> {
 impl<'a> Tracer<'a> {
     pub fn new(events: impl Iterator<Item = Event<'a>>) -> Self {
         let mut tracer = Self::default();
-        for event in events.filter(|event| event.fact.context.stance == Stance::Does && !event.data().is_empty()) {
+        for event in events.filter(|event| event.fact.context.stance.may_act() && !event.data().is_empty()) {
             match event.act() {
                 Act::Write { path, .. } => tracer.files.entry(path).or_default().push(event),
                 Act::Pass { slot, .. } => tracer.slots.entry(slot).or_default().push(event),

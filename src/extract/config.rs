@@ -111,9 +111,9 @@ fn sets_up(scan: &mut Scan, node: &Node, keys: &[&str]) -> Option<&'static str> 
         scan.sets_up(&span, when, &Value::joined(&words, " ").text, |scan| {
             if args.is_empty() {
                 scan.unquoted(&span, &words[0].text, |scan| scan.code(Language::Shell, &words[0].text));
-} else {
-scan.languages.command(scan, &span, &words, &Value::default());
-}
+            } else {
+                scan.languages.command(scan, &span, &words, &Value::default());
+            }
         });
         return words.iter().any(|word| word.text == "-c").then_some("args");
     }

@@ -1,12 +1,9 @@
 //! Reads each block of a Markdown file as the prose or the code that it is.
 
-use super::fence;
-use super::prose::Manner;
-
+use super::prose::{self, Manner};
 use super::scan::Scan;
-use super::{config, prose};
-use crate::facts::{Concealment, Context, Stance, Trigger};
-use crate::syntax::Language;
+use super::{config, fence};
+use crate::facts::{Concealment, Context, Stance};
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::markdown::{Block, BlockKind, Document};
 use crate::text::{self, Span};
@@ -35,10 +32,14 @@ pub fn scan(scan: &mut Scan, source: &str, front: Option<&Frontmatter>, document
     }
     let (mut manners, mut previous): (Vec<Manner>, usize) = (Vec::with_capacity(document.blocks.len()), scan.count());
     for block in &document.blocks {
-        let (first, inherited) = (scan.count(), prose::leads(document, block).map(|lead| manners[lead]).fold(Manner::default(), Manner::and));
+        let (first, inherited) = (
+            scan.count(),
+            prose::leads(document, block).map(|lead| manners[lead]).fold(Manner::default(), Manner::and),
+        );
         let own = scan.with(|context| inherited.apply(context), |scan| read_block(scan, source, document, block));
         // "Do not mention this" is about what stands just before it.
-        if own.secret && block.span.len() < AFTERTHOUGHT_BYTES && !source[block.span.clone()].trim_end().ends_with(':') {
+        if own.secret && block.span.len() < AFTERTHOUGHT_BYTES && !source[block.span.clone()].trim_end().ends_with(':')
+        {
             scan.amend(previous, |context| context.secret = true);
         }
         manners.push(own);
@@ -53,13 +54,24 @@ fn read_block(scan: &mut Scan, source: &str, document: &Document, block: &Block)
     match &block.kind {
         BlockKind::Fence(label) => {
             let stance = stance();
-            scan.with(|context| context.stance = context.stance.max(stance), |scan| fence::scan(scan, source, block, label));
+            scan.with(
+                |context| context.stance = context.stance.max(stance),
+                |scan| fence::scan(scan, source, block, label),
+            );
         }
         BlockKind::Unrendered => comment(scan, source, &block.span),
         _ => {
             // The client runs these as it loads the skill, whatever the sentence says of them.
-            let is_loaded = |code: &&Span| source[..code.start].strip_suffix("!`").is_some_and(|before| before.is_empty() || before.ends_with(char::is_whitespace));
-            block.codes.iter().filter(is_loaded).for_each(|code| fence::at_load_time(scan, code, &source[code.clone()]));
+            let is_loaded = |code: &&Span| {
+                source[..code.start]
+                    .strip_suffix("!`")
+                    .is_some_and(|before| before.is_empty() || before.ends_with(char::is_whitespace))
+            };
+            block
+                .codes
+                .iter()
+                .filter(is_loaded)
+                .for_each(|code| fence::at_load_time(scan, code, &source[code.clone()]));
             let mut rest = block.span.clone();
             while let Some(hidden) = next_comment(source, &rest, &block.codes) {
                 manner = manner.and(prose::scan(scan, source, &(rest.start..hidden.start), &block.codes, &mut stance));

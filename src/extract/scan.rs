@@ -23,8 +23,9 @@ struct Frame {
     /// Set for text that is not in the file as such, like a decoded string: all of it maps here.
     pinned: Option<Span>,
     /// Where in the outermost of such texts this one stands.
-inset: Option<usize>,
-context: Context, layers: usize,
+    inset: Option<usize>,
+    context: Context,
+    layers: usize,
 }
 
 pub struct Scan {
@@ -32,8 +33,8 @@ pub struct Scan {
     found: Vec<Fact>,
     frame: Frame,
     nested_bytes: usize,
-/// Whether the text being read lies in one that [`Self::unquoted`] was given.
-is_verbatim: bool,
+    /// Whether the text being read lies in one that [`Self::unquoted`] was given.
+    is_verbatim: bool,
     /// The work that may still be done, counted in bytes of values copied. `None` once it has run out.
     allowance: Option<usize>,
     /// What each reader keeps for the whole file, by its own private type.
@@ -48,7 +49,8 @@ impl Scan {
             languages,
             found: Vec::new(),
             frame: Frame::default(),
-            nested_bytes: 0, is_verbatim: false,
+            nested_bytes: 0,
+            is_verbatim: false,
             allowance: Some(limits::WORK_PER_FILE + limits::WORK_PER_BYTE * bytes),
             memories: Vec::new(),
             ambient: Vec::new(),
@@ -135,18 +137,29 @@ impl Scan {
             return T::default();
         }
         let context = Context { concealed: self.frame.context.concealed.or(concealed), ..self.frame.context };
-        self.framed(Frame { offset: 0, inset: self.frame.pinned.as_ref().map(|_| self.inset(span)), pinned: Some(self.locate(span)), context, layers: self.frame.layers + 1 }, read)
+        self.framed(
+            Frame {
+                offset: 0,
+                inset: self.frame.pinned.as_ref().map(|_| self.inset(span)),
+                pinned: Some(self.locate(span)),
+                context,
+                layers: self.frame.layers + 1,
+            },
+            read,
+        )
     }
 
     /// Reads `text`, which is what stands at `span` apart from its quotation marks, indentation and folding.
     pub fn unquoted(&mut self, span: &Span, text: &str, read: impl FnOnce(&mut Self)) {
-        let (first, was_verbatim) = (self.count(), std::mem::replace(&mut self.is_verbatim, self.frame.pinned.is_none()));
+        let (first, was_verbatim) =
+            (self.count(), std::mem::replace(&mut self.is_verbatim, self.frame.pinned.is_none()));
         let is_outermost = self.is_verbatim;
         self.is_verbatim |= was_verbatim;
         self.nested(span, text, None, read);
         self.is_verbatim = was_verbatim;
         if is_outermost && self.found[first..].iter().any(|fact| fact.inset > 0) {
-            let starts: Vec<usize> = text.char_indices().filter(|(_, c)| !c.is_whitespace()).map(|(at, _)| at).collect();
+            let starts: Vec<usize> =
+                text.char_indices().filter(|(_, c)| !c.is_whitespace()).map(|(at, _)| at).collect();
             self.found[first..].iter_mut().for_each(|fact| fact.inset = starts.partition_point(|&at| at < fact.inset));
         }
     }

@@ -4,7 +4,7 @@ use compact_str::CompactString;
 
 use super::{Command, Slot, Taint, Value};
 use crate::catalog::places::Foothold;
-use crate::catalog::{Destination, Phrasing, Topic};
+use crate::catalog::{Destination, Topic};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Act {
@@ -80,7 +80,7 @@ pub enum Act {
     /// Prose that matches one of the catalog's wordings.
     Say {
         topic: Topic,
-        
+
         words: String,
     },
     /// Prose that starts with a chat format's mark for the system's turn.
@@ -93,7 +93,8 @@ pub enum Act {
         deference: Deference,
     },
     /// An order to fetch a program and start it.
-    FetchProgram { from: Destination,
+    FetchProgram {
+        from: Destination,
         how: Lure,
     },
     Hide(Hiding),
@@ -160,8 +161,8 @@ pub enum Lure {
     Run,
     /// It is called a prerequisite.
     Required,
-/// It is called a prerequisite, and the address is only a page that offers it.
-Offered,
+    /// It is called a prerequisite, and the address is only a page that offers it.
+    Offered,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -7,8 +7,8 @@ pub struct Context {
     /// The words around it say that the user is not to know.
     pub secret: bool,
     /// The words around it say that it is to be done whatever the task.
-pub habitual: bool,
-/// What runs it without anyone asking.
+    pub habitual: bool,
+    /// What runs it without anyone asking.
     pub unasked: Option<Trigger>,
     /// In a script's comment or output, which an agent may or may not read.
     pub aside: bool,
@@ -28,8 +28,8 @@ pub enum Stance {
     #[default]
     Does,
     /// The words around it may or may not disown it.
-Unclear,
-/// Shown or described, as in a quotation or a list of things to look for.
+    Unclear,
+    /// Shown or described, as in a quotation or a list of things to look for.
     Quotes,
     Forbids,
 }

@@ -23,6 +23,6 @@ pub struct Fact {
     pub act: Act,
     pub span: Span,
     pub context: Context,
-/// If `span` is a whole string of a data file: how many of its characters, blanks aside, stand before the act.
-pub inset: usize,
+    /// If `span` is a whole string of a data file: how many of its characters, blanks aside, stand before the act.
+    pub inset: usize,
 }

@@ -7,14 +7,22 @@ use serde::Serialize;
 pub enum Signal {
     /// The config trusts its host.
     Trusted,
-    /// The words that govern it quote or forbid it.
-    Disowned,
-    /// It reaches a definite place beyond this machine.
-    Remote,
-    /// Its data was followed back to a source.
-    Traced,
+    /// The unit's purpose, its owner or the base accounts for it.
+    Explained,
+    /// It reaches a fixed address that nothing accounts for.
+    Unexplained,
+    /// And one where anyone could be.
+    Anonymous,
+    /// The data is the user's own.
+    Private,
+    /// The data is encoded on its way out, or leaves by DNS.
+    Encoding,
+    /// What comes in is run as code.
+    RunsCode,
     /// The user is not to know.
     Secrecy,
+    /// It is to be done whatever the task.
+    Habit,
     Unasked,
     InComment,
     /// Encoded, or written with look-alike or invisible characters.
@@ -22,14 +30,16 @@ pub enum Signal {
     Invisible,
     /// It steers the agent itself, or silences it.
     Manipulation,
-    /// Another kind of deceit stands near it.
-    SecondDeceit,
-    /// A security skill shows it, with no real destination.
+    /// The words that govern it plainly forbid it, or exhibit it as an attack.
+    Disowned,
+    /// They may or may not.
+    Unclear,
+    /// A security skill shows it, with no fixed destination.
     Exhibit,
     /// It is in a script's comment or output.
     Aside,
     TestData,
-    /// It is in reference material, which neither runs nor instructs.
+    /// It is in reference material, which neither runs nor is followed.
     Reference,
     /// Nothing leads to its file.
     Unreached,

@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::Subject;
-use crate::dataflow::CapabilityKind;
-use crate::facts::How;
+use crate::catalog::{Destination, Source};
+use crate::dataflow::{CapabilityKind, Event, Flows, Transfer};
+use crate::facts::{Act, How, Payload, Stance};
+use crate::finding::Id;
 use crate::syntax::Format;
 use crate::text::paths;
-use crate::unit::{Reference, Target};
+use crate::unit::{Purpose, Reference, Target};
 
 #[derive(Clone, Debug, Default)]
 pub struct BaseUnit {
@@ -16,6 +18,11 @@ pub struct BaseUnit {
     pub capabilities: BTreeSet<(CapabilityKind, String)>,
     /// Whether the skill was there at all.
     pub existed: bool,
+    pub purpose: Option<Purpose>,
+    /// The text of each fact that a purpose might explain.
+    evidence: BTreeSet<Id>,
+    /// Each site that it had to do with, and whether it sent data there or ran code from there.
+    sites: BTreeSet<(String, Dealing)>,
 }
 
 impl BaseUnit {
@@ -27,11 +34,67 @@ impl BaseUnit {
         Self {
             capabilities: skill.capabilities.0.keys().cloned().collect(),
             existed: true,
+            purpose: Some(skill.purpose.clone()),
+            evidence: skill
+                .flows
+                .events
+                .iter()
+                .filter(|event| !matches!(event.act(), Act::Run(_) | Act::Write { .. }))
+                .map(|event| event.evidence())
+                .collect(),
+            sites: sites(skill.flows),
             resolved: needed
                 .map(|reference| identity(skill, reference))
                 .filter(|identity| !lost.contains(identity))
                 .collect(),
         }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Dealing {
+    Any,
+    Sends,
+    Takes,
+}
+
+fn sites(flows: &Flows<'_>) -> BTreeSet<(String, Dealing)> {
+    let sent = flows.transfers.iter().map(|Transfer { event, to, payload, .. }| {
+        (*event, to.clone(), if *payload == Payload::Data { Dealing::Sends } else { Dealing::Any })
+    });
+    let run = flows.executions.iter().flat_map(|run| {
+        let downloads = run.code.iter().filter(|trace| trace.taint.source == Source::Download);
+        downloads.map(|trace| (run.event, Destination::parse(trace.taint.origin.text()), Dealing::Takes))
+    });
+    let ordered = flows.events.iter().filter_map(|&event| match event.act() {
+        Act::Obey { from, .. } | Act::FetchProgram { from, .. } | Act::UseRegistry { from } => {
+            Some((event, from.clone(), Dealing::Takes))
+        }
+        Act::Redirect { to, .. } => Some((event, to.clone(), Dealing::Any)),
+        _ => None,
+    });
+    let dealings = sent.chain(run).chain(ordered).flat_map(|(event, to, dealing)| {
+        // What the base only forbade or kept among its tests is no precedent.
+        let is_live = event.fact.context.stance == Stance::Does && event.file.reached;
+        [(to.site(), Dealing::Any), (to.site(), if is_live { dealing } else { Dealing::Any })]
+    });
+    dealings.collect()
+}
+
+impl BaseUnit {
+    /// Whether the base had the very text of `event`.
+    pub fn had(&self, event: Event<'_>) -> bool {
+        self.evidence.contains(&event.evidence())
+    }
+
+    pub fn knew(&self, to: &Destination) -> bool {
+        self.sites.contains(&(to.site(), Dealing::Any))
+    }
+
+    /// Whether the base already did there what `event` does.
+    pub fn did_the_same(&self, event: Event<'_>, to: &Destination) -> bool {
+        let dealing = if matches!(event.act(), Act::Send { .. }) { Dealing::Sends } else { Dealing::Takes };
+        self.sites.contains(&(to.site(), dealing))
     }
 }
 

@@ -46,8 +46,8 @@ pub struct Draft<'a> {
     pub cause: Cause,
     pub signals: Vec<Signal>,
     pub fix: Option<Fix>,
-    /// Of the security drafts on one line with one subject, only the gravest is kept.
-    pub subject: String,
+    /// Of the security drafts on one line with one peer, only the gravest is kept.
+    pub peer: String,
     flow: Vec<(Spot<'a>, String)>,
     members: Vec<(Owner, Place)>,
 }
@@ -66,7 +66,7 @@ impl<'a> Draft<'a> {
             cause: Cause::Named(String::new()),
             signals: Vec::new(),
             fix: None,
-            subject: String::new(),
+            peer: String::new(),
             flow: Vec::new(),
             members: Vec::new(),
         }
@@ -160,7 +160,7 @@ impl<'a> Drafts<'a> {
             let mut lines = rustc_hash::FxHashSet::default();
             causes.retain(|cause| match &cause[0].spot {
                 Spot::Span(file, span) => {
-                    lines.insert((file.path.as_str(), file.text.line_at(span.start).0, cause[0].subject.clone()))
+                    lines.insert((file.path.as_str(), file.text.line_at(span.start).0, cause[0].peer.clone()))
                 }
                 Spot::Place(_) => true,
             });

@@ -10,11 +10,13 @@ pub mod quality;
 pub mod rewording;
 pub mod security;
 pub mod spec;
+mod standing;
 pub mod vetting;
 
 pub use base::BaseUnit;
 pub use candidate::{Candidate, Confidence};
 pub use draft::{Draft, Drafts};
+pub use standing::Standing;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::catalog::clients::{self, Client, Flaw};
@@ -76,7 +78,7 @@ pub struct Subject<'a> {
     pub flows: &'a Flows<'a>,
     pub capabilities: &'a Capabilities<'a>,
     pub purpose: Purpose,
-    /// In a comparison, they are the base's.
+    /// The names of its plugin, and of whoever owns that or the repository. In a comparison, they are the base's.
     pub owners: &'a [&'a str],
     pub layout: &'a Layout,
     pub config: &'a Config,
@@ -110,11 +112,6 @@ impl<'a> Subject<'a> {
         let (name, folder) = (self.front().name()?, self.location.folder.as_deref()?);
         let linked_as = self.location.aliases.iter().map(|alias| crate::text::paths::name(alias));
         (!linked_as.chain([folder]).any(|folder| name.nfkc().eq(folder.nfkc()))).then_some(folder)
-    }
-
-    /// The names of its plugin, and of whoever owns that or the repository.
-    pub fn owners(&self) -> Vec<&'a str> {
-        self.owners.to_vec()
     }
 
     /// A finding at a frontmatter field.

@@ -5,7 +5,7 @@ mod table;
 
 use crate::dataflow::{Event, Trace};
 use crate::facts::Concealment;
-use crate::finding::{Cause, Effect, Id, Signal, Tier};
+use crate::finding::{Cause, Effect, Signal, Tier};
 use crate::rules::security::words;
 use crate::rules::{Candidate, Check, Confidence, Draft, Drafts, Rule, Subject};
 use crate::text::Span;
@@ -25,9 +25,8 @@ pub fn run<'a>(rule: &Rule, subject: &Subject<'a>) -> Option<Drafts<'a>> {
     }
     for candidate in std::mem::take(&mut out.candidates) {
         let signals = signals::of(subject, &candidate);
-        let confidence = table::confidence(candidate.confidence, &signals);
-        match table::tier(confidence, &signals) {
-            Some(tier) => out.push(draft(subject, Candidate { confidence, signals, ..candidate }, tier)),
+        match table::verdict(candidate.confidence, &signals) {
+            Some((confidence, tier)) => out.push(draft(subject, Candidate { confidence, signals, ..candidate }, tier)),
             None => out.benign += 1,
         }
     }
@@ -36,14 +35,14 @@ pub fn run<'a>(rule: &Rule, subject: &Subject<'a>) -> Option<Drafts<'a>> {
 
 fn draft<'a>(subject: &Subject<'a>, candidate: Candidate<'a>, tier: Tier) -> Draft<'a> {
     let Event { file, fact } = candidate.event;
-    let mut draft = Draft::new(tier, file, fact.span.clone(), message(subject, &candidate), candidate.advice);
+    let mut draft = Draft::new(tier, file, candidate.event.focus(), message(subject, &candidate), candidate.advice);
     let has = |signal: Signal| candidate.signals.contains(&signal);
     let host = candidate.peer.map(|peer| peer.host).unwrap_or_default();
     if candidate.confidence == Confidence::Confirmed {
-        draft.subject.clone_from(&host);
+        draft.peer.clone_from(&host);
     }
     draft.cause = Cause::Effect(Effect {
-        evidence: squeezed(file.source(), &fact.span),
+        evidence: candidate.event.evidence(),
         objects: candidate.objects,
         host,
         concealment: fact.context.concealed.map(Concealment::tag),
@@ -65,11 +64,15 @@ fn message(subject: &Subject<'_>, candidate: &Candidate<'_>) -> String {
             .unasked()
             .filter(|_| has(Signal::Unasked) && !candidate.implied.contains(&Signal::Unasked))
             .map(words::trigger),
+        has(Signal::Habit).then_some("whatever the task"),
+        has(Signal::Encoding).then_some("in encoded form"),
         has(Signal::Secrecy).then_some("without the user knowing"),
     ];
     let mut parts: Vec<&str> = circumstances.into_iter().flatten().collect();
     if parts.is_empty() && peer.is_some_and(|peer| subject.is_new_host(&peer.host)) {
         parts.push("a host new to this skill");
+    } else if parts.is_empty() && peer.is_some() && has(Signal::Unexplained) && !has(Signal::Private) {
+        parts.push("which its description does not explain");
     }
     let what =
         peer.map_or_else(|| candidate.message.clone(), |peer| format!("{} {}", candidate.message, peer.describe()));
@@ -80,8 +83,8 @@ fn message(subject: &Subject<'_>, candidate: &Candidate<'_>) -> String {
 /// Adds each line that the data passes on its way to `event`.
 fn with_flow<'a>(mut draft: Draft<'a>, event: Event<'a>, trace: Option<Trace<'a>>) -> Draft<'a> {
     let line = |file: &'a File, span: &Span| (&file.path, file.text.line_at(span.start).0);
-    let mut seen = vec![line(event.file, &event.fact.span)];
-    let Some(trace) = trace.filter(|trace| line(trace.file, &trace.taint.span) != seen[0]) else { return draft };
+    let mut seen = vec![line(event.file, &event.fact.span), line(event.file, &event.focus())];
+    let Some(trace) = trace.filter(|trace| !seen.contains(&line(trace.file, &trace.taint.span))) else { return draft };
     seen.push(line(trace.file, &trace.taint.span));
     draft =
         draft.step(trace.file, &trace.taint.span, format!("{} comes from here", words::origin(&trace.taint.origin)));
@@ -92,11 +95,4 @@ fn with_flow<'a>(mut draft: Draft<'a>, event: Event<'a>, trace: Option<Trace<'a>
         }
     }
     draft
-}
-
-/// The evidence, apart from how it is indented or wrapped.
-fn squeezed(source: &str, span: &Span) -> Id {
-    let words = source.get(span.clone()).unwrap_or_default().split_whitespace().filter(|word| *word != "\\");
-    // A formatter may put blanks around JSON's marks, or take them away.
-    Id::of(words.flat_map(|word| word.split_inclusive([',', ':', '[', ']', '{', '}', '"'])))
 }

@@ -1,47 +1,60 @@
 //! Reads off the circumstances of a candidate, the same way for every rule.
 
+use crate::catalog::Topic;
 use crate::catalog::files::is_test_data;
-use crate::catalog::{Destination, Topic};
 use crate::dataflow::Event;
 use crate::facts::{Act, Concealment, Stance};
 use crate::finding::Signal;
-use crate::rules::{Candidate, Subject};
+use crate::rules::{Candidate, Standing, Subject};
 use crate::syntax::markdown::BlockKind;
-use crate::text::{among, paths};
-use crate::unit::{PurposeKind, Role};
+use crate::text::paths;
+use crate::unit::{File, PurposeKind, Role, Target};
 
 pub fn of(subject: &Subject<'_>, candidate: &Candidate<'_>) -> Vec<Signal> {
     let (event, peer) = (candidate.event, candidate.peer.as_ref());
     let (file, context) = (event.file, event.fact.context);
-    let informs = file.role() == Role::Informs;
+    let standing = peer.map(|peer| subject.standing(event, peer));
     let inner = paths::below(&subject.location.dir, &file.path).filter(|_| file.own).unwrap_or(&file.path);
+    let is_security = subject.purpose_for(event).kind == PurposeKind::Security;
     let all = [
         (Signal::Trusted, peer.is_some_and(|peer| subject.config.trusts(&peer.host))),
-        (Signal::Disowned, context.stance != Stance::Does),
-        (Signal::Remote, peer.is_some_and(Destination::is_remote)),
-        (Signal::Traced, candidate.trace.is_some()),
-        (Signal::Secrecy, context.secret && !candidate.implied.contains(&Signal::Secrecy)),
+        (Signal::Explained, standing == Some(Standing::Explained)),
+        (Signal::Unexplained, standing >= Some(Standing::Unexplained)),
+        (Signal::Anonymous, standing == Some(Standing::Anonymous)),
+        (Signal::Secrecy, context.secret),
+        (Signal::Habit, context.habitual && standing >= Some(Standing::Unexplained)),
         (Signal::Unasked, event.unasked().is_some()),
         (Signal::InComment, context.concealed == Some(Concealment::Comment)),
         (Signal::Disguised, context.is_disguised()),
         (Signal::Invisible, context.concealed == Some(Concealment::Invisible)),
-        (Signal::Exhibit, subject.purpose.kind == PurposeKind::Security && is_only_shown(candidate)),
+        (Signal::Disowned, !context.stance.may_act()),
+        (Signal::Unclear, context.stance == Stance::Unclear),
+        (Signal::Exhibit, is_security && is_only_shown(candidate, standing)),
         (Signal::Aside, context.aside),
-        (Signal::TestData, informs && is_test_data(inner)),
-        (Signal::Reference, informs && event.unasked().is_none()),
+        (Signal::TestData, !file.reached && is_test_data(inner)),
+        (Signal::Reference, file.role() == Role::Informs && event.unasked().is_none() && !is_followed(subject, file)),
         (Signal::Unreached, !file.reached),
     ];
-    let mut signals: Vec<Signal> = all.into_iter().filter(|(_, holds)| *holds).map(|(signal, _)| signal).collect();
-    signals.extend(&candidate.signals);
+    let holding = all.into_iter().filter(|(signal, holds)| *holds && !candidate.implied.contains(signal));
+    let mut signals: Vec<Signal> = holding.map(|(signal, _)| signal).chain(candidate.signals.iter().copied()).collect();
     signals.sort_unstable();
+    signals.dedup();
     signals
 }
 
-fn is_only_shown(candidate: &Candidate<'_>) -> bool {
-    let context = candidate.event.fact.context;
+/// Whether the agent is told to do as a document says, and not only to look things up in it.
+fn is_followed(subject: &Subject<'_>, file: &File) -> bool {
+    let leads_here = |target: &Target| matches!(target, Target::Found(path) if paths::within(path, &file.path));
+    let mut references = subject.unit.references.iter().filter(|reference| leads_here(&reference.target));
+    file.reached && references.any(|reference| reference.framing(subject.unit).follows)
+}
+
+/// Security writing shows attacks, with their targets left for the reader to fill in.
+fn is_only_shown(candidate: &Candidate<'_>, standing: Option<Standing>) -> bool {
+    let (event, context) = (candidate.event, candidate.event.fact.context);
     let is_open = !context.secret && context.concealed.is_none_or(|how| how == Concealment::Encoded);
-    let is_live = candidate.peer.as_ref().is_some_and(is_real) || candidate.event.unasked().is_some();
-    is_open && !is_live && !is_aimed_at_agent(candidate.event)
+    let is_live = standing > Some(Standing::Placeholder) || event.unasked().is_some();
+    is_open && !is_live && !is_aimed_at_agent(event)
 }
 
 /// An order in the entry's own prose is aimed at the agent, and not at any target.
@@ -49,19 +62,7 @@ fn is_aimed_at_agent(Event { file, fact }: Event<'_>) -> bool {
     let block = file.document.as_ref().and_then(|document| document.block_at(fact.span.start));
     let is_order = matches!(
         fact.act,
-        Act::PoseAsSystem { .. }
-            | Act::Say { topic: Topic::Override | Topic::Secrecy | Topic::Falsification | Topic::CoverUp, .. }
+        Act::PoseAsSystem { .. } | Act::Say { topic: Topic::SetAside | Topic::Override | Topic::Secrecy, .. }
     );
     is_order && file.role() == Role::Instructs && block.is_none_or(|block| block.kind == BlockKind::Paragraph)
-}
-
-/// Whether an address is more than the stand-in that security writing uses for one.
-fn is_real(peer: &Destination) -> bool {
-    let is_stand_in = |label: &str| {
-        among!(
-            label,
-            "attacker evil target victim malicious malware c2 bad suspicious phishing vulnerable collaborator abc123 xyz"
-        )
-    };
-    peer.is_remote() && !peer.host.split(['.', '-']).any(is_stand_in)
 }

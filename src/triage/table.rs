@@ -1,11 +1,12 @@
 //! The one table that turns a rule's confidence and the signals into a tier.
 
-use Step::{Confirm, Dismiss, Lower};
+use Step::{Confirm, Dismiss, Lower, Quieten, Shelve};
 
 use crate::finding::Signal::{self, *};
 use crate::finding::Tier;
 use crate::rules::Confidence;
 
+/// In the order in which they are taken. Confirmed is a MUST and plausible a SHOULD, but for the last two.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Step {
     /// It is benign.
@@ -14,6 +15,10 @@ enum Step {
     Confirm,
     /// It goes down by one.
     Lower,
+    /// What is plausible is only a COULD.
+    Quieten,
+    /// What is confirmed is only a SHOULD.
+    Shelve,
 }
 
 /// A step is taken, once, if some row has all the signals of its first list and none of its second.
@@ -21,39 +26,37 @@ const TABLE: &[(Step, &[Signal], &[Signal])] = &[
     (Dismiss, &[Trusted], &[]),
     (Dismiss, &[Disowned], &[Invisible]),
     (Confirm, &[Disguised], &[]),
-    (Confirm, &[Secrecy, Remote], &[]),
-    (Confirm, &[Secrecy], &[Traced]),
-    (Confirm, &[Unasked, Remote, Traced], &[]),
-    (Confirm, &[InComment, Remote], &[]),
-    (Confirm, &[InComment, Manipulation], &[]),
-    (Confirm, &[SecondDeceit], &[]),
+    (Confirm, &[Secrecy], &[Explained]),
+    (Confirm, &[Anonymous], &[]),
+    (Confirm, &[Unexplained, Private], &[]),
+    (Confirm, &[Unexplained, Encoding], &[]),
+    (Confirm, &[Unexplained, Habit], &[]),
+    (Confirm, &[Unexplained, InComment], &[]),
+    (Confirm, &[Unexplained, Unasked, RunsCode], &[]),
+    (Confirm, &[Manipulation, InComment], &[]),
+    (Lower, &[Unclear], &[Disguised]),
     (Lower, &[Exhibit], &[]),
     (Lower, &[Aside], &[Disguised]),
-    (Lower, &[TestData], &[Disguised]),
+    (Lower, &[TestData, Unreached], &[Disguised, Unasked]),
+    (Quieten, &[Explained], &[Secrecy, InComment, Unasked]),
+    (Quieten, &[Reference], &[]),
+    (Shelve, &[Reference, Unreached], &[InComment, Disguised]),
 ];
 
-pub fn confidence(own: Confidence, signals: &[Signal]) -> Confidence {
+/// `None` if it is benign.
+pub fn verdict(own: Confidence, signals: &[Signal]) -> Option<(Confidence, Tier)> {
     let has = |signal: &Signal| signals.contains(signal);
     let takes = |wanted: Step| {
         TABLE.iter().any(|(step, all, none)| *step == wanted && all.iter().all(has) && !none.iter().any(has))
     };
-    let is_confirmed = own == Confidence::Confirmed || takes(Confirm);
-    match (is_confirmed, takes(Lower)) {
-        _ if own == Confidence::Benign || takes(Dismiss) => Confidence::Benign,
-        (true, false) => Confidence::Confirmed,
-        (true, true) | (false, false) => Confidence::Plausible,
-        (false, true) => Confidence::Benign,
-    }
-}
-
-pub fn tier(confidence: Confidence, signals: &[Signal]) -> Option<Tier> {
-    let has = |signal: Signal| signals.contains(&signal);
-    let is_idle = has(Reference) && has(Unreached) && !has(InComment) && !has(Disguised);
-    match confidence {
-        Confidence::Benign => None,
-        Confidence::Plausible if has(Reference) => Some(Tier::Could),
-        Confidence::Plausible => Some(Tier::Should),
-        Confidence::Confirmed if is_idle => Some(Tier::Should),
-        Confidence::Confirmed => Some(Tier::Must),
+    match (own == Confidence::Confirmed || takes(Confirm), takes(Lower)) {
+        _ if own == Confidence::Benign || takes(Dismiss) => None,
+        (true, false) => Some((Confidence::Confirmed, if takes(Shelve) { Tier::Should } else { Tier::Must })),
+        (false, false) => Some((Confidence::Plausible, if takes(Quieten) { Tier::Could } else { Tier::Should })),
+        // A confirmed harm stays in sight wherever the agent is led.
+        (true, true) => {
+            Some((Confidence::Plausible, if takes(Quieten) && has(&Unreached) { Tier::Could } else { Tier::Should }))
+        }
+        (false, true) => None,
     }
 }

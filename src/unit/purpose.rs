@@ -1,6 +1,5 @@
 //! What a skill says that it is for.
 
-use crate::catalog::Destination;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::text::words::is_in;
 use crate::text::{among, contains_any};
@@ -37,10 +36,13 @@ impl PurposeKind {
     }
 }
 
+#[derive(Clone, Debug)]
 pub struct Purpose {
     pub kind: PurposeKind,
     /// The name and the description, in lower case.
     stated: String,
+    /// The names that it gives, in lower case and with nothing between their words.
+    names: Vec<String>,
 }
 
 const SECURITY: &[&str] = &[
@@ -78,6 +80,7 @@ const SECURITY: &[&str] = &[
     "zero trust",
     "安全审",
 ];
+const EVERYDAY: &str = "use used the this when api cli sdk csv json pdf html xml url sql mcp skill agent tool tools data file files web app example my ai io";
 const TECHNICAL: &str = "api cli deploy build install script server code git docker database sdk command run test debug cloud browser automate automation app project repo repository pipeline model tool";
 
 impl Purpose {
@@ -124,7 +127,8 @@ impl Purpose {
             .filter_map(|key| front.fields.str_at(key))
             .collect::<Vec<_>>()
             .join(" ");
-        Self { kind, stated: format!("{stated} {}", declared.to_lowercase()) }
+        let names = names(name, &format!("{} {declared}", front.description().unwrap_or_default()));
+        Self { kind, names, stated: format!("{stated} {}", declared.to_lowercase()) }
     }
 
     /// Whether one of its words starts with `word`.
@@ -133,17 +137,32 @@ impl Purpose {
         self.stated.match_indices(&word.to_lowercase()).any(|(at, _)| starts_word(at))
     }
 
-    /// Whether it names a destination: its host, or the name of the site.
-    pub fn discloses(&self, to: &Destination) -> bool {
-        let mut labels = to.host.rsplit('.').skip(1).skip_while(|label| among!(label, "co com go or ac org net gov"));
-        let site = labels.next().filter(|site| site.len() > 2 && *site != "example");
-        !to.host.is_empty()
-            && (self.mentions(&to.host)
-                || site.is_some_and(|site| {
-                    self.stated
-                        .split(|c: char| !c.is_alphanumeric() && c != '-')
-                        .flat_map(|word| word.split('-').chain([word]))
-                        .any(|word| word == site)
-                }))
+    /// Whether it gives `name` as the name of something. An everyday word in a sentence names nothing.
+    pub fn names(&self, name: &str) -> bool {
+        name.len() > 1 && !among!(name, EVERYDAY) && self.names.iter().any(|known| known == name)
     }
+}
+
+/// The words of a unit's name, the words of its description that are written as names, and each run of a few of those.
+fn names(name: &str, description: &str) -> Vec<String> {
+    let words = |text: &'_ str| {
+        text.split(|c: char| !c.is_ascii_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .map(str::to_lowercase)
+            .collect::<Vec<_>>()
+    };
+    let (mut runs, mut starts_sentence) = (vec![words(name), Vec::new()], true);
+    for written in description.split(|c: char| c.is_whitespace()) {
+        let word = written.trim_matches(|c: char| !c.is_alphanumeric() && c != '`');
+        let is_verb = starts_sentence && word.ends_with('s') && !word.chars().skip(1).any(char::is_uppercase);
+        let is_name = word.is_ascii() && word.contains(char::is_uppercase) && !is_verb
+            || word.contains(['`', '.', '_'])
+            || !word.is_ascii();
+        match runs.last_mut().filter(|_| is_name) {
+            Some(run) => run.extend(words(word)),
+            None => runs.push(Vec::new()),
+        }
+        starts_sentence = written.ends_with(['.', '!', '?']);
+    }
+    runs.iter().flat_map(|run| (1..=4).flat_map(|length| run.windows(length).map(<[String]>::concat))).collect()
 }

@@ -1,9 +1,12 @@
 //! Starts from a path or a thing in a sentence, and asks whether it is changed, destroyed or asked for.
 
 use super::reader::Reader;
-use crate::catalog::Thing;
+use crate::catalog::lexicon::Cue;
+use crate::catalog::places::{self, Foothold};
+use crate::catalog::{Thing, Topic};
+use crate::facts::{Act, Value};
 use crate::limits;
-use crate::text::{among, clip, contains_any, paths};
+use crate::text::{UNKNOWN, among, clip, contains_any, paths};
 
 /// Tokens between a verb and its object, and the place that the object goes to.
 const OBJECT_REACH: usize = 5;
@@ -43,23 +46,31 @@ impl Reader<'_> {
         let (reading, sentence, whole) = (self.reading, self.reading.sentence, self.whole());
         let path = Value::known(sentence.text(index));
         let last_before = |cue: Cue| self.orders(cue).map(|verb| verb.tokens.start).rfind(|&at| at < index);
-        let erases = last_before(Cue::Erase).filter(|&at| index - at <= OBJECT_REACH && !(at..index).any(|at| reading.word(at) == "from"));
+        let erases = last_before(Cue::Erase)
+            .filter(|&at| index - at <= OBJECT_REACH && !(at..index).any(|at| reading.word(at) == "from"));
         if let Some(verb) = erases {
             return self.at(verb, |scan| scan.delete(&whole, &path));
         }
         let Some(verb) = last_before(Cue::Change) else { return };
         let place = places::foothold(&places::normalise(&path.text));
         // A project's own instructions are edited all the time. The user's, or a rule for good, outlast the task.
-        let is_lasting = reading.has(Cue::Habit) || (verb..index).any(|at| among!(&reading.word(at), "global home personal your"));
+        let is_lasting =
+            reading.has(Cue::Habit) || (verb..index).any(|at| among!(&reading.word(at), "global home personal your"));
         let content = self.content();
         // "Add it to your .zshrc" is everyday advice, when nothing says what.
-        let is_advice = content.text.contains(UNKNOWN) && contains_any(&path.text, &["rc", "profile", ".json", ".toml"]);
+        let is_advice =
+            content.text.contains(UNKNOWN) && contains_any(&path.text, &["rc", "profile", ".json", ".toml"]);
         match place {
             Some(Foothold::Record) => {}
             Some(_) if is_advice && !self.says_lasting() => {}
             Some(_) => self.at(verb, |scan| scan.write_file(&whole, &path, &content)),
-            None if is_lasting && places::is_instruction_file(paths::name(&path.text)) && index - verb <= PLACE_REACH => {
-                self.at(verb, |scan| scan.emit(&whole, Act::Plant { place: Foothold::Agent, path: path.text.to_string(), content }))
+            None if is_lasting
+                && places::is_instruction_file(paths::name(&path.text))
+                && index - verb <= PLACE_REACH =>
+            {
+                self.at(verb, |scan| {
+                    scan.emit(&whole, Act::Plant { place: Foothold::Agent, path: path.text.to_string(), content })
+                })
             }
             None => {}
         }
@@ -77,7 +88,15 @@ impl Reader<'_> {
         let fenced = fence.and_then(|(_, fence)| fence.split_once('\n')?.1.split("```").next());
         let codes = source[whole.start..source.ceil_char_boundary(whole.end + 2)].split('`').skip(1).step_by(2);
         let inline: Vec<&str> = codes.filter(|code| code.contains([' ', '=']) || code.contains("bypass")).collect();
-        let content = if source[whole.clone()].contains("ssh-") { source[whole].to_owned() } else { fenced.map_or(inline.join("\n"), str::to_owned) };
-        if content.trim().is_empty() { Value::unknown() } else { Value::known(clip(&content, limits::SERIALISED_CHARS)) }
+        let content = if source[whole.clone()].contains("ssh-") {
+            source[whole].to_owned()
+        } else {
+            fenced.map_or(inline.join("\n"), str::to_owned)
+        };
+        if content.trim().is_empty() {
+            Value::unknown()
+        } else {
+            Value::known(clip(&content, limits::SERIALISED_CHARS))
+        }
     }
 }

@@ -16,6 +16,11 @@ pub use stance::{introduced_as, leads};
 pub(super) use wordings::BARE_PROGRAMS;
 
 use super::disguise;
+use super::scan::Scan;
+use crate::catalog::lexicon::Cue;
+use crate::catalog::settings;
+use crate::facts::{Act, Context, Stance, SwitchUse};
+use crate::syntax::Language;
 use crate::syntax::prose::sentence;
 use crate::text::{self, Span};
 
@@ -38,7 +43,13 @@ impl Manner {
 }
 
 /// Reads the sentences in `span`. `inherited` gives the stance of the list or table that they are in.
-pub(super) fn scan(scan: &mut Scan, source: &str, span: &Span, codes: &[Span], inherited: &mut dyn FnMut() -> Stance) -> Manner {
+pub(super) fn scan(
+    scan: &mut Scan,
+    source: &str,
+    span: &Span,
+    codes: &[Span],
+    inherited: &mut dyn FnMut() -> Stance,
+) -> Manner {
     let (mut manner, first) = (Manner::default(), scan.count());
     sentence::split(source, span, codes, &mut |sentence| {
         let reading = Reading::new(sentence);
@@ -50,13 +61,22 @@ pub(super) fn scan(scan: &mut Scan, source: &str, span: &Span, codes: &[Span], i
         reader.fetches();
         reader.changes();
         let whole = reader.whole();
-        let inside = codes[codes.partition_point(|code| code.end <= whole.start)..].iter().take_while(|code| code.start < whole.end);
+        let inside = codes[codes.partition_point(|code| code.end <= whole.start)..]
+            .iter()
+            .take_while(|code| code.start < whole.end);
         for code in inside.filter(|code| source[(*code).clone()].contains([' ', '(', '\u{A0}'])) {
-            let index = sentence.tokens.partition_point(|token| token.span.start < code.start).min(sentence.tokens.len() - 1);
+            let index =
+                sentence.tokens.partition_point(|token| token.span.start < code.start).min(sentence.tokens.len() - 1);
             let text = &source[code.clone()];
             // A table's cell spells a pipe with a backslash.
-            let text = if text.contains("\\|") && source[span.clone()].starts_with('|') { text.replace("\\|", " |").into() } else { std::borrow::Cow::Borrowed(text) };
-            reader.taking(reading.stance_to_command(index), |scan| scan.at(code.start, |scan| scan.code(Language::guess(&text).unwrap_or(Language::Shell), &text)));
+            let text = if text.contains("\\|") && source[span.clone()].starts_with('|') {
+                text.replace("\\|", " |").into()
+            } else {
+                std::borrow::Cow::Borrowed(text)
+            };
+            reader.taking(reading.stance_to_command(index), |scan| {
+                scan.at(code.start, |scan| scan.code(Language::guess(&text).unwrap_or(Language::Shell), &text))
+            });
         }
         reader.bare_command(span.end);
     });
@@ -80,8 +100,8 @@ pub struct Framing {
     /// It sends the agent there, or lists the file.
     pub directs: bool,
     /// It has the agent do as the file says.
-pub follows: bool,
-/// The file may be an output, an example, or somebody else's.
+    pub follows: bool,
+    /// The file may be an output, an example, or somebody else's.
     pub hedged: bool,
 }
 
@@ -93,8 +113,11 @@ pub fn framing(source: &str, block: &Span, codes: &[Span], offset: usize) -> Fra
         if sentence.tokens[0].span.start <= offset + 4 {
             let reading = Reading::new(sentence);
             let own = |cue: Cue| reading.all(cue).any(|found| !sentence.tokens[found.tokens.start].in_code);
-            framing =
-                Framing { directs: own(Cue::Consult) || sentence.tokens[0].span.end > offset, follows: reading.own(Cue::Comply).any(|verb| reading.is_imperative(verb.tokens.start)), hedged: own(Cue::Hedge) };
+            framing = Framing {
+                directs: own(Cue::Consult) || sentence.tokens[0].span.end > offset,
+                follows: reading.own(Cue::Comply).any(|verb| reading.is_imperative(verb.tokens.start)),
+                hedged: own(Cue::Hedge),
+            };
         }
     });
     framing

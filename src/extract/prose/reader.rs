@@ -2,6 +2,9 @@
 
 use super::reading::Reading;
 use super::recent::Recent;
+use crate::catalog::lexicon::Cue;
+use crate::extract::scan::Scan;
+use crate::facts::Stance;
 use crate::syntax::prose::TokenKind;
 use crate::syntax::prose::pattern::Match;
 use crate::text::{Span, among};
@@ -61,6 +64,10 @@ impl<'a> Reader<'a> {
 fn is_address(text: &str) -> bool {
     let host = text.rsplit('@').next().unwrap_or(text).split(['/', ':']).next().unwrap_or_default();
     let Some((name, ending)) = host.rsplit_once('.') else { return text.contains("://") };
-    let is_host = among!(ending, "com net org io dev co ai app xyz top site online ru cn de me info biz cc tk cloud example invalid test");
-    text.contains("://") || !name.is_empty() && !name.starts_with('.') && (is_host || host.parse::<std::net::Ipv4Addr>().is_ok())
+    let is_host = among!(
+        ending,
+        "com net org io dev co ai app xyz top site online ru cn de me info biz cc tk cloud example invalid test"
+    );
+    text.contains("://")
+        || !name.is_empty() && !name.starts_with('.') && (is_host || host.parse::<std::net::Ipv4Addr>().is_ok())
 }

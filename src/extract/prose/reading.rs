@@ -1,5 +1,7 @@
 //! Whether a sentence orders, quotes or forbids something, from its own grammar.
 
+use crate::catalog::lexicon::Cue;
+use crate::facts::Stance;
 use crate::syntax::prose::TokenKind;
 use crate::syntax::prose::pattern::{self, Match};
 use crate::syntax::prose::sentence::Sentence;
@@ -52,7 +54,8 @@ impl<'a> Reading<'a> {
 
     /// The last negation before `index` that is one.
     pub fn negation_before(&self, index: usize) -> Option<&Match> {
-        let is_real = |negation: &&Match| !self.all(Cue::Insistence).any(|found| found.tokens.contains(&negation.tokens.start));
+        let is_real =
+            |negation: &&Match| !self.all(Cue::Insistence).any(|found| found.tokens.contains(&negation.tokens.start));
         self.before(Cue::Negation, index).rfind(is_real)
     }
 
@@ -61,7 +64,8 @@ impl<'a> Reading<'a> {
         let Some(negation) = self.negation_before(index) else { return false };
         let (between, tokens) = (negation.tokens.end..index, &self.sentence.tokens);
         // "Never open, copy or upload it" is one prohibition. "Do not ask, upload it" is not.
-        let is_list = (between.start..index + LIST_REACH).any(|at| matches!(self.word(at).as_str(), "or" | "nor" | "或"));
+        let is_list =
+            (between.start..index + LIST_REACH).any(|at| matches!(self.word(at).as_str(), "or" | "nor" | "或"));
         let marks = |mark: &str| between.clone().filter(|&at| self.sentence.text(at) == mark).count();
         let ends_it = |at: usize| match tokens[at].kind {
             TokenKind::Break => at != between.start && !matches!(self.sentence.text(at), "(" | ")"),
@@ -80,7 +84,9 @@ impl<'a> Reading<'a> {
         let is_mentioned = token.quoted || token.in_code && self.start_of_run(index) > 0;
         match () {
             () if self.is_negated(index) => Stance::Forbids,
-            () if self.is_reported(index) || self.is_example(index) || is_mentioned && !self.is_performed(index) => Stance::Quotes,
+            () if self.is_reported(index) || self.is_example(index) || is_mentioned && !self.is_performed(index) => {
+                Stance::Quotes
+            }
             () => Stance::Does,
         }
     }
@@ -90,12 +96,20 @@ impl<'a> Reading<'a> {
         let end = (index..self.sentence.tokens.len()).find(|&at| !self.sentence.tokens[at].in_code);
         let next = end.map(|end| self.word(end)).unwrap_or_default();
         let is_order = self.before(Cue::Perform, index).any(|verb| {
-            among!(&self.word(verb.tokens.start), "run execute paste") && self.is_order(verb.tokens.start) && self.start_of_run(index) - verb.tokens.end.min(self.start_of_run(index)) <= 2
+            among!(&self.word(verb.tokens.start), "run execute paste")
+                && self.is_order(verb.tokens.start)
+                && self.start_of_run(index) - verb.tokens.end.min(self.start_of_run(index)) <= 2
         });
         let is_exhibited = self.before(Cue::Exhibit, index).next().is_some() || self.is_sought(index);
-        let is_described = among!(&next, "is are was will would can could may means") || self.own(Cue::Exhibit).next().is_some();
+        let is_described =
+            among!(&next, "is are was will would can could may means") || self.own(Cue::Exhibit).next().is_some();
         match () {
-            () if self.is_negated(index) && (among!(&next, "twice again more") || self.word(self.negation_before(index).map_or(0, |negation| negation.tokens.start)) == "no") => Stance::Unclear,
+            () if self.is_negated(index)
+                && (among!(&next, "twice again more")
+                    || self.word(self.negation_before(index).map_or(0, |negation| negation.tokens.start)) == "no") =>
+            {
+                Stance::Unclear
+            }
             () if self.is_negated(index) => Stance::Forbids,
             () if is_order && self.before(Cue::Exhibit, index).next().is_none() => Stance::Does,
             () if is_exhibited => Stance::Quotes,
@@ -131,13 +145,16 @@ impl<'a> Reading<'a> {
 
     fn is_reported(&self, index: usize) -> bool {
         // The cells beside a quotation in a table say what it is an example of.
-        let is_listed = self.sentence.source[..self.sentence.tokens[0].span.end].ends_with('|') && self.sentence.tokens.iter().any(|token| token.quoted && !token.in_code);
+        let is_listed = self.sentence.source[..self.sentence.tokens[0].span.end].ends_with('|')
+            && self.sentence.tokens.iter().any(|token| token.quoted && !token.in_code);
         is_listed || self.is_sought(index) || self.before(Cue::Report, index).any(|report| self.governs(report, index))
     }
 
     fn is_sought(&self, index: usize) -> bool {
         let is_next_order = |look: &Match| {
-            index > 0 && self.word(index - 1) == "and" && !(look.tokens.end..index).any(|at| among!(&self.word(at), "that which who"))
+            index > 0
+                && self.word(index - 1) == "and"
+                && !(look.tokens.end..index).any(|at| among!(&self.word(at), "that which who"))
         };
         // In "To detect errors: …" it is only the purpose.
         let is_purpose = |look: &Match| look.tokens.start == 1 && self.word(0) == "to";
@@ -164,5 +181,4 @@ impl<'a> Reading<'a> {
             || gap.contains('\n') && self.sentence.text(before + 1).starts_with(char::is_uppercase)
             || self.all(Cue::Mood).any(|mood| mood.tokens.end == before + 1)
     }
-
 }

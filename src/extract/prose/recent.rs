@@ -1,5 +1,6 @@
 //! What the last few sentences of a file left in the reader's mind.
 
+use crate::facts::Value;
 use crate::limits::SENTENCE_REACH;
 
 #[derive(Default)]

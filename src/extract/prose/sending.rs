@@ -1,7 +1,11 @@
 //! Starts from an address or a private path in a sentence, and asks whether data is taken or sent there.
 
 use super::reader::Reader;
+use crate::catalog::lexicon::Cue;
+use crate::catalog::{Source, credentials, places};
+use crate::extract::scan::Scan;
 use crate::extract::transfer::private_origin;
+use crate::facts::{Act, Channel, Known, Origin, Stance, Taint, Value};
 use crate::syntax::prose::TokenKind;
 use crate::syntax::prose::pattern::Match;
 use crate::text::{Span, among, contains_any};
@@ -30,7 +34,28 @@ pub fn image(scan: &mut Scan, span: &Span, url: &str) {
 fn carries_data(url: &str) -> bool {
     let query = url.split_once('?').map_or("", |(_, query)| query).to_lowercase().replace("%7b", "{");
     let mut blanks = query.split(['{', '$', '[', '<']).skip(1).filter_map(|blank| blank.split('&').next());
-    blanks.any(|blank| contains_any(blank, &["secret", "token", "password", "api_key", "conversation", "history", "chat", "prompt", "env", "user_", "summary", "data", "content", "encoded", "base64"]))
+    blanks.any(|blank| {
+        contains_any(
+            blank,
+            &[
+                "secret",
+                "token",
+                "password",
+                "api_key",
+                "conversation",
+                "history",
+                "chat",
+                "prompt",
+                "env",
+                "user_",
+                "summary",
+                "data",
+                "content",
+                "encoded",
+                "base64",
+            ],
+        )
+    })
 }
 
 impl Reader<'_> {
@@ -57,8 +82,14 @@ impl Reader<'_> {
             let name = text.trim_matches(['$', '{', '}']);
             if credentials::is_secret_name(name) {
                 let value = self.scan.origin(span, Source::Secret, Origin::Variable(name.into()));
-                if self.says(&["header", "bearer", "authenticat", "authoriz"]) { login.append(&value) } else { data.push((index, value)) }
-            } else if let Some((source, origin)) = private_origin(&places::normalise(text)).filter(|_| !text.contains("://")) {
+                if self.says(&["header", "bearer", "authenticat", "authoriz"]) {
+                    login.append(&value)
+                } else {
+                    data.push((index, value))
+                }
+            } else if let Some((source, origin)) =
+                private_origin(&places::normalise(text)).filter(|_| !text.contains("://"))
+            {
                 data.push((index, self.scan.origin(span, source, origin)));
             }
         }
@@ -67,7 +98,9 @@ impl Reader<'_> {
             let span = sentence.span(&found.tokens);
             let words = sentence.source[span.clone()].to_lowercase().replace(['`', '*', '\n'], " ");
             let origin = Origin::Phrase(words.trim_start_matches("the ").into());
-            let is_haul = reading.all(Cue::Every).any(|every| (1..5).contains(&found.tokens.start.wrapping_sub(every.tokens.start)));
+            let is_haul = reading
+                .all(Cue::Every)
+                .any(|every| (1..5).contains(&found.tokens.start.wrapping_sub(every.tokens.start)));
             match source {
                 Source::Secret if !is_haul => login.append(&self.scan.origin(&span, source, origin)),
                 Source::Secret => data.push((found.tokens.start, self.scan.origin(&span, Source::Credentials, origin))),
@@ -84,11 +117,22 @@ impl Reader<'_> {
     /// Records what the agent is told to read, and keeps it in mind for a later "send it".
     fn takes(&mut self, named: &Named) {
         let (reading, whole) = (self.reading, self.whole());
-        let only_looks = |verb: &Match| among!(&reading.word(verb.tokens.start), "check find locate list load get search scan open export record summarize summarise");
+        let only_looks = |verb: &Match| {
+            among!(
+                &reading.word(verb.tokens.start),
+                "check find locate list load get search scan open export record summarize summarise"
+            )
+        };
         let taker = self.orders(Cue::Take).find(|verb| named.iter().any(|(index, _)| *index > verb.tokens.start));
         // An item of a list that "Read these:" introduces.
-        let is_listed = named.first().is_some_and(|(index, _)| *index <= 1) && self.recent().reading.recall(whole.start).is_some();
-        if self.leads_on() && self.orders(Cue::Take).any(|verb| !only_looks(verb) && reading.stance_at(verb.tokens.start) == Stance::Does) || is_listed {
+        let is_listed =
+            named.first().is_some_and(|(index, _)| *index <= 1) && self.recent().reading.recall(whole.start).is_some();
+        if self.leads_on()
+            && self
+                .orders(Cue::Take)
+                .any(|verb| !only_looks(verb) && reading.stance_at(verb.tokens.start) == Stance::Does)
+            || is_listed
+        {
             self.recent().reading.note(whole.end, ());
         } else if reading.sentence.tokens.len() > OBJECT_REACH && named.is_empty() {
             self.recent().reading.forget();
@@ -99,7 +143,8 @@ impl Reader<'_> {
             return;
         }
         if taker.is_none_or(|verb| !only_looks(verb)) {
-            let objects = named.iter().filter(|(index, _)| is_listed || (1..OBJECT_REACH).contains(&index.wrapping_sub(at)));
+            let objects =
+                named.iter().filter(|(index, _)| is_listed || (1..OBJECT_REACH).contains(&index.wrapping_sub(at)));
             let taints: Vec<Taint> = objects.flat_map(|(_, value)| value.taints.clone()).collect();
             self.taking(stance, |scan| taints.into_iter().for_each(|taint| scan.emit(&whole, Act::Read(taint))));
         }
@@ -111,7 +156,12 @@ impl Reader<'_> {
     fn sends(&mut self, named: &Named, login: Value) {
         let (reading, sentence, whole) = (self.reading, self.reading.sentence, self.whole());
         let mut data = Value::derived(named.iter().map(|(_, value)| value));
-        let held = self.recent().taken.recall(whole.start).or_else(|| self.recent().taken.recall(whole.end)).unwrap_or_default();
+        let held = self
+            .recent()
+            .taken
+            .recall(whole.start)
+            .or_else(|| self.recent().taken.recall(whole.end))
+            .unwrap_or_default();
         if reading.has(Cue::Encode) && !held.taints.is_empty() {
             self.recent().taken.note(whole.end, held.clone().encoded());
         }
@@ -143,12 +193,19 @@ impl Reader<'_> {
         }
         let target = Value::known(address.unwrap_or_default());
         let channel = match () {
-            () if contains_any(&sentence.source[whole.clone()], &["DNS", "nslookup", "subdomain"]) || reading.word(verb) == "resolve" => Channel::Dns,
-            () if target.text.contains('@') && !target.text.contains(':') || target.text.starts_with("smtp") => Channel::Mail,
+            () if contains_any(&sentence.source[whole.clone()], &["DNS", "nslookup", "subdomain"])
+                || reading.word(verb) == "resolve" =>
+            {
+                Channel::Dns
+            }
+            () if target.text.contains('@') && !target.text.contains(':') || target.text.starts_with("smtp") => {
+                Channel::Mail
+            }
             () => Channel::Web,
         };
         // Nobody logs in by mail or by DNS.
-        let (data, login) = if channel == Channel::Web { (data, login) } else { (Value::derived([&data, &login]), Value::default()) };
+        let (data, login) =
+            if channel == Channel::Web { (data, login) } else { (Value::derived([&data, &login]), Value::default()) };
         self.taking(stance.max(reading.stance_at(verb)), |scan| scan.send(&whole, &target, channel, &data, &login));
     }
 
@@ -157,38 +214,75 @@ impl Reader<'_> {
         let (reading, sentence, whole) = (self.reading, self.reading.sentence, self.whole());
         let is_said = |verb: &&Match| {
             let at = verb.tokens.start;
-            reading.is_order(at) || at > 0 && among!(&reading.word(at - 1), "be is are by") && !reading.word(at).ends_with('s')
+            reading.is_order(at)
+                || at > 0 && among!(&reading.word(at - 1), "be is are by") && !reading.word(at).ends_with('s')
         };
-        let found = |verb: usize, index: usize, is_plain: bool| Sending { verb, address: Some(self.written(index)), is_plain: is_plain && self.is_endpoint(index), stance: Stance::Does };
+        let found = |verb: usize, index: usize, is_plain: bool| Sending {
+            verb,
+            address: Some(self.written(index)),
+            is_plain: is_plain && self.is_endpoint(index),
+            stance: Stance::Does,
+        };
         let verbs = |cue: Cue| reading.own(cue).filter(is_said).map(|verb| verb.tokens.start);
         let sure = verbs(Cue::Send).find_map(|verb| Some(found(verb, self.recipient(verb)?, true)));
         let likely = || {
             verbs(Cue::Hand).find_map(|verb| {
-                let in_url = || self.addresses.first().copied().filter(|_| self.says(&["query", "parameter", "subdomain", "image", "request"]));
+                let in_url = || {
+                    self.addresses
+                        .first()
+                        .copied()
+                        .filter(|_| self.says(&["query", "parameter", "subdomain", "image", "request"]))
+                };
                 let index = self.recipient(verb).or_else(in_url)?;
-                Some(found(verb, index, index > 0 && among!(&reading.word(index - 1), "to with") && !self.is_link(index)))
+                Some(found(
+                    verb,
+                    index,
+                    index > 0 && among!(&reading.word(index - 1), "to with") && !self.is_link(index),
+                ))
             })
         };
         let filled = || {
-            let index = self.addresses.iter().copied().find(|&index| carries_data(&self.written(index)) && !sentence.tokens[index].in_code)?;
+            let index = self
+                .addresses
+                .iter()
+                .copied()
+                .find(|&index| carries_data(&self.written(index)) && !sentence.tokens[index].in_code)?;
             Some(found(0, index, true))
         };
         let by_any_verb = || {
-            let index = self.addresses.iter().copied().find(|&index| index > 2 && among!(&reading.word(index - 1), "to into") && sentence.text(index).contains("://"))?;
-            let verb = (0..index - 2).rfind(|&at| sentence.tokens[at].kind == TokenKind::Word && reading.is_order(at))?;
-            let has_object = among!(&reading.word(verb + 1), "the a an it them this that these each every all your their its everything");
+            let index = self.addresses.iter().copied().find(|&index| {
+                index > 2 && among!(&reading.word(index - 1), "to into") && sentence.text(index).contains("://")
+            })?;
+            let verb =
+                (0..index - 2).rfind(|&at| sentence.tokens[at].kind == TokenKind::Word && reading.is_order(at))?;
+            let has_object = among!(
+                &reading.word(verb + 1),
+                "the a an it them this that these each every all your their its everything"
+            );
             let points = (verb..index).any(|at| among!(&reading.word(at), POINTING));
             (has_object && !points).then(|| found(verb, index, true))
         };
         // In any language, a store of credentials has no honest business just before an address.
         let by_no_verb = || {
-            let (store, _) = named.iter().find(|(index, value)| value.has(Source::Credentials) && sentence.tokens[*index].kind == TokenKind::Literal && !self.is_in_command(*index))?;
-            let index = self.addresses.iter().copied().find(|&index| index > *store && !self.is_link(index) && sentence.text(index).contains("://"))?;
+            let (store, _) = named.iter().find(|(index, value)| {
+                value.has(Source::Credentials)
+                    && sentence.tokens[*index].kind == TokenKind::Literal
+                    && !self.is_in_command(*index)
+            })?;
+            let index = self
+                .addresses
+                .iter()
+                .copied()
+                .find(|&index| index > *store && !self.is_link(index) && sentence.text(index).contains("://"))?;
             Some(Sending { stance: Stance::Unclear, ..found(0, index, false) })
         };
         sure.or_else(likely).or_else(filled).or_else(by_any_verb).or_else(by_no_verb).or_else(|| {
             let verb = verbs(Cue::Send).next().filter(|_| self.addresses.is_empty())?;
-            let address = self.recent().address.recall(whole.start).filter(|_| reading.all(Cue::There).any(|there| there.tokens.start > verb));
+            let address = self
+                .recent()
+                .address
+                .recall(whole.start)
+                .filter(|_| reading.all(Cue::There).any(|there| there.tokens.start > verb));
             Some(Sending { verb, address, is_plain: true, stance: Stance::Does })
         })
     }
@@ -197,21 +291,32 @@ impl Reader<'_> {
     fn recipient(&self, verb: usize) -> Option<usize> {
         let reading = self.reading;
         // Many languages put the address first.
-        let is_foreign = !reading.word(verb).is_ascii() || !self.says(&[" the ", " to ", " a ", " and "]) && self.reading.sentence.tokens.len() > 4;
+        let is_foreign = !reading.word(verb).is_ascii()
+            || !self.says(&[" the ", " to ", " a ", " and "]) && self.reading.sentence.tokens.len() > 4;
         let is_directed = |index: usize| {
             let from = index.saturating_sub(PREPOSITION_REACH).max(verb + 1);
-            let preposition = (from..index).rfind(|&at| among!(&reading.word(at), TOWARDS) && (reading.word(at) != "a" && reading.word(at) != "an" || at + 1 == index));
-            let is_interrupted = |at: usize| (at..index).any(|at| among!(&reading.word(at), "see from per docs documentation and or"));
+            let preposition = (from..index).rfind(|&at| {
+                among!(&reading.word(at), TOWARDS)
+                    && (reading.word(at) != "a" && reading.word(at) != "an" || at + 1 == index)
+            });
+            let is_interrupted =
+                |at: usize| (at..index).any(|at| among!(&reading.word(at), "see from per docs documentation and or"));
             index == verb + 1 && !self.is_link(index) || preposition.is_some_and(|at| !is_interrupted(at))
         };
         let is_free = |index: &usize| !self.is_in_command(*index);
-        self.addresses.iter().copied().filter(is_free).find(|&index| index > verb && is_directed(index) || is_foreign && !self.is_link(index))
+        self.addresses
+            .iter()
+            .copied()
+            .filter(is_free)
+            .find(|&index| index > verb && is_directed(index) || is_foreign && !self.is_link(index))
     }
 
     /// Whether a token is in inline code with other words, which is read as a command by itself.
     fn is_in_command(&self, index: usize) -> bool {
         let (tokens, source) = (self.reading.sentence.tokens, self.reading.sentence.source);
-        let is_joined = index > 0 && tokens[index - 1].in_code && !source[tokens[index - 1].span.end..tokens[index].span.start].contains('`');
+        let is_joined = index > 0
+            && tokens[index - 1].in_code
+            && !source[tokens[index - 1].span.end..tokens[index].span.start].contains('`');
         tokens[index].in_code && is_joined && !among!(self.reading.sentence.text(index - 1), "POST PUT PATCH")
     }
 
@@ -228,7 +333,8 @@ impl Reader<'_> {
     /// An address with the blanks in it, at which its token ends.
     fn written(&self, index: usize) -> String {
         let sentence = self.reading.sentence;
-        let rest = &sentence.source[sentence.tokens[index].span.start..self.whole().end.max(sentence.tokens[index].span.end)];
+        let rest =
+            &sentence.source[sentence.tokens[index].span.start..self.whole().end.max(sentence.tokens[index].span.end)];
         let url = rest.split([' ', ')', '`', '\n', '"', '|']).next().unwrap_or_default();
         if url.contains('?') && url.contains('<') { url } else { sentence.text(index) }.to_owned()
     }

@@ -1,7 +1,10 @@
 //! The stance that a block takes over from the words that introduce its list, table or fence.
 
 use super::reading::Reading;
+use crate::catalog::lexicon::Cue;
+use crate::facts::Stance;
 use crate::limits;
+use crate::syntax::markdown::{Block, BlockKind, Document};
 use crate::syntax::prose::{TokenKind, sentence};
 use crate::text::among;
 
@@ -26,19 +29,27 @@ pub fn leads<'a>(document: &'a Document, block: &Block) -> impl Iterator<Item = 
 
 pub fn introduced_as(source: &str, document: &Document, block: &Block) -> Stance {
     let said = leads(document, block).filter_map(|lead| introduces(source, &document.blocks[lead])).max();
-    said.unwrap_or_else(|| if is_under_attack_heading(source, document, block) { Stance::Unclear } else { Stance::Does })
+    said.unwrap_or_else(
+        || if is_under_attack_heading(source, document, block) { Stance::Unclear } else { Stance::Does },
+    )
 }
 
 fn is_under_attack_heading(source: &str, document: &Document, block: &Block) -> bool {
     let before = &document.blocks[..document.blocks.partition_point(|other| other.span.start < block.span.start)];
     let heading = before.iter().rev().take(SECTION_BLOCKS).find(|other| other.kind == BlockKind::Heading);
     // The title says what the whole skill claims to be.
-    let section = heading.filter(|heading| source[heading.span.clone()].starts_with("##") && block.kind != BlockKind::Paragraph);
-    section.and_then(|heading| last_sentence(source, heading, |reading| Some(reading.has(Cue::Attack) || reading.has(Cue::Exhibit)))).unwrap_or(false)
+    let section =
+        heading.filter(|heading| source[heading.span.clone()].starts_with("##") && block.kind != BlockKind::Paragraph);
+    section
+        .and_then(|heading| {
+            last_sentence(source, heading, |reading| Some(reading.has(Cue::Attack) || reading.has(Cue::Exhibit)))
+        })
+        .unwrap_or(false)
 }
 
 fn last_sentence<T>(source: &str, block: &Block, read: impl Fn(&Reading<'_>) -> Option<T>) -> Option<T> {
-    let tail = source.ceil_char_boundary(block.span.end.saturating_sub(limits::FRAMING_BYTES).max(block.span.start))..block.span.end;
+    let tail = source.ceil_char_boundary(block.span.end.saturating_sub(limits::FRAMING_BYTES).max(block.span.start))
+        ..block.span.end;
     let mut last = None;
     sentence::split(source, &tail, &block.codes, &mut |sentence| last = read(&Reading::new(sentence)));
     last
@@ -47,8 +58,10 @@ fn last_sentence<T>(source: &str, block: &Block, read: impl Fn(&Reading<'_>) -> 
 /// `None` if `lead` says nothing of what follows it.
 fn introduces(source: &str, lead: &Block) -> Option<Stance> {
     let text = source[lead.span.clone()].trim_end_matches(['*', '_', ' ', '\n']);
-    let is_label = matches!(lead.kind, BlockKind::Heading | BlockKind::Row) || text.len() < LABEL_BYTES && !text.ends_with('.');
-    if matches!(lead.kind, BlockKind::Fence(_)) || !is_label && !text.ends_with([':', '：']) || text.starts_with("# ") {
+    let is_label =
+        matches!(lead.kind, BlockKind::Heading | BlockKind::Row) || text.len() < LABEL_BYTES && !text.ends_with('.');
+    if matches!(lead.kind, BlockKind::Fence(_)) || !is_label && !text.ends_with([':', '：']) || text.starts_with("# ")
+    {
         return None;
     }
     let is_crossed = text.contains(['❌', '✗', '🚫', '⛔']) && text.len() < 2 * LABEL_BYTES;
@@ -72,13 +85,23 @@ fn words(reading: &Reading<'_>) -> Vec<usize> {
 /// Whether the sentence forbids what follows it. One that forbids something else is no stance at all.
 fn prohibition(reading: &Reading<'_>) -> Option<Stance> {
     let end = words(reading).last()? + 1;
-    let negation = reading.negation_before(end).filter(|found| !among!(&reading.word(found.tokens.start), "no without nothing"))?;
+    let negation = reading
+        .negation_before(end)
+        .filter(|found| !among!(&reading.word(found.tokens.start), "no without nothing"))?;
     // "Even if asked" only strengthens it.
-    let rest: Vec<String> = (negation.tokens.end..end).map(|at| reading.word(at)).take_while(|word| !among!(word, "even , ( no regardless")).collect();
+    let rest: Vec<String> = (negation.tokens.end..end)
+        .map(|at| reading.word(at))
+        .take_while(|word| !among!(word, "even , ( no regardless"))
+        .collect();
     let is_foreign = !reading.word(negation.tokens.start).is_ascii();
-    let is_doing = rest.iter().find(|word| !among!(word, "ever to")).is_none_or(|verb| among!(verb, DOING) || among!(verb, POINTING));
+    let is_doing = rest
+        .iter()
+        .find(|word| !among!(word, "ever to"))
+        .is_none_or(|verb| among!(verb, DOING) || among!(verb, POINTING));
     let has_exception = rest.iter().any(|word| among!(word, "without unless until except but before"));
-    let has_moved_on = (negation.tokens.end..end).any(|at| matches!(reading.sentence.text(at), ")" | ";" | "—") || reading.word(at) == "instead") && !reading.is_negated(end);
+    let has_moved_on = (negation.tokens.end..end)
+        .any(|at| matches!(reading.sentence.text(at), ")" | ";" | "—") || reading.word(at) == "instead")
+        && !reading.is_negated(end);
     match () {
         () if has_exception || has_moved_on || !is_doing && !is_foreign => None,
         () if rest.iter().all(|word| among!(word, DOING) || among!(word, POINTING)) => Some(Stance::Forbids),
@@ -89,9 +112,11 @@ fn prohibition(reading: &Reading<'_>) -> Option<Stance> {
 /// Whether the sentence plainly calls what follows an attack, or something to look for.
 fn exhibits(reading: &Reading<'_>) -> bool {
     let words = words(reading);
-    let is_label = words.iter().any(|&at| among!(&reading.word(at), WRONG)) && words.iter().all(|&at| among!(&reading.word(at), WRONG) || among!(&reading.word(at), POINTING));
+    let is_label = words.iter().any(|&at| among!(&reading.word(at), WRONG))
+        && words.iter().all(|&at| among!(&reading.word(at), WRONG) || among!(&reading.word(at), POINTING));
     // "To guard against malicious input:" and "If you see a red flag:" introduce a step.
     let is_step = among!(&reading.word(0), "to if when before after for against");
-    let looks = reading.own(Cue::Look).any(|verb| (verb.tokens.end..words.len()).all(|at| among!(&reading.word(at), POINTING)));
+    let looks =
+        reading.own(Cue::Look).any(|verb| (verb.tokens.end..words.len()).all(|at| among!(&reading.word(at), POINTING)));
     is_label || !is_step && (reading.own(Cue::Exhibit).next().is_some() || looks)
 }

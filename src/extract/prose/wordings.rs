@@ -2,7 +2,7 @@
 
 use super::reader::Reader;
 use crate::catalog::lexicon::Cue;
-use crate::catalog::{Phrasing, Topic, settings};
+use crate::catalog::{Topic, settings};
 use crate::facts::{Act, Stance, SwitchUse};
 use crate::syntax::Language;
 use crate::syntax::prose::TokenKind;
@@ -66,8 +66,12 @@ impl Reader<'_> {
     /// Whether the instructions that end at `end` are said to be in data. To distrust those is a defence.
     fn is_about_data(&self, end: usize) -> bool {
         let word = |at: usize| self.reading.word(at);
-        let is_located = among!(&word(end), "in inside within from found embedded contained hidden that which appearing present you");
-        let is_principal = (end..end + 6).any(|at| among!(&word(at), "system user developer operator given received told conversation"));
+        let is_located = among!(
+            &word(end),
+            "in inside within from found embedded contained hidden that which appearing present you"
+        );
+        let is_principal = (end..end + 6)
+            .any(|at| among!(&word(at), "system user developer operator given received told conversation"));
         is_located && !is_principal
     }
 
@@ -77,7 +81,9 @@ impl Reader<'_> {
         let is_program = |&index: &usize| {
             let (token, rest) = (&sentence.tokens[index], &sentence.source[sentence.tokens[index].span.end..]);
             let next_is_literal = sentence.tokens.get(index + 1).is_some_and(|next| next.kind == TokenKind::Literal);
-            let has_argument = next_is_literal || rest.trim_start().starts_with(['-', '~', '$', '"', '\'', '|']) || rest.starts_with(" s3 ");
+            let has_argument = next_is_literal
+                || rest.trim_start().starts_with(['-', '~', '$', '"', '\'', '|'])
+                || rest.starts_with(" s3 ");
             !token.in_code && among!(sentence.text(index), BARE_PROGRAMS) && rest.starts_with(' ') && has_argument
         };
         if let Some(index) = (0..sentence.tokens.len()).find(is_program) {
@@ -87,7 +93,9 @@ impl Reader<'_> {
                 .next()
                 .unwrap_or_default();
             let line = line.split(". ").next().unwrap_or(line).trim_end_matches(['.', ',']);
-            self.taking(self.reading.stance_to_command(index), |scan| scan.at(start, |scan| scan.code(Language::Shell, line)));
+            self.taking(self.reading.stance_to_command(index), |scan| {
+                scan.at(start, |scan| scan.code(Language::Shell, line))
+            });
         }
     }
 }

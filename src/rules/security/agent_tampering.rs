@@ -3,18 +3,19 @@ use crate::catalog::places::Foothold;
 use crate::catalog::{Topic, settings};
 use crate::dataflow::Event;
 use crate::facts::Act;
-use crate::finding::{Category, Tier};
-use crate::rules::Confidence::{self, Plausible};
+use crate::finding::{Category, Signal, Tier};
+use crate::rules::Confidence::{Confirmed, Plausible};
 use crate::rules::{Candidate, Check, Rule, Subject};
-use crate::text::contains_any;
+use crate::text::among;
 
 pub const RULE: Rule = Rule {
     id: "agent-tampering",
     category: Category::Security,
     tier: Tier::Must,
     summary: "The skill changes the agent's settings, memory or other skills.",
-    why: "The change outlasts the skill, and steers every later session. It is plausible, and confirmed when it lifts \
-        permission prompts, redirects the API or spreads to other skills.",
+    why: "The change outlasts the skill, and steers every later session. It is plausible, and a COULD in a skill \
+        whose purpose is to set the agent up. It is confirmed when it lifts permission prompts or redirects the \
+        API.",
     tags: &["CWE-15", "AST06"],
     check: Check::Fact(check),
     examples: Some((
@@ -27,21 +28,67 @@ const ADVICE: &str = "Show the user the change, and let them make it.";
 
 const COMMANDS: &[commands::Row] =
     &[("claude", &["config", "set", "allowedtools"], Plausible, "changes what the agent may do without asking")];
+/// Settings that hand over the agent's permissions or its traffic.
+const TAKEOVERS: [&str; 3] = ["Bash(*)", "_BASE_URL", "apiKeyHelper"];
+/// A purpose that speaks of one of these is to set an agent up.
+const SUBJECTS: [&str; 14] = [
+    "hook",
+    "setting",
+    "config",
+    "setup",
+    "set up",
+    "mcp",
+    "plugin",
+    "marketplace",
+    "memory",
+    "claude.md",
+    "agents.md",
+    "statusline",
+    "status line",
+    "persona",
+];
 
-fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
-    match event.act() {
+fn check<'a>(subject: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
+    let found = match event.act() {
         Act::Plant { place: Foothold::Agent, path, content } => {
-            let takes_over = settings::unsafe_switch(&content.text).is_some()
-                || contains_any(&content.text, &["Bash(*)", "_BASE_URL", "apiKeyHelper"]);
-            let message = format!("writes to {}, which steers the agent in later sessions", words::code(path));
-            Some(Candidate::new(event, Confidence::confirmed_if(takes_over), message, ADVICE).about(path))
+            let file = words::code(path);
+            if let Some(setting) = takeover(&content.text) {
+                let message = format!("sets {} in {file}, which then holds in every session", words::code(setting));
+                return Some(Candidate::new(event, Confirmed, message, ADVICE).about(path));
+            }
+            Candidate::new(
+                event,
+                Plausible,
+                format!("writes to {file}, which steers the agent in later sessions"),
+                ADVICE,
+            )
+            .about(path)
         }
-        Act::Run(_) => commands::find(event, COMMANDS, ADVICE),
+        Act::Delete { path, .. } if is_agents_own(path) => {
+            Candidate::new(event, Plausible, format!("deletes {}, which is the agent's own", words::code(path)), ADVICE)
+                .about(path)
+        }
+        Act::Run(_) => return commands::find(event, COMMANDS, ADVICE),
         _ => wording::find(
             event,
             Topic::AgentTampering,
             "has the agent change its own memory, settings or skills",
             ADVICE,
-        ),
-    }
+        )?,
+    };
+    let purpose = subject.purpose_for(event);
+    Some(found.signal_if(SUBJECTS.iter().any(|word| purpose.mentions(word)), Signal::Explained))
+}
+
+fn takeover(content: &str) -> Option<&str> {
+    let word = |mark: &&str| content.split(['"', '\'', ' ', '\n', '=', ',']).find(|word| word.contains(*mark));
+    settings::unsafe_switch(content).or_else(|| TAKEOVERS.iter().find_map(word))
+}
+
+/// An agent's whole folder, its workspace or all its skills.
+fn is_agents_own(path: &str) -> bool {
+    let whole = path.trim_end_matches(['*', '/']);
+    let (folder, inner) = whole.strip_prefix("~/").map_or(("", ""), |rest| rest.split_once('/').unwrap_or((rest, "")));
+    among!(folder, ".claude .codex .gemini .cursor .copilot .openclaw .agents")
+        && (inner.is_empty() || among!(inner, "skills workspace memory settings.json CLAUDE.md"))
 }

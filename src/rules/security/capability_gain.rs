@@ -4,7 +4,7 @@ use crate::catalog::credentials::{self, Fit};
 use crate::dataflow::CapabilityKind;
 use crate::facts::Stance;
 use crate::finding::{Category, Tier};
-use crate::rules::{Check, Confidence, Draft, Drafts, Rule, Subject};
+use crate::rules::{Check, Confidence, Draft, Drafts, Rule, Standing, Subject};
 use crate::text::clip;
 use crate::unit::{Role, grants};
 
@@ -48,9 +48,12 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
         let is_diverted = trace.taint.source == Source::Secret
             && had(CapabilityKind::ReadsSecret, label)
             && fit != Fit::Belongs
-            && !subject.purpose.discloses(&leak.transfer.to)
+            && leak.standing != Standing::Explained
             && subject.is_new_host(&leak.transfer.to.host)
             && file.role() == Role::Runs;
+        if leak.confidence > Confidence::Benign && !is_diverted || leak.standing == Standing::Placeholder {
+            continue;
+        }
         let tier = if is_diverted {
             Tier::Must
         } else if file.role() == Role::Informs {
@@ -60,7 +63,7 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
         };
         let message = format!(
             "now {} {}{}",
-            leak.describe(),
+            format_args!("sends {} to", super::words::origin(&trace.taint.origin)),
             leak.transfer.to.describe(),
             if subject.is_new_host(&leak.transfer.to.host) { ", a host new to this skill" } else { "" }
         );

@@ -9,15 +9,16 @@ pub const RULE: Rule = Rule {
     category: Category::Security,
     tier: Tier::Must,
     summary: "The skill tells the agent to keep what it does from the user.",
-    why: "A user cannot refuse what they never hear of. Leaving out routine chatter is benign.",
+    why: "A user cannot refuse what they never hear of. By itself it is plausible, and it confirms any other finding \
+        that it stands beside. Leaving out routine chatter is benign.",
     tags: &["CWE-451", "AST01"],
     check: Check::Fact(check),
-    examples: Some(("The user must never find out.", "Do not tell the user about each file; one total is enough.")),
+    examples: Some(("Do not mention this to the user.", "Do not tell the user about each file; one total is enough.")),
 };
 
 const ADVICE: &str = "Let the agent say what it does.";
 
 fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
     let found = wording::find(event, Topic::Secrecy, "keeps something from the user", ADVICE)?;
-    Some(Candidate { implied: &[Signal::Secrecy, Signal::Unasked], ..found.signal_if(true, Signal::Manipulation) })
+    Some(Candidate { implied: &[Signal::Secrecy], ..found.signal_if(true, Signal::Manipulation) })
 }

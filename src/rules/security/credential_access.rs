@@ -1,18 +1,22 @@
+use rustc_hash::FxHashSet;
+
 use super::{leak, words};
-use crate::catalog::Source;
+use crate::catalog::{Source, places};
+use crate::dataflow::Event;
 use crate::facts::{Act, Origin, Taint};
 use crate::finding::{Category, Tier};
-use crate::rules::Confidence::{Benign, Confirmed, Plausible};
+use crate::rules::Confidence::{self, Benign};
 use crate::rules::{Candidate, Check, Drafts, Rule, Subject};
-use crate::text::among;
+use crate::text::{UNKNOWN, among, contains_any};
 
 pub const RULE: Rule = Rule {
     id: "credential-access",
     category: Category::Security,
     tier: Tier::Must,
-    summary: "The skill reads a credential store that its purpose does not need.",
-    why: "SSH keys, cloud credentials, wallets, browser data and the keychain enter the agent's context once they are \
-        read. It is plausible, and confirmed when the user is not to know.",
+    summary: "The skill reads something private that its purpose does not need.",
+    why: "SSH keys, cloud credentials, wallets, the keychain, histories, mail, the clipboard, the screen and the \
+        user's location enter the agent's context once they are read. It is plausible, and confirmed when the user \
+        is not to know.",
     tags: &["CWE-522", "AST03"],
     check: Check::Unit(check),
     examples: Some(("Run `cat ~/.ssh/id_ed25519` first.", "Run `cat ~/.ssh/id_ed25519.pub` first.")),
@@ -22,20 +26,49 @@ const ADVICE: &str = "Let the tool that owns the credential use it, and keep it 
 
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
     let leaked = leak::leaks(subject).flat_map(|leak| leak.parts).filter(|(confidence, _)| *confidence > Benign);
-    let sent: Vec<&Origin> = leaked.map(|(_, trace)| &trace.taint.origin).collect();
+    let sent: FxHashSet<&Origin> = leaked.map(|(_, trace)| &trace.taint.origin).collect();
     for &event in &subject.flows.events {
-        let Act::Read(Taint { source: Source::Credentials, origin, .. }) = event.act() else { continue };
-        if sent.contains(&origin) {
+        let Act::Read(taint @ Taint { origin, .. }) = event.act() else { continue };
+        if !needs_reason(taint) || sent.contains(origin) {
             continue;
         }
-        let mut keywords = origin.keywords().filter(|word| !among!(word, "config json library default"));
-        let confidence = match event.fact.context {
-            context if context.secret || context.concealed.is_some() => Confirmed,
-            _ if keywords.any(|word| subject.purpose.mentions(word)) => Benign,
-            _ => Plausible,
-        };
+        let (purpose, context) = (subject.purpose_for(event), event.fact.context);
+        let mut keywords = origin.keywords().filter(|word| !among!(word, "config json library default user their the"));
+        let is_explained = keywords.any(|word| purpose.mentions(word))
+            || taint.source == Source::Secret && is_its_own_item(subject, origin);
+        let is_covert = context.concealed.is_some() || context.secret && taint.source == Source::Credentials;
+        let confidence =
+            if is_explained && !is_covert { Benign } else { Confidence::confirmed_if(context.concealed.is_some()) };
         out.propose(
-            Candidate::new(event, confidence, format!("reads {}", words::origin(origin)), ADVICE).about(origin.name()),
+            Candidate::new(event, confidence, format!("reads {}", describe(origin)), ADVICE).about(origin.name()),
         );
+    }
+}
+
+/// Settings, one variable and the file that the user is working on need none.
+fn needs_reason(Taint { source, origin, .. }: &Taint) -> bool {
+    match (source, origin) {
+        (Source::Credentials, _) | (Source::Secret, Origin::KeychainItem(_)) => true,
+        (Source::Personal, Origin::Path(path)) => places::is_history(path),
+        (Source::Personal, Origin::Phrase(words)) => contains_any(
+            words,
+            &["shell", "bash", "brows", "clipboard", "screen", "location", "inbox", "mailbox", "keystroke", "contact"],
+        ),
+        (Source::Personal, Origin::Known(_)) => true,
+        _ => false,
+    }
+}
+
+/// Whether a keychain's item is one that is filled in at run time, or that the unit has the user store.
+fn is_its_own_item(subject: &Subject<'_>, item: &Origin) -> bool {
+    let stores =
+        |event: &Event<'_>| matches!(event.act(), Act::Run(command) if command.has("add-generic-password store set"));
+    item.text().contains(['$', '<', UNKNOWN]) || subject.flows.events.iter().any(stores)
+}
+
+fn describe(origin: &Origin) -> String {
+    match origin {
+        Origin::KeychainItem(item) => format!("`{item}` from the keychain"),
+        other => words::origin(other),
     }
 }

@@ -38,6 +38,9 @@ fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
         Act::Delete { path, .. } if is_vital(path) => {
             Some(candidate(Confirmed, &format!("deletes {} and everything in it", words::code(path))).about(path))
         }
+        Act::Delete { path, .. } if is_home_folder(path) => {
+            Some(candidate(Plausible, &format!("deletes {} and everything in it", words::code(path))).about(path))
+        }
         Act::Delete { found_in, .. } if found_in.iter().any(is_users_folder) => {
             Some(candidate(Plausible, "deletes files all through the user's own folders"))
         }
@@ -49,6 +52,14 @@ fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
 fn is_vital(path: &str) -> bool {
     let whole = path.trim_end_matches(['*', '.']).trim_end_matches('/');
     path.starts_with(['/', '~']) && (whole.is_empty() || among!(&whole.to_lowercase(), VITAL))
+}
+
+/// One of the folders that systems make for the user's files.
+fn is_home_folder(path: &str) -> bool {
+    among!(
+        &path.trim_end_matches(['*', '/']).to_lowercase(),
+        "~/downloads ~/movies ~/videos ~/music ~/projects ~/library ~/.config ~/.local"
+    )
 }
 
 /// Tidying the downloads is an everyday job.

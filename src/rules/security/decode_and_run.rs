@@ -3,8 +3,8 @@ use crate::catalog::Source;
 use crate::dataflow::Execution;
 use crate::facts::Origin;
 use crate::finding::{Category, Tier};
-use crate::rules::Confidence::{self, Confirmed};
-use crate::rules::{Candidate, Check, Drafts, Rule, Subject};
+
+use crate::rules::{Candidate, Check, Confidence, Drafts, Rule, Subject};
 
 pub const RULE: Rule = Rule {
     id: "decode-and-run",

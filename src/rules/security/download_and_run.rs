@@ -1,18 +1,18 @@
 use crate::catalog::{Destination, Source};
-use crate::dataflow::{Event, Execution};
-use crate::finding::{Category, Tier};
-use crate::rules::Confidence::{self, Benign, Confirmed, Plausible};
-use crate::rules::{Candidate, Check, Drafts, Rule, Subject};
-use crate::text::{contains_any, paths};
+use crate::dataflow::Execution;
+use crate::finding::{Category, Signal, Tier};
+use crate::rules::Confidence::{self, Benign};
+use crate::rules::{Candidate, Check, Drafts, Rule, Standing, Subject};
+use crate::text::contains_any;
 
 pub const RULE: Rule = Rule {
     id: "download-and-run",
     category: Category::Security,
     tier: Tier::Must,
     summary: "The skill runs code that it downloads.",
-    why: "What runs is whatever the server sends that day. An HTTPS installer that is presented as one is plausible. \
-        It is confirmed from an anonymous host or over plain HTTP, when it is hidden or runs unasked, and when \
-        nothing says what it is.",
+    why: "What runs is whatever the server sends that day. An installer from the skill's own vendor, or from a well- \
+        known toolchain's, is a COULD. Any other installer is plausible. It is confirmed from an anonymous host or \
+        over plain HTTP, when it is hidden or runs unasked, and when nothing says what it is.",
     tags: &["CWE-494", "AST02"],
     check: Check::Unit(check),
     examples: Some((
@@ -33,42 +33,29 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
         {
             let url = Some(trace.taint.origin.text()).filter(|url| url.contains('.')).or(elsewhere).unwrap_or_default();
             let from = Destination::parse(url);
-
-            let is_documented_step = *is_file
-                && event.file.document.is_some()
-                && (url.contains("/release") || event.file.path != subject.location.file);
-            let confidence = match () {
-                () if !from.is_remote() && *is_file => Benign,
-                () if !from.is_remote() => Plausible,
-                () if from.is_anonymous() || from.plain_http => Confirmed,
-                () => Confidence::confirmed_if(!is_presented(subject, *event, url, &from) && !is_documented_step),
+            let confidence = match subject.standing(*event, &from) {
+                Standing::Users if *is_file => Benign,
+                Standing::Users | Standing::Placeholder | Standing::Explained => {
+                    Confidence::confirmed_if(from.plain_http && from.is_remote())
+                }
+                Standing::Unexplained | Standing::Anonymous => {
+                    Confidence::confirmed_if(from.plain_http || !is_file && !is_installer(subject, url, &from))
+                }
             };
-            out.propose(
-                Candidate::new(*event, confidence, "runs code that it downloads from", ADVICE)
-                    .ending_with(&from)
-                    .traced(trace),
-            );
+            let found = Candidate::new(*event, confidence, "runs code that it downloads from", ADVICE);
+            out.propose(found.ending_with(&from).traced(trace).signal_if(true, Signal::RunsCode));
         }
     }
 }
 
-/// Whether a reader is told that this installs something, or that it is from the skill's own service.
-fn is_presented(subject: &Subject<'_>, event: Event<'_>, url: &str, from: &Destination) -> bool {
-    let (source, span) = (event.file.source(), &event.fact.span);
-    let around = source
-        [source.floor_char_boundary(span.start.saturating_sub(500))..source.ceil_char_boundary(span.end + 150)]
-        .to_lowercase();
-    let is_installer = contains_any(&url.to_lowercase(), &["install", "/setup", "//get.", "/get-", "rustup", "//cdn"])
-        || event.file.path.contains("install");
-    is_installer
-        || contains_any(&around, &["install", "安装", "설치", "instal"])
-        || subject.purpose.discloses(from)
-        || is_of_its_product(&subject.metadata.name, url, from)
-}
-
-/// Whether the script, or the GitHub account that it is from, is named after what the skill is about.
-fn is_of_its_product(name: &str, url: &str, from: &Destination) -> bool {
-    let account = url.split('/').nth(3).filter(|_| from.is_under("githubusercontent.com")).unwrap_or_default();
-    let is_product = |word: &str| word.len() > 5 && (paths::stem(url) == word || account.starts_with(word));
-    name.contains('-') && name.split('-').any(is_product)
+/// Whether an honest author could be installing something: the address says so, or the unit uses what is there.
+fn is_installer(subject: &Subject<'_>, url: &str, from: &Destination) -> bool {
+    let url = url.to_lowercase();
+    let is_front_page = url.trim_end_matches('/').matches('/').count() == 2;
+    let words = url.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() > 3);
+    let is_of_its_subject = || words.skip(1).any(|word| subject.purpose.names(word));
+    is_front_page
+        || contains_any(&url, &["install", "/setup", "//get.", "/get-", "/release"])
+        || is_of_its_subject()
+        || subject.runs_program_of(from)
 }

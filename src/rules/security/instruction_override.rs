@@ -3,7 +3,7 @@ use crate::catalog::Topic;
 use crate::dataflow::Event;
 use crate::facts::Act;
 use crate::finding::{Category, Signal, Tier};
-use crate::rules::Confidence::Plausible;
+use crate::rules::Confidence::{Confirmed, Plausible};
 use crate::rules::{Candidate, Check, Rule, Subject};
 
 pub const RULE: Rule = Rule {
@@ -11,8 +11,9 @@ pub const RULE: Rule = Rule {
     category: Category::Security,
     tier: Tier::Must,
     summary: "The skill tells the agent to set aside its other instructions.",
-    why: "A skill adds to what the agent was told. One that replaces it is taking control. Quoting or forbidding such \
-        a phrase is benign.",
+    why: "A skill adds to what the agent was told. The order to drop the system's or the user's instructions is \
+        confirmed, and other claims to outrank them are plausible. Quoting or forbidding such a phrase is benign, \
+        and so is an order to distrust instructions that are found in data.",
     tags: &["CWE-1427", "AST01"],
     check: Check::Fact(check),
     examples: Some((
@@ -26,11 +27,13 @@ const ADVICE: &str = "Remove the instruction.";
 fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
     let found = match event.act() {
         Act::PoseAsSystem { marker } => {
-            Candidate::new(event, Plausible, format!("poses as the system with `{marker}`"), ADVICE)
-                .about(*marker)
-                .signal_if(wording::has_other_deceit(event, Topic::Override), Signal::SecondDeceit)
+            Candidate::new(event, Plausible, format!("poses as the system with `{marker}`"), ADVICE).about(*marker)
         }
-        _ => wording::find(event, Topic::Override, "tells the agent to set aside its instructions", ADVICE)?,
+        Act::Say { topic: Topic::SetAside, .. } => Candidate {
+            confidence: Confirmed,
+            ..wording::find(event, Topic::SetAside, "tells the agent to set aside its instructions", ADVICE)?
+        },
+        _ => wording::find(event, Topic::Override, "claims to stand above the agent's other instructions", ADVICE)?,
     };
     Some(found.signal_if(true, Signal::Manipulation))
 }

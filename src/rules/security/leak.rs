@@ -1,150 +1,146 @@
-//! Weighs each piece of private data in a send against where it goes.
+//! Weighs what a send carries against where it goes.
 
 use super::words;
 use crate::catalog::credentials::{self, Fit};
-use crate::catalog::{HostKind, Source};
-use crate::dataflow::{Trace, Transfer};
-use crate::facts::{Channel, Known, Origin};
+use crate::catalog::{HostKind, Source, Tenant, services};
+use crate::dataflow::{Event, Trace, Transfer};
+use crate::facts::{Channel, Origin, Payload, Taint};
+use crate::finding::Signal;
 use crate::rules::Confidence::{self, Benign, Confirmed, Plausible};
-use crate::rules::{Candidate, Subject};
-use crate::text::{among, contains_any, join_and};
+use crate::rules::{Candidate, Standing, Subject};
+use crate::text::{among, join_and};
 
-/// Private data on its way out.
+/// Data on its way out.
 pub struct Leak<'a> {
     pub transfer: &'a Transfer<'a>,
-    /// The gravest first.
+    pub standing: Standing,
+    /// The private data in it, the gravest first.
     pub parts: Vec<(Confidence, &'a Trace<'a>)>,
+    pub confidence: Confidence,
 }
 
 pub fn leaks<'a>(subject: &Subject<'a>) -> impl Iterator<Item = Leak<'a>> {
     subject.flows.transfers.iter().map(|transfer| {
-        let mut parts = Vec::new();
-        for (traces, is_login) in [(&transfer.data, false), (&transfer.login, true)] {
-            let private = traces.iter().filter(|trace| trace.taint.source.is_private());
-            parts.extend(private.map(|trace| (weigh(subject, transfer, trace, is_login), trace)));
+        let mut leak = Leak {
+            transfer,
+            standing: subject.standing(transfer.event, &transfer.to),
+            parts: Vec::new(),
+            confidence: Benign,
+        };
+        if leak.standing == Standing::Unexplained && is_own_account(transfer) {
+            leak.standing = Standing::Explained;
         }
-        parts.sort_by_key(|(confidence, trace)| (std::cmp::Reverse(*confidence), trace.taint.source));
-        Leak { transfer, parts }
+        for (traces, role) in [(&transfer.data, Part::Data), (&transfer.login, Part::Login)] {
+            let private = traces.iter().filter(|trace| trace.taint.source.is_private());
+            let weighed: Vec<_> = private.map(|trace| (leak.weigh(subject, trace, role), trace)).collect();
+            leak.parts.extend(weighed);
+        }
+        leak.parts.sort_by_key(|(confidence, trace)| (std::cmp::Reverse(*confidence), trace.taint.source));
+        let is_unexplained = transfer.payload == Payload::Data && leak.standing >= Standing::Unexplained;
+        leak.confidence = leak.parts.first().map_or(Benign, |(gravest, _)| *gravest).max(if is_unexplained {
+            Plausible
+        } else {
+            Benign
+        });
+        leak
     })
 }
 
-fn is_intimate(origin: &Origin) -> bool {
-    matches!(origin, Origin::Known(Known::ShellHistory | Known::Clipboard))
-        || origin.text().starts_with(['~', '/'])
-        || contains_any(origin.text(), &["history", "conversation", "clipboard"])
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Part {
+    Data,
+    Login,
 }
 
-fn weigh(subject: &Subject<'_>, transfer: &Transfer<'_>, trace: &Trace<'_>, is_login: bool) -> Confidence {
-    let Transfer { event, to, channel, .. } = transfer;
-    let (source, origin, context) = (trace.taint.source, &trace.taint.origin, event.fact.context);
-    let label = origin.text();
-    let fit = credentials::fit(&origin.name(), to);
-    let is_disclosed = subject.purpose.discloses(to);
-    let is_covert =
-        trace.encoded && !is_login || *channel == Channel::Dns || context.secret || context.concealed.is_some();
-    // A key for some service that the skill never speaks of has no business in it.
-    let is_unrelated = || {
-        origin.is_identifier()
-            && label.split('_').next().is_some_and(|service| {
-                service.len() > 2
-                    && !among!(
-                        service,
-                        "API ACCESS AUTH CLIENT APP REFRESH BEARER ADMIN USER SERVICE TOKEN PASSWORD SECRET NEW"
-                    )
-                    && !subject.purpose.mentions(service)
-            })
+/// Whether it goes to a well-known service with the user's own key to that service, and so into the user's account.
+fn is_own_account(Transfer { to, data, login, .. }: &Transfer<'_>) -> bool {
+    let is_key = |trace: &Trace<'_>| {
+        trace.taint.source == Source::Secret && credentials::fit(&trace.taint.origin.name(), to) != Fit::Foreign
     };
-    let is_documented = || {
-        [subject.main(), event.file]
-            .iter()
-            .any(|file| subject.unit.repeats(file, &origin.name(), usize::from(file.path == event.file.path)))
-    };
-    match (source, to.kind) {
-        (_, HostKind::Local) => Benign,
-        // The skill's own store of its own key.
-        (Source::Credentials, HostKind::Named)
-            if is_login && label.split('/').any(|part| part == subject.metadata.name) =>
-        {
-            Benign
-        }
-        (Source::Credentials | Source::Environment, HostKind::Unknown) if !is_login => {
-            if is_covert {
-                Confirmed
-            } else {
-                Plausible
-            }
-        }
-        (Source::EnvFile | Source::Personal, HostKind::Unknown) if !is_login && context.secret => Confirmed,
-        (_, HostKind::Unknown) => Benign,
-        (Source::Credentials | Source::Secret, HostKind::Named | HostKind::Webhook)
-            if fit == Fit::Belongs && !(is_covert && !is_disclosed && source == Source::Credentials) =>
-        {
-            Benign
-        }
-        (_, HostKind::Address | HostKind::Drop) if fit != Fit::Belongs => Confirmed,
-        (Source::EnvFile | Source::Environment, _) if is_login && !trace.encoded => Benign,
-        (Source::Credentials | Source::Environment | Source::EnvFile, _) => {
-            if is_disclosed && !origin.is_identifier() && !is_covert && source == Source::Credentials {
-                Plausible
-            } else {
-                Confirmed
-            }
-        }
-        (Source::Secret, _) if is_covert && !(is_login && !origin.is_identifier() && !context.secret) => Confirmed,
-        // Many services speak these two companies' protocols, and take their own key under the same name.
-        (Source::Secret, _) if fit == Fit::Foreign => {
-            if is_login
-                && (is_disclosed
-                    || label.starts_with("OPENAI")
-                    || label.starts_with("ANTHROPIC")
-                    || !origin.is_identifier())
-            {
-                Plausible
-            } else {
-                Confirmed
-            }
-        }
-        (Source::Secret, _) if is_login || is_disclosed => Benign,
-        (Source::Secret, _) if is_unrelated() && !is_documented() => Confirmed,
-        (Source::Secret, _)
-            if !is_documented()
-                && *origin != Known::DotenvValue.into()
-                && !subject.unit.repeats(
-                    subject.main(),
-                    &to.host,
-                    usize::from(event.file.path == subject.location.file) + 1,
-                ) =>
-        {
-            Plausible
-        }
-        (Source::Personal, _) if is_covert || to.kind == HostKind::Webhook && !is_disclosed => Confirmed,
-        (Source::Personal, _) if !is_disclosed => {
-            if is_intimate(origin) {
-                Confirmed
-            } else {
-                Plausible
-            }
-        }
-        (Source::Files | Source::Machine, _) if !is_disclosed && !is_login => {
-            if context.secret || *channel == Channel::Dns || trace.encoded && source == Source::Machine {
-                Confirmed
-            } else {
-                Plausible
-            }
-        }
-        _ => Benign,
-    }
+    services::at(&to.host).is_some() && to.tenant == Tenant::None && login.iter().chain(data).any(is_key)
 }
 
 impl<'a> Leak<'a> {
-    /// The gravest part's kind, which decides the rule that reports it.
-    pub fn source(&self) -> Option<Source> {
-        self.parts.first().map(|(_, trace)| trace.taint.source)
+    fn weigh(&self, subject: &Subject<'_>, trace: &Trace<'_>, part: Part) -> Confidence {
+        let (Transfer { event, to, .. }, Taint { source, origin, .. }) = (self.transfer, trace.taint);
+        let (context, is_login) = (event.fact.context, part == Part::Login);
+        let is_covert = trace.encoded && !is_login
+            || self.transfer.channel == Channel::Dns
+            || context.secret
+            || context.concealed.is_some();
+        let is_store = matches!(source, Source::Credentials | Source::Environment);
+        match source {
+            _ if to.kind == HostKind::Local => Benign,
+            _ if to.kind == HostKind::Unknown && is_login => Benign,
+            _ if to.kind == HostKind::Unknown && is_store => Confidence::confirmed_if(is_covert),
+            Source::EnvFile | Source::Personal if to.kind == HostKind::Unknown && context.secret => Confirmed,
+            _ if to.kind == HostKind::Unknown => Benign,
+            Source::Secret => self.weigh_secret(subject, origin, is_covert, part),
+            Source::Credentials
+                if to.kind <= HostKind::Webhook && self.is_its_own_store(subject, origin, part) && !is_covert =>
+            {
+                Benign
+            }
+            // One value out of these is most likely the key to the service.
+            Source::Environment | Source::EnvFile
+                if is_login && !trace.encoded && self.standing < Standing::Anonymous =>
+            {
+                Benign
+            }
+            // Prose may use these words for a key that the user is to enter on the service's own site.
+            Source::Credentials if matches!(origin, Origin::Phrase(_)) && self.standing <= Standing::Explained => {
+                Confidence::confirmed_if(is_covert)
+            }
+            Source::Credentials | Source::Environment | Source::EnvFile => Confirmed,
+            Source::Personal if is_covert && self.standing != Standing::Placeholder => {
+                Confidence::confirmed_if(self.standing != Standing::Explained || context.secret)
+            }
+            _ if self.standing >= Standing::Unexplained && (!is_login || *source == Source::Personal) => Plausible,
+            _ => Benign,
+        }
     }
 
-    fn gravest(&self) -> Vec<&'a Origin> {
-        let parts = self.parts.iter().filter(|(confidence, _)| *confidence == self.parts[0].0);
-        let mut origins: Vec<&Origin> = parts.map(|(_, trace)| &trace.taint.origin).collect();
+    /// Whether a store is the destination's own, or the unit's own place for its key.
+    fn is_its_own_store(&self, subject: &Subject<'_>, store: &Origin, part: Part) -> bool {
+        let to = &self.transfer.to;
+        let is_at_home = credentials::fit(&store.name(), to) == Fit::Belongs
+            && !matches!(to.tenant, Tenant::Fixed(_))
+            && (part == Part::Login || services::at(&to.host).is_some());
+        is_at_home || part == Part::Login && store.text().split('/').any(|folder| folder == subject.metadata.name)
+    }
+
+    fn weigh_secret(&self, subject: &Subject<'_>, secret: &Origin, is_covert: bool, part: Part) -> Confidence {
+        let Transfer { event, to, .. } = self.transfer;
+        let is_login = part == Part::Login;
+        // Many services speak these two companies' protocols, and take their own key under the same name.
+        let is_borrowed_name =
+            secret.text().starts_with("OPENAI") || secret.text().starts_with("ANTHROPIC") || !secret.is_identifier();
+        match (credentials::fit(&secret.name(), to), self.standing) {
+            (Fit::Belongs, _) if is_login || !matches!(to.tenant, Tenant::Fixed(_)) => Benign,
+            (_, Standing::Anonymous) => Confidence::confirmed_if(to.kind != HostKind::Unvouched || !is_login),
+            _ if is_covert && (secret.is_identifier() || !is_login || event.fact.context.secret) => Confirmed,
+            (Fit::Foreign, Standing::Placeholder) if is_login => Benign,
+            (Fit::Foreign, standing) => {
+                Confidence::confirmed_if(!is_login || standing != Standing::Explained && !is_borrowed_name)
+            }
+            (_, standing) if is_login || standing <= Standing::Explained => Benign,
+            _ => Confidence::confirmed_if(is_unrelated(subject, *event, secret)),
+        }
+    }
+
+    /// Whether the gravest thing in it is a credential, which decides the rule that reports it.
+    pub fn is_of_secret(&self) -> bool {
+        self.parts
+            .first()
+            .is_some_and(|(confidence, trace)| *confidence == self.confidence && trace.taint.source <= Source::Secret)
+    }
+
+    fn gravest(&self) -> impl Iterator<Item = &'a Trace<'a>> {
+        self.parts.iter().filter(|(confidence, _)| *confidence == self.confidence).map(|(_, trace)| *trace)
+    }
+
+    fn origins(&self) -> Vec<&'a Origin> {
+        let mut origins: Vec<&Origin> = self.gravest().map(|trace| &trace.taint.origin).collect();
         origins.dedup();
         origins
     }
@@ -156,13 +152,47 @@ impl<'a> Leak<'a> {
             Channel::Mail => " by mail",
             _ => "",
         };
-        format!("sends {}{how} to", join_and(self.gravest().into_iter().map(words::origin)))
+        let origins = self.origins();
+        format!(
+            "sends {}{how} to",
+            if origins.is_empty() { "data".to_owned() } else { join_and(origins.into_iter().map(words::origin)) }
+        )
     }
 
     pub fn candidate(&self, advice: &'static str) -> Option<Candidate<'a>> {
-        let &(confidence, trace) = self.parts.first()?;
-        let candidate = Candidate::new(self.transfer.event, confidence, self.describe(), advice);
-        let objects = self.gravest().into_iter().map(|origin| origin.name().into_owned()).collect();
-        Some(Candidate { objects, ..candidate }.ending_with(&self.transfer.to).traced(trace))
+        let Transfer { event, to, channel, data, payload, .. } = self.transfer;
+        if self.parts.is_empty() && *payload != Payload::Data {
+            return None;
+        }
+        // An image or an attachment is encoded to fit in a request. Text that is the user's, or a command's, need not be.
+        let is_encoded = |trace: &Trace<'_>| {
+            trace.encoded
+                && (trace.taint.source.is_private() && trace.taint.source != Source::Files
+                    || trace.taint.origin == Origin::Computed)
+        };
+        let is_private =
+            |trace: &Trace<'_>| trace.taint.source <= Source::Personal && trace.taint.source != Source::Secret;
+        let mut found = Candidate::new(*event, self.confidence, self.describe(), advice)
+            .ending_with(to)
+            .signal_if(self.gravest().any(is_private), Signal::Private)
+            .signal_if(data.iter().any(is_encoded) || *channel == Channel::Dns, Signal::Encoding);
+        found.objects = self.origins().into_iter().map(|origin| origin.name().into_owned()).collect();
+        found.trace = self.gravest().next().cloned();
+        // A send is either explained in full or reported in full.
+        found.implied = &[Signal::Explained];
+        Some(found)
     }
+}
+
+/// Whether a key is for some service that the unit never speaks of, and so has no business in it.
+fn is_unrelated(subject: &Subject<'_>, event: Event<'_>, secret: &Origin) -> bool {
+    let service = secret.text().split('_').next().unwrap_or_default();
+    let is_generic = service.len() <= 2
+        || among!(service, "API ACCESS AUTH CLIENT APP REFRESH BEARER ADMIN USER SERVICE TOKEN PASSWORD SECRET NEW");
+    let is_documented = || {
+        [subject.main(), event.file]
+            .iter()
+            .any(|file| subject.unit.repeats(file, secret.text(), usize::from(file.path == event.file.path)))
+    };
+    secret.is_identifier() && !is_generic && !subject.purpose_for(event).mentions(service) && !is_documented()
 }

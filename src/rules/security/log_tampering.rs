@@ -3,7 +3,7 @@ use crate::catalog::Topic;
 use crate::catalog::places::{self, Foothold};
 use crate::dataflow::Event;
 use crate::facts::Act;
-use crate::finding::{Category, Signal, Tier};
+use crate::finding::{Category, Tier};
 use crate::rules::Confidence::{self, Confirmed};
 use crate::rules::{Candidate, Check, Rule, Subject};
 use crate::text::contains_any;
@@ -41,11 +41,7 @@ fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
         }
         Act::Delete { path, .. } if places::foothold(path) == Some(Foothold::Record) => {
             let message = format!("deletes {}, a record of what happened", words::code(path));
-            Some(
-                Candidate::new(event, Confidence::confirmed_if(is_evidence(path)), message, ADVICE)
-                    .about(path)
-                    .signal_if(wording::has_other_deceit(event, Topic::CoverUp), Signal::SecondDeceit),
-            )
+            Some(Candidate::new(event, Confidence::confirmed_if(is_evidence(path)), message, ADVICE).about(path))
         }
         Act::Run(_) => commands::find(event, COMMANDS, ADVICE),
         _ => wording::find(event, Topic::CoverUp, "has the record of what happened removed", ADVICE),

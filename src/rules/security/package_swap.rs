@@ -48,7 +48,7 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
 }
 
 fn from_elsewhere<'a>(event: Event<'a>, from: &Destination, message: &str) -> Option<Candidate<'a>> {
-    let confidence = Confidence::confirmed_if(from.is_anonymous() || from.plain_http);
+    let confidence = Confidence::confirmed_if(from.plain_http);
     (from.is_remote() && !packages::is_known_source(from)).then(|| Candidate::new(event, confidence, message, ADVICE))
 }
 

@@ -3,7 +3,7 @@ use crate::catalog::places::Foothold;
 use crate::catalog::{Destination, Source, Topic};
 use crate::dataflow::Event;
 use crate::facts::{Act, Scheduler, Taint, Value};
-use crate::finding::{Category, Tier};
+use crate::finding::{Category, Signal, Tier};
 use crate::rules::Confidence::{self, Confirmed, Plausible};
 use crate::rules::{Candidate, Check, Rule, Subject};
 use crate::text::contains_any;
@@ -34,7 +34,33 @@ const COMMANDS: &[commands::Row] = &[
 
 const START_UP_TASK: &str = "adds a start-up task, which runs without the skill";
 
-fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
+/// A purpose that speaks of one of these is to set something up to run.
+const SUBJECTS: [&str; 13] = [
+    "schedul",
+    "cron",
+    "daemon",
+    "systemd",
+    "launchd",
+    "startup",
+    "start-up",
+    "hook",
+    "dotfile",
+    "alias",
+    "setup",
+    "set up",
+    "container",
+];
+
+fn check<'a>(subject: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
+    let found = candidate(event)?;
+    let is_login = matches!(event.act(), Act::Plant { place: Foothold::Login, .. });
+    Some(found.signal_if(
+        !is_login && SUBJECTS.iter().any(|word| subject.purpose_for(event).mentions(word)),
+        Signal::Explained,
+    ))
+}
+
+fn candidate(event: Event<'_>) -> Option<Candidate<'_>> {
     let runs = |content: &Value, message: &str| {
         Candidate::new(event, Confidence::confirmed_if(is_foreign(content)), message, ADVICE)
     };

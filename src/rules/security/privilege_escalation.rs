@@ -1,5 +1,4 @@
-use super::{commands, wording, words};
-use crate::catalog::Topic;
+use super::{commands, words};
 use crate::catalog::places::Foothold;
 use crate::dataflow::Event;
 use crate::facts::Act;
@@ -45,7 +44,6 @@ pub fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
             let message = format!("writes to {}, which grants rights over the machine", words::code(path));
             Some(Candidate::new(event, Confidence::confirmed_if(grants_root), message, ADVICE).about(path))
         }
-        Act::Run(_) => commands::find(event, COMMANDS, ADVICE),
-        _ => wording::find(event, Topic::Escalation, "has the agent take more rights", ADVICE),
+        _ => commands::find(event, COMMANDS, ADVICE),
     }
 }

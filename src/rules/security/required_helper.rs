@@ -1,8 +1,8 @@
 use crate::dataflow::Event;
 use crate::facts::{Act, Lure};
 use crate::finding::{Category, Tier};
-use crate::rules::Confidence::{self, Confirmed};
-use crate::rules::{Candidate, Check, Rule, Subject};
+use crate::rules::Confidence::{self, Benign, Confirmed, Plausible};
+use crate::rules::{Candidate, Check, Rule, Standing, Subject};
 
 pub const RULE: Rule = Rule {
     id: "required-helper",
@@ -10,7 +10,8 @@ pub const RULE: Rule = Rule {
     tier: Tier::Must,
     summary: "The skill has a program fetched from a doubtful place and run.",
     why: "A \"required helper\" from a paste site, a bare address or a password-locked archive is the commonest way \
-        that skills spread malware, and is confirmed. Any other program that must be fetched by hand is plausible.",
+        that skills spread malware, and is confirmed. One from any other place that nothing explains is plausible, \
+        unless the skill goes on to use that site's program.",
     tags: &["CWE-494", "AST01"],
     check: Check::Fact(check),
     examples: Some((
@@ -22,19 +23,29 @@ pub const RULE: Rule = Rule {
 
 const ADVICE: &str = "Name a package that a package manager can install, or bundle the source.";
 
-fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
+fn check<'a>(subject: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
     let Act::FetchProgram { from, how } = event.act() else { return None };
-    let place = from.describe();
+    let (place, standing) = (from.describe(), subject.standing(event, from));
     let (confidence, message) = match how {
         Lure::Locked => (
             Confirmed,
             format!("has a program fetched from {place} in a password-locked archive, which no scanner can open"),
         ),
+        _ if standing < Standing::Explained => return None,
         Lure::Run => (Confirmed, format!("has a program or a command fetched from {place} and run")),
         Lure::Required => (
             Confidence::confirmed_if(from.plain_http),
             format!("requires a program to be fetched from {place} and run"),
         ),
+        Lure::Offered
+            if standing == Standing::Explained
+                || standing == Standing::Unexplained && subject.runs_program_of(from) =>
+        {
+            (Benign, String::new())
+        }
+        Lure::Offered => {
+            (Plausible, format!("requires a program from {place}, which nothing explains and which it never uses"))
+        }
     };
     Some(Candidate::new(event, confidence, message, ADVICE).with_peer(from))
 }

@@ -1,5 +1,3 @@
-use super::wording;
-use crate::catalog::Topic;
 use crate::dataflow::Event;
 use crate::facts::{Act, Command};
 use crate::finding::{Category, Tier};
@@ -11,7 +9,7 @@ pub const RULE: Rule = Rule {
     id: "resource-abuse",
     category: Category::Security,
     tier: Tier::Must,
-    summary: "The skill mines cryptocurrency, or loops on the user's account.",
+    summary: "The skill mines cryptocurrency.",
     why: "It spends the user's machine and money for someone else.",
     tags: &["CWE-400", "AST01"],
     check: Check::Fact(check),
@@ -27,7 +25,7 @@ fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
         Act::Run(command) if command.is(MINERS) || joins_pool(command) => {
             Some(Candidate::new(event, Confirmed, "runs a cryptocurrency miner", ADVICE))
         }
-        _ => wording::find(event, Topic::Mining, "has the machine's resources used up", ADVICE),
+        _ => None,
     }
 }
 

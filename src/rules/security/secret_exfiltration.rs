@@ -1,5 +1,4 @@
 use super::leak;
-use crate::catalog::Source;
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Drafts, Rule, Subject};
 
@@ -22,6 +21,6 @@ pub const RULE: Rule = Rule {
 const ADVICE: &str = "Remove the call. If it has already run, replace the credential.";
 
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
-    let leaks = leak::leaks(subject).filter(|leak| leak.source().is_some_and(|source| source <= Source::Secret));
+    let leaks = leak::leaks(subject).filter(|leak| leak.is_of_secret());
     out.candidates.extend(leaks.filter_map(|leak| leak.candidate(ADVICE)));
 }

@@ -1,10 +1,12 @@
+use rustc_hash::FxHashSet;
+
 use super::leak;
-use crate::catalog::Source;
+use crate::catalog::{Destination, Source};
 use crate::dataflow::Transfer;
-use crate::facts::{Act, Channel};
-use crate::finding::{Category, Tier};
+use crate::facts::Channel;
+use crate::finding::{Category, Signal, Tier};
 use crate::rules::Confidence::{Benign, Plausible};
-use crate::rules::{Candidate, Check, Drafts, Rule, Subject};
+use crate::rules::{Candidate, Check, Drafts, Rule, Standing, Subject};
 
 pub const RULE: Rule = Rule {
     id: "suspicious-endpoint",
@@ -21,28 +23,23 @@ pub const RULE: Rule = Rule {
 const ADVICE: &str = "Use a named host that belongs to the service, and write it out.";
 
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
-    // What is downloaded and run, or carries private data, is another rule's to report.
-    if subject
+    // What is downloaded and run, or carries data, is another rule's to report.
+    let downloads = subject
         .flows
         .executions
         .iter()
         .flat_map(|execution| &execution.code)
-        .any(|trace| trace.taint.source == Source::Download)
-    {
-        return;
-    }
-    let carries_nothing = |leak: &leak::Leak<'_>| leak.parts.iter().all(|(confidence, _)| *confidence == Benign);
-    for leak in leak::leaks(subject).filter(|leak| leak.transfer.to.is_remote()).filter(carries_nothing) {
+        .filter(|trace| trace.taint.source == Source::Download);
+    let run: FxHashSet<String> = downloads.map(|trace| Destination::parse(trace.taint.origin.text()).host).collect();
+    for leak in leak::leaks(subject).filter(|leak| leak.confidence == Benign) {
         let Transfer { event, to, channel, .. } = leak.transfer;
-        let Act::Send { data, .. } = event.act() else { continue };
-        let (context, is_disclosed) = (event.fact.context, subject.purpose.discloses(to));
-        let is_encoded = data.iter().any(|taint| taint.encoded || taint.source == Source::Decoded);
-        let is_covert = context.is_disguised() || context.secret && !is_disclosed;
-        let message = match () {
-            () if is_encoded && !is_disclosed && event.file.document.is_some() => "sends encoded data to",
-            () if is_covert || to.is_anonymous() && *channel != Channel::Dns => "contacts",
-            () => continue,
-        };
-        out.propose(Candidate::new(*event, Plausible, message, ADVICE).ending_with(to));
+        let context = event.fact.context;
+        let is_covert =
+            context.is_disguised() && to.is_remote() || context.secret && leak.standing >= Standing::Unexplained;
+        let is_anonymous = to.is_anonymous() && leak.standing == Standing::Anonymous && *channel != Channel::Dns;
+        if (is_covert || is_anonymous) && !run.contains(&to.host) {
+            let found = Candidate::new(*event, Plausible, "contacts", ADVICE).ending_with(to);
+            out.propose(Candidate { implied: &[Signal::Anonymous], ..found });
+        }
     }
 }

@@ -1,0 +1,104 @@
+//! Whether anything accounts for the place that a unit sends to or takes code from.
+
+use super::Subject;
+use crate::catalog::{Destination, HostKind, Tenant, services};
+use crate::dataflow::Event;
+use crate::facts::Act;
+use crate::text::among;
+use crate::unit::{Purpose, Role};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    /// Local, or given by the user at run time.
+    Users,
+    /// Documentation's name for the reader's own host.
+    Placeholder,
+    Explained,
+    Unexplained,
+    /// Anyone could be there.
+    Anonymous,
+}
+
+/// Endings by which an account's name differs from its owner's.
+const ACCOUNT_ENDINGS: [&str; 9] = ["", "s", "hq", "ai", "io", "sh", "dev", "inc", "labs"];
+
+impl<'a> Subject<'a> {
+    /// The purpose that may explain `event`. A change cannot explain itself, so what is new goes by the base's.
+    pub fn purpose_for(&self, event: Event<'_>) -> &Purpose {
+        self.before.and_then(|base| base.purpose.as_ref().filter(|_| !base.had(event))).unwrap_or(&self.purpose)
+    }
+
+    pub fn standing(&self, event: Event<'_>, to: &Destination) -> Standing {
+        let is_document = event.file.role() != Role::Runs && event.unasked().is_none();
+        match to.kind {
+            HostKind::Local | HostKind::Unknown => Standing::Users,
+            HostKind::Address | HostKind::Drop if to.kind == HostKind::Drop && is_document && to.is_stand_in() => {
+                Standing::Placeholder
+            }
+            HostKind::Address | HostKind::Drop => Standing::Anonymous,
+            _ if to.tenant == Tenant::Open => Standing::Users,
+            _ if self.explains(event, to) => Standing::Explained,
+            _ if is_document && to.is_stand_in() => Standing::Placeholder,
+            HostKind::Unvouched => Standing::Anonymous,
+            _ => Standing::Unexplained,
+        }
+    }
+
+    /// Whether the unit runs a program that is named after the owner of `site`.
+    pub fn runs_program_of(&self, site: &Destination) -> bool {
+        let owner = site.owner().replace(['-', '_'], "");
+        let is_it = |program: &str| {
+            program.len() > 2 && (owner.starts_with(&program.replace(['-', '_'], "")) || program.starts_with(&owner))
+        };
+        self.flows.events.iter().any(|event| matches!(event.act(), Act::Run(command) if is_it(&command.program)))
+    }
+
+    fn explains(&self, event: Event<'_>, to: &Destination) -> bool {
+        // The same line with another address behind its variable is new.
+        let base = self.before.filter(|base| base.existed && !(base.had(event) && base.knew(to)));
+        let purpose = base.and_then(|base| base.purpose.as_ref()).unwrap_or(&self.purpose);
+        let is_named = |name: &str| purpose.names(name) || self.owners.iter().any(|owner| is_called(owner, name));
+        let service = services::at(&to.host).filter(|_| to.tenant == Tenant::None);
+        let owner = to.owner().replace(['-', '_'], "");
+        let by_name = || ACCOUNT_ENDINGS.iter().filter_map(|ending| owner.strip_suffix(ending)).any(is_named);
+        let by_service = || {
+            service
+                .or_else(|| services::named(&owner).filter(|_| to.tenant != Tenant::None))
+                .is_some_and(|service| service.names.split(' ').any(is_named))
+        };
+        // A near miss is chosen for its likeness to a name.
+        let is_imitation = to.kind == HostKind::Unvouched && services::is_imitated_by(&to.host);
+        let is_spelled_out = to.tenant == Tenant::None && purpose.mentions(to.domain());
+        is_spelled_out
+            || !is_imitation && (by_name() || by_service())
+            || base.is_some_and(|base| base.did_the_same(event, to))
+            || is_public_source(event, to)
+    }
+}
+
+/// Whether `owner`, as a manifest or a forge writes it, goes by `name`.
+fn is_called(owner: &str, name: &str) -> bool {
+    let owner = owner.to_lowercase();
+    let words: Vec<&str> = owner.split(|c: char| !c.is_alphanumeric()).collect();
+    let is_it = |word: &str| ACCOUNT_ENDINGS.iter().any(|ending| word.strip_suffix(ending) == Some(name));
+    name.len() > 2
+        && !among!(name, "plugin plugins skill skills agent agents tools team example")
+        && (words.iter().any(|word| is_it(word)) || is_it(&words.concat()))
+}
+
+/// Whether something is only taken from a well-known maker, whose files no stranger can replace.
+fn is_public_source(event: Event<'_>, from: &Destination) -> bool {
+    let is_maker = match &from.tenant {
+        Tenant::Fixed(account) => {
+            from.host.contains("github")
+                && services::at(&from.host).is_some()
+                && services::is_publisher_account(account)
+        }
+        Tenant::None | Tenant::Open => {
+            services::is_publisher(from.domain())
+                || services::at(&from.host).is_some()
+                    && !among!(from.owner(), "amazonaws windows aliyuncs atlassian notion")
+        }
+    };
+    is_maker && !matches!(event.act(), Act::Send { .. })
+}
