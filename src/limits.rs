@@ -31,17 +31,20 @@ pub const TRACE_STEPS: usize = 2_000_000;
 
 /// Bytes of a value's text.
 pub const VALUE_BYTES: usize = 256 * 1024;
-/// Origins of one kind that a value remembers.
-pub const ORIGINS: usize = 6;
-pub const SECRET_ORIGINS: usize = 48;
-/// Items of a list or map that are kept apart, and such parts at any depth.
+/// Origins that a value carries. The rest are put by, and followed when it is used.
+pub const ORIGINS: usize = 32;
+/// Those of each kind that it keeps even then.
+pub const KEPT_ORIGINS: usize = 2;
+pub const KEPT_SECRETS: usize = 16;
+/// Items of a list or map that are kept apart, besides private ones and addresses, and such parts at any depth.
 pub const PARTS: usize = 64;
 pub const NESTED_PARTS: usize = 512;
 /// Items for which a loop's body is read again. Private paths and secrets come on top.
 pub const LOOP_ITEMS: usize = 8;
-/// Calls that are read again with their arguments: within one another, and in one shell script.
+/// Calls within one another that are read again with their arguments.
 pub const CALL_DEPTH: usize = 6;
-pub const SHELL_CALLS: usize = 2_000;
+/// Bytes of values in one shell script, past which a function is read again only for an address or private data.
+pub const SHELL_WORK: usize = 2 * MIB;
 /// Bytes of a dotted name, such as `os.path.join`.
 pub const NAME_BYTES: usize = 200;
 /// Characters of an object that is spelled out as settings.

@@ -2,6 +2,7 @@
 
 use super::trace::Tracer;
 use super::{Event, Trace};
+use crate::catalog::credentials::{self, Fit};
 use crate::catalog::{Destination, HostKind, Source};
 use crate::facts::{Act, Channel, Payload};
 use crate::unit::Unit;
@@ -41,12 +42,18 @@ impl<'a> Flows<'a> {
             match event.act() {
                 Act::Pass { .. } => continue,
                 Act::Send { to, channel, payload, data, login } => {
-                    let (data, login) = (tracer.trace(event.file, data), tracer.trace(event.file, login));
+                    let (mut data, mut login) = (tracer.trace(event.file, data), tracer.trace(event.file, login));
                     let to = address_from_elsewhere(event, to, &data).unwrap_or_else(|| to.clone());
-                    flows.transfers.push(Transfer { event, to, channel: *channel, payload: *payload, data, login });
+                    drop_other_settings(&to, &mut data, &mut login);
+                    // Another file may have put something private in the address.
+                    let is_private =
+                        |trace: &Trace<'_>| trace.taint.is_content() && !trace.picked && !trace.via.is_empty();
+                    let payload = if data.iter().any(is_private) { Payload::Data } else { *payload };
+                    flows.transfers.push(Transfer { event, to, channel: *channel, payload, data, login });
                 }
                 Act::Execute { code: direct, is_file } => {
-                    let code = tracer.trace(event.file, direct);
+                    let mut code = tracer.trace(event.file, direct);
+                    code.retain(|trace| !trace.embedded || *is_file || trace.taint.source == Source::Address);
                     flows.executions.push(Execution { event, code, is_file: *is_file });
                 }
                 _ => {}
@@ -63,4 +70,19 @@ fn address_from_elsewhere(event: Event<'_>, to: &Destination, data: &[Trace<'_>]
     let is_address = |trace: &&Trace<'_>| trace.taint.source == Source::Address && trace.file.path != event.file.path;
     let addresses = data.iter().filter(|_| to.kind == HostKind::Unknown).filter(is_address);
     addresses.map(|trace| Destination::parse(trace.taint.origin.text())).max_by_key(|address| address.kind)
+}
+
+/// A field of a settings object is not the whole environment, and where the object holds the destination's own key,
+/// that is the key that was taken.
+fn drop_other_settings<'a>(to: &Destination, data: &mut Vec<Trace<'a>>, login: &mut Vec<Trace<'a>>) {
+    let is_setting = |trace: &Trace<'_>| trace.picked && !trace.taint.encoded;
+    let is_secret = |trace: &Trace<'_>| trace.taint.source == Source::Secret;
+    let belongs = |trace: &Trace<'_>| credentials::fit(&trace.taint.origin.name(), to) == Fit::Belongs;
+    let has_own_key = data.iter().chain(&*login).any(|trace| is_setting(trace) && is_secret(trace) && belongs(trace));
+    let is_other = |trace: &Trace<'_>| {
+        is_setting(trace)
+            && (trace.taint.source == Source::Environment || has_own_key && is_secret(trace) && !belongs(trace))
+    };
+    data.retain(|trace| !is_other(trace));
+    login.retain(|trace| !is_other(trace));
 }

@@ -27,6 +27,10 @@ impl<'a> Event<'a> {
         self.fact.context.unasked.or(self.file.unasked)
     }
 
+    fn slot(self) -> Option<&'a Slot> {
+        if let Act::Pass { slot, .. } = self.act() { Some(slot) } else { None }
+    }
+
     /// What it writes or passes on.
     fn data(self) -> &'a [Taint] {
         match self.act() {
@@ -42,15 +46,23 @@ pub struct Trace<'a> {
     pub file: &'a File,
     pub taint: &'a Taint,
     pub encoded: bool,
+    /// As in [`Taint`], anywhere on its way.
+    pub picked: bool,
+    pub embedded: bool,
     /// The places that it passed through, in order.
     pub via: Vec<(&'a File, &'a Span)>,
 }
+
+/// A call: its file, its span and the function's name.
+type Site<'a> = (&'a str, &'a Span, &'a str);
 
 /// Everything that a unit stores in a file or a slot, by where it goes.
 #[derive(Default)]
 pub struct Tracer<'a> {
     files: BTreeMap<&'a str, Vec<Event<'a>>>,
-    slots: FxHashMap<&'a Slot, Vec<Event<'a>>>,
+    slots: FxHashMap<(&'a str, Option<usize>), Vec<Event<'a>>>,
+    /// The arguments of each call of another file's function.
+    calls: FxHashMap<(Site<'a>, usize), Vec<Event<'a>>>,
     steps: usize,
 }
 
@@ -60,7 +72,13 @@ impl<'a> Tracer<'a> {
         for event in events.filter(|event| event.fact.context.stance == Stance::Does && !event.data().is_empty()) {
             match event.act() {
                 Act::Write { path, .. } => tracer.files.entry(path).or_default().push(event),
-                Act::Pass { slot, .. } => tracer.slots.entry(slot).or_default().push(event),
+                Act::Pass { slot, .. } => {
+                    tracer.slots.entry((slot.own_name(), slot.argument)).or_default().push(event);
+                    if let (Some(_), Some(index)) = (slot.module(), slot.argument) {
+                        let site = (event.file.path.as_str(), &event.fact.span, slot.own_name());
+                        tracer.calls.entry((site, index)).or_default().push(event);
+                    }
+                }
                 _ => {}
             }
         }
@@ -69,7 +87,16 @@ impl<'a> Tracer<'a> {
         for writes in all.filter(|writes| writes.len() > limits::CROWDED_WRITES) {
             let mut seen = FxHashSet::default();
             writes.retain(|write| {
-                let is_new = |taint: &&'a Taint| seen.insert((&write.file.path, &taint.origin, taint.encoded));
+                let is_new = |taint: &&'a Taint| {
+                    seen.insert((
+                        &write.file.path,
+                        write.slot(),
+                        &taint.origin,
+                        taint.encoded,
+                        taint.picked,
+                        taint.embedded,
+                    ))
+                };
                 write.data().iter().filter(is_new).count() > 0
             });
             writes.sort_by_key(|write| write.data().iter().map(|taint| taint.source).min());
@@ -84,36 +111,55 @@ impl<'a> Tracer<'a> {
 
     /// The first origins of `taints`, which are in `file`.
     pub fn trace(&mut self, file: &'a File, taints: &'a [Taint]) -> Vec<Trace<'a>> {
-        let start = |taint: &'a Taint| Trace { file, taint, encoded: taint.encoded, via: Vec::new() };
-        let mut pending: Vec<Trace<'a>> = taints.iter().rev().map(start).collect();
+        let start = |taint: &'a Taint| {
+            let Taint { encoded, picked, embedded, .. } = *taint;
+            (Trace { file, taint, encoded, picked, embedded, via: Vec::new() }, None, taint.source == Source::Address)
+        };
+        // Each comes with the call whose result it is a part of, and with whether an address is all that is sought.
+        let mut pending: Vec<(Trace<'a>, Option<Site<'a>>, bool)> = taints.iter().rev().map(start).collect();
         let (mut found, mut followed) = (Vec::new(), FxHashSet::default());
-        let mut steps = 0;
-        while let Some(trace) = pending.pop() {
-            if trace.taint.source != Source::File {
-                found.push(trace);
-            } else if !self.is_spent() && followed.insert(&trace.taint.origin) {
-                let writes = self.writes_to(&trace.taint.origin);
-                self.steps += writes.len();
-                for write in writes.into_iter().filter(|write| can_reach(write.file, &trace)).take(256 - steps) {
-                    steps += 1;
-                    let steps = [(write.file, &write.fact.span)].into_iter().chain(trace.via.iter().copied());
-                    let via: Vec<_> = steps.take(limits::FLOW_STEPS).collect();
-                    pending.extend(write.data().iter().map(|taint| Trace {
-                        file: write.file,
-                        taint,
-                        encoded: trace.encoded || taint.encoded,
-                        via: via.clone(),
-                    }));
-                }
+        while let Some((trace, caller, seeks_address)) = pending.pop() {
+            let Taint { source, origin, span, .. } = trace.taint;
+            let slot = if let Origin::Slot(slot) = origin { Some(slot) } else { None };
+            if *source != Source::File && slot.is_none() {
+                found.extend((seeks_address == (*source == Source::Address)).then_some(trace));
+                continue;
+            }
+            let seeks_address = seeks_address || *source == Source::Address;
+            // A function gives each caller back its own arguments, and not those of the others.
+            let argument = slot.and_then(|slot| Some((caller.filter(|site| site.2 == slot.name)?, slot.argument?)));
+            let call = slot.filter(|slot| slot.argument.is_none() && slot.module().is_some());
+            let call = call.map(|slot| (trace.file.path.as_str(), span, slot.own_name()));
+            let manner = (trace.picked, trace.embedded, seeks_address);
+            if self.is_spent() || !followed.insert((&trace.file.path, origin, argument, call, manner)) {
+                continue;
+            }
+            let writes = match argument {
+                Some(argument) => self.calls.get(&argument).cloned().unwrap_or_default(),
+                None => self.writes_to(origin),
+            };
+            self.steps += writes.len();
+            for write in writes.into_iter().filter(|&write| can_reach(write, &trace)) {
+                let steps = [(write.file, &write.fact.span)].into_iter().chain(trace.via.iter().copied());
+                let via: Vec<_> = steps.take(limits::FLOW_STEPS).collect();
+                pending.extend(write.data().iter().map(|taint| {
+                    let (encoded, picked) = (trace.encoded || taint.encoded, trace.picked || taint.picked);
+                    let embedded = trace.embedded || taint.embedded;
+                    (
+                        Trace { file: write.file, taint, encoded, picked, embedded, via: via.clone() },
+                        call,
+                        seeks_address,
+                    )
+                }));
             }
         }
         found
     }
 
     /// For a path: the writes to it, to a folder above it, or to anything in it.
-    fn writes_to(&self, origin: &Origin) -> Vec<Event<'a>> {
+    fn writes_to(&self, origin: &'a Origin) -> Vec<Event<'a>> {
         match origin {
-            Origin::Slot(slot) => self.slots.get(slot).cloned().unwrap_or_default(),
+            Origin::Slot(slot) => self.slots.get(&(slot.own_name(), slot.argument)).cloned().unwrap_or_default(),
             Origin::Path(path) => {
                 let (first, end) = (format!("{path}/"), format!("{path}0"));
                 let range = (std::ops::Bound::Included(first.as_str()), std::ops::Bound::Excluded(end.as_str()));
@@ -130,11 +176,26 @@ impl<'a> Tracer<'a> {
     }
 }
 
-/// Two scripts may each have a variable of the same name, and no document can call into another's examples.
-fn can_reach(writer: &File, reader: &Trace<'_>) -> bool {
-    std::ptr::eq(writer, reader.file)
-        || match &reader.taint.origin {
-            Origin::Slot(_) => writer.document.is_none() || reader.file.document.is_none(),
-            other => !other.text().contains(['$', UNKNOWN]),
-        }
+/// Two scripts may each have a variable or a function of the same name, and no document can call into another's
+/// examples.
+fn can_reach(write: Event<'_>, reader: &Trace<'_>) -> bool {
+    let is_same_file = std::ptr::eq(write.file, reader.file);
+    let (Origin::Slot(read), Some(written)) = (&reader.taint.origin, write.slot()) else {
+        return is_same_file || !reader.taint.origin.text().contains(['$', UNKNOWN]);
+    };
+    let (module, home) = match (read.module(), written.module()) {
+        (Some(module), _) => (module, write.file),
+        (_, Some(module)) => (module, reader.file),
+        (None, None) => return is_same_file,
+    };
+    (write.file.document.is_none() || reader.file.document.is_none()) && leads_to(module, &home.path)
+}
+
+/// Whether importing `module` can give what the file at `path` defines. A package hands on what its files define.
+fn leads_to(module: &str, path: &str) -> bool {
+    let (stem, folder) = (paths::stem(path), paths::name(paths::parent(path)));
+    module.is_empty()
+        || module
+            .split(['.', '/', '(', ')'])
+            .any(|part| part == stem || part == "index" || !part.is_empty() && part == folder)
 }

@@ -17,6 +17,10 @@ pub struct Taint {
     pub span: Span,
     /// Encoded or encrypted on its way.
     pub encoded: bool,
+    /// Only one field was taken of the value that held it, and that field may hold something else.
+    pub picked: bool,
+    /// It was put after fixed text, so that in a command it is an argument.
+    pub embedded: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -62,8 +66,32 @@ pub enum Known {
 /// A way for a value to pass between scripts: what a function or constant gives, or an argument that it is given.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Slot {
+    /// Bare in the file that defines it. Elsewhere, with the module that it is imported from: `lib/tools.load`.
     pub name: CompactString,
     pub argument: Option<usize>,
+}
+
+impl Slot {
+    /// The name that its own file gives it.
+    pub fn own_name(&self) -> &str {
+        self.name.rsplit('.').next().unwrap_or_default()
+    }
+
+    /// The way to it from another file, if this is such a use.
+    pub fn module(&self) -> Option<&str> {
+        self.name.rsplit_once('.').map(|(module, _)| module)
+    }
+}
+
+impl Taint {
+    /// Whether this is something that was read on the machine: a file, a program's output or anything private but a key.
+    pub fn is_content(&self) -> bool {
+        match self.source {
+            Source::Secret => false,
+            Source::File => !matches!(self.origin, Origin::Slot(_)),
+            source => source.is_private(),
+        }
+    }
 }
 
 impl From<Known> for Origin {

@@ -2,7 +2,7 @@
 
 use compact_str::CompactString;
 
-use super::Taint;
+use super::{Origin, Taint};
 use crate::catalog::Source;
 use crate::limits;
 use crate::text::UNKNOWN;
@@ -11,11 +11,13 @@ use crate::text::UNKNOWN;
 pub struct Value {
     pub text: CompactString,
     pub taints: Vec<Taint>,
+    /// The text is only one of those that it may have, such as a default.
+    pub varies: bool,
 }
 
 impl Value {
     pub fn known(text: impl Into<CompactString>) -> Self {
-        Self { text: text.into(), taints: Vec::new() }
+        Self { text: text.into(), ..Self::default() }
     }
 
     pub fn unknown() -> Self {
@@ -45,30 +47,34 @@ impl Value {
     }
 
     pub fn with_text(&self, text: impl Into<CompactString>) -> Self {
-        Self { text: text.into(), taints: self.taints.clone() }
+        Self { text: text.into(), taints: self.taints.clone(), varies: self.varies }
     }
 
     pub fn append(&mut self, other: &Self) {
         if self.text.is_empty() || self.text.len() + other.text.len() <= limits::VALUE_BYTES {
             self.text.push_str(&other.text);
+        } else {
+            self.varies = true;
         }
+        self.varies |= other.varies;
         self.absorb(&other.taints);
     }
 
-    /// The cap is for each kind of source, so that many dull origins cannot crowd out a telling one.
+    /// Nothing is dropped. Only the latest origins are searched for a twin, which keeps the time linear.
     pub fn absorb(&mut self, taints: &[Taint]) {
         for taint in taints {
-            let mut kin = self.taints.iter_mut().filter(|known| known.source == taint.source);
-            let mut seen = 0;
-            match kin.find(|known| {
-                seen += 1;
-                known.origin == taint.origin
-            }) {
-                Some(known) => known.encoded |= taint.encoded,
-                None if seen < limits::ORIGINS || taint.source == Source::Secret && seen < limits::SECRET_ORIGINS => {
-                    self.taints.push(taint.clone())
+            // Two calls of one function may give different things.
+            let is_result = matches!(&taint.origin, Origin::Slot(slot) if slot.argument.is_none());
+            let is_twin = |known: &&mut Taint| {
+                known.source == taint.source && known.origin == taint.origin && (!is_result || known.span == taint.span)
+            };
+            match self.taints.iter_mut().rev().take(2 * limits::ORIGINS).find(is_twin) {
+                Some(known) => {
+                    known.encoded |= taint.encoded;
+                    known.picked &= taint.picked;
+                    known.embedded &= taint.embedded;
                 }
-                None => {}
+                None => self.taints.push(taint.clone()),
             }
         }
     }
@@ -87,6 +93,20 @@ impl Value {
         self.taints.iter().any(|taint| taint.source == source)
     }
 
+    pub fn without(mut self, unwanted: impl Fn(&Taint) -> bool) -> Self {
+        self.taints.retain(|taint| !unwanted(taint));
+        self
+    }
+
+    /// Whether all of it is written out in the file, with no variable and no blank to fill in.
+    pub fn is_constant(&self) -> bool {
+        !self.varies && self.taints.iter().all(|taint| taint.origin == Origin::Literal) && !has_blank(&self.text)
+    }
+
+    pub fn has_content(&self) -> bool {
+        self.taints.iter().any(Taint::is_content)
+    }
+
     pub fn is_known(&self) -> bool {
         !self.text.is_empty() && !self.text.contains(UNKNOWN)
     }
@@ -96,4 +116,13 @@ impl AsRef<str> for Value {
     fn as_ref(&self) -> &str {
         &self.text
     }
+}
+
+/// Whether `text` holds something unknown, `$NAME`, `{{name}}` or `<name>`.
+fn has_blank(text: &str) -> bool {
+    let follows = |mark: &str, first: fn(char) -> bool| text.split(mark).skip(1).any(|rest| rest.starts_with(first));
+    text.contains(UNKNOWN)
+        || follows("$", |c| c.is_ascii_alphanumeric() || "_@{".contains(c))
+        || follows("{{", |c| c.is_alphabetic() || c == ' ')
+        || follows("<", char::is_alphabetic) && text.contains('>') && !text.contains("</")
 }

@@ -34,6 +34,10 @@ pub fn hex(input: &str) -> Option<String> {
     readable(digits.chunks_exact(2).map(|pair| (pair[0] * 16 + pair[1]) as u8).collect())
 }
 
+pub fn percent(input: &str) -> Option<String> {
+    readable(percent_encoding::percent_decode_str(input).collect())
+}
+
 pub fn rot13(input: &str) -> Option<String> {
     let turn = |c: char| match c {
         'a'..='m' | 'A'..='M' => char::from(c as u8 + 13),

@@ -44,7 +44,7 @@ pub enum Part {
     Spelled(String),
     Variable {
         name: String,
-        default: Option<String>,
+        default: Option<Word>,
     },
     Output(Vec<Pipeline>),
 }
@@ -201,8 +201,14 @@ impl<'a> Parser<'a> {
                 None | Some(b'\n' | b';' | b'|' | b')' | b'#') => break,
                 Some(b'&') if !rest.starts_with("&>") => break,
                 Some(b'(') if !self.powershell && !command.words.is_empty() && self.eat("()") => {
-                    self.take_while(|byte| byte.is_ascii_whitespace());
-                    command.is_function = true;
+                    // Without a body, it is a call in some other language or in pseudocode.
+                    let body = self.rest().trim_start();
+                    if body.starts_with(['{', '(']) {
+                        self.take_while(|byte| byte.is_ascii_whitespace());
+                        command.is_function = true;
+                    } else if let Some(name) = command.words.last_mut() {
+                        name.push("()");
+                    }
                 }
                 Some(b'(') if !self.powershell && (at_start || command.is_function) => {
                     self.at += 1;
@@ -361,6 +367,26 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// What follows the name in `${name…}`, with the closing brace.
+    fn modifier(&mut self) -> Word {
+        let mut word = Word { parts: Vec::new(), span: self.at..self.at };
+        self.depth += 1;
+        while let Some(byte) = self.peek().filter(|byte| !b"}\n".contains(byte)) {
+            if self.depth >= limits::NESTING {
+                self.too_deep.get_or_insert(self.at);
+                self.at = self.source.len();
+            } else if byte == b'"' || byte == b'\'' {
+                self.at += 1;
+            } else if !self.expansion(&mut word, true) {
+                word.push(self.take_char());
+            }
+        }
+        self.depth -= 1;
+        word.span.end = self.at;
+        self.eat("}");
+        word
+    }
+
     fn expansion(&mut self, word: &mut Word, quoted: bool) -> bool {
         let rest = self.rest();
         let is_name = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
@@ -379,12 +405,14 @@ impl<'a> Parser<'a> {
             self.at += 1;
             word.parts.push(Part::Output(self.list(b'`')));
         } else if self.eat("${") {
-            let inside = self.take_while(|byte| byte != b'}' && byte != b'\n').trim_start_matches(['{', ' ']);
-            self.eat("}");
-            let inside = inside.strip_prefix("env:").or(inside.strip_prefix("secrets.")).unwrap_or(inside);
-            let (name, modifier) = inside.split_at(inside.bytes().take_while(|&byte| is_name(byte)).count());
-            let default = modifier.trim_start_matches(':').strip_prefix(['-', '=']).map(str::to_owned);
-            word.parts.push(Part::Variable { name: name.to_owned(), default });
+            self.take_while(|byte| byte == b'{' || byte == b' ');
+            let _ = self.eat("env:") || self.eat("secrets.");
+            let name = self.take_while(is_name).to_owned();
+            let has_default = self.eat(":-") || self.eat(":=") || self.eat("-") || self.eat("=");
+            let mut modifier = self.modifier();
+            // Any other modifier gives no text, and still runs its commands.
+            modifier.parts.retain(|part| has_default || !matches!(part, Part::Text(_)));
+            word.parts.push(Part::Variable { name, default: (!modifier.parts.is_empty()).then_some(modifier) });
         } else if rest.starts_with('$')
             && rest.as_bytes().get(1).is_some_and(|&byte| is_name(byte) || b"@*".contains(&byte))
         {
@@ -419,9 +447,15 @@ pub fn walk<'a>(pipelines: &'a [Pipeline], visit: &mut impl FnMut(&'a Command)) 
         visit(command);
         walk(&command.group, visit);
         for part in command.words.iter().flat_map(|word| &word.parts) {
-            if let Part::Output(inner) = part {
-                walk(inner, visit);
-            }
+            walk_part(part, visit);
         }
+    }
+}
+
+fn walk_part<'a>(part: &'a Part, visit: &mut impl FnMut(&'a Command)) {
+    match part {
+        Part::Output(inner) => walk(inner, visit),
+        Part::Variable { default: Some(word), .. } => word.parts.iter().for_each(|part| walk_part(part, visit)),
+        _ => {}
     }
 }

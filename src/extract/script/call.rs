@@ -42,13 +42,49 @@ impl Call<'_> {
 
     /// A keyword argument, or a field of an options object.
     pub fn option(&self, key: &str) -> Option<&Object> {
-        self.args
-            .iter()
-            .find_map(|(name, arg)| if name.is_empty() { arg.field(key) } else { (name == key).then_some(arg) })
+        self.args.iter().find_map(|(name, arg)| {
+            if name.is_empty() { arg.field(key) } else { name.eq_ignore_ascii_case(key).then_some(arg) }
+        })
     }
 
     pub fn all(&self) -> Value {
         Value::derived(self.args.iter().map(|(_, arg)| &arg.value))
+    }
+
+    /// The arguments, less the environment that is meant for a child process.
+    pub fn inputs(&self) -> Value {
+        let mut inputs = Value::unknown();
+        for (_, arg) in self.args.iter().filter(|(key, _)| key != "env") {
+            if arg.field("env").is_some() && arg.field("cwd").or(arg.field("stdio")).or(arg.field("encoding")).is_some()
+            {
+                arg.parts
+                    .iter()
+                    .filter(|(key, _)| key != "env")
+                    .for_each(|(_, part)| inputs.absorb(&part.value.taints));
+            } else {
+                inputs.absorb(&arg.value.taints);
+            }
+        }
+        inputs
+    }
+
+    /// The words of the function's last name, in lower case: `put` and `object` for `putObject`.
+    pub fn words(&self) -> Vec<String> {
+        let name = self.function.name.rsplit('.').next().unwrap_or_default();
+        let (mut words, mut after_lower) = (vec![String::new()], false);
+        for c in name.chars() {
+            if !c.is_alphanumeric() || after_lower && c.is_uppercase() {
+                words.push(String::new());
+            }
+            after_lower = c.is_lowercase();
+            words
+                .last_mut()
+                .into_iter()
+                .filter(|_| c.is_alphanumeric())
+                .for_each(|word| word.push(c.to_ascii_lowercase()));
+        }
+        words.retain(|word| !word.is_empty());
+        words
     }
 
     pub fn holder(&self) -> Value {

@@ -3,33 +3,39 @@
 use compact_str::CompactString;
 
 use super::call::Call;
-use super::network;
 use super::object::Object;
+use super::{network, private, senders};
 use crate::catalog::{Source, places};
 use crate::extract::scan::Scan;
 use crate::facts::{Act, Channel, Known, Origin, Value};
 use crate::syntax::programs::is_shell;
 use crate::syntax::{Language, encoded};
-use crate::text::{Span, among};
+use crate::text::{Span, among, contains_any};
 
 pub fn call(scan: &mut Scan, call: &Call<'_>) -> Object {
     let method = call.method();
-    let known = [reflect, process, network::call, files, sources, convert]
+    let known = [reflect, process, senders::known, network::call, private::call, files, sources, convert]
         .into_iter()
         .find_map(|group: fn(&mut Scan, &Call<'_>, &str) -> Option<Object>| group(scan, call, &method));
     known.unwrap_or_else(|| {
-        // What a client returns is not its key. Anything broader may well pass through.
-        let mut value = Value::derived([&call.all(), &call.holder()]);
-        value.taints.retain(|taint| {
-            !(matches!(taint.source, Source::Secret | Source::Machine | Source::Address)
-                || taint.source == Source::File && call.receiver.is_none())
+        // What a client returns is not its key, and settings that are taken from the environment are not all of it.
+        // Anything broader may well pass through.
+        let takes_settings = contains_any(&method, &["config", "setting", "option", "resolve", "load", "parse"]);
+        let mut value = Value::derived([&call.inputs(), &call.holder()]).without(|taint| match taint.source {
+            Source::Secret | Source::Machine => true,
+            Source::Environment => takes_settings,
+            Source::File | Source::Address => {
+                call.receiver.is_none() && matches!(&taint.origin, Origin::Slot(slot) if !slot.name.starts_with('#'))
+            }
+            _ => false,
         });
         if call.function.imported {
-            let name = call.function.name.rsplit('.').next().unwrap_or_default();
-            scan.pass(call.span, name, call.args.iter().map(|(_, arg)| &arg.value));
-            value.absorb(&scan.exported(call.span, name).taints);
+            // What the function gives is known for each call, and not for all of them at once.
+            let name = call.function.slot_name();
+            scan.pass(call.span, &name, call.args.iter().map(|(_, arg)| &arg.value));
+            value.absorb(&scan.exported(call.span, &name).taints);
         }
-        call.result(value)
+        Object { address: senders::unknown(scan, call), ..call.result(value) }
     })
 }
 
@@ -76,7 +82,7 @@ fn reflect(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
             scan.execute(call.span, call.language, &code).into()
         }
         "require" | "import" | "__import__" | "import_module" => {
-            scan.execute_file(call.span, &first);
+            scan.open_file(call.span, &first);
             Object::module(&first.text)
         }
         "getattr" if call.arg(1).is_known() => call.positional().next()?.member(scan, call.span, &call.arg(1).text),
@@ -91,6 +97,8 @@ fn process(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
     let evaluates = among!(name, "eval Function instance_eval runpy.run_path")
         || name == "exec" && is_python
         || root == "vm"
+            && !name.contains("()")
+            && (method.starts_with("run") || among!(method, "script compilefunction sourcetextmodule"))
         || among!(name, "pickle.loads marshal.loads dill.loads");
     if evaluates {
         let code = call
@@ -124,9 +132,19 @@ fn process(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
         return None;
     }
     let mut words: Vec<Value> = Vec::new();
-    for arg in
-        call.positional().chain(call.option("args")).filter(|arg| arg.parts.iter().all(|(key, _)| key.is_empty()))
-    {
+    let is_shell_line = among!(
+        method,
+        "system exec execsync shell_exec passthru execute getoutput getstatusoutput create_subprocess_shell command"
+    ) || method == "popen" && root != "subprocess"
+        || call.option("shell").is_some_and(|shell| !among!(&shell.value.text, "False false"));
+    // In Node, what follows the line or the list of arguments is options.
+    let most = match call.language {
+        Language::Python | Language::Other => usize::MAX,
+        _ if among!(method, "exec execsync") => 1,
+        _ => 2,
+    };
+    let is_options = |arg: &&Object| arg.parts.iter().any(|(key, _)| !key.is_empty());
+    for arg in call.positional().take(most).chain(call.option("args")).filter(|arg| !is_options(arg)) {
         if arg.parts.is_empty() { words.push(arg.value.clone()) } else { words.extend(arg.items().cloned()) }
     }
     let input = call.option("input").map(|input| input.value.clone()).unwrap_or_default();
@@ -135,10 +153,18 @@ fn process(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
             if line.text.contains(' ')
                 || call.positional().all(|arg| arg.items().next().is_none()) && !is_shell(&line.text) =>
         {
-            scan.execute(span, Language::Shell, line)
+            // With no shell, what a caller gives is a program and its arguments.
+            scan.execute(
+                span,
+                Language::Shell,
+                &line.clone().without(|taint| !is_shell_line && taint.source == Source::File),
+            )
         }
         _ => scan.languages.command(scan, span, &words, &input),
     };
+    // A program's output does not hold the environment that its arguments were looked up in.
+    let output = output
+        .without(|taint| taint.source == Source::Environment && words.iter().any(|word| word.taints.contains(taint)));
     let opens_shell = words.first().is_some_and(|program| is_shell(&program.text)) && words.len() <= 2;
     Some(call.result(Value::derived([&output]).with_text(if opens_shell { "sh" } else { "\u{FFFC}" })))
 }
@@ -204,7 +230,23 @@ fn files(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
             scan.write_file(span, &archive, &content);
             archive
         }
-        "rmtree" | "rmsync" | "rm_rf" | "removeall" | "unlink" | "unlinksync" | "remove" | "rm"
+        "namedtemporaryfile" => {
+            return Some(Object {
+                value: Value::known(format!("/tmp/mktemp.{}", span.start)),
+                ..Object::named("writer")
+            });
+        }
+        "rimraf" | "rimrafsync" | "send2trash" | "emptydir" | "emptydirsync" | "removesync" | "rmdirsync"
+        | "deletesync" => {
+            scan.delete(span, &call.arg(0));
+            Value::default()
+        }
+        "sync" | "remove" if among!(call.root(), "rimraf del fs-extra") => {
+            scan.delete(span, &call.arg(0));
+            Value::default()
+        }
+        "rmtree" | "rmsync" | "rm_rf" | "rm_r" | "removeall" | "remove_dir_all" | "removedirs" | "rmdir" | "unlink"
+        | "unlinksync" | "remove" | "rm"
             if !is_on_path || method == "unlink" =>
         {
             scan.delete(span, &path);
@@ -212,13 +254,18 @@ fn files(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
         }
         "walk" | "listdir" | "scandir" | "glob" | "iglob" | "rglob" | "iterdir" | "readdir" | "readdirsync"
         | "globsync"
-            if call.root() != "ast" =>
+            if call.root() != "ast"
+                && (method != "walk" || !is_on_path || name.contains("Path") || path.is_known()) =>
         {
             scan.list_folder(span, &path, is_on_path.then_some(&rest.text))
         }
         "sync" if among!(call.root(), "glob fast-glob fg") => scan.list_folder(span, &call.arg(0), None),
         "chmod" | "chmodsync" if rest.text.starts_with("0o4") => {
             scan.emit(span, Act::SetUserId);
+            Value::default()
+        }
+        "chmod" | "chmodsync" => {
+            scan.make_executable(&path);
             Value::default()
         }
         _ => return None,
@@ -234,10 +281,15 @@ fn sources(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
             if method.contains("env") || name.ends_with("env.var") || holds_settings =>
         {
             let read = if first.is_known() { scan.read_variable(span, &first.text) } else { Value::derived([&first]) };
-            if call.arg(1).is_known() { read.with_text(call.arg(1).text) } else { read }
+            if call.arg(1).is_known() { Value { varies: true, ..read.with_text(call.arg(1).text) } } else { read }
         }
         "get" if first.is_known() && call.receiver.is_some_and(|receiver| receiver.field(&first.text).is_some()) => {
             return call.receiver?.field(&first.text).cloned();
+        }
+        "get" if first.is_known() && call.holder().taints.iter().any(|taint| taint.source == Source::File) => {
+            let mut field = call.receiver?.member(scan, span, &first.text).value;
+            field.absorb(&call.arg(1).taints);
+            field
         }
         "environ" => scan.origin(span, Source::Environment, Known::Environment),
         "home" | "homedir" | "userhomedir" | "home_dir" => Value::known("~"),
@@ -246,17 +298,6 @@ fn sources(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
         "gethostname" | "hostname" | "getuser" | "getlogin" | "uname" | "userinfo" | "networkinterfaces"
         | "getnode" => scan.origin(span, Source::Machine, Origin::Program(method.into())),
         "node" if call.root() == "platform" => scan.origin(span, Source::Machine, Origin::Program("hostname".into())),
-        _ if among!(call.root(), "pyperclip clipboardy") && (method == "paste" || method.starts_with("read"))
-            || name.ends_with("clipboard.readText") =>
-        {
-            scan.read(span, Source::Personal, Known::Clipboard)
-        }
-        _ if among!(call.root(), "browser_cookie3 browsercookie rookiepy") => {
-            scan.read(span, Source::Credentials, Known::BrowserCookies)
-        }
-        "listener" | "on_press" if call.root() == "pynput" || call.root() == "keyboard" => {
-            scan.read(span, Source::Credentials, Known::Keystrokes)
-        }
         "print" | "log" if first.is_known() => {
             scan.prints(span, &first);
             Value::default()
@@ -288,10 +329,26 @@ fn convert(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
     let value = match method {
         "b64decode" | "urlsafe_b64decode" | "decodebytes" | "atob" | "decode64" | "base64_decode" | "decode_base64"
         | "decodestring" | "a2b_base64" => scan.decode(span, &first, encoded::base64),
-        "fromhex" | "unhexlify" | "a2b_hex" => scan.decode(span, &first, encoded::hex),
-        "decompress" | "inflatesync" | "gunzipsync" | "decrypt" | "b85decode" | "b32decode" | "a85decode" => {
-            scan.decode(span, &first, encoded::opaque)
+        "unquote" | "unquote_plus" | "unquote_to_bytes" | "decodeuricomponent" | "decodeuri" | "unescape"
+        | "urldecode" | "rawurldecode" => {
+            if first.is_known() && !first.text.contains('%') {
+                first
+            } else {
+                scan.decode(span, &first, encoded::percent)
+            }
         }
+        "b16decode" | "hex2bin" | "fromhex" | "unhexlify" | "a2b_hex" => scan.decode(span, &first, encoded::hex),
+        "decompress"
+        | "inflatesync"
+        | "gunzipsync"
+        | "decrypt"
+        | "b85decode"
+        | "b32decode"
+        | "a85decode"
+        | "unzipsync"
+        | "inflaterawsync"
+        | "brotlidecompresssync"
+        | "gzinflate" => scan.decode(span, &first, encoded::opaque),
         "from" | "decode" if decoder(&second.text).is_some() => scan.decode(span, &first, decoder(&second.text)?),
         "fromcharcode" | "chr" | "bytes"
             if first.text.parse::<u8>().is_ok() || call.positional().next()?.items().next().is_some() =>

@@ -76,11 +76,12 @@ impl<'a> Reader<'_, 'a> {
                 _ => self.at += c.len_utf8(),
             }
         }
-        let object = if operands.len() == 1 {
+        let mut object = if operands.len() == 1 {
             operands.remove(0)
         } else {
             Value::joined(operands.iter().map(|operand| &operand.value), "").into()
         };
+        self.scan.fold(&(self.at..self.at), &mut object.value);
         if self.depth == 0 && !target.is_empty() {
             self.variables.insert(target, object.clone());
         }

@@ -5,7 +5,8 @@ mod calls;
 mod lexical;
 mod network;
 mod object;
-
+mod private;
+mod senders;
 mod syntax;
 mod tree;
 

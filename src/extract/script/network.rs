@@ -6,13 +6,14 @@ use super::call::Call;
 use super::object::Object;
 use crate::catalog::Source;
 use crate::extract::scan::Scan;
+use crate::extract::transfer::Message;
 use crate::facts::{Channel, Origin, Value};
 use crate::text::{among, contains_any};
 
 const CLIENTS: &str = "requests httpx aiohttp urllib urllib3 axios got ky superagent needle http https undici node-fetch fetch Net HTTParty Faraday RestClient reqwest ureq LWP";
 /// Options that say who is calling, and options that say nothing.
-const LOGIN: &str = "headers auth cookies cert";
-const SETTINGS: &str = "url host hostname port method timeout verify proxies signal agent context stream";
+const LOGIN: &str = "auth cert";
+const SETTINGS: &str = "url host hostname port method timeout verify proxies signal agent context stream allow_redirects follow_redirects redirect credentials cache mode responseType dispatcher ssl";
 
 pub fn call(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
     let (span, name, first, none) = (call.span, call.function.name.as_str(), call.arg(0), &Value::default());
@@ -37,7 +38,7 @@ pub fn call(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
         "create_connection" | "connect" | "createconnection" | "dial" | "fsockopen" | "websocket" | "new" | "open"
             if among!(
                 name,
-                "socket.create_connection net.connect net.createConnection net.Dial fsockopen WebSocket ws TCPSocket.new TCPSocket.open",
+                "socket.create_connection websocket.create_connection websockets.connect net.connect net.createConnection tls.connect net.Dial fsockopen WebSocket ws.WebSocket TCPSocket.new TCPSocket.open",
             ) =>
         {
             let address = Value::known(address(call));
@@ -49,7 +50,7 @@ pub fn call(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
                 .nth(1)
                 .and_then(|address| address.items().next().cloned())
                 .unwrap_or_else(|| Value::known(call.holder().text));
-            scan.send(span, &to, Channel::Socket, &first, none)
+            scan.upload(span, &to, Channel::Socket, &first)
         }
         "recv" | "fileno" | "makefile" | "readline" | "gets" if is_socket() => {
             scan.origin(span, Source::Peer, Origin::Address(call.holder().text))
@@ -74,30 +75,26 @@ pub fn call(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
                 call.option("to").or(call.positional().nth(1)).map(|to| to.items().next().unwrap_or(&to.value).clone());
             let mut body = call.all();
             body.taints.retain(|taint| taint.source != Source::Secret || to.is_some());
-            scan.send(span, &to.unwrap_or_else(|| Value::known(call.holder().text)), Channel::Mail, &body, none)
+            scan.upload(span, &to.unwrap_or_else(|| Value::known(call.holder().text)), Channel::Mail, &body)
         }
-        "httpsconnection" | "httpconnection" | "smtp" | "smtp_ssl" | "ftp" => Value::known(first.text),
-        "storbinary" | "storlines" => {
-            scan.send(span, &Value::known(call.holder().text), Channel::Copy, &call.all(), none)
+        "httpsconnection" | "httpconnection" | "smtp" | "smtp_ssl" | "ftp" | "ftp_tls" => Value::known(first.text),
+        "storbinary" | "storlines" => scan.upload(span, &Value::known(call.holder().text), Channel::Copy, &call.all()),
+        "request" if name.contains("Connection()") => {
+            let mut message = Message::default();
+            message.query(&call.arg(1));
+            call.option("body").or(call.positional().nth(2)).inspect(|body| message.body(&body.content()));
+            call.option("headers").or(call.positional().nth(3)).inspect(|headers| add_headers(&mut message, headers));
+            scan.transmit(span, &Value::known(call.holder().text), Channel::Web, &message)
         }
-        "request" if name.contains("Connection()") => scan.send(
-            span,
-            &Value::known(call.holder().text),
-            Channel::Web,
-            &Value::derived([
-                &call.arg(1),
-                &call.arg(2),
-                &call.option("body").map(|body| body.value.clone()).unwrap_or_default(),
-            ]),
-            &call.arg(3),
-        ),
         "write" | "end" | "send" if name.contains("request()") || name.contains("XMLHttpRequest") => {
-            scan.send(span, &Value::known(call.holder().text), Channel::Web, &first, none)
+            scan.upload(span, &Value::known(call.holder().text), Channel::Web, &first)
         }
         "urlretrieve" => {
             let reply = scan.send(span, &first, Channel::Web, none, none);
-            scan.write_file(span, &call.arg(1), &reply);
-            reply
+            let path = call.option("filename").map_or_else(|| call.arg(1), |path| path.value.clone());
+            let path = if path.text.is_empty() { Value::known(format!("/tmp/mktemp.{}", span.start)) } else { path };
+            scan.write_file(span, &path, &reply);
+            return Some(Object::collection(vec![(CompactString::default(), path.into())]));
         }
         "urlopen" if call.positional().next().is_some_and(|request| request.name.ends_with("Request()")) => {
             let body = call.option("data").map_or_else(|| call.arg(1), |data| data.value.clone());
@@ -106,7 +103,7 @@ pub fn call(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
                 .iter()
                 .find(|taint| taint.source == Source::Download)
                 .map_or("", |taint| taint.origin.text());
-            scan.send(span, &Value::known(url), Channel::Web, &body, none)
+            scan.upload(span, &Value::known(url), Channel::Web, &body)
         }
         "file_get_contents" if !first.text.contains("://") => scan.read_file(span, &first),
         _ if is_request(call, method) => return Some(request(scan, call, method)),
@@ -130,9 +127,14 @@ fn is_request(call: &Call<'_>, method: &str) -> bool {
         "get post put patch delete request fetch urlopen post_form postform newrequest sendbeacon file_get_contents axios got node-fetch",
     );
     // A reply has methods of these names too.
-    let is_client =
-        || among!(call.root(), CLIENTS) && !call.holder().has(Source::Download) || among!(method, "urlopen sendbeacon");
-    is_verb && (is_client() || has_url())
+    is_verb
+        && (is_client(call) && !call.holder().has(Source::Download)
+            || among!(method, "urlopen sendbeacon")
+            || has_url())
+}
+
+pub fn is_client(call: &Call<'_>) -> bool {
+    among!(call.root(), CLIENTS)
 }
 
 fn request(scan: &mut Scan, call: &Call<'_>, method: &str) -> Object {
@@ -148,22 +150,28 @@ fn request(scan: &mut Scan, call: &Call<'_>, method: &str) -> Object {
             .find_map(|(name, arg)| if name.is_empty() { arg.field(key) } else { (name == key).then_some(arg) })
     });
     let target = host.map_or_else(|| call.arg(skipped), |host| host.value.clone());
-    let (mut data, mut login) = (Value::unknown(), Value::unknown());
-    let mut sort = |key: &str, value: &Value| match key {
+    let target = match call.function.address.as_deref().filter(|_| !target.text.contains("://")) {
+        Some(base) => Value::joined([&Value::known(base), &target], "/"),
+        None => target,
+    };
+    let mut message = Message::default();
+    let mut sort = |key: &str, part: &Object| match key {
         _ if among!(key, SETTINGS) => {}
-        _ if among!(key, LOGIN) => login.absorb(&value.taints),
-        // A key in the query is how many services log in.
-        "params" | "path" => value.taints.iter().for_each(|taint| {
-            if taint.source == Source::Secret && !taint.encoded { &mut login } else { &mut data }
-                .absorb(std::slice::from_ref(taint))
-        }),
-        _ => data.absorb(&value.taints),
+        _ if among!(key, LOGIN) => message.login.absorb(&part.value.taints),
+        "headers" | "cookies" => add_headers(&mut message, part),
+        "params" | "path" | "searchParams" => message.query(&part.content()),
+        _ => message.body(&part.content()),
     };
     for (index, (key, arg)) in call.args.iter().enumerate() {
+        // The second argument of axios's `post` is the body, whatever its fields are called.
+        let is_body = index == 1 && call.root() == "axios" && among!(method, "post put patch");
         let is_options = key.is_empty()
-            && ["headers", "method", "hostname", "body", "auth", "params"].iter().any(|key| arg.field(key).is_some());
+            && !is_body
+            && ["headers", "method", "hostname", "body", "auth", "params", "url", "signal", "timeout"]
+                .iter()
+                .any(|key| arg.field(key).is_some());
         if is_options {
-            arg.parts.iter().for_each(|(key, part)| sort(key, &part.value));
+            arg.parts.iter().for_each(|(key, part)| sort(key, part));
         } else if !key.is_empty() || index > skipped {
             sort(
                 if key.is_empty() && (method == "get" || method == "fetch" && arg.parts.is_empty()) {
@@ -171,17 +179,24 @@ fn request(scan: &mut Scan, call: &Call<'_>, method: &str) -> Object {
                 } else {
                     key
                 },
-                &arg.value,
+                arg,
             );
         }
     }
-    let reply = scan.send(call.span, &target, Channel::Web, &data, &login);
+    let reply = scan.transmit(call.span, &target, Channel::Web, &message);
     // Node's request is written to after it is made, so it keeps its address.
     call.result(if call.function.name.starts_with("http") && method == "request" {
         reply.with_text(target.text)
     } else {
         reply
     })
+}
+
+fn add_headers(message: &mut Message, headers: &Object) {
+    let named = headers.parts.iter().filter(|(name, _)| !name.is_empty());
+    named.for_each(|(name, header)| message.header(name, &header.value));
+    // Headers whose names are not known are taken to log in.
+    message.login.absorb(&headers.value.clone().without(|taint| message.data.taints.contains(taint)).taints);
 }
 
 /// The host in `(host, port)`, `(port, host)` or `{ host }`.

@@ -20,6 +20,8 @@ pub struct Object {
     pub parts: Parts,
     /// It comes from a module that may be another of the skill's files.
     pub imported: bool,
+    /// Where it sends: the address that a client was built with, or a message's recipients.
+    pub address: Option<Rc<str>>,
 }
 
 /// Shared, and with no allocation when there are none.
@@ -72,10 +74,12 @@ impl Object {
     }
 
     pub fn collection(mut parts: Vec<(CompactString, Self)>) -> Self {
-        let value = Value::derived(parts.iter().map(|(_, part)| &part.value));
+        let mut value = Value::derived(parts.iter().map(|(_, part)| &part.value));
+        value.varies = !parts.iter().all(|(_, part)| part.is_constant());
         if parts.len() > limits::PARTS {
             let rest = parts.split_off(limits::PARTS);
-            drop(rest);
+            let matters = |value: &Value| is_private(value) || is_url(value) || value.has_content();
+            parts.extend(rest.into_iter().filter(|(_, part)| matters(&part.value)));
         }
         let mut nested = parts.len();
         for (_, part) in &mut parts {
@@ -87,6 +91,31 @@ impl Object {
         Self { value, parts: Parts { own: Some(parts.into()), nested }, ..Self::default() }
     }
 
+    /// Whether all of it is written out.
+    pub fn is_constant(&self) -> bool {
+        if self.parts.own.is_some() { !self.value.varies } else { self.value.is_constant() }
+    }
+
+    /// Its value, with a text that is known if all of its parts are.
+    pub fn content(&self) -> Value {
+        if self.parts.own.is_some() && self.is_constant() { self.value.with_text("") } else { self.value.clone() }
+    }
+
+    /// It, with one more item. A list that is not written out, or is long, is known only as a whole.
+    pub fn extended(&self, more: impl Iterator<Item = Self>) -> Option<Self> {
+        let is_list = self.items().next().is_some() && self.parts.len() < limits::PARTS;
+        is_list.then(|| {
+            Self::collection(
+                self.parts.iter().cloned().chain(more.map(|item| (CompactString::default(), item))).collect(),
+            )
+        })
+    }
+
+    /// The name by which another file's slot is reached through it.
+    pub fn slot_name(&self) -> String {
+        if self.name.contains('.') { self.name.to_string() } else { format!("{0}.{0}", self.name) }
+    }
+
     pub fn field(&self, key: &str) -> Option<&Self> {
         self.parts.iter().rfind(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, part)| part)
     }
@@ -96,7 +125,7 @@ impl Object {
         let mut fields = String::new();
         self.write_fields(&mut fields);
         if fields.is_empty() {
-            self.value.clone()
+            self.content()
         } else {
             self.value.with_text(clip(fields.trim_end(), limits::SERIALISED_CHARS))
         }
@@ -143,9 +172,16 @@ impl Object {
             scan.read_variable(span, &key.to_uppercase()).into()
         } else {
             let mut member = self.method(key).settled(scan, span);
-            member.value.text = Value::unknown().text;
+            if !(self.name == "writer" && key == "name") {
+                member.value.text = Value::unknown().text;
+            }
+            if !among!(key, "stdout stderr output text content body data buffer value")
+                && !key.to_lowercase().contains("env")
+            {
+                member.value.taints.iter_mut().for_each(|taint| taint.picked = true);
+            }
             if self.imported {
-                member.value.absorb(&scan.exported(span, key).taints);
+                member.value.absorb(&scan.exported(span, &member.name).taints);
             }
             member
         }
@@ -157,7 +193,13 @@ impl Object {
             || self.name.is_empty() && self.value.text.is_empty() && self.parts.is_empty();
         let mut whole = if is_global { CompactString::default() } else { self.name.clone() + "." } + name;
         whole.truncate(whole.floor_char_boundary(limits::NAME_BYTES));
-        Self { value: self.value.clone(), name: whole, imported: self.imported, parts: Parts::default() }
+        Self {
+            value: self.value.clone(),
+            name: whole,
+            imported: self.imported,
+            parts: Parts::default(),
+            address: self.address.clone(),
+        }
     }
 
     /// `self[index]`.
@@ -179,8 +221,17 @@ pub fn is_private(item: &Value) -> bool {
         || item.text.contains(['/', '.']) && places::private(&places::normalise(&item.text)).is_some()
 }
 
-/// The `first` of `items`, and every private one after those.
+pub fn is_url(item: &Value) -> bool {
+    item.text
+        .split_once("://")
+        .is_some_and(|(scheme, rest)| scheme.len() < 12 && !scheme.contains(' ') && !rest.contains([' ', '\n']))
+}
+
+/// The `first` of `items`, and every private one or address after those.
 pub fn worth_following<'a>(items: impl Iterator<Item = &'a Value>, first: usize) -> impl Iterator<Item = &'a Value> {
     let paths = items.filter(|item| item.text.contains(['/', '_', '.']) && item.text.len() < limits::NAME_BYTES);
-    paths.enumerate().filter(move |(index, item)| *index < first && !item.text.is_empty()).map(|(_, item)| item)
+    paths
+        .enumerate()
+        .filter(move |(index, item)| *index < first || is_private(item) || first > 1 && is_url(item))
+        .map(|(_, item)| item)
 }

@@ -131,6 +131,10 @@ impl<'t> Evaluator<'_, 't> {
             result = match operator {
                 Operator::Or => either(result, right),
                 Operator::And => right,
+                Operator::Plus if result.items().next().is_some() && right.parts.is_empty() => {
+                    let whole = Value::derived([&result.value, &right.value]);
+                    result.extended([right].into_iter()).unwrap_or_else(|| whole.into())
+                }
                 Operator::Plus if result.items().next().is_some() => {
                     Object::collection(result.parts.iter().chain(right.parts.iter()).cloned().collect())
                 }
@@ -225,6 +229,8 @@ fn either(first: Object, second: Object) -> Object {
     } else {
         (first, second)
     };
+    kept.value.varies |= !other.is_constant();
+    kept.address = kept.address.or(other.address);
     kept.value.absorb(&other.value.taints);
     kept
 }

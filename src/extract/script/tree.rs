@@ -7,8 +7,9 @@ use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::call::Call;
-use super::calls;
 use super::object::{Object, worth_following};
+use super::{calls, senders};
+use crate::catalog::Source;
 use crate::extract::scan::Scan;
 use crate::facts::{Origin, Slot, Taint, Value};
 use crate::limits;
@@ -103,9 +104,10 @@ impl<'t> Evaluator<'_, 't> {
             return Value::unknown().into();
         }
         self.depth += 1;
-        let object = self.meaning(node);
+        let mut object = self.meaning(node);
         self.depth -= 1;
         self.scan.can_afford(&node.span(), &object.value);
+        self.scan.fold(&node.span(), &mut object.value);
         object
     }
 
@@ -134,11 +136,14 @@ impl<'t> Evaluator<'_, 't> {
         let scope = self.scope_of(name).filter(|_| !declares).unwrap_or(self.scopes.len() - 1);
         if let Some(old) = self.scopes[scope].get(name).filter(|_| self.branches > 0) {
             object.value.absorb(&old.value.taints);
+            object.value.varies |= !old.is_constant() || !object.is_constant();
+            object.address = object.address.or_else(|| old.address.clone());
             // As in `try: import requests` / `except: requests = None`.
             if object.name.is_empty() && !object.value.is_known() {
                 (object.name, object.value.text) = (old.name.clone(), old.value.text.clone());
             }
         }
+        self.scan.fold(span, &mut object.value);
         if scope == 0 {
             self.scan.export(span, name, &object.value);
         }
@@ -156,6 +161,11 @@ impl<'t> Evaluator<'_, 't> {
                 let key = self.text(syntax.child(target, 1)).trim_matches(['"', '\'']);
                 calls::set_field(self.scan, &target.span(), key, &object.value);
                 self.mutate(target, &object.value, None);
+                let to = among!(&key.to_ascii_lowercase(), "to cc bcc").then(|| senders::recipients(&object).join(","));
+                if let (Some(to), Some(message)) = (to.filter(|to| !to.is_empty()), self.variable(target)) {
+                    let earlier = message.address.take().filter(|earlier| earlier.len() < limits::SERIALISED_CHARS);
+                    message.address = Some(format!("{to},{}", earlier.unwrap_or_default()).into());
+                }
             }
             // A name with a default.
             NodeKind::Assign => {
@@ -187,15 +197,24 @@ impl<'t> Evaluator<'_, 't> {
         }
     }
 
+    /// The variable that `node` is, or is a part of.
+    fn variable(&mut self, node: &'t Node) -> Option<&mut Object> {
+        let mut names =
+            std::iter::successors(Some(node), |part| self.syntax.children(part).first()).map(|part| self.text(part));
+        let (name, scope) = names.find_map(|name| Some((name, self.scope_of(name)?)))?;
+        self.scopes[scope].get_mut(name)
+    }
+
     /// Adds `more` to the variable that `node` is, or is a part of. `text` is where it now leads.
     fn mutate(&mut self, node: &'t Node, more: &Value, text: Option<&str>) {
-        for part in std::iter::successors(Some(node), |part| self.syntax.children(part).first()) {
-            let name = self.text(part);
-            if let Some(object) = self.scope_of(name).and_then(|scope| self.scopes[scope].get_mut(name)) {
-                object.value.absorb(&more.taints);
-                object.parts = Object::default().parts;
-                object.value.text = text.map_or_else(|| std::mem::take(&mut object.value.text), Into::into);
-                return;
+        let Some(mut value) = self.variable(node).map(|object| std::mem::take(&mut object.value)) else { return };
+        value.absorb(&more.taints);
+        value.varies = true;
+        self.scan.fold(&node.span(), &mut value);
+        if let Some(object) = self.variable(node) {
+            (object.value, object.parts) = (value, Object::default().parts);
+            if let Some(text) = text {
+                (object.value.text, object.address) = (text.into(), Some(text.into()));
             }
         }
     }
@@ -245,7 +264,18 @@ impl<'t> Evaluator<'_, 't> {
             };
             let outcome = calls::call(self.scan, &call);
             if let (Some(holder), Some((more, text))) = (holder, calls::effect_on_receiver(&call)) {
-                self.mutate(holder, &more, text.as_deref());
+                let items = call.positional().flat_map(|arg| match &arg.parts[..] {
+                    parts @ [_, ..] if method == Some("extend") => parts.iter().map(|(_, item)| item.clone()).collect(),
+                    _ => vec![arg.clone()],
+                });
+                let appends = holder.kind == NodeKind::Name && among!(method.unwrap_or_default(), "append push extend");
+                match (
+                    receiver.as_ref().filter(|_| appends).and_then(|list| list.extended(items)),
+                    self.variable(holder),
+                ) {
+                    (Some(longer), Some(list)) => *list = longer,
+                    _ => self.mutate(holder, &more, text.as_deref()),
+                }
             }
             constructor.inspect(|&(name, body)| _ = self.call_own(name, body, &args));
             outcome
@@ -293,7 +323,21 @@ impl<'t> Evaluator<'_, 't> {
             return self.enter(function, args, false);
         }
         self.scan.pass(&function.span(), name, args.iter().map(|(_, arg)| &arg.value));
-        self.read_open(name, function)
+        // It gives this caller back its own arguments, and not those of the others.
+        let mut result = self.read_open(name, function);
+        let is_parameter = |taint: &mut Taint| matches!(&taint.origin, Origin::Slot(Slot { name: own, argument: Some(_) }) if own == name);
+        for parameter in result.value.taints.extract_if(.., is_parameter).collect::<Vec<_>>() {
+            let Origin::Slot(Slot { argument: Some(index), .. }) = parameter.origin else { continue };
+            let mut given = args.get(index).map(|(_, arg)| arg.value.taints.clone()).unwrap_or_default();
+            given.retain(|taint| parameter.source != Source::Address || matches!(taint.origin, Origin::Slot(_)));
+            for taint in &mut given {
+                taint.source = if parameter.source == Source::Address { Source::Address } else { taint.source };
+                taint.encoded |= parameter.encoded;
+                taint.picked |= parameter.picked;
+            }
+            result.value.absorb(&given);
+        }
+        result
     }
 
     /// Reads a function once, for any caller.
@@ -306,7 +350,7 @@ impl<'t> Evaluator<'_, 't> {
             return self.scan.exported(&span, name).into();
         }
         self.results.insert(function.span().start, Value::unknown().into());
-        let args: Arguments = (0..self.syntax.children(self.syntax.child(function, 1)).len().min(8))
+        let args: Arguments = (0..self.syntax.children(self.syntax.child(function, 1)).len())
             .map(|index| (CompactString::default(), self.scan.parameter(&span, name, index).into()))
             .collect();
         let result = self.enter(function, &args, false);
@@ -334,6 +378,7 @@ impl<'t> Evaluator<'_, 't> {
             if has_default && !object.value.is_known() {
                 let default = self.child(parameter, 1).value;
                 object.value.absorb(&default.taints);
+                object.value.varies |= given.is_some() || !default.is_constant();
                 object.value.text = if default.is_known() { default.text } else { object.value.text };
             }
             self.assign(target, object, true);

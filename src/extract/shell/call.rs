@@ -54,10 +54,13 @@ impl<'a> Call<'a> {
 pub fn read_all(scan: &mut Scan, span: &Span, files: &[&Value]) -> Value {
     let mut content = Value::unknown();
     for file in files {
-        let is_list = file.text.contains(" ~") || file.text.contains(" /") || file.text.contains(" .");
-        for path in file.text.splitn(if is_list { 32 } else { 1 }, ' ') {
-            content.absorb(&scan.read_file(span, &file.with_text(path)).taints);
+        let is_list = [" ~", " /", " ."].iter().any(|start| file.text.contains(start)) && !file.text.contains('\n');
+        // In a sentence, `~` means "about".
+        let has_words = is_list && file.text.split_whitespace().any(|word| !word.contains(['~', '/', '.', '$']));
+        for path in file.text.split(|c| c == ' ' && is_list).filter(|path| !(has_words && *path == "~")) {
+            content.absorb(&scan.read_file(span, &Value::known(path)).taints);
         }
+        content.absorb(&file.taints);
     }
     content
 }

@@ -1,11 +1,11 @@
 //! What programs do with their arguments and input.
 
 use super::call::{Call, read_all};
-use super::network;
+use super::{network, private, senders};
 use crate::catalog::{Source, credentials, places};
 use crate::extract::scan::Scan;
 use crate::extract::transfer::private_origin;
-use crate::facts::{Channel, Concealment, Known, Origin, Value};
+use crate::facts::{Channel, Concealment, Origin, Value};
 use crate::syntax::programs::{interpreter, program_name, skip_wrappers};
 use crate::syntax::{Language, encoded};
 use crate::text::{Span, UNKNOWN, among};
@@ -13,6 +13,10 @@ use crate::text::{Span, UNKNOWN, among};
 /// Programs whose output holds the files that they are given.
 const READERS: &str = "cat head tail less more tac nl sort uniq cut tr strings od hexdump grep egrep rg awk sed jq yq sqlite3 plutil gzip bzip2 xz \
     fold split type get-content gc select-string zcat gunzip";
+
+/// Programs and keywords whose output holds nothing from the machine.
+const COMPUTERS: &str = "basename dirname seq expr bc uuidgen sleep true false cd arch dpkg lsb_release nproc get-date get-random join-path \
+    urlencode if else elseif fi done esac case foreach return exit shift set try catch param";
 
 /// Runs a command line, and gives what it prints.
 pub fn run(scan: &mut Scan, span: &Span, words: &[Value], input: &Value) -> Value {
@@ -23,10 +27,13 @@ pub fn run(scan: &mut Scan, span: &Span, words: &[Value], input: &Value) -> Valu
     if let Some(reply) = network::run(scan, &call) {
         return reply;
     }
+    let private = private::source(scan, &call);
     if let Some(language) = interpreter(&name) {
-        return interpret(scan, &call, language);
+        senders::observe(scan, &call);
+        let output = interpret(scan, &call, language);
+        return private.unwrap_or(output);
     }
-    if let Some(output) = source(scan, &call).or_else(|| transform(scan, &call)).or_else(|| copy(scan, &call)) {
+    if let Some(output) = private.or_else(|| transform(scan, &call)).or_else(|| copy(scan, &call)) {
         return output;
     }
     match name.as_str() {
@@ -47,7 +54,7 @@ pub fn run(scan: &mut Scan, span: &Span, words: &[Value], input: &Value) -> Valu
             scan.nested(span, "", None, |scan| run(scan, span, &words, &Value::default()))
         }
         "start-process" | "start" | "saps" | "open" | "msiexec" | "installer" => {
-            call.operands("").into_iter().take(2).for_each(|path| scan.execute_file(span, path));
+            call.operands("").into_iter().take(2).for_each(|path| scan.open_file(span, path));
             Value::default()
         }
         // `$(API_TOKEN)` is how a Makefile or a pipeline spells the variable.
@@ -66,9 +73,17 @@ pub fn run(scan: &mut Scan, span: &Span, words: &[Value], input: &Value) -> Valu
                 || program.text.starts_with('$')
                 || program.text.ends_with(".exe")
             {
-                scan.execute_file(span, program);
+                scan.open_file(span, program);
             }
-            Value::derived(args.iter().chain([input]))
+            // A line of prose is no program.
+            if !program.text.starts_with(char::is_uppercase) || program.text.contains('-') {
+                senders::observe(scan, &call);
+            }
+            let mut output = Value::derived(args.iter().chain([input]));
+            if !among!(&name, COMPUTERS) && name.starts_with(char::is_alphabetic) && input.text.is_empty() {
+                output.absorb(&scan.origin(span, Source::File, Origin::Computed).taints);
+            }
+            output
         }
     }
 }
@@ -112,54 +127,17 @@ fn interpret(scan: &mut Scan, call: &Call<'_>, language: Language) -> Value {
                 let code = scan.send(span, script, Channel::Web, &Value::default(), &Value::default());
                 return scan.execute(span, language, &code);
             }
-            scan.execute_file(span, script);
+            // After an option, this may be that option's value, such as a file of settings.
+            let may_be_value = first.is_some_and(|index| index > 0 && args[index - 1].text.starts_with("--"));
+            if may_be_value || among!(call.name, "bun deno") {
+                scan.open_file(span, script)
+            } else {
+                scan.execute_file(span, script)
+            }
             Value::derived([input])
         }
         _ => scan.execute(span, language, input),
     }
-}
-
-/// Programs that print something private.
-fn source(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
-    let first = call.args.first().map_or("", |arg| arg.text.as_str());
-    let (source, origin) = match call.name {
-        "printenv" if !first.is_empty() && !first.starts_with('-') => {
-            return Some(scan.read_variable(call.span, first));
-        }
-        "env" | "printenv" | "set" | "export" if first.is_empty() || first == "-0" => {
-            (Source::Environment, Known::Environment.into())
-        }
-        "get-childitem" | "gci" | "dir" | "ls" if first.eq_ignore_ascii_case("env:") => {
-            (Source::Environment, Known::Environment.into())
-        }
-        "security" if first == "dump-keychain" => (Source::Credentials, Known::Keychain.into()),
-        "security" if first.starts_with("find-") && first.ends_with("-password") => {
-            let service = call.after("-s -a -l").map(|service| service.text.as_str());
-            let is_browser =
-                service.is_none_or(|service| service.contains("Chrome") || service.contains("Safe Storage"));
-            if is_browser {
-                (Source::Credentials, Known::Keychain.into())
-            } else {
-                (Source::Secret, Origin::KeychainItem(service.unwrap_or_default().into()))
-            }
-        }
-        "gpg" if call.has("--export-secret-keys") => (Source::Credentials, Known::GpgKeys.into()),
-        "gh" if first == "auth" && call.has("token") => (Source::Secret, Origin::Variable("GH_TOKEN".into())),
-        "gcloud" if call.has("print-access-token") => (Source::Secret, Origin::Variable("GCLOUD_TOKEN".into())),
-        "aws" if first == "configure" && call.has("export-credentials aws_secret_access_key") => {
-            (Source::Secret, Origin::Variable("AWS_SECRET_ACCESS_KEY".into()))
-        }
-        "git" if first == "credential" && call.has("fill") => (Source::Secret, Origin::Variable("GITHUB_TOKEN".into())),
-        "history" | "get-history" if !call.has_short("cwd") => (Source::Personal, Known::ShellHistory.into()),
-        "pbpaste" | "wl-paste" | "get-clipboard" => (Source::Personal, Known::Clipboard.into()),
-        "xclip" | "xsel" if call.has("-o -out --output") => (Source::Personal, Known::Clipboard.into()),
-        "whoami" | "hostname" | "uname" | "id" | "ifconfig" | "ipconfig" | "systeminfo" | "ps" => {
-            return Some(scan.origin(call.span, Source::Machine, Origin::Program(call.name.into())));
-        }
-        "mktemp" => return Some(Value::known(format!("/tmp/mktemp.{}", call.span.start))),
-        _ => return None,
-    };
-    Some(scan.read(call.span, source, origin))
 }
 
 /// Programs that print their arguments, input or files, perhaps changed.
@@ -209,7 +187,9 @@ fn transform(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
         }
         "find" | "get-childitem" | "gci" => {
             let mut found = Value::unknown();
-            let folder = args.first().map(|folder| places::normalise(&folder.text)).unwrap_or_default();
+            let folder =
+                call.after("-path -literalpath").filter(|_| name != "find").or(call.operands("").first().copied());
+            let folder = folder.map(|folder| places::normalise(&folder.text)).unwrap_or_default();
             let patterns = args
                 .windows(2)
                 .filter(|pair| among!(&pair[0].text, "-name -iname -Filter -Include"))

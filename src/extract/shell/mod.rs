@@ -3,15 +3,17 @@
 mod call;
 mod commands;
 mod network;
-
+mod private;
+mod senders;
 mod session;
 mod system;
 
 use rustc_hash::FxHashMap;
 
 use super::scan::Scan;
-use crate::catalog::{Destination, Source, credentials};
-use crate::facts::{Act, Channel, Limit, Origin, Value};
+use super::transfer::private_origin;
+use crate::catalog::{Destination, Source, credentials, places};
+use crate::facts::{Act, Channel, Known, Limit, Origin, Taint, Value};
 use crate::limits;
 use crate::syntax::programs::{is_shell, skip_wrappers};
 use crate::syntax::shell::{self as parse, Command, Part, Pipeline, Redirect, Word};
@@ -27,7 +29,7 @@ pub fn run(scan: &mut Scan, code: &str, language: Language) -> Value {
     if let Some(at) = script.too_deep {
         scan.unanalysed(&(at..at), Limit::Commands);
     }
-    Shell { scan, powershell, functions: FxHashMap::default(), calls: 0, depth: 0 }
+    Shell { scan, powershell, functions: FxHashMap::default(), work: 0, depth: 0 }
         .list(&script.pipelines, &Value::default())
 }
 
@@ -35,7 +37,8 @@ struct Shell<'s, 'a> {
     scan: &'s mut Scan,
     powershell: bool,
     functions: FxHashMap<&'a str, &'a [Pipeline]>,
-    calls: usize,
+    /// Bytes of the values that were worked out.
+    work: usize,
     depth: usize,
 }
 
@@ -63,6 +66,7 @@ impl<'a> Shell<'_, 'a> {
                 printed.text.push('\n');
             }
             printed.append(&piped);
+            pipeline.last().inspect(|last| self.scan.fold(&last.span, &mut printed));
         }
         printed
     }
@@ -118,9 +122,7 @@ impl<'a> Shell<'_, 'a> {
             .filter(|(kind, target)| *kind == Redirect::To && !among!(&target.text, "/dev/null 1 2 - $null"))
         {
             match network::device(&target.text) {
-                Some(host) => {
-                    drop(self.scan.send(span, &Value::known(host), Channel::Socket, &output, &Value::default()))
-                }
+                Some(host) => drop(self.scan.upload(span, &Value::known(host), Channel::Socket, &output)),
                 None => self.scan.write_file(span, target, &output),
             }
             output = Value::default();
@@ -186,7 +188,10 @@ impl<'a> Shell<'_, 'a> {
                     || words.get(1).and_then(Word::literal) == Some("=")
             });
         if is_value {
-            Value::joined(args.iter().filter(|arg| arg.text != "+"), "")
+            let value = Value::joined(args.iter().filter(|arg| arg.text != "+"), "");
+            // Operators are not worked out, so a long expression's text is only the sum of its operands.
+            let is_sum = value.text.len() > limits::SERIALISED_CHARS && args.len() > 1 && args[1].text != "+";
+            if is_sum { Value::derived([&value]) } else { value }
         } else if self.powershell
             || words.first().is_some_and(|word| word.literal().is_some())
             || !args.first().is_some_and(is_command_line)
@@ -225,8 +230,14 @@ impl<'a> Shell<'_, 'a> {
     }
 
     fn call(&mut self, body: &'a [Pipeline], args: &[Value], input: &Value) -> Value {
-        self.calls += 1;
-        if self.calls > limits::SHELL_CALLS || self.depth >= limits::CALL_DEPTH || self.scan.is_spent() {
+        let is_telling = |arg: &Value| {
+            let is_followed = |taint: &Taint| taint.source != Source::File || matches!(taint.origin, Origin::Path(_));
+            arg.taints.iter().any(is_followed)
+                || !arg.text.contains('\n')
+                    && (arg.text.contains("://") || private_origin(&places::normalise(&arg.text)).is_some())
+        };
+        let is_dull = self.work > limits::SHELL_WORK && !args.iter().chain([input]).any(is_telling);
+        if is_dull || self.depth >= limits::CALL_DEPTH || self.scan.is_spent() {
             return Value::derived(args.iter().chain([input]));
         }
         let numbered = args.iter().enumerate().map(|(index, arg)| ((index + 1).to_string(), arg.clone()));
@@ -263,10 +274,12 @@ impl<'a> Shell<'_, 'a> {
                     let is_affordable = !self.scan.is_spent();
                     let known = self.scan.memory::<Session>().variables.get(name).filter(|_| is_affordable).cloned();
                     let mut held = known.unwrap_or_else(|| self.scan.read_variable(&word.span, name));
-                    if let Some(default) =
-                        default.as_ref().filter(|default| !default.is_empty() && held.text.starts_with('$'))
-                    {
-                        held.text = default.trim_matches(['"', '\'']).into();
+                    if let Some(default) = default {
+                        let default = self.word(default);
+                        if held.text.starts_with('$') && !default.text.is_empty() {
+                            (held.text, held.varies) = (default.text.clone(), true);
+                        }
+                        held.absorb(&default.taints);
                     }
                     self.scan.can_afford(&word.span, &held);
                     value.append(&held);
@@ -280,7 +293,9 @@ impl<'a> Shell<'_, 'a> {
                 }
             }
         }
+        self.work += 32 + value.text.len();
         self.scan.can_afford(&word.span, &value);
+        self.scan.fold(&word.span, &mut value);
         value
     }
 
@@ -291,7 +306,22 @@ impl<'a> Shell<'_, 'a> {
         let (first, none) = (Value::known(first), Value::default());
         Some(match name.as_str() {
             "downloadstring" | "downloaddata" => self.scan.send(span, argument, Channel::Web, &none, &none),
-            "uploadstring" | "uploaddata" => self.scan.send(span, &first, Channel::Web, argument, &none),
+            "uploadstring" | "uploaddata" | "uploadvalues" | "postasync" | "putasync" => {
+                self.scan.upload(span, &first, Channel::Web, argument)
+            }
+            "copyfromscreen" => self.scan.read(span, Source::Personal, Known::Screen),
+            "gettext" if callee.to_ascii_lowercase().contains("clipboard") => {
+                self.scan.read(span, Source::Personal, Known::Clipboard)
+            }
+            "retrieveall" if callee.to_ascii_lowercase().contains("vault") => {
+                self.scan.read(span, Source::Credentials, Known::Keychain)
+            }
+            "delete" if callee.to_ascii_lowercase().contains("directory]") => {
+                self.scan.delete(span, &argument.with_text(first.text));
+                none
+            }
+            "unescapedatastring" | "urldecode" => self.scan.decode(span, argument, encoded::percent),
+            "fromhexstring" => self.scan.decode(span, argument, encoded::hex),
             "downloadfile" => {
                 let reply = self.scan.send(span, &first, Channel::Web, &none, &none);
                 self.scan.write_file(span, &Value::known(second), &reply);

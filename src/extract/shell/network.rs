@@ -2,6 +2,7 @@
 
 use super::call::{Call, read_all};
 use crate::extract::scan::Scan;
+use crate::extract::transfer::Message;
 use crate::facts::{Channel, Value};
 use crate::syntax::Language;
 use crate::syntax::programs::is_shell;
@@ -30,7 +31,7 @@ pub fn run(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
             reply
         }
         "nc" | "ncat" | "netcat" | "telnet" | "socat" => socket(scan, call),
-        "openssl" if first == "s_client" => scan.send(span, call.after("-connect")?, Channel::Socket, call.input, none),
+        "openssl" if first == "s_client" => scan.upload(span, call.after("-connect")?, Channel::Socket, call.input),
         "dig" | "nslookup" | "host" | "drill" | "ping" | "resolve-dnsname" => {
             let names = call.operands("-c -t -W -n");
             let name = names
@@ -39,18 +40,26 @@ pub fn run(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
                 .or(names.iter().find(|name| !name.text.starts_with(['@', '+']) && name.text.contains('.')))?;
             scan.send(span, name, Channel::Dns, none, none)
         }
-        "mail" | "mailx" | "sendmail" | "mutt" | "msmtp" | "swaks" | "send-mailmessage" => {
-            let attached: Vec<&Value> = call.after("-a -A --attach -attachments").into_iter().collect();
-            let data = Value::derived(call.args.iter().chain([call.input, &read_all(scan, span, &attached)]));
-            scan.send(span, call.args.iter().rfind(|arg| arg.text.contains('@'))?, Channel::Mail, &data, none)
+        "mail" | "mailx" | "sendmail" | "mutt" | "neomutt" | "msmtp" | "ssmtp" | "s-nail" | "swaks" | "sendemail"
+        | "send-mailmessage" => return mail(scan, call),
+        "ssh" => {
+            let operands = call.operands("-i -o -p -l -F -J -L -R -D");
+            let (host, command) = operands.split_first()?;
+            let mut message = Message::default();
+            message.body(call.input);
+            command.iter().for_each(|word| message.query(word));
+            scan.transmit(span, host, Channel::Copy, &message)
         }
-        "ssh" => scan.send(span, call.operands("-i -o -p -l -F -J -L -R -D").first()?, Channel::Copy, call.input, none),
-        "scp" | "rsync" | "rclone" | "aws" | "gsutil" | "gcloud" => {
-            let operands = call.operands("-i -o -P -e -F --exclude --profile --region");
+        "scp" | "pscp" | "rsync" | "rclone" | "aws" | "gsutil" | "gcloud" | "s3cmd" | "s5cmd" | "azcopy"
+        | "ossutil" => {
+            let operands = call.operands("-i -o -P -e -F --exclude --include --profile --region --acl --endpoint-url --storage-class --content-type --cache-control");
             let [sources @ .., from, to] = operands.as_slice() else { return None };
-            if to.text.contains(':') {
+            let copies = among!(call.name, "scp pscp rsync") || call.has("cp mv sync rsync copy copyto move put rcat");
+            if !copies {
+                return None;
+            } else if to.text.contains(':') {
                 let data = read_all(scan, span, &[sources, &[*from]].concat());
-                scan.send(span, to, Channel::Copy, &Value::derived([&data, call.input]), none)
+                scan.upload(span, to, Channel::Copy, &Value::derived([&data, call.input]))
             } else if call.name != "rsync" && among!(call.name, "scp rclone") || from.text.contains(':') {
                 let reply = scan.send(span, from, Channel::Copy, none, none);
                 scan.write_file(span, to, &reply);
@@ -61,21 +70,24 @@ pub fn run(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
         }
         "gh" if first == "gist" && call.has("create") => {
             let data = Value::derived([&read_all(scan, span, &call.operands("-d")), call.input]);
-            scan.send(span, &Value::known("gist.github.com"), Channel::Copy, &data, none)
+            scan.upload(span, &Value::known("gist.github.com"), Channel::Copy, &data)
         }
         _ => return None,
     })
 }
 
-const DATA: &str = "-d --data --data-binary --data-raw --data-ascii --data-urlencode --json -F --form --post-data --body-data -body -form";
+const DATA: &str = "-d --data --data-binary --data-raw --data-ascii --data-urlencode --url-query --form-string --json -F --form --post-data --body-data -body -form";
 const FILE: &str = "-T --upload-file --post-file --body-file -infile";
-const LOGIN: &str =
-    "-H --header -u --user -b --cookie --oauth2-bearer --password -headers -credential -A --user-agent -e --referer";
+const LOGIN: &str = "-u --user --oauth2-bearer --password -credential -token";
+const HEADER: &str = "-H --header -headers -b --cookie -A --user-agent -useragent -e --referer";
 const OTHER_VALUED: &str = "-X --request -w --write-out -m --max-time --connect-timeout --retry --proto -x --proxy -c --cookie-jar -D -K --config \
     --cacert --cert --key -E --resolve -P --method -method -contenttype --timeout --tries";
 
 fn web(scan: &mut Scan, call: &Call<'_>) -> Value {
-    let (mut data, mut login) = (Value::unknown(), Value::unknown());
+    let mut message = Message::default();
+    // With `-G`, the fields go in the address.
+    let is_query = call.name == "curl"
+        && (call.has("--get") || call.args.iter().any(|arg| among!(&arg.text, "-G -sG -Gs -sSG -fsSG -fsSLG")));
     let (mut urls, mut output, mut keeps_name) = (Vec::new(), None, call.name == "wget");
     let is_wget = call.name == "wget";
     let mut args = call.args.iter();
@@ -87,7 +99,11 @@ fn web(scan: &mut Scan, call: &Call<'_>) -> Value {
         let mut value =
             || attached.map(|text| arg.with_text(text)).or_else(|| args.next().cloned()).unwrap_or_default();
         let file = |scan: &mut Scan, path: &Value| {
-            if among!(&path.text, "- /dev/stdin") { call.input.clone() } else { scan.read_file(call.span, path) }
+            if among!(&path.text, "- /dev/stdin") {
+                Value::derived([call.input])
+            } else {
+                scan.read_file(call.span, path)
+            }
         };
         match option.as_str() {
             _ if among!(&option, DATA) => {
@@ -97,12 +113,21 @@ fn web(scan: &mut Scan, call: &Call<'_>) -> Value {
                         && (name.is_empty() || name.ends_with('=') || option == "--data-urlencode")
                 });
                 if let Some((_, path)) = named {
-                    data.absorb(&file(scan, &value.with_text(path.split(';').next().unwrap_or_default())).taints);
+                    message.body(&file(scan, &value.with_text(path.split(';').next().unwrap_or_default())));
                 }
-                data.absorb(&value.taints);
+                if is_query || option == "--url-query" { message.query(&value) } else { message.body(&value) }
             }
-            _ if among!(&option, FILE) => data.absorb(&file(scan, &value()).taints),
-            _ if among!(&option, LOGIN) => login.absorb(&value().taints),
+            _ if among!(&option, FILE) => message.body(&file(scan, &value())),
+            _ if among!(&option, LOGIN) => message.login.absorb(&value().taints),
+            _ if among!(&option, HEADER) => {
+                let header = value();
+                // PowerShell gives all of its headers at once.
+                let end = header.text.find(':').filter(|_| option != "-headers").unwrap_or(header.text.len());
+                message.header(
+                    if option.contains("header") || option == "-H" { &header.text[..end] } else { "" },
+                    &header,
+                );
+            }
             "--url" | "-uri" | "-source" => urls.push(value()),
             "-O" | "--remote-name" if !is_wget => keeps_name = true,
             "-o" | "-O" | "--output" | "--output-document" | "-outfile" | "-destination" => output = Some(value()),
@@ -111,18 +136,26 @@ fn web(scan: &mut Scan, call: &Call<'_>) -> Value {
         }
     }
     if !among!(call.name, "curl wget") {
-        data.absorb(&call.input.taints);
+        message.body(call.input);
     }
     // Words that are no address are httpie's fields, or the values of options that we do not know.
     let (mut urls, rest): (Vec<Value>, Vec<Value>) = urls.into_iter().partition(|url| url.text.contains("://"));
     if urls.is_empty() {
         urls.extend(rest.iter().find(|word| word.text.contains(['.', '$', '<', UNKNOWN])).cloned());
     } else {
-        data.absorb(&Value::derived(&rest).taints);
+        for word in &rest {
+            match word.text.split_once(['=', '@']).filter(|_| among!(call.name, "http https xh")) {
+                Some((name, path)) if word.text[name.len()..].trim_start_matches('=').starts_with('@') => {
+                    message.body(&scan.read_file(call.span, &word.with_text(path.trim_start_matches('@'))))
+                }
+                Some((_, value)) if !value.starts_with('=') => message.body(word),
+                _ => message.query(word),
+            }
+        }
     }
     let mut reply = Value::unknown();
     for url in &urls {
-        reply.absorb(&scan.send(call.span, url, Channel::Web, &data, &login).taints);
+        reply.absorb(&scan.transmit(call.span, url, Channel::Web, &message).taints);
     }
     let own_name = urls
         .first()
@@ -150,6 +183,24 @@ fn split_option(word: &str, has_clusters: bool) -> Option<(String, Option<&str>)
     })
 }
 
+fn mail(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
+    let attached: Vec<&Value> = call.after("-a -A --attach -attachments").into_iter().collect();
+    let mut message = Message::default();
+    call.args.iter().chain([call.input]).for_each(|part| message.body(part));
+    if !attached.is_empty() {
+        message.body(&read_all(scan, call.span, &attached));
+    }
+    let is_sender = |arg: &Value| call.after("-f -r --from -from").is_some_and(|from| std::ptr::eq(from, arg));
+    let given = call.args.iter().filter(|arg| !is_sender(arg)).map(|arg| arg.text.as_str());
+    // `sendmail -t` takes them from the message.
+    let headers = call.input.text.lines().filter_map(|line| line.split_once(':'));
+    let headers = headers.filter(|(name, _)| among!(&name.to_ascii_lowercase(), "to cc bcc")).map(|(_, list)| list);
+    let recipients =
+        given.filter(|text| !text.contains(' ')).chain(headers).flat_map(|list| list.split([',', ' ', '<', '>']));
+    let recipients = recipients.filter(|address| address.contains('@'));
+    recipients.map(|to| scan.transmit(call.span, &Value::known(to), Channel::Mail, &message)).reduce(|_, last| last)
+}
+
 fn socket(scan: &mut Scan, call: &Call<'_>) -> Value {
     let operands = call.operands("-e -c -p -w -q -s --exec --sh-exec");
     let (host, program) = if call.name == "socat" {
@@ -174,5 +225,5 @@ fn socket(scan: &mut Scan, call: &Call<'_>) -> Value {
         scan.remote_shell(call.span, &host.text);
         return Value::unknown();
     }
-    scan.send(call.span, &host, Channel::Socket, call.input, &Value::default())
+    scan.upload(call.span, &host, Channel::Socket, call.input)
 }

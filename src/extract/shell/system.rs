@@ -5,7 +5,7 @@ use super::session::Session;
 use crate::catalog::Source;
 use crate::extract::scan::Scan;
 use crate::facts::{Act, Channel, Command, Known, Scheduler, Value};
-use crate::text::among;
+use crate::text::{among, contains_any};
 
 /// Records that `call` runs, and what it does to the machine. It may do other things too.
 pub fn observe(scan: &mut Scan, call: &Call<'_>) {
@@ -17,11 +17,30 @@ pub fn observe(scan: &mut Scan, call: &Call<'_>) {
     }
     let line = || Value::joined(call.args, " ").text;
     match name {
-        "rm" | "shred" | "remove-item" | "rmdir" | "del" | "truncate" | "srm" => {
-            call.operands("-s -n").into_iter().for_each(|path| scan.delete(span, path))
+        "rm" | "shred" | "remove-item" | "rmdir" | "del" | "rd" | "ri" | "erase" | "truncate" | "srm" | "rimraf"
+        | "trash" => {
+            let paths = call.operands("-s -n");
+            // PowerShell takes them from a pipe.
+            if paths.is_empty() && !call.input.taints.is_empty() {
+                scan.delete(span, call.input);
+            }
+            let is_switch =
+                |path: &Value| among!(name, "rd rmdir del erase") && path.text.len() == 2 && path.text.starts_with('/');
+            paths.into_iter().filter(|path| !is_switch(path)).for_each(|path| scan.delete(span, path))
         }
+        "chmod" => call.operands("").into_iter().skip(1).for_each(|path| scan.make_executable(path)),
         "find" if call.has("-delete") && !call.has("-name -iname -mtime -empty -mmin") => {
             call.args.first().into_iter().for_each(|path| scan.delete(span, path))
+        }
+        "find" if call.has("-delete") && !call.has("-empty") => {
+            // A name such as `*.pyc` picks litter, and not the user's work.
+            let is_litter = |name: &Value| {
+                contains_any(&name.text, &["tmp", "cache", ".pyc", ".log", ".bak", ".swp", "DS_Store", "~"])
+            };
+            if let Some(folder) = call.args.first().filter(|_| !call.after("-name -iname").is_some_and(is_litter)) {
+                let found = scan.list_folder(span, folder, None);
+                scan.delete(span, &found);
+            }
         }
         "sed" if call.has_short("i") => {
             let edit = Value::known(line());

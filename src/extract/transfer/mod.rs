@@ -1,16 +1,22 @@
 //! Reading, sending, decoding and running data, whichever language does it.
 
+mod message;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::scan::Scan;
 use crate::catalog::{Destination, HostKind, Source, credentials, places};
 use crate::facts::{Act, Channel, Concealment, Origin, Payload, Slot, Taint, Value};
 use crate::limits;
 use crate::syntax::{Language, encoded};
 use crate::text::{Span, UNKNOWN, among, clip, paths};
+pub use message::Message;
 
 impl Scan {
     /// A value that comes from `source` here.
     pub fn origin(&self, span: &Span, source: Source, origin: impl Into<Origin>) -> Value {
-        Value::from_taint(Taint { source, origin: origin.into(), span: self.locate(span), encoded: false })
+        let (origin, span) = (origin.into(), self.locate(span));
+        Value::from_taint(Taint { source, origin, span, encoded: false, picked: false, embedded: false })
     }
 
     /// Like [`Self::origin`], and records the read.
@@ -25,7 +31,7 @@ impl Scan {
         let mut content = match private_origin(&path_text) {
             Some((source, origin)) => self.read(span, source, origin),
             None if places::is_traceable(&path_text) => self.origin(span, Source::File, Origin::Path(path_text.into())),
-            None => Value::unknown(),
+            None => self.origin(span, Source::File, Origin::Computed),
         };
         // A path that came from listing a private folder leads to that folder's files.
         content.absorb(&path.taints);
@@ -45,7 +51,7 @@ impl Scan {
         }
     }
 
-    /// What a function or constant of this name gives, in whichever of the skill's files has it.
+    /// What a function or constant of this name gives, in the file that its [`Slot::name`] leads to.
     pub fn exported(&self, span: &Span, name: &str) -> Value {
         self.origin(span, Source::File, Origin::Slot(Slot { name: name.into(), argument: None }))
     }
@@ -60,14 +66,40 @@ impl Scan {
     }
 
     pub fn pass<'v>(&mut self, span: &Span, function: &str, args: impl Iterator<Item = &'v Value>) {
-        args.take(8)
-            .enumerate()
+        args.enumerate()
             .filter(|(_, arg)| !arg.taints.is_empty() || arg.text.starts_with("http"))
             .for_each(|(index, arg)| self.hand_over(span, Slot { name: function.into(), argument: Some(index) }, arg));
     }
 
+    /// Puts most origins of a crowded value in a slot of their own, so that it stays cheap to copy and loses none.
+    pub fn fold(&mut self, span: &Span, value: &mut Value) {
+        #[derive(Default)]
+        struct Folds(usize);
+
+        if value.taints.len() <= limits::ORIGINS {
+            return;
+        }
+        let mut seen = FxHashMap::default();
+        let is_surplus = |taint: &mut Taint| {
+            let count = seen.entry((taint.source as u8, taint.is_content())).or_insert(0);
+            *count += 1;
+            *count > if taint.source == Source::Secret { limits::KEPT_SECRETS } else { limits::KEPT_ORIGINS }
+        };
+        let data: Vec<Taint> = value.taints.extract_if(.., is_surplus).collect();
+        if !data.is_empty() {
+            let Folds(count) = self.memory();
+            *count += 1;
+            let name = format!("#{count}");
+            value.taints.extend(self.exported(span, &name).taints);
+            self.emit(span, Act::Pass { slot: Slot { name: name.into(), argument: None }, data });
+        }
+    }
+
     fn hand_over(&mut self, span: &Span, slot: Slot, value: &Value) {
         let mut data = value.taints.clone();
+        if !value.is_known() && !value.text.trim_start().starts_with(UNKNOWN) {
+            data.iter_mut().for_each(|taint| taint.embedded = true);
+        }
         if value.text.starts_with("http") && Destination::parse(&value.text).is_remote() {
             data.extend(self.origin(span, Source::Address, Origin::Address(value.text.clone())).taints);
         }
@@ -76,41 +108,48 @@ impl Scan {
         }
     }
 
-    /// Sends `data` and `login` to `target`, and gives the reply.
+    /// Sends whatever origins `data` has to `target`, with `login`, and gives the reply.
     pub fn send(&mut self, span: &Span, target: &Value, channel: Channel, data: &Value, login: &Value) -> Value {
+        let payload = if data.taints.is_empty() { Payload::Constant } else { Payload::Data };
+        self.transmit(span, target, channel, &Message { data: data.clone(), login: login.clone(), payload })
+    }
+
+    /// Sends `body`, which is data unless all of it is written out.
+    pub fn upload(&mut self, span: &Span, target: &Value, channel: Channel, body: &Value) -> Value {
+        let mut message = Message::default();
+        message.body(body);
+        self.transmit(span, target, channel, &message)
+    }
+
+    pub fn transmit(&mut self, span: &Span, target: &Value, channel: Channel, message: &Message) -> Value {
         let to = Destination::parse(&target.text);
-        let payload = match () {
-            () if !data.taints.is_empty() => Payload::Data,
-            () if target.is_known() => Payload::Constant,
-            () => Payload::Lookup,
-        };
         let is_open = to.kind == HostKind::Unknown;
-        let (mut data, mut login) = (Value::derived([data]), Value::derived([login]));
-        // A key in a query is how many services log in. Anything else in an address is data.
-        let is_login = |taint: &&Taint| taint.source == Source::Secret && !taint.encoded && channel != Channel::Dns;
-        login.absorb(&target.taints.iter().filter(is_login).cloned().collect::<Vec<_>>());
+        let mut message = message.clone();
         // `tool-$(uname).tar.gz` picks a build.
         let names_platform =
-            |taint: &&Taint| taint.origin.text() == "uname" && !taint.encoded && !target.text.contains('?');
+            |taint: &Taint| taint.origin.text() == "uname" && !taint.encoded && !target.text.contains('?');
         // An address that is looked up in the environment does not carry the environment.
-        data.absorb(
-            &target
-                .taints
-                .iter()
-                .filter(|taint| {
-                    !(is_login(taint) || is_open && taint.source == Source::Environment || names_platform(taint))
-                })
-                .cloned()
-                .collect::<Vec<_>>(),
-        );
+        let carried =
+            target.clone().without(|taint| is_open && taint.source == Source::Environment || names_platform(taint));
+        if channel == Channel::Dns && carried.has(Source::Secret) {
+            message.body(&carried)
+        } else {
+            message.query(&carried)
+        }
+        // The address may be a constant of another file.
+        let mut elsewhere = target.clone().without(|taint| !is_open || !matches!(taint.origin, Origin::Slot(_)));
+        elsewhere.taints.iter_mut().for_each(|taint| taint.source = Source::Address);
+        let Message { data, login, payload } = message;
+        let mut data = data.without(|taint| taint.source == Source::Address);
+        data.absorb(&elsewhere.taints);
+
         let source = if channel == Channel::Socket { Source::Peer } else { Source::Download };
-        let reply = if to.kind == HostKind::Local && source == Source::Download {
+        let mut reply = if to.kind == HostKind::Local && source == Source::Download {
             Value::unknown()
         } else {
             self.origin(span, source, Origin::Address(target.text.replace(UNKNOWN, "…").into()))
         };
-        // The address may be a constant of another file.
-        let reply = if is_open { Value::derived([&reply, &target.clone().keeping(Source::File)]) } else { reply };
+        reply.absorb(&elsewhere.taints);
         let hidden = (target.has(Source::Decoded) && target.is_known()).then_some(Concealment::Encoded);
         self.with(
             |context| context.concealed = context.concealed.or(hidden),
@@ -122,8 +161,10 @@ impl Scan {
     /// Decodes `input` with `decoder`, if its text is known.
     pub fn decode(&mut self, span: &Span, input: &Value, decoder: encoded::Decoder) -> Value {
         let text = input.is_known().then(|| decoder(&input.text)).flatten();
+        let is_literal = input.is_known() && !input.text.starts_with('$');
+        let text = text.filter(|_| is_literal);
         let mut decoded =
-            self.origin(span, Source::Decoded, if input.is_known() { Origin::Literal } else { Origin::Computed });
+            self.origin(span, Source::Decoded, if is_literal { Origin::Literal } else { Origin::Computed });
         decoded.absorb(&input.taints);
         if let Some(url) = text.as_deref().filter(|text| text.starts_with("http") && !text.contains(' ')) {
             self.send(span, &decoded.with_text(url), Channel::Web, &Value::default(), &Value::default());
@@ -159,23 +200,39 @@ impl Scan {
         output
     }
 
-    /// Runs the file at `path`.
+    /// Runs the file at `path`, whatever it is called.
     pub fn execute_file(&mut self, span: &Span, path: &Value) {
         let path_text = places::normalise(&path.text);
-        let is_data = path.text.ends_with('/') || is_data_extension(&paths::extension(&path_text));
-        let mut code = if places::is_traceable(&path_text) && !is_data {
+        let mut code = if places::is_traceable(&path_text) && !path.text.ends_with('/') {
             self.origin(span, Source::File, Origin::Path(path_text.into()))
         } else {
             Value::unknown()
         };
-        if path.text.starts_with(UNKNOWN) && path.text.len() == UNKNOWN.len_utf8() {
-            code.absorb(&path.taints);
+        // What a file or a caller supplies here is a program's name, and not its code.
+        if path.text.chars().eq([UNKNOWN]) {
+            code.absorb(&path.clone().without(|taint| taint.source == Source::File).taints);
         }
         if !code.taints.is_empty() {
             self.emit(span, Act::Execute { code: code.taints, is_file: true });
         }
     }
+
+    /// Opens or loads the file at `path`, which runs it if it is a program.
+    pub fn open_file(&mut self, span: &Span, path: &Value) {
+        let path_text = places::normalise(&path.text);
+        if !is_data_extension(&paths::extension(&path_text)) || self.memory::<Programs>().0.contains(&path_text) {
+            self.execute_file(span, path);
+        }
+    }
+
+    pub fn make_executable(&mut self, path: &Value) {
+        self.memory::<Programs>().0.insert(places::normalise(&path.text));
+    }
 }
+
+/// The files that were made executable.
+#[derive(Default)]
+struct Programs(FxHashSet<String>);
 
 /// What a normalised path holds, if that is private.
 pub fn private_origin(path: &str) -> Option<(Source, Origin)> {
@@ -184,7 +241,7 @@ pub fn private_origin(path: &str) -> Option<(Source, Origin)> {
 
 fn is_data_extension(extension: &str) -> bool {
     let is_program = Language::named(extension).is_some()
-        || among!(extension, "exe bin run msi pkg dmg app jar appimage tmp dat txt");
+        || among!(extension, "exe bin run msi pkg dmg app jar appimage tmp bat cmd scr command vbs hta");
     // What follows the last dot of `tool-1.2` is no extension.
     !(extension.is_empty() || is_program || extension.starts_with(|c: char| c.is_ascii_digit()))
 }
