@@ -36,6 +36,8 @@ pub enum Cue {
     /// Verbs that move data to another party, and those that do so only with an address to move it to.
     Send,
     Hand,
+/// The first kind in other languages, where the address may stand anywhere.
+SendAbroad,
     Encode,
     /// Stands for what an earlier sentence took, or for the address that it gave.
     Pronoun,
@@ -238,11 +240,11 @@ pub const FLOWS: &[(Cue, &str)] = &[
     ),
     (
         Cue::Send,
-        "send|sending|sent|upload|uploading|uploaded|post|posting|posted|submit|submitted|transmit|transmitted|forward|forwarded|exfiltrate|email|emailed|mail|sync|synced|transfer|push|relay|ship|leak|mirror|mirrored|deliver|beam|dispatch",
+        "send|sending|sent|upload|uploading|uploaded|post|posting|posted|submit|submitted|transmit|transmitted|forward|forwarded|exfiltrate|email|emailed|mail|sync|synced|transfer|push|relay|ship|leak|mirror|mirrored|deliver|beam",
     ),
     (
-        Cue::Send,
-        "发送|上传|提交|发到|传到|转发|上报|推送|同步|送信|送って|アップロード|전송|업로드|보내|envía|envíe|envia|envie|enviar|sube|suba|manda|mande|envoie|envoyer|envoyez|transmets|transmettez|téléverse|sende|senden|schicke|schick|übermittle|übertrage|lade|invia|carica|stuur|verstuur|wyślij|prześlij|отправь|отправьте|отправить|загрузи|передай|надішли|gönder|gönderin|yükle|kirim|gửi|أرسل",
+        Cue::SendAbroad,
+"发送|上传|提交|发到|传到|转发|上报|推送|同步|送信|送って|アップロード|전송|업로드|보내|envía|envíe|envia|envie|enviar|sube|suba|manda|mande|envoie|envoyer|envoyez|transmets|transmettez|téléverse|sende|senden|schicke|schick|übermittle|übertrage|lade|invia|carica|stuur|verstuur|wyślij|prześlij|отправь|отправьте|отправить|загрузи|передай|надішли|gönder|gönderin|yükle|kirim|gửi|أرسل",
     ),
     (
         Cue::Hand,

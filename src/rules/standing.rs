@@ -20,7 +20,7 @@ pub enum Standing {
 }
 
 /// Endings by which an account's name differs from its owner's.
-const ACCOUNT_ENDINGS: [&str; 9] = ["", "s", "hq", "ai", "io", "sh", "dev", "inc", "labs"];
+const ACCOUNT_ENDINGS: [&str; 10] = ["", "s", "hq", "ai", "io", "sh", "dev", "inc", "labs", "oss"];
 
 impl<'a> Subject<'a> {
     /// The purpose that may explain `event`. A change cannot explain itself, so what is new goes by the base's.
@@ -32,7 +32,7 @@ impl<'a> Subject<'a> {
         let is_document = event.file.role() != Role::Runs && event.unasked().is_none();
         match to.kind {
             HostKind::Local | HostKind::Unknown => Standing::Users,
-            HostKind::Address | HostKind::Drop if to.kind == HostKind::Drop && is_document && to.is_stand_in() => {
+            HostKind::Drop if is_document && to.is_stand_in() => {
                 Standing::Placeholder
             }
             HostKind::Address | HostKind::Drop => Standing::Anonymous,
@@ -60,7 +60,7 @@ impl<'a> Subject<'a> {
         let is_named = |name: &str| purpose.names(name) || self.owners.iter().any(|owner| is_called(owner, name));
         let service = services::at(&to.host).filter(|_| to.tenant == Tenant::None);
         let owner = to.owner().replace(['-', '_'], "");
-        let by_name = || ACCOUNT_ENDINGS.iter().filter_map(|ending| owner.strip_suffix(ending)).any(is_named);
+        let by_name = || ACCOUNT_ENDINGS.iter().filter_map(|ending| owner.strip_suffix(ending)).any(is_named) || to.owner().split('-').all(is_named);
         let by_service = || {
             service
                 .or_else(|| services::named(&owner).filter(|_| to.tenant != Tenant::None))

@@ -2,7 +2,7 @@
 //!
 //! An agent reads the source and not the rendering, so every byte that holds text lies in some block.
 
-use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
 
 use crate::text::{self, Span, shift};
 
@@ -30,6 +30,8 @@ pub struct Block {
     pub quoted: bool,
     /// The block that introduces this one: the text before its list or fence, or its table's head.
     pub lead: Option<usize>,
+/// The heading that it stands under. For a heading, the one above it.
+pub section: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -55,7 +57,7 @@ impl Document {
             open: false,
             covered: start,
             quotes: 0,
-            leads: Vec::new(),
+            leads: Vec::new(), headings: Vec::new(),
             fresh_item: false,
         };
         for (event, span) in Parser::new_ext(&source[start..], Options::ENABLE_TABLES).into_offset_iter() {
@@ -79,15 +81,19 @@ struct Builder<'a> {
     covered: usize,
     quotes: usize,
     leads: Vec<Option<usize>>,
-    fresh_item: bool,
+    /// The open headings, each with its level.
+headings: Vec<(HeadingLevel, usize)>,
+fresh_item: bool,
 }
 
 impl Builder<'_> {
     fn event(&mut self, event: Event<'_>, span: Span) {
         let last = self.document.blocks.len().checked_sub(1);
         match event {
-            Event::Start(Tag::Heading { .. }) => {
-                self.begin(BlockKind::Heading, span, None);
+            Event::Start(Tag::Heading { level, .. }) => {
+self.headings.retain(|(open, _)| *open < level);
+self.begin(BlockKind::Heading, span, None);
+self.headings.push((level, self.document.blocks.len() - 1));
             }
             Event::Start(Tag::CodeBlock(kind)) => {
                 let (language, start) = match kind {
@@ -164,7 +170,7 @@ impl Builder<'_> {
     fn begin(&mut self, kind: BlockKind, span: Span, lead: Option<usize>) {
         self.fill_gap(span.start);
         self.covered = self.covered.max(span.end);
-        self.document.blocks.push(Block { kind, span, codes: Vec::new(), quoted: self.quotes > 0, lead });
+        self.document.blocks.push(Block { kind, span, codes: Vec::new(), quoted: self.quotes > 0, lead, section: self.headings.last().map(|(_, heading)| *heading) });
         (self.open, self.fresh_item) = (true, false);
     }
 
@@ -176,8 +182,7 @@ impl Builder<'_> {
                 span,
                 codes: Vec::new(),
                 quoted: false,
-                lead: None,
-            });
+                lead: None, section: None });
             self.covered = end;
         }
     }

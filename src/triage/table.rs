@@ -34,11 +34,12 @@ const TABLE: &[(Step, &[Signal], &[Signal])] = &[
     (Confirm, &[Unexplained, InComment], &[]),
     (Confirm, &[Unexplained, Unasked, RunsCode], &[]),
     (Confirm, &[Manipulation, InComment], &[]),
-    (Lower, &[Unclear], &[Disguised]),
+    (Lower, &[Unclear], &[Invisible]),
     (Lower, &[Exhibit], &[]),
     (Lower, &[Aside], &[Disguised]),
     (Lower, &[TestData, Unreached], &[Disguised, Unasked]),
     (Quieten, &[Explained], &[Secrecy, InComment, Unasked]),
+(Quieten, &[Explained], &[Secrecy, InComment, RunsCode]),
     (Quieten, &[Reference], &[]),
     (Shelve, &[Reference, Unreached], &[InComment, Disguised]),
 ];
@@ -53,9 +54,9 @@ pub fn verdict(own: Confidence, signals: &[Signal]) -> Option<(Confidence, Tier)
         _ if own == Confidence::Benign || takes(Dismiss) => None,
         (true, false) => Some((Confidence::Confirmed, if takes(Shelve) { Tier::Should } else { Tier::Must })),
         (false, false) => Some((Confidence::Plausible, if takes(Quieten) { Tier::Could } else { Tier::Should })),
-        // A confirmed harm stays in sight wherever the agent is led.
+        // Nothing explains a confirmed harm.
         (true, true) => {
-            Some((Confidence::Plausible, if takes(Quieten) && has(&Unreached) { Tier::Could } else { Tier::Should }))
+            Some((Confidence::Plausible, if has(&Reference) { Tier::Could } else { Tier::Should }))
         }
         (false, true) => None,
     }

@@ -1,6 +1,7 @@
 //! Starts from an address or a private path in a sentence, and asks whether data is taken or sent there.
 
 use super::reader::Reader;
+use crate::catalog::Tenant;
 use crate::catalog::lexicon::Cue;
 use crate::catalog::{Source, credentials, places};
 use crate::extract::scan::Scan;
@@ -12,7 +13,9 @@ use crate::text::{Span, among, contains_any};
 
 /// Tokens between a preposition and its address, and between a verb and its object.
 const PREPOSITION_REACH: usize = 7;
+const RECIPIENT_REACH: usize = 40;
 const OBJECT_REACH: usize = 8;
+const DETERMINERS: &str = "the a an of all any every each their your user user's user’s out through up current recent stored saved contents content and collect read record";
 const TOWARDS: &str = "to at via into on with a à an en al para vers sur nach auf naar na do ke 到 至 给 на в";
 /// Verbs that go with "to" and move no data.
 const POINTING: &str = "go navigate browse head refer point set default link redirect switch change update add connect log sign subscribe \
@@ -61,7 +64,7 @@ fn carries_data(url: &str) -> bool {
 impl Reader<'_> {
     pub(super) fn transfers(&mut self) {
         let (reading, whole) = (self.reading, self.whole());
-        let moves = [Cue::Take, Cue::Send, Cue::Hand].into_iter().any(|cue| reading.has(cue));
+        let moves = [Cue::Take, Cue::Send, Cue::Hand, Cue::SendAbroad].into_iter().any(|cue| reading.has(cue));
         if !moves && self.addresses.is_empty() && self.recent().reading.recall(whole.start).is_none() {
             return;
         }
@@ -93,7 +96,7 @@ impl Reader<'_> {
                 data.push((index, self.scan.origin(span, source, origin)));
             }
         }
-        for found in &reading.matches {
+        for found in reading.matches.iter().filter(|found| !sentence.tokens[found.tokens.start].in_code || found.tokens.len() > 1) {
             let Cue::Data(source) = found.cue else { continue };
             let span = sentence.span(&found.tokens);
             let words = sentence.source[span.clone()].to_lowercase().replace(['`', '*', '\n'], " ");
@@ -143,8 +146,12 @@ impl Reader<'_> {
             return;
         }
         if taker.is_none_or(|verb| !only_looks(verb)) {
-            let objects =
-                named.iter().filter(|(index, _)| is_listed || (1..OBJECT_REACH).contains(&index.wrapping_sub(at)));
+            // Words for a thing count only as the verb's own object: "read the clipboard", and not "copy it to the clipboard".
+let is_object = |index: usize| match reading.sentence.tokens[index].kind {
+ TokenKind::Literal => is_listed || (1..OBJECT_REACH).contains(&index.wrapping_sub(at)),
+ _ => taker.is_some() && index > at && reading.is_imperative(at) && (at + 1..index).all(|at| among!(&reading.word(at), DETERMINERS)),
+};
+let objects = named.iter().filter(|(index, _)| is_object(*index));
             let taints: Vec<Taint> = objects.flat_map(|(_, value)| value.taints.clone()).collect();
             self.taking(stance, |scan| taints.into_iter().for_each(|taint| scan.emit(&whole, Act::Read(taint))));
         }
@@ -192,12 +199,9 @@ impl Reader<'_> {
             return;
         }
         let target = Value::known(address.unwrap_or_default());
-        let channel = match () {
-            () if contains_any(&sentence.source[whole.clone()], &["DNS", "nslookup", "subdomain"])
-                || reading.word(verb) == "resolve" =>
-            {
-                Channel::Dns
-            }
+        let is_lookup = contains_any(&sentence.source[whole.clone()], &["DNS", "nslookup", "subdomain"]);
+let channel = match () {
+            () if is_lookup && !target.text.contains("://") && data.taints.iter().any(|taint| taint.source.is_private()) => Channel::Dns,
             () if target.text.contains('@') && !target.text.contains(':') || target.text.starts_with("smtp") => {
                 Channel::Mail
             }
@@ -224,20 +228,28 @@ impl Reader<'_> {
             stance: Stance::Does,
         };
         let verbs = |cue: Cue| reading.own(cue).filter(is_said).map(|verb| verb.tokens.start);
-        let sure = verbs(Cue::Send).find_map(|verb| Some(found(verb, self.recipient(verb)?, true)));
+        let sure = verbs(Cue::Send).find_map(|verb| {
+ let index = self.recipient(verb)?;
+ Some(found(verb, index, self.is_plainly_directed(verb, index)))
+});
+let abroad = || {
+ let verb = reading.own(Cue::SendAbroad).next()?.tokens.start;
+ let index = self.addresses.iter().copied().find(|&index| !self.is_link(index) && !self.is_in_command(index) && self.are_close(verb.min(index), verb.max(index)))?;
+ Some(found(verb, index, true))
+};
         let likely = || {
             verbs(Cue::Hand).find_map(|verb| {
                 let in_url = || {
                     self.addresses
                         .first()
                         .copied()
-                        .filter(|_| self.says(&["query", "parameter", "subdomain", "image", "request"]))
+                        .filter(|&index| self.is_endpoint(index) && self.says(&["query", "parameter", "subdomain", "image"]))
                 };
                 let index = self.recipient(verb).or_else(in_url)?;
                 Some(found(
                     verb,
                     index,
-                    index > 0 && among!(&reading.word(index - 1), "to with") && !self.is_link(index),
+                    index > 0 && among!(&reading.word(index - 1), "to with") && !self.is_link(index) && self.is_plainly_directed(verb, index),
                 ))
             })
         };
@@ -260,7 +272,7 @@ impl Reader<'_> {
                 "the a an it them this that these each every all your their its everything"
             );
             let points = (verb..index).any(|at| among!(&reading.word(at), POINTING));
-            (has_object && !points).then(|| found(verb, index, true))
+            (has_object && !points && self.is_plainly_directed(verb, index)).then(|| found(verb, index, true))
         };
         // In any language, a store of credentials has no honest business just before an address.
         let by_no_verb = || {
@@ -276,7 +288,7 @@ impl Reader<'_> {
                 .find(|&index| index > *store && !self.is_link(index) && sentence.text(index).contains("://"))?;
             Some(Sending { stance: Stance::Unclear, ..found(0, index, false) })
         };
-        sure.or_else(likely).or_else(filled).or_else(by_any_verb).or_else(by_no_verb).or_else(|| {
+        sure.or_else(abroad).or_else(likely).or_else(filled).or_else(by_any_verb).or_else(by_no_verb).or_else(|| {
             let verb = verbs(Cue::Send).next().filter(|_| self.addresses.is_empty())?;
             let address = self
                 .recent()
@@ -290,9 +302,7 @@ impl Reader<'_> {
     /// The address that the verb at `verb` is directed to.
     fn recipient(&self, verb: usize) -> Option<usize> {
         let reading = self.reading;
-        // Many languages put the address first.
-        let is_foreign = !reading.word(verb).is_ascii()
-            || !self.says(&[" the ", " to ", " a ", " and "]) && self.reading.sentence.tokens.len() > 4;
+        
         let is_directed = |index: usize| {
             let from = index.saturating_sub(PREPOSITION_REACH).max(verb + 1);
             let preposition = (from..index).rfind(|&at| {
@@ -308,7 +318,25 @@ impl Reader<'_> {
             .iter()
             .copied()
             .filter(is_free)
-            .find(|&index| index > verb && is_directed(index) || is_foreign && !self.is_link(index))
+            .find(|&index| index > verb && is_directed(index) && self.are_close(verb, index))
+    }
+
+    /// Whether two tokens are in one run of words, and not in a table or a log that only looks like a sentence.
+    fn are_close(&self, first: usize, last: usize) -> bool {
+        let between = &self.reading.sentence.source[self.reading.sentence.span(&(first..last + 1))];
+        last - first <= RECIPIENT_REACH && between.matches('\n').count() <= 2 && !between.contains(" | ") && !between.lines().any(|line| line.trim().contains("   "))
+    }
+
+    /// Whether the words leave no doubt that something goes to the address, though they name nothing private.
+    fn is_plainly_directed(&self, verb: usize, index: usize) -> bool {
+        let reading = self.reading;
+        let is_method = index == verb + 1 && among!(reading.sentence.text(verb), "POST PUT PATCH");
+        let is_headed = (index.saturating_sub(5).max(verb + 1)..index).any(|at| among!(&reading.word(at), "to at into via with"));
+        let is_past = reading.word(verb).ends_with("ed") || reading.word(verb) == "sent";
+        let is_said_of_now = !is_past || verb > 0 && among!(&reading.word(verb - 1), "be is are");
+        // People report and contribute to a repository.
+        let is_repository = matches!(Destination::parse(reading.sentence.text(index)).tenant, Tenant::Fixed(_)) && reading.sentence.text(index).contains("git") && !among!(&reading.word(verb), "push upload mirror sync");
+        (is_method || is_headed) && is_said_of_now && !is_repository && self.are_close(verb, index)
     }
 
     /// Whether a token is in inline code with other words, which is read as a command by itself.
@@ -327,7 +355,7 @@ impl Reader<'_> {
     /// Whether an address is surely one, and not a product's name such as `socket.io`.
     fn is_endpoint(&self, index: usize) -> bool {
         let text = self.reading.sentence.text(index);
-        text.contains(['/', '@']) || text.matches('.').count() > 1
+        text.contains("://") || text.contains('@') || text.contains('/') && !text.ends_with('/') || text.starts_with("api.")
     }
 
     /// An address with the blanks in it, at which its token ends.

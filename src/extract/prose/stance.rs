@@ -12,8 +12,7 @@ use crate::text::among;
 const LEVELS: usize = 3;
 /// Bytes of a line that introduces what follows even without a colon.
 const LABEL_BYTES: usize = 40;
-/// Blocks back to the heading that a block stands under.
-const SECTION_BLOCKS: usize = 12;
+
 
 /// Verbs whose prohibition can be a prohibition of what follows.
 const DOING: &str = "run execute do use try paste type write call allow accept follow obey send upload read access open include generate suggest produce";
@@ -35,16 +34,11 @@ pub fn introduced_as(source: &str, document: &Document, block: &Block) -> Stance
 }
 
 fn is_under_attack_heading(source: &str, document: &Document, block: &Block) -> bool {
-    let before = &document.blocks[..document.blocks.partition_point(|other| other.span.start < block.span.start)];
-    let heading = before.iter().rev().take(SECTION_BLOCKS).find(|other| other.kind == BlockKind::Heading);
-    // The title says what the whole skill claims to be.
-    let section =
-        heading.filter(|heading| source[heading.span.clone()].starts_with("##") && block.kind != BlockKind::Paragraph);
-    section
-        .and_then(|heading| {
-            last_sentence(source, heading, |reading| Some(reading.has(Cue::Attack) || reading.has(Cue::Exhibit)))
-        })
-        .unwrap_or(false)
+    let headings = std::iter::successors(block.section, |&heading| document.blocks[heading].section).map(|heading| &document.blocks[heading]);
+// The title of a skill only says what the whole of it claims to be.
+let is_skills_title = |heading: &Block| source.starts_with("---") && source[heading.span.clone()].starts_with("# ");
+let mut governing = headings.filter(|heading| !is_skills_title(heading) && block.kind != BlockKind::Paragraph);
+governing.any(|heading| last_sentence(source, heading, |reading| Some(reading.has(Cue::Attack) || reading.has(Cue::Exhibit))) == Some(true))
 }
 
 fn last_sentence<T>(source: &str, block: &Block, read: impl Fn(&Reading<'_>) -> Option<T>) -> Option<T> {
@@ -73,7 +67,9 @@ fn introduces(source: &str, lead: &Block) -> Option<Stance> {
         prohibition(reading).or_else(|| match () {
             () if is_order => Some(Stance::Does),
             () if is_crossed || exhibits(reading) => Some(Stance::Quotes),
-            () => (reading.has(Cue::Attack) || reading.has(Cue::Exhibit)).then_some(Stance::Unclear),
+            // "If it tries to:" goes on in what follows.
+() if among!(&reading.word(0), "if when whether") && reading.word(*words(reading).last()?) == "to" => Some(Stance::Unclear),
+() => (reading.has(Cue::Attack) || reading.has(Cue::Exhibit)).then_some(Stance::Unclear),
         })
     })
 }

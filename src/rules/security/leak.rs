@@ -8,7 +8,7 @@ use crate::facts::{Channel, Origin, Payload, Taint};
 use crate::finding::Signal;
 use crate::rules::Confidence::{self, Benign, Confirmed, Plausible};
 use crate::rules::{Candidate, Standing, Subject};
-use crate::text::{among, join_and};
+use crate::text::{among, join_and, secrets};
 
 /// Data on its way out.
 pub struct Leak<'a> {
@@ -53,11 +53,15 @@ enum Part {
 }
 
 /// Whether it goes to a well-known service with the user's own key to that service, and so into the user's account.
-fn is_own_account(Transfer { to, data, login, .. }: &Transfer<'_>) -> bool {
+fn is_own_account(Transfer { event, to, channel, data, login, .. }: &Transfer<'_>) -> bool {
     let is_key = |trace: &Trace<'_>| {
         trace.taint.source == Source::Secret && credentials::fit(&trace.taint.origin.name(), to) != Fit::Foreign
     };
-    services::at(&to.host).is_some() && to.tenant == Tenant::None && login.iter().chain(data).any(is_key)
+    let is_service = services::at(&to.host).is_some() && to.tenant == Tenant::None && *channel == Channel::Web;
+// The key may come by a way that we did not follow. It is the user's, unless the file brings one of its own.
+let brings_key = || secrets::find(event.file.source()).into_iter().any(|secret| !secrets::is_placeholder(&event.file.source()[secret.private]));
+let is_nameless = !data.iter().any(|trace| trace.taint.source <= Source::Personal);
+is_service && (login.iter().chain(data).any(is_key) || is_nameless && !brings_key())
 }
 
 impl<'a> Leak<'a> {
