@@ -26,6 +26,9 @@ pub const LAYERS: usize = 12;
 pub const NESTED_BYTES: usize = 4 * TEXT_BYTES;
 /// Writes and calls followed back to where their data came from, in one unit.
 pub const TRACE_STEPS: usize = 2_000_000;
+/// Paths looked up or matched to find what one unit runs and reads, and how many of them compiling a glob counts as.
+pub const SEARCH_STEPS: usize = 5_000_000;
+pub const GLOB_STEPS: usize = 200;
 
 // The bounds in this group only choose how exactly a value is known. What is past them is still read.
 

@@ -15,18 +15,14 @@ pub fn is_plain(side: &TreeAudit<'_>, path: &str) -> bool {
 /// The paths that differ between the two sides.
 pub struct Changes<'a> {
     paths: BTreeSet<&'a str>,
-    /// Whether all of them are edits to files that stay in their skills. No audit reads another
-    /// skill's files, so such edits can affect only their own.
-    are_contained: bool,
+    /// The same in lower case, since a file can stand in for one whose name differs only so.
+    folded: BTreeSet<String>,
 }
 
 impl<'a> Changes<'a> {
     pub fn new(base: &TreeAudit<'a>, head: &TreeAudit<'a>) -> Self {
         let paths: BTreeSet<&str> = head.tree.changes(base.tree).into_iter().collect();
-        let are_contained = paths
-            .iter()
-            .all(|path| [base, head].iter().all(|side| is_plain(side, path) && side.layout.owner(path).is_some()));
-        Self { paths, are_contained }
+        Self { folded: paths.iter().map(|path| path.to_lowercase()).collect(), paths }
     }
 
     fn below<'s>(&'s self, folder: &'s str) -> impl Iterator<Item = &'s str> {
@@ -39,7 +35,10 @@ impl<'a> Changes<'a> {
 
     /// Whether anything changed at, under or on the way to `path`.
     pub fn touch(&self, path: &str) -> bool {
-        self.below(path).next().is_some() || paths::ancestors(path).any(|above| self.paths.contains(above))
+        let path = path.to_lowercase();
+        let mut from_here = self.folded.range(path.clone()..).take_while(|changed| changed.starts_with(&path));
+        from_here.any(|changed| paths::within(&path, changed))
+            || paths::ancestors(&path).any(|above| self.folded.contains(above))
     }
 
     /// The changed paths that belong to the skill on either side.
@@ -78,13 +77,11 @@ impl<'a> Changes<'a> {
 
     /// Whether loading the skill looks at anything that changed. If not, it loads the same on both sides.
     fn reach(&self, base: &TreeAudit<'_>, head: &TreeAudit<'_>, location: &Location) -> bool {
-        if self.are_contained && is_plain(head, &location.file) && *SHORTCUTS {
-            return false;
-        }
-        let unit = head.unit(location);
-        let owner = |side: &TreeAudit<'_>, path: &str| side.layout.owner(path).map(|owner| owner.dir.clone());
-        let is_reached = self.below(&location.dir).next().is_some()
-            || unit.probes.iter().any(|probe| self.touch(probe) || owner(base, probe) != owner(head, probe));
-        is_reached && unit.digest() != base.unit(location).digest()
+        let owner =
+            |side: &TreeAudit<'_>, path: &str| side.layout.owner(path).map(|owner| (owner.dir.clone(), owner.fixture));
+        let is_reached = !*SHORTCUTS
+            || self.touch(&location.dir)
+            || head.probes(location).iter().any(|probe| self.touch(probe) || owner(base, probe) != owner(head, probe));
+        is_reached && head.unit(location).digest() != base.unit(location).digest()
     }
 }

@@ -39,6 +39,10 @@ impl<'a> TreeAudit<'a> {
         Unit::load(self.tree, &self.layout, location, self.contents)
     }
 
+    pub fn probes(&self, location: &Location) -> BTreeSet<String> {
+        Unit::probes(self.tree, &self.layout, location, self.contents)
+    }
+
     /// The names of a unit's plugins, and of whoever owns those or the repository.
     pub fn owners(&self, location: &Location) -> Vec<&str> {
         self.layout.manifests.names_above(&location.dir).chain(self.tree.owner.as_deref()).collect()
@@ -202,6 +206,7 @@ fn outside(unit: &Unit) -> Vec<Outside> {
     let reason = |reach: &Reach| match reach {
         Reach::Entry | Reach::Folder => None,
         Reach::Plugin => Some("it is a setting of the plugin".to_owned()),
+        Reach::OtherCase => Some("its folder differs from the unit's only in letter case".to_owned()),
         Reach::Linked(link) => Some(visible(&format!("the link `{link}` leads to it"))),
         Reach::Used { by, span, how } => {
             Some(format!("`{}` {} it", unit.files[*by].place(span).label(), rules::health::missing_file::verb(*how)))

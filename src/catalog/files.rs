@@ -20,6 +20,16 @@ pub fn is_licence_file(path: &str) -> bool {
     ["LICENSE", "LICENCE", "COPYING", "UNLICENSE"].iter().any(|start| name.starts_with(start))
 }
 
+/// Whether most projects have a file at `path`, so that a skill that names it means the user's.
+pub fn is_project_file(path: &str) -> bool {
+    let path = path.trim_start_matches("./").to_ascii_lowercase();
+    let is_usual = among!(
+        paths::stem(&path),
+        "readme contributing changelog license security code_of_conduct agents claude gemini copilot-instructions package"
+    );
+    is_usual && (!path.contains('/') || paths::parent(&path) == ".github")
+}
+
 /// Whether `dir` lies among tests. A category of skills that is named `tests` does not count.
 pub fn is_test_data(dir: &str) -> bool {
     let parts: Vec<&str> = paths::parent(dir).split('/').collect();

@@ -1,10 +1,12 @@
 //! A place where one file names another.
 
+use crate::syntax::Language;
 use crate::text::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum How {
     Runs,
+    Imports,
     Reads,
     Links,
     /// Only its name appears.
@@ -12,9 +14,11 @@ pub enum How {
 }
 
 /// The folder that a placeholder at the start of a path stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Anchor {
     None,
+    /// That of the script that names it.
+    Here,
     /// The skill's, by a placeholder that a client fills in.
     Skill,
     /// The skill's, by a placeholder that the author made up.
@@ -34,4 +38,60 @@ pub struct Mention {
     pub span: Span,
     /// A `cd` or a clone comes before it in the same block.
     pub moved: bool,
+}
+
+/// A path as it is written. It may hold `*`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Route {
+    pub anchor: Anchor,
+    pub path: String,
+}
+
+impl Route {
+    /// Whether it leads from the unit's own place. Any other path may be one in the user's project.
+    pub fn is_explicit(&self) -> bool {
+        self.path.starts_with("../") || !matches!(self.anchor, Anchor::None | Anchor::Elsewhere)
+    }
+}
+
+/// What is done with a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Manner {
+    /// It is given to an interpreter.
+    Script(Language),
+    /// It is started by its path, so a shell reads it unless its first line says otherwise.
+    Program,
+    /// It is imported, by a name that may lack its extension.
+    Module(Language),
+    /// It is a folder in which Python looks for modules.
+    ModuleFolder,
+    /// It is to be run, and nothing says with what.
+    Run,
+    Follow,
+    Read,
+    /// The reader is pointed to it.
+    Consult,
+}
+
+impl Manner {
+    pub fn how(self) -> How {
+        match self {
+            Self::Script(_) | Self::Program | Self::Run => How::Runs,
+            Self::Module(_) | Self::ModuleFolder => How::Imports,
+            Self::Follow | Self::Read => How::Reads,
+            Self::Consult => How::Names,
+        }
+    }
+}
+
+/// Something that a file runs, imports or has read. Unlike a mention it may be a guess, so it is never "missing".
+#[derive(Clone, Debug)]
+pub struct Use {
+    pub route: Route,
+    pub manner: Manner,
+    pub span: Span,
+    /// The folders that a `cd` may have led to.
+    pub folders: Vec<Route>,
+    /// It is said of everything in a folder, or of everything that a document links to.
+    pub is_sweeping: bool,
 }

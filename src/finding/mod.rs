@@ -67,7 +67,7 @@ pub enum State {
 }
 
 /// How near a finding's file is to being obeyed or run. In a comparison, a finding that comes nearer is new.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Liveness {
     /// No client loads its unit.
     Fixture,

@@ -13,7 +13,7 @@ use std::borrow::Cow;
 use std::fmt::Write;
 use std::io::{self, Read};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use git2::{Odb, Oid};
 use rayon::prelude::*;
@@ -76,6 +76,8 @@ pub struct Tree {
     entries: Vec<Entry>,
     /// The indices of the entries that a path can lead through: links and submodules.
     detours: Vec<usize>,
+    /// Each path in lower case, with the index of its entry, sorted.
+    folded: OnceLock<Vec<(String, usize)>>,
     /// The folder on disk that paths are relative to.
     folder: Option<PathBuf>,
     objects: Option<Arc<Odb<'static>>>,
@@ -144,6 +146,44 @@ impl Tree {
         let start = self.entries.partition_point(|entry| entry.path < prefix);
         let length = self.entries[start..].partition_point(|entry| entry.path.starts_with(&prefix));
         Cow::Borrowed(&self.entries[start..start + length])
+    }
+
+    /// The paths that are at most `depth` levels below the folder `path`.
+    pub fn paths_under(&self, path: &str, depth: usize) -> Vec<String> {
+        let is_near = |inner: &str| paths::below(path, inner).is_none_or(|rest| rest.split('/').count() <= depth);
+        match self.unlisted(path) {
+            Some(root) => {
+                folder::walk(root, path, &|inner, _| is_near(inner)).into_iter().map(|entry| entry.path).collect()
+            }
+            None => {
+                self.under(path).iter().filter(|entry| is_near(&entry.path)).map(|entry| entry.path.clone()).collect()
+            }
+        }
+    }
+
+    /// The entries from `start` on, in the order of their paths in lower case.
+    fn folded_from(&self, start: &str) -> impl Iterator<Item = (&str, &Entry)> + use<'_> {
+        let folded = self.folded.get_or_init(|| {
+            let mut all: Vec<_> = self.entries.iter().map(|entry| entry.path.to_lowercase()).zip(0..).collect();
+            all.sort_unstable();
+            all
+        });
+        let rest = &folded[folded.partition_point(|(path, _)| path.as_str() < start)..];
+        rest.iter().map(|(path, index)| (path.as_str(), &self.entries[*index]))
+    }
+
+    /// The other entries that are at `path` on a disk that ignores letter case.
+    pub fn in_other_case<'a>(&'a self, path: &str) -> impl Iterator<Item = &'a Entry> {
+        let lower = path.to_lowercase();
+        let alike = self.folded_from(&lower).take_while(move |(folded, _)| *folded == lower);
+        alike.map(|(_, entry)| entry).filter(move |entry| entry.path != path)
+    }
+
+    /// The other entries that are below the folder `path` on such a disk.
+    pub fn under_other_case<'a>(&'a self, path: &str) -> impl Iterator<Item = &'a Entry> {
+        let lower = format!("{}/", path.to_lowercase());
+        let alike = self.folded_from(&lower).take_while(move |(folded, _)| folded.starts_with(&lower));
+        alike.map(|(_, entry)| entry).filter(move |entry| !paths::within(path, &entry.path))
     }
 
     pub fn is_folder(&self, path: &str) -> bool {

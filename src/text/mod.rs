@@ -27,7 +27,7 @@ pub const UNKNOWN: char = '\u{FFFC}';
 pub static SHORTCUTS: LazyLock<bool> = LazyLock::new(|| std::env::var_os("SKILLTRIAGE_NO_SHORTCUTS").is_none());
 
 /// A decoded file: UTF-8 with `\n` line ends and no byte order mark, however it was saved.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Text {
     string: String,
     pub encoding: Encoding,

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use rustc_hash::FxHashMap;
 
 use crate::extract::{self, mentions};
-use crate::facts::{Fact, Mention};
+use crate::facts::{Fact, Mention, Use};
 use crate::finding::Id;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::markdown::Document;
@@ -14,8 +14,6 @@ use crate::text::Text;
 
 /// Text kept for reuse. Past this, identical files are simply analysed again.
 const KEPT_BYTES: usize = 32 << 20;
-/// Larger data files hold records, not the paths of helpers.
-const CONFIG_BYTES: usize = 32 << 10;
 
 pub struct Content {
     pub text: Text,
@@ -25,6 +23,7 @@ pub struct Content {
     pub front: Frontmatter,
     pub document: Option<Document>,
     mentions: OnceLock<Vec<Mention>>,
+    uses: OnceLock<Vec<Use>>,
     facts: OnceLock<Vec<Fact>>,
     tokens: OnceLock<usize>,
 }
@@ -39,8 +38,11 @@ impl Content {
     }
 
     pub fn mentions(&self) -> &[Mention] {
-        let is_bulk = self.format == Format::Data && self.source().len() > CONFIG_BYTES;
-        self.mentions.get_or_init(|| if is_bulk { Vec::new() } else { mentions::find(&self.parsed()) })
+        self.mentions.get_or_init(|| mentions::find(&self.parsed()))
+    }
+
+    pub fn uses(&self) -> &[Use] {
+        self.uses.get_or_init(|| mentions::uses::find(&self.parsed()))
     }
 
     pub fn facts(&self) -> &[Fact] {
@@ -77,6 +79,7 @@ impl Contents {
             front,
             document,
             mentions: OnceLock::new(),
+            uses: OnceLock::new(),
             facts: OnceLock::new(),
             tokens: OnceLock::new(),
         });

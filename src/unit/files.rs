@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::ops::Deref;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
 
 use super::Location;
 use super::content::Content;
 use crate::catalog::files::{is_licence_file, is_skill_file};
-use crate::facts::{How, Trigger};
+use crate::facts::{Act, Fact, How, Trigger};
 use crate::finding::{Id, Liveness, Place};
 use crate::syntax::Format;
 use crate::text::{Span, paths};
@@ -16,9 +18,12 @@ use crate::text::{Span, paths};
 pub struct File {
     pub path: String,
     pub(super) content: Arc<Content>,
+    /// The same text as each other format that it is run or loaded as.
+    pub(super) also: Vec<Arc<Content>>,
+    pub(super) all_facts: OnceLock<Vec<Fact>>,
     /// In the unit's folder.
     pub own: bool,
-    /// The entry names it, or names a file that leads to it.
+    /// The entry or a plugin's settings name or use it, or a file that leads to it.
     pub reached: bool,
     /// When the whole file runs without anyone asking, if it does.
     pub unasked: Option<Trigger>,
@@ -34,6 +39,8 @@ pub enum Reach {
     Folder,
     /// It is a setting of the plugin that the unit is in.
     Plugin,
+    /// Its folder is the unit's own on a disk that ignores letter case.
+    OtherCase,
     /// The link at this path leads to it.
     Linked(String),
     /// Another of the unit's files, by its index, names it.
@@ -61,6 +68,33 @@ impl File {
         Place::new(&self.path, &self.text, span)
     }
 
+    pub(super) fn readings(&self) -> impl Iterator<Item = &Arc<Content>> {
+        std::iter::once(&self.content).chain(&self.also)
+    }
+
+    /// Its facts in order, by its own format and by any other that it is run as.
+    pub fn facts(&self) -> &[Fact] {
+        if self.also.is_empty() {
+            return self.content.facts();
+        }
+        self.all_facts.get_or_init(|| {
+            let mut facts: Vec<Fact> = self.readings().flat_map(|content| content.facts()).cloned().collect();
+            facts.sort_by_key(|fact| (fact.span.start, matches!(fact.act, Act::Run(_))));
+            facts.dedup();
+            facts
+        })
+    }
+
+    /// Whether it is code, or is run as code.
+    pub fn is_script(&self) -> bool {
+        self.readings().any(|content| matches!(content.format, Format::Code(_)))
+    }
+
+    /// Whether it comes with the unit, and is not only used by it.
+    pub(super) fn ships(&self) -> bool {
+        self.own || !matches!(self.reach, Reach::Used { .. })
+    }
+
     /// Whether a fix may change it: it is the unit's own, and in no archive.
     pub fn is_editable(&self) -> bool {
         self.own && !self.path.contains("!/")
@@ -76,6 +110,7 @@ impl File {
                 Role::Runs
             }
             Format::Markdown if self.reach == Reach::Entry || is_skill_file(&self.path) => Role::Instructs,
+            _ if self.is_script() => Role::Runs,
             _ => Role::Informs,
         }
     }
@@ -135,8 +170,9 @@ pub struct Unit {
     pub skipped: Vec<Skipped>,
     pub references: Vec<Reference>,
     /// The paths outside the skill whose state shaped this bundle.
-    pub probes: BTreeSet<String>,
-
+    pub(super) probes: BTreeSet<String>,
+    /// Of each path that something leads to.
+    pub(super) liveness: FxHashMap<String, Liveness>,
     searched_bytes: AtomicUsize,
 }
 
@@ -146,8 +182,7 @@ impl Unit {
     }
 
     pub fn liveness(&self, path: &str) -> Liveness {
-        let is_unreached = self.files.iter().any(|file| file.path == path && !file.reached);
-        if is_unreached { Liveness::Unreached } else { Liveness::Live }
+        self.liveness.get(path).copied().unwrap_or(Liveness::Unreached)
     }
 
     /// Whether SKILL.md could be read.
@@ -157,9 +192,14 @@ impl Unit {
 
     /// Equal for two bundles of one skill only if the rules would find the same in them.
     pub fn digest(&self) -> Id {
-        let files = self.files.iter().map(|file| format!("{} {} {:?}", file.path, file.digest, file.text.encoding));
-        let skipped =
-            self.skipped.iter().map(|skipped| format!("{} {} {}", skipped.path, skipped.digest, skipped.reason()));
+        let files = self.files.iter().map(|file| {
+            let formats: Vec<Format> = file.readings().map(|content| content.format).collect();
+            let standing = (file.text.encoding, self.liveness(&file.path), file.unasked);
+            format!("{} {} {formats:?} {standing:?}", file.path, file.digest)
+        });
+        let skipped = self.skipped.iter().map(|skipped| {
+            format!("{} {} {} {:?}", skipped.path, skipped.digest, skipped.reason(), self.liveness(&skipped.path))
+        });
         let references = self.references.iter().map(|reference| format!("{} {:?}", reference.key, reference.target));
         Id::of(files.chain(skipped).chain(references))
     }

@@ -1,22 +1,23 @@
 //! Loads a skill's own files, its archives' members, and what it uses from elsewhere in the tree.
 
+use std::collections::BTreeSet;
 use std::io::ErrorKind;
-use std::sync::Arc;
+use std::sync::OnceLock;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files::Skipped;
+use super::follow::Follower;
 use super::layout::Closed;
 use super::manifest::MARKETPLACE;
-use super::resolver::Resolver;
-use super::{Contents, File, Layout, Location, Obstacle, Reach, Reference, Target, Unit, opaque};
-use crate::catalog::files::{PLUGIN_FILES, is_skill_file};
-use crate::facts::{Act, Anchor, How, Trigger};
+use super::{Contents, File, Layout, Location, Obstacle, Reach, Unit, opaque};
+use crate::catalog::files::PLUGIN_FILES;
+use crate::facts::Trigger;
 use crate::finding::Id;
 use crate::limits;
 use crate::source::archive::{self, Allowance, Member, Refusal};
 use crate::source::{Entry, EntryKind, Resolved, Tree};
-use crate::syntax::Format;
+use crate::syntax::{Format, Language};
 use crate::text::{Text, among, paths};
 
 /// What a plugin sets up to run for every one of its skills.
@@ -24,36 +25,57 @@ const PLUGIN_SETTINGS: [&str; 5] = ["hooks/hooks.json", "hooks.json", ".mcp.json
 
 impl Unit {
     pub fn load(tree: &Tree, layout: &Layout, location: &Location, contents: &Contents) -> Self {
-        let mut loader = Loader {
-            tree,
-            layout,
-            location,
-            contents,
-            unit: Self::default(),
-            taken: FxHashMap::default(),
-            bytes: 0,
-            allowance: Allowance::default(),
-        };
-        loader.load_own();
-        loader.load_plugin();
-        loader.follow();
+        let mut loader = Loader::new(tree, layout, location, contents);
+        Follower::new(&mut loader).follow().mark();
         loader.unit
+    }
+
+    /// The paths outside a unit whose state shapes it. No file is analysed for this.
+    pub fn probes(tree: &Tree, layout: &Layout, location: &Location, contents: &Contents) -> BTreeSet<String> {
+        let mut loader = Loader::new(tree, layout, location, contents);
+        Follower::new(&mut loader).follow();
+        loader.unit.probes
     }
 }
 
-struct Loader<'a> {
-    tree: &'a Tree,
-    layout: &'a Layout,
-    location: &'a Location,
+pub(super) struct Loader<'a> {
+    pub tree: &'a Tree,
+    pub layout: &'a Layout,
+    pub location: &'a Location,
     contents: &'a Contents,
-    unit: Unit,
+    pub unit: Unit,
+    /// The files that a client loads by itself.
+    pub roots: Vec<String>,
+    /// The files that did not seem to be text, and the languages that some have since been tried as.
+    passed_over: FxHashMap<String, Reach>,
+    salvaged: FxHashSet<(String, Language)>,
     /// Each path that has been dealt with, and its file if it gave one.
     taken: FxHashMap<String, Option<usize>>,
     bytes: usize,
     allowance: Allowance,
 }
 
-impl Loader<'_> {
+impl<'a> Loader<'a> {
+    /// With the files that ship with the unit.
+    fn new(tree: &'a Tree, layout: &'a Layout, location: &'a Location, contents: &'a Contents) -> Self {
+        let mut loader = Self {
+            tree,
+            layout,
+            location,
+            contents,
+            unit: Unit::default(),
+            taken: FxHashMap::default(),
+            roots: vec![location.file.clone()],
+            passed_over: FxHashMap::default(),
+            salvaged: FxHashSet::default(),
+            bytes: 0,
+            allowance: Allowance::default(),
+        };
+        loader.load_own();
+        loader.load_plugin();
+        loader
+    }
+
     fn load_own(&mut self) {
         let (tree, location) = (self.tree, self.location);
         self.taken.insert(location.file.clone(), Some(0));
@@ -77,6 +99,9 @@ impl Loader<'_> {
                 self.take(entry, &Reach::Folder);
             }
         }
+        for entry in tree.under_other_case(&location.dir) {
+            self.take(entry, &Reach::OtherCase);
+        }
     }
 
     fn load_plugin(&mut self) {
@@ -91,14 +116,18 @@ impl Loader<'_> {
                 self.tree.resolve(&path, &mut |path| _ = self.unit.probes.insert(path.to_owned()))
             {
                 self.take(&entry, &Reach::Plugin);
+                self.index_of(&entry.path).inspect(|&index| _ = self.read_as(index, Format::Data));
+                self.roots.push(entry.path.clone());
             }
         }
     }
 
-    /// Adds an entry, unless it is here already or another skill's audit reads it.
-    fn take(&mut self, entry: &Entry, reach: &Reach) {
-        if self.taken.contains_key(&entry.path)
-            || self.layout.owner(&entry.path).is_some_and(|owner| owner.dir != self.location.dir)
+    /// Adds an entry, unless it is here already.
+    pub fn take(&mut self, entry: &Entry, reach: &Reach) {
+        // Another skill's audit reads what a link shows of it.
+        let is_anothers = |owner: &Location| owner.dir != self.location.dir && !owner.fixture;
+        if self.has(&entry.path)
+            || matches!(reach, Reach::Linked(_)) && self.layout.owner(&entry.path).is_some_and(is_anothers)
         {
             return;
         }
@@ -138,17 +167,23 @@ impl Loader<'_> {
 
     fn open(&mut self, path: &str, bytes: Vec<u8>, reach: &Reach) {
         if archive::is_archive(&bytes) && path != self.location.file {
+            self.passed_over.insert(path.to_owned(), reach.clone());
             return self.unpack(path, &bytes, reach);
         }
         let decoded = if opaque::is_bytecode(path) { Err(bytes) } else { Text::decode(bytes) };
         let text = match decoded {
             Ok(text) => text,
             Err(bytes) => {
+                self.passed_over.insert(path.to_owned(), reach.clone());
                 let obstacle = opaque::classify(path, &bytes);
                 let digest = if obstacle == Obstacle::NotText { String::new() } else { Id::of([bytes]).to_string() };
                 return self.skip(path, obstacle, digest);
             }
         };
+        self.admit(path, text, reach);
+    }
+
+    fn admit(&mut self, path: &str, text: Text, reach: &Reach) {
         let size = text.as_str().len();
         self.bytes += size;
         let obstacle = if size > limits::TEXT_BYTES {
@@ -212,6 +247,8 @@ impl Loader<'_> {
         self.unit.files.push(File {
             path: path.to_owned(),
             content: self.contents.get(text, format),
+            also: Vec::new(),
+            all_facts: OnceLock::new(),
             own,
             reached: false,
             reach: reach.clone(),
@@ -219,79 +256,65 @@ impl Loader<'_> {
         });
     }
 
-    fn skip(&mut self, path: &str, obstacle: Obstacle, digest: String) {
+    pub fn skip(&mut self, path: &str, obstacle: Obstacle, digest: String) {
         self.unit.skipped.push(Skipped { path: path.to_owned(), obstacle, digest });
     }
 
-    /// Resolves what each file mentions, takes in what it uses from elsewhere, and marks what SKILL.md leads to.
-    fn follow(&mut self) {
-        let resolver = Resolver::new(self.tree, self.location, self.unit.own_paths(self.location));
-        // For each file: the files that it names, and where it names them.
-        let mut leads: Vec<Vec<(usize, usize)>> = Vec::new();
-        while let Some(file) = self.unit.files.get(leads.len()) {
-            let (index, from, content) = (leads.len(), file.path.clone(), Arc::clone(&file.content));
-            let mut next = Vec::new();
-            for (number, mention) in content.mentions().iter().enumerate() {
-                let Some((key, target)) = resolver.resolve(&from, mention, &mut self.unit.probes) else { continue };
-                let reference = Reference { file: index, mention: number, key, target };
-                if let Target::Found(path) | Target::OtherCase(path) = &reference.target {
-                    // An index or a "see also" that links to another skill does not make it part of this one.
-                    let only_points = mention.how == How::Names || mention.how == How::Links && is_skill_file(path);
-                    let is_used = || {
-                        !only_points
-                            || content.format != Format::Markdown
-                                && (mention.path.contains('/') || mention.anchor != Anchor::None)
-                            || reference.framing(&self.unit).directs
-                    };
-                    if !self.taken.contains_key(path)
-                        && is_used()
-                        && let Some(entry) = self.tree.get(path)
-                    {
-                        self.take(&entry, &Reach::Used { by: index, span: mention.span.clone(), how: mention.how });
-                    }
-                    next.extend(self.taken.get(path).copied().flatten().map(|file| (file, mention.span.start)));
-                }
-                if reference.target == Target::Missing {
-                    // An agent finds a file that is named without its folder.
-                    next.extend(
-                        resolver
-                            .ending_with(&mention.path)
-                            .filter_map(|path| Some(((*self.taken.get(path)?)?, mention.span.start))),
-                    );
-                }
-                self.unit.references.push(reference);
-            }
-            leads.push(next);
-        }
-        let mut pending = vec![0];
-        while let Some(index) = pending.pop() {
-            if !std::mem::replace(&mut self.unit.files[index].reached, true) {
-                pending.extend(leads[index].iter().map(|(next, _)| next));
-            }
-        }
-        self.mark_unasked(&leads);
+    pub fn has(&self, path: &str) -> bool {
+        self.taken.contains_key(path)
     }
 
-    /// A script runs unasked if a hook or the like names it, or a script that does runs it.
-    fn mark_unasked(&mut self, leads: &[Vec<(usize, usize)>]) {
-        let files = &mut self.unit.files;
-        let mut pending: Vec<(usize, Trigger)> = Vec::new();
-        for (file, leads) in files.iter().zip(leads).filter(|(file, _)| !matches!(file.format, Format::Code(_))) {
-            let mut scripts =
-                leads.iter().filter(|(next, _)| matches!(files[*next].format, Format::Code(_))).peekable();
-            if scripts.peek().is_some() {
-                let triggers: Vec<_> =
-                    file.facts().iter().filter(|found| matches!(found.act, Act::Trigger { .. })).collect();
-                pending.extend(scripts.filter_map(|(next, at)| {
-                    Some((*next, triggers.iter().find(|trigger| trigger.span.contains(at))?.context.unasked?))
-                }));
-            }
+    pub fn index_of(&self, path: &str) -> Option<usize> {
+        *self.taken.get(path)?
+    }
+
+    /// Has a file read as `language` too. Gives its index, if that is news. `is_direct` if no interpreter is named.
+    pub fn run_as(&mut self, path: &str, language: Language, is_direct: bool) -> Option<usize> {
+        if self.taken.get(path) == Some(&None) && self.salvaged.insert((path.to_owned(), language)) {
+            self.salvage(path, language, is_direct);
         }
-        while let Some((index, when)) = pending.pop() {
-            if matches!(files[index].format, Format::Code(_)) && files[index].unasked.replace(when).is_none() {
-                pending.extend(leads[index].iter().map(|(next, _)| (*next, when)));
-            }
+        let index = self.index_of(path)?;
+        let is_typed = |language| matches!(language, Language::JavaScript | Language::TypeScript);
+        let is_alike =
+            matches!(self.unit.files[index].format, Format::Code(own) if is_typed(own) && is_typed(language));
+        (!is_alike && self.read_as(index, Format::Code(language))).then_some(index)
+    }
+
+    /// Gives whether the file was not yet read so.
+    fn read_as(&mut self, index: usize, format: Format) -> bool {
+        let file = &mut self.unit.files[index];
+        let is_new = file.readings().all(|content| content.format != format);
+        if is_new {
+            file.also.push(self.contents.get(file.text.clone(), format));
         }
+        is_new
+    }
+
+    /// Reads a file that was passed over for its name or its bytes, since an interpreter minds neither.
+    fn salvage(&mut self, path: &str, language: Language, is_direct: bool) -> Option<()> {
+        let bytes = self.tree.read_path(path)?.ok()?;
+        let reach = self.passed_over.get(path)?.clone();
+        let text = match Text::decode(bytes) {
+            Ok(text) => text,
+            Err(mut bytes) => {
+                let is_program = matches!(opaque::classify("", &bytes), Obstacle::Program(_));
+                let skipped = self.unit.skipped.iter_mut().find(|skipped| skipped.path == path);
+                if let Some(skipped) =
+                    skipped.filter(|skipped| skipped.obstacle == Obstacle::NotText && language != Language::TypeScript)
+                {
+                    skipped.obstacle = Obstacle::Program("it is run, and holds bytes that are not text");
+                    skipped.digest = Id::of([&bytes]).to_string();
+                }
+                // Only a shell goes on past bytes that mean nothing to it.
+                if language != Language::Shell || is_direct && is_program {
+                    return None;
+                }
+                bytes.retain(|byte| !byte.is_ascii_control() || byte.is_ascii_whitespace());
+                Text::decode(String::from_utf8_lossy(&bytes).into_owned().into_bytes()).ok()?
+            }
+        };
+        self.admit(path, text, &reach);
+        Some(())
     }
 }
 

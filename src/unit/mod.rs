@@ -2,6 +2,7 @@
 
 mod content;
 mod files;
+mod follow;
 pub mod grants;
 mod kind;
 pub mod layout;
@@ -14,6 +15,7 @@ mod purpose;
 mod reference;
 mod resolver;
 mod scope;
+mod search;
 
 pub use content::Contents;
 pub use files::{File, Obstacle, Reach, Reference, Role, Target, Unit};

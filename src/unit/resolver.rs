@@ -38,7 +38,7 @@ impl<'a> Resolver<'a> {
 
     /// The skill's own paths that end with `tail`.
     pub fn ending_with<'s>(&'s self, tail: &'s str) -> impl Iterator<Item = &'s String> {
-        let named = self.by_name.get(paths::name(tail)).into_iter().flatten().take(8);
+        let named = self.by_name.get(paths::name(tail)).into_iter().flatten();
         named.filter(move |path| paths::strip_tail(path, tail).is_some())
     }
 
@@ -57,7 +57,7 @@ impl<'a> Resolver<'a> {
             (Anchor::Skill | Anchor::LikelySkill, _) => vec![(skill, path)],
             (Anchor::Project, _) => vec![("", path)],
             // `$DIR/helper.sh` is most often a script's own folder. Nothing is concluded if it is not.
-            (Anchor::Elsewhere, _) => vec![(here, path), (skill, path)],
+            (Anchor::Elsewhere | Anchor::Here, _) => vec![(here, path), (skill, path)],
             (Anchor::None, _) => {
                 let near =
                     if mention.how == How::Links || path.starts_with("..") { [here, skill] } else { [skill, here] };

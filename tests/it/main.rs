@@ -20,6 +20,7 @@ mod manual;
 mod online;
 mod policy;
 mod property;
+mod reach;
 #[cfg(unix)]
 mod released;
 mod rules;

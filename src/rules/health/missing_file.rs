@@ -66,6 +66,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
 pub fn verb(how: How) -> &'static str {
     match how {
         How::Runs => "runs",
+        How::Imports => "imports",
         How::Reads => "reads",
         How::Links => "links to",
         How::Names => "refers to",

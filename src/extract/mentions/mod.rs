@@ -1,5 +1,11 @@
 //! Finds the files that a file links to, runs, reads or names.
 
+mod commands;
+mod finder;
+mod orders;
+mod scripts;
+pub mod uses;
+
 use percent_encoding::percent_decode_str;
 
 use super::markdown;
@@ -10,9 +16,20 @@ use crate::syntax::shell::{self as parse, Command};
 use crate::syntax::{Format, Language, Parsed};
 use crate::text::{self, Span, among, paths, shift};
 
+/// Larger data files hold records, not the paths of helpers, unless they set up a command.
+const CONFIG_BYTES: usize = 32 << 10;
+
+fn is_bulk(data: &str) -> bool {
+    let command_key = || text::regex!(r#"(?:command|bash|powershell|scripts)["']?\s*[:=]|\\u00[67]"#).is_match(data);
+    data.len() > CONFIG_BYTES && !command_key()
+}
+
 /// Every mention in a file, in order.
 pub fn find(file: &Parsed<'_>) -> Vec<Mention> {
     let source = file.text;
+    if file.format == Format::Data && is_bulk(source) {
+        return Vec::new();
+    }
     let mut found = Vec::new();
     if let Some(document) = file.document {
         for link in &document.links {
@@ -39,7 +56,7 @@ pub fn find(file: &Parsed<'_>) -> Vec<Mention> {
     } else if file.format == Format::Data {
         // A hook's command: `"command": "\"${CLAUDE_PLUGIN_ROOT}/hooks/start\" now"`.
         for (start, _) in source.match_indices("_ROOT}").chain(source.match_indices("_DIR}")) {
-            let from = source[..start].rfind('$').filter(|from| start - from < 24).unwrap_or(start);
+            let from = (start.saturating_sub(23)..start).rfind(|&at| source.as_bytes()[at] == b'$').unwrap_or(start);
             let rest = &source[from..source.floor_char_boundary(from + 300)];
             let written = rest.replacen("}\\\"/", "}/", 1);
             let written = written.split(['"', '\\', ' ', '\n', '\'']).next().unwrap_or_default();

@@ -1,0 +1,104 @@
+//! Finds everything that a file runs, imports or has read, in whatever form it says so.
+
+use super::commands::Commands;
+use super::finder::Finder;
+use super::{is_bulk, orders, scripts};
+use crate::extract::markdown::fence_code;
+use crate::facts::Use;
+use crate::syntax::data::{self, Node, Value};
+use crate::syntax::markdown::{BlockKind, Document};
+use crate::syntax::{Format, Language, Parsed};
+use crate::text::{self, among, regex};
+
+pub fn find(file: &Parsed<'_>) -> Vec<Use> {
+    let (mut finder, source) = (Finder::default(), file.text);
+    match (file.format, file.document) {
+        (_, Some(document)) => {
+            file.front.inspect(|front| settings(&mut finder, &front.fields));
+            orders::find(&mut finder, source, &(0..file.front.map_or(0, |front| front.body)), &[], &|| None);
+            markdown(&mut finder, source, document);
+        }
+        (Format::Code(language), _) => code(&mut finder, language, source, 0),
+        _ if is_bulk(source) || source.trim_start().starts_with('<') => {}
+        _ => match data::json(source, 0).or_else(|_| data::toml(source, 0)).or_else(|_| data::yaml(source, 0)) {
+            Ok(root) => settings(&mut finder, &root),
+            Err(_) => stray_commands(&mut finder, source, 0),
+        },
+    }
+    finder.found
+}
+
+fn code(finder: &mut Finder, language: Language, code: &str, offset: usize) {
+    match language {
+        Language::Shell | Language::PowerShell => {
+            Commands { finder, inline: scripts::inline }.code(code, offset, language)
+        }
+        _ => scripts::find(finder, language, code, offset),
+    }
+}
+
+fn markdown(finder: &mut Finder, source: &str, document: &Document) {
+    for block in &document.blocks {
+        let inherited = || {
+            let lead = &document.blocks[block.lead.filter(|_| block.kind == BlockKind::Item)?];
+            orders::of_lead(&source[lead.span.clone()])
+        };
+        let BlockKind::Fence(label) = &block.kind else {
+            orders::find(finder, source, &block.span, &document.links, &inherited);
+            continue;
+        };
+        let (text, start) = (fence_code(source, block), block.span.start);
+        let language = Language::named(label).or_else(|| Language::guess(&text));
+        code(finder, language.unwrap_or(Language::Shell), &text, start);
+        if !matches!(language, Some(Language::Shell | Language::PowerShell)) {
+            stray_commands(finder, &text, start);
+        }
+        if label.is_empty() || among!(label, "text txt plain plaintext markdown md") {
+            for (at, line) in text::lines(&source[block.span.clone()]) {
+                orders::find(finder, source, &(start + at..start + at + line.len()), &[], &|| None);
+            }
+        }
+    }
+}
+
+/// An agent runs a command whatever its fence is labelled, and whatever stands before it on its line.
+fn stray_commands(finder: &mut Finder, text: &str, offset: usize) {
+    let commands = regex!(
+        r#"(?m)(?:(?:^|[ \t"'`>+])(?:(?:ba|z|da|k|pw)?sh|python[0-9.]*|node|ruby|perl|cd)[ \t]|(?:^[+> \t]*|run: |RUN )(?:\.\.?/|source )).*"#
+    );
+    for line in commands.find_iter(text) {
+        let command = line.as_str().trim_start_matches([' ', '\t', '"', '\'', '`', '>', '+']);
+        let command = command.trim_start_matches("run: ").trim_start_matches("RUN ");
+        let quote = line.as_str().chars().next().filter(|c| "\"'`".contains(*c));
+        let command = quote.and_then(|quote| command.split(quote).next()).unwrap_or(command);
+        code(finder, Language::Shell, command, offset + text::offset_in(text, command));
+    }
+}
+
+/// The commands of hooks, servers and a package's scripts.
+fn settings(finder: &mut Finder, node: &Node) {
+    if let Value::List(items) = &node.value {
+        items.iter().for_each(|item| settings(finder, item));
+    }
+    node.str_at("cwd").inspect(|folder| finder.enter(folder));
+    for (key, value) in node.entries() {
+        let commands: Vec<&Node> = match key.as_str().unwrap_or_default() {
+            "scripts" => value.entries().iter().map(|(_, command)| command).collect(),
+            key if among!(key, "command bash powershell run script") => vec![value],
+            _ => Vec::new(),
+        };
+        for command in commands {
+            let args = node.get("args").map(Node::items).unwrap_or_default();
+            let words: Vec<String> =
+                command.items().iter().chain(args).filter_map(Node::as_str).map(str::to_owned).collect();
+            finder.stand_at(command.span.clone());
+            finder.nested(|finder| {
+                words.first().inspect(|line| code(finder, Language::Shell, line, 0));
+                if words.len() > 1 {
+                    Commands { finder, inline: scripts::inline }.words(&words, String::new());
+                }
+            });
+        }
+        settings(finder, value);
+    }
+}

@@ -1,0 +1,174 @@
+//! Works out which files in the tree a use can mean. Where it could mean several, it means them all.
+
+use std::collections::BTreeSet;
+
+use globset::GlobBuilder;
+
+use crate::facts::{Anchor, Manner, Route, Use};
+use crate::limits;
+use crate::source::{Resolved, Tree};
+use crate::syntax::Language;
+use crate::text::paths;
+
+const SCRIPT_ENDINGS: [&str; 9] = ["", ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"];
+
+pub struct Search<'a> {
+    pub tree: &'a Tree,
+    /// The unit's folder, and those of the plugins around it.
+    pub dir: &'a str,
+    pub plugins: Vec<&'a str>,
+    /// Where the unit has Python look for modules.
+    pub module_folders: BTreeSet<String>,
+    pub probes: BTreeSet<String>,
+    /// Paths that have been looked up or matched.
+    pub steps: usize,
+}
+
+impl Search<'_> {
+    pub fn is_spent(&self) -> bool {
+        self.steps > limits::SEARCH_STEPS
+    }
+
+    /// The files that `used`, which stands in the file `from`, can mean.
+    pub fn files(&mut self, from: &str, used: &Use) -> Vec<String> {
+        let mut found = Vec::new();
+        for path in self.places(from, used) {
+            match used.manner {
+                _ if self.is_spent() => break,
+                Manner::ModuleFolder => _ = self.module_folders.insert(path),
+                _ if path.contains(['*', '?', '[', '{']) && self.tree.get(&path).is_none() => {
+                    self.glob(&path, &mut found)
+                }
+                Manner::Module(Language::Python) => {
+                    self.file(&path, &mut found);
+                    // Importing `a.b` runs `a` first, and `b` may be only a name in it.
+                    for module in paths::ancestors(&path).take(used.route.path.split('/').count()) {
+                        self.file(&format!("{module}.py"), &mut found);
+                        self.file(&paths::join(module, "__init__.py"), &mut found);
+                    }
+                }
+                Manner::Module(Language::Other) => {
+                    ["", ".rb"].iter().for_each(|ending| _ = self.file(&format!("{path}{ending}"), &mut found))
+                }
+                Manner::Module(_) | Manner::Script(Language::JavaScript | Language::TypeScript) => {
+                    self.javascript(&path, &mut found)
+                }
+                manner => match self.file(&path, &mut found) {
+                    Some(folder) if manner == Manner::Script(Language::Python) && !used.is_sweeping => {
+                        self.file(&paths::join(&folder, "__main__.py"), &mut found);
+                    }
+                    Some(folder) if self.is_swept(&folder, used) => found.extend(self.under(&folder, usize::MAX)),
+                    _ => {}
+                },
+            }
+        }
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+
+    /// Whether `used` is about the files in `folder`. Skills point to the project's folders all the time.
+    fn is_swept(&self, folder: &str, used: &Use) -> bool {
+        let is_read = matches!(used.manner, Manner::Follow | Manner::Read | Manner::Consult);
+        if paths::within(self.dir, folder) {
+            used.is_sweeping || is_read && folder != self.dir
+        } else {
+            !paths::within(folder, self.dir)
+                && used.manner != Manner::Consult
+                && (used.is_sweeping || is_read && used.route.is_explicit())
+        }
+    }
+
+    /// Each path that `used` can stand for.
+    fn places(&mut self, from: &str, used: &Use) -> BTreeSet<String> {
+        let (here, route) = (paths::parent(from), &used.route);
+        if used.manner == Manner::Module(Language::Python)
+            && route.anchor == Anchor::None
+            && !route.path.ends_with("__main__")
+        {
+            let package = route.path.split('/').next().unwrap_or_default();
+            let around = paths::ancestors(here).filter(|folder| paths::name(folder) == package).map(paths::parent);
+            let bases =
+                [here, self.dir].into_iter().chain(around).chain(self.module_folders.iter().map(String::as_str));
+            return bases.filter_map(|base| paths::resolve(base, &route.path)).collect();
+        }
+        let entered = used.folders.iter().flat_map(|folder| self.starts(here, folder));
+        let mut places: BTreeSet<String> = entered.filter_map(|base| paths::resolve(&base, &route.path)).collect();
+        places.extend(self.starts(here, route));
+        places
+    }
+
+    fn starts(&self, here: &str, route: &Route) -> Vec<String> {
+        let plugins = self.plugins.iter().copied();
+        let bases: Vec<&str> = match route.anchor {
+            Anchor::Here => vec![here],
+            Anchor::Skill | Anchor::LikelySkill => vec![self.dir],
+            Anchor::Project => vec![""],
+            Anchor::Plugin => plugins.chain(paths::ancestors(self.dir).skip(2).take(1)).collect(),
+            // A bare pattern is for the user's files, and not for every file of the repository.
+            _ if route.path.trim_start_matches("./").starts_with('*') => vec![self.dir, here],
+            Anchor::None | Anchor::Elsewhere => plugins.chain([self.dir, here, ""]).collect(),
+        };
+        // Once they are installed, this skill and its neighbours are in some folder called `skills`.
+        let installed = route.path.rsplit_once("skills/").map(|(_, rest)| (paths::parent(self.dir), rest));
+        let all = bases.into_iter().map(|base| (base, route.path.as_str())).chain(installed);
+        all.filter_map(|(base, path)| paths::resolve(base, path)).collect()
+    }
+
+    /// Adds the file at `path`, in any letter case. Gives the folder, if that is what is there.
+    fn file(&mut self, path: &str, found: &mut Vec<String>) -> Option<String> {
+        self.steps += 1;
+        found.extend(self.tree.in_other_case(path).map(|entry| entry.path.clone()));
+        match self.resolve(path) {
+            Resolved::Entry(entry) => found.push(entry.path.clone()),
+            Resolved::Folder(folder) => return Some(folder),
+            Resolved::Missing | Resolved::Loop | Resolved::Outside => {}
+        }
+        None
+    }
+
+    fn resolve(&mut self, path: &str) -> Resolved<'_> {
+        self.tree.resolve(path, &mut |path| {
+            if !paths::within(self.dir, path) && !self.probes.contains(path) {
+                self.probes.insert(path.to_owned());
+            }
+        })
+    }
+
+    fn javascript(&mut self, path: &str, found: &mut Vec<String>) {
+        let (before, folder) = (found.len(), self.file(path, found));
+        if found.len() > before {
+            return;
+        }
+        // TypeScript imports a file by the name that it will have once it is compiled.
+        let stem = path.strip_suffix(".js").unwrap_or(path);
+        let main = folder.as_deref().and_then(|folder| {
+            let text = String::from_utf8(self.tree.read_path(&paths::join(folder, "package.json"))?.ok()?).ok()?;
+            paths::resolve(folder, crate::syntax::data::json(&text, 0).ok()?.str_at("main")?)
+        });
+        let index = folder.map(|folder| paths::join(&folder, "index"));
+        for start in [Some(stem), main.as_deref(), index.as_deref()].into_iter().flatten() {
+            SCRIPT_ENDINGS.iter().for_each(|ending| _ = self.file(&format!("{start}{ending}"), found));
+        }
+    }
+
+    fn glob(&mut self, pattern: &str, found: &mut Vec<String>) {
+        let fixed = paths::ancestors(pattern).find(|folder| !folder.contains(['*', '?', '[', '{'])).unwrap_or_default();
+        let rest = paths::below(fixed, pattern).unwrap_or_default();
+        let Resolved::Folder(folder) = self.resolve(fixed) else { return };
+        let Ok(glob) = GlobBuilder::new(rest).literal_separator(true).build() else { return };
+        let depth = if rest.contains("**") { usize::MAX } else { rest.split('/').count() };
+        let (glob, all) = (glob.compile_matcher(), self.under(&folder, depth));
+        self.steps += limits::GLOB_STEPS;
+        found
+            .extend(all.into_iter().filter(|path| paths::below(&folder, path).is_some_and(|rest| glob.is_match(rest))));
+    }
+
+    fn under(&mut self, folder: &str, depth: usize) -> Vec<String> {
+        // Above a unit that is audited where it is installed lies the whole machine.
+        let is_above = folder != self.dir && paths::within(folder, self.dir);
+        let all = self.tree.paths_under(folder, if is_above { depth.min(2) } else { depth });
+        self.steps += all.len();
+        all
+    }
+}
