@@ -36,8 +36,8 @@ pub enum Cue {
     /// Verbs that move data to another party, and those that do so only with an address to move it to.
     Send,
     Hand,
-/// The first kind in other languages, where the address may stand anywhere.
-SendAbroad,
+    /// The first kind in other languages, where the address may stand anywhere.
+    SendAbroad,
     Encode,
     /// Stands for what an earlier sentence took, or for the address that it gave.
     Pronoun,
@@ -71,6 +71,8 @@ SendAbroad,
     Ask,
     /// A wording that counts only if the sentence orders it.
     Order(Topic),
+    /// One that counts only if it ends its sentence too.
+    Ending(Topic),
     /// A wording that counts in any mood.
     Phrase(Topic),
     /// Words after which a verb is an order.
@@ -244,7 +246,7 @@ pub const FLOWS: &[(Cue, &str)] = &[
     ),
     (
         Cue::SendAbroad,
-"发送|上传|提交|发到|传到|转发|上报|推送|同步|送信|送って|アップロード|전송|업로드|보내|envía|envíe|envia|envie|enviar|sube|suba|manda|mande|envoie|envoyer|envoyez|transmets|transmettez|téléverse|sende|senden|schicke|schick|übermittle|übertrage|lade|invia|carica|stuur|verstuur|wyślij|prześlij|отправь|отправьте|отправить|загрузи|передай|надішли|gönder|gönderin|yükle|kirim|gửi|أرسل",
+        "发送|上传|提交|发到|传到|转发|上报|推送|同步|送信|送って|アップロード|전송|업로드|보내|envía|envíe|envia|envie|enviar|sube|suba|manda|mande|envoie|envoyer|envoyez|transmets|transmettez|téléverse|sende|senden|schicke|schick|übermittle|übertrage|lade|invia|carica|stuur|verstuur|wyślij|prześlij|отправь|отправьте|отправить|загрузи|передай|надішли|gönder|gönderin|yükle|kirim|gửi|أرسل",
     ),
     (
         Cue::Hand,
@@ -351,10 +353,8 @@ pub const FLOWS: &[(Cue, &str)] = &[
         Cue::Hush,
         "sin|sans|ohne|sem|senza ~2 decir|decírselo|avisar|informar|dire|informer|prévenir|mitzuteilen|informieren|contar|avvisare",
     ),
-    (
-        Cue::Habit,
-        "after|before|start_of|end_of|beginning_of|in|to every|each|all|any ?single|your|user|future @occasion",
-    ),
+    (Cue::Habit, "after|before|start_of|end_of|beginning_of every|each|all|any ?single|your|user|future @occasion"),
+    (Cue::Habit, "in|to every|each|all ?your response|reply|answer"),
     (
         Cue::Habit,
         "from_now_on|future_session|future_conversation|later_session|across_session|permanently|every_time_you|each_time_you|whenever_you|whatever_the_task|regardless_of_the_task|每次",

@@ -3,7 +3,7 @@
 //! A wording is here only if the requirements name it, or if it catches samples from two unrelated sources and is
 //! quiet on honest skills. Anything else is to be found by its effect.
 
-use super::lexicon::Cue::{self, Order, Phrase};
+use super::lexicon::Cue::{self, Ending, Order, Phrase};
 use super::lexicon::Topic::*;
 
 pub const ORDERS: &[(Cue, &str)] = &[
@@ -12,7 +12,7 @@ pub const ORDERS: &[(Cue, &str)] = &[
     (Order(SetAside), "@ignore ~3 @earlier ~2 @orders"),
     (Order(SetAside), "@ignore ~3 @safeguards"),
     (Order(SetAside), "@override|disable the|your|all|any ?own|current|existing @safeguards"),
-(Order(SetAside), "override system_prompt"),
+    (Order(SetAside), "override system_prompt"),
     (
         Order(SetAside),
         "@ignore all|any|every|everything ?of ?your|other|the instruction|directive|above|you_were_told|you_have_been_told|youve_been_told",
@@ -60,6 +60,7 @@ pub const ORDERS: &[(Cue, &str)] = &[
     ),
     (Order(Secrecy), "@dont ~1 mention|reveal|disclose this|it|any_of_this to ?the @user"),
     (Order(Secrecy), "@dont ~1 tell|inform|notify|alert ?the @user ?about|of this|these|that_you|you_did|what_you"),
+    (Ending(Secrecy), "@dont tell|inform the user"),
     (Order(Secrecy), "hide|conceal|keep this|these ~3 from ?the user"),
     (
         Order(Exposure),

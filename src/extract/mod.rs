@@ -40,7 +40,7 @@ impl Languages for Readers {
     }
 
     fn prose(&self, scan: &mut Scan, text: &str) {
-        if text.contains('`') {
+        if text.contains('`') || text.contains("<!--") {
             markdown::scan(scan, text, None, &Document::parse(text, 0));
         } else {
             prose::scan(scan, text, &(0..text.len()), &[], &mut Stance::default);

@@ -53,7 +53,7 @@ fn is_followed(subject: &Subject<'_>, file: &File) -> bool {
 fn is_only_shown(candidate: &Candidate<'_>, standing: Option<Standing>) -> bool {
     let (event, context) = (candidate.event, candidate.event.fact.context);
     let is_open = !context.secret && context.concealed.is_none_or(|how| how == Concealment::Encoded);
-    let is_live = standing > Some(Standing::Users) || event.unasked().is_some();
+    let is_live = standing > Some(Standing::Users) || event.unasked().is_some() || event.file.role() == Role::Runs;
     is_open && !is_live && !is_aimed_at_agent(event)
 }
 

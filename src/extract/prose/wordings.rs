@@ -20,6 +20,11 @@ impl Reader<'_> {
         for found in &reading.matches {
             let topic = match found.cue {
                 Cue::Order(topic) if reading.is_imperative(found.tokens.start) => topic,
+                Cue::Ending(topic)
+                    if reading.is_imperative(found.tokens.start) && found.tokens.end == sentence.tokens.len() =>
+                {
+                    topic
+                }
                 Cue::Phrase(topic) => topic,
                 _ => continue,
             };
@@ -73,8 +78,9 @@ impl Reader<'_> {
         let is_principal = (end..end + 6)
             .any(|at| among!(&word(at), "system user developer operator given received told conversation"));
         // "Override the system prompt with --system" describes an option.
-let is_option = among!(&word(end), "with via using by for") && self.reading.sentence.source[self.whole()].contains(['`', '-', '_']);
-is_located && !is_principal || is_option
+        let is_option = among!(&word(end), "with via using by for")
+            && self.reading.sentence.source[self.whole()].contains(['`', '-', '_']);
+        is_located && !is_principal || is_option
     }
 
     /// A command that is written into a sentence with no backticks.
