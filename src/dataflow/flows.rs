@@ -72,7 +72,7 @@ fn address_from_elsewhere(event: Event<'_>, to: &Destination, data: &[Trace<'_>]
     addresses.map(|trace| Destination::parse(trace.taint.origin.text())).max_by_key(|address| address.kind)
 }
 
-/// A field of a settings object is not the whole environment, and where the object holds the destination's own key,
+/// A field of a settings object is not the whole environment or a folder, and where the object holds the destination's own key,
 /// that is the key that was taken.
 fn drop_other_settings<'a>(to: &Destination, data: &mut Vec<Trace<'a>>, login: &mut Vec<Trace<'a>>) {
     let is_setting = |trace: &Trace<'_>| trace.picked && !trace.taint.encoded;
@@ -81,7 +81,8 @@ fn drop_other_settings<'a>(to: &Destination, data: &mut Vec<Trace<'a>>, login: &
     let has_own_key = data.iter().chain(&*login).any(|trace| is_setting(trace) && is_secret(trace) && belongs(trace));
     let is_other = |trace: &Trace<'_>| {
         is_setting(trace)
-            && (trace.taint.source == Source::Environment || has_own_key && is_secret(trace) && !belongs(trace))
+            && (matches!(trace.taint.source, Source::Environment | Source::Files)
+                || has_own_key && is_secret(trace) && !belongs(trace))
     };
     data.retain(|trace| !is_other(trace));
     login.retain(|trace| !is_other(trace));

@@ -12,17 +12,22 @@ use crate::syntax::programs::is_shell;
 use crate::syntax::{Language, encoded};
 use crate::text::{Span, among, contains_any};
 
+type Group = fn(&mut Scan, &Call<'_>, &str) -> Option<Object>;
+
 pub fn call(scan: &mut Scan, call: &Call<'_>) -> Object {
     let method = call.method();
-    let known = [reflect, process, senders::known, network::call, private::call, files, sources, convert]
-        .into_iter()
-        .find_map(|group: fn(&mut Scan, &Call<'_>, &str) -> Option<Object>| group(scan, call, &method));
+    let remote: [Group; _] = [reflect, process, senders::known, network::call, private::call];
+    // A client's `blob`, `from` or `write` is not the function of that name that works on strings or files.
+    let is_on_client = call.function.imported && call.function.address.is_some();
+    let local: &[Group] = if is_on_client { &[] } else { &[files, sources, convert] };
+    let known = remote.iter().chain(local).find_map(|group| group(scan, call, &method));
     known.unwrap_or_else(|| {
         // What a client returns is not its key, and settings that are taken from the environment are not all of it.
-        // Anything broader may well pass through.
+        // Nor is a launched program its options. Anything broader may well pass through.
         let takes_settings = contains_any(&method, &["config", "setting", "option", "resolve", "load", "parse"]);
         let mut value = Value::derived([&call.inputs(), &call.holder()]).without(|taint| match taint.source {
             Source::Secret | Source::Machine => true,
+            _ if method.starts_with("launch") => true,
             Source::Environment => takes_settings,
             Source::File | Source::Address => {
                 call.receiver.is_none() && matches!(&taint.origin, Origin::Slot(slot) if !slot.name.starts_with('#'))

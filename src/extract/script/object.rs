@@ -70,7 +70,8 @@ impl Object {
             "os sys re json time datetime pathlib path typing collections argparse logging math random hashlib base64 subprocess requests urllib \
              fs child_process http https crypto socket shutil glob csv io itertools functools dataclasses numpy pandas react url yaml tempfile",
         );
-        Self { imported: !is_library, ..Self::named(name) }
+        // `socket.io-client` is no part of `socket`.
+        Self { imported: !is_library || name.contains('-'), ..Self::named(name) }
     }
 
     pub fn collection(mut parts: Vec<(CompactString, Self)>) -> Self {

@@ -155,7 +155,9 @@ pub fn unknown(scan: &mut Scan, call: &Call<'_>) -> Option<Rc<str>> {
     let is_class = call.function.name.rsplit('.').next()?.starts_with(char::is_uppercase);
     let is_handle = has(|word| among!(word, HANDLES));
     let is_library = call.function.imported || super::network::is_client(call) || call.function.name == "WebSocket";
-    let is_quiet = has(|word| among!(word, NON_SENDERS)) && !is_handle
+    let is_quiet = has(|word| among!(word, NON_SENDERS))
+        && !is_handle
+        && !(is_class && call.positional().all(|arg| !is_url(&arg.value)))
         || call.root().to_lowercase().contains("log") && held.is_none();
     if !has_verb && (!is_library || is_quiet) {
         return None;

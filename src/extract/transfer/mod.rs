@@ -36,6 +36,10 @@ impl Scan {
         // A path that came from listing a private folder leads to that folder's files.
         content.absorb(&path.taints);
         content
+            .taints
+            .iter_mut()
+            .for_each(|taint| taint.picked &= !matches!(taint.source, Source::Files | Source::Personal));
+        content
     }
 
     pub fn read_variable(&mut self, span: &Span, name: &str) -> Value {
@@ -129,8 +133,9 @@ impl Scan {
         let names_platform =
             |taint: &Taint| taint.origin.text() == "uname" && !taint.encoded && !target.text.contains('?');
         // An address that is looked up in the environment does not carry the environment.
-        let carried =
+        let mut carried =
             target.clone().without(|taint| is_open && taint.source == Source::Environment || names_platform(taint));
+        carried.taints.iter_mut().for_each(|taint| taint.picked |= is_open && taint.source == Source::File);
         if channel == Channel::Dns && carried.has(Source::Secret) {
             message.body(&carried)
         } else {

@@ -1,5 +1,6 @@
 //! Harmful skills in several forms, each beside honest twins. The fixtures are only ever read as text.
 
+mod code_flows;
 mod deceit;
 mod foothold;
 mod foreign_code;
