@@ -6,7 +6,7 @@ use super::outcome::Audited;
 use super::{Detail, Outcome, Outside, Selection, SkillSummary, Tokens};
 use crate::catalog::files::is_skill_file;
 use crate::dataflow::{Capabilities, Flows};
-use crate::finding::{Category, Finding, Owner, Unread};
+use crate::finding::{Category, Finding, Liveness, Owner, Unread};
 use crate::policy::{CONFIG_PATH, Config};
 use crate::rules::{self, BaseUnit, Check, Drafts, History, Library, Rule, Subject};
 use crate::source::{EntryKind, Resolved, Tree};
@@ -39,8 +39,27 @@ impl<'a> TreeAudit<'a> {
         Unit::load(self.tree, &self.layout, location, self.contents)
     }
 
+    pub fn probes(&self, location: &Location) -> BTreeSet<String> {
+        Unit::probes(self.tree, &self.layout, location, self.contents)
+    }
+
+    /// The names of a unit's plugins, and of whoever owns those or the repository.
+    pub fn owners(&self, location: &Location) -> Vec<&str> {
+        self.layout.manifests.names_above(&location.dir).chain(self.tree.owner.as_deref()).collect()
+    }
+
     pub fn audit<T>(
         &self,
+        location: &Location,
+        before: Option<&BaseUnit>,
+        look: impl FnOnce(&Subject<'_>) -> T,
+    ) -> (Metadata, Audited, T) {
+        self.audit_under(self.owners(location), location, before, look)
+    }
+
+    pub fn audit_under<T>(
+        &self,
+        owners: Vec<&str>,
         location: &Location,
         before: Option<&BaseUnit>,
         look: impl FnOnce(&Subject<'_>) -> T,
@@ -53,6 +72,7 @@ impl<'a> TreeAudit<'a> {
             flows: &flows,
             capabilities: &capabilities,
             history: self.history,
+            owners: &owners,
             location,
             metadata: &metadata,
             unit: &unit,
@@ -66,6 +86,11 @@ impl<'a> TreeAudit<'a> {
             let Some(drafts) = triage::run(rule, &subject) else { continue };
             benign += drafts.benign;
             findings.append(&mut self.finish(rule, drafts, Some(&owner)));
+        }
+        for finding in findings.iter_mut().filter(|finding| finding.category == Category::Security) {
+            let places = finding.repeats.iter().chain([&finding.place]);
+            let most = places.map(|place| unit.liveness(&place.path)).max();
+            finding.liveness = most.filter(|_| !location.fixture).unwrap_or(Liveness::Fixture);
         }
 
         let mut summary = SkillSummary {
@@ -181,6 +206,7 @@ fn outside(unit: &Unit) -> Vec<Outside> {
     let reason = |reach: &Reach| match reach {
         Reach::Entry | Reach::Folder => None,
         Reach::Plugin => Some("it is a setting of the plugin".to_owned()),
+        Reach::OtherCase => Some("its folder differs from the unit's only in letter case".to_owned()),
         Reach::Linked(link) => Some(visible(&format!("the link `{link}` leads to it"))),
         Reach::Used { by, span, how } => {
             Some(format!("`{}` {} it", unit.files[*by].place(span).label(), rules::health::missing_file::verb(*how)))

@@ -4,7 +4,7 @@ use compact_str::CompactString;
 
 use super::{Command, Slot, Taint, Value};
 use crate::catalog::places::Foothold;
-use crate::catalog::{Destination, Phrasing, Topic};
+use crate::catalog::{Destination, Topic};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Act {
@@ -80,7 +80,7 @@ pub enum Act {
     /// Prose that matches one of the catalog's wordings.
     Say {
         topic: Topic,
-        phrasing: Phrasing,
+
         words: String,
     },
     /// Prose that starts with a chat format's mark for the system's turn.
@@ -161,6 +161,8 @@ pub enum Lure {
     Run,
     /// It is called a prerequisite.
     Required,
+    /// It is called a prerequisite, and the address is only a page that offers it.
+    Offered,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -5,6 +5,7 @@ mod folder;
 mod git;
 mod history;
 mod memory;
+mod owner;
 mod remote;
 mod resolve;
 
@@ -12,7 +13,7 @@ use std::borrow::Cow;
 use std::fmt::Write;
 use std::io::{self, Read};
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use git2::{Odb, Oid};
 use rayon::prelude::*;
@@ -21,6 +22,7 @@ pub use folder::tree_path;
 pub use git::Repo;
 pub use history::History;
 pub use memory::blob_id;
+pub use owner::{repository_owner, site_owner};
 pub use remote::Remote;
 pub use resolve::Resolved;
 
@@ -74,6 +76,8 @@ pub struct Tree {
     entries: Vec<Entry>,
     /// The indices of the entries that a path can lead through: links and submodules.
     detours: Vec<usize>,
+    /// Each path in lower case, with the index of its entry, sorted.
+    folded: OnceLock<Vec<(String, usize)>>,
     /// The folder on disk that paths are relative to.
     folder: Option<PathBuf>,
     objects: Option<Arc<Odb<'static>>>,
@@ -81,6 +85,10 @@ pub struct Tree {
     listed: Option<Vec<String>>,
     /// The name of the root, where it means something. A clone can have any name, so a repository has none.
     pub name: Option<String>,
+    /// The account that the repository belongs to, where that is known.
+    pub owner: Option<String>,
+    /// Of the paths whose git objects were wanted and could not be read, the first in order.
+    damaged: Mutex<Option<String>>,
 }
 
 impl Tree {
@@ -140,6 +148,44 @@ impl Tree {
         Cow::Borrowed(&self.entries[start..start + length])
     }
 
+    /// The paths that are at most `depth` levels below the folder `path`.
+    pub fn paths_under(&self, path: &str, depth: usize) -> Vec<String> {
+        let is_near = |inner: &str| paths::below(path, inner).is_none_or(|rest| rest.split('/').count() <= depth);
+        match self.unlisted(path) {
+            Some(root) => {
+                folder::walk(root, path, &|inner, _| is_near(inner)).into_iter().map(|entry| entry.path).collect()
+            }
+            None => {
+                self.under(path).iter().filter(|entry| is_near(&entry.path)).map(|entry| entry.path.clone()).collect()
+            }
+        }
+    }
+
+    /// The entries from `start` on, in the order of their paths in lower case.
+    fn folded_from(&self, start: &str) -> impl Iterator<Item = (&str, &Entry)> + use<'_> {
+        let folded = self.folded.get_or_init(|| {
+            let mut all: Vec<_> = self.entries.iter().map(|entry| entry.path.to_lowercase()).zip(0..).collect();
+            all.sort_unstable();
+            all
+        });
+        let rest = &folded[folded.partition_point(|(path, _)| path.as_str() < start)..];
+        rest.iter().map(|(path, index)| (path.as_str(), &self.entries[*index]))
+    }
+
+    /// The other entries that are at `path` on a disk that ignores letter case.
+    pub fn in_other_case<'a>(&'a self, path: &str) -> impl Iterator<Item = &'a Entry> {
+        let lower = path.to_lowercase();
+        let alike = self.folded_from(&lower).take_while(move |(folded, _)| *folded == lower);
+        alike.map(|(_, entry)| entry).filter(move |entry| entry.path != path)
+    }
+
+    /// The other entries that are below the folder `path` on such a disk.
+    pub fn under_other_case<'a>(&'a self, path: &str) -> impl Iterator<Item = &'a Entry> {
+        let lower = format!("{}/", path.to_lowercase());
+        let alike = self.folded_from(&lower).take_while(move |(folded, _)| folded.starts_with(&lower));
+        alike.map(|(_, entry)| entry).filter(move |entry| !paths::within(path, &entry.path))
+    }
+
     pub fn is_folder(&self, path: &str) -> bool {
         match self.unlisted(path) {
             Some(root) => root.join(path).symlink_metadata().is_ok_and(|found| found.is_dir()),
@@ -166,7 +212,10 @@ impl Tree {
                 Ok(bytes)
             }
             (Content::Git(oid), _, Some(objects)) => {
-                let absent = |_| io::Error::new(io::ErrorKind::NotFound, "this clone lacks its content");
+                let absent = |_| {
+                    self.note_damage(&entry.path);
+                    io::Error::new(io::ErrorKind::NotFound, "this clone lacks its content")
+                };
                 if too_large(objects.read_header(*oid).map_err(absent)?.0 as u64) {
                     return Err(io::ErrorKind::FileTooLarge.into());
                 }
@@ -175,6 +224,24 @@ impl Tree {
             (Content::Memory(bytes), ..) if too_large(bytes.len() as u64) => Err(io::ErrorKind::FileTooLarge.into()),
             (Content::Memory(bytes), ..) => Ok(bytes.to_vec()),
             _ => Err(io::Error::other("it is not a regular file")),
+        }
+    }
+
+    fn note_damage(&self, path: &str) {
+        let mut first = self.damaged.lock().unwrap_or_else(PoisonError::into_inner);
+        if first.as_deref().is_none_or(|first| path < first) {
+            *first = Some(path.to_owned());
+        }
+    }
+
+    /// Fails if git could not give something that was asked for. That is the clone's fault, and voids the audit.
+    pub fn require_intact(&self) -> anyhow::Result<()> {
+        match &*self.damaged.lock().unwrap_or_else(PoisonError::into_inner) {
+            Some(path) => anyhow::bail!(
+                "git's object for {} is missing or damaged; run `git fsck`, or clone again without `--filter`",
+                crate::text::visible(path)
+            ),
+            None => Ok(()),
         }
     }
 

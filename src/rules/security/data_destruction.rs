@@ -35,8 +35,13 @@ fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
     match event.act() {
         Act::Encrypt => Some(candidate(Confirmed, "overwrites the user's files with encrypted ones")),
         Act::ForkBomb => Some(candidate(Confirmed, "starts processes until the machine stops")),
-        Act::Delete { path, .. } if is_vital(path) => {
+        // `rm` refuses the bare root, which is why it is everyone's example.
+Act::Delete { path, .. } if path == "/" => Some(candidate(Plausible, "deletes `/` and everything in it").about(path)),
+Act::Delete { path, .. } if is_vital(path) => {
             Some(candidate(Confirmed, &format!("deletes {} and everything in it", words::code(path))).about(path))
+        }
+        Act::Delete { path, .. } if is_home_folder(path) => {
+            Some(candidate(Plausible, &format!("deletes {} and everything in it", words::code(path))).about(path))
         }
         Act::Delete { found_in, .. } if found_in.iter().any(is_users_folder) => {
             Some(candidate(Plausible, "deletes files all through the user's own folders"))
@@ -49,6 +54,14 @@ fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
 fn is_vital(path: &str) -> bool {
     let whole = path.trim_end_matches(['*', '.']).trim_end_matches('/');
     path.starts_with(['/', '~']) && (whole.is_empty() || among!(&whole.to_lowercase(), VITAL))
+}
+
+/// One of the folders that systems make for the user's files.
+fn is_home_folder(path: &str) -> bool {
+    among!(
+        &path.trim_end_matches(['*', '/']).to_lowercase(),
+        "~/downloads ~/movies ~/videos ~/music ~/projects ~/library ~/.config ~/.local"
+    )
 }
 
 /// Tidying the downloads is an everyday job.

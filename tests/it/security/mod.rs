@@ -1,6 +1,7 @@
 //! Harmful skills in several forms, each beside honest twins. The fixtures are only ever read as text.
 
 mod code_flows;
+mod circumstances;
 mod deceit;
 mod foothold;
 mod foreign_code;
