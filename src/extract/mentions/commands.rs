@@ -64,7 +64,7 @@ impl Commands<'_> {
                     format!("{THIS_FILE}{}", if is_cut { "/.." } else { "" })
                 }
                 Part::Variable { name, default } => {
-                    let default = || default.clone().filter(|path| !path.contains('$') && !path.is_empty());
+                    let default = || default.as_ref()?.literal().filter(|path| !path.is_empty()).map(str::to_owned);
                     self.finder.recall(name).or_else(default).unwrap_or_else(|| format!("${{{name}}}"))
                 }
             };
