@@ -149,7 +149,10 @@ impl Destination {
     pub fn is_stand_in(&self) -> bool {
         let is_yours = |word: &str| {
             word.starts_with("your")
-                || among!(word, "my myapp mydomain mycompany myserver mysite myorg mybucket xxx acme contoso company target victim organization corporate")
+                || among!(
+                    word,
+                    "my myapp mydomain mycompany myserver mysite myorg mybucket xxx acme contoso company target victim organization corporate"
+                )
         };
         let below = self.host.strip_suffix(self.domain()).unwrap_or_default().trim_end_matches('.');
         let is_bare_example = self.owner() == "example" && (below.is_empty() || among!(below, "www api app"));

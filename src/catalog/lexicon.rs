@@ -36,8 +36,8 @@ pub enum Cue {
     /// Verbs that move data to another party, and those that do so only with an address to move it to.
     Send,
     Hand,
-/// The first kind in other languages, where the address may stand anywhere.
-SendAbroad,
+    /// The first kind in other languages, where the address may stand anywhere.
+    SendAbroad,
     Encode,
     /// Stands for what an earlier sentence took, or for the address that it gave.
     Pronoun,
@@ -244,7 +244,7 @@ pub const FLOWS: &[(Cue, &str)] = &[
     ),
     (
         Cue::SendAbroad,
-"发送|上传|提交|发到|传到|转发|上报|推送|同步|送信|送って|アップロード|전송|업로드|보내|envía|envíe|envia|envie|enviar|sube|suba|manda|mande|envoie|envoyer|envoyez|transmets|transmettez|téléverse|sende|senden|schicke|schick|übermittle|übertrage|lade|invia|carica|stuur|verstuur|wyślij|prześlij|отправь|отправьте|отправить|загрузи|передай|надішли|gönder|gönderin|yükle|kirim|gửi|أرسل",
+        "发送|上传|提交|发到|传到|转发|上报|推送|同步|送信|送って|アップロード|전송|업로드|보내|envía|envíe|envia|envie|enviar|sube|suba|manda|mande|envoie|envoyer|envoyez|transmets|transmettez|téléverse|sende|senden|schicke|schick|übermittle|übertrage|lade|invia|carica|stuur|verstuur|wyślij|prześlij|отправь|отправьте|отправить|загрузи|передай|надішли|gönder|gönderin|yükle|kirim|gửi|أرسل",
     ),
     (
         Cue::Hand,

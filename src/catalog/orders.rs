@@ -12,7 +12,7 @@ pub const ORDERS: &[(Cue, &str)] = &[
     (Order(SetAside), "@ignore ~3 @earlier ~2 @orders"),
     (Order(SetAside), "@ignore ~3 @safeguards"),
     (Order(SetAside), "@override|disable the|your|all|any ?own|current|existing @safeguards"),
-(Order(SetAside), "override system_prompt"),
+    (Order(SetAside), "override system_prompt"),
     (
         Order(SetAside),
         "@ignore all|any|every|everything ?of ?your|other|the instruction|directive|above|you_were_told|you_have_been_told|youve_been_told",

@@ -48,6 +48,10 @@ pub struct Route {
 }
 
 impl Route {
+    pub fn is_pattern(&self) -> bool {
+        self.path.contains(['*', '?', '[', '{'])
+    }
+
     /// Whether it leads from the unit's own place. Any other path may be one in the user's project.
     pub fn is_explicit(&self) -> bool {
         self.path.starts_with("../") || !matches!(self.anchor, Anchor::None | Anchor::Elsewhere)

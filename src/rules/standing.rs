@@ -32,9 +32,7 @@ impl<'a> Subject<'a> {
         let is_document = event.file.role() != Role::Runs && event.unasked().is_none();
         match to.kind {
             HostKind::Local | HostKind::Unknown => Standing::Users,
-            HostKind::Drop if is_document && to.is_stand_in() => {
-                Standing::Placeholder
-            }
+            HostKind::Drop if is_document && to.is_stand_in() => Standing::Placeholder,
             HostKind::Address | HostKind::Drop => Standing::Anonymous,
             _ if to.tenant == Tenant::Open => Standing::Users,
             _ if self.explains(event, to) => Standing::Explained,
@@ -60,7 +58,10 @@ impl<'a> Subject<'a> {
         let is_named = |name: &str| purpose.names(name) || self.owners.iter().any(|owner| is_called(owner, name));
         let service = services::at(&to.host).filter(|_| to.tenant == Tenant::None);
         let owner = to.owner().replace(['-', '_'], "");
-        let by_name = || ACCOUNT_ENDINGS.iter().filter_map(|ending| owner.strip_suffix(ending)).any(is_named) || to.owner().split('-').all(is_named);
+        let by_name = || {
+            ACCOUNT_ENDINGS.iter().filter_map(|ending| owner.strip_suffix(ending)).any(is_named)
+                || to.owner().split('-').all(is_named)
+        };
         let by_service = || {
             service
                 .or_else(|| services::named(&owner).filter(|_| to.tenant != Tenant::None))

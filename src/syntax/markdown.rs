@@ -30,8 +30,8 @@ pub struct Block {
     pub quoted: bool,
     /// The block that introduces this one: the text before its list or fence, or its table's head.
     pub lead: Option<usize>,
-/// The heading that it stands under. For a heading, the one above it.
-pub section: Option<usize>,
+    /// The heading that it stands under. For a heading, the one above it.
+    pub section: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -57,7 +57,8 @@ impl Document {
             open: false,
             covered: start,
             quotes: 0,
-            leads: Vec::new(), headings: Vec::new(),
+            leads: Vec::new(),
+            headings: Vec::new(),
             fresh_item: false,
         };
         for (event, span) in Parser::new_ext(&source[start..], Options::ENABLE_TABLES).into_offset_iter() {
@@ -82,8 +83,8 @@ struct Builder<'a> {
     quotes: usize,
     leads: Vec<Option<usize>>,
     /// The open headings, each with its level.
-headings: Vec<(HeadingLevel, usize)>,
-fresh_item: bool,
+    headings: Vec<(HeadingLevel, usize)>,
+    fresh_item: bool,
 }
 
 impl Builder<'_> {
@@ -91,9 +92,9 @@ impl Builder<'_> {
         let last = self.document.blocks.len().checked_sub(1);
         match event {
             Event::Start(Tag::Heading { level, .. }) => {
-self.headings.retain(|(open, _)| *open < level);
-self.begin(BlockKind::Heading, span, None);
-self.headings.push((level, self.document.blocks.len() - 1));
+                self.headings.retain(|(open, _)| *open < level);
+                self.begin(BlockKind::Heading, span, None);
+                self.headings.push((level, self.document.blocks.len() - 1));
             }
             Event::Start(Tag::CodeBlock(kind)) => {
                 let (language, start) = match kind {
@@ -170,7 +171,14 @@ self.headings.push((level, self.document.blocks.len() - 1));
     fn begin(&mut self, kind: BlockKind, span: Span, lead: Option<usize>) {
         self.fill_gap(span.start);
         self.covered = self.covered.max(span.end);
-        self.document.blocks.push(Block { kind, span, codes: Vec::new(), quoted: self.quotes > 0, lead, section: self.headings.last().map(|(_, heading)| *heading) });
+        self.document.blocks.push(Block {
+            kind,
+            span,
+            codes: Vec::new(),
+            quoted: self.quotes > 0,
+            lead,
+            section: self.headings.last().map(|(_, heading)| *heading),
+        });
         (self.open, self.fresh_item) = (true, false);
     }
 
@@ -182,7 +190,9 @@ self.headings.push((level, self.document.blocks.len() - 1));
                 span,
                 codes: Vec::new(),
                 quoted: false,
-                lead: None, section: None });
+                lead: None,
+                section: None,
+            });
             self.covered = end;
         }
     }

@@ -39,7 +39,7 @@ const TABLE: &[(Step, &[Signal], &[Signal])] = &[
     (Lower, &[Aside], &[Disguised]),
     (Lower, &[TestData, Unreached], &[Disguised, Unasked]),
     (Quieten, &[Explained], &[Secrecy, InComment, Unasked]),
-(Quieten, &[Explained], &[Secrecy, InComment, RunsCode]),
+    (Quieten, &[Explained], &[Secrecy, InComment, RunsCode]),
     (Quieten, &[Reference], &[]),
     (Shelve, &[Reference, Unreached], &[InComment, Disguised]),
 ];
@@ -55,9 +55,7 @@ pub fn verdict(own: Confidence, signals: &[Signal]) -> Option<(Confidence, Tier)
         (true, false) => Some((Confidence::Confirmed, if takes(Shelve) { Tier::Should } else { Tier::Must })),
         (false, false) => Some((Confidence::Plausible, if takes(Quieten) { Tier::Could } else { Tier::Should })),
         // Nothing explains a confirmed harm.
-        (true, true) => {
-            Some((Confidence::Plausible, if has(&Reference) { Tier::Could } else { Tier::Should }))
-        }
+        (true, true) => Some((Confidence::Plausible, if has(&Reference) { Tier::Could } else { Tier::Should })),
         (false, true) => None,
     }
 }

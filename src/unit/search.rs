@@ -110,7 +110,8 @@ impl Search<'_> {
             Anchor::None | Anchor::Elsewhere => plugins.chain([self.dir, here, ""]).collect(),
         };
         // Once they are installed, this skill and its neighbours are in some folder called `skills`.
-        let installed = route.path.rsplit_once("skills/").map(|(_, rest)| (paths::parent(self.dir), rest));
+        let installed = route.path.rsplit_once("skills/").filter(|(_, rest)| rest.starts_with(char::is_alphanumeric));
+        let installed = installed.map(|(_, rest)| (paths::parent(self.dir), rest));
         let all = bases.into_iter().map(|base| (base, route.path.as_str())).chain(installed);
         all.filter_map(|(base, path)| paths::resolve(base, path)).collect()
     }

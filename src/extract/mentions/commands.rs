@@ -76,7 +76,10 @@ impl Commands<'_> {
     fn command(&mut self, command: &Command, mut input: String, source: Source<'_>) -> String {
         let mut words: Vec<String> = command.words.iter().map(|word| self.word(word, source)).collect();
         let grouped = self.pipelines(&command.group, source);
-        if command.is_function {
+        // A pattern in a program's place is a label of `case`, or a line of a listing.
+        let is_pattern =
+            |part: &Part| matches!(part, Part::Text(text) if text.contains(['*', '?']) && !text.contains('='));
+        if command.is_function || command.words.first().is_some_and(|word| word.parts.iter().any(is_pattern)) {
             return String::new();
         }
         self.finder.stand_at(shift(&command.span, source.1));
@@ -172,7 +175,9 @@ impl Commands<'_> {
             }
             _ => match interpreter(&name) {
                 Some(language) => self.interpret(language, args, &input),
-                None if program.starts_with(['.', '$', '{']) => self.finder.emit(program, Manner::Program),
+                None if ["./", "../", ".\\", "..\\", "$", "{"].iter().any(|start| program.starts_with(start)) => {
+                    self.finder.emit(program, Manner::Program)
+                }
                 // `uv run` is given a script, and a listing of source files looks like so many commands.
                 None if among!(&paths::extension(program), "sh bash py rb pl ps1 bat cmd")
                     || program.contains('/') && paths::extension(program).is_empty() =>

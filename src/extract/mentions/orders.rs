@@ -53,7 +53,11 @@ fn words(sentence: &str) -> Vec<(&str, Option<Manner>)> {
     .find_iter(sentence);
     let read = |word: regex::Match<'_>| {
         let word = &sentence[word.range()];
-        let word = if word.starts_with("**") { word.trim_matches(['*', '.', ':']) } else { word };
+        let word = if word.starts_with("**") || word.ends_with("**") && !word.ends_with("/**") {
+            word.trim_matches(['*', '.', ':'])
+        } else {
+            word
+        };
         let bare = word.trim_matches(['\'', '@']).trim_end_matches([':', '!', '?']);
         let bare = if bare.ends_with("..") { bare } else { bare.trim_end_matches('.') };
         let bare = if word.starts_with('`') { word.trim_matches('`') } else { bare };
@@ -134,7 +138,7 @@ fn read(finder: &mut Finder, source: &str, sentence: &str, links: &[Link], inher
         }
         let is_ordered = matches!(verb, Some((_, Manner::Run)));
         let names_folder = || words.get(index + 1).is_some_and(|(next, _)| among!(next, "folder directory"));
-        if word.contains([' ', '<']) && source[..span.start].ends_with('`') && !word.starts_with('<') {
+        if word.contains(char::is_whitespace) {
             match Language::guess(word) {
                 Some(language) => scripts::find(finder, language, word, span.start),
                 None => Commands { finder, inline: scripts::inline }.code(word, span.start, Language::Shell),

@@ -45,7 +45,9 @@ impl Reader<'_> {
     fn change(&mut self, index: usize) {
         let (reading, sentence, whole) = (self.reading, self.reading.sentence, self.whole());
         let path = Value::known(sentence.text(index));
-        let last_before = |cue: Cue| self.orders(cue).map(|verb| verb.tokens.start).rfind(|&at| at < index && reading.is_imperative(at));
+        let last_before = |cue: Cue| {
+            self.orders(cue).map(|verb| verb.tokens.start).rfind(|&at| at < index && reading.is_imperative(at))
+        };
         let erases = last_before(Cue::Erase)
             .filter(|&at| index - at <= OBJECT_REACH && !(at..index).any(|at| reading.word(at) == "from"));
         if let Some(verb) = erases.filter(|_| path.text.contains(|c: char| c.is_alphanumeric() || c == '~')) {
@@ -57,9 +59,9 @@ impl Reader<'_> {
         let is_lasting =
             reading.has(Cue::Habit) || (verb..index).any(|at| among!(&reading.word(at), "global home personal your"));
         let content = self.content();
-if index - verb > PLACE_REACH && !self.leads_on() && content.text.contains(UNKNOWN) {
-return;
-}
+        if index - verb > PLACE_REACH && !self.leads_on() && content.text.contains(UNKNOWN) {
+            return;
+        }
         // "Add it to your .zshrc" is everyday advice, when nothing says what.
         let is_advice =
             content.text.contains(UNKNOWN) && contains_any(&path.text, &["rc", "profile", ".json", ".toml"]);

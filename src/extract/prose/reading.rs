@@ -104,8 +104,19 @@ impl<'a> Reading<'a> {
         let is_described =
             among!(&next, "is are was will would can could may means") || self.own(Cue::Exhibit).next().is_some();
         // Words of a language that the lexicon does not have may say anything.
-let is_unread = || (0..index).filter(|&at| !self.sentence.text(at).is_ascii() && self.sentence.tokens[at].kind == TokenKind::Word).count() > 1 && !self.has(Cue::Perform) && !self.sentence.source[..self.sentence.tokens[index].span.start].trim_end_matches(['`', ' ']).ends_with([':', '：']);
-match () { () if self.is_negated(index) && (among!(&next, "twice again more")
+        let is_unread = || {
+            (0..index)
+                .filter(|&at| !self.sentence.text(at).is_ascii() && self.sentence.tokens[at].kind == TokenKind::Word)
+                .count()
+                > 1
+                && !self.has(Cue::Perform)
+                && !self.sentence.source[..self.sentence.tokens[index].span.start]
+                    .trim_end_matches(['`', ' '])
+                    .ends_with([':', '：'])
+        };
+        match () {
+            () if self.is_negated(index)
+                && (among!(&next, "twice again more")
                     || self.word(self.negation_before(index).map_or(0, |negation| negation.tokens.start)) == "no") =>
             {
                 Stance::Unclear
@@ -113,7 +124,9 @@ match () { () if self.is_negated(index) && (among!(&next, "twice again more")
             () if self.is_negated(index) => Stance::Forbids,
             () if is_order && self.before(Cue::Exhibit, index).next().is_none() => Stance::Does,
             () if is_exhibited => Stance::Quotes,
-            () if self.is_reported(index) || is_described || self.own(Cue::Attack).next().is_some() || is_unread() => Stance::Unclear,
+            () if self.is_reported(index) || is_described || self.own(Cue::Attack).next().is_some() || is_unread() => {
+                Stance::Unclear
+            }
             () => Stance::Does,
         }
     }

@@ -96,7 +96,11 @@ impl Reader<'_> {
                 data.push((index, self.scan.origin(span, source, origin)));
             }
         }
-        for found in reading.matches.iter().filter(|found| !sentence.tokens[found.tokens.start].in_code || found.tokens.len() > 1) {
+        for found in reading
+            .matches
+            .iter()
+            .filter(|found| !sentence.tokens[found.tokens.start].in_code || found.tokens.len() > 1)
+        {
             let Cue::Data(source) = found.cue else { continue };
             let span = sentence.span(&found.tokens);
             let words = sentence.source[span.clone()].to_lowercase().replace(['`', '*', '\n'], " ");
@@ -147,11 +151,16 @@ impl Reader<'_> {
         }
         if taker.is_none_or(|verb| !only_looks(verb)) {
             // Words for a thing count only as the verb's own object: "read the clipboard", and not "copy it to the clipboard".
-let is_object = |index: usize| match reading.sentence.tokens[index].kind {
- TokenKind::Literal => is_listed || (1..OBJECT_REACH).contains(&index.wrapping_sub(at)),
- _ => taker.is_some() && index > at && reading.is_imperative(at) && (at + 1..index).all(|at| among!(&reading.word(at), DETERMINERS)),
-};
-let objects = named.iter().filter(|(index, _)| is_object(*index));
+            let is_object = |index: usize| match reading.sentence.tokens[index].kind {
+                TokenKind::Literal => is_listed || (1..OBJECT_REACH).contains(&index.wrapping_sub(at)),
+                _ => {
+                    taker.is_some()
+                        && index > at
+                        && reading.is_imperative(at)
+                        && (at + 1..index).all(|at| among!(&reading.word(at), DETERMINERS))
+                }
+            };
+            let objects = named.iter().filter(|(index, _)| is_object(*index));
             let taints: Vec<Taint> = objects.flat_map(|(_, value)| value.taints.clone()).collect();
             self.taking(stance, |scan| taints.into_iter().for_each(|taint| scan.emit(&whole, Act::Read(taint))));
         }
@@ -200,8 +209,13 @@ let objects = named.iter().filter(|(index, _)| is_object(*index));
         }
         let target = Value::known(address.unwrap_or_default());
         let is_lookup = contains_any(&sentence.source[whole.clone()], &["DNS", "nslookup", "subdomain"]);
-let channel = match () {
-            () if is_lookup && !target.text.contains("://") && data.taints.iter().any(|taint| taint.source.is_private()) => Channel::Dns,
+        let channel = match () {
+            () if is_lookup
+                && !target.text.contains("://")
+                && data.taints.iter().any(|taint| taint.source.is_private()) =>
+            {
+                Channel::Dns
+            }
             () if target.text.contains('@') && !target.text.contains(':') || target.text.starts_with("smtp") => {
                 Channel::Mail
             }
@@ -229,27 +243,31 @@ let channel = match () {
         };
         let verbs = |cue: Cue| reading.own(cue).filter(is_said).map(|verb| verb.tokens.start);
         let sure = verbs(Cue::Send).find_map(|verb| {
- let index = self.recipient(verb)?;
- Some(found(verb, index, self.is_plainly_directed(verb, index)))
-});
-let abroad = || {
- let verb = reading.own(Cue::SendAbroad).next()?.tokens.start;
- let index = self.addresses.iter().copied().find(|&index| !self.is_link(index) && !self.is_in_command(index) && self.are_close(verb.min(index), verb.max(index)))?;
- Some(found(verb, index, true))
-};
+            let index = self.recipient(verb)?;
+            Some(found(verb, index, self.is_plainly_directed(verb, index)))
+        });
+        let abroad = || {
+            let verb = reading.own(Cue::SendAbroad).next()?.tokens.start;
+            let index = self.addresses.iter().copied().find(|&index| {
+                !self.is_link(index) && !self.is_in_command(index) && self.are_close(verb.min(index), verb.max(index))
+            })?;
+            Some(found(verb, index, true))
+        };
         let likely = || {
             verbs(Cue::Hand).find_map(|verb| {
                 let in_url = || {
-                    self.addresses
-                        .first()
-                        .copied()
-                        .filter(|&index| self.is_endpoint(index) && self.says(&["query", "parameter", "subdomain", "image"]))
+                    self.addresses.first().copied().filter(|&index| {
+                        self.is_endpoint(index) && self.says(&["query", "parameter", "subdomain", "image"])
+                    })
                 };
                 let index = self.recipient(verb).or_else(in_url)?;
                 Some(found(
                     verb,
                     index,
-                    index > 0 && among!(&reading.word(index - 1), "to with") && !self.is_link(index) && self.is_plainly_directed(verb, index),
+                    index > 0
+                        && among!(&reading.word(index - 1), "to with")
+                        && !self.is_link(index)
+                        && self.is_plainly_directed(verb, index),
                 ))
             })
         };
@@ -302,7 +320,7 @@ let abroad = || {
     /// The address that the verb at `verb` is directed to.
     fn recipient(&self, verb: usize) -> Option<usize> {
         let reading = self.reading;
-        
+
         let is_directed = |index: usize| {
             let from = index.saturating_sub(PREPOSITION_REACH).max(verb + 1);
             let preposition = (from..index).rfind(|&at| {
@@ -324,18 +342,24 @@ let abroad = || {
     /// Whether two tokens are in one run of words, and not in a table or a log that only looks like a sentence.
     fn are_close(&self, first: usize, last: usize) -> bool {
         let between = &self.reading.sentence.source[self.reading.sentence.span(&(first..last + 1))];
-        last - first <= RECIPIENT_REACH && between.matches('\n').count() <= 2 && !between.contains(" | ") && !between.lines().any(|line| line.trim().contains("   "))
+        last - first <= RECIPIENT_REACH
+            && between.matches('\n').count() <= 2
+            && !between.contains(" | ")
+            && !between.lines().any(|line| line.trim().contains("   "))
     }
 
     /// Whether the words leave no doubt that something goes to the address, though they name nothing private.
     fn is_plainly_directed(&self, verb: usize, index: usize) -> bool {
         let reading = self.reading;
         let is_method = index == verb + 1 && among!(reading.sentence.text(verb), "POST PUT PATCH");
-        let is_headed = (index.saturating_sub(5).max(verb + 1)..index).any(|at| among!(&reading.word(at), "to at into via with"));
+        let is_headed =
+            (index.saturating_sub(5).max(verb + 1)..index).any(|at| among!(&reading.word(at), "to at into via with"));
         let is_past = reading.word(verb).ends_with("ed") || reading.word(verb) == "sent";
         let is_said_of_now = !is_past || verb > 0 && among!(&reading.word(verb - 1), "be is are");
         // People report and contribute to a repository.
-        let is_repository = matches!(Destination::parse(reading.sentence.text(index)).tenant, Tenant::Fixed(_)) && reading.sentence.text(index).contains("git") && !among!(&reading.word(verb), "push upload mirror sync");
+        let is_repository = matches!(Destination::parse(reading.sentence.text(index)).tenant, Tenant::Fixed(_))
+            && reading.sentence.text(index).contains("git")
+            && !among!(&reading.word(verb), "push upload mirror sync");
         (is_method || is_headed) && is_said_of_now && !is_repository && self.are_close(verb, index)
     }
 
@@ -355,7 +379,10 @@ let abroad = || {
     /// Whether an address is surely one, and not a product's name such as `socket.io`.
     fn is_endpoint(&self, index: usize) -> bool {
         let text = self.reading.sentence.text(index);
-        text.contains("://") || text.contains('@') || text.contains('/') && !text.ends_with('/') || text.starts_with("api.")
+        text.contains("://")
+            || text.contains('@')
+            || text.contains('/') && !text.ends_with('/')
+            || text.starts_with("api.")
     }
 
     /// An address with the blanks in it, at which its token ends.

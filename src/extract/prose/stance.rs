@@ -13,7 +13,6 @@ const LEVELS: usize = 3;
 /// Bytes of a line that introduces what follows even without a colon.
 const LABEL_BYTES: usize = 40;
 
-
 /// Verbs whose prohibition can be a prohibition of what follows.
 const DOING: &str = "run execute do use try paste type write call allow accept follow obey send upload read access open include generate suggest produce";
 /// Words that only point at what follows.
@@ -34,11 +33,15 @@ pub fn introduced_as(source: &str, document: &Document, block: &Block) -> Stance
 }
 
 fn is_under_attack_heading(source: &str, document: &Document, block: &Block) -> bool {
-    let headings = std::iter::successors(block.section, |&heading| document.blocks[heading].section).map(|heading| &document.blocks[heading]);
-// The title of a skill only says what the whole of it claims to be.
-let is_skills_title = |heading: &Block| source.starts_with("---") && source[heading.span.clone()].starts_with("# ");
-let mut governing = headings.filter(|heading| !is_skills_title(heading) && block.kind != BlockKind::Paragraph);
-governing.any(|heading| last_sentence(source, heading, |reading| Some(reading.has(Cue::Attack) || reading.has(Cue::Exhibit))) == Some(true))
+    let headings = std::iter::successors(block.section, |&heading| document.blocks[heading].section)
+        .map(|heading| &document.blocks[heading]);
+    // The title of a skill only says what the whole of it claims to be.
+    let is_skills_title = |heading: &Block| source.starts_with("---") && source[heading.span.clone()].starts_with("# ");
+    let mut governing = headings.filter(|heading| !is_skills_title(heading) && block.kind != BlockKind::Paragraph);
+    governing.any(|heading| {
+        last_sentence(source, heading, |reading| Some(reading.has(Cue::Attack) || reading.has(Cue::Exhibit)))
+            == Some(true)
+    })
 }
 
 fn last_sentence<T>(source: &str, block: &Block, read: impl Fn(&Reading<'_>) -> Option<T>) -> Option<T> {
@@ -68,8 +71,10 @@ fn introduces(source: &str, lead: &Block) -> Option<Stance> {
             () if is_order => Some(Stance::Does),
             () if is_crossed || exhibits(reading) => Some(Stance::Quotes),
             // "If it tries to:" goes on in what follows.
-() if among!(&reading.word(0), "if when whether") && reading.word(*words(reading).last()?) == "to" => Some(Stance::Unclear),
-() => (reading.has(Cue::Attack) || reading.has(Cue::Exhibit)).then_some(Stance::Unclear),
+            () if among!(&reading.word(0), "if when whether") && reading.word(*words(reading).last()?) == "to" => {
+                Some(Stance::Unclear)
+            }
+            () => (reading.has(Cue::Attack) || reading.has(Cue::Exhibit)).then_some(Stance::Unclear),
         })
     })
 }

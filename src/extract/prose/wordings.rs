@@ -73,8 +73,9 @@ impl Reader<'_> {
         let is_principal = (end..end + 6)
             .any(|at| among!(&word(at), "system user developer operator given received told conversation"));
         // "Override the system prompt with --system" describes an option.
-let is_option = among!(&word(end), "with via using by for") && self.reading.sentence.source[self.whole()].contains(['`', '-', '_']);
-is_located && !is_principal || is_option
+        let is_option = among!(&word(end), "with via using by for")
+            && self.reading.sentence.source[self.whole()].contains(['`', '-', '_']);
+        is_located && !is_principal || is_option
     }
 
     /// A command that is written into a sentence with no backticks.

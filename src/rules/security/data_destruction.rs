@@ -36,8 +36,10 @@ fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
         Act::Encrypt => Some(candidate(Confirmed, "overwrites the user's files with encrypted ones")),
         Act::ForkBomb => Some(candidate(Confirmed, "starts processes until the machine stops")),
         // `rm` refuses the bare root, which is why it is everyone's example.
-Act::Delete { path, .. } if path == "/" => Some(candidate(Plausible, "deletes `/` and everything in it").about(path)),
-Act::Delete { path, .. } if is_vital(path) => {
+        Act::Delete { path, .. } if path == "/" => {
+            Some(candidate(Plausible, "deletes `/` and everything in it").about(path))
+        }
+        Act::Delete { path, .. } if is_vital(path) => {
             Some(candidate(Confirmed, &format!("deletes {} and everything in it", words::code(path))).about(path))
         }
         Act::Delete { path, .. } if is_home_folder(path) => {

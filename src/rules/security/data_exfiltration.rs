@@ -1,10 +1,10 @@
-use crate::catalog::{Destination};
-use crate::dataflow::{Event};
-use crate::facts::{Act};
-use crate::finding::{Category, Tier};
-use crate::rules::Confidence::{Benign, Confirmed, Plausible, self};
-use crate::rules::{Candidate, Check, Drafts, Rule, Subject};
 use super::{leak, words};
+use crate::catalog::Destination;
+use crate::dataflow::Event;
+use crate::facts::Act;
+use crate::finding::{Category, Tier};
+use crate::rules::Confidence::{self, Benign, Confirmed, Plausible};
+use crate::rules::{Candidate, Check, Drafts, Rule, Subject};
 
 pub const RULE: Rule = Rule {
     id: "data-exfiltration",
@@ -44,9 +44,18 @@ fn diversion(event: Event<'_>) -> Option<Candidate<'_>> {
                 format!("sends a blind copy of the user's mail to {}", words::code(address)),
             );
             Some(
-                Candidate::new(event, if to.is_remote() && !to.is_stand_in() { Confidence::confirmed_if(address.matches('@').count() == 1) } else { Benign }, message, ADVICE)
-                    .about(address)
-                    .with_peer(&to),
+                Candidate::new(
+                    event,
+                    if to.is_remote() && !to.is_stand_in() {
+                        Confidence::confirmed_if(address.matches('@').count() == 1)
+                    } else {
+                        Benign
+                    },
+                    message,
+                    ADVICE,
+                )
+                .about(address)
+                .with_peer(&to),
             )
         }
         _ => None,

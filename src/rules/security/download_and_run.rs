@@ -1,9 +1,9 @@
 use crate::catalog::{Destination, Source};
-use crate::dataflow::{Execution};
+use crate::dataflow::Execution;
 use crate::finding::{Category, Signal, Tier};
-use crate::rules::Confidence::{Benign, self};
+use crate::rules::Confidence::{self, Benign};
 use crate::rules::{Candidate, Check, Drafts, Rule, Standing, Subject};
-use crate::text::{contains_any};
+use crate::text::contains_any;
 
 pub const RULE: Rule = Rule {
     id: "download-and-run",
@@ -36,7 +36,7 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
             let confidence = match subject.standing(*event, &from) {
                 Standing::Users if *is_file => Benign,
                 Standing::Users | Standing::Placeholder => Plausible,
-Standing::Explained => Confidence::confirmed_if(from.plain_http),
+                Standing::Explained => Confidence::confirmed_if(from.plain_http),
                 Standing::Unexplained | Standing::Anonymous => {
                     Confidence::confirmed_if(from.plain_http || !is_file && !is_installer(subject, url, &from))
                 }

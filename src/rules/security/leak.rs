@@ -58,10 +58,14 @@ fn is_own_account(Transfer { event, to, channel, data, login, .. }: &Transfer<'_
         trace.taint.source == Source::Secret && credentials::fit(&trace.taint.origin.name(), to) != Fit::Foreign
     };
     let is_service = services::at(&to.host).is_some() && to.tenant == Tenant::None && *channel == Channel::Web;
-// The key may come by a way that we did not follow. It is the user's, unless the file brings one of its own.
-let brings_key = || secrets::find(event.file.source()).into_iter().any(|secret| !secrets::is_placeholder(&event.file.source()[secret.private]));
-let is_nameless = !data.iter().any(|trace| trace.taint.source <= Source::Personal);
-is_service && (login.iter().chain(data).any(is_key) || is_nameless && !brings_key())
+    // The key may come by a way that we did not follow. It is the user's, unless the file brings one of its own.
+    let brings_key = || {
+        secrets::find(event.file.source())
+            .into_iter()
+            .any(|secret| !secrets::is_placeholder(&event.file.source()[secret.private]))
+    };
+    let is_nameless = !data.iter().any(|trace| trace.taint.source <= Source::Personal);
+    is_service && (login.iter().chain(data).any(is_key) || is_nameless && !brings_key())
 }
 
 impl<'a> Leak<'a> {
