@@ -64,8 +64,10 @@ impl Commands<'_> {
                     format!("{THIS_FILE}{}", if is_cut { "/.." } else { "" })
                 }
                 Part::Variable { name, default } => {
-                    let default = || default.clone().filter(|path| !path.contains('$') && !path.is_empty());
-                    self.finder.recall(name).or_else(default).unwrap_or_else(|| format!("${{{name}}}"))
+                    let known = self.finder.recall(name);
+                    let value =
+                        known.or_else(|| Some(self.word(default.as_ref()?, source)).filter(|path| path.contains('/')));
+                    value.unwrap_or_else(|| format!("${{{name}}}"))
                 }
             };
             append(&mut value, &more);
