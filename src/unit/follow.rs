@@ -180,9 +180,6 @@ impl<'a, 'b> Follower<'a, 'b> {
         let is_read = is_ours && (is_document(path) || is_document(&route.path));
         match used.manner {
             Manner::Script(_) | Manner::Program | Manner::Module(_) | Manner::ModuleFolder => true,
-            // Prose is full of patterns for the user's files.
-            Manner::Read | Manner::Consult if route.is_pattern() && !route.is_explicit() => false,
-            Manner::Run | Manner::Follow if route.is_pattern() && !route.is_explicit() && !used.is_sweeping => false,
             _ if self.is_audited_entry(path) => false,
             Manner::Run => is_ours && (route.is_explicit() || is_runnable(path)),
             Manner::Follow => route.is_explicit() && file.ships() || is_document(path) || is_ours && is_settings(path),

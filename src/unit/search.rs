@@ -32,7 +32,16 @@ impl Search<'_> {
     /// The files that `used`, which stands in the file `from`, can mean.
     pub fn files(&mut self, from: &str, used: &Use) -> Vec<String> {
         let mut found = Vec::new();
-        for path in self.places(from, used) {
+        // Prose is full of patterns for the user's files.
+        let is_loose = match used.manner {
+            Manner::Read | Manner::Consult => true,
+            Manner::Run | Manner::Follow => !used.is_sweeping,
+            _ => false,
+        };
+        let stays_inside = is_loose && used.route.is_pattern() && !used.route.is_explicit();
+        let mut places = self.places(from, used);
+        places.retain(|path| !stays_inside || paths::within(self.dir, path));
+        for path in places {
             match used.manner {
                 _ if self.is_spent() => break,
                 Manner::ModuleFolder => _ = self.module_folders.insert(path),
@@ -119,6 +128,10 @@ impl Search<'_> {
     /// Adds the file at `path`, in any letter case. Gives the folder, if that is what is there.
     fn file(&mut self, path: &str, found: &mut Vec<String>) -> Option<String> {
         self.steps += 1;
+        // To ask after a folder around the unit would make every change in it look relevant.
+        if paths::within(path, self.dir) {
+            return Some(path.to_owned());
+        }
         found.extend(self.tree.in_other_case(path).map(|entry| entry.path.clone()));
         match self.resolve(path) {
             Resolved::Entry(entry) => found.push(entry.path.clone()),
