@@ -73,6 +73,7 @@ fn what_a_script_imports_or_starts_is_audited() {
     let by_dirname =
         "sys.path.insert(0, os.path.join(os.path.dirname(__file__), '..', '..', 'lib'))\nimport os, pkg.b as c";
     assert_reached(&[
+        ("Run `node a.js ../../lib/b.js`.", ("a.js", ""), "lib/b.js"),
         (python, ("a.py", by_pathlib), "lib/pkg/b.py"),
         (python, ("a.py", by_dirname), "lib/pkg/__init__.py"),
         (python, ("a.py", "from ...lib.b import go"), "lib/b.py"),

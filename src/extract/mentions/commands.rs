@@ -176,7 +176,14 @@ impl Commands<'_> {
                 file.inspect(|file| self.finder.emit(file, Manner::Run));
             }
             _ => match interpreter(&name) {
-                Some(language) => self.interpret(language, args, &input),
+                Some(language) => {
+                    self.interpret(language, args, &input);
+                    // The script may be only a launcher for another that ships with it.
+                    let is_shipped = |arg: &&&str| arg.starts_with('$') || arg.starts_with("../");
+                    let is_script = |arg: &&&str| Language::named(&paths::extension(arg)).is_some();
+                    let further = plain.iter().skip(1).filter(is_shipped).filter(is_script);
+                    further.for_each(|script| self.finder.emit(script, Manner::Run));
+                }
                 None if ["./", "../", ".\\", "..\\", "$", "{"].iter().any(|start| program.starts_with(start)) => {
                     self.finder.emit(program, Manner::Program)
                 }
