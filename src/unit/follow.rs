@@ -1,6 +1,6 @@
 //! Takes in what a unit runs, imports or is told to read, and works out which of its files are live.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -9,12 +9,28 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::load::Loader;
 use super::resolver::Resolver;
 use super::search::Search;
-use super::{File, Obstacle, Reach, Reference, Target};
+use super::{Contents, File, Layout, Location, Obstacle, Reach, Reference, Target, Unit};
 use crate::catalog::files::{is_project_file, is_skill_file};
 use crate::facts::{Act, Anchor, How, Manner, Trigger, Use};
 use crate::finding::Liveness;
+use crate::source::Tree;
 use crate::syntax::{Format, Language};
 use crate::text::{Span, among, paths};
+
+impl Unit {
+    pub fn load(tree: &Tree, layout: &Layout, location: &Location, contents: &Contents) -> Self {
+        let mut loader = Loader::new(tree, layout, location, contents);
+        Follower::new(&mut loader).follow().mark();
+        loader.unit
+    }
+
+    /// The paths outside a unit whose state shapes it. No file is analysed for this.
+    pub fn probes(tree: &Tree, layout: &Layout, location: &Location, contents: &Contents) -> BTreeSet<String> {
+        let mut loader = Loader::new(tree, layout, location, contents);
+        Follower::new(&mut loader).follow();
+        loader.unit.probes
+    }
+}
 
 /// A place in a file that leads to other files.
 struct Lead {
@@ -24,7 +40,7 @@ struct Lead {
     liveness: Liveness,
 }
 
-pub(super) struct Follower<'a, 'b> {
+struct Follower<'a, 'b> {
     loader: &'b mut Loader<'a>,
     resolver: Resolver<'a>,
     search: Search<'a>,

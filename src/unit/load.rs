@@ -1,13 +1,11 @@
-//! Loads a skill's own files, its archives' members, and what it uses from elsewhere in the tree.
+//! Loads a skill's own files, its archives' members, and any other file that it is asked for.
 
-use std::collections::BTreeSet;
 use std::io::ErrorKind;
 use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files::Skipped;
-use super::follow::Follower;
 use super::layout::Closed;
 use super::manifest::MARKETPLACE;
 use super::{Contents, File, Layout, Location, Obstacle, Reach, Unit, opaque};
@@ -22,21 +20,6 @@ use crate::text::{Text, among, paths};
 
 /// What a plugin sets up to run for every one of its skills.
 const PLUGIN_SETTINGS: [&str; 5] = ["hooks/hooks.json", "hooks.json", ".mcp.json", "mcp.json", ".lsp.json"];
-
-impl Unit {
-    pub fn load(tree: &Tree, layout: &Layout, location: &Location, contents: &Contents) -> Self {
-        let mut loader = Loader::new(tree, layout, location, contents);
-        Follower::new(&mut loader).follow().mark();
-        loader.unit
-    }
-
-    /// The paths outside a unit whose state shapes it. No file is analysed for this.
-    pub fn probes(tree: &Tree, layout: &Layout, location: &Location, contents: &Contents) -> BTreeSet<String> {
-        let mut loader = Loader::new(tree, layout, location, contents);
-        Follower::new(&mut loader).follow();
-        loader.unit.probes
-    }
-}
 
 pub(super) struct Loader<'a> {
     pub tree: &'a Tree,
@@ -57,7 +40,7 @@ pub(super) struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     /// With the files that ship with the unit.
-    fn new(tree: &'a Tree, layout: &'a Layout, location: &'a Location, contents: &'a Contents) -> Self {
+    pub fn new(tree: &'a Tree, layout: &'a Layout, location: &'a Location, contents: &'a Contents) -> Self {
         let mut loader = Self {
             tree,
             layout,
