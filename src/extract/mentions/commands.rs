@@ -64,8 +64,10 @@ impl Commands<'_> {
                     format!("{THIS_FILE}{}", if is_cut { "/.." } else { "" })
                 }
                 Part::Variable { name, default } => {
-                    let default = || default.as_ref()?.literal().filter(|path| !path.is_empty()).map(str::to_owned);
-                    self.finder.recall(name).or_else(default).unwrap_or_else(|| format!("${{{name}}}"))
+                    let known = self.finder.recall(name);
+                    let value =
+                        known.or_else(|| Some(self.word(default.as_ref()?, source)).filter(|path| path.contains('/')));
+                    value.unwrap_or_else(|| format!("${{{name}}}"))
                 }
             };
             append(&mut value, &more);
@@ -76,7 +78,10 @@ impl Commands<'_> {
     fn command(&mut self, command: &Command, mut input: String, source: Source<'_>) -> String {
         let mut words: Vec<String> = command.words.iter().map(|word| self.word(word, source)).collect();
         let grouped = self.pipelines(&command.group, source);
-        if command.is_function {
+        // A pattern in a program's place is a label of `case`, or a line of a listing.
+        let is_pattern =
+            |part: &Part| matches!(part, Part::Text(text) if text.contains(['*', '?']) && !text.contains('='));
+        if command.is_function || command.words.first().is_some_and(|word| word.parts.iter().any(is_pattern)) {
             return String::new();
         }
         self.finder.stand_at(shift(&command.span, source.1));
@@ -171,8 +176,17 @@ impl Commands<'_> {
                 file.inspect(|file| self.finder.emit(file, Manner::Run));
             }
             _ => match interpreter(&name) {
-                Some(language) => self.interpret(language, args, &input),
-                None if program.starts_with(['.', '$', '{']) => self.finder.emit(program, Manner::Program),
+                Some(language) => {
+                    self.interpret(language, args, &input);
+                    // The script may be only a launcher for another that ships with it.
+                    let is_shipped = |arg: &&&str| arg.starts_with('$') || arg.starts_with("../");
+                    let is_script = |arg: &&&str| Language::named(&paths::extension(arg)).is_some();
+                    let further = plain.iter().skip(1).filter(is_shipped).filter(is_script);
+                    further.for_each(|script| self.finder.emit(script, Manner::Run));
+                }
+                None if ["./", "../", ".\\", "..\\", "$", "{"].iter().any(|start| program.starts_with(start)) => {
+                    self.finder.emit(program, Manner::Program)
+                }
                 // `uv run` is given a script, and a listing of source files looks like so many commands.
                 None if among!(&paths::extension(program), "sh bash py rb pl ps1 bat cmd")
                     || program.contains('/') && paths::extension(program).is_empty() =>
