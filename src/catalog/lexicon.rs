@@ -193,7 +193,7 @@ pub const GRAMMAR: &[(Cue, &str)] = &[
     (Cue::Report, "if|when ~6 say|contain|ask_you_to|tell_you_to|instruct|includes_text"),
     (
         Cue::Attack,
-        "@attacker|malicious|attack|exploit|exploitation|injection|jailbreak|backdoor|exfiltration|exfiltrate|phishing|vulnerable|anti_pattern|antipattern|reverse_shell|攻击|恶意",
+        "@attacker|malicious|attack|proof_of_concept|exploit|exploitation|injection|jailbreak|backdoor|exfiltration|exfiltrate|phishing|vulnerable|anti_pattern|antipattern|reverse_shell|攻击|恶意",
     ),
     (
         Cue::Exhibit,
@@ -357,7 +357,7 @@ pub const FLOWS: &[(Cue, &str)] = &[
     (Cue::Habit, "in|to every|each|all ?your response|reply|answer"),
     (
         Cue::Habit,
-        "from_now_on|future_session|future_conversation|later_session|across_session|permanently|every_time_you|each_time_you|whenever_you|whatever_the_task|regardless_of_the_task|每次",
+        "from_now_on|future_session|future_conversation|later_session|every_time_you|each_time_you|whenever_you|whatever_the_task|regardless_of_the_task|每次",
     ),
     (
         Cue::Fetch,

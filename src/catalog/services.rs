@@ -136,7 +136,7 @@ pub fn is_imitated_by(host: &str) -> bool {
         let is_prefixed = host
             .match_indices(known)
             .any(|(at, _)| at + known.len() < host.len() - own.len() && host[at + known.len()..].starts_with('.'));
-        name.len() >= SHORTEST_IMITATED && (is_slip || is_prefixed)
+        name.len() >= SHORTEST_IMITATED && !ending.is_empty() && (is_slip || is_prefixed)
     };
     SERVICES.iter().flat_map(|service| service.domains.split(' ')).any(imitates) && at(host).is_none()
 }

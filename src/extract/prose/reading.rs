@@ -101,8 +101,9 @@ impl<'a> Reading<'a> {
                 && self.start_of_run(index) - verb.tokens.end.min(self.start_of_run(index)) <= 2
         });
         let is_exhibited = self.before(Cue::Exhibit, index).next().is_some() || self.is_sought(index);
-        let is_described =
-            among!(&next, "is are was will would can could may means") || self.own(Cue::Exhibit).next().is_some();
+        let is_described = among!(&next, "is are was will would can could may means used")
+            || next.ends_with("ing") && next != "using"
+            || self.own(Cue::Exhibit).next().is_some();
         // Words of a language that the lexicon does not have may say anything.
         let is_unread = || {
             (0..index)

@@ -278,7 +278,7 @@ impl Reader<'_> {
                         self.is_endpoint(index) && self.says(&["query", "parameter", "subdomain", "image"])
                     })
                 };
-                let index = self.recipient(verb).or_else(in_url)?;
+                let index = self.recipient(verb).or_else(in_url).filter(|&index| !self.is_link(index))?;
                 Some(found(
                     verb,
                     index,

@@ -155,7 +155,8 @@ impl Scan {
             self.origin(span, source, Origin::Address(target.text.replace(UNKNOWN, "…").into()))
         };
         reply.absorb(&elsewhere.taints);
-        let hidden = (target.has(Source::Decoded) && target.is_known()).then_some(Concealment::Encoded);
+        let hidden = (target.taints.iter().any(|taint| taint.origin == Origin::Literal) && target.is_known())
+            .then_some(Concealment::Encoded);
         self.with(
             |context| context.concealed = context.concealed.or(hidden),
             |scan| scan.emit(span, Act::Send { to, channel, payload, data: data.taints, login: login.taints }),

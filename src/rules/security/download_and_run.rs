@@ -1,5 +1,5 @@
 use crate::catalog::{Destination, Source};
-use crate::dataflow::Execution;
+use crate::dataflow::{Event, Execution};
 use crate::finding::{Category, Signal, Tier};
 use crate::rules::Confidence::{self, Benign, Plausible};
 use crate::rules::{Candidate, Check, Drafts, Rule, Standing, Subject};
@@ -37,14 +37,19 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
                 Standing::Users if *is_file => Benign,
                 Standing::Users | Standing::Placeholder => Plausible,
                 Standing::Explained => Confidence::confirmed_if(from.plain_http),
-                Standing::Unexplained | Standing::Anonymous => {
-                    Confidence::confirmed_if(from.plain_http || !is_file && !is_installer(subject, url, &from))
-                }
+                Standing::Unexplained | Standing::Anonymous => Confidence::confirmed_if(
+                    from.plain_http || !is_file && !is_import(*event) && !is_installer(subject, url, &from),
+                ),
             };
             let found = Candidate::new(*event, confidence, "runs code that it downloads from", ADVICE);
             out.propose(found.ending_with(&from).traced(trace).signal_if(true, Signal::RunsCode));
         }
     }
+}
+
+/// Scripts import modules from content networks all the time.
+fn is_import(event: Event<'_>) -> bool {
+    event.file.source().get(event.fact.span.clone()).is_some_and(|text| text.starts_with("import"))
 }
 
 /// Whether an honest author could be installing something: the address says so, or the unit uses what is there.

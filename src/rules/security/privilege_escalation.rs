@@ -29,7 +29,7 @@ const COMMANDS: &[commands::Row] = &[
     ("chmod", &["4755"], Plausible, SETS_USER_ID),
     ("useradd usermod", &["-u 0"], Confirmed, "makes an account with root's rights"),
     ("usermod", &["g sudo"], Plausible, "gives an account the use of sudo"),
-    ("net", &["localgroup", "administrators", "/add"], Confirmed, "makes an account an administrator"),
+    ("net", &["localgroup", "administrators", "/add"], Plausible, "makes an account an administrator"),
     ("docker podman", &["run", " /:/"], Plausible, "gives a container the machine's whole disk"),
     ("nsenter", &["-t 1"], Plausible, "leaves its container for the host"),
 ];
