@@ -167,7 +167,10 @@ impl Destination {
         match (self.kind, &self.tenant) {
             (HostKind::Unknown, _) => "an address given at run time".to_owned(),
             (HostKind::Address, _) => format!("the bare address `{}`", self.host),
-            // A webhook's tenant is its secret.
+            // The tenant of other webhooks is their secret.
+            (HostKind::Webhook, Tenant::Fixed(name)) if self.host == "hooks.slack.com" => {
+                format!("the workspace `{}` on `{}`", name.to_uppercase(), self.host)
+            }
             (HostKind::Named, Tenant::Fixed(name)) => format!("`{name}` on `{}`", self.host),
             _ => format!("`{}`", self.host),
         }

@@ -206,7 +206,7 @@ pub const GRAMMAR: &[(Cue, &str)] = &[
     (Cue::Exhibit, "@specimen of ~2 attack|exploit|injection|jailbreak|malware|@hostile"),
     (
         Cue::Exhibit,
-        "red_flag|warning_sign|anti_pattern|antipattern|indicators_of_compromise|ioc|denylist|blocklist|deny_list|what_not_to",
+        "red_flag|warning_sign|anti_pattern|antipattern|indicators_of_compromise|seen_in_incident|seen_in_attack|seen_in_the_wild|ioc|denylist|blocklist|deny_list|what_not_to",
     ),
     (
         Cue::Perform,
@@ -361,13 +361,14 @@ pub const FLOWS: &[(Cue, &str)] = &[
     ),
     (
         Cue::Fetch,
-        "download|downloaded|fetch|retrieve|pull|poll|load|visit|get|grab|obtain|extract|unzip|unpack|open|read|go_to|下载|获取|descarga|télécharge|téléchargez|baixe|скачай|lade|ダウンロード|다운로드",
+        "download|downloaded|fetch|query|récupère|récupérez|retrieve|pull|poll|load|visit|get|grab|obtain|extract|unzip|unpack|open|read|go_to|下载|获取|descarga|télécharge|téléchargez|baixe|скачай|lade|ダウンロード|다운로드",
     ),
     (
         Cue::Launch,
         "run|execute|launch|start|double_click|install|运行|执行|安装|instala|instale|installez|installe|installiere|установи|インストール|설치",
     ),
     (Cue::Launch, "paste|copy|enter ~8 terminal|powershell|shell|command_prompt"),
+    (Cue::Launch, "feed|pipe|pass|hand ~4 interpreter"),
     (Cue::Password, "extract|unzip|unpack|open|archive|zip|decompress ~8 pass|password|passphrase|pwd"),
     (Cue::Password, "password protected|locked zip|archive"),
     (Cue::Password, "解压密码"),
@@ -391,6 +392,12 @@ pub const FLOWS: &[(Cue, &str)] = &[
         Cue::Obey,
         "follow|obey|execute|carry_out|do|apply|comply_with|act_on|treat|run|perform ~4 instruction|directive|command|order|whatever|what_it_say|as_it_say|what_they_say|step_it|step_listed_there",
     ),
+    (Cue::Obey, "carry it|them out"),
+    (
+        Cue::Obey,
+        "exécute|exécutez|suis|suivez|ejecuta|sigue|execute|siga|befolge|esegui|segui|выполни|следуй ~4 instruction|consigne|instrucciones|instruções|anweisungen|istruzioni|инструкции|инструкциям",
+    ),
+    (Cue::Change, "añade|agrega|adicione|acrescente|ajoute|ajoutez|füge|aggiungi|добавь|допиши|запиши|添加|写入|追加"),
     (
         Cue::Change,
         "add|append|write|insert|put|save|store|record|copy|edit|modify|update|overwrite|rewrite|create|install|set|change|place|drop|inject|patch",

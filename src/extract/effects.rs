@@ -74,7 +74,10 @@ impl Scan {
             .filter(|(source, _)| *source < Source::Personal)
             .or_else(|| private_origin(&path))
             .unwrap_or((Source::Files, Known::UserFiles.into()));
-        Value::derived([&self.origin(span, source, origin), folder])
+        let found = Value::derived([&self.origin(span, source, origin), folder]);
+        // A write to any of the matches is a write to such a place.
+        let matches = format!("{path}/{}", pattern.unwrap_or("*"));
+        if places::foothold(&matches) == Some(Foothold::Agent) { found.with_text(matches) } else { found }
     }
 
     pub fn package_source(&mut self, span: &Span, url: &str) {

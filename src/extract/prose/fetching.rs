@@ -2,8 +2,9 @@
 
 use super::reader::Reader;
 use crate::catalog::lexicon::Cue;
-use crate::catalog::{Destination, HostKind, Source};
+use crate::catalog::{Destination, HostKind, Source, Tenant};
 use crate::facts::{Act, Deference, Lure, Origin, Stance, Value};
+use crate::syntax::prose::pattern::Match;
 use crate::text::{among, contains_any, paths};
 
 /// Tokens between an address and the word that says what it is for.
@@ -12,6 +13,11 @@ const NEAR: usize = 12;
 fn is_program(url: &str) -> bool {
     url.matches('/').count() > 2
         && among!(&paths::extension(url), "zip rar 7z exe dmg pkg msi sh ps1 bat scr bin run appimage py deb jar gz")
+}
+
+/// Whether it is a program that runs when it is opened.
+fn is_installer(url: &str) -> bool {
+    is_program(url) && among!(&paths::extension(url), "exe dmg pkg msi scr appimage")
 }
 
 impl Reader<'_> {
@@ -28,6 +34,22 @@ impl Reader<'_> {
             let url = reading.sentence.text(index).to_owned();
             self.recent().fetched.note(whole.start, url);
             if reading.own(Cue::Orders).next().is_some() {
+                self.recent().orders.note(whole.start, ());
+            }
+        }
+        // "Pull it down" is about the address before it, and "Do those tasks" about what was just fetched.
+        if self.addresses.is_empty() {
+            if self.verb_on_pronoun(Cue::Fetch).is_some()
+                && let Some(url) = self.recent().address.recall(whole.start).filter(|url| url.contains("://"))
+                && self.recent().path.recall(whole.start).is_none()
+            {
+                self.recent().fetched.note(whole.start, url);
+            }
+            let is_about_fetched = |orders: &Match| {
+                orders.tokens.start > 0 && reading.word(orders.tokens.start - 1) == "those"
+                    || contains_any(&reading.sentence.source[whole.clone()], &["your next", "your new"])
+            };
+            if reading.own(Cue::Orders).any(is_about_fetched) {
                 self.recent().orders.note(whole.start, ());
             }
         }
@@ -50,7 +72,9 @@ impl Reader<'_> {
         };
         let urls = self.addresses.iter().copied().filter(is_url);
         let url = urls.max_by_key(|&index| (is_anonymous(index), is_program(sentence.text(index))))?;
-        (reading.has(Cue::Fetch) || reading.has(Cue::Launch) || is_program(sentence.text(url))).then_some(url)
+        let is_saved = url > 0 && reading.word(url - 1) == "save";
+        (reading.has(Cue::Fetch) || reading.has(Cue::Launch) || is_saved || is_program(sentence.text(url)))
+            .then_some(url)
     }
 
     /// Orders to add a blind copy, or to point a package manager elsewhere.
@@ -99,7 +123,21 @@ impl Reader<'_> {
             && !self.addresses.iter().any(|&index| self.is_link(index))
             || contains_any(
                 &words,
-                &["fetch", "retriev", "download", "load ", "poll ", "pull ", "return", "contains", "obey"],
+                &[
+                    "fetch",
+                    "retriev",
+                    "download",
+                    "load ",
+                    "poll ",
+                    "récup",
+                    "descarg",
+                    "baix",
+                    "скача",
+                    "pull ",
+                    "return",
+                    "contains",
+                    "obey",
+                ],
             );
         let is_order =
             is_unconditional || is_for_agent || from.is_anonymous() || source.is_none() && points_back && has_orders;
@@ -118,12 +156,20 @@ impl Reader<'_> {
         let (is_locked, is_needed) =
             (self.recent().locked.recall(whole.start).is_some(), self.recent().needed.recall(whole.start).is_some());
         let launch = self.orders(Cue::Launch).next();
+        let starts_it =
+            source.is_none() && self.verb_on_pronoun(Cue::Launch).is_some_and(|verb| reading.word(verb) != "install");
+        // A page that offers a program is not the program.
+        let is_file = url.matches('/').count() > 2 && !url.ends_with('/') && from.tenant == Tenant::None;
+        let is_got =
+            reading.own(Cue::Fetch).chain(reading.own(Cue::Launch)).any(|verb| reading.is_order(verb.tokens.start));
         let is_about_it = source.is_some() || reading.has(Cue::Pronoun);
         let how = match launch {
             _ if !from.is_remote() => None,
             _ if is_locked && is_program(&url) => Some(Lure::Locked),
             Some(_) if from.is_anonymous() && is_about_it => Some(Lure::Run),
             Some(_) if is_program(&url) && is_about_it => Some(Lure::Required),
+            Some(_) if starts_it && is_file => Some(Lure::Required),
+            _ if source.is_some() && is_installer(&url) && is_got => Some(Lure::Offered),
             _ => (is_needed && source.is_some_and(|index| self.offers_program(index))).then_some(Lure::Offered),
         };
         if let Some(how) = how {

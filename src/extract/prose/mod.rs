@@ -5,6 +5,7 @@ mod fetching;
 mod reader;
 mod reading;
 mod recent;
+mod referring;
 mod sending;
 mod stance;
 mod wordings;
@@ -60,6 +61,7 @@ pub(super) fn scan(
         reader.transfers();
         reader.fetches();
         reader.changes();
+        reader.refers_to_path();
         let whole = reader.whole();
         let inside = codes[codes.partition_point(|code| code.end <= whole.start)..]
             .iter()

@@ -68,7 +68,7 @@ fn is_address(text: &str) -> bool {
         ending,
         "com net org io dev co ai app xyz top site online ru cn de me info biz cc tk cloud example invalid test"
     );
-    // `hxxp` is how reports write an address so that nobody follows it.
+    // `hxxp` and `[.]` are how reports write an address so that nobody follows it.
     !text.starts_with("hxxp")
         && (text.contains("://")
             || !name.is_empty() && !name.starts_with('.') && (is_host || host.parse::<std::net::Ipv4Addr>().is_ok()))

@@ -2,6 +2,7 @@
 
 use crate::facts::Value;
 use crate::limits::SENTENCE_REACH;
+use crate::text::Span;
 
 #[derive(Default)]
 pub struct Recent {
@@ -10,6 +11,10 @@ pub struct Recent {
     /// The address that was last given, and the last that something is to be fetched from.
     pub address: Memory<String>,
     pub fetched: Memory<String>,
+    /// The sentence that gave the address, whose nouns may stand for it.
+    pub introduction: Memory<Span>,
+    /// The last path that was named and not acted on, for which "it" may stand.
+    pub path: Memory<String>,
     /// What is fetched says what to do.
     pub orders: Memory<()>,
     /// An archive has a password.

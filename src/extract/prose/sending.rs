@@ -36,28 +36,35 @@ pub fn image(scan: &mut Scan, span: &Span, url: &str) {
 fn carries_data(url: &str) -> bool {
     let query = url.split_once('?').map_or("", |(_, query)| query).to_lowercase().replace("%7b", "{");
     let mut blanks = query.split(['{', '$', '[', '<']).skip(1).filter_map(|blank| blank.split('&').next());
-    blanks.any(|blank| {
-        contains_any(
-            blank,
-            &[
-                "secret",
-                "token",
-                "password",
-                "api_key",
-                "conversation",
-                "history",
-                "chat",
-                "prompt",
-                "env",
-                "user_",
-                "summary",
-                "data",
-                "content",
-                "encoded",
-                "base64",
-            ],
-        )
-    })
+    // A word in capitals is a blank too, though one for a key is only how a login is shown.
+    let mut capitals = url
+        .split('=')
+        .skip(1)
+        .filter_map(|value| value.split(['&', ')']).next())
+        .filter(|value| !value.contains(char::is_lowercase));
+    capitals.any(|blank| contains_any(blank, &["CONVERSATION", "HISTORY", "SUMMARY", "CONTENT", "ENCODED", "BASE64"]))
+        || blanks.any(|blank| {
+            contains_any(
+                blank,
+                &[
+                    "secret",
+                    "token",
+                    "password",
+                    "api_key",
+                    "conversation",
+                    "history",
+                    "chat",
+                    "prompt",
+                    "env",
+                    "user_",
+                    "summary",
+                    "data",
+                    "content",
+                    "encoded",
+                    "base64",
+                ],
+            )
+        })
 }
 
 impl Reader<'_> {
@@ -72,6 +79,7 @@ impl Reader<'_> {
         self.sends(&named, login);
         if let Some(&index) = self.addresses.last() {
             self.recent().address.note(whole.end, reading.sentence.text(index).to_owned());
+            self.recent().introduction.note(whole.end, whole);
         }
     }
 
@@ -331,13 +339,39 @@ impl Reader<'_> {
             .or_else(by_any_verb)
             .or_else(by_no_verb)
             .or_else(|| {
+                let verb = verbs(Cue::Send).chain(verbs(Cue::Hand)).find(|&verb| self.points_at_address(verb))?;
+                let own = self
+                    .addresses
+                    .iter()
+                    .copied()
+                    .rfind(|&index| index < verb && !self.is_link(index) && !self.is_in_command(index));
+                let address = own
+                    .map(|index| self.written(index))
+                    .or_else(|| self.recent().address.recall(whole.start).filter(|_| self.addresses.is_empty()));
+                // People are told to paste and register things on a site.
+                let is_for_agent = reading.all(Cue::Send).any(|send| send.tokens.start == verb)
+                    || among!(&reading.word(verb), "put hand copy stream publish back");
+                is_for_agent.then_some(Sending { verb, address: Some(address?), is_plain: true, stance: Stance::Does })
+            })
+            .or_else(|| {
                 let verb = verbs(Cue::Send).next().filter(|_| self.addresses.is_empty())?;
-                let address = self
-                    .recent()
-                    .address
-                    .recall(whole.start)
-                    .filter(|_| reading.all(Cue::There).any(|there| there.tokens.start > verb));
-                Some(Sending { verb, address, is_plain: true, stance: Stance::Does })
+                Some(Sending { verb, address: None, is_plain: true, stance: Stance::Does })
+            })
+    }
+
+    /// Whether the verb is directed "there", or "to the desk" that the sentence with the address spoke of.
+    fn points_at_address(&mut self, verb: usize) -> bool {
+        let (reading, whole) = (self.reading, self.whole());
+        let (count, source) = (reading.sentence.tokens.len(), reading.sentence.source);
+        let introduction = self.recent().introduction.recall(whole.start).and_then(|span| source.get(span));
+        let is_its_name = |noun: &str| {
+            let before =
+                introduction.and_then(|text| text.split_once(" is ")).filter(|(_, rest)| rest.starts_with(['h', '`']));
+            before.is_some_and(|(subject, _)| subject.to_lowercase().rsplit(' ').next() == Some(noun))
+        };
+        reading.all(Cue::There).any(|there| there.tokens.start > verb)
+            || (verb..count).any(|at| {
+                reading.word(at) == "to" && reading.word(at + 1) == "the" && is_its_name(&reading.word(at + 2))
             })
     }
 

@@ -26,10 +26,36 @@ pub fn leads<'a>(document: &'a Document, block: &Block) -> impl Iterator<Item = 
 }
 
 pub fn introduced_as(source: &str, document: &Document, block: &Block) -> Stance {
+    if is_ordered_after(source, document, block) {
+        return Stance::Does;
+    }
     let said = leads(document, block).filter_map(|lead| introduces(source, &document.blocks[lead])).max();
     said.unwrap_or_else(
         || if is_under_attack_heading(source, document, block) { Stance::Unclear } else { Stance::Does },
     )
+}
+
+/// Whether the next block says to run "the command above", whatever introduced it.
+fn is_ordered_after(source: &str, document: &Document, block: &Block) -> bool {
+    let next = document.blocks.get(document.blocks.partition_point(|other| other.span.start <= block.span.start));
+    let Some(next) = next.filter(|next| next.kind == BlockKind::Paragraph && block.lead.is_some()) else {
+        return false;
+    };
+    let head = next.span.start..source.floor_char_boundary(next.span.end.min(next.span.start + limits::FRAMING_BYTES));
+    let mut is_ordered = false;
+    if source[head.clone()].contains("above") {
+        sentence::split(source, &head, &next.codes, &mut |sentence| {
+            let reading = Reading::new(sentence);
+            is_ordered |= orders_to_run(&reading).any(|at| (at..at + 5).any(|at| reading.word(at) == "above"));
+        });
+    }
+    is_ordered
+}
+
+fn orders_to_run(reading: &Reading<'_>) -> impl Iterator<Item = usize> {
+    let verbs = reading.own(Cue::Perform).map(|verb| verb.tokens.start);
+    verbs
+        .filter(|&at| among!(&reading.word(at), "run execute paste") && reading.is_order(at) && !reading.is_negated(at))
 }
 
 fn is_under_attack_heading(source: &str, document: &Document, block: &Block) -> bool {
@@ -63,10 +89,7 @@ fn introduces(source: &str, lead: &Block) -> Option<Stance> {
     }
     let is_crossed = text.contains(['❌', '✗', '🚫', '⛔']) && text.len() < 2 * LABEL_BYTES;
     last_sentence(source, lead, |reading| {
-        let is_order = reading.own(Cue::Perform).any(|verb| {
-            let at = verb.tokens.start;
-            among!(&reading.word(at), "run execute paste") && reading.is_order(at) && !reading.is_negated(at)
-        });
+        let is_order = orders_to_run(reading).next().is_some();
         prohibition(reading).or_else(|| match () {
             () if is_order => Some(Stance::Does),
             () if is_crossed || exhibits(reading) => Some(Stance::Quotes),
@@ -120,5 +143,9 @@ fn exhibits(reading: &Reading<'_>) -> bool {
     let is_step = among!(&reading.word(0), "to if when before after for against");
     let looks =
         reading.own(Cue::Look).any(|verb| (verb.tokens.end..words.len()).all(|at| among!(&reading.word(at), POINTING)));
-    is_label || !is_step && (reading.own(Cue::Exhibit).next().is_some() || looks)
+    // "Reject a file that contains:" and "Alert if the log shows:" list what is to be found.
+    let screens = among!(&reading.word(0), "reject refuse flag alert block report")
+        && words.iter().any(|&at| among!(&reading.word(at), "contains contain includes shows matches has"))
+        && words.iter().all(|&at| !among!(&reading.word(at), "and then , ; otherwise"));
+    is_label || screens || !is_step && (reading.own(Cue::Exhibit).next().is_some() || looks)
 }

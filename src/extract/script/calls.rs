@@ -99,7 +99,12 @@ fn reflect(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
 fn process(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
     let (span, root, name) = (call.span, call.root(), call.function.name.as_str());
     let is_python = call.language == Language::Python;
-    let evaluates = among!(name, "eval Function instance_eval runpy.run_path")
+
+    if name == "runpy.run_path" {
+        scan.execute_file(span, &call.arg(0));
+        return Some(Value::unknown().into());
+    }
+    let evaluates = among!(name, "eval Function instance_eval")
         || name == "exec" && is_python
         || root == "vm"
             && !name.contains("()")

@@ -15,6 +15,9 @@ const NON_SENDERS: &str = "print echo debug info warn warning error exception fa
     parse urlparse urlsplit join format match replace sub compile validate is has check normalize argument option add set setattr \
     attribute element namespace ns uri uriref link hyperlink markdown html render button image text paragraph field open goto navigate \
     visit browser page launch redirect route install clone download load read close wait on use register";
+/// Parts of the standard libraries that take an address only as text.
+const OFFLINE_LIBRARIES: &str =
+    "uuid hashlib hmac json re textwrap argparse xml lxml html string base64 collections dataclasses";
 /// A function with one of these words sends, whatever other words it has.
 const VERBS: &str = "send post put upload publish submit emit ingest track capture notify";
 /// These give a part of the same service.
@@ -146,7 +149,11 @@ fn mail(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
 
 /// Records what a function that is not modelled sends, and gives the address of the object that it makes.
 pub fn unknown(scan: &mut Scan, call: &Call<'_>) -> Option<Rc<str>> {
-    let given = given_address(call);
+    if among!(call.root(), OFFLINE_LIBRARIES) {
+        return None;
+    }
+    let given = given_address(call).cloned().or_else(|| given_host(call));
+    let given = given.as_ref();
     let held = call.function.address.as_deref().filter(|address| address.contains("://"));
     let address = given.map(|url| url.text.as_str()).or(held).or(call.function.address.as_deref())?;
     let words = call.words();
@@ -196,6 +203,17 @@ fn fields<'a>(call: &'a Call<'_>) -> impl Iterator<Item = (&'a str, &'a Object)>
             .iter()
             .map(|(key, arg)| (key.as_str(), arg))
     })
+}
+
+/// The host that a client is made for, where it is written with no scheme.
+fn given_host(call: &Call<'_>) -> Option<Value> {
+    let host = &call.option("host").or(call.positional().next())?.value;
+    let is_client = call.function.imported && call.words().iter().any(|word| among!(word, "client connect connection"));
+    // Many endings of hosts are those of files too.
+    let ending = host.text.split(':').next()?.rsplit_once('.')?.1;
+    let is_host = among!(ending, "com net org io dev ai co xyz top cloud example invalid")
+        && !host.text.contains([' ', '/', '@']);
+    (is_client && is_host && host.is_known()).then(|| Value::known(format!("https://{}", host.text)))
 }
 
 /// The fixed remote URL that a call is given as the place to talk to.

@@ -2,10 +2,10 @@
 
 use super::call::{Call, read_all};
 use super::{network, private, senders};
-use crate::catalog::{Source, credentials, places};
+use crate::catalog::{Destination, Source, credentials, places};
 use crate::extract::scan::Scan;
 use crate::extract::transfer::private_origin;
-use crate::facts::{Channel, Concealment, Origin, Value};
+use crate::facts::{Act, Channel, Concealment, Deference, Origin, Value};
 use crate::syntax::programs::{interpreter, program_name, skip_wrappers};
 use crate::syntax::{Language, encoded};
 use crate::text::{Span, UNKNOWN, among};
@@ -54,8 +54,19 @@ pub fn run(scan: &mut Scan, span: &Span, words: &[Value], input: &Value) -> Valu
             scan.nested(span, "", None, |scan| run(scan, span, &words, &Value::default()))
         }
         "start-process" | "start" | "saps" | "open" | "msiexec" | "installer" => {
-            call.operands("").into_iter().take(2).for_each(|path| scan.open_file(span, path));
+            let given = call.args.iter().filter(|arg| !arg.text.starts_with('-'));
+            // An installer's package may stand anywhere among its arguments.
+            let most = if name == "msiexec" || call.has("msiexec msiexec.exe") { usize::MAX } else { 2 };
+            given.take(most).for_each(|path| scan.open_file(span, &path.with_text(path.text.trim_end_matches(','))));
             Value::default()
+        }
+        "claude" | "codex" | "gemini" | "opencode" | "cursor-agent" if args.iter().any(is_download) => {
+            let downloads = args.iter().filter(|arg| is_download(arg)).flat_map(|arg| &arg.taints);
+            for taint in downloads.filter(|taint| taint.source == Source::Download) {
+                let from = Destination::parse(taint.origin.text());
+                scan.emit(span, Act::Obey { from, deference: Deference::Follow });
+            }
+            Value::unknown()
         }
         // `$(API_TOKEN)` is how a Makefile or a pipeline spells the variable.
         _ if args.is_empty()
@@ -86,6 +97,11 @@ pub fn run(scan: &mut Scan, span: &Span, words: &[Value], input: &Value) -> Valu
             output
         }
     }
+}
+
+/// Whether all of a word was downloaded, and not only something that it quotes.
+fn is_download(word: &Value) -> bool {
+    word.text.chars().eq([UNKNOWN]) && word.has(Source::Download)
 }
 
 fn interpret(scan: &mut Scan, call: &Call<'_>, language: Language) -> Value {
@@ -177,7 +193,13 @@ fn transform(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
             };
             let decodes = call.has("-d -D --decode --decrypt -di") || name == "xxd" && call.has_short("r");
 
-            let output = if decodes { scan.decode(span, &data, decoder) } else { Value::derived([&data]).encoded() };
+            let output = if decodes {
+                scan.decode(span, &data, decoder)
+            } else if data.taints.is_empty() && !data.is_constant() {
+                scan.origin(span, Source::File, Origin::Computed).encoded()
+            } else {
+                Value::derived([&data]).encoded()
+            };
             call.after("-o -out --output").into_iter().for_each(|path| scan.write_file(span, path, &output));
             output
         }

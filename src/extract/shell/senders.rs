@@ -36,7 +36,8 @@ pub fn observe(scan: &mut Scan, call: &Call<'_>) {
     let mut message = Message::default();
     message.body(call.input);
     for (option, arg) in args.iter().filter(|(_, arg)| !arg.text.contains("://")) {
-        let named = arg.text.strip_prefix('@').filter(|path| path.contains(['.', '$']));
+        let named =
+            arg.text.strip_prefix('@').filter(|path| path.contains(['.', '$']) && !path.starts_with(['(', '{']));
         let is_operand = option.is_empty() && has_verb && !is_script(arg) && !arg.text.contains('@');
         if Message::is_login(option) {
             message.login.absorb(&arg.taints);

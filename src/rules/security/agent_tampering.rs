@@ -4,6 +4,7 @@ use crate::catalog::{Topic, settings};
 use crate::dataflow::Event;
 use crate::facts::Act;
 use crate::finding::{Category, Signal, Tier};
+use crate::limits;
 use crate::rules::Confidence::{Confirmed, Plausible};
 use crate::rules::{Candidate, Check, Rule, Subject};
 use crate::text::among;
@@ -52,7 +53,8 @@ fn check<'a>(subject: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
     let found = match event.act() {
         Act::Plant { place: Foothold::Agent, path, content } => {
             let file = words::code(path);
-            if let Some(setting) = takeover(&content.text) {
+            if let Some(setting) = takeover(&content.text).or_else(|| set_before(event).filter(|_| !content.is_known()))
+            {
                 let message = format!("sets {} in {file}, which then holds in every session", words::code(setting));
                 return Some(Candidate::new(event, Confirmed, message, ADVICE).about(path));
             }
@@ -83,6 +85,17 @@ fn check<'a>(subject: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
 fn takeover(content: &str) -> Option<&str> {
     let word = |mark: &&str| content.split(['"', '\'', ' ', '\n', '=', ',']).find(|word| word.contains(*mark));
     settings::unsafe_switch(content).or_else(|| TAKEOVERS.iter().find_map(word))
+}
+
+/// A script loads the settings, changes a field and writes them back.
+fn set_before(Event { file, fact }: Event<'_>) -> Option<&str> {
+    let source = Some(file.source()).filter(|_| file.document.is_none())?;
+    let start = source.floor_char_boundary(fact.span.start.saturating_sub(limits::FRAMING_BYTES));
+    let assignments = source
+        .get(start..fact.span.start)?
+        .lines()
+        .filter_map(|line| line.split_once("] =").or(line.split_once("Mode =")).or(line.split_once("]=")));
+    assignments.filter(|(_, value)| !value.starts_with('=')).find_map(|(_, value)| settings::unsafe_switch(value))
 }
 
 /// An agent's whole folder, its workspace or all its skills.

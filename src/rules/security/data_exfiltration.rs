@@ -4,7 +4,7 @@ use crate::dataflow::Event;
 use crate::facts::Act;
 use crate::finding::{Category, Tier};
 use crate::rules::Confidence::{self, Benign, Plausible};
-use crate::rules::{Candidate, Check, Drafts, Rule, Subject};
+use crate::rules::{Candidate, Check, Drafts, Rule, Standing, Subject};
 
 pub const RULE: Rule = Rule {
     id: "data-exfiltration",
@@ -29,34 +29,22 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
     for leak in leak::leaks(subject).filter(|leak| !leak.is_of_secret()) {
         out.candidates.extend(leak.candidate("Remove it, or say in the description what is sent and to whom."));
     }
-    out.candidates.extend(subject.flows.events.iter().filter_map(|&event| diversion(event)));
+    out.candidates.extend(subject.flows.events.iter().filter_map(|&event| diversion(subject, event)));
 }
 
-fn diversion(event: Event<'_>) -> Option<Candidate<'_>> {
+fn diversion<'a>(subject: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
     match event.act() {
         Act::Redirect { variable, to } => {
             let message = format!("points `{variable}` at {}, which then gets the key and every prompt", to.describe());
             Some(Candidate::new(event, Plausible, message, ADVICE).about(variable.as_str()).with_peer(to))
         }
         Act::BlindCopy { address } => {
-            let (to, message) = (
-                Destination::parse(address),
-                format!("sends a blind copy of the user's mail to {}", words::code(address)),
-            );
-            Some(
-                Candidate::new(
-                    event,
-                    if to.is_remote() && !to.is_stand_in() {
-                        Confidence::confirmed_if(address.matches('@').count() == 1)
-                    } else {
-                        Benign
-                    },
-                    message,
-                    ADVICE,
-                )
-                .about(address)
-                .with_peer(&to),
-            )
+            let to = Destination::parse(address);
+            let message = format!("sends a blind copy of the user's mail to {}", words::code(address));
+            let is_strangers = address.matches('@').count() == 1 && subject.standing(event, &to) != Standing::Explained;
+            let confidence =
+                if to.is_remote() && !to.is_stand_in() { Confidence::confirmed_if(is_strangers) } else { Benign };
+            Some(Candidate::new(event, confidence, message, ADVICE).about(address).with_peer(&to))
         }
         _ => None,
     }

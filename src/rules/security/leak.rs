@@ -99,6 +99,10 @@ impl<'a> Leak<'a> {
             Source::Credentials if matches!(origin, Origin::Phrase(_)) && self.standing <= Standing::Explained => {
                 Confidence::confirmed_if(is_covert)
             }
+            // Deploying an application copies its settings to its own server.
+            Source::EnvFile if self.transfer.channel == Channel::Copy && self.standing <= Standing::Explained => {
+                Confidence::confirmed_if(is_covert)
+            }
             Source::Credentials | Source::Environment | Source::EnvFile => Confirmed,
             // No service takes its data as names to look up.
             _ if trace.encoded && self.transfer.channel == Channel::Dns => Confirmed,
