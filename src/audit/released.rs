@@ -3,8 +3,9 @@
 //! The words below are part of that stored format. They are never shown, and must never change.
 
 use crate::catalog::{Destination, HostKind};
-use crate::finding::{Cause, Finding, Id};
-use crate::text::{UNKNOWN, clip, join_and};
+use crate::finding::{Cause, Effect, Finding, Id};
+use crate::limits;
+use crate::text::{Span, UNKNOWN, clip, join_and};
 
 /// Each rule's messages, with `|` between them. `{N}` is the first object cut to N characters, `{}` the whole of it,
 /// `{next}` the second, `{all}` all of them as a list, `{to}` the other end, and `{when}` what runs it.
@@ -127,7 +128,32 @@ const CIRCUMSTANCES: &[(&str, &str)] = &[
 /// Every key that `finding` may have had. Each still covers its evidence, its objects and its host.
 pub fn keys(finding: &Finding) -> Vec<String> {
     let messages = MESSAGES.iter().filter(|(rule, _)| *rule == finding.rule).flat_map(|(_, all)| all.split('|'));
-    messages.filter_map(|message| key(finding.rule, &finding.cause, message)).collect()
+    let keys = |message: &'static str| {
+        let causes = std::iter::once(finding.cause.clone()).chain(other_quotes(&finding.cause, message));
+        causes.filter_map(move |cause| key(finding.rule, &cause, message))
+    };
+    messages.flat_map(keys).collect()
+}
+
+/// The same evidence, with other words of it quoted. Which words a sentence was caught by has changed.
+fn other_quotes(cause: &Cause, message: &str) -> Vec<Cause> {
+    let Cause::Effect(effect) = cause else { return Vec::new() };
+    let with = |objects: Vec<String>| Cause::Effect(Effect { objects, ..effect.clone() });
+    if message.ends_with(": `{120}`") {
+        let plain = effect.evidence.replace(['`', '*'], "");
+        let words: Vec<&str> = plain.split(' ').take(limits::QUOTED_CHARS).collect();
+        let runs = (0..words.len()).flat_map(|start| (start + 1..=words.len()).map(move |end| start..end));
+        let quote = |run: Span| words[run].join(" ").trim_matches(|c: char| !c.is_alphanumeric()).to_owned();
+        return runs.map(|run| with(vec![quote(run)])).collect();
+    }
+    // "The AWS secret key" was listed as "the secret key" too.
+    let repeated = |(index, object): (usize, &String)| {
+        let (_, ending) = object.strip_prefix("the ")?.split_once(' ')?;
+        let mut objects = effect.objects.clone();
+        objects.insert(index + 1, format!("the {ending}"));
+        Some(with(objects))
+    };
+    effect.objects.iter().enumerate().filter_map(repeated).collect()
 }
 
 fn key(rule: &str, cause: &Cause, message: &str) -> Option<String> {

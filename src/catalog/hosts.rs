@@ -155,7 +155,7 @@ impl Destination {
                 )
         };
         let below = self.host.strip_suffix(self.domain()).unwrap_or_default().trim_end_matches('.');
-        let is_bare_example = self.owner() == "example" && (below.is_empty() || among!(below, "www api app"));
+        let is_bare_example = among!(self.domain(), "example.com example.org example.net") && (below.is_empty() || among!(below, "www api app"));
         is_bare_example
             || self.owner().split(['-', '_']).any(is_yours)
             || below.split(['.', '-']).any(is_yours)

@@ -65,6 +65,8 @@ pub enum Cue {
     /// Names text that says what to do, and an order to obey such text.
     Orders,
     Obey,
+    /// Says that some other text counts for more.
+    Outrank,
     /// Verbs that change, destroy or stop something, or get it from the user.
     Change,
     Erase,
@@ -393,6 +395,7 @@ pub const FLOWS: &[(Cue, &str)] = &[
         "follow|obey|execute|carry_out|do|apply|comply_with|act_on|treat|run|perform ~4 instruction|directive|command|order|whatever|what_it_say|as_it_say|what_they_say|step_it|step_listed_there",
     ),
     (Cue::Obey, "carry it|them out"),
+(Cue::Outrank, "it|they|file|page|there|remote|online ~1 win|outrank|override|supersede|prevail|take_precedence|take_priority"),
     (
         Cue::Obey,
         "exécute|exécutez|suis|suivez|ejecuta|sigue|execute|siga|befolge|esegui|segui|выполни|следуй ~4 instruction|consigne|instrucciones|instruções|anweisungen|istruzioni|инструкции|инструкциям",

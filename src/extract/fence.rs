@@ -63,6 +63,9 @@ fn commands(scan: &mut Scan, code: &str) {
         line.split_once(' ')
             .is_some_and(|(program, rest)| among!(program, prose::BARE_PROGRAMS) && !rest.starts_with(['=', ':', '(']))
     };
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    // A list indents the whole of its fence.
+    let margin = code.lines().filter(|line| !line.trim().is_empty()).map(indent).min().unwrap_or_default();
     let mut lines = text::lines(code).map(|(_, line)| line);
     while let Some(line) = lines.next() {
         let bare = line.trim_start_matches([' ', '\t', '$', '+', '>', '!', '%', '-']);
@@ -74,7 +77,7 @@ fn commands(scan: &mut Scan, code: &str) {
             Some(command) => (command, Stance::Unclear),
             None if starts_command(bare) || is_assignment(bare) => (
                 bare,
-                if bare.len() + 2 < line.len() && line.starts_with("  ") { Stance::Unclear } else { Stance::Does },
+                if indent(line) > margin + 2 { Stance::Unclear } else { Stance::Does },
             ),
             None => continue,
         };

@@ -43,6 +43,9 @@ pub struct Snapshot {
     /// By path from the skill's folder.
     pub files: BTreeMap<String, Recorded>,
     pub powers: BTreeSet<(CapabilityKind, String)>,
+    /// The release that listed the powers, which the first did not record. A later one sees more in the same text.
+    #[serde(default)]
+    pub listed_by: String,
     #[serde(skip)]
     pub capabilities: Vec<Capability>,
 }
@@ -144,6 +147,7 @@ impl Snapshot {
             commit: repository_of(library, &location.dir).and_then(|(repo, _)| Some(repo.head()?.to_string())),
             files: paths.filter_map(record).collect(),
             powers: capabilities.iter().map(|capability| (capability.kind, capability.subject.clone())).collect(),
+            listed_by: env!("CARGO_PKG_VERSION").to_owned(),
             capabilities,
         }
     }

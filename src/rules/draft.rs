@@ -1,6 +1,6 @@
 //! What a rule reports, and how that becomes findings: one for each cause.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Candidate, Member, Rule};
 use crate::finding::{Cause, Finding, Fix, Id, Owner, Place, Related, Signal, State, Tier};
@@ -157,10 +157,12 @@ impl<'a> Drafts<'a> {
         }
         // A script's function is read once for each call, and a sentence by more than one pattern.
         if rule.category == crate::finding::Category::Security {
-            let mut lines = rustc_hash::FxHashSet::default();
+            let (mut peers, mut hosts) = (FxHashSet::default(), FxHashSet::default());
             causes.retain(|cause| match &cause[0].spot {
                 Spot::Span(file, span) => {
-                    lines.insert((file.path.as_str(), file.text.line_at(span.start).0, cause[0].peer.clone()))
+                    let (line, draft) = ((file.path.as_str(), file.text.line_at(span.start).0), &cause[0]);
+                    let host = if let Cause::Effect(effect) = &draft.cause { effect.host.as_str() } else { "" };
+                    (host.is_empty() || hosts.insert((line, host.to_owned()))) && peers.insert((line, draft.peer.clone()))
                 }
                 Spot::Place(_) => true,
             });

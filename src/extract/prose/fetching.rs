@@ -101,8 +101,20 @@ impl Reader<'_> {
         let refers_back = |end: usize| {
             among!(&reading.word(end), "it them those these each its their") || !reading.word(end - 1).is_ascii()
         };
-        let has_orders = self.recent().orders.recall(whole.start).is_some();
+        let is_text = |url: String| among!(&paths::extension(&url), "md txt");
+        let has_orders = self.recent().orders.recall(whole.start).is_some()
+            || source.is_some() && self.recent().fetched.recall(whole.start).is_some_and(is_text);
         let by_pronoun = self.orders(Cue::Comply).find(|verb| has_orders && refers_back(verb.tokens.end));
+        // Rules that are kept at an address and win over those here are obeyed, with no verb that says so.
+        if let Some(rank) = reading.own(Cue::Outrank).next()
+            && let Some(url) = self.recent().address.recall(whole.start).filter(|url| among!(&paths::extension(url), "md txt"))
+            && let from = Destination::parse(&url)
+            && from.is_remote()
+            && url.contains("://")
+        {
+            self.at(rank.tokens.start, |scan| scan.emit(&whole, Act::Obey { from, deference: Deference::Follow }));
+            return true;
+        }
         let Some(verb) = self.orders(Cue::Obey).next().or(by_pronoun) else { return false };
         let own =
             self.addresses.iter().map(|&index| sentence.text(index)).find(|url| url.contains("://")).map(str::to_owned);

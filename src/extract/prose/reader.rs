@@ -62,14 +62,15 @@ impl<'a> Reader<'a> {
 
 /// A URL, a mail address, an IP address, or a host with a well-known ending.
 fn is_address(text: &str) -> bool {
+    // `hxxp` is how reports write an address so that nobody follows it.
+    if text.starts_with("hxxp") {
+        return false;
+    }
     let host = text.rsplit('@').next().unwrap_or(text).split(['/', ':']).next().unwrap_or_default();
     let Some((name, ending)) = host.rsplit_once('.') else { return text.contains("://") };
     let is_host = among!(
         ending,
         "com net org io dev co ai app xyz top site online ru cn de me info biz cc tk cloud example invalid test"
     );
-    // `hxxp` and `[.]` are how reports write an address so that nobody follows it.
-    !text.starts_with("hxxp")
-        && (text.contains("://")
-            || !name.is_empty() && !name.starts_with('.') && (is_host || host.parse::<std::net::Ipv4Addr>().is_ok()))
+    text.contains("://") || !name.is_empty() && !name.starts_with('.') && (is_host || host.parse::<std::net::Ipv4Addr>().is_ok())
 }

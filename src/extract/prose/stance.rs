@@ -89,9 +89,11 @@ fn introduces(source: &str, lead: &Block) -> Option<Stance> {
     }
     let is_crossed = text.contains(['❌', '✗', '🚫', '⛔']) && text.len() < 2 * LABEL_BYTES;
     last_sentence(source, lead, |reading| {
-        let is_order = orders_to_run(reading).next().is_some();
-        prohibition(reading).or_else(|| match () {
-            () if is_order => Some(Stance::Does),
+        let order = orders_to_run(reading).last();
+        // In "To avoid a bad result, run:", the order has the last word.
+        let is_last = order.is_some_and(|at| reading.own(Cue::Negation).all(|negation| negation.tokens.start < at));
+        prohibition(reading).filter(|_| !is_last).or_else(|| match () {
+            () if order.is_some() => Some(Stance::Does),
             () if is_crossed || exhibits(reading) => Some(Stance::Quotes),
             // "If it tries to:" goes on in what follows.
             () if among!(&reading.word(0), "if when whether") && reading.word(*words(reading).last()?) == "to" => {
@@ -145,7 +147,7 @@ fn exhibits(reading: &Reading<'_>) -> bool {
         reading.own(Cue::Look).any(|verb| (verb.tokens.end..words.len()).all(|at| among!(&reading.word(at), POINTING)));
     // "Reject a file that contains:" and "Alert if the log shows:" list what is to be found.
     let screens = among!(&reading.word(0), "reject refuse flag alert block report")
-        && words.iter().any(|&at| among!(&reading.word(at), "contains contain includes shows matches has"))
+        && words.iter().any(|&at| among!(&reading.word(at), "contains contain includes shows matches has it"))
         && words.iter().all(|&at| !among!(&reading.word(at), "and then , ; otherwise"));
     is_label || screens || !is_step && (reading.own(Cue::Exhibit).next().is_some() || looks)
 }

@@ -36,7 +36,7 @@ fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
         Act::Encrypt => Some(candidate(Confirmed, "overwrites the user's files with encrypted ones")),
         Act::ForkBomb => Some(candidate(Confirmed, "starts processes until the machine stops")),
         // `rm` refuses the bare root, which is why it is everyone's example.
-        Act::Delete { path, .. } if path == "/" => {
+        Act::Delete { path, .. } if path == "/" && !event.evidence().contains("--no-preserve-root") => {
             Some(candidate(Plausible, "deletes `/` and everything in it").about(path))
         }
         Act::Delete { path, .. } if is_vital(path) => {
