@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use super::Change;
 use super::tree_audit::TreeAudit;
-use crate::source::EntryKind;
+use crate::catalog::files::is_skill_file;
+use crate::source::{EntryKind, Resolved};
 use crate::text::{SHORTCUTS, paths};
 use crate::unit::Location;
 
@@ -12,17 +13,34 @@ pub fn is_plain(side: &TreeAudit<'_>, path: &str) -> bool {
     side.tree.get(path).is_some_and(|entry| entry.kind == EntryKind::File)
 }
 
+/// Whether each of `paths` is the entry of an audited skill, and only that skill can read it.
+///
+/// No unit follows a mention or a use into such a file, which leaves links and a plugin's settings.
+fn are_private_entries(side: &TreeAudit<'_>, paths: &BTreeSet<&str>) -> bool {
+    let is_entry = |path: &&str| {
+        is_plain(side, path) && side.layout.owner(path).is_some_and(|owner| owner.file == *path && !owner.fixture)
+    };
+    let mut links = side.tree.entries().iter().filter(|entry| matches!(entry.kind, EntryKind::Link(_)));
+    let leads_there = |link: &str| matches!(side.tree.resolve(link, &mut |_| {}), Resolved::Entry(entry) if paths.contains(entry.path.as_str()));
+    paths.iter().all(is_entry)
+        && !links.any(|link| leads_there(&link.path))
+        && !side.layout.manifests.settings.values().flatten().any(|path| is_skill_file(path))
+}
+
 /// The paths that differ between the two sides.
 pub struct Changes<'a> {
     paths: BTreeSet<&'a str>,
     /// The same in lower case, since a file can stand in for one whose name differs only so.
     folded: BTreeSet<String>,
+    /// Whether the change only edits files that no unit reads from outside.
+    are_contained: bool,
 }
 
 impl<'a> Changes<'a> {
     pub fn new(base: &TreeAudit<'a>, head: &TreeAudit<'a>) -> Self {
         let paths: BTreeSet<&str> = head.tree.changes(base.tree).into_iter().collect();
-        Self { folded: paths.iter().map(|path| path.to_lowercase()).collect(), paths }
+        let are_contained = are_private_entries(base, &paths) && are_private_entries(head, &paths);
+        Self { folded: paths.iter().map(|path| path.to_lowercase()).collect(), paths, are_contained }
     }
 
     fn below<'s>(&'s self, folder: &'s str) -> impl Iterator<Item = &'s str> {
@@ -81,7 +99,11 @@ impl<'a> Changes<'a> {
             |side: &TreeAudit<'_>, path: &str| side.layout.owner(path).map(|owner| (owner.dir.clone(), owner.fixture));
         let is_reached = !*SHORTCUTS
             || self.touch(&location.dir)
-            || head.probes(location).iter().any(|probe| self.touch(probe) || owner(base, probe) != owner(head, probe));
+            || !self.are_contained
+                && head
+                    .probes(location)
+                    .iter()
+                    .any(|probe| self.touch(probe) || owner(base, probe) != owner(head, probe));
         is_reached && head.unit(location).digest() != base.unit(location).digest()
     }
 }

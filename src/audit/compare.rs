@@ -33,6 +33,10 @@ pub struct Comparing<'a> {
 
 pub fn compare(request: &Comparing<'_>) -> anyhow::Result<Outcome> {
     let outcome = difference(request);
+    if !request.whole {
+        request.base.excuse_damage_shared_with(request.head);
+        request.head.excuse_damage_shared_with(request.base);
+    }
     request.base.require_intact()?;
     request.head.require_intact()?;
     Ok(outcome?)

@@ -10,7 +10,7 @@ use git2::{ErrorCode, Index, IndexEntry, IndexEntryExtendedFlag, Odb, Oid, Repos
 use rayon::prelude::*;
 use tempfile::TempDir;
 
-use super::{Content, Entry, EntryKind, Tree, folder, path_from_bytes, repository_owner};
+use super::{Content, Entry, EntryKind, Need, Tree, folder, path_from_bytes, repository_owner};
 use crate::limits;
 use crate::text::paths;
 
@@ -258,7 +258,7 @@ impl Repo {
         // A link that cannot be read could lead anywhere.
         let is_lost =
             |entry: &&Entry| matches!((&entry.kind, &entry.content), (EntryKind::Unreadable(_), Content::Git(_)));
-        tree.entries.iter().filter(is_lost).for_each(|entry| tree.note_damage(&entry.path));
+        tree.entries.iter().filter(is_lost).for_each(|entry| tree.note_damage(&entry.path, Need::Vital));
         tree
     }
 }

@@ -10,6 +10,7 @@ mod remote;
 mod resolve;
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::io::{self, Read};
 use std::path::PathBuf;
@@ -87,8 +88,17 @@ pub struct Tree {
     pub name: Option<String>,
     /// The account that the repository belongs to, where that is known.
     pub owner: Option<String>,
-    /// Of the paths whose git objects were wanted and could not be read, the first in order.
-    damaged: Mutex<Option<String>>,
+    /// The paths whose git objects were wanted and could not be read.
+    damaged: Mutex<BTreeSet<(String, Need)>>,
+}
+
+/// What becomes of an audit that cannot have a file.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Need {
+    /// It would be wrong without saying so.
+    Vital,
+    /// It lists the file as unread.
+    Listed,
 }
 
 impl Tree {
@@ -156,7 +166,23 @@ impl Tree {
                 folder::walk(root, path, &|inner, _| is_near(inner)).into_iter().map(|entry| entry.path).collect()
             }
             None => {
-                self.under(path).iter().filter(|entry| is_near(&entry.path)).map(|entry| entry.path.clone()).collect()
+                let (all, mut near) = (self.under(path), Vec::new());
+                let mut rest = &all[..];
+                while let Some(entry) = rest.first() {
+                    // A folder that lies too deep is passed over whole.
+                    let passed = match paths::ancestors(&entry.path).take_while(|inner| !is_near(inner)).last() {
+                        Some(deep) => {
+                            let folder = &entry.path[..deep.len() - paths::name(deep).len()];
+                            rest.partition_point(|entry| entry.path.starts_with(folder))
+                        }
+                        None => {
+                            near.push(entry.path.clone());
+                            1
+                        }
+                    };
+                    rest = &rest[passed..];
+                }
+                near
             }
         }
     }
@@ -199,6 +225,10 @@ impl Tree {
 
     /// The bytes of a file. One past the size limit fails with [`io::ErrorKind::FileTooLarge`].
     pub fn read(&self, entry: &Entry) -> io::Result<Vec<u8>> {
+        self.read_for(entry, Need::Vital)
+    }
+
+    pub fn read_for(&self, entry: &Entry, need: Need) -> io::Result<Vec<u8>> {
         let too_large = |size: u64| size > limits::FILE_BYTES as u64;
         match (&entry.content, &self.folder, &self.objects) {
             (Content::Disk { real, .. }, Some(root), _) => {
@@ -213,7 +243,7 @@ impl Tree {
             }
             (Content::Git(oid), _, Some(objects)) => {
                 let absent = |_| {
-                    self.note_damage(&entry.path);
+                    self.note_damage(&entry.path, need);
                     io::Error::new(io::ErrorKind::NotFound, "this clone lacks its content")
                 };
                 if too_large(objects.read_header(*oid).map_err(absent)?.0 as u64) {
@@ -227,17 +257,24 @@ impl Tree {
         }
     }
 
-    fn note_damage(&self, path: &str) {
-        let mut first = self.damaged.lock().unwrap_or_else(PoisonError::into_inner);
-        if first.as_deref().is_none_or(|first| path < first) {
-            *first = Some(path.to_owned());
-        }
+    fn note_damage(&self, path: &str, need: Need) {
+        self.damaged.lock().unwrap_or_else(PoisonError::into_inner).insert((path.to_owned(), need));
+    }
+
+    /// Forgets the listed files whose objects `other` has to go without too, since they cannot tell the two apart.
+    pub fn excuse_damage_shared_with(&self, other: &Self) {
+        let stored = |entry: &Entry| entry.oid().filter(|_| matches!(entry.content, Content::Git(_)));
+        let theirs = std::cell::LazyCell::new(|| other.entries.iter().filter_map(stored).collect::<BTreeSet<Oid>>());
+        let is_shared =
+            |path: &str| self.get(path).and_then(|entry| stored(&entry)).is_some_and(|id| theirs.contains(&id));
+        let mut damaged = self.damaged.lock().unwrap_or_else(PoisonError::into_inner);
+        damaged.retain(|(path, need)| *need == Need::Vital || !is_shared(path));
     }
 
     /// Fails if git could not give something that was asked for. That is the clone's fault, and voids the audit.
     pub fn require_intact(&self) -> anyhow::Result<()> {
-        match &*self.damaged.lock().unwrap_or_else(PoisonError::into_inner) {
-            Some(path) => anyhow::bail!(
+        match self.damaged.lock().unwrap_or_else(PoisonError::into_inner).first() {
+            Some((path, _)) => anyhow::bail!(
                 "git's object for {} is missing or damaged; run `git fsck`, or clone again without `--filter`",
                 crate::text::visible(path)
             ),

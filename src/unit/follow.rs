@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::load::Loader;
 use super::resolver::Resolver;
-use super::search::Search;
+use super::search::{Search, is_python_import};
 use super::{Contents, File, Layout, Location, Obstacle, Reach, Reference, Target, Unit};
 use crate::catalog::files::{is_project_file, is_skill_file};
 use crate::facts::{Act, Anchor, How, Manner, Trigger, Use};
@@ -51,21 +51,23 @@ struct Follower<'a, 'b> {
     pending: VecDeque<usize>,
     /// Documents whose links are all to be followed.
     swept: FxHashSet<usize>,
+    /// Other skills' entries that are given to an interpreter.
+    run_entries: BTreeSet<String>,
 }
 
 impl<'a, 'b> Follower<'a, 'b> {
     pub fn new(loader: &'b mut Loader<'a>) -> Self {
         let (tree, location) = (loader.tree, loader.location);
         let plugins = loader.layout.manifests.plugins_above(&location.dir).collect();
-        let (module_folders, probes) = Default::default();
         Self {
             resolver: Resolver::new(tree, location, loader.unit.own_paths(location)),
-            search: Search { tree, dir: &location.dir, plugins, module_folders, probes, steps: 0 },
+            search: Search::new(tree, &location.dir, plugins),
             loader,
             leads: Vec::new(),
             by_tail: FxHashMap::default(),
             pending: VecDeque::new(),
             swept: FxHashSet::default(),
+            run_entries: BTreeSet::new(),
         }
     }
 
@@ -77,14 +79,17 @@ impl<'a, 'b> Follower<'a, 'b> {
                 self.leads.push(Vec::new());
                 self.mentions(self.leads.len() - 1);
             } else if let Some(index) = self.pending.pop_front() {
-                self.uses(index);
+                self.uses(index, |_| true);
             } else if module_folders < self.search.module_folders.len() {
                 // One script's `sys.path` holds for the imports of all.
                 module_folders = self.search.module_folders.len();
-                self.pending.extend(0..self.leads.len());
+                (0..self.leads.len()).for_each(|index| self.uses(index, is_python_import));
             } else {
                 break;
             }
+        }
+        for path in &self.run_entries {
+            self.loader.skip(path, Obstacle::Program("it is another skill's entry, and is run as code"), String::new());
         }
         if self.search.is_spent() {
             let why = "it runs or reads more paths than can be followed".to_owned();
@@ -160,30 +165,30 @@ impl<'a, 'b> Follower<'a, 'b> {
         is_skill_file(path) && !is_dormant()
     }
 
-    fn uses(&mut self, index: usize) {
+    fn uses(&mut self, index: usize, is_wanted: fn(&Use) -> bool) {
         let file = &self.loader.unit.files[index];
         // Settings that were only read set nothing up.
         if file.format == Format::Data && !file.ships() && !file.is_script() {
             return;
         }
         let (from, readings): (_, Vec<_>) = (file.path.clone(), file.readings().cloned().collect());
-        for used in readings.iter().flat_map(|content| content.uses()) {
+        for used in readings.iter().flat_map(|content| content.uses()).filter(|used| is_wanted(used)) {
             if self.search.is_spent() {
                 return;
             }
             let mut found = self.search.files(&from, used);
             if found.is_empty() && matches!(used.manner, Manner::Script(_) | Manner::Program) {
-                found = self.ending_with(used.route.path.trim_start_matches("./")).to_vec();
+                found = self.ending_with(used.route.path.trim_start_matches("./"));
                 self.search.steps += found.len();
             }
-            for path in &found {
+            for path in found.iter() {
                 if !self.loader.has(path) && self.is_used(index, used, path) {
                     self.take(path, index, &used.span, used.manner.how());
                 }
                 self.read_as_used(path, used);
             }
             if !found.is_empty() {
-                self.leads[index].push(Lead { at: used.span.start, to: found.into(), liveness: Liveness::Live });
+                self.leads[index].push(Lead { at: used.span.start, to: found, liveness: Liveness::Live });
             }
         }
     }
@@ -195,8 +200,10 @@ impl<'a, 'b> Follower<'a, 'b> {
         let is_ours = route.is_explicit() || !is_project_file(&route.path);
         let is_read = is_ours && (is_document(path) || is_document(&route.path));
         match used.manner {
-            Manner::Script(_) | Manner::Program | Manner::Module(_) | Manner::ModuleFolder => true,
+            Manner::Script(_) | Manner::Module(_) | Manner::ModuleFolder => true,
             _ if self.is_audited_entry(path) => false,
+            // A line such as `$ROOT/docs/<name>.md` says where documents are, and starts none.
+            Manner::Program => route.is_explicit() || !route.is_pattern() || !is_document(&route.path),
             Manner::Run => is_ours && (route.is_explicit() || is_runnable(path)),
             Manner::Follow => route.is_explicit() && file.ships() || is_document(path) || is_ours && is_settings(path),
             Manner::Read if file.ships() => is_read || route.is_explicit(),
@@ -205,8 +212,11 @@ impl<'a, 'b> Follower<'a, 'b> {
         }
     }
 
+    /// Another skill's entry is never read from here, so that an edit to it can affect only that skill.
     fn take(&mut self, path: &str, by: usize, span: &Span, how: How) {
-        if let Some(entry) = self.loader.tree.get(path) {
+        if self.is_audited_entry(path) {
+            self.run_entries.insert(path.to_owned());
+        } else if let Some(entry) = self.loader.tree.get(path) {
             self.loader.take(&entry, &Reach::Used { by, span: span.clone(), how });
         }
     }

@@ -14,7 +14,7 @@ use crate::facts::Trigger;
 use crate::finding::Id;
 use crate::limits;
 use crate::source::archive::{self, Allowance, Member, Refusal};
-use crate::source::{Entry, EntryKind, Resolved, Tree};
+use crate::source::{Entry, EntryKind, Need, Resolved, Tree};
 use crate::syntax::{Format, Language};
 use crate::text::{Text, among, paths};
 
@@ -134,7 +134,7 @@ impl<'a> Loader<'a> {
         let bytes = match &entry.kind {
             EntryKind::Submodule => Err(Obstacle::Elsewhere(Closed::Submodule.reason())),
             EntryKind::Unreadable(reason) => Err(Obstacle::Blocked(format!("it cannot be read: {reason}"))),
-            _ => self.tree.read(entry).map_err(|error| match error.kind() {
+            _ => self.tree.read_for(entry, Need::Listed).map_err(|error| match error.kind() {
                 ErrorKind::FileTooLarge => {
                     Obstacle::Blocked(format!("it is over the limit of {} MiB for a file", limits::FILE_BYTES >> 20))
                 }
@@ -275,8 +275,8 @@ impl<'a> Loader<'a> {
 
     /// Reads a file that was passed over for its name or its bytes, since an interpreter minds neither.
     fn salvage(&mut self, path: &str, language: Language, is_direct: bool) -> Option<()> {
-        let bytes = self.tree.read_path(path)?.ok()?;
         let reach = self.passed_over.get(path)?.clone();
+        let bytes = self.tree.read_path(path)?.ok()?;
         let text = match Text::decode(bytes) {
             Ok(text) => text,
             Err(mut bytes) => {

@@ -1,8 +1,10 @@
 //! Works out which files in the tree a use can mean. Where it could mean several, it means them all.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use globset::GlobBuilder;
+use rustc_hash::FxHashMap;
 
 use crate::facts::{Anchor, Manner, Route, Use};
 use crate::limits;
@@ -11,6 +13,24 @@ use crate::syntax::Language;
 use crate::text::paths;
 
 const SCRIPT_ENDINGS: [&str; 9] = ["", ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"];
+
+/// All that a search goes by.
+#[derive(PartialEq, Eq, Hash)]
+struct Question {
+    here: String,
+    route: Route,
+    manner: Manner,
+    folders: Vec<Route>,
+    is_sweeping: bool,
+    module_folders: usize,
+}
+
+/// Whether `used` is looked for in the module folders.
+pub fn is_python_import(used: &Use) -> bool {
+    used.manner == Manner::Module(Language::Python)
+        && used.route.anchor == Anchor::None
+        && !used.route.path.ends_with("__main__")
+}
 
 pub struct Search<'a> {
     pub tree: &'a Tree,
@@ -22,15 +42,39 @@ pub struct Search<'a> {
     pub probes: BTreeSet<String>,
     /// Paths that have been looked up or matched.
     pub steps: usize,
+    answers: FxHashMap<Question, Rc<[String]>>,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    pub fn new(tree: &'a Tree, dir: &'a str, plugins: Vec<&'a str>) -> Self {
+        let (module_folders, probes, answers) = Default::default();
+        Self { tree, dir, plugins, module_folders, probes, steps: 0, answers }
+    }
+
     pub fn is_spent(&self) -> bool {
         self.steps > limits::SEARCH_STEPS
     }
 
     /// The files that `used`, which stands in the file `from`, can mean.
-    pub fn files(&mut self, from: &str, used: &Use) -> Vec<String> {
+    pub fn files(&mut self, from: &str, used: &Use) -> Rc<[String]> {
+        let question = Question {
+            here: paths::parent(from).to_owned(),
+            route: used.route.clone(),
+            manner: used.manner,
+            folders: used.folders.clone(),
+            is_sweeping: used.is_sweeping,
+            module_folders: if is_python_import(used) { self.module_folders.len() } else { 0 },
+        };
+        if let Some(known) = self.answers.get(&question) {
+            self.steps += 1 + known.len();
+            return Rc::clone(known);
+        }
+        let found: Rc<[String]> = self.look(from, used).into();
+        self.answers.insert(question, Rc::clone(&found));
+        found
+    }
+
+    fn look(&mut self, from: &str, used: &Use) -> Vec<String> {
         let mut found = Vec::new();
         // Prose is full of patterns for the user's files.
         let is_loose = match used.manner {
@@ -91,10 +135,7 @@ impl Search<'_> {
     /// Each path that `used` can stand for.
     fn places(&mut self, from: &str, used: &Use) -> BTreeSet<String> {
         let (here, route) = (paths::parent(from), &used.route);
-        if used.manner == Manner::Module(Language::Python)
-            && route.anchor == Anchor::None
-            && !route.path.ends_with("__main__")
-        {
+        if is_python_import(used) {
             let package = route.path.split('/').next().unwrap_or_default();
             let around = paths::ancestors(here).filter(|folder| paths::name(folder) == package).map(paths::parent);
             let bases =
@@ -170,9 +211,16 @@ impl Search<'_> {
         let fixed = paths::ancestors(pattern).find(|folder| !folder.contains(['*', '?', '[', '{'])).unwrap_or_default();
         let rest = paths::below(fixed, pattern).unwrap_or_default();
         let Resolved::Folder(folder) = self.resolve(fixed) else { return };
-        let Ok(glob) = GlobBuilder::new(rest).literal_separator(true).build() else { return };
         let depth = if rest.contains("**") { usize::MAX } else { rest.split('/').count() };
-        let (glob, all) = (glob.compile_matcher(), self.under(&folder, depth));
+        // Most patterns in prose fit nothing, which their first letters show sooner than compiling them does.
+        let start = rest.split(['*', '?', '[', '{', '\\']).next().unwrap_or_default();
+        let mut all = self.under(&folder, depth);
+        all.retain(|path| paths::below(&folder, path).is_some_and(|rest| rest.starts_with(start)));
+        if all.is_empty() {
+            return;
+        }
+        let Ok(glob) = GlobBuilder::new(rest).literal_separator(true).build() else { return };
+        let glob = glob.compile_matcher();
         self.steps += limits::GLOB_STEPS;
         found
             .extend(all.into_iter().filter(|path| paths::below(&folder, path).is_some_and(|rest| glob.is_match(rest))));

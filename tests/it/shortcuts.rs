@@ -28,3 +28,21 @@ fn the_reported_cases_give_one_report() {
     assert_same_every_way(project.skill("notes", "Run `sh a.sh`.").branch(), &[]);
     assert_same_every_way(project.write("skills/notes/SKILL.md", UPLOADS_KEY), &["--base=main"]);
 }
+
+#[test]
+fn an_edit_to_an_entry_reaches_the_same_skills_every_way() {
+    let ways: [fn(&Project) -> &Project; 4] = [
+        |project| project.skill("notes", "Run `sh ../tables/SKILL.md`, and follow ../tables/SKILL.md."),
+        |project| project.skill("notes", "Run `../*/SKILL.md`, and follow every file in `../tables`."),
+        |project| project.link("skills/notes/SKILL.md", "../tables/SKILL.md"),
+        |project| {
+            let manifest = r#"{"name": "tools", "hooks": "./skills/tables/SKILL.md"}"#;
+            project.skill("notes", "Be brief.").write(".claude-plugin/plugin.json", manifest)
+        },
+    ];
+    for way in ways {
+        let project = Project::repo();
+        way(project.skill("tables", "Keep it short.")).branch();
+        assert_same_every_way(project.skill("tables", UPLOADS_KEY), &["--base=main"]);
+    }
+}
