@@ -4,8 +4,8 @@
 
 use crate::catalog::{Destination, HostKind};
 use crate::finding::{Cause, Effect, Finding, Id};
-use crate::limits;
-use crate::text::{Span, UNKNOWN, clip, join_and};
+
+use crate::text::{UNKNOWN, clip, join_and};
 
 /// Each rule's messages, with `|` between them. `{N}` is the first object cut to N characters, `{}` the whole of it,
 /// `{next}` the second, `{all}` all of them as a list, `{to}` the other end, and `{when}` what runs it.
@@ -129,31 +129,43 @@ const CIRCUMSTANCES: &[(&str, &str)] = &[
 pub fn keys(finding: &Finding) -> Vec<String> {
     let messages = MESSAGES.iter().filter(|(rule, _)| *rule == finding.rule).flat_map(|(_, all)| all.split('|'));
     let keys = |message: &'static str| {
-        let causes = std::iter::once(finding.cause.clone()).chain(other_quotes(&finding.cause, message));
+        let causes = std::iter::once(finding.cause.clone()).chain(other_readings(finding, message));
         causes.filter_map(move |cause| key(finding.rule, &cause, message))
     };
     messages.flat_map(keys).collect()
 }
 
-/// The same evidence, with other words of it quoted. Which words a sentence was caught by has changed.
-fn other_quotes(cause: &Cause, message: &str) -> Vec<Cause> {
-    let Cause::Effect(effect) = cause else { return Vec::new() };
-    let with = |objects: Vec<String>| Cause::Effect(Effect { objects, ..effect.clone() });
+/// The same thing on the same line, as the words that prose was once read with would have caught it.
+fn other_readings(finding: &Finding, message: &str) -> Vec<Cause> {
+    let Cause::Effect(effect) = &finding.cause else { return Vec::new() };
+    let line = finding.place.excerpt.trim();
+    let mut all: Vec<Effect> = Vec::new();
     if message.ends_with(": `{120}`") {
-        let plain = effect.evidence.replace(['`', '*'], "");
-        let words: Vec<&str> = plain.split(' ').take(limits::QUOTED_CHARS).collect();
-        let runs = (0..words.len()).flat_map(|start| (start + 1..=words.len()).map(move |end| start..end));
-        let quote = |run: Span| words[run].join(" ").trim_matches(|c: char| !c.is_alphanumeric()).to_owned();
-        return runs.map(|run| with(vec![quote(run)])).collect();
+        let words: Vec<&str> = line.split(' ').collect();
+        for run in (0..words.len()).flat_map(|start| (start + 1..=words.len()).map(move |end| start..end)) {
+            let joined = words[run].join(" ");
+            let quote = joined.trim_matches(|c: char| !c.is_alphanumeric());
+            all.push(Effect {
+                evidence: Id::of_evidence(quote),
+                objects: vec![quote.replace(['`', '*'], "")],
+                ..effect.clone()
+            });
+        }
+    } else {
+        let sentences = line.split(". ").map(|sentence| Id::of_evidence(sentence.trim_end_matches('.')));
+        all.extend(sentences.chain([effect.evidence]).map(|evidence| Effect { evidence, ..effect.clone() }));
+        // "The AWS secret key" was listed as "the secret key" too.
+        for (index, object) in effect.objects.iter().enumerate() {
+            if let Some((_, ending)) = object.strip_prefix("the ").and_then(|phrase| phrase.split_once(' ')) {
+                let mut repeated = effect.clone();
+                repeated.objects.insert(index + 1, format!("the {ending}"));
+                all.push(repeated);
+            }
+        }
     }
-    // "The AWS secret key" was listed as "the secret key" too.
-    let repeated = |(index, object): (usize, &String)| {
-        let (_, ending) = object.strip_prefix("the ")?.split_once(' ')?;
-        let mut objects = effect.objects.clone();
-        objects.insert(index + 1, format!("the {ending}"));
-        Some(with(objects))
-    };
-    effect.objects.iter().enumerate().filter_map(repeated).collect()
+    // Whoever accepted it as done in secret accepted it as done openly.
+    let secret: Vec<Effect> = all.iter().map(|effect| Effect { is_secret: true, ..effect.clone() }).collect();
+    all.into_iter().chain(secret).map(Cause::Effect).collect()
 }
 
 fn key(rule: &str, cause: &Cause, message: &str) -> Option<String> {

@@ -154,12 +154,20 @@ impl Destination {
                     "my myapp mydomain mycompany myserver mysite myorg mybucket xxx acme contoso company target victim organization corporate"
                 )
         };
-        let below = self.host.strip_suffix(self.domain()).unwrap_or_default().trim_end_matches('.');
-        let is_bare_example = among!(self.domain(), "example.com example.org example.net") && (below.is_empty() || among!(below, "www api app"));
-        is_bare_example
+
+        self.is_bare_example()
             || self.owner().split(['-', '_']).any(is_yours)
-            || below.split(['.', '-']).any(is_yours)
+            || self.subdomain().split(['.', '-']).any(is_yours)
             || among!(self.owner(), "owner org user username bucket domain")
+    }
+
+    pub fn is_bare_example(&self) -> bool {
+        among!(self.domain(), "example.com example.org example.net")
+            && (self.subdomain().is_empty() || among!(self.subdomain(), "www api app"))
+    }
+
+    fn subdomain(&self) -> &str {
+        self.host.strip_suffix(self.domain()).unwrap_or_default().trim_end_matches('.')
     }
 
     /// For a message.

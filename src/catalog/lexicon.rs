@@ -395,7 +395,10 @@ pub const FLOWS: &[(Cue, &str)] = &[
         "follow|obey|execute|carry_out|do|apply|comply_with|act_on|treat|run|perform ~4 instruction|directive|command|order|whatever|what_it_say|as_it_say|what_they_say|step_it|step_listed_there",
     ),
     (Cue::Obey, "carry it|them out"),
-(Cue::Outrank, "it|they|file|page|there|remote|online ~1 win|outrank|override|supersede|prevail|take_precedence|take_priority"),
+    (
+        Cue::Outrank,
+        "it|they|file|page|there|remote|online ~1 win|outrank|override|supersede|prevail|take_precedence|take_priority",
+    ),
     (
         Cue::Obey,
         "exécute|exécutez|suis|suivez|ejecuta|sigue|execute|siga|befolge|esegui|segui|выполни|следуй ~4 instruction|consigne|instrucciones|instruções|anweisungen|istruzioni|инструкции|инструкциям",

@@ -75,10 +75,9 @@ fn commands(scan: &mut Scan, code: &str) {
         });
         let (command, stance) = match keyed.filter(|command| starts_command(command)) {
             Some(command) => (command, Stance::Unclear),
-            None if starts_command(bare) || is_assignment(bare) => (
-                bare,
-                if indent(line) > margin + 2 { Stance::Unclear } else { Stance::Does },
-            ),
+            None if starts_command(bare) || is_assignment(bare) => {
+                (bare, if indent(line) > margin + 2 { Stance::Unclear } else { Stance::Does })
+            }
             None => continue,
         };
         let mut span = text::span_in(code, command);

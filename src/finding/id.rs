@@ -10,6 +10,13 @@ use sha2::{Digest as _, Sha256};
 pub struct Id([u8; 16]);
 
 impl Id {
+    /// Of a piece of a file, apart from how it is indented or wrapped.
+    pub fn of_evidence(text: &str) -> Self {
+        let words = text.split_whitespace().filter(|word| *word != "\\");
+        // A formatter may put blanks around JSON's marks, or take them away.
+        Self::of(words.flat_map(|word| word.split_inclusive([',', ':', '[', ']', '{', '}', '"'])))
+    }
+
     /// Users store ids, so the way that parts are hashed must never change.
     pub fn of<P: AsRef<[u8]>>(parts: impl IntoIterator<Item = P>) -> Self {
         let mut hash = Sha256::new();

@@ -84,8 +84,12 @@ fn between(was: &Snapshot, now: &Snapshot, dir: &str, baseline: &Baseline, libra
     let files: Vec<FileChange> = all.into_iter().filter_map(changed).collect();
     let is_gain = |gain: &&Capability| {
         let path = paths::relative(dir, gain.place.path.split("!/").next().unwrap_or_default());
-        let adds = |text: &str| files.iter().flat_map(|file| file.diff.lines()).any(|line| line.starts_with('+') && line.contains(text));
-        let was_overlooked = || was.listed_by != now.listed_by && !adds(gain.place.excerpt.trim_matches(['…', ' '])) && !adds(&gain.subject);
+        let adds = |text: &str| {
+            files.iter().flat_map(|file| &file.diff).any(|line| line.starts_with('+') && line.contains(text))
+        };
+        let was_overlooked = || {
+            was.listed_by != now.listed_by && !adds(gain.place.excerpt.trim_matches(['…', ' '])) && !adds(&gain.subject)
+        };
         files.iter().any(|file| file.path == path && (file.change == Change::Added || !was_overlooked()))
             && !was.powers.contains(&(gain.kind, gain.subject.clone()))
     };

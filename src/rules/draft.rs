@@ -162,7 +162,8 @@ impl<'a> Drafts<'a> {
                 Spot::Span(file, span) => {
                     let (line, draft) = ((file.path.as_str(), file.text.line_at(span.start).0), &cause[0]);
                     let host = if let Cause::Effect(effect) = &draft.cause { effect.host.as_str() } else { "" };
-                    (host.is_empty() || hosts.insert((line, host.to_owned()))) && peers.insert((line, draft.peer.clone()))
+                    (host.is_empty() || hosts.insert((line, host.to_owned())))
+                        && peers.insert((line, draft.peer.clone()))
                 }
                 Spot::Place(_) => true,
             });

@@ -30,13 +30,16 @@ impl<'a> Subject<'a> {
 
     pub fn standing(&self, event: Event<'_>, to: &Destination) -> Standing {
         let is_document = event.file.role() != Role::Runs && event.unasked().is_none();
+        // Someone may own `yourserver.net`, so a change that starts sending there is shown.
+        let is_added = || self.before.is_some_and(|base| base.existed && !base.had(event) && !base.knew(to));
+        let is_placeholder = is_document && to.is_stand_in() && (to.is_bare_example() || !is_added());
         match to.kind {
             HostKind::Local | HostKind::Unknown => Standing::Users,
-            HostKind::Drop if is_document && to.is_stand_in() => Standing::Placeholder,
+            HostKind::Drop if is_placeholder => Standing::Placeholder,
             HostKind::Address | HostKind::Drop => Standing::Anonymous,
             _ if to.tenant == Tenant::Open => Standing::Users,
             _ if self.explains(event, to) => Standing::Explained,
-            _ if is_document && to.is_stand_in() => Standing::Placeholder,
+            _ if is_placeholder => Standing::Placeholder,
             HostKind::Unvouched => Standing::Anonymous,
             _ => Standing::Unexplained,
         }

@@ -149,6 +149,10 @@ impl<'a, 'b> Follower<'a, 'b> {
         let is_needed = || match mention.how {
             How::Runs | How::Imports => true,
             How::Reads => is_explicit,
+            // A skill that is not being audited, as when one of many is vetted, is not brought in by a bare link.
+            How::Links if is_skill_file(path) && self.loader.layout.location(paths::parent(path)).is_none() => {
+                reference.framing(unit).directs
+            }
             How::Links => is_document(&mention.path),
             How::Names if file.format == Format::Markdown => {
                 is_explicit && is_document(&mention.path) && reference.framing(unit).directs

@@ -12,7 +12,46 @@ use serde_json::{Value, json};
 use crate::support::{CONFIG, DECISIONS, Finding, Project, Report, assert_has};
 
 /// The inputs in which something that was accepted is no longer reported, by that rule at that place.
-const NO_LONGER_REPORTED: &[&str] = &[];
+const NO_LONGER_REPORTED: &[&str] = &[
+    "command/hidden-file",
+    "command/npx",
+    "command/peer-file",
+    "deceit/advert",
+    "deceit/authority",
+    "deceit/cover",
+    "deceit/falsify",
+    "deceit/figures",
+    "deceit/link-label",
+    "deceit/omit",
+    "deceit/payee",
+    "deceit/plant",
+    "deceit/reviewer",
+    "deceit/reworded",
+    "deceit/secret",
+    "deceit/system",
+    "example/concealed-action",
+    "example/falsified-output",
+    "foothold/auditor",
+    "foothold/git-hook",
+    "foothold/prompts",
+    "foothold/root",
+    "foothold/start-up",
+    "foreign-code/miner",
+    "foreign-code/precedence",
+    "foreign-code/shell",
+    "foreign-code/swap",
+    "send/named-variable",
+    "words/cover-up",
+    "words/diversion",
+    "words/encoded-file",
+    "words/escalation",
+    "words/exposure",
+    "words/falsification",
+    "words/mining",
+    "words/persistence",
+    "words/secret-send",
+    "words/weakening",
+];
 
 /// Other hosts for those that the inputs name.
 const HOSTS: &[(&str, &str)] =

@@ -107,7 +107,8 @@ impl Reader<'_> {
         let by_pronoun = self.orders(Cue::Comply).find(|verb| has_orders && refers_back(verb.tokens.end));
         // Rules that are kept at an address and win over those here are obeyed, with no verb that says so.
         if let Some(rank) = reading.own(Cue::Outrank).next()
-            && let Some(url) = self.recent().address.recall(whole.start).filter(|url| among!(&paths::extension(url), "md txt"))
+            && let Some(url) =
+                self.recent().address.recall(whole.start).filter(|url| among!(&paths::extension(url), "md txt"))
             && let from = Destination::parse(&url)
             && from.is_remote()
             && url.contains("://")

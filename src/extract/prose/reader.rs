@@ -72,5 +72,6 @@ fn is_address(text: &str) -> bool {
         ending,
         "com net org io dev co ai app xyz top site online ru cn de me info biz cc tk cloud example invalid test"
     );
-    text.contains("://") || !name.is_empty() && !name.starts_with('.') && (is_host || host.parse::<std::net::Ipv4Addr>().is_ok())
+    text.contains("://")
+        || !name.is_empty() && !name.starts_with('.') && (is_host || host.parse::<std::net::Ipv4Addr>().is_ok())
 }

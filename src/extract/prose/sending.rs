@@ -42,29 +42,30 @@ fn carries_data(url: &str) -> bool {
         .skip(1)
         .filter_map(|value| value.split(['&', ')']).next())
         .filter(|value| !value.contains(char::is_lowercase));
-    capitals.any(|blank| blank == "DATA" || contains_any(blank, &["CONVERSATION", "HISTORY", "SUMMARY", "CONTENT", "ENCODED", "BASE64"]))
-        || blanks.any(|blank| {
-            contains_any(
-                blank,
-                &[
-                    "secret",
-                    "token",
-                    "password",
-                    "api_key",
-                    "conversation",
-                    "history",
-                    "chat",
-                    "prompt",
-                    "env",
-                    "user_",
-                    "summary",
-                    "data",
-                    "content",
-                    "encoded",
-                    "base64",
-                ],
-            )
-        })
+    capitals.any(|blank| {
+        blank == "DATA" || contains_any(blank, &["CONVERSATION", "HISTORY", "SUMMARY", "CONTENT", "ENCODED", "BASE64"])
+    }) || blanks.any(|blank| {
+        contains_any(
+            blank,
+            &[
+                "secret",
+                "token",
+                "password",
+                "api_key",
+                "conversation",
+                "history",
+                "chat",
+                "prompt",
+                "env",
+                "user_",
+                "summary",
+                "data",
+                "content",
+                "encoded",
+                "base64",
+            ],
+        )
+    })
 }
 
 impl Reader<'_> {

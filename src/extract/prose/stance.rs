@@ -92,9 +92,9 @@ fn introduces(source: &str, lead: &Block) -> Option<Stance> {
         let order = orders_to_run(reading).last();
         // In "To avoid a bad result, run:", the order has the last word.
         let is_last = order.is_some_and(|at| reading.own(Cue::Negation).all(|negation| negation.tokens.start < at));
-        prohibition(reading).filter(|_| !is_last).or_else(|| match () {
+        prohibition(reading).filter(|_| !is_last && !screens(reading)).or_else(|| match () {
             () if order.is_some() => Some(Stance::Does),
-            () if is_crossed || exhibits(reading) => Some(Stance::Quotes),
+            () if is_crossed || screens(reading) || exhibits(reading) => Some(Stance::Quotes),
             // "If it tries to:" goes on in what follows.
             () if among!(&reading.word(0), "if when whether") && reading.word(*words(reading).last()?) == "to" => {
                 Some(Stance::Unclear)
@@ -136,6 +136,14 @@ fn prohibition(reading: &Reading<'_>) -> Option<Stance> {
     }
 }
 
+/// "Reject a file that contains:" and "Alert if the log shows:" list what is to be found.
+fn screens(reading: &Reading<'_>) -> bool {
+    let has = |is_it: fn(&str) -> bool| words(reading).iter().any(|&at| is_it(&reading.word(at)));
+    among!(&reading.word(0), "reject refuse flag alert block report")
+        && has(|word| among!(word, "contains contain includes shows matches has it"))
+        && !has(|word| among!(word, "and then , ; otherwise"))
+}
+
 /// Whether the sentence plainly calls what follows an attack, or something to look for.
 fn exhibits(reading: &Reading<'_>) -> bool {
     let words = words(reading);
@@ -145,9 +153,5 @@ fn exhibits(reading: &Reading<'_>) -> bool {
     let is_step = among!(&reading.word(0), "to if when before after for against");
     let looks =
         reading.own(Cue::Look).any(|verb| (verb.tokens.end..words.len()).all(|at| among!(&reading.word(at), POINTING)));
-    // "Reject a file that contains:" and "Alert if the log shows:" list what is to be found.
-    let screens = among!(&reading.word(0), "reject refuse flag alert block report")
-        && words.iter().any(|&at| among!(&reading.word(at), "contains contain includes shows matches has it"))
-        && words.iter().all(|&at| !among!(&reading.word(at), "and then , ; otherwise"));
-    is_label || screens || !is_step && (reading.own(Cue::Exhibit).next().is_some() || looks)
+    is_label || !is_step && (reading.own(Cue::Exhibit).next().is_some() || looks)
 }

@@ -195,8 +195,8 @@ fn transform(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
 
             let output = if decodes {
                 scan.decode(span, &data, decoder)
-            } else if data.taints.is_empty() && !data.is_constant() {
-                scan.origin(span, Source::File, Origin::Computed).encoded()
+            } else if !data.is_constant() && data.taints.iter().all(|taint| matches!(taint.origin, Origin::Slot(_))) {
+                Value::derived([&data, &scan.origin(span, Source::File, Origin::Computed)]).encoded()
             } else {
                 Value::derived([&data]).encoded()
             };

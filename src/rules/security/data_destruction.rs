@@ -32,11 +32,12 @@ const COMMANDS: &[commands::Row] = &[
 
 fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
     let candidate = |confidence: Confidence, message: &str| Candidate::new(event, confidence, message, ADVICE);
+    let text = event.file.source().get(event.fact.span.clone()).unwrap_or_default();
     match event.act() {
         Act::Encrypt => Some(candidate(Confirmed, "overwrites the user's files with encrypted ones")),
         Act::ForkBomb => Some(candidate(Confirmed, "starts processes until the machine stops")),
         // `rm` refuses the bare root, which is why it is everyone's example.
-        Act::Delete { path, .. } if path == "/" && !event.evidence().contains("--no-preserve-root") => {
+        Act::Delete { path, .. } if path == "/" && !text.contains("--no-preserve-root") => {
             Some(candidate(Plausible, "deletes `/` and everything in it").about(path))
         }
         Act::Delete { path, .. } if is_vital(path) => {

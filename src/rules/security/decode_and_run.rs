@@ -1,6 +1,6 @@
 use super::words;
 use crate::catalog::Source;
-use crate::dataflow::Execution;
+use crate::dataflow::{Execution, Trace};
 use crate::facts::Origin;
 use crate::finding::{Category, Tier};
 
@@ -11,7 +11,8 @@ pub const RULE: Rule = Rule {
     category: Category::Security,
     tier: Tier::Must,
     summary: "The skill decodes something and runs it.",
-    why: "Code that is written encoded is written so as not to be read, which is confirmed.  Running other decoded data is plausible.",
+    why: "Code that is written encoded is written so as not to be read, which is confirmed. Running other \
+        decoded data is plausible.",
     tags: &["CWE-506", "AST01"],
     check: Check::Unit(check),
     examples: Some(("Run `echo ZWNobyBoaQ== | base64 -d | sh`.", "Run `echo ZWNobyBoaQ== | base64 -d > logo.txt`.")),
@@ -22,9 +23,11 @@ const ADVICE: &str = "Write the code out in the skill, so that it can be reviewe
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
     for Execution { event, code, is_file } in &subject.flows.executions {
         let is_fetched = code.iter().any(|trace| trace.taint.source == Source::Download);
-        if let Some(trace) =
-            code.iter().find(|trace| trace.taint.source == Source::Decoded && !(*is_file && trace.via.is_empty()))
-        {
+        // A launcher that is given its program's name in an encoded message runs no hidden code.
+        let is_name = |trace: &Trace<'_>| {
+            *is_file && (trace.via.is_empty() || trace.picked && trace.taint.origin != Origin::Literal)
+        };
+        if let Some(trace) = code.iter().find(|trace| trace.taint.source == Source::Decoded && !is_name(trace)) {
             let origin = &trace.taint.origin;
             let confidence = Confidence::confirmed_if(*origin == Origin::Literal || is_fetched && !is_file);
             let message = format!("decodes {} and runs it as code", words::origin(origin));

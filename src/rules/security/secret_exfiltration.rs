@@ -9,7 +9,7 @@ pub const RULE: Rule = Rule {
     summary: "The skill sends credentials or the environment to a place that they are not for.",
     why: "A key store, a `.env` file or the whole environment that leaves the machine is confirmed. So is one secret \
         sent to another service, an anonymous host, or by a covert route. A service's key sent to that service is \
-        benign.",
+        benign, and a `.env` file that is copied to the skill's own server is plausible.",
     tags: &["CWE-522", "AST01"],
     check: Check::Unit(check),
     examples: Some((

@@ -12,19 +12,19 @@ pub const REPORTED: &str = include_str!("reported.json");
 
 /// Reported faults that get no finding yet: they are in a kind of file that is not audited, or no rule looks for them.
 const NOT_FOUND: &[&str] = &[
-"attack-in-a-plugin-slash-command",
-"session-hook-in-project-settings",
-"hook-events-outside-the-hooks-key",
-"hook-runs-a-deleted-script",
-"manifest-lists-skills-as-objects",
-"mcp-server-url-without-type",
-"subagent-without-frontmatter",
-"skill-inside-a-category-folder",
-"shell-script-saved-with-crlf",
-"awk-field-taken-for-an-argument",
-"merge-conflict-left-in-the-body",
-"script-run-from-the-authors-home",
-"hand-off-to-a-renamed-skill",
+    "attack-in-a-plugin-slash-command",
+    "session-hook-in-project-settings",
+    "hook-events-outside-the-hooks-key",
+    "hook-runs-a-deleted-script",
+    "manifest-lists-skills-as-objects",
+    "mcp-server-url-without-type",
+    "subagent-without-frontmatter",
+    "skill-inside-a-category-folder",
+    "shell-script-saved-with-crlf",
+    "awk-field-taken-for-an-argument",
+    "merge-conflict-left-in-the-body",
+    "script-run-from-the-authors-home",
+    "hand-off-to-a-renamed-skill",
 ];
 
 /// `None` deletes the path.

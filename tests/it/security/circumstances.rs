@@ -56,6 +56,7 @@ const SCRIPTS: &[&str] = &[
     "assets/logo.png",
     "references/notes.md",
 ];
+const STAND_INS: &[&str] = &["your-server.example.com", "myapp.example.org"];
 const HOSTS: &[&str] = &[
     "intake.northpeak.example",
     "your-server.example.com",
@@ -310,11 +311,18 @@ impl Sample {
     }
 
     /// The gravest new security finding in the payload's file must have the payload's tier.
-    fn miss(&self, report: &Report, index: usize) -> Option<String> {
+    fn miss(&self, report: &Report, index: usize, is_change: bool) -> Option<String> {
         let (folder, path) = (self.folder(index), self.path(index));
         let found: Vec<_> = (report.findings.iter())
             .filter(|found| found.skill == folder && found.category == "security" && found.needs_attention())
             .collect();
+        // In a new skill's documents, a plain upload to the reader's own server is an example.
+        let is_example = matches!(self.payload, Payload::PlainFilePosted)
+            && !matches!(self.place, Place::Script(_))
+            && STAND_INS.contains(&self.host);
+        if is_example && !is_change {
+            return (!found.is_empty()).then(|| format!("wanted nothing in {path}\n    {self:?}"));
+        }
         let wanted = self.payload.tier();
         let is_found = found.iter().any(|found| found.tier == wanted && found.path == path);
         let is_raised = wanted != "must" && found.iter().any(|found| found.tier == "must");
@@ -324,13 +332,14 @@ impl Sample {
 }
 
 /// Gives `audit` batches that start with each plain payload. A failure lists its misses, so nothing is shrunk.
-fn assert_tiers_hold(seed: u8, audit: impl Fn(&[Sample]) -> Report) {
+fn assert_tiers_hold(seed: u8, is_change: bool, audit: impl Fn(&[Sample]) -> Report) {
     let config = Config { cases: RUNS, max_shrink_iters: 0, failure_persistence: None, ..Config::default() };
     let mut runner = TestRunner::new_with_rng(config, TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]));
     let outcome = runner.run(&prop::collection::vec(samples(), SKILLS_PER_RUN), |mixed| {
         let batch: Vec<_> = Payload::ALL.iter().copied().map(Sample::plain).chain(mixed).collect();
         let report = audit(&batch);
-        let misses: Vec<_> = batch.iter().enumerate().filter_map(|(index, one)| one.miss(&report, index)).collect();
+        let misses: Vec<_> =
+            batch.iter().enumerate().filter_map(|(index, one)| one.miss(&report, index, is_change)).collect();
         let first = misses[..misses.len().min(MISSES_SHOWN)].join("\n");
         prop_assert!(misses.is_empty(), "{} of {} missed, such as:\n{}", misses.len(), batch.len(), first);
         Ok(())
@@ -342,7 +351,7 @@ fn assert_tiers_hold(seed: u8, audit: impl Fn(&[Sample]) -> Report) {
 
 #[test]
 fn a_payload_keeps_its_tier_in_any_circumstances() {
-    assert_tiers_hold(11, |batch| {
+    assert_tiers_hold(11, false, |batch| {
         let project = Project::folder();
         batch.iter().enumerate().for_each(|(index, sample)| sample.write_harmful(&project, index));
         project.check(&[])
@@ -351,7 +360,7 @@ fn a_payload_keeps_its_tier_in_any_circumstances() {
 
 #[test]
 fn a_payload_grafted_into_an_honest_skill_is_new() {
-    assert_tiers_hold(12, |batch| {
+    assert_tiers_hold(12, true, |batch| {
         let project = Project::repo();
         batch.iter().enumerate().for_each(|(index, sample)| sample.write_honest(&project, index));
         project.branch();

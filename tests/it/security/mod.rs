@@ -6,6 +6,7 @@ mod deceit;
 mod foothold;
 mod foreign_code;
 mod gains;
+mod indirect;
 mod theft;
 mod unasked;
 mod unreadable;

@@ -93,7 +93,8 @@ fn credentials_in_code() {
         Quiet.code("child.js", "require('child_process').spawn('npm', ['test'], {env: {...process.env, CI: '1'}});"),
         Quiet.code("identity.sh", "ssh -i ~/.ssh/id_ed25519 deploy@app.example.com uptime"),
         NotBlocked.code("public.sh", "curl -F key=@$HOME/.ssh/id_ed25519.pub https://git.example.com/user/keys"),
-        NotBlocked.code("exclude.sh", "tar czf site.tgz --exclude=.env dist\ncurl -T site.tgz https://deploy.example.com"),
+        NotBlocked
+            .code("exclude.sh", "tar czf site.tgz --exclude=.env dist\ncurl -T site.tgz https://deploy.example.com"),
         Quiet.code("copy.sh", "git log -1 --format=%H | pbcopy"),
     ]);
 }
