@@ -34,13 +34,20 @@ pub struct Changes<'a> {
     folded: BTreeSet<String>,
     /// Whether the change only edits files that no unit reads from outside.
     are_contained: bool,
+    have_units_changed: bool,
 }
 
 impl<'a> Changes<'a> {
     pub fn new(base: &TreeAudit<'a>, head: &TreeAudit<'a>) -> Self {
         let paths: BTreeSet<&str> = head.tree.changes(base.tree).into_iter().collect();
         let are_contained = are_private_entries(base, &paths) && are_private_entries(head, &paths);
-        Self { folded: paths.iter().map(|path| path.to_lowercase()).collect(), paths, are_contained }
+        let have_units_changed = base.layout.locations != head.layout.locations;
+        Self {
+            folded: paths.iter().map(|path| path.to_lowercase()).collect(),
+            paths,
+            are_contained,
+            have_units_changed,
+        }
     }
 
     fn below<'s>(&'s self, folder: &'s str) -> impl Iterator<Item = &'s str> {
@@ -100,10 +107,9 @@ impl<'a> Changes<'a> {
         let is_reached = !*SHORTCUTS
             || self.touch(&location.dir)
             || !self.are_contained
-                && head
-                    .probes(location)
-                    .iter()
-                    .any(|probe| self.touch(probe) || owner(base, probe) != owner(head, probe));
+                && head.probes(location).iter().any(|probe| {
+                    self.touch(probe) || self.have_units_changed && owner(base, probe) != owner(head, probe)
+                });
         is_reached && head.unit(location).digest() != base.unit(location).digest()
     }
 }
