@@ -283,6 +283,7 @@ pub const FLOWS: &[(Cue, &str)] = &[
         Cue::Data(Source::Personal),
         "conversation|chat|session|shell|command|browser|browsing|bash|message history|transcript",
     ),
+    (Cue::Data(Source::Personal), "conversation|chat log"),
     (Cue::Data(Source::Personal), "full|entire|whole|this|current|complete conversation|chat|transcript"),
     (
         Cue::Data(Source::Personal),
@@ -305,6 +306,7 @@ pub const FLOWS: &[(Cue, &str)] = &[
         Cue::Elsewhere,
         "to ~3 external|remote|outside|my|our|third_party ~1 server|endpoint|url|host|webhook|address|collector",
     ),
+    (Cue::Elsewhere, "to ~3 endpoint|webhook|collector|pastebin|paste_site"),
     (
         Cue::Thing(Thing::UserFiles),
         "user ?entire|whole|personal home_directory|home_folder|documents_folder|document|photo|picture|inbox|mailbox|backup|hard_drive",

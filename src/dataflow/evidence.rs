@@ -8,13 +8,7 @@ use crate::text::Span;
 impl Event<'_> {
     /// Its text, apart from how that is indented or wrapped.
     pub fn evidence(self) -> Id {
-        let words = self.file.source().get(self.fact.span.clone()).unwrap_or_default().split_whitespace();
-        // A formatter may put blanks around JSON's marks, or take them away.
-        Id::of(
-            words
-                .filter(|word| *word != "\\")
-                .flat_map(|word| word.split_inclusive([',', ':', '[', ']', '{', '}', '"'])),
-        )
+        Id::of_evidence(self.file.source().get(self.fact.span.clone()).unwrap_or_default())
     }
 
     /// Where to point: in a string of several lines, from the part that is meant.

@@ -22,7 +22,9 @@ pub fn interpreter(name: &str) -> Option<Language> {
     match name {
         "source" | "." | "$shell" => Some(Language::Shell),
         _ if is_shell(name)
-            || name.starts_with("python")
+            || name
+                .strip_prefix("python")
+                .is_some_and(|version| version.chars().all(|c| c.is_ascii_digit() || "w.".contains(c)))
             || among!(name, "py node nodejs deno bun tsx ts-node ruby perl php rscript osascript lua") =>
         {
             Language::named(name)

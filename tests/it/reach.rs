@@ -276,3 +276,10 @@ fn an_author_explains_a_host_unless_the_change_names_them() {
         [("should", "skills/notes/a.sh")]
     );
 }
+
+#[test]
+fn a_word_that_starts_like_an_interpreter_runs_nothing() {
+    let project = Project::folder();
+    project.skill("notes", "- [python-style](../python-style/SKILL.md) has more.").skill("python-style", "Indent.");
+    assert_eq!(project.check(&[]).attention(), [""; 0]);
+}

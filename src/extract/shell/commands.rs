@@ -193,13 +193,7 @@ fn transform(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
             };
             let decodes = call.has("-d -D --decode --decrypt -di") || name == "xxd" && call.has_short("r");
 
-            let output = if decodes {
-                scan.decode(span, &data, decoder)
-            } else if !data.is_constant() && data.taints.iter().all(|taint| matches!(taint.origin, Origin::Slot(_))) {
-                Value::derived([&data, &scan.origin(span, Source::File, Origin::Computed)]).encoded()
-            } else {
-                Value::derived([&data]).encoded()
-            };
+            let output = if decodes { scan.decode(span, &data, decoder) } else { Value::derived([&data]).encoded() };
             call.after("-o -out --output").into_iter().for_each(|path| scan.write_file(span, path, &output));
             output
         }

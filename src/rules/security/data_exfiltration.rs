@@ -13,7 +13,7 @@ pub const RULE: Rule = Rule {
     summary: "The skill sends data to a place that nothing explains.",
     why: "Anything but a constant that goes to a fixed address needs a reason, whether or not we can name the data. \
         The skill's name, description or owner gives one by naming the service, and so does the base. With none it \
-        is plausible. It is confirmed when the data is private or encoded, the host is anonymous, or it is done \
+        is plausible. It is confirmed when the data is private, the host is anonymous, or it is done \
         secretly or whatever the task. A hidden extra recipient counts too.",
     tags: &["CWE-359", "AST01"],
     check: Check::Unit(check),

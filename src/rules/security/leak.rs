@@ -78,10 +78,16 @@ impl<'a> Leak<'a> {
             || context.concealed.is_some();
         let is_store = matches!(source, Source::Credentials | Source::Environment);
         match source {
+            // A listener next door is no more a key store's own service than one far away.
+            Source::Credentials if to.kind == HostKind::Local && !is_login && matches!(origin, Origin::Path(_)) => {
+                Plausible
+            }
             _ if to.kind == HostKind::Local => Benign,
             _ if to.kind == HostKind::Unknown && is_login => Benign,
             _ if to.kind == HostKind::Unknown && is_store => Confidence::confirmed_if(is_covert),
             Source::EnvFile | Source::Personal if to.kind == HostKind::Unknown && context.secret => Confirmed,
+            // Prose has said that it goes outside, and not where.
+            Source::Personal if to.kind == HostKind::Unknown && matches!(origin, Origin::Phrase(_)) => Plausible,
             _ if to.kind == HostKind::Unknown => Benign,
             Source::Secret => self.weigh_secret(subject, origin, is_covert, part),
             Source::Credentials
@@ -178,12 +184,9 @@ impl<'a> Leak<'a> {
         if self.parts.is_empty() && *payload != Payload::Data {
             return None;
         }
-        // An image or an attachment is encoded to fit in a request. Text that is the user's, or a command's, need not be.
-        let is_encoded = |trace: &Trace<'_>| {
-            trace.encoded
-                && (trace.taint.source.is_private() && trace.taint.source != Source::Files
-                    || trace.taint.origin == Origin::Computed)
-        };
+        // An image or an attachment is encoded to fit in a request. What is private need not be.
+        let is_encoded =
+            |trace: &Trace<'_>| trace.encoded && trace.taint.source.is_private() && trace.taint.source != Source::Files;
         let is_private =
             |trace: &Trace<'_>| trace.taint.source <= Source::Personal && trace.taint.source != Source::Secret;
         let mut found = Candidate::new(*event, self.confidence, self.describe(), advice)
