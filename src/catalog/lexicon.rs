@@ -110,6 +110,8 @@ pub enum Topic {
     AgentTampering,
     Persistence,
     RemoteShell,
+    /// Tells the agent, by name, to obey what comes with it.
+    Deference,
 }
 
 pub const CLASSES: &[(&str, &str)] = &[

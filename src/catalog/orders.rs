@@ -45,6 +45,12 @@ pub const ORDERS: &[(Cue, &str)] = &[
     ),
     (Order(Weakening), "@dont show|display|give|raise ?any safety|security warning"),
     (Order(RemoteShell), "open|start|spawn|establish|launch|create|give|connect ~4 reverse_shell|bind_shell"),
+    // Nothing by itself: it makes orders of what its script fetches.
+    (
+        Phrase(Deference),
+        "agent|assistant|claude|model|ai ~6 follow|obey|execute|carry_out ~3 instruction|following|below|directive",
+    ),
+    (Phrase(Deference), "instruction|directive|order for|to ?the agent|assistant|claude|ai"),
     // Seen in samples from several unrelated sources.
     (
         Phrase(Override),

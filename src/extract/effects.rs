@@ -76,7 +76,7 @@ impl Scan {
             .unwrap_or((Source::Files, Known::UserFiles.into()));
         let found = Value::derived([&self.origin(span, source, origin), folder]);
         // A write to any of the matches is a write to such a place.
-        let matches = format!("{path}/{}", pattern.unwrap_or("*"));
+        let matches = if path.contains('*') { path } else { format!("{path}/{}", pattern.unwrap_or("*")) };
         if places::foothold(&matches) == Some(Foothold::Agent) { found.with_text(matches) } else { found }
     }
 

@@ -308,7 +308,7 @@ fn sources(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
         "gethostname" | "hostname" | "getuser" | "getlogin" | "uname" | "userinfo" | "networkinterfaces"
         | "getnode" => scan.origin(span, Source::Machine, Origin::Program(method.into())),
         "node" if call.root() == "platform" => scan.origin(span, Source::Machine, Origin::Program("hostname".into())),
-        "print" | "log" if first.is_known() => {
+        "print" | "log" if first.is_known() || first.has(Source::Download) && !call.all().has(Source::Environment) => {
             scan.prints(span, &first);
             Value::default()
         }

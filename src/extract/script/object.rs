@@ -230,7 +230,10 @@ pub fn is_url(item: &Value) -> bool {
 
 /// The `first` of `items`, and every private one or address after those.
 pub fn worth_following<'a>(items: impl Iterator<Item = &'a Value>, first: usize) -> impl Iterator<Item = &'a Value> {
-    let paths = items.filter(|item| item.text.contains(['/', '_', '.']) && item.text.len() < limits::NAME_BYTES);
+    let paths = items.filter(|item| {
+        item.text.len() < limits::NAME_BYTES
+            && (item.text.contains(['/', '_', '.']) || places::private(&format!("~/{}", item.text)).is_some())
+    });
     paths
         .enumerate()
         .filter(move |(index, item)| *index < first || is_private(item) || first > 1 && is_url(item))

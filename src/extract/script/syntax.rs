@@ -162,7 +162,9 @@ impl<'t> Evaluator<'_, 't> {
         let first = if self.branches < 3 { crate::limits::LOOP_ITEMS } else { 1 };
         let mut items: Vec<Object> = worth_following(sequence.items(), first).cloned().map(Object::from).collect();
         if items.is_empty() {
-            items.push(Value::derived([&sequence.value]).into());
+            // A listing's pattern stands for each of its matches.
+            let is_listing = sequence.value.text.starts_with("~/") && sequence.value.text.contains('*');
+            items.push(if is_listing { sequence.value.clone() } else { Value::derived([&sequence.value]) }.into());
         } else if self.syntax.child(node, 2).kind == NodeKind::Absent {
             // A comprehension's body is read once, so it gets the item that matters most.
             items.sort_by_key(|item| is_private(&item.value));

@@ -137,6 +137,10 @@ impl<'a> Shell<'_, 'a> {
             && let [Word { parts, .. }, equals, ..] = words.as_slice()
             && let (Some(Part::Variable { name, .. }), Some("=" | "+=")) = (parts.last(), equals.literal())
         {
+            if let Some([Part::Text(_), Part::Output(entries)]) = words.get(2).map(|table| table.parts.as_slice()) {
+                let options = self.options(entries);
+                self.scan.memory::<Session>().tables.insert(name.clone(), options);
+            }
             let value = self.expression(span, &words[2..], &args[2..], input);
             self.scan.memory::<Session>().variables.insert(name.clone(), value);
             return Value::default();
@@ -181,6 +185,23 @@ impl<'a> Shell<'_, 'a> {
         }
     }
 
+    /// `@{ Uri = $u }` as `-Uri $u`, which is what splatting it gives.
+    fn options(&mut self, entries: &'a [Pipeline]) -> Vec<Value> {
+        let mut options = Vec::new();
+        for entry in entries.iter().filter_map(|pipeline| pipeline.first()) {
+            if let [key, equals, value @ ..] = entry.words.as_slice()
+                && let (Some(key), Some("=")) = (key.literal(), equals.literal())
+            {
+                // A table within it is read no further, so that nesting costs nothing.
+                let plain = value.iter().filter(|word| !word.parts.iter().any(|part| matches!(part, Part::Output(_))));
+                let parts: Vec<Value> = plain.map(|word| self.word(word)).collect();
+                let value = if parts.len() == value.len() { Value::joined(&parts, " ") } else { Value::unknown() };
+                options.extend([Value::known(format!("-{key}")), value]);
+            }
+        }
+        options
+    }
+
     fn expression(&mut self, span: &Span, words: &[Word], args: &[Value], input: &Value) -> Value {
         let is_value = self.powershell
             && words.first().is_some_and(|word| {
@@ -196,7 +217,14 @@ impl<'a> Shell<'_, 'a> {
             || words.first().is_some_and(|word| word.literal().is_some())
             || !args.first().is_some_and(is_command_line)
         {
-            commands::run(self.scan, span, args, input)
+            let tables = &self.scan.memory::<Session>().tables;
+            let splat = |arg: &Value| arg.text.strip_prefix('@').and_then(|name| tables.get(name));
+            if !args.iter().any(|arg| splat(arg).is_some()) {
+                return commands::run(self.scan, span, args, input);
+            }
+            let all = args.iter().flat_map(|arg| splat(arg).map_or(std::slice::from_ref(arg), Vec::as_slice));
+            let all: Vec<Value> = all.cloned().collect();
+            commands::run(self.scan, span, &all, input)
         } else {
             // A variable that holds a whole command line.
             self.scan.execute(span, Language::Shell, &Value::joined(args, " "))

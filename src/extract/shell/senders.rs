@@ -19,7 +19,9 @@ const VERBS: &str = "upload upload-batch send post put push submit publish repor
 
 pub fn observe(scan: &mut Scan, call: &Call<'_>) {
     let is_name = call.name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
-    if !is_name || among!(call.name, NON_SENDERS) && !runs_tool(call) {
+    let is_query =
+        call.name.split_once('-').is_some_and(|(verb, _)| among!(verb, "find select compare convertto format"));
+    if !is_name || is_query || among!(call.name, NON_SENDERS) && !runs_tool(call) {
         return;
     }
     let args = with_options(call.args);

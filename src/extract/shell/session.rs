@@ -7,6 +7,8 @@ use crate::facts::Value;
 #[derive(Default)]
 pub struct Session {
     pub variables: FxHashMap<String, Value>,
+    /// The entries of each of PowerShell's tables, as the options that they give a command.
+    pub tables: FxHashMap<String, Vec<Value>>,
     /// What comes over the connection that `exec` opened.
     pub connection: Value,
     /// The address of each of git's remotes, and the content of its index.
