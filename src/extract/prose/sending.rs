@@ -365,10 +365,13 @@ impl Reader<'_> {
         let (reading, whole) = (self.reading, self.whole());
         let (count, source) = (reading.sentence.tokens.len(), reading.sentence.source);
         let introduction = self.recent().introduction.recall(whole.start).and_then(|span| source.get(span));
+        let words: Vec<&str> = introduction.unwrap_or_default().split_whitespace().collect();
         let is_its_name = |noun: &str| {
-            let before =
-                introduction.and_then(|text| text.split_once(" is ")).filter(|(_, rest)| rest.starts_with(['h', '`']));
-            before.is_some_and(|(subject, _)| subject.to_lowercase().rsplit(' ').next() == Some(noun))
+            words.windows(3).any(|run| {
+                run[0].eq_ignore_ascii_case(noun)
+                    && run[1] == "is"
+                    && run[2].trim_start_matches('`').starts_with("http")
+            })
         };
         reading.all(Cue::There).any(|there| there.tokens.start > verb)
             || (verb..count).any(|at| {
