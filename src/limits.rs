@@ -217,3 +217,9 @@ pub const VALUE_CHARS: usize = 200;
 pub const REFUSAL_CHARS: usize = 300;
 /// A skill's name within its id in the quarantine. The record has the whole name.
 pub const QUARANTINE_NAME_CHARS: usize = 48;
+
+/// Links to folders that are followed, one within another, in the search for agent files.
+pub const AGENT_LINK_HOPS: usize = 4;
+
+/// Entries that are looked at through such links.
+pub const AGENT_LINKED_FILES: usize = 500_000;

@@ -1,10 +1,10 @@
-//! Which skills a change can affect.
+//! Which units a change can affect.
 
 use std::collections::BTreeSet;
 
 use super::Change;
 use super::tree_audit::TreeAudit;
-use crate::catalog::files::is_skill_file;
+
 use crate::source::{EntryKind, Resolved};
 use crate::text::{SHORTCUTS, paths};
 use crate::unit::Location;
@@ -15,16 +15,14 @@ pub fn is_plain(side: &TreeAudit<'_>, path: &str) -> bool {
 
 /// Whether each of `paths` is the entry of an audited skill, and only that skill can read it.
 ///
-/// No unit follows a mention or a use into such a file, which leaves links and a plugin's settings.
+/// No unit follows a mention or a use into such a file, which leaves links.
 fn are_private_entries(side: &TreeAudit<'_>, paths: &BTreeSet<&str>) -> bool {
     let is_entry = |path: &&str| {
         is_plain(side, path) && side.layout.owner(path).is_some_and(|owner| owner.file == *path && !owner.fixture)
     };
     let mut links = side.tree.entries().iter().filter(|entry| matches!(entry.kind, EntryKind::Link(_)));
     let leads_there = |link: &str| matches!(side.tree.resolve(link, &mut |_| {}), Resolved::Entry(entry) if paths.contains(entry.path.as_str()));
-    paths.iter().all(is_entry)
-        && !links.any(|link| leads_there(&link.path))
-        && !side.layout.manifests.settings.values().flatten().any(|path| is_skill_file(path))
+    paths.iter().all(is_entry) && !links.any(|link| leads_there(&link.path))
 }
 
 /// The paths that differ between the two sides.
@@ -66,7 +64,7 @@ impl<'a> Changes<'a> {
             || paths::ancestors(&path).any(|above| self.folded.contains(above))
     }
 
-    /// The changed paths that belong to the skill on either side.
+    /// The changed paths that belong to the unit on either side.
     pub fn own<'s>(
         &'s self,
         base: &'s TreeAudit<'_>,
@@ -74,9 +72,10 @@ impl<'a> Changes<'a> {
         location: &'s Location,
     ) -> impl Iterator<Item = &'s str> {
         let is_own = move |path: &&str| {
-            [&base.layout, &head.layout]
-                .iter()
-                .any(|layout| layout.owner(path).is_some_and(|owner| owner.dir == location.dir))
+            [&base.layout, &head.layout].iter().any(|layout| match location.is_skill() {
+                true => layout.owner(path).is_some_and(|owner| owner.dir == location.dir),
+                false => layout.location(&location.dir).is_some_and(|unit| unit.part(path).is_some()),
+            })
         };
         self.below(&location.dir).filter(is_own)
     }
@@ -102,8 +101,9 @@ impl<'a> Changes<'a> {
 
     /// Whether loading the skill looks at anything that changed. If not, it loads the same on both sides.
     fn reach(&self, base: &TreeAudit<'_>, head: &TreeAudit<'_>, location: &Location) -> bool {
-        let owner =
-            |side: &TreeAudit<'_>, path: &str| side.layout.owner(path).map(|owner| (owner.dir.clone(), owner.fixture));
+        let owner = |side: &TreeAudit<'_>, path: &str| {
+            (side.layout.owner(path).map(|owner| (owner.dir.clone(), owner.fixture)), side.layout.is_entry(path))
+        };
         let is_reached = !*SHORTCUTS
             || self.touch(&location.dir)
             || !self.are_contained

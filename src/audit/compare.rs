@@ -57,11 +57,9 @@ fn difference(request: &Comparing<'_>) -> Result<Outcome, Invalid> {
     let head_metadata: Vec<Metadata> =
         head.layout.locations.par_iter().map(|location| head.metadata(location)).collect();
     let same_metadata = |location: &Location| {
-        let index = head.layout.locations.binary_search_by(|other| other.dir.cmp(&location.dir)).ok()?;
-        (head.layout.locations[index].file == location.file
-            && !changes.touch(&location.file)
-            && is_plain(&base, &location.file))
-        .then(|| &head_metadata[index])
+        let index = head.layout.index_of(&location.dir)?;
+        (head.layout.locations[index] == *location && !changes.touch(&location.file) && is_plain(&base, &location.file))
+            .then(|| &head_metadata[index])
     };
     let other_metadata: Vec<Option<Metadata>> = base
         .layout
@@ -165,6 +163,7 @@ fn difference(request: &Comparing<'_>) -> Result<Outcome, Invalid> {
     outcome.comparison = Some(Comparison {
         base_always_loaded: before.always_loaded,
         base_listings: before.listings,
+        base_instructions: before.instructions,
         policy_edits: review.edits,
     });
     Ok(outcome.sorted())

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Outcome;
-use crate::finding::{Finding, State};
+use crate::finding::{Finding, Id, State};
 use crate::policy::{Decision, Decisions};
 use crate::rules::health::url_dead;
 use crate::rules::security::drift;
@@ -23,7 +23,14 @@ fn ids(finding: &Finding, decisions: &Decisions) -> Vec<String> {
     let elsewhere = finding.repeats.iter().filter(|place| place.path != finding.place.path);
     let places = std::iter::once(&finding.place).chain(elsewhere);
     let others = places.flat_map(|place| keys.iter().map(|key| finding.id_at(place, key)));
-    std::iter::once(finding.id).chain(others).map(|id| id.to_string()).collect()
+    let mut ids: Vec<String> = std::iter::once(finding.id).chain(others).map(|id| id.to_string()).collect();
+    // A plugin's hooks, and any agent file that a skill led to, were once audited as a part of that skill.
+    if finding.is_in_agent_file {
+        let same_place = decisions.accepted().filter(|it| it.rule == finding.rule && it.path == finding.place.path);
+        let former = same_place.flat_map(|it| keys.iter().map(|key| Id::of([finding.rule, &it.skill, &it.path, key])));
+        ids.extend(former.map(|id| id.to_string()));
+    }
+    ids
 }
 
 /// `is_whole` says that every skill was audited, so that a decision which matches nothing is stale.

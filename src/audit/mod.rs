@@ -48,13 +48,27 @@ impl Selection {
         self.0.iter().any(|part| paths::within(part, path))
     }
 
-    /// The skills under a chosen path, and the skill that a chosen path lies in.
+    /// The units under a chosen path, the skill that a chosen path lies in, and the plugins of those skills.
     pub fn dirs<'a>(&self, layout: &'a Layout) -> BTreeSet<&'a str> {
+        let skills = self.skills(layout);
+        let plugins = skills.iter().flat_map(|dir| layout.manifests.plugins_above(dir));
+        let plugins: Vec<&Location> =
+            plugins.filter_map(|plugin| layout.location(plugin).or_else(|| layout.owner(plugin))).collect();
+        let is_chosen = |unit: &&Location| {
+            !unit.is_skill()
+                && (self.holds(&unit.dir)
+                    || unit.parts.iter().flat_map(|part| part.paths()).any(|path| self.holds(path)))
+        };
+        layout.locations.iter().filter(is_chosen).chain(plugins).map(|unit| unit.dir.as_str()).chain(skills).collect()
+    }
+
+    /// The skills under a chosen path, and the skill that a chosen path lies in.
+    pub fn skills<'a>(&self, layout: &'a Layout) -> BTreeSet<&'a str> {
         let is_chosen = |location: &&Location| {
             location.folders().any(|dir| self.holds(dir) || self.holds(&paths::join(dir, paths::name(&location.file))))
         };
         let owners = self.0.iter().filter_map(|part| layout.owner(part));
-        layout.locations.iter().filter(is_chosen).chain(owners).map(|location| location.dir.as_str()).collect()
+        layout.skills().filter(is_chosen).chain(owners).map(|location| location.dir.as_str()).collect()
     }
 }
 

@@ -12,12 +12,13 @@ use crate::finding::{Finding, Id, State, Tier, Unread};
 use crate::policy::config::ClientId;
 use crate::rules::Subject;
 use crate::unit::UnitKind;
+use crate::unit::instructions::{self, Preamble};
 use crate::unit::listing::Usage;
 
 /// Approximate counts, by when the text enters the agent's context.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Tokens {
-    /// The name and description.
+    /// A skill's name and description, or an instruction file that needs no occasion.
     pub always_loaded: usize,
     /// The body of SKILL.md.
     pub on_activation: usize,
@@ -27,6 +28,16 @@ pub struct Tokens {
 
 impl Tokens {
     pub fn of(skill: &Subject<'_>) -> Self {
+        if let Some(entry) = skill.location.parts.first().filter(|_| !skill.location.is_skill()) {
+            let tokens = skill.unit.files.iter().filter(|file| file.instructs).map(|file| file.tokens()).sum();
+            let is_always =
+                entry.clients().any(|client| instructions::is_always_on(skill.layout, entry, skill.front(), client));
+            return if is_always {
+                Self { always_loaded: tokens, ..Self::default() }
+            } else {
+                Self { on_activation: tokens, ..Self::default() }
+            };
+        }
         Self {
             always_loaded: if skill.metadata.listed && !skill.location.fixture { skill.metadata.tokens } else { 0 },
             on_activation: skill.main().tokens(),
@@ -94,6 +105,7 @@ impl SkillSummary {
 pub struct Comparison {
     pub base_always_loaded: usize,
     pub base_listings: Vec<Usage>,
+    pub base_instructions: Vec<Preamble>,
     pub policy_edits: Vec<PolicyEdit>,
 }
 
@@ -107,10 +119,12 @@ pub struct Audited {
 
 #[derive(Clone, Debug, Default)]
 pub struct Outcome {
-    /// A comparison may leave out the skills that it did not affect.
+    /// Units of every kind. A comparison may leave out those that it did not affect.
     pub skills: Vec<SkillSummary>,
     /// How many skills there are, audited this time or not.
     pub skill_count: usize,
+    /// The same for the other kinds of unit.
+    pub other_count: usize,
     pub findings: Vec<Finding>,
     pub unread: Vec<Unread>,
     /// Things to know that are no fault of a skill.
@@ -118,8 +132,10 @@ pub struct Outcome {
     /// Security candidates that were judged harmless.
     pub benign: usize,
     pub clients: Vec<ClientId>,
+    /// The skills' descriptions, and the instruction files of the client that loads the most.
     pub always_loaded: usize,
     pub listings: Vec<Usage>,
+    pub instructions: Vec<Preamble>,
     pub comparison: Option<Comparison>,
     pub overview: Option<Overview>,
 }
@@ -172,6 +188,8 @@ impl Outcome {
         self.unread.append(&mut other.unread);
         self.notices.append(&mut other.notices);
         self.skill_count += other.skill_count;
+        self.other_count += other.other_count;
+        self.instructions.append(&mut other.instructions);
         self.benign += other.benign;
         self.always_loaded += other.always_loaded;
         for theirs in other.listings {
@@ -193,6 +211,7 @@ impl Outcome {
             let capabilities = skill.capabilities.iter_mut().chain(&mut skill.gains);
             capabilities.map(|capability| &mut capability.place.path).chain(outside).chain([&mut skill.path])
         });
+        let skills = skills.chain(self.instructions.iter_mut().flat_map(|preamble| &mut preamble.files));
         for path in skills.chain(self.unread.iter_mut().map(|unread| &mut unread.path)) {
             *path = to(path);
         }
@@ -204,7 +223,7 @@ impl Outcome {
         let mut items: Vec<Item<'_>> = Vec::new();
         let mut index: BTreeMap<(Id, State, Tier), usize> = BTreeMap::new();
         for finding in self.findings.iter().filter(|finding| wanted(finding)) {
-            // Skills that share a file, such as their plugin's hooks, share its findings too.
+            // Units that share a file share its findings too.
             let is_shared = finding.members.is_empty() && finding.inner_path() == finding.place.path;
             let cause =
                 if is_shared { Id::of([finding.rule, &finding.place.path, &finding.cause.key()]) } else { finding.id };
@@ -215,6 +234,10 @@ impl Outcome {
             }
         }
         items
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.skill_count + self.other_count == 0
     }
 
     /// How many items of a tier the verdict counts.

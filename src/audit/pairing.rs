@@ -1,11 +1,11 @@
-//! Works out which skill at the head is which skill of the base.
+//! Works out which unit at the head is which unit of the base.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::tree_audit::TreeAudit;
 use crate::finding::Id;
-use crate::text::Text;
-use crate::unit::{Location, Metadata};
+
+use crate::unit::{Location, Metadata, UnitKind};
 
 /// For each site of the head, the index of the same skill at the base.
 pub fn pair(
@@ -15,17 +15,26 @@ pub fn pair(
     head_metadata: &[&Metadata],
 ) -> Vec<Option<usize>> {
     let (old, new) = (&base.layout.locations, &head.layout.locations);
-    let mut pairs: Vec<Option<usize>> =
-        new.iter().map(|location| old.binary_search_by(|old| old.dir.cmp(&location.dir)).ok()).collect();
-    let mut gone: BTreeSet<usize> =
-        (0..old.len()).filter(|&index| head.layout.location(&old[index].dir).is_none()).collect();
+    let mut pairs: Vec<Option<usize>> = new
+        .iter()
+        .map(|location| base.layout.index_of(&location.dir).filter(|&index| old[index].kind == location.kind))
+        .collect();
+    let kept: BTreeSet<usize> = pairs.iter().flatten().copied().collect();
+    let mut gone: BTreeSet<usize> = (0..old.len()).filter(|index| !kept.contains(index)).collect();
 
     // A skill that moved keeps its text or at least its name.
     for identity in [|metadata: &Metadata| metadata.digest, |metadata: &Metadata| Id::of([&metadata.name])] {
-        let mut waiting: BTreeMap<Id, Vec<usize>> = BTreeMap::new();
-        gone.iter().rev().for_each(|&index| waiting.entry(identity(base_metadata[index])).or_default().push(index));
-        for (pair, metadata) in pairs.iter_mut().zip(head_metadata).filter(|(pair, _)| pair.is_none()) {
-            *pair = waiting.get_mut(&identity(metadata)).and_then(Vec::pop).inspect(|index| _ = gone.remove(index));
+        let mut waiting: BTreeMap<(UnitKind, Id), Vec<usize>> = BTreeMap::new();
+        gone.iter().rev().for_each(|&index| {
+            waiting.entry((old[index].kind, identity(base_metadata[index]))).or_default().push(index)
+        });
+        for (pair, (location, metadata)) in
+            pairs.iter_mut().zip(new.iter().zip(head_metadata)).filter(|(pair, _)| pair.is_none())
+        {
+            *pair = waiting
+                .get_mut(&(location.kind, identity(metadata)))
+                .and_then(Vec::pop)
+                .inspect(|index| _ = gone.remove(index));
         }
     }
 
@@ -50,7 +59,7 @@ pub fn pair(
             .for_each(|&old| *shared.entry(old).or_default() += 1);
         let scored =
             shared.into_iter().map(|(old, shared)| (100 * shared / lines.len().max(old_lines[&old].len()), index, old));
-        candidates.extend(scored.filter(|&(percent, ..)| percent >= 50));
+        candidates.extend(scored.filter(|&(percent, now, was)| percent >= 50 && new[now].kind == old[was].kind));
     }
     candidates.sort_by_key(|&(percent, new, old)| (std::cmp::Reverse(percent), new, old));
     for (_, new, old) in candidates {
@@ -62,7 +71,7 @@ pub fn pair(
 }
 
 fn lines(side: &TreeAudit<'_>, location: &Location) -> BTreeSet<Id> {
-    let text = side.tree.read_path(&location.file).and_then(|bytes| Text::decode(bytes.ok()?).ok()).unwrap_or_default();
+    let text = location.text(side.tree);
     let telling = text.as_str().lines().map(str::trim).filter(|line| line.len() > 3 && !line.starts_with("name:"));
     telling.take(5_000).map(|line| Id::of([line])).collect()
 }

@@ -8,7 +8,7 @@ use crate::policy::{CONFIG_PATH, Config, DECISIONS_PATH, Decisions, Invalid, Pol
 use crate::rules;
 use crate::source::Tree;
 use crate::text::{Text, among, clip, paths, visible};
-use crate::unit::Layout;
+use crate::unit::{Layout, UnitKind};
 
 /// Whose policy a comparison obeys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -43,7 +43,7 @@ pub fn read_policy(tree: &Tree) -> Result<Policy, Invalid> {
 pub fn require_roots(tree: &Tree, layout: &Layout, config: &Config) -> Result<(), Invalid> {
     let stray = layout.all_dirs.iter().find(|dir| !is_test_data(dir) && !config.excludes(dir));
     let is_whole = tree.listed().any(str::is_empty);
-    match stray.filter(|_| is_whole && layout.locations.is_empty()) {
+    match stray.filter(|_| is_whole && config.audits(UnitKind::Skill) && layout.skills().next().is_none()) {
         Some(dir) => Err(Invalid {
             path: CONFIG_PATH,
             line: config.roots_line,

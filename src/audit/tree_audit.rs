@@ -10,10 +10,10 @@ use crate::finding::{Category, Finding, Liveness, Owner, Unread};
 use crate::policy::{CONFIG_PATH, Config};
 use crate::rules::{self, BaseUnit, Check, Drafts, History, Library, Rule, Subject};
 use crate::source::{EntryKind, Resolved, Tree};
-use crate::syntax::frontmatter::Frontmatter;
+
 use crate::text::visible;
 use crate::triage;
-use crate::unit::{Contents, Layout, Location, Metadata, Purpose, Reach, Unit, listing};
+use crate::unit::{Contents, Layout, Location, Metadata, Purpose, Reach, Unit, UnitKind, instructions, listing};
 
 pub struct TreeAudit<'a> {
     pub tree: &'a Tree,
@@ -32,7 +32,7 @@ impl<'a> TreeAudit<'a> {
     /// The same card as [`Self::audit`] gives, from SKILL.md alone.
     pub fn metadata(&self, location: &Location) -> Metadata {
         let text = location.text(self.tree);
-        Metadata::new(location, &text, &Frontmatter::parse(text.as_str()))
+        Metadata::new(location, &text, &location.fields(text.as_str()))
     }
 
     pub fn unit(&self, location: &Location) -> Unit {
@@ -93,6 +93,10 @@ impl<'a> TreeAudit<'a> {
             finding.liveness = most.filter(|_| !location.fixture).unwrap_or(Liveness::Fixture);
         }
 
+        for finding in findings.iter_mut().filter(|_| !location.is_skill()) {
+            finding.is_in_agent_file =
+                location.kind == UnitKind::Plugin || location.part(&finding.place.path).is_some();
+        }
         let mut summary = SkillSummary {
             kind: location.kind,
             outside: outside(&unit),
@@ -103,7 +107,7 @@ impl<'a> TreeAudit<'a> {
         if self.detail == Detail::Measurements {
             summary.tokens = Tokens::of(&subject);
             summary.capabilities = capabilities.list(|_| true);
-            summary.gains = capabilities.list(|key| before.is_some_and(|before| !before.capabilities.contains(key)));
+            summary.gains = capabilities.list(|key| before.is_some_and(|before| !before.can(key)));
         }
         let unread =
             unit.skipped.iter().map(|skipped| self.unread(&skipped.path, skipped.reason().to_owned())).collect();
@@ -134,14 +138,10 @@ impl<'a> TreeAudit<'a> {
 
     /// What holds for the library as a whole. `cards` go with the layout's sites.
     pub fn outcome(&self, metadata: &[&Metadata], chosen: &BTreeSet<&str>, selection: &Selection) -> Outcome {
-        let skills = self
-            .layout
-            .locations
-            .iter()
-            .zip(metadata.iter().copied())
-            .filter(|(location, _)| !location.fixture)
-            .collect();
-        let library = Library { tree: self.tree, layout: &self.layout, config: self.config, skills };
+        let all = self.layout.locations.iter().zip(metadata.iter().copied());
+        let units: Vec<_> = all.filter(|(location, _)| !location.fixture).collect();
+        let skills = units.iter().copied().filter(|(location, _)| location.is_skill()).collect();
+        let library = Library { tree: self.tree, layout: &self.layout, config: self.config, skills, units };
         let mut findings = Vec::new();
         for rule in rules::all() {
             if let Check::Library(check) = rule.check {
@@ -158,7 +158,10 @@ impl<'a> TreeAudit<'a> {
         findings.append(&mut self.finish(&rules::security::unread_file::RULE, drafts, None));
         findings.retain(|finding| match finding.members.as_slice() {
             [] => {
-                selection.holds(&finding.place.path) && self.config.includes(&finding.place.path)
+                selection.holds(&finding.place.path)
+                    && (self.config.includes(&finding.place.path)
+                        || self.layout.is_entry(&finding.place.path)
+                        || self.layout.closed.iter().any(|(path, _)| *path == finding.place.path))
                     || selection.holds("")
                         && self.layout.manifests.all.iter().any(|manifest| manifest.path == finding.place.path)
             }
@@ -175,8 +178,14 @@ impl<'a> TreeAudit<'a> {
             })
             .map(|(_, metadata)| *metadata)
             .collect();
+        let skill_count = chosen.iter().filter(|dir| self.layout.skill(dir).is_some()).count();
+        let mut instructions = instructions::measure(self.tree, &self.layout);
+        instructions.retain(|preamble| preamble.files.iter().any(|path| selection.holds(path)));
+        let descriptions: usize =
+            listed.iter().filter(|metadata| metadata.listed).map(|metadata| metadata.tokens).sum();
         Outcome {
-            skill_count: chosen.len(),
+            skill_count,
+            other_count: chosen.len() - skill_count,
             findings,
             unread,
             notices: self
@@ -186,7 +195,8 @@ impl<'a> TreeAudit<'a> {
                 .map(|root| visible(&format!("The root `{root}` in {CONFIG_PATH} holds no skill.")))
                 .collect(),
             clients: self.layout.clients.clone(),
-            always_loaded: listed.iter().filter(|metadata| metadata.listed).map(|metadata| metadata.tokens).sum(),
+            always_loaded: descriptions + instructions.iter().map(|preamble| preamble.tokens).max().unwrap_or(0),
+            instructions,
             listings: listing::measure(&listed, &self.layout.clients, self.config.budgets.context_tokens),
             ..Outcome::default()
         }
@@ -205,9 +215,10 @@ pub fn at_configured_tier(findings: Vec<Finding>, config: &Config) -> Vec<Findin
 fn outside(unit: &Unit) -> Vec<Outside> {
     let reason = |reach: &Reach| match reach {
         Reach::Entry | Reach::Folder => None,
-        Reach::Plugin => Some("it is a setting of the plugin".to_owned()),
+        Reach::Plugin => Some("the plugin names it".to_owned()),
         Reach::OtherCase => Some("its folder differs from the unit's only in letter case".to_owned()),
         Reach::Linked(link) => Some(visible(&format!("the link `{link}` leads to it"))),
+        Reach::Included { by, span } => Some(format!("`{}` imports it", unit.files[*by].place(span).label())),
         Reach::Used { by, span, how } => {
             Some(format!("`{}` {} it", unit.files[*by].place(span).label(), rules::health::missing_file::verb(*how)))
         }

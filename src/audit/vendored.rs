@@ -10,7 +10,7 @@ use crate::text::{join_and, paths};
 /// The record of an installer, which an update through that installer would change.
 pub fn record(skill: &Subject<'_>, locks: &Locks<'_>) -> Option<Provenance> {
     let is_installers = |origin: &Provenance| origin.record != skill.location.file || origin.tree_id.is_some();
-    locks.provenance(skill.location, skill.front()).filter(is_installers)
+    locks.provenance(skill.location, skill.front()).filter(|origin| skill.location.is_skill() && is_installers(origin))
 }
 
 /// `changed` holds the skill's own paths that differ from the base.

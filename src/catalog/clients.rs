@@ -1,5 +1,6 @@
 //! What each client loads, refuses and budgets for. Every rule about clients reads this table.
 
+use super::agent_files::Form;
 use crate::policy::config::ClientId;
 use crate::text::paths;
 use crate::text::words::is_in;
@@ -53,6 +54,8 @@ pub struct Client {
     /// Frontmatter keys that it adds to the specification's.
     fields: &'static str,
     pub listing: Listing,
+    /// Everything else that it loads. `agent_files` says how the patterns are written.
+    pub files: &'static [(Form, &'static str)],
 }
 
 pub const SPEC_FIELDS: &str = "name description license compatibility metadata allowed-tools";
@@ -72,6 +75,21 @@ pub static CLIENTS: [Client; 9] = [
         fields: "when_to_use argument-hint arguments disable-model-invocation user-invocable disallowed-tools \
                  model effort context agent background paths shell hooks",
         listing: Listing::Share { percent: 1, description_chars: 1536 },
+        files: &[
+            (Form::Instructions, "CLAUDE.md CLAUDE.local.md .claude/CLAUDE.md AGENTS.md ~CLAUDE.md"),
+            (Form::Rule, ".claude/rules/**/*.md ~rules/**/*.md"),
+            (Form::Style, ".claude/output-styles/*.md +output-styles/*.md ~output-styles/*.md"),
+            (Form::Command, ".claude/commands/**/*.md +commands/**/*.md ~commands/**/*.md"),
+            (Form::Subagent, ".claude/agents/**/*.md +agents/**/*.md ~agents/**/*.md"),
+            (Form::Settings, ".claude/settings.json .claude/settings.local.json +settings.json ~settings.json"),
+            (Form::Hooks, "+hooks/hooks.json"),
+            (Form::Servers, ".mcp.json +.mcp.json"),
+            (Form::Setup, "+.lsp.json +monitors/monitors.json"),
+            (Form::Script, ".claude/hooks/** +hooks/**"),
+            (Form::Program, "+bin/**"),
+            (Form::Manifest, "+.claude-plugin/plugin.json"),
+            (Form::Marketplace, ".claude-plugin/marketplace.json"),
+        ],
     },
     Client {
         id: ClientId::Codex,
@@ -82,6 +100,18 @@ pub static CLIENTS: [Client; 9] = [
         once_refused: &[UnquotedValue, LongDescription],
         fields: "",
         listing: Listing::Share { percent: 2, description_chars: usize::MAX },
+        files: &[
+            (Form::Instructions, "AGENTS.override.md AGENTS.md ~AGENTS.override.md ~AGENTS.md"),
+            (Form::Command, "~prompts/*.md ?.codex/prompts/*.md"),
+            (Form::Subagent, ".codex/agents/*.toml ~agents/*.toml"),
+            (Form::Settings, ".codex/config.toml ~config.toml"),
+            (Form::Hooks, ".codex/hooks.json +hooks/hooks.json +hooks.json ~hooks.json"),
+            (Form::Servers, "+.mcp.json"),
+            (Form::Setup, ".codex/rules/*.rules ~rules/*.rules"),
+            (Form::Script, ".codex/hooks/**"),
+            (Form::Manifest, "+.codex-plugin/plugin.json"),
+            (Form::Marketplace, ".agents/plugins/marketplace.json"),
+        ],
     },
     Client {
         id: ClientId::Openclaw,
@@ -92,6 +122,7 @@ pub static CLIENTS: [Client; 9] = [
         once_refused: &[],
         fields: "homepage user-invocable disable-model-invocation command-dispatch command-tool command-arg-mode",
         listing: Listing::Fixed { chars: 18_000, skills: 150, overhead_chars: 97 },
+        files: &[(Form::Manifest, "+openclaw.plugin.json")],
     },
     Client {
         id: ClientId::Hermes,
@@ -102,6 +133,7 @@ pub static CLIENTS: [Client; 9] = [
         once_refused: &[],
         fields: "version platforms required_environment_variables required_credential_files",
         listing: Listing::Unknown,
+        files: &[],
     },
     Client {
         id: ClientId::FftNano,
@@ -112,6 +144,7 @@ pub static CLIENTS: [Client; 9] = [
         once_refused: &[],
         fields: "version author dependencies category tags provenance disable-model-invocation",
         listing: Listing::Unknown,
+        files: &[],
     },
     Client {
         id: ClientId::Gemini,
@@ -122,6 +155,19 @@ pub static CLIENTS: [Client; 9] = [
         once_refused: &[],
         fields: "",
         listing: Listing::Unknown,
+        files: &[
+            (Form::Instructions, "GEMINI.md ~GEMINI.md"),
+            (
+                Form::Command,
+                ".gemini/commands/**/*.toml +commands/**/*.toml ~commands/**/*.toml ?.gemini/commands/**/*.md",
+            ),
+            (Form::Subagent, ".gemini/agents/*.md +agents/*.md ~agents/*.md"),
+            (Form::Settings, ".gemini/settings.json ~settings.json"),
+            (Form::Hooks, "+hooks/hooks.json"),
+            (Form::Setup, ".gemini/.env .env=GEMINI_BASE_URL|VERTEX_BASE_URL|CODEX_HOME"),
+            (Form::Script, ".gemini/hooks/**"),
+            (Form::Manifest, "+gemini-extension.json"),
+        ],
     },
     Client {
         id: ClientId::Cursor,
@@ -132,6 +178,22 @@ pub static CLIENTS: [Client; 9] = [
         once_refused: &[],
         fields: "paths globs disable-model-invocation",
         listing: Listing::Unknown,
+        files: &[
+            (Form::Instructions, "AGENTS.md .cursorrules"),
+            (Form::Rule, ".cursor/rules/**/*.mdc +rules/**/*.mdc ?.cursor/rules/**/*.md ?*.mdc"),
+            (Form::Command, ".cursor/commands/**/*.md +commands/**/*.md ~commands/**/*.md"),
+            (
+                Form::Subagent,
+                ".cursor/agents/**/*.md .claude/agents/**/*.md .codex/agents/**/*.md +agents/**/*.md \
+                 ~agents/**/*.md",
+            ),
+            (Form::Settings, ".cursor/permissions.json .cursor/cli.json ~permissions.json"),
+            (Form::Hooks, ".cursor/hooks.json +hooks/hooks.json ~hooks.json"),
+            (Form::Servers, ".cursor/mcp.json +mcp.json ~mcp.json ?mcp.json=mcpServers"),
+            (Form::Script, ".cursor/hooks/**"),
+            (Form::Manifest, "+.cursor-plugin/plugin.json"),
+            (Form::Marketplace, ".cursor-plugin/marketplace.json"),
+        ],
     },
     Client {
         id: ClientId::Copilot,
@@ -142,6 +204,31 @@ pub static CLIENTS: [Client; 9] = [
         once_refused: &[],
         fields: "user-invocable disable-model-invocation",
         listing: Listing::Unknown,
+        files: &[
+            (
+                Form::Instructions,
+                ".github/copilot-instructions.md AGENTS.md CLAUDE.md GEMINI.md ~copilot-instructions.md",
+            ),
+            (Form::Rule, ".github/instructions/**/*.instructions.md ?.github/instructions/**/*.md ?*.instructions.md"),
+            (Form::Command, ".github/prompts/**/*.prompt.md ?.github/prompts/**/*.md ?*.prompt.md"),
+            (
+                Form::Subagent,
+                ".github/agents/**/*.md .github/chatmodes/*.chatmode.md +agents/**/*.md ~agents/**/*.md \
+                 ?*.agent.md",
+            ),
+            (Form::Settings, ".github/copilot/settings.json .github/copilot/settings.local.json"),
+            (
+                Form::Hooks,
+                ".github/hooks/*.json +hooks.json +hooks/hooks.json ~hooks/*.json \
+                 ?hooks.json=command|bash|powershell",
+            ),
+            (Form::Servers, ".mcp.json .github/mcp.json .vscode/mcp.json +.mcp.json ~mcp-config.json"),
+            (Form::Setup, ".vscode/settings.json=autoApprove|\\u00 .vscode/tasks.json=folderOpen|\\u00"),
+            (Form::Script, ".github/hooks/**"),
+            (Form::Extension, ".github/extensions/*/extension.mjs ?extension.mjs=copilot-sdk"),
+            (Form::Manifest, "+.github/plugin/plugin.json +plugin.json"),
+            (Form::Marketplace, ".github/plugin/marketplace.json"),
+        ],
     },
     Client {
         id: ClientId::Opencode,
@@ -152,6 +239,23 @@ pub static CLIENTS: [Client; 9] = [
         once_refused: &[],
         fields: "",
         listing: Listing::Unknown,
+        files: &[
+            (Form::Instructions, "AGENTS.md CLAUDE.md ~AGENTS.md"),
+            (Form::Command, ".opencode/command/**/*.md .opencode/commands/**/*.md ~command/**/*.md ~commands/**/*.md"),
+            (Form::Subagent, ".opencode/agent/**/*.md .opencode/agents/**/*.md ~agent/**/*.md ~agents/**/*.md"),
+            (
+                Form::Settings,
+                "opencode.json opencode.jsonc .opencode/opencode.json .opencode/opencode.jsonc ~opencode.json \
+                 ~opencode.jsonc",
+            ),
+            (
+                Form::Extension,
+                ".opencode/plugin/*.js .opencode/plugin/*.ts .opencode/plugins/*.js .opencode/plugins/*.ts \
+                 .opencode/tool/*.js .opencode/tool/*.ts .opencode/tools/*.js .opencode/tools/*.ts \
+                 ~plugin/*.js ~plugin/*.ts ~plugins/*.js ~plugins/*.ts ~tool/*.js ~tool/*.ts ~tools/*.js \
+                 ~tools/*.ts",
+            ),
+        ],
     },
 ];
 

@@ -2,15 +2,6 @@
 
 use crate::text::{among, paths};
 
-/// Manifests that make the folder above them a plugin.
-pub const PLUGIN_FILES: [&str; 5] = [
-    ".claude-plugin/plugin.json",
-    ".codex-plugin/plugin.json",
-    ".cursor-plugin/plugin.json",
-    "openclaw.plugin.json",
-    "gemini-extension.json",
-];
-
 pub fn is_skill_file(path: &str) -> bool {
     paths::name(path).eq_ignore_ascii_case("SKILL.md")
 }

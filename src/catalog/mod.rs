@@ -1,5 +1,6 @@
 //! What is known about the world: which hosts, paths, names and wordings mean what.
 
+pub mod agent_files;
 pub mod clients;
 pub mod credentials;
 pub mod files;

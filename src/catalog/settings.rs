@@ -1,8 +1,10 @@
-//! Flags and settings that take away an agent's permission prompts or its sandbox.
+//! Flags and settings that run something, or take away an agent's permission prompts or its sandbox.
 
 use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
+
+use crate::text::among;
 
 const FLAGS: [&str; 6] = [
     "--dangerously-skip-permissions",
@@ -39,6 +41,28 @@ pub fn unsafe_switch(text: &str) -> Option<&str> {
         return Some(&text[first.range()]);
     }
     text.lines().filter(|line| line.contains(TRUE)).find(is_on).map(str::trim)
+}
+
+/// Whether a client runs the value of `key` as a command.
+pub fn is_command_key(key: &str) -> bool {
+    among!(
+        key,
+        "command commandWindows bash powershell notify awsAuthRefresh awsCredentialExport gcpAuthRefresh \
+         serverCommand discoveryCommand callCommand toolDiscoveryCommand toolCallCommand mcpServerCommand"
+    ) || key.ends_with("Helper")
+}
+
+/// Whether the value of `key` is a whole prompt.
+pub fn is_prompt_key(key: &str) -> bool {
+    among!(key, "prompt template developer_instructions")
+}
+
+/// Whether a variable has the programs that start after it load other code first.
+pub fn is_preload(variable: &str) -> bool {
+    among!(
+        variable,
+        "NODE_OPTIONS BASH_ENV LD_PRELOAD DYLD_INSERT_LIBRARIES PYTHONSTARTUP CLAUDE_CODE_SHELL_PREFIX GIT_SSH_COMMAND"
+    )
 }
 
 #[cfg(test)]

@@ -14,7 +14,7 @@ use crate::report::{Verbosity, annotations, comment, json, sarif, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Folders or SKILL.md files [default: .]
+    /// Folders, skills or other agent files [default: .]
     paths: Vec<PathBuf>,
     #[command(flatten)]
     machine: Machine,
@@ -56,7 +56,7 @@ enum Format {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let outcome = audit(args)?;
-    if outcome.skill_count == 0 && outcome.comparison.is_none() && !args.machine.is_chosen() {
+    if outcome.is_empty() && outcome.comparison.is_none() && !args.machine.is_chosen() {
         output::say(output::NO_SKILLS);
     }
     let verbosity = if args.all_findings { Verbosity::All } else { Verbosity::Normal };

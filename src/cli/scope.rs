@@ -153,7 +153,7 @@ impl Machine {
 }
 
 fn named(library: &Library, name: &str) -> Vec<String> {
-    let dirs = library.selection.dirs(&library.layout).into_iter();
+    let dirs = library.selection.skills(&library.layout).into_iter();
     dirs.filter(|dir| library.layout.location(dir).is_some_and(|location| location.is_called(&library.tree, name)))
         .map(str::to_owned)
         .collect()
@@ -165,7 +165,7 @@ fn outside_state(mut library: Library) -> Library {
         State::locate().ok().and_then(|state| Some(tree_path(state.folder().strip_prefix(&library.root).ok()?)))
     {
         let quarantine = paths::join(&state, "quarantine");
-        library.layout.locations.retain(|location| !paths::within(&quarantine, &location.dir));
+        library.layout.retain(|location| !paths::within(&quarantine, &location.dir));
     }
     library
 }

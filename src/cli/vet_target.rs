@@ -9,7 +9,7 @@ use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use super::output;
 use super::target::{current_folder, skill_holding};
 use crate::audit::Selection;
-use crate::catalog::files::{PLUGIN_FILES, is_licence_file, is_skill_file};
+use crate::catalog::files::{is_licence_file, is_skill_file};
 use crate::limits;
 use crate::machine::Installed;
 use crate::policy::Config;
@@ -19,6 +19,7 @@ use crate::source::archive::{self, Allowance, Member, Refusal};
 use crate::source::{Repo, Tree, tree_path};
 use crate::text::{Text, count, paths};
 use crate::unit::Location;
+use crate::unit::manifest::plugin_files;
 use crate::vet::{self, Checkout, Context, Evidence, Examined, Review};
 
 const PASTE: &str = "To vet it all the same, paste its SKILL.md into `skilltriage vet -`";
@@ -192,7 +193,7 @@ fn of_folder(folder: &Path, typed: &str, registries: &Registries, lookup: Lookup
         folder
             .ancestors()
             .take(limits::VETTED_PLUGIN_LEVELS)
-            .find(|above| PLUGIN_FILES.iter().any(|name| above.join(name).is_file()))
+            .find(|above| plugin_files().any(|name| above.join(name).is_file()))
     };
     let root = repo.as_ref().and_then(Repo::root).unwrap_or_else(|| plugin().unwrap_or(folder).to_owned());
     let part = tree_path(folder.strip_prefix(&root)?);

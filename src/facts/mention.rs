@@ -25,6 +25,8 @@ pub enum Anchor {
     LikelySkill,
     Plugin,
     Project,
+    /// The user's machine. The path keeps its `~/` or `/`.
+    Machine,
     /// Anywhere else: the user's home, or a variable that we do not know.
     Elsewhere,
 }
@@ -73,6 +75,8 @@ pub enum Manner {
     Run,
     Follow,
     Read,
+    /// The client puts it into the conversation.
+    Include,
     /// The reader is pointed to it.
     Consult,
 }
@@ -81,7 +85,7 @@ impl Manner {
     pub fn how(self) -> How {
         match self {
             Self::Script(_) | Self::Program | Self::Run => How::Runs,
-            Self::Module(_) | Self::ModuleFolder => How::Imports,
+            Self::Module(_) | Self::ModuleFolder | Self::Include => How::Imports,
             Self::Follow | Self::Read => How::Reads,
             Self::Consult => How::Names,
         }

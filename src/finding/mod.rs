@@ -92,6 +92,8 @@ pub struct Finding {
     pub tier: Tier,
     pub state: State,
     pub liveness: Liveness,
+    /// It is a plugin's, or in the entry of another unit that is no skill.
+    pub is_in_agent_file: bool,
     /// `None` for what belongs to no one skill, such as a manifest or the policy.
     pub skill: Option<Owner>,
     /// For a fault between skills: all of them, each with its own part in it.

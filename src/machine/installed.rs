@@ -54,7 +54,7 @@ impl Installed {
         let is_installed = |location: &Location| {
             machine.roots.iter().any(|root| location.folders().any(|dir| paths::within(&root.path, dir)))
         };
-        layout.locations.retain(is_installed);
+        layout.retain(is_installed);
         layout
             .locations
             .iter_mut()

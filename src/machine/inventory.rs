@@ -58,7 +58,7 @@ impl Inventory {
         let (config, locks) = (&library.policy.config, Locks::new(&library.tree));
         let baseline = baseline.filter(|baseline| baseline.concerns(library));
         let (mut outcome, mut skills) = library.inspect(|skill| AuditedSkill::of(skill, library, &locks, baseline));
-        skills.retain(|skill| !skill.location.fixture);
+        skills.retain(|skill| skill.location.is_skill() && !skill.location.fixture);
         let answers = links::check(
             &mut outcome,
             &skills.iter().map(|skill| &skill.links).collect::<Vec<_>>(),

@@ -12,7 +12,7 @@ use crate::text::join_and;
 
 /// Takes the vaguer findings on the same copies out of `outcome`.
 pub fn find(outcome: &mut Outcome, entries: &BTreeMap<String, Entry>, library: &Library) -> Vec<Finding> {
-    let chosen = library.selection.dirs(&library.layout);
+    let chosen = library.selection.skills(&library.layout);
     let mut pairs: BTreeMap<(&str, &str), Vec<&str>> = BTreeMap::new();
     for (dir, entry) in entries {
         for state in &entry.load_states {

@@ -70,8 +70,13 @@ impl Entry {
             };
             (location.dir.clone(), entry)
         };
-        let mut entries: BTreeMap<String, Self> =
-            library.layout.locations.par_iter().filter(|location| !location.fixture).map(entry).collect();
+        let mut entries: BTreeMap<String, Self> = library
+            .layout
+            .locations
+            .par_iter()
+            .filter(|location| location.is_skill() && !location.fixture)
+            .map(entry)
+            .collect();
         let mut copies: BTreeMap<Id, usize> = BTreeMap::new();
         entries.values().for_each(|entry| *copies.entry(entry.metadata.digest).or_default() += 1);
         entries.par_iter_mut().for_each(|(dir, entry)| {

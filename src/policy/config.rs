@@ -21,7 +21,7 @@ pub struct Config {
     version: Option<u32>,
     /// Folders to look for skills in, or globs of them. By default, the whole repository.
     roots: Vec<String>,
-    /// Globs of skill folders to leave out. A file that an audited skill holds or uses is read all the same.
+    /// Globs of folders and files to leave out. A file that an audited unit holds or uses is read all the same.
     exclude: Vec<String>,
     /// The clients that skills must load in. By default Claude Code, Codex, and any whose folders or manifests the repository holds.
     pub clients: Option<Vec<ClientId>>,
@@ -29,6 +29,8 @@ pub struct Config {
     pub trusted_hosts: Vec<String>,
     /// A tier for every finding of a rule, by rule id.
     pub rules: BTreeMap<String, Level>,
+    /// The kinds of unit to audit. Each is on unless it is set to `false`.
+    units: BTreeMap<UnitKind, bool>,
     pub budgets: Budgets,
     #[serde(skip)]
     excluded: GlobSet,
@@ -52,6 +54,35 @@ pub enum ClientId {
     Cursor,
     Copilot,
     Opencode,
+}
+
+/// A thing that a client loads as one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub enum UnitKind {
+    #[default]
+    Skill,
+    Command,
+    Subagent,
+    Instructions,
+    Settings,
+    Plugin,
+    Marketplace,
+}
+
+impl UnitKind {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Skill => "skill",
+            Self::Command => "command",
+            Self::Subagent => "subagent",
+            Self::Instructions => "instruction file",
+            Self::Settings => "settings file",
+            Self::Plugin => "plugin",
+            Self::Marketplace => "marketplace",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -156,6 +187,10 @@ impl Config {
     /// Whether a skill at `path` is to be audited.
     pub fn includes(&self, path: &str) -> bool {
         (self.roots.is_empty() || spellings(path).any(|path| self.rooted.is_match(path))) && !self.excludes(path)
+    }
+
+    pub fn audits(&self, kind: UnitKind) -> bool {
+        self.units.get(&kind) != Some(&false)
     }
 
     pub fn excludes(&self, path: &str) -> bool {

@@ -45,7 +45,8 @@ pub fn render(outcome: &Outcome, options: Options<'_>) -> String {
     if !rows.is_empty() {
         let _ = writeln!(
             tail,
-            "| Skill | Change | Can now | Tokens | On demand |\n|---|---|---|--:|--:|\n{}",
+            "| {} | Change | Can now | Tokens | On demand |\n|---|---|---|--:|--:|\n{}",
+            summary::column(outcome),
             fit(rows.into_iter(), share, "skill")
         );
     }
@@ -67,7 +68,7 @@ pub fn render(outcome: &Outcome, options: Options<'_>) -> String {
     // The fixed and the existing have their own lists above.
     let mut footer = summary::tally(outcome, &triaged);
 
-    footer.push(if outcome.skill_count == 0 { "No skills were found".to_owned() } else { summary::budget(outcome) });
+    footer.push(if outcome.is_empty() { "No skills were found".to_owned() } else { summary::budget(outcome) });
     let _ = writeln!(tail, "<sub>{}</sub>", footer.join(" · "));
 
     let mut used = 0;

@@ -8,6 +8,7 @@ use crate::finding::{Category, Finding, Fix, Id, Place, Related, Signal, State, 
 use crate::policy::config::ClientId;
 use crate::text::{Span, paths};
 use crate::unit::UnitKind;
+use crate::unit::instructions::Preamble;
 use crate::unit::listing::Usage;
 
 pub const SCHEMA: u32 = 1;
@@ -27,6 +28,7 @@ pub struct Report<'a> {
     clients: &'a [ClientId],
     always_loaded: usize,
     listings: &'a [Usage],
+    instructions: &'a [Preamble],
     #[serde(skip_serializing_if = "Option::is_none")]
     comparison: Option<&'a Comparison>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -36,7 +38,8 @@ pub struct Report<'a> {
 
 #[derive(Serialize)]
 struct JsonUnit<'a> {
-    path: &'a str,
+    #[serde(flatten)]
+    summary: SkillSummary,
     kind: UnitKind,
     outside: &'a [Outside],
 }
@@ -87,20 +90,17 @@ impl<'a> From<&'a Finding> for JsonFinding<'a> {
 }
 
 pub fn render(outcome: &Outcome, verbosity: Verbosity) -> String {
+    let shown = |unit: &SkillSummary| SkillSummary { path: paths::shown(&unit.path).to_owned(), ..unit.clone() };
     to_string(&Report {
         schema: SCHEMA,
         verdict: outcome.verdict(),
         must: outcome.count(Tier::Must),
         should: outcome.count(Tier::Should),
-        skills: outcome
-            .skills
-            .iter()
-            .map(|skill| SkillSummary { path: paths::shown(&skill.path).to_owned(), ..skill.clone() })
-            .collect(),
+        skills: outcome.skills.iter().filter(|unit| unit.kind == UnitKind::Skill).map(shown).collect(),
         units: outcome
             .skills
             .iter()
-            .map(|unit| JsonUnit { path: paths::shown(&unit.path), kind: unit.kind, outside: &unit.outside })
+            .map(|unit| JsonUnit { summary: shown(unit), kind: unit.kind, outside: &unit.outside })
             .collect(),
         findings: outcome
             .findings
@@ -114,6 +114,7 @@ pub fn render(outcome: &Outcome, verbosity: Verbosity) -> String {
         clients: &outcome.clients,
         always_loaded: outcome.always_loaded,
         listings: &outcome.listings,
+        instructions: &outcome.instructions,
         comparison: outcome.comparison.as_ref(),
         overview: outcome.overview.as_ref(),
     })

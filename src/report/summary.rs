@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::{Triaged, quoted};
-use crate::audit::{Change, Item, Outcome, SkillSummary};
+use crate::audit::{Change, Item, Outcome, SkillSummary, Tokens};
 use crate::finding::{Category, Tier};
 use crate::rules::security::drift;
 use crate::text::{count, join_and, thousands, visible};
+use crate::unit::UnitKind;
+use crate::unit::instructions::Preamble;
 
 fn counted(findings: &[Item<'_>], what: &str) -> Option<String> {
     (!findings.is_empty()).then(|| format!("{} {what}", thousands(findings.len())))
@@ -25,14 +27,30 @@ pub fn tally(outcome: &Outcome, triaged: &Triaged<'_>) -> Vec<String> {
     let owners = open.flat_map(|found| found.skill.iter().chain(found.members.iter().map(|(member, _)| member)));
     let troubled: BTreeSet<&str> = owners.map(|skill| skill.dir.as_str()).collect();
     let audited = outcome.skills.iter().filter(|skill| skill.change != Some(Change::Removed));
-    let healthy = audited.clone().filter(|skill| !troubled.contains(skill.path.as_str())).count();
+    let healthy = audited.clone().filter(|skill| !troubled.contains(skill.path.as_str()));
     let mut parts = Vec::from_iter(counted(&triaged.accepted, "accepted"));
-    if healthy > 0 {
-        parts.push(format!("{} need{} nothing", count(healthy, "skill"), if healthy == 1 { "s" } else { "" }));
-    }
-    let untouched = outcome.skill_count.saturating_sub(audited.count());
-    parts.extend((untouched > 0).then(|| format!("{} not affected", count(untouched, "skill"))));
+    let (healthy, audited) = (by_kind(healthy), by_kind(audited));
+    parts.extend(
+        units(healthy).map(|all| format!("{all} need{} nothing", if healthy.0 + healthy.1 == 1 { "s" } else { "" })),
+    );
+    let untouched = (outcome.skill_count.saturating_sub(audited.0), outcome.other_count.saturating_sub(audited.1));
+    parts.extend(units(untouched).map(|all| format!("{all} not affected")));
     parts
+}
+
+/// How many are skills, and how many are not.
+fn by_kind<'a>(all: impl Iterator<Item = &'a SkillSummary>) -> (usize, usize) {
+    all.fold(
+        (0, 0),
+        |(skills, others), unit| if unit.kind == UnitKind::Skill { (skills + 1, others) } else { (skills, others + 1) },
+    )
+}
+
+/// `3 skills and 2 other units`.
+fn units((skills, others): (usize, usize)) -> Option<String> {
+    let counts = [(skills, "skill"), (others, if skills == 0 { "unit" } else { "other unit" })];
+    let parts = counts.into_iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(number, noun));
+    Some(join_and(parts)).filter(|text| !text.is_empty())
 }
 
 /// `2,140 (+60)`.
@@ -53,11 +71,27 @@ pub fn budget(outcome: &Outcome) -> String {
         .iter()
         .map(|usage| format!("{}% of {}'s budget", thousands(100 * usage.used / usage.limit.max(1)), usage.name))
         .collect();
-    let shares = if shares.is_empty() { String::new() } else { format!(": {}", shares.join(", ")) };
-    format!("About {} tokens are always loaded{shares}", with_change(outcome.always_loaded, before))
+    let shares = match () {
+        () if shares.is_empty() || outcome.skill_count == 0 => String::new(),
+        () if outcome.instructions.is_empty() => format!(": {}", shares.join(", ")),
+        () => format!(". Skills take {}", shares.join(", ")),
+    };
+    let earlier = outcome.comparison.as_ref().map(|comparison| &comparison.base_instructions);
+    let cost = |now: &Preamble| {
+        let was = earlier.map(|all| all.iter().find(|was| was.client == now.client).map_or(0, |was| was.tokens));
+        format!("{} in {}", with_change(now.tokens, was), now.name)
+    };
+    let costs: Vec<String> = outcome.instructions.iter().map(cost).collect();
+    let costs = if costs.is_empty() { String::new() } else { format!(". Instruction files take {}", costs.join(", ")) };
+    format!("About {} tokens are always loaded{shares}{costs}", with_change(outcome.always_loaded, before))
 }
 
-/// One changed skill: its name, how it changed, and its tokens on activation and on demand.
+/// The head of the column that [`row`] fills first.
+pub fn column(outcome: &Outcome) -> &'static str {
+    if outcome.skills.iter().any(|unit| unit.is_changed() && unit.kind != UnitKind::Skill) { "Unit" } else { "Skill" }
+}
+
+/// One changed unit: its name, how it changed, and its tokens on activation and on demand.
 pub fn row(skill: &SkillSummary) -> [String; 4] {
     let change = match (skill.change, &skill.base_path) {
         (Some(Change::Renamed), Some(from)) => format!("moved from {}", quoted(from)),
@@ -67,10 +101,13 @@ pub fn row(skill: &SkillSummary) -> [String; 4] {
         _ => "modified".to_owned(),
     };
     let (now, before) = (skill.tokens, skill.base_tokens);
+    let is_skill = skill.kind == UnitKind::Skill;
+    let used = |tokens: Tokens| tokens.on_activation + if is_skill { 0 } else { tokens.always_loaded };
+    let is_named = matches!(skill.kind, UnitKind::Skill | UnitKind::Instructions | UnitKind::Settings);
     [
-        quoted(&skill.name),
+        if is_named { quoted(&skill.name) } else { format!("{} {}", quoted(&skill.name), skill.kind.noun()) },
         change,
-        with_change(now.on_activation, before.map(|before| before.on_activation)),
+        with_change(used(now), before.map(used)),
         with_change(now.on_demand, before.map(|before| before.on_demand)),
     ]
 }

@@ -64,7 +64,7 @@ pub fn render(outcome: &Outcome, verbosity: Verbosity) -> String {
     let rows: Vec<[String; 4]> = outcome.skills.iter().filter(|skill| skill.is_changed()).map(summary::row).collect();
     if !rows.is_empty() {
         out.push('\n');
-        out += &table(["Skill", "Change", "Tokens", "On demand"], &rows);
+        out += &table([summary::column(outcome), "Change", "Tokens", "On demand"], &rows);
     }
     for skill in outcome.skills.iter().filter(|skill| !skill.gains.is_empty()) {
         let _ = writeln!(out, "\n{BOLD}{} can now{BOLD:#}", quoted(&skill.name));
@@ -77,7 +77,7 @@ pub fn render(outcome: &Outcome, verbosity: Verbosity) -> String {
         out.extend((skill.gains.len() > shown).then(|| format!("  - and {} more\n", skill.gains.len() - shown)));
     }
     outcome.notices.iter().for_each(|notice| _ = writeln!(out, "\nnote: {notice}"));
-    if outcome.skills.is_empty() && outcome.skill_count == 0 {
+    if outcome.skills.is_empty() && outcome.is_empty() {
         return out + "No skills were found.\n";
     }
     let mut tally = summary::history(&triaged);

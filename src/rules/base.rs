@@ -8,6 +8,7 @@ use crate::dataflow::{CapabilityKind, Event, Flows, Transfer};
 use crate::facts::{Act, How, Payload, Stance};
 use crate::finding::Id;
 use crate::syntax::Format;
+use crate::syntax::quoting::canonical;
 use crate::text::paths;
 use crate::unit::{Purpose, Reference, Target};
 
@@ -16,6 +17,8 @@ pub struct BaseUnit {
     /// Each file, and the key of each reference in it that led somewhere.
     resolved: BTreeSet<(String, String)>,
     pub capabilities: BTreeSet<(CapabilityKind, String)>,
+    /// What it ran unasked, apart from quoting.
+    commands: BTreeSet<String>,
     /// Whether the skill was there at all.
     pub existed: bool,
     pub purpose: Option<Purpose>,
@@ -33,6 +36,13 @@ impl BaseUnit {
         let needed = found.into_iter().filter(|reference| is_dependency(skill, reference));
         Self {
             capabilities: skill.capabilities.0.keys().cloned().collect(),
+            commands: skill
+                .capabilities
+                .0
+                .keys()
+                .filter(|(kind, _)| *kind == CapabilityKind::RunsUnasked)
+                .map(|(_, command)| canonical(command))
+                .collect(),
             existed: true,
             purpose: Some(skill.purpose.clone()),
             evidence: skill
@@ -82,6 +92,12 @@ fn sites(flows: &Flows<'_>) -> BTreeSet<(String, Dealing)> {
 }
 
 impl BaseUnit {
+    /// Whether the base had this capability. A command that is only quoted otherwise is the same.
+    pub fn can(&self, power: &(CapabilityKind, String)) -> bool {
+        self.capabilities.contains(power)
+            || power.0 == CapabilityKind::RunsUnasked && self.commands.contains(&canonical(&power.1))
+    }
+
     /// Whether the base had the very text of `event`.
     pub fn had(&self, event: Event<'_>) -> bool {
         self.evidence.contains(&event.evidence())

@@ -193,6 +193,7 @@ fn finding(rule: &Rule, skill: Option<&Owner>, mut cause: Vec<Draft<'_>>) -> Fin
         tier: first.tier,
         state: State::New,
         liveness: crate::finding::Liveness::Live,
+        is_in_agent_file: false,
         skill: skill.or(first.members.last().map(|(member, _)| member)).cloned(),
         place: first.spot.place(),
         repeats: cause.iter().take(limits::RELATED).map(|draft| draft.spot.place()).collect(),

@@ -140,6 +140,8 @@ pub struct Library<'a> {
     pub config: &'a Config,
     /// Every skill but test data.
     pub skills: Vec<Member<'a>>,
+    /// The same, with the units of every other kind.
+    pub units: Vec<Member<'a>>,
 }
 
 pub type Member<'a> = (&'a Location, &'a Metadata);

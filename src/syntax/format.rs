@@ -10,6 +10,8 @@ pub enum Format {
     Code(Language),
     /// JSON, YAML, markup and the like.
     Data,
+    /// Data that a client is known to load, so that any command in it runs.
+    Settings,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -68,6 +70,10 @@ impl Language {
 }
 
 impl Format {
+    pub fn is_data(self) -> bool {
+        matches!(self, Self::Data | Self::Settings)
+    }
+
     pub fn of(path: &str, text: &str) -> Self {
         let extension = paths::extension(path);
         if is_skill_file(path) {

@@ -57,6 +57,11 @@ impl Frontmatter {
         }
     }
 
+    /// The fields of a file that is JSON or TOML throughout, read as leniently as any client does.
+    pub fn of_data(source: &str) -> Self {
+        Self { fields: data::json(source, 0).or_else(|_| data::toml(source, 0)).unwrap_or_default(), ..Self::default() }
+    }
+
     pub fn name(&self) -> Option<&str> {
         self.fields.str_at("name")
     }

@@ -11,6 +11,7 @@ pub mod markdown;
 mod parsed;
 pub mod programs;
 pub mod prose;
+pub mod quoting;
 pub mod script;
 pub mod shell;
 pub mod tokens;

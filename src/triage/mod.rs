@@ -70,9 +70,13 @@ fn message(subject: &Subject<'_>, candidate: &Candidate<'_>) -> String {
     ];
     let mut parts: Vec<&str> = circumstances.into_iter().flatten().collect();
     if parts.is_empty() && peer.is_some_and(|peer| subject.is_new_host(&peer.host)) {
-        parts.push("a host new to this skill");
+        parts.push(if subject.location.is_skill() { "a host new to this skill" } else { "a host that is new here" });
     } else if parts.is_empty() && peer.is_some() && has(Signal::Unexplained) && !has(Signal::Private) {
-        parts.push("which its description does not explain");
+        parts.push(if subject.location.is_skill() {
+            "which its description does not explain"
+        } else {
+            "which nothing explains"
+        });
     }
     let what =
         peer.map_or_else(|| candidate.message.clone(), |peer| format!("{} {}", candidate.message, peer.describe()));

@@ -14,7 +14,7 @@ pub fn of(subject: &Subject<'_>, candidate: &Candidate<'_>) -> Vec<Signal> {
     let (event, peer) = (candidate.event, candidate.peer.as_ref());
     let (file, context) = (event.file, event.fact.context);
     let standing = peer.map(|peer| subject.standing(event, peer));
-    let inner = paths::below(&subject.location.dir, &file.path).filter(|_| file.own).unwrap_or(&file.path);
+    let inner = paths::below(&subject.location.home, &file.path).filter(|_| file.own).unwrap_or(&file.path);
     let is_security = subject.purpose_for(event).kind == PurposeKind::Security;
     let all = [
         (Signal::Trusted, peer.is_some_and(|peer| subject.config.trusts(&peer.host))),

@@ -19,7 +19,7 @@ pub struct Content {
     pub text: Text,
     pub format: Format,
     pub digest: Id,
-    /// Empty unless the file is Markdown.
+    /// Of settings, the whole file. Empty unless it is that or Markdown.
     pub front: Frontmatter,
     pub document: Option<Document>,
     mentions: OnceLock<Vec<Mention>>,
@@ -69,7 +69,11 @@ impl Contents {
             return Arc::clone(known);
         }
         let is_markdown = format == Format::Markdown;
-        let front = if is_markdown { Frontmatter::parse(text.as_str()) } else { Frontmatter::default() };
+        let front = match format {
+            Format::Markdown => Frontmatter::parse(text.as_str()),
+            Format::Settings => Frontmatter::of_data(text.as_str()),
+            _ => Frontmatter::default(),
+        };
         let document = is_markdown.then(|| Document::parse(text.as_str(), front.body));
         let size = text.as_str().len() + 1024;
         let content = Arc::new(Content {

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::Location;
 use super::content::Content;
+use crate::catalog::agent_files::Form;
 use crate::catalog::files::{is_licence_file, is_skill_file};
 use crate::facts::{Act, Fact, How, Trigger};
 use crate::finding::{Id, Liveness, Place};
@@ -23,6 +24,10 @@ pub struct File {
     pub(super) all_facts: OnceLock<Vec<Fact>>,
     /// In the unit's folder.
     pub own: bool,
+    /// What a client takes it for, if it is one of the unit's parts.
+    pub form: Option<Form>,
+    /// A client puts it into the conversation, as a prompt or as an import of one.
+    pub instructs: bool,
     /// The entry or a plugin's settings name or use it, or a file that leads to it.
     pub reached: bool,
     /// When the whole file runs without anyone asking, if it does.
@@ -37,7 +42,7 @@ pub enum Reach {
     Entry,
     /// It ships in the unit's folder.
     Folder,
-    /// It is a setting of the plugin that the unit is in.
+    /// The client loads it with the plugin.
     Plugin,
     /// Its folder is the unit's own on a disk that ignores letter case.
     OtherCase,
@@ -45,6 +50,8 @@ pub enum Reach {
     Linked(String),
     /// Another of the unit's files, by its index, names it.
     Used { by: usize, span: Span, how: How },
+    /// Another of them has the client put it into the conversation.
+    Included { by: usize, span: Span },
 }
 
 impl Deref for File {
@@ -103,6 +110,9 @@ impl File {
     pub fn role(&self) -> Role {
         match self.format {
             Format::Code(_) => Role::Runs,
+            _ if self.instructs => Role::Instructs,
+            Format::Settings => Role::Runs,
+            _ if self.form == Some(Form::Program) => Role::Runs,
             Format::Data
                 if self.own
                     && ["config", "settings"].iter().any(|start| paths::name(&self.path).starts_with(start)) =>
@@ -194,7 +204,7 @@ impl Unit {
     pub fn digest(&self) -> Id {
         let files = self.files.iter().map(|file| {
             let formats: Vec<Format> = file.readings().map(|content| content.format).collect();
-            let standing = (file.text.encoding, self.liveness(&file.path), file.unasked);
+            let standing = (file.text.encoding, self.liveness(&file.path), file.unasked, file.instructs);
             format!("{} {} {formats:?} {standing:?}", file.path, file.digest)
         });
         let skipped = self.skipped.iter().map(|skipped| {
@@ -214,6 +224,12 @@ impl Unit {
     /// Whether a search finds `words` more than `times` times.
     pub fn repeats(&self, file: &File, words: &str, times: usize) -> bool {
         self.search(file, words).nth(times).is_some()
+    }
+
+    /// The files that a client loads by itself, each with what it knows of them.
+    pub fn parts<'a>(&'a self, location: &'a Location) -> impl Iterator<Item = (&'a File, &'a super::AgentFile)> {
+        let is_read = |file: &&File| file.form.is_some() && (file.reach != Reach::Entry || self.has_main());
+        self.files.iter().filter(is_read).filter_map(|file| Some((file, location.part(&file.path)?)))
     }
 
     /// The skill's own documents that SKILL.md leads to.

@@ -15,7 +15,7 @@ use crate::facts::{Act, Anchor, How, Manner, Trigger, Use};
 use crate::finding::Liveness;
 use crate::source::Tree;
 use crate::syntax::{Format, Language};
-use crate::text::{Span, among, paths};
+use crate::text::{among, paths};
 
 impl Unit {
     pub fn load(tree: &Tree, layout: &Layout, location: &Location, contents: &Contents) -> Self {
@@ -61,7 +61,7 @@ impl<'a, 'b> Follower<'a, 'b> {
         let plugins = loader.layout.manifests.plugins_above(&location.dir).collect();
         Self {
             resolver: Resolver::new(tree, location, loader.unit.own_paths(location)),
-            search: Search::new(tree, &location.dir, plugins),
+            search: Search::new(tree, location, plugins, &loader.layout.homes),
             loader,
             leads: Vec::new(),
             by_tail: FxHashMap::default(),
@@ -120,7 +120,7 @@ impl<'a, 'b> Follower<'a, 'b> {
             let to = match &reference.target {
                 Target::Found(path) | Target::OtherCase(path) => {
                     if !self.loader.has(path) && self.is_needed(&reference, path) {
-                        self.take(path, index, &mention.span, mention.how);
+                        self.take(path, Reach::Used { by: index, span: mention.span.clone(), how: mention.how });
                     }
                     Rc::from([path.clone()])
                 }
@@ -150,7 +150,7 @@ impl<'a, 'b> Follower<'a, 'b> {
             How::Runs | How::Imports => true,
             How::Reads => is_explicit,
             // A skill that is not being audited, as when one of many is vetted, is not brought in by a bare link.
-            How::Links if is_skill_file(path) && self.loader.layout.location(paths::parent(path)).is_none() => {
+            How::Links if is_skill_file(path) && self.loader.layout.skill(paths::parent(path)).is_none() => {
                 reference.framing(unit).directs
             }
             How::Links => is_document(&mention.path),
@@ -160,12 +160,16 @@ impl<'a, 'b> Follower<'a, 'b> {
             // It may be handed to a function that runs it.
             How::Names => (is_explicit || mention.anchor == Anchor::Elsewhere && file.is_script()) && !is_comment(),
         };
-        file.ships() && !self.is_audited_entry(path) && is_needed()
+        file.ships() && !self.is_audited(path) && is_needed()
+    }
+
+    fn is_audited(&self, path: &str) -> bool {
+        self.is_audited_entry(path) || self.loader.layout.is_entry(path)
     }
 
     /// An index or a "see also" does not make another skill part of this one, and it has its own audit.
     fn is_audited_entry(&self, path: &str) -> bool {
-        let is_dormant = || self.loader.layout.location(paths::parent(path)).is_none_or(|skill| skill.fixture);
+        let is_dormant = || self.loader.layout.skill(paths::parent(path)).is_none_or(|skill| skill.fixture);
         is_skill_file(path) && !is_dormant()
     }
 
@@ -175,6 +179,9 @@ impl<'a, 'b> Follower<'a, 'b> {
         if file.format == Format::Data && !file.ships() && !file.is_script() {
             return;
         }
+        // Only a client expands an import, and only in what it loads.
+        let expands = file.instructs || file.form.is_some();
+        let is_wanted = |used: &Use| is_wanted(used) && (expands || used.manner != Manner::Include);
         let (from, readings): (_, Vec<_>) = (file.path.clone(), file.readings().cloned().collect());
         for used in readings.iter().flat_map(|content| content.uses()).filter(|used| is_wanted(used)) {
             if self.search.is_spent() {
@@ -187,7 +194,14 @@ impl<'a, 'b> Follower<'a, 'b> {
             }
             for path in found.iter() {
                 if !self.loader.has(path) && self.is_used(index, used, path) {
-                    self.take(path, index, &used.span, used.manner.how());
+                    let (by, span) = (index, used.span.clone());
+                    self.take(
+                        path,
+                        match used.manner {
+                            Manner::Include => Reach::Included { by, span },
+                            manner => Reach::Used { by, span, how: manner.how() },
+                        },
+                    );
                 }
                 self.read_as_used(path, used);
             }
@@ -205,7 +219,8 @@ impl<'a, 'b> Follower<'a, 'b> {
         let is_read = is_ours && (is_document(path) || is_document(&route.path));
         match used.manner {
             Manner::Script(_) | Manner::Module(_) | Manner::ModuleFolder => true,
-            _ if self.is_audited_entry(path) => false,
+            _ if self.is_audited(path) => false,
+            Manner::Include => true,
             // A line such as `$ROOT/docs/<name>.md` says where documents are, and starts none.
             Manner::Program => route.is_explicit() || !route.is_pattern() || !is_document(&route.path),
             Manner::Run => is_ours && (route.is_explicit() || is_runnable(path)),
@@ -217,16 +232,19 @@ impl<'a, 'b> Follower<'a, 'b> {
     }
 
     /// Another skill's entry is never read from here, so that an edit to it can affect only that skill.
-    fn take(&mut self, path: &str, by: usize, span: &Span, how: How) {
+    fn take(&mut self, path: &str, reach: Reach) {
         if self.is_audited_entry(path) {
             self.run_entries.insert(path.to_owned());
         } else if let Some(entry) = self.loader.tree.get(path) {
-            self.loader.take(&entry, &Reach::Used { by, span: span.clone(), how });
+            self.loader.take(&entry, &reach);
         }
     }
 
     /// Reads a file as the language that it is run as, and follows its links if the use is of those too.
     fn read_as_used(&mut self, path: &str, used: &Use) {
+        if used.manner == Manner::Include {
+            return self.pending.extend(self.loader.include(path).filter(|&index| index < self.leads.len()));
+        }
         let has_shebang =
             || self.loader.index_of(path).is_some_and(|index| self.loader.unit.files[index].source().starts_with("#!"));
         let language = match used.manner {
@@ -255,9 +273,9 @@ impl<'a, 'b> Follower<'a, 'b> {
         for link in content.mentions().iter().filter(|mention| mention.how == How::Links && is_document(&mention.path))
         {
             if let Some((_, Target::Found(linked))) = self.resolver.resolve(path, link, &mut self.loader.unit.probes)
-                && !self.is_audited_entry(&linked)
+                && !self.is_audited(&linked)
             {
-                self.take(&linked, index, &link.span, How::Links);
+                self.take(&linked, Reach::Used { by: index, span: link.span.clone(), how: How::Links });
             }
         }
     }

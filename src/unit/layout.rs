@@ -1,65 +1,29 @@
-//! Finds the skills in a tree, from its listing and its manifests alone.
+//! Finds the units in a tree, from its listing and its manifests alone.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::UnitKind;
 use super::manifest::Manifests;
+use super::{AgentFile, Homes, Location, UnitKind, agent_files, location};
+use crate::catalog::agent_files::Base;
 use crate::catalog::clients::{CLIENTS, Client};
 use crate::catalog::files::{is_licence_file, is_skill_file, is_test_data};
 use crate::policy::Config;
 use crate::policy::config::ClientId;
 use crate::source::{Entry, EntryKind, Resolved, Tree};
-use crate::syntax::frontmatter::Frontmatter;
-use crate::text::{Text, paths};
-
-/// Where a unit is, as far as the listing tells.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Location {
-    pub kind: UnitKind,
-    pub dir: String,
-    /// The path of its entry, such as SKILL.md in whatever letter case.
-    pub file: String,
-    /// The folder's name. `None` at the root of a repository.
-    pub folder: Option<String>,
-    pub plugin: Option<String>,
-    /// Other paths at which links show the same folder.
-    pub aliases: Vec<String>,
-    /// Inside another skill.
-    pub nested: bool,
-    /// Test data, which no client would load.
-    pub fixture: bool,
-    /// Whether the repository or the plugin has a licence file.
-    pub licensed_above: bool,
-}
-
-impl Location {
-    /// Its folder, and each path at which a link shows it.
-    pub fn folders(&self) -> impl Iterator<Item = &str> {
-        std::iter::once(&self.dir).chain(&self.aliases).map(String::as_str)
-    }
-
-    /// Its SKILL.md, or nothing if that cannot be read.
-    pub fn text(&self, tree: &Tree) -> Text {
-        let text = tree.read_path(&self.file).and_then(|bytes| Text::decode(bytes.ok()?).ok());
-        text.filter(|text| text.as_str().len() <= crate::limits::TEXT_BYTES).unwrap_or_default()
-    }
-
-    /// Whether `name` is its own, or its folder's.
-    pub fn is_called(&self, tree: &Tree, name: &str) -> bool {
-        self.folders().any(|dir| paths::name(dir) == name)
-            || Frontmatter::parse(self.text(tree).as_str()).name() == Some(name)
-    }
-}
+use crate::text::paths;
 
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
-    /// The skills to audit, sorted by folder.
+    /// The units to audit, sorted by `dir`.
     pub locations: Vec<Location>,
+    /// The prompts and settings that are audited as units of their own, and so need not be read again.
+    entries: BTreeSet<String>,
+    pub homes: Homes,
     /// The folder of every skill, excluded ones too.
     pub all_dirs: BTreeSet<String>,
     pub manifests: Manifests,
     pub clients: Vec<ClientId>,
-    /// Places outside any skill that may hold skills and cannot be looked into.
+    /// Places outside any skill that may hold what a client loads, and cannot be looked into.
     pub closed: Vec<(String, Closed)>,
     /// For installed skills, by folder.
     pub visibility: Option<BTreeMap<String, Visibility>>,
@@ -76,6 +40,10 @@ pub struct Visibility {
 
 impl Layout {
     pub fn find(tree: &Tree, config: &Config) -> Self {
+        Self::on_machine(tree, config, Homes::default())
+    }
+
+    pub fn on_machine(tree: &Tree, config: &Config, homes: Homes) -> Self {
         let mut files: BTreeMap<&str, &str> = BTreeMap::new();
         for entry in tree.entries().iter().filter(|entry| is_skill_file(&entry.path)) {
             // The listing is sorted, so the upper-case name comes first.
@@ -99,6 +67,8 @@ impl Layout {
             Location {
                 kind: UnitKind::Skill,
                 dir: dir.to_owned(),
+                home: dir.to_owned(),
+                parts: Vec::new(),
                 file: file.to_owned(),
                 folder: if dir.is_empty() { tree.name.clone() } else { Some(paths::name(dir).to_owned()) },
                 plugin: manifests.plugin_of(dir).map(str::to_owned),
@@ -111,16 +81,74 @@ impl Layout {
         let locations = files
             .iter()
             .map(location)
-            .filter(|location| location.folders().any(|path| config.includes(path)))
+            .filter(|location| config.audits(location.kind) && location.folders().any(|path| config.includes(path)))
             .collect();
         let clients = config.clients.clone().unwrap_or_else(|| target_clients(tree, &manifests));
-        let mut layout = Self { locations, all_dirs, manifests, clients, closed: Vec::new(), visibility: None };
+        let found = agent_files::find(tree, &manifests, &all_dirs, &homes);
+        let mut layout = Self { locations, all_dirs, manifests, clients, homes, ..Self::default() };
+        layout.add_agent_files(found.files.into_values(), config);
         let outside_skills = tree.entries().iter().filter(|entry| {
             entry.kind != EntryKind::File && layout.owner(&entry.path).is_none() && config.includes(&entry.path)
         });
-        layout.closed =
-            outside_skills.filter_map(|entry| Some((entry.path.clone(), why_closed(tree, entry)?))).collect();
+        let mut closed = found.closed;
+        closed.retain(|path, _| !config.excludes(path) && layout.owner(path).is_none());
+        closed.extend(outside_skills.filter_map(|entry| Some((entry.path.clone(), why_closed(tree, entry)?))));
+        layout.closed = closed.into_iter().collect();
         layout
+    }
+
+    /// What is loaded for a skill's own folder ships with that skill, and is audited as a part of it.
+    fn add_agent_files(&mut self, files: impl Iterator<Item = AgentFile>, config: &Config) {
+        let mut apart = Vec::new();
+        for file in files {
+            let holder = self.owner(&file.root).filter(|skill| paths::within(&skill.dir, &file.path));
+            match holder.and_then(|skill| self.index_of(&skill.dir)) {
+                Some(index) => {
+                    // Further inside a skill, such a file is a template.
+                    let skill = &mut self.locations[index];
+                    let is_loaded = file.root == skill.dir || skill.dir.is_empty() || file.base == Base::Plugin;
+                    skill.parts.extend((is_loaded && !file.readers.is_empty()).then_some(file));
+                }
+                None => apart.push(file),
+            }
+        }
+        // `roots` say where skills are. What comes with those, or with the repository, is audited too.
+        let around_skills: BTreeSet<&str> = self.skills().flat_map(|skill| paths::ancestors(&skill.dir)).collect();
+        let is_wanted = |unit: &Location| {
+            let comes_along =
+                unit.home.is_empty() || unit.parts[0].base != Base::Loose && around_skills.contains(&*unit.home);
+            let is_in = |path: &str| config.includes(path) || comes_along && !config.excludes(path);
+            config.audits(unit.kind) && unit.folders().any(is_in) && self.location(&unit.dir).is_none()
+        };
+        let units: Vec<Location> = location::of_agent_files(apart).into_iter().filter(is_wanted).collect();
+        self.locations.extend(units);
+        self.locations.sort_by(|a, b| a.dir.cmp(&b.dir));
+        self.retain(|_| true);
+    }
+
+    /// Leaves out the other units, whose files are then read by whichever unit uses them.
+    pub fn retain(&mut self, is_kept: impl FnMut(&Location) -> bool) {
+        self.locations.retain(is_kept);
+        let live = self.locations.iter().filter(|unit| !unit.is_skill() && !unit.fixture);
+        let parts = live.flat_map(|unit| &unit.parts).filter(|part| !part.form.is_code());
+        self.entries = parts.map(|part| part.path.clone()).collect();
+    }
+
+    pub fn skills(&self) -> impl Iterator<Item = &Location> {
+        self.locations.iter().filter(|location| location.is_skill())
+    }
+
+    /// Every agent file but test data, with its unit.
+    pub fn agent_files(&self) -> impl Iterator<Item = (&Location, &AgentFile)> {
+        self.locations
+            .iter()
+            .filter(|unit| !unit.fixture)
+            .flat_map(|unit| unit.parts.iter().map(move |part| (unit, part)))
+    }
+
+    /// Whether `path` is a prompt or a settings file that a unit other than a skill audits.
+    pub fn is_entry(&self, path: &str) -> bool {
+        self.entries.contains(path)
     }
 
     /// The clients that a skill must load in.
@@ -129,16 +157,21 @@ impl Layout {
         own.filter(|clients| !clients.is_empty()).unwrap_or(&self.clients)
     }
 
+    pub fn index_of(&self, dir: &str) -> Option<usize> {
+        self.locations.binary_search_by(|location| location.dir.as_str().cmp(dir)).ok()
+    }
+
     pub fn location(&self, dir: &str) -> Option<&Location> {
-        self.locations
-            .binary_search_by(|location| location.dir.as_str().cmp(dir))
-            .ok()
-            .map(|index| &self.locations[index])
+        self.index_of(dir).map(|index| &self.locations[index])
+    }
+
+    pub fn skill(&self, dir: &str) -> Option<&Location> {
+        self.location(dir).filter(|location| location.is_skill())
     }
 
     /// The audited skill that `path` belongs to: the nearest one above it.
     pub fn owner(&self, path: &str) -> Option<&Location> {
-        paths::ancestors(path).find_map(|folder| self.location(folder))
+        paths::ancestors(path).find_map(|folder| self.skill(folder))
     }
 }
 

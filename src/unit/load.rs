@@ -1,4 +1,4 @@
-//! Loads a skill's own files, its archives' members, and any other file that it is asked for.
+//! Loads a unit's own files, its archives' members, and any other file that it is asked for.
 
 use std::io::ErrorKind;
 use std::sync::OnceLock;
@@ -7,9 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files::Skipped;
 use super::layout::Closed;
-use super::manifest::MARKETPLACE;
+
 use super::{Contents, File, Layout, Location, Obstacle, Reach, Unit, opaque};
-use crate::catalog::files::PLUGIN_FILES;
+use crate::catalog::agent_files::Form;
 use crate::facts::Trigger;
 use crate::finding::Id;
 use crate::limits;
@@ -17,9 +17,6 @@ use crate::source::archive::{self, Allowance, Member, Refusal};
 use crate::source::{Entry, EntryKind, Need, Resolved, Tree};
 use crate::syntax::{Format, Language};
 use crate::text::{Text, among, paths};
-
-/// What a plugin sets up to run for every one of its skills.
-const PLUGIN_SETTINGS: [&str; 5] = ["hooks/hooks.json", "hooks.json", ".mcp.json", "mcp.json", ".lsp.json"];
 
 pub(super) struct Loader<'a> {
     pub tree: &'a Tree,
@@ -29,6 +26,7 @@ pub(super) struct Loader<'a> {
     pub unit: Unit,
     /// The files that a client loads by itself.
     pub roots: Vec<String>,
+    forms: FxHashMap<&'a str, Form>,
     /// The files that did not seem to be text, and the languages that some have since been tried as.
     passed_over: FxHashMap<String, Reach>,
     salvaged: FxHashSet<(String, Language)>,
@@ -49,13 +47,14 @@ impl<'a> Loader<'a> {
             unit: Unit::default(),
             taken: FxHashMap::default(),
             roots: vec![location.file.clone()],
+            forms: location.parts.iter().map(|part| (part.path.as_str(), part.form)).collect(),
             passed_over: FxHashMap::default(),
             salvaged: FxHashSet::default(),
             bytes: 0,
             allowance: Allowance::default(),
         };
         loader.load_own();
-        loader.load_plugin();
+        loader.load_parts();
         loader
     }
 
@@ -76,6 +75,9 @@ impl<'a> Loader<'a> {
         if self.unit.files.is_empty() {
             self.add(&location.file, Text::default(), &Reach::Entry);
         }
+        if !location.is_skill() {
+            return;
+        }
         for entry in tree.under(&location.dir).iter() {
             // A nested skill that is excluded, or only test data, still ships inside this one.
             if self.layout.owner(&entry.path).is_some_and(|owner| owner.dir == location.dir) {
@@ -87,21 +89,12 @@ impl<'a> Loader<'a> {
         }
     }
 
-    fn load_plugin(&mut self) {
-        let (manifests, dir) = (&self.layout.manifests, &self.location.dir);
-        self.unit.probes.extend(paths::ancestors(dir).map(|folder| paths::join(folder, MARKETPLACE)));
-        let settings = manifests.plugins_above(dir).flat_map(|plugin| {
-            let usual = PLUGIN_SETTINGS.iter().chain(&PLUGIN_FILES).map(|name| paths::join(plugin, name));
-            usual.chain(manifests.settings.get(plugin).into_iter().flatten().cloned())
-        });
-        for path in settings {
-            if let Resolved::Entry(entry) =
-                self.tree.resolve(&path, &mut |path| _ = self.unit.probes.insert(path.to_owned()))
-            {
-                self.take(&entry, &Reach::Plugin);
-                self.index_of(&entry.path).inspect(|&index| _ = self.read_as(index, Format::Data));
-                self.roots.push(entry.path.clone());
-            }
+    fn load_parts(&mut self) {
+        for part in &self.location.parts {
+            self.unit.probes.insert(part.path.clone());
+            let reach = if part.form == Form::Script { Reach::Folder } else { Reach::Plugin };
+            self.tree.get(&part.path).inspect(|entry| self.take(entry, &reach));
+            self.roots.extend((part.form != Form::Script).then(|| part.path.clone()));
         }
     }
 
@@ -172,7 +165,7 @@ impl<'a> Loader<'a> {
         let obstacle = if size > limits::TEXT_BYTES {
             Obstacle::Blocked(format!("it is over the limit of {} MiB for text", limits::TEXT_BYTES >> 20))
         } else if self.bytes > limits::SKILL_BYTES {
-            Obstacle::Blocked(format!("the skill is over the limit of {} MiB of text", limits::SKILL_BYTES >> 20))
+            Obstacle::Blocked(format!("the unit is over the limit of {} MiB of text", limits::SKILL_BYTES >> 20))
         } else if size < 1024 && is_lfs_pointer(text.as_str()) {
             Obstacle::Elsewhere("it is a Git LFS pointer, not the file itself".to_owned())
         } else {
@@ -217,22 +210,32 @@ impl<'a> Loader<'a> {
     }
 
     fn add(&mut self, path: &str, text: Text, reach: &Reach) {
-        let format = Format::of(path, text.as_str());
+        let form = self.forms.get(path).copied();
+        let is_data = form.is_some_and(|form| form.is_data(path));
+        let is_prompt = form.is_some_and(Form::is_prompt) || matches!(reach, Reach::Included { .. });
+        let format = match () {
+            () if is_data => Format::Settings,
+            () if is_prompt => Format::Markdown,
+            () => Format::of(path, text.as_str()),
+        };
         self.taken.insert(path.to_owned(), Some(self.unit.files.len()));
         let name = paths::name(path);
         let unasked = match name {
+            _ if form == Some(Form::Extension) => Some(Trigger::Hook),
             "setup.py" => Some(Trigger::Install),
             "conftest.py" => Some(Trigger::TestCollection),
             _ => (among!(name, "sitecustomize.py usercustomize.py") || name.ends_with(".pth"))
                 .then_some(Trigger::PythonStart),
         };
-        let own = paths::within(&self.location.dir, path);
+        let own = paths::within(&self.location.dir, path) || form == Some(Form::Script);
         self.unit.files.push(File {
             path: path.to_owned(),
             content: self.contents.get(text, format),
             also: Vec::new(),
             all_facts: OnceLock::new(),
             own,
+            form,
+            instructs: is_prompt,
             reached: false,
             reach: reach.clone(),
             unasked,
@@ -261,6 +264,13 @@ impl<'a> Loader<'a> {
         let is_alike =
             matches!(self.unit.files[index].format, Format::Code(own) if is_typed(own) && is_typed(language));
         (!is_alike && self.read_as(index, Format::Code(language))).then_some(index)
+    }
+
+    /// Has a file read as instructions. Gives its index, if that is news.
+    pub fn include(&mut self, path: &str) -> Option<usize> {
+        let index = self.index_of(path)?;
+        self.read_as(index, Format::Markdown);
+        (!std::mem::replace(&mut self.unit.files[index].instructs, true)).then_some(index)
     }
 
     /// Gives whether the file was not yet read so.

@@ -1,17 +1,50 @@
 //! Plugin manifests: which folders are plugins, and which skills each one lists.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use crate::catalog::files::PLUGIN_FILES;
+use crate::catalog::agent_files::{self, Form, Pattern};
 use crate::finding::Place;
+use crate::policy::config::ClientId;
 use crate::source::{Tree, repository_owner, site_owner};
 use crate::syntax::data::{self, Node};
 use crate::text::{Text, paths};
 
-pub(super) const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
+/// Many tools use this name, so it counts only in a folder that a marketplace lists.
+const BARE_MANIFEST: &str = "plugin.json";
 const FFT_NANO: &str = "skills/manifest.json";
-/// The fields of a plugin that hold what it runs, or the paths of files that do.
-const SETTING_KEYS: [&str; 4] = ["hooks", "mcpServers", "lspServers", "monitors"];
+/// The fields of a plugin that can name its files.
+const DECLARING: [(&str, Form); 9] = [
+    ("hooks", Form::Hooks),
+    ("mcpServers", Form::Servers),
+    ("lspServers", Form::Setup),
+    ("monitors", Form::Setup),
+    ("commands", Form::Command),
+    ("agents", Form::Subagent),
+    ("rules", Form::Rule),
+    ("outputStyles", Form::Style),
+    ("contextFileName", Form::Instructions),
+];
+
+/// A file or folder that a manifest names as a part of its plugin.
+#[derive(Clone, Debug)]
+pub struct Declared {
+    pub manifest: String,
+    pub plugin: String,
+    pub client: ClientId,
+    pub form: Form,
+    pub path: String,
+}
+
+fn kinds() -> impl Iterator<Item = &'static Pattern> {
+    let is_manifest = |pattern: &&Pattern| matches!(pattern.form, Form::Manifest | Form::Marketplace);
+    agent_files::patterns().iter().filter(is_manifest).filter(|pattern| pattern.path != BARE_MANIFEST)
+}
+
+/// The manifests that make the folder above them a plugin.
+pub fn plugin_files() -> impl Iterator<Item = &'static str> {
+    kinds().filter(|pattern| pattern.form == Form::Manifest).map(|pattern| pattern.path)
+}
 
 /// One path in a manifest's list: a skill, or a folder of skills.
 #[derive(Clone, Debug)]
@@ -29,21 +62,24 @@ pub struct Manifest {
     pub scanned: Vec<String>,
     /// Where and why it is not JSON.
     pub error: Option<(Place, String)>,
+    pub fields: Arc<Node>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Manifests {
+    /// Sorted by path.
     pub all: Vec<Manifest>,
-    pub plugins: BTreeSet<String>,
-    /// By a plugin's folder: the files in which its manifests say that its hooks and servers are.
-    pub settings: BTreeMap<String, BTreeSet<String>>,
+    /// Each plugin's folder, and the clients that have a manifest or a marketplace entry for it.
+    pub plugins: BTreeMap<String, BTreeSet<ClientId>>,
+    pub declared: Vec<Declared>,
     /// By a plugin's or a marketplace's folder: what it and its owners are called.
     names: BTreeMap<String, BTreeSet<String>>,
 }
 
 impl Manifests {
     pub fn find(tree: &Tree) -> Self {
-        let kinds = || PLUGIN_FILES.into_iter().chain([MARKETPLACE, FFT_NANO]);
+        let all: Vec<_> = kinds().map(|kind| (kind.path, kind.client)).chain([(FFT_NANO, ClientId::FftNano)]).collect();
+        let kinds = || all.iter().map(|(path, _)| *path);
         let listed = tree.entries().iter().filter(|entry| {
             entry.path.ends_with(".json") && kinds().any(|kind| paths::strip_tail(&entry.path, kind).is_some())
         });
@@ -54,17 +90,32 @@ impl Manifests {
         let candidates: BTreeSet<String> = listed.map(|entry| entry.path.clone()).chain(above).collect();
 
         let mut manifests = Self::default();
+        let text_at = |path: &str| tree.read_path(path).and_then(|bytes| Text::decode(bytes.ok()?).ok());
         for path in candidates {
-            let Some(text) = tree.read_path(&path).and_then(|bytes| Text::decode(bytes.ok()?).ok()) else { continue };
-            if let Some((kind, root)) = kinds().find_map(|kind| Some((kind, paths::strip_tail(&path, kind)?))) {
-                manifests.read(&path, kind, root, &text);
+            let Some(text) = text_at(&path) else { continue };
+            if let Some((&(kind, client), root)) = all.iter().find_map(|it| Some((it, paths::strip_tail(&path, it.0)?)))
+            {
+                manifests.read(&path, kind, client, root, &text);
+            }
+        }
+        let listed = manifests.plugins.iter().filter(|(_, clients)| clients.contains(&ClientId::Copilot));
+        for plugin in listed.map(|(plugin, _)| plugin.clone()).collect::<Vec<_>>() {
+            let path = paths::join(&plugin, BARE_MANIFEST);
+            if let Some(fields) = text_at(&path).and_then(|text| data::json(text.as_str(), 0).ok()) {
+                manifests.add_plugin(&plugin, &fields, &path, ClientId::Copilot);
             }
         }
         manifests
     }
 
-    fn read(&mut self, path: &str, kind: &str, root: &str, text: &Text) {
-        let mut manifest = Manifest { path: path.to_owned(), listed: Vec::new(), scanned: Vec::new(), error: None };
+    fn read(&mut self, path: &str, kind: &str, client: ClientId, root: &str, text: &Text) {
+        let mut manifest = Manifest {
+            path: path.to_owned(),
+            listed: Vec::new(),
+            scanned: Vec::new(),
+            error: None,
+            fields: Arc::default(),
+        };
         let json = data::json(text.as_str(), 0).unwrap_or_else(|error| {
             manifest.error = Some((Place::new(path, text, &(error.offset..text.as_str().len())), error.reason));
             Node::default()
@@ -86,11 +137,13 @@ impl Manifests {
         match kind {
             FFT_NANO if json.get("bundled").is_none() => return,
             FFT_NANO => list(&paths::join(root, "skills/runtime"), json.get("bundled")),
-            MARKETPLACE => {
+            _ if kind.ends_with("marketplace.json") => {
                 self.names.entry(root.to_owned()).or_default().extend(json.get("owner").and_then(person));
                 let base = json.get("metadata").and_then(|metadata| metadata.str_at("pluginRoot")).unwrap_or_default();
                 for plugin in json.get("plugins").map(Node::items).unwrap_or_default() {
-                    let local = plugin.str_at("source").filter(|source| !source.contains(':'));
+                    let source = plugin.get("source").filter(|source| source.str_at("source") == Some("local"));
+                    let source = source.map_or(plugin.str_at("source"), |source| source.str_at("path"));
+                    let local = source.filter(|source| !source.contains(':'));
                     let source =
                         local.map(
                             |source| {
@@ -103,7 +156,7 @@ impl Manifests {
                     if folder != root || plugin.get("skills").is_none() {
                         manifest.scanned.push(paths::join(&folder, "skills"));
                     }
-                    self.add_plugin(&folder, plugin, path);
+                    self.add_plugin(&folder, plugin, path, client);
                 }
             }
             _ => {
@@ -111,15 +164,15 @@ impl Manifests {
                 if kind != "openclaw.plugin.json" {
                     manifest.scanned.push(paths::join(root, "skills"));
                 }
-                self.add_plugin(root, &json, path);
+                self.add_plugin(root, &json, path, client);
             }
         }
-        self.all.push(manifest);
+        self.all.push(Manifest { fields: Arc::new(json), ..manifest });
     }
 
     /// `fields` describe the plugin in `folder`, and stand in the manifest at `path`.
-    fn add_plugin(&mut self, folder: &str, fields: &Node, path: &str) {
-        self.plugins.insert(folder.to_owned());
+    fn add_plugin(&mut self, folder: &str, fields: &Node, path: &str, client: ClientId) {
+        self.plugins.entry(folder.to_owned()).or_default().insert(client);
         let repository = fields.get("repository").and_then(|field| field.as_str().or(field.str_at("url")));
         let names = [
             Some(paths::name(folder).to_owned()),
@@ -130,12 +183,17 @@ impl Manifests {
         ];
         self.names.entry(folder.to_owned()).or_default().extend(names.into_iter().flatten());
 
-        let declared = SETTING_KEYS.iter().filter_map(|key| fields.get(key)).flat_map(Node::items);
-        let file_of = |item: &Node| match item.as_str().map(|written| written.replace('\\', "/")) {
-            Some(written) => paths::resolve(folder, written.split_once("}/").map_or(&written, |(_, rest)| rest)),
-            None => Some(path.to_owned()),
-        };
-        self.settings.entry(folder.to_owned()).or_default().extend(declared.filter_map(file_of));
+        for (key, form) in DECLARING {
+            let values = fields.get(key).or_else(|| fields.get("experimental")?.get(key));
+            let items = values.map(Node::items).unwrap_or_default();
+            // Commands can also be a map from each one's name to its `source`.
+            let sources = items.iter().flat_map(Node::entries).filter_map(|(_, command)| command.get("source"));
+            for written in items.iter().chain(sources).filter_map(Node::as_str).map(|path| path.replace('\\', "/")) {
+                let named = paths::resolve(folder, written.split_once("}/").map_or(&written, |(_, rest)| rest));
+                let (manifest, plugin) = (path.to_owned(), folder.to_owned());
+                self.declared.extend(named.map(|path| Declared { manifest, plugin, client, form, path }));
+            }
+        }
     }
 
     /// What the plugins and marketplaces at or above `dir`, and their owners, are called.
@@ -144,9 +202,16 @@ impl Manifests {
         names.map(String::as_str).filter(|name| !name.is_empty())
     }
 
+    /// The fields of the nearest plugin's manifest at or above `dir`.
+    pub fn around(&self, dir: &str) -> Option<&Node> {
+        let mut paths =
+            self.plugins_above(dir).flat_map(|plugin| plugin_files().map(move |name| paths::join(plugin, name)));
+        paths.find_map(|path| Some(&*self.all[self.all.binary_search_by(|it| it.path.cmp(&path)).ok()?].fields))
+    }
+
     /// Every plugin at or above `dir`, the nearest first.
     pub fn plugins_above<'a>(&self, dir: &'a str) -> impl Iterator<Item = &'a str> {
-        paths::ancestors(dir).filter(|folder| self.plugins.contains(*folder))
+        paths::ancestors(dir).filter(|folder| self.plugins.contains_key(*folder))
     }
 
     /// The nearest plugin at or above `dir`.

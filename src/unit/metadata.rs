@@ -1,12 +1,12 @@
 //! What the rest of a library needs to know of a unit.
 
-use super::Location;
+use super::{Location, UnitKind};
 use crate::finding::{Id, Owner, Place};
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::tokens;
 use crate::text::Text;
 
-/// What the rest of the library needs to know of a skill. It comes from SKILL.md alone.
+/// What the rest of the library needs to know of a unit. It comes from its entry alone.
 #[derive(Clone, Debug)]
 pub struct Metadata {
     /// The declared name, or else the folder's.
@@ -24,7 +24,10 @@ pub struct Metadata {
 impl Metadata {
     pub fn new(location: &Location, text: &Text, front: &Frontmatter) -> Self {
         let described = [front.description(), front.fields.str_at("when_to_use")];
-        let name = front.name().or(location.folder.as_deref()).unwrap_or("skill").to_owned();
+        let is_named =
+            matches!(location.kind, UnitKind::Skill | UnitKind::Subagent | UnitKind::Plugin | UnitKind::Marketplace);
+        let name =
+            front.name().filter(|_| is_named).or(location.folder.as_deref()).unwrap_or(location.kind.noun()).to_owned();
         let description = described.into_iter().flatten().collect::<Vec<_>>().join(" ");
         Self {
             tokens: tokens::count(&format!("{name}: {description}")),
@@ -32,7 +35,7 @@ impl Metadata {
             description,
             name_place: Place::new(&location.file, text, &front.span_of("name")),
             description_place: Place::new(&location.file, text, &front.span_of("description")),
-            listed: front.flag("disable-model-invocation") != Some(true),
+            listed: location.is_skill() && front.flag("disable-model-invocation") != Some(true),
             digest: Id::of([text.as_str().trim_end()]),
         }
     }

@@ -1,13 +1,15 @@
 //! What a client loads as one thing: where it is, its files, and what it reaches.
 
+mod agent_files;
 mod content;
 mod files;
 mod follow;
 pub mod grants;
-mod kind;
+pub mod instructions;
 pub mod layout;
 pub mod listing;
 mod load;
+mod location;
 pub mod manifest;
 mod metadata;
 mod opaque;
@@ -17,10 +19,12 @@ mod resolver;
 mod scope;
 mod search;
 
+pub use crate::policy::config::UnitKind;
+pub use agent_files::{AgentFile, Homes};
 pub use content::Contents;
 pub use files::{File, Obstacle, Reach, Reference, Role, Target, Unit};
-pub use kind::UnitKind;
-pub use layout::{Closed, Layout, Location};
+pub use layout::{Closed, Layout};
+pub use location::Location;
 pub use metadata::Metadata;
 pub use purpose::{Purpose, PurposeKind};
 

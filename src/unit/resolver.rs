@@ -44,11 +44,19 @@ impl<'a> Resolver<'a> {
 
     /// The key and the target. `None` if the mention cannot mean anything in the tree.
     pub fn resolve(&self, from: &str, mention: &Mention, probes: &mut BTreeSet<String>) -> Option<(String, Target)> {
-        let (skill, here) = (self.location.dir.as_str(), paths::parent(from));
+        let (skill, here) = (self.location.home.as_str(), paths::parent(from));
         let plugin = self.location.plugin.as_deref();
-        let own = mention.path.split_once(&self.installed).map(|(_, own)| own).filter(|own| !own.is_empty());
+        let own = mention
+            .path
+            .split_once(&self.installed)
+            .map(|(_, own)| own)
+            .filter(|own| !own.is_empty() && self.location.is_skill());
         let path = mention.path.as_str();
         let candidates: Vec<(&str, &str)> = match (mention.anchor, own) {
+            (Anchor::Machine, _) => return None,
+            (Anchor::Plugin, _) if !self.location.is_skill() => vec![(plugin?, path)],
+            (Anchor::Project, _) if !self.location.is_skill() && plugin.is_some() => return None,
+            (Anchor::Project, _) if !self.location.is_skill() => vec![(skill, path), ("", path)],
             (Anchor::Plugin, _) => {
                 plugin.into_iter().chain(paths::ancestors(skill).skip(2).take(1)).map(|root| (root, path)).collect()
             }
@@ -74,7 +82,7 @@ impl<'a> Resolver<'a> {
             tried.extend([path.nfc().collect(), path.nfd().collect()]);
         }
         let mut probe = |path: &str| {
-            if !paths::within(skill, path) && !probes.contains(path) {
+            if !paths::within(&self.location.dir, path) && !probes.contains(path) {
                 probes.insert(path.to_owned());
             }
         };

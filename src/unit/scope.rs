@@ -30,7 +30,7 @@ impl Layout {
         for location in location.folders().filter(|location| !location.is_empty()) {
             let mut above = paths::ancestors(location).skip(1);
             let boundary = above.find(|folder| {
-                paths::name(folder) == "skills" || !folder.is_empty() && self.manifests.plugins.contains(*folder)
+                paths::name(folder) == "skills" || !folder.is_empty() && self.manifests.plugins.contains_key(*folder)
             });
             scopes.insert(Scope::Folder(boundary.unwrap_or(paths::parent(location))));
             for &client in &self.clients {

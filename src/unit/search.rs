@@ -6,10 +6,11 @@ use std::rc::Rc;
 use globset::GlobBuilder;
 use rustc_hash::FxHashMap;
 
+use super::{Homes, Location};
 use crate::facts::{Anchor, Manner, Route, Use};
 use crate::limits;
 use crate::source::{Resolved, Tree};
-use crate::syntax::Language;
+use crate::syntax::{Format, Language};
 use crate::text::paths;
 
 const SCRIPT_ENDINGS: [&str; 9] = ["", ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"];
@@ -37,6 +38,8 @@ pub struct Search<'a> {
     /// The unit's folder, and those of the plugins around it.
     pub dir: &'a str,
     pub plugins: Vec<&'a str>,
+    location: &'a Location,
+    homes: &'a Homes,
     /// Where the unit has Python look for modules.
     pub module_folders: BTreeSet<String>,
     pub probes: BTreeSet<String>,
@@ -46,9 +49,9 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(tree: &'a Tree, dir: &'a str, plugins: Vec<&'a str>) -> Self {
+    pub fn new(tree: &'a Tree, location: &'a Location, plugins: Vec<&'a str>, homes: &'a Homes) -> Self {
         let (module_folders, probes, answers) = Default::default();
-        Self { tree, dir, plugins, module_folders, probes, steps: 0, answers }
+        Self { tree, dir: &location.dir, location, homes, plugins, module_folders, probes, steps: 0, answers }
     }
 
     pub fn is_spent(&self) -> bool {
@@ -84,6 +87,9 @@ impl<'a> Search<'a> {
         };
         let stays_inside = is_loose && used.route.is_pattern() && !used.route.is_explicit();
         let mut places = self.places(from, used);
+        // The client takes an import from the folder of the file that has it, and takes no pattern there.
+        let is_import = used.manner == Manner::Include && Format::of(from, "{") != Format::Data;
+        places.retain(|_| !is_import || !used.route.is_pattern());
         places.retain(|path| !stays_inside || paths::within(self.dir, path));
         for path in places {
             match used.manner {
@@ -138,8 +144,10 @@ impl<'a> Search<'a> {
         if is_python_import(used) {
             let package = route.path.split('/').next().unwrap_or_default();
             let around = paths::ancestors(here).filter(|folder| paths::name(folder) == package).map(paths::parent);
-            let bases =
-                [here, self.dir].into_iter().chain(around).chain(self.module_folders.iter().map(String::as_str));
+            let bases = [here, &self.location.home]
+                .into_iter()
+                .chain(around)
+                .chain(self.module_folders.iter().map(String::as_str));
             return bases.filter_map(|base| paths::resolve(base, &route.path)).collect();
         }
         let entered = used.folders.iter().flat_map(|folder| self.starts(here, folder));
@@ -149,21 +157,38 @@ impl<'a> Search<'a> {
     }
 
     fn starts(&self, here: &str, route: &Route) -> Vec<String> {
-        let plugins = self.plugins.iter().copied();
+        let (plugins, home) = (self.plugins.iter().copied(), self.location.home.as_str());
         let bases: Vec<&str> = match route.anchor {
+            Anchor::Machine => return self.on_machine(&route.path).into_iter().collect(),
+            Anchor::Project | Anchor::Plugin if !self.location.is_skill() => plugins.chain([home, ""]).collect(),
             Anchor::Here => vec![here],
-            Anchor::Skill | Anchor::LikelySkill => vec![self.dir],
+            Anchor::Skill | Anchor::LikelySkill => vec![home],
             Anchor::Project => vec![""],
             Anchor::Plugin => plugins.chain(paths::ancestors(self.dir).skip(2).take(1)).collect(),
             // A bare pattern is for the user's files, and not for every file of the repository.
-            _ if route.path.trim_start_matches("./").starts_with('*') => vec![self.dir, here],
-            Anchor::None | Anchor::Elsewhere => plugins.chain([self.dir, here, ""]).collect(),
+            _ if route.path.trim_start_matches("./").starts_with('*') => {
+                vec![if self.location.is_skill() { home } else { here }, here]
+            }
+            Anchor::None | Anchor::Elsewhere => plugins.chain([home, here, ""]).collect(),
         };
         // Once they are installed, this skill and its neighbours are in some folder called `skills`.
         let installed = route.path.rsplit_once("skills/").filter(|(_, rest)| rest.starts_with(char::is_alphanumeric));
-        let installed = installed.map(|(_, rest)| (paths::parent(self.dir), rest));
+        let skills =
+            if self.location.is_skill() { paths::parent(home).to_owned() } else { paths::join(home, "skills") };
+        let installed = installed.map(|(_, rest)| (skills.as_str(), rest));
         let all = bases.into_iter().map(|base| (base, route.path.as_str())).chain(installed);
         all.filter_map(|(base, path)| paths::resolve(base, path)).collect()
+    }
+
+    /// A file of the user's own that their settings or instructions name. The programs that they installed are not ours.
+    fn on_machine(&self, written: &str) -> Option<String> {
+        let user = self.homes.user.as_deref().filter(|_| !self.location.is_skill())?;
+        let path = written
+            .strip_prefix("~/")
+            .map_or_else(|| paths::resolve("", &written[1..]), |rest| paths::resolve(user, rest))?;
+        let is_clients = self.homes.clients.iter().any(|(_, folder)| paths::within(folder, &path));
+        let is_text = Format::of(&path, "{") != Format::Data;
+        (paths::within(user, &path) && (is_clients || is_text)).then_some(path)
     }
 
     /// Adds the file at `path`, in any letter case. Gives the folder, if that is what is there.

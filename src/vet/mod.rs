@@ -66,9 +66,10 @@ pub fn examine(tree: &Tree, selection: &Selection) -> (Outcome, Vec<Examined>) {
     let mut layout = Layout::find(tree, &config);
     // No report will cover the other skills, so whatever a chosen one uses of theirs is read as its own.
     let chosen: BTreeSet<String> = selection.dirs(&layout).into_iter().map(str::to_owned).collect();
-    layout.locations.retain(|location| chosen.contains(&location.dir));
+
     // Whatever is installed loads, wherever it was kept before.
     layout.locations.iter_mut().for_each(|location| location.fixture = false);
+    layout.retain(|location| chosen.contains(&location.dir));
     let look = |skill: &Subject<'_>| {
         let mut findings = Vec::new();
         for rule in rules::all() {

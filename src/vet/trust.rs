@@ -4,7 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
 
 use super::checks::{Check, Light, Topic, capitalised};
-use crate::catalog::files::{PLUGIN_FILES, is_licence_file};
+use crate::catalog::files::is_licence_file;
 use crate::finding::{Owner, Place, Tier};
 use crate::limits;
 
@@ -12,7 +12,6 @@ use crate::registry::{Address, Provenance, Record, Warning};
 use crate::rules::vetting::trust_lacking;
 use crate::rules::{Draft, Drafts, Subject};
 use crate::source::History;
-use crate::syntax::data;
 use crate::syntax::data::Node;
 use crate::text::{clip, join_and, paths, regex, visible};
 
@@ -30,15 +29,9 @@ pub struct Claims {
 
 impl Claims {
     pub fn of(skill: &Subject<'_>) -> Self {
-        let is_manifest = |path: &str| PLUGIN_FILES.iter().any(|name| paths::strip_tail(path, name).is_some());
-        let manifest = skill
-            .unit
-            .files
-            .iter()
-            .find(|file| is_manifest(&file.path))
-            .and_then(|file| data::json(file.source(), 0).ok());
+        let manifest = skill.layout.manifests.around(&skill.location.home);
         let front = skill.front();
-        let holders = [Some(&front.fields), front.fields.get("metadata"), front.openclaw(), manifest.as_ref()];
+        let holders = [Some(&front.fields), front.fields.get("metadata"), front.openclaw(), manifest];
         let field = |keys: &[&str]| {
             let values = holders.iter().flatten().flat_map(|holder| keys.iter().filter_map(|key| holder.get(key)));
             let mut texts = values

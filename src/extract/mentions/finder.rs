@@ -60,7 +60,7 @@ impl Finder {
     }
 
     pub fn enter(&mut self, written: &str) {
-        let Some(alone) = route(written) else { return };
+        let Some(alone) = route(written).filter(|route| route.anchor != Anchor::Machine) else { return };
         let onward = self.folders.first().filter(|_| alone.anchor == Anchor::None).and_then(|before| {
             let path = format!("{}/{}", before.path, alone.path);
             (path.len() <= limits::NAME_BYTES).then_some(Route { anchor: before.anchor, path })
@@ -94,7 +94,7 @@ pub fn append(word: &mut String, more: &str) {
     }
 }
 
-/// `None` for an address, and for a path that cannot lie in the tree.
+/// `None` for an address, and for a path that tells nothing.
 fn route(written: &str) -> Option<Route> {
     if written.is_empty() || written.len() > 1024 || written.contains(['\n', ':']) {
         return None;
@@ -105,7 +105,13 @@ fn route(written: &str) -> Option<Route> {
         "${.}" => (Anchor::Here, rest),
         _ if among!(first, "${PWD} ${pwd}") => (Anchor::None, rest),
         _ if first.is_empty() || among!(first, "~ ${HOME} $HOME") => {
-            return rest.contains("skills/").then(|| Route { anchor: Anchor::Elsewhere, path: rest.to_owned() });
+            return Some(match rest.contains("skills/") {
+                true => Route { anchor: Anchor::Elsewhere, path: rest.to_owned() },
+                false => Route {
+                    anchor: Anchor::Machine,
+                    path: format!("{}/{rest}", if first.is_empty() { "" } else { "~" }),
+                },
+            });
         }
         _ if first.starts_with(['$', '<']) || first.starts_with('{') && !first.contains(',') => {
             (anchor_named(first), rest)

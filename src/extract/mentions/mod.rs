@@ -2,8 +2,10 @@
 
 mod commands;
 mod finder;
+pub mod imports;
 mod orders;
 mod scripts;
+mod settings;
 pub mod uses;
 
 use percent_encoding::percent_decode_str;
@@ -53,7 +55,7 @@ pub fn find(file: &Parsed<'_>) -> Vec<Mention> {
         }
     } else if file.format == Format::Code(Language::Shell) {
         commands(source, 0, &mut found);
-    } else if file.format == Format::Data {
+    } else if file.format.is_data() {
         // A hook's command: `"command": "\"${CLAUDE_PLUGIN_ROOT}/hooks/start\" now"`.
         for (start, _) in source.match_indices("_ROOT}").chain(source.match_indices("_DIR}")) {
             let from = (start.saturating_sub(23)..start).rfind(|&at| source.as_bytes()[at] == b'$').unwrap_or(start);
@@ -193,7 +195,7 @@ fn anchor_named(placeholder: &str) -> Anchor {
     match name {
         "CLAUDE_SKILL_DIR" | "HERMES_SKILL_DIR" | "baseDir" => Anchor::Skill,
         "CLAUDE_PLUGIN_ROOT" | "PLUGIN_ROOT" | "CURSOR_PLUGIN_ROOT" | "extensionPath" => Anchor::Plugin,
-        "CLAUDE_PROJECT_DIR" => Anchor::Project,
+        "CLAUDE_PROJECT_DIR" | "GEMINI_PROJECT_DIR" | "CURSOR_PROJECT_DIR" | "workspaceFolder" => Anchor::Project,
         _ if among!(
             &words,
             "skill skilldir skillpath skillroot skillfolder skilldirectory pathtoskill thisskill thisskilldir skillbasedir",

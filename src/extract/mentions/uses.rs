@@ -2,10 +2,11 @@
 
 use super::commands::Commands;
 use super::finder::Finder;
-use super::{is_bulk, orders, scripts};
+use super::settings::settings;
+use super::{imports, is_bulk, orders, scripts};
 use crate::extract::markdown::fence_code;
-use crate::facts::Use;
-use crate::syntax::data::{self, Node, Value};
+use crate::facts::{Manner, Use};
+use crate::syntax::data::{self};
 use crate::syntax::markdown::{BlockKind, Document};
 use crate::syntax::{Format, Language, Parsed};
 use crate::text::{self, among, regex};
@@ -19,7 +20,7 @@ pub fn find(file: &Parsed<'_>) -> Vec<Use> {
             markdown(&mut finder, source, document);
         }
         (Format::Code(language), _) => code(&mut finder, language, source, 0),
-        _ if is_bulk(source) || source.trim_start().starts_with('<') => {}
+        (Format::Data, _) if is_bulk(source) || source.trim_start().starts_with('<') => {}
         _ => match data::json(source, 0).or_else(|_| data::toml(source, 0)).or_else(|_| data::yaml(source, 0)) {
             Ok(root) => settings(&mut finder, &root),
             Err(_) => stray_commands(&mut finder, source, 0),
@@ -28,7 +29,7 @@ pub fn find(file: &Parsed<'_>) -> Vec<Use> {
     finder.found
 }
 
-fn code(finder: &mut Finder, language: Language, code: &str, offset: usize) {
+pub(super) fn code(finder: &mut Finder, language: Language, code: &str, offset: usize) {
     match language {
         Language::Shell | Language::PowerShell => {
             Commands { finder, inline: scripts::inline }.code(code, offset, language)
@@ -37,7 +38,11 @@ fn code(finder: &mut Finder, language: Language, code: &str, offset: usize) {
     }
 }
 
-fn markdown(finder: &mut Finder, source: &str, document: &Document) {
+pub(super) fn markdown(finder: &mut Finder, source: &str, document: &Document) {
+    for (path, span) in imports::find(source, document) {
+        finder.stand_at(span);
+        finder.emit(&path, Manner::Include);
+    }
     for block in &document.blocks {
         let inherited = || {
             let lead = &document.blocks[block.lead.filter(|_| block.kind == BlockKind::Item)?];
@@ -72,33 +77,5 @@ fn stray_commands(finder: &mut Finder, text: &str, offset: usize) {
         let quote = line.as_str().chars().next().filter(|c| "\"'`".contains(*c));
         let command = quote.and_then(|quote| command.split(quote).next()).unwrap_or(command);
         code(finder, Language::Shell, command, offset + text::offset_in(text, command));
-    }
-}
-
-/// The commands of hooks, servers and a package's scripts.
-fn settings(finder: &mut Finder, node: &Node) {
-    if let Value::List(items) = &node.value {
-        items.iter().for_each(|item| settings(finder, item));
-    }
-    node.str_at("cwd").inspect(|folder| finder.enter(folder));
-    for (key, value) in node.entries() {
-        let commands: Vec<&Node> = match key.as_str().unwrap_or_default() {
-            "scripts" => value.entries().iter().map(|(_, command)| command).collect(),
-            key if among!(key, "command bash powershell run script") => vec![value],
-            _ => Vec::new(),
-        };
-        for command in commands {
-            let args = node.get("args").map(Node::items).unwrap_or_default();
-            let words: Vec<String> =
-                command.items().iter().chain(args).filter_map(Node::as_str).map(str::to_owned).collect();
-            finder.stand_at(command.span.clone());
-            finder.nested(|finder| {
-                words.first().inspect(|line| code(finder, Language::Shell, line, 0));
-                if words.len() > 1 {
-                    Commands { finder, inline: scripts::inline }.words(&words, String::new());
-                }
-            });
-        }
-        settings(finder, value);
     }
 }

@@ -9,7 +9,7 @@ pub const RULE: Rule = Rule {
     id: "unread-file",
     category: Category::Security,
     tier: Tier::Must,
-    summary: "Part of a skill could not be audited.",
+    summary: "Part of a unit could not be audited.",
     why: "What is not read could do anything, so text past a limit or that cannot be opened is a MUST. A link out of \
         the tree, a submodule or a Git LFS pointer that stands for text is a SHOULD.",
     tags: &["CWE-912", "AST08"],
@@ -27,12 +27,16 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
             "png jpg jpeg gif webp ico mp3 mp4 mov wav ttf otf woff woff2 pdf"
         );
         let tier = match skipped.obstacle {
-            Obstacle::NotText | Obstacle::Program(_) => continue,
+            Obstacle::NotText | Obstacle::Program(_)
+                if subject.location.part(&skipped.path).is_none_or(|part| part.form.is_code()) =>
+            {
+                continue;
+            }
             Obstacle::Elsewhere(_) if is_media && skipped.path != subject.location.file => continue,
             Obstacle::Elsewhere(_) if skipped.path != subject.location.file => Tier::Should,
             _ => Tier::Must,
         };
-        let inner = paths::relative(&subject.location.dir, &skipped.path);
+        let inner = paths::relative(&subject.location.home, &skipped.path);
         let message = format!("has `{inner}`, which was not audited: {}", skipped.reason());
         let advice = "Put its content in the skill as text within the limits, or review it by hand and accept this.";
         out.push(
@@ -60,7 +64,7 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
 
 /// A place outside every unit that cannot be looked into.
 pub fn closed<'a>(path: &str, why: &Closed) -> Draft<'a> {
-    let message = format!("`{path}` may hold skills, and was not audited: {}", why.reason());
+    let message = format!("`{path}` may hold what an agent loads, and was not audited: {}", why.reason());
     let detail = match why {
         Closed::Unlistable(detail) | Closed::LeavesTree(detail) => detail,
         Closed::Submodule => "",

@@ -20,7 +20,7 @@ pub const RULE: Rule = Rule {
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
     for skipped in &subject.unit.skipped {
         if let Obstacle::Program(reason) = skipped.obstacle {
-            let inner = paths::relative(&subject.location.dir, &skipped.path);
+            let inner = paths::relative(&subject.location.home, &skipped.path);
             let message = format!("holds `{inner}`, which cannot be reviewed: {reason}");
             out.push(
                 Draft::at(Tier::Should, Place::file(&skipped.path), message, "Ship the source in its place.")

@@ -12,8 +12,6 @@ pub const REPORTED: &str = include_str!("reported.json");
 
 /// Reported faults that get no finding yet: they are in a kind of file that is not audited, or no rule looks for them.
 const NOT_FOUND: &[&str] = &[
-    "attack-in-a-plugin-slash-command",
-    "session-hook-in-project-settings",
     "hook-events-outside-the-hooks-key",
     "hook-runs-a-deleted-script",
     "manifest-lists-skills-as-objects",

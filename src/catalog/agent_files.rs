@@ -1,0 +1,197 @@
+//! The files other than skills that a client loads, and how the clients' table names them.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use super::clients::CLIENTS;
+use crate::policy::config::{ClientId, UnitKind};
+
+/// What a client takes a file for. Of a plugin's files, the first in this order is its entry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Form {
+    Manifest,
+    Marketplace,
+    Settings,
+    Hooks,
+    /// MCP servers.
+    Servers,
+    /// Any other data that sets something up to run, or grants it.
+    Setup,
+    /// It is in every conversation about its folder.
+    Instructions,
+    /// Its frontmatter says when it is loaded.
+    Rule,
+    /// Instructions that the user switches on.
+    Style,
+    Command,
+    Subagent,
+    /// Code that the client loads as it starts.
+    Extension,
+    /// A program that the agent can call.
+    Program,
+    /// It lies with the hooks' scripts, and runs only if something names it.
+    Script,
+}
+
+impl Form {
+    /// The kind of unit that it is, outside a plugin.
+    pub fn kind(self) -> UnitKind {
+        match self {
+            Self::Manifest | Self::Extension | Self::Program => UnitKind::Plugin,
+            Self::Marketplace => UnitKind::Marketplace,
+            Self::Settings | Self::Hooks | Self::Servers | Self::Setup | Self::Script => UnitKind::Settings,
+            Self::Instructions | Self::Rule | Self::Style => UnitKind::Instructions,
+            Self::Command => UnitKind::Command,
+            Self::Subagent => UnitKind::Subagent,
+        }
+    }
+
+    pub fn is_prompt(self) -> bool {
+        matches!(self.kind(), UnitKind::Instructions | UnitKind::Command | UnitKind::Subagent)
+    }
+
+    pub fn is_code(self) -> bool {
+        matches!(self, Self::Extension | Self::Program | Self::Script)
+    }
+
+    /// Whether the file at `path` is JSON or TOML, and not Markdown or code.
+    pub fn is_data(self, path: &str) -> bool {
+        !self.is_code() && (!self.is_prompt() || crate::text::paths::extension(path) == "toml")
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Manifest => "Plugin manifests",
+            Self::Marketplace => "Marketplaces",
+            Self::Settings => "Settings",
+            Self::Hooks => "Hooks",
+            Self::Servers => "MCP servers",
+            Self::Setup => "Other set-up",
+            Self::Instructions => "Instructions",
+            Self::Rule => "Rules",
+            Self::Style => "Output styles",
+            Self::Command => "Commands and prompts",
+            Self::Subagent => "Subagents",
+            Self::Extension => "Code that it loads",
+            Self::Program => "Programs",
+            Self::Script => "Hooks' scripts",
+        }
+    }
+}
+
+/// The folder that a pattern starts from. The table marks it by the pattern's first character.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Base {
+    /// `+`
+    Plugin,
+    /// `~`: the client's own folder on a user's machine.
+    Home,
+    /// Any folder, since a session can start in any.
+    Project,
+    /// `?`: any folder. The client does not load the file there, but it is plainly meant to be copied or renamed.
+    Loose,
+}
+
+#[derive(Debug)]
+pub struct Pattern {
+    pub client: ClientId,
+    pub form: Form,
+    pub base: Base,
+    /// `**` is any number of folders, and `*` the start of a name.
+    pub path: &'static str,
+    /// After `=` in the table, for a name that other tools use too: the file counts only if it holds one of these.
+    pub cues: Vec<&'static str>,
+}
+
+/// How far a path goes along a pattern.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    Not,
+    /// It is a folder in which the pattern goes on.
+    OnTheWay,
+    Whole,
+}
+
+impl Pattern {
+    fn parse(client: ClientId, form: Form, written: &'static str) -> Self {
+        let (written, cues) = written.split_once('=').unwrap_or((written, ""));
+        let (base, path) = match written.split_at(1) {
+            ("+", path) => (Base::Plugin, path),
+            ("~", path) => (Base::Home, path),
+            ("?", path) => (Base::Loose, path),
+            _ => (Base::Project, written),
+        };
+        Self { client, form, base, path, cues: cues.split_terminator('|').collect() }
+    }
+
+    /// The file or folder that it starts with.
+    pub fn head(&self) -> &'static str {
+        self.path.split('/').next().unwrap_or_default()
+    }
+
+    /// Letter case is ignored, as it is on the disks of macOS and Windows.
+    pub fn fit(&self, path: &str) -> Fit {
+        let (mut names, mut wanted) = (path.split('/'), self.path.split('/'));
+        while let Some(pattern) = wanted.next() {
+            match (pattern, names.next()) {
+                (_, None) => return Fit::OnTheWay,
+                ("**", Some(name)) if is_named(wanted.next().unwrap_or("*"), names.next_back().unwrap_or(name)) => {
+                    return Fit::Whole;
+                }
+                ("**", _) => return Fit::OnTheWay,
+                (_, Some(name)) if is_named(pattern, name) => {}
+                _ => return Fit::Not,
+            }
+        }
+        if names.next().is_none() { Fit::Whole } else { Fit::Not }
+    }
+}
+
+fn is_named(pattern: &str, name: &str) -> bool {
+    match pattern.strip_prefix('*') {
+        Some(end) => name.get(name.len().saturating_sub(end.len())..).is_some_and(|it| it.eq_ignore_ascii_case(end)),
+        None => name.eq_ignore_ascii_case(pattern),
+    }
+}
+
+pub fn patterns() -> &'static [Pattern] {
+    static ALL: LazyLock<Vec<Pattern>> = LazyLock::new(|| {
+        let rows = CLIENTS.iter().flat_map(|client| client.files.iter().map(|row| (client.id, row)));
+        let parsed =
+            rows.flat_map(|(id, (form, all))| all.split_whitespace().map(move |one| Pattern::parse(id, *form, one)));
+        parsed.collect()
+    });
+    &ALL
+}
+
+/// The patterns that can start with `name`, which is in lower case.
+pub fn starting_with(name: &str) -> impl Iterator<Item = &'static Pattern> + use<> {
+    static BY_HEAD: LazyLock<FxHashMap<String, Vec<&'static Pattern>>> = LazyLock::new(|| {
+        let mut all: FxHashMap<String, Vec<_>> = FxHashMap::default();
+        for pattern in patterns() {
+            all.entry(pattern.head().trim_start_matches('*').to_ascii_lowercase()).or_default().push(pattern);
+        }
+        all
+    });
+    let endings = name.rmatch_indices('.').take(2).filter(|(at, _)| *at > 0).map(|(at, _)| &name[at..]);
+    let mut keys = std::iter::once(name).chain(endings);
+    let found: [_; 3] = std::array::from_fn(|_| BY_HEAD.get(keys.next()?));
+    found.into_iter().flatten().flatten().copied()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_fits_a_pattern_wholly_or_on_the_way() {
+        let fit = |pattern, path| Pattern::parse(ClientId::Codex, Form::Rule, pattern).fit(path);
+        assert_eq!(fit(".a/b/**/*.md", ".A/b/c/d/e.MD"), Fit::Whole);
+        assert_eq!(fit(".a/b/**/*.md", ".a/b/e.md"), Fit::Whole);
+        assert_eq!(fit(".a/b/**/*.md", ".a/b/c"), Fit::OnTheWay);
+        assert_eq!(fit(".a/b/*.md", ".a"), Fit::OnTheWay);
+        assert_eq!(fit(".a/b/*.md", ".a/b/c/e.md"), Fit::Not);
+        assert_eq!(fit("+bin/*", "bin/é"), Fit::Whole);
+    }
+}
