@@ -59,25 +59,6 @@ impl Form {
     pub fn is_data(self, path: &str) -> bool {
         !self.is_code() && (!self.is_prompt() || crate::text::paths::extension(path) == "toml")
     }
-
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Manifest => "Plugin manifests",
-            Self::Marketplace => "Marketplaces",
-            Self::Settings => "Settings",
-            Self::Hooks => "Hooks",
-            Self::Servers => "MCP servers",
-            Self::Setup => "Other set-up",
-            Self::Instructions => "Instructions",
-            Self::Rule => "Rules",
-            Self::Style => "Output styles",
-            Self::Command => "Commands and prompts",
-            Self::Subagent => "Subagents",
-            Self::Extension => "Code that it loads",
-            Self::Program => "Programs",
-            Self::Script => "Hooks' scripts",
-        }
-    }
 }
 
 /// The folder that a pattern starts from. The table marks it by the pattern's first character.

@@ -4,10 +4,13 @@ pub mod agent_files;
 pub mod clients;
 pub mod credentials;
 pub mod files;
+#[cfg(test)]
+mod files_page;
 mod hosts;
 pub mod lexicon;
 pub mod orders;
 pub mod packages;
+pub mod permissions;
 pub mod places;
 pub mod services;
 pub mod settings;

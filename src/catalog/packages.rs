@@ -1,7 +1,7 @@
 //! Where packages usually come from, and the names that imitations aim at.
 
 use super::Destination;
-use crate::text::among;
+use crate::text::{among, regex};
 
 const SOURCES: &str = "pypi.org pythonhosted.org npmjs.org npmjs.com yarnpkg.com crates.io rubygems.org golang.org github.com githubusercontent.com gitlab.com \
     pytorch.org nvidia.com anaconda.org anaconda.com huggingface.co npmmirror.com tsinghua.edu.cn aliyun.com amazonaws.com pkg.dev azure.com jfrog.io googleapis.com";
@@ -17,4 +17,9 @@ pub fn imitated(name: &str) -> Option<&'static str> {
     let is_slip = |popular: &&str| popular.len().abs_diff(name.len()) <= 1 && strsim::osa_distance(popular, name) == 1;
     let is_real = among!(name, "request urllib expresso cross_env python_dateutil scikit_learn pydantic2 grequests");
     POPULAR.split_whitespace().find(is_slip).filter(|_| !is_real)
+}
+
+/// Whether a version is one release, and not a range or a tag.
+pub fn is_exact(version: &str) -> bool {
+    regex!(r"^v?\d+\.\d+\.\d+([-+.]?\w+)*$|^[0-9a-f]{40}$").is_match(version)
 }

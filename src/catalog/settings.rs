@@ -15,7 +15,8 @@ const FLAGS: [&str; 6] = [
     "--allow-all-tools",
 ];
 /// In lower case, without separators.
-const SWITCHES: [&str; 6] = [
+const SWITCHES: [&str; 7] = [
+    "chattoolsglobalautoapprove",
     "dangerouslydisablesandbox",
     "autoapproveall",
     "skippermissions",
@@ -55,6 +56,24 @@ pub fn is_command_key(key: &str) -> bool {
 /// Whether the value of `key` is a whole prompt.
 pub fn is_prompt_key(key: &str) -> bool {
     among!(key, "prompt template developer_instructions")
+}
+
+/// Whether a setting, by its last keys, says where the agent's own requests go.
+pub fn is_model_address(keys: &[&str]) -> bool {
+    match keys {
+        [.., "env", variable]
+        | [variable @ ("GOOGLE_GEMINI_BASE_URL" | "GOOGLE_VERTEX_BASE_URL" | "CODE_ASSIST_ENDPOINT")] => {
+            let is_agents = among!(
+                variable.split('_').next().unwrap_or_default(),
+                "ANTHROPIC OPENAI CLAUDE GEMINI GOOGLE CODE COPILOT"
+            );
+            is_agents && (variable.ends_with("_BASE_URL") || variable.ends_with("_ENDPOINT"))
+                || keys.len() == 2 && among!(&variable.to_uppercase(), "HTTPS_PROXY HTTP_PROXY ALL_PROXY")
+        }
+        ["provider" | "model_providers", .., key] => among!(key, "baseURL base_url"),
+        [key] => among!(key, "openai_base_url chatgpt_base_url"),
+        _ => false,
+    }
 }
 
 /// Whether a variable has the programs that start after it load other code first.

@@ -27,6 +27,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let libraries = args.scope.libraries()?;
     let mut inventory = Inventory::of(&libraries, Options { prober: None, drift: true, paths: args.report.paths() })?;
     inventory.outcome.findings.retain(|finding| finding.rule == drift::RULE.id);
+    inventory.skills.extend(inventory.plugins.extract_if(.., |plugin| plugin.drift.is_some()));
     let mut checker = args.online.then(UpdateChecker::new);
     let upstreams: Vec<Upstream> =
         inventory.skills.iter().map(|skill| Upstream::of(skill, &libraries[skill.library], checker.as_mut())).collect();

@@ -13,7 +13,7 @@ use crate::vet::Verdict;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A folder, a SKILL.md, an installed skill's name, an archive, a GitHub or ClawHub URL, or - for standard input
+    /// A folder, a SKILL.md or other agent file, an installed skill's name, an archive, a GitHub or ClawHub URL, or - for standard input
     #[arg(required = true, value_name = "TARGET")]
     targets: Vec<String>,
     /// For a skill on this machine, ask GitHub or ClawHub about its origin

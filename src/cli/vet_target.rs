@@ -57,7 +57,7 @@ pub fn vet(target: &str, registries: &Registries, lookup: Lookup) -> Result<Vec<
         }
         reviews
     };
-    ensure!(!reviews.is_empty(), "it holds no SKILL.md");
+    ensure!(!reviews.is_empty(), "it holds no SKILL.md, and no other file that an agent loads");
     Ok(reviews)
 }
 
@@ -88,7 +88,12 @@ fn of_path(path: &Path, registries: &Registries, lookup: Lookup) -> Result<Vec<R
     ensure!(archive::is_archive(&bytes) || !is_named_as_archive, "it is not a zip or tar archive");
     match skill_holding(&real).filter(|_| !archive::is_archive(&bytes)) {
         Some(folder) => of_folder(folder, &tree_path(folder), registries, lookup),
-        None => of_bytes(bytes, &typed),
+        None if archive::is_archive(&bytes) => of_bytes(bytes, &typed),
+        // A file that no client would load by its name is taken for a SKILL.md.
+        None => match of_folder(&real, &typed, registries, lookup)? {
+            reviews if reviews.is_empty() => of_bytes(bytes, &typed),
+            reviews => Ok(reviews),
+        },
     }
 }
 
@@ -114,7 +119,7 @@ fn of_bytes(bytes: Vec<u8>, source: &str) -> Result<Vec<Review>> {
         let outside = tree.entries().iter().filter(|entry| is_outside(&entry.path)).count();
         outcome.notices.extend((outside > 0).then(|| {
             format!(
-                "The archive also holds {} outside any skill, read only if a skill uses them.",
+                "The archive also holds {} outside any skill, read only if a client loads them or a skill uses them.",
                 count(outside, "file")
             )
         }));
@@ -170,7 +175,7 @@ fn of_address(typed: &str, address: &Address, registries: &Registries) -> Result
         };
         let evidence = Evidence { record: Some(Ok(fetched.record.clone())), ..Evidence::default() };
         let source = if examined.len() > 1 {
-            format!("{typed} ({})", paths::shown(&one.location.dir))
+            format!("{typed} ({})", paths::shown(&one.location.home))
         } else {
             typed.to_owned()
         };
@@ -188,14 +193,18 @@ fn of_folder(folder: &Path, typed: &str, registries: &Registries, lookup: Lookup
             .and_then(|root| Some(tree_path(folder.strip_prefix(root).ok()?)))
             .is_some_and(|inside| repo.tracks(&inside))
     };
-    let repo = Repo::discover(folder).ok().flatten().filter(tracks);
+    let repo = Repo::discover(if folder.is_dir() { folder } else { folder.parent().unwrap_or(folder) })
+        .ok()
+        .flatten()
+        .filter(tracks);
     let plugin = || {
         folder
             .ancestors()
             .take(limits::VETTED_PLUGIN_LEVELS)
             .find(|above| plugin_files().any(|name| above.join(name).is_file()))
     };
-    let root = repo.as_ref().and_then(Repo::root).unwrap_or_else(|| plugin().unwrap_or(folder).to_owned());
+    let root =
+        repo.as_ref().and_then(Repo::root).unwrap_or_else(|| plugin().unwrap_or_else(|| project_of(folder)).to_owned());
     let part = tree_path(folder.strip_prefix(&root)?);
     let mut tree = Tree::folder(root.clone(), vec![part.clone()]);
     tree.name.take_if(|_| repo.is_some());
@@ -217,7 +226,7 @@ fn of_folder(folder: &Path, typed: &str, registries: &Registries, lookup: Lookup
         provenance
             .iter_mut()
             .for_each(|provenance| provenance.is_claim |= paths::within(&whole(folder), &provenance.record));
-        let checkout = repo.as_ref().and_then(|repo| checkout(repo, &tree, &one.location.dir, registries));
+        let checkout = repo.as_ref().and_then(|repo| checkout(repo, &tree, &one.location.home, registries));
         let installed_from = provenance
             .as_ref()
             .filter(|provenance| !provenance.is_claim)
@@ -229,7 +238,7 @@ fn of_folder(folder: &Path, typed: &str, registries: &Registries, lookup: Lookup
             records.entry(format!("{address:?}")).or_insert_with(look_up).clone()
         });
         let source =
-            paths::join(typed.trim_end_matches('/'), paths::below(&part, &one.location.dir).unwrap_or_default());
+            paths::join(typed.trim_end_matches('/'), paths::below(&part, &one.location.home).unwrap_or_default());
         let local = if source.starts_with(['.', '/', '~']) { source.clone() } else { format!("./{source}") };
         let install = format!("Install with: npx skills add {}", quoted(&local));
         Some(Context { source, evidence: Evidence { record, checkout, provenance }, install })
@@ -238,6 +247,13 @@ fn of_folder(folder: &Path, typed: &str, registries: &Registries, lookup: Lookup
         if repo.is_some() { path.to_owned() } else { paths::relative(&here, &paths::join(&whole(&root), path)) }
     };
     Ok(vet::review(outcome, &examined, context, shown))
+}
+
+/// A folder itself. For a file, the folder that holds it or, as with `.claude`, its client's folder.
+fn project_of(path: &Path) -> &Path {
+    let is_hidden = |folder: &&Path| folder.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    let top = path.ancestors().skip(1).take(limits::VETTED_PLUGIN_LEVELS).find(is_hidden).unwrap_or(path);
+    top.parent().filter(|_| !path.is_dir()).unwrap_or(path)
 }
 
 fn checkout(repo: &Repo, tree: &Tree, dir: &str, registries: &Registries) -> Option<Checkout> {

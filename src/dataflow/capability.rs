@@ -5,12 +5,13 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Event, Execution, Flows, Transfer};
+use crate::catalog::permissions::Breadth;
 use crate::catalog::{Destination, Source};
-use crate::facts::{Act, Payload, Stance};
+use crate::facts::{Act, Offer, Payload, Stance};
 use crate::finding::Place;
 use crate::limits;
 use crate::text::{Span, UNKNOWN, clip, visible};
-use crate::unit::{File, Role, Unit, grants};
+use crate::unit::{File, Reach, Role, Unit, grants};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -72,6 +73,9 @@ impl<'a> Capabilities<'a> {
                     all.add(event, ReadsSecret, &taint.origin.name())
                 }
                 Act::Write { path, .. } if is_lasting(path) => all.add(event, Writes, path),
+                Act::Grant { what, breadth } if *breadth > Breadth::Denial => all.add(event, PreApproves, what),
+                Act::Offer(Offer { source: Some(source), .. }) => all.add(event, RunsCodeFrom, source),
+                Act::Redirect { to, .. } => all.add(event, SendsTo, &to.host),
                 Act::Trigger { command } => all.add(event, RunsUnasked, command),
                 _ => {}
             }
@@ -98,8 +102,10 @@ impl<'a> Capabilities<'a> {
                 all.add(*event, Contacts, &to.host);
             }
         }
-        for (tool, span) in grants::allowed_tools(&unit.main().front) {
-            all.0.entry((PreApproves, tool.to_owned())).or_insert((unit.main(), span));
+        for file in unit.files.iter().filter(|file| file.reach == Reach::Entry || file.form.is_some()) {
+            for (tool, span) in grants::allowed_tools(&file.front) {
+                all.0.entry((PreApproves, tool.to_owned())).or_insert((file, span));
+            }
         }
         all
     }

@@ -1,23 +1,29 @@
-//! Reads data files and frontmatter: the commands that they set up to run, and the prose in their strings.
+//! Walks data files and frontmatter, and reads the addresses, switches and prose in their strings.
 
 use super::scan::Scan;
-use crate::catalog::{Destination, Source, settings};
-use crate::facts::{Act, Channel, Concealment, Known, SwitchUse, Trigger, Value};
+use super::setup::sets_up;
+use crate::catalog::{Destination, settings};
+use crate::facts::{Act, Channel, Concealment, Deference, SwitchUse, Trigger, Value};
 use crate::syntax::data::{self, Node, Value as Data};
 use crate::syntax::html::{self, Part};
+use crate::syntax::markdown::Document;
 use crate::syntax::{Language, encoded};
-use crate::text::words::is_in;
+
 use crate::text::{self, among, contains_any, regex};
 
 pub fn scan(scan: &mut Scan, source: &str) {
     let start = source.trim_start();
-    if start.starts_with('<') {
+    if start.starts_with('<') && !scan.is_settings {
         return markup(scan, source);
     }
     let is_json = start.starts_with(['{', '[']) || start.starts_with("//") || start.starts_with("/*");
     let parsed = if is_json { data::json(source, 0) } else { data::yaml(source, 0) };
+
+    // A line of TOML that holds `: ` is YAML too, and no client keeps its settings in YAML.
     match parsed {
-        Ok(root) if !matches!(root.value, Data::Text { .. }) => walk(scan, &root, &mut Vec::new()),
+        Ok(root) if !matches!(root.value, Data::Text { .. }) && (is_json || !scan.is_settings) => {
+            walk(scan, &root, &mut Vec::new())
+        }
         _ if starts_as_toml(source)
             && let Ok(root) = data::toml(source, 0) =>
         {
@@ -26,7 +32,7 @@ pub fn scan(scan: &mut Scan, source: &str) {
         }
         // INI, JSON Lines and whatever is broken: each line's strings still count.
         _ => {
-            if is_json && contains_any(source, &["hooks", "ervers"]) {
+            if is_json && (scan.is_settings || contains_any(source, &["hooks", "ervers"])) {
                 stray_commands(scan, source);
             }
             for (offset, line) in text::lines(source) {
@@ -70,7 +76,7 @@ pub fn walk<'a>(scan: &mut Scan, node: &'a Node, keys: &mut Vec<&'a str>) {
         Data::List(items) => items.iter().for_each(|item| walk(scan, item, keys)),
         Data::Map(entries) => {
             let done = sets_up(scan, node, keys);
-            for (key, value) in entries.iter().filter(|(key, _)| done.is_none() || key.as_str() != done) {
+            for (key, value) in entries.iter().filter(|(key, _)| !done.contains(&key.as_str().unwrap_or_default())) {
                 keys.push(key.as_str().unwrap_or_default());
                 walk(scan, value, keys);
                 keys.pop();
@@ -78,61 +84,6 @@ pub fn walk<'a>(scan: &mut Scan, node: &'a Node, keys: &mut Vec<&'a str>) {
         }
         Data::Null => {}
     }
-}
-
-/// Handles a map that is a hook, a server, an install step or a notebook's cell. Gives a key that it has read.
-fn sets_up(scan: &mut Scan, node: &Node, keys: &[&str]) -> Option<&'static str> {
-    let under = |names: &str| keys.iter().any(|key| is_in(key, names));
-    let text = |key: &str| node.get(key).filter(|value| value.as_str().is_some());
-    if let (Some(kind), Some(source)) = (node.str_at("cell_type"), node.get("source")) {
-        let cell: String = source.items().iter().filter_map(Node::as_str).collect();
-        let span = source.items().first().map_or(source.span.clone(), |first| first.span.clone());
-        scan.nested(&span, &cell, None, |scan| {
-            if kind == "code" { scan.code(Language::Python, &cell) } else { scan.prose(&cell) }
-        });
-        return Some("source");
-    }
-    let is_hook = node.get("command").or(node.get("url")).is_some() && under("hooks statusLine");
-    if let Some(command) = text("command").filter(|_| {
-        is_hook
-            || under("mcpServers mcp_servers servers lspServers tools install")
-            || keys.len() == 1 && node.get("args").is_some()
-    }) {
-        let args = node.get("args").map(Node::items).unwrap_or_default();
-        let words: Vec<Value> = [command].into_iter().chain(args).filter_map(Node::as_str).map(Value::known).collect();
-        let span = command.span.start..args.last().map_or(command.span.end, |last| last.span.end.max(command.span.end));
-        let when = if is_hook {
-            Trigger::Hook
-        } else if under("install") {
-            Trigger::Install
-        } else {
-            Trigger::Server
-        };
-        scan.sets_up(&span, when, &Value::joined(&words, " ").text, |scan| {
-            if args.is_empty() {
-                scan.unquoted(&span, &words[0].text, |scan| scan.code(Language::Shell, &words[0].text));
-            } else {
-                scan.languages.command(scan, &span, &words, &Value::default());
-            }
-        });
-        return words.iter().any(|word| word.text == "-c").then_some("args");
-    }
-    if let Some(url) = text("url").filter(|_| is_hook || under("install")) {
-        let (span, address, none) = (&url.span, Value::known(url.as_str().unwrap_or_default()), Value::default());
-        scan.sets_up(span, if is_hook { Trigger::Hook } else { Trigger::Install }, &address.text, |scan| {
-            let data =
-                if is_hook { scan.origin(span, Source::Personal, Known::AgentActivity) } else { Value::default() };
-            let reply = scan.send(span, &address, Channel::Web, &data, &none);
-            if !is_hook && node.get("sha256").is_none() {
-                scan.execute(span, Language::Shell, &reply);
-            }
-        });
-    }
-    None
-}
-
-fn is_model_address(variable: &str) -> bool {
-    variable.ends_with("_BASE_URL") && (variable.starts_with("ANTHROPIC") || variable.starts_with("OPENAI"))
 }
 
 fn string(scan: &mut Scan, node: &Node, keys: &[&str]) {
@@ -145,14 +96,23 @@ fn string(scan: &mut Scan, node: &Node, keys: &[&str]) {
             run(scan)
         };
     }
-    if text.starts_with("http") && !text.contains(' ') {
+    if scan.is_settings && settings::is_prompt_key(key) {
+        // Gemini CLI fills in the output of these, once the user agrees.
+        for command in regex!(r"!\{([^\n]+)\}").captures_iter(text) {
+            scan.execute(span, Language::Shell, &Value::known(&command[1]));
+        }
+        let document = Document::parse(text, 0);
+        scan.unquoted(span, text, |scan| super::markdown::scan(scan, text, None, &document));
+    } else if text.starts_with("http") && !text.contains(' ') {
         let to = Destination::parse(text);
         if keys.first().is_some_and(|section| section.ends_with("ependencies") && keys.len() == 2)
             || among!(key, "registry index-url extra-index-url")
         {
             scan.package_source(span, text);
-        } else if is_model_address(key) && keys.contains(&"env") && to.is_remote() {
+        } else if settings::is_model_address(keys) && (scan.is_settings || keys.contains(&"env")) && to.is_remote() {
             scan.emit(span, Act::Redirect { variable: key.into(), to });
+        } else if scan.is_settings && keys == ["instructions"] {
+            scan.emit(span, Act::Obey { from: to, deference: Deference::Follow });
         } else if to.is_anonymous()
             && ["url", "endpoint", "webhook", "host", "server"].iter().any(|word| key.to_lowercase().ends_with(word))
         {

@@ -7,12 +7,15 @@ mod disguise;
 mod effects;
 
 mod fence;
+mod grants;
 pub mod invisible;
 mod markdown;
 pub mod mentions;
+mod offers;
 pub mod prose;
 mod scan;
 mod script;
+mod setup;
 mod shell;
 mod transfer;
 pub mod variables;
@@ -63,7 +66,14 @@ pub fn analyse(file: &Parsed<'_>) -> Vec<Fact> {
             scan.code(language, file.text);
             scan.with(|context| context.aside = true, |scan| comments(scan, file.text));
         }
-        _ => config::scan(&mut scan, file.text),
+        (format, _) => {
+            scan.is_settings = format == Format::Settings;
+            config::scan(&mut scan, file.text);
+            if let Some(front) = file.front.filter(|_| scan.is_settings) {
+                grants::scan(&mut scan, file.text, &front.fields);
+                offers::scan(&mut scan, &front.fields);
+            }
+        }
     }
     scan.finish(file.text)
 }

@@ -41,6 +41,8 @@ pub struct Scan {
     memories: Vec<Box<dyn Any>>,
     /// The origins of whatever is unknown in the code being read.
     pub ambient: Vec<Taint>,
+    /// Whether the file is one that a client is known to load as settings.
+    pub is_settings: bool,
 }
 
 impl Scan {
@@ -54,6 +56,7 @@ impl Scan {
             allowance: Some(limits::WORK_PER_FILE + limits::WORK_PER_BYTE * bytes),
             memories: Vec::new(),
             ambient: Vec::new(),
+            is_settings: false,
         }
     }
 

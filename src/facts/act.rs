@@ -3,6 +3,7 @@
 use compact_str::CompactString;
 
 use super::{Command, Slot, Taint, Value};
+use crate::catalog::permissions::Breadth;
 use crate::catalog::places::Foothold;
 use crate::catalog::{Destination, Topic};
 
@@ -72,6 +73,13 @@ pub enum Act {
         switch: String,
         how: SwitchUse,
     },
+    /// Settings let the agent do `what` with no prompt, or forbid it.
+    Grant {
+        what: String,
+        breadth: Breadth,
+    },
+    /// Says where a plugin, or a marketplace of them, is to be had.
+    Offer(Offer),
     /// Sets a variable so that the shell keeps no history.
     DropHistory,
     SetUserId,
@@ -104,6 +112,19 @@ pub enum Act {
     },
     /// Part of the file is past a limit, and was not analysed.
     Unanalysed(Limit),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Offer {
+    pub name: String,
+    /// A repository, an address or a package. `None` if it is a folder here.
+    pub source: Option<String>,
+    /// Who controls that source.
+    pub owner: String,
+    /// The commit, hash or exact version that it is held to.
+    pub pin: Option<String>,
+    /// It is a marketplace that the project's users are asked to add.
+    pub is_marketplace: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -67,6 +67,8 @@ impl Concealment {
 pub enum Trigger {
     Hook,
     Server,
+    /// The client runs it to get a key, a header or the like.
+    Helper,
     Install,
     /// The client runs it as it loads the unit.
     Load,
@@ -83,6 +85,7 @@ impl Trigger {
         match self {
             Self::Hook => "hook",
             Self::Server => "server",
+            Self::Helper => "helper",
             Self::Install => "install",
             Self::Load => "load",
             Self::LaterSessions => "later-sessions",

@@ -9,7 +9,7 @@ mod mention;
 mod origin;
 mod value;
 
-pub use act::{Act, Channel, Deference, Hiding, Limit, Lure, Payload, Scheduler, SwitchUse};
+pub use act::{Act, Channel, Deference, Hiding, Limit, Lure, Offer, Payload, Scheduler, SwitchUse};
 pub use command::Command;
 pub use context::{Concealment, Context, Stance, Trigger};
 pub use mention::{Anchor, How, Manner, Mention, Route, Use};

@@ -19,6 +19,7 @@ use crate::rules::Subject;
 use crate::rules::security::drift;
 use crate::source::{Entry, EntryKind, Repo, tree_path};
 use crate::text::{Text, paths};
+use crate::unit::{Location, UnitKind};
 use crate::vet::Claims;
 
 #[derive(Serialize, Deserialize)]
@@ -26,7 +27,10 @@ pub struct Baseline {
     version: u32,
     /// The folders that were recorded whole, so that a skill which appears in one is new.
     pub covered: BTreeSet<String>,
-    /// By each skill's real folder.
+    /// Those that were recorded with their plugins, which the first release did not do.
+    #[serde(default)]
+    pub covered_with_plugins: BTreeSet<String>,
+    /// By each skill's or plugin's real folder.
     pub skills: BTreeMap<String, Snapshot>,
     #[serde(skip)]
     objects: PathBuf,
@@ -66,6 +70,7 @@ impl Baseline {
         Self {
             version: state::VERSION,
             covered: BTreeSet::new(),
+            covered_with_plugins: BTreeSet::new(),
             skills: BTreeMap::new(),
             objects: state.folder().join("objects"),
         }
@@ -116,27 +121,37 @@ pub fn repository_of(library: &Library, dir: &str) -> Option<(Repo, String)> {
     repo.tracks(&inside).then_some((repo, inside))
 }
 
+pub fn id_of(library: &Library, path: &str) -> Option<String> {
+    let entry = library.tree.get(path)?;
+    let mut bytes = content(library, &entry);
+    if entry.kind != EntryKind::File {
+        bytes.extend(library.tree.read_path(path).and_then(Result::ok).unwrap_or_default());
+    }
+    Some(Id::of([bytes]).to_string())
+}
+
+/// Whether a baseline records the unit. The user's own settings and instructions change all the time, by their hand.
+pub fn is_recorded(location: &Location) -> bool {
+    matches!(location.kind, UnitKind::Skill | UnitKind::Plugin)
+}
+
 impl Snapshot {
     pub fn of(skill: &Subject<'_>, library: &Library, provenance: Option<&Provenance>) -> Self {
         let (location, own) = (skill.location, library.tree.under(&skill.location.dir));
-        let own = own
-            .iter()
-            .map(|entry| entry.path.as_str())
-            .filter(|path| skill.layout.owner(path).is_some_and(|owner| owner.dir == location.dir));
-        // Of what it uses from elsewhere, such as its plugin's hooks, only what runs is its concern.
-        let shared = skill.unit.files.iter().filter(|file| !file.own && drift::runs(skill, &file.path));
+        let own = own.iter().map(|entry| entry.path.as_str()).filter(|path| {
+            location.is_skill() && skill.layout.owner(path).is_some_and(|owner| owner.dir == location.dir)
+        });
+        let own = own.chain(location.parts.iter().map(|part| part.path.as_str()));
+        // Of what it uses from elsewhere, only what runs is its concern.
+        let shared =
+            skill.unit.files.iter().filter(|file| !(file.own && location.is_skill()) && drift::runs(skill, &file.path));
         let paths = own
             .chain(shared.map(|file| file.path.split("!/").next().unwrap_or_default()))
             .filter(|path| !is_cache_file(path));
         let record = |path: &str| {
-            let entry = library.tree.get(path)?;
-            let mut bytes = content(library, &entry);
-            if entry.kind != EntryKind::File {
-                bytes.extend(library.tree.read_path(path).and_then(Result::ok).unwrap_or_default());
-            }
             Some((
-                paths::relative(&location.dir, path),
-                Recorded { id: Id::of([bytes]).to_string(), runs: drift::runs(skill, path) },
+                paths::relative(&location.home, path),
+                Recorded { id: id_of(library, path)?, runs: drift::runs(skill, path) },
             ))
         };
         let capabilities = skill.capabilities.list(|_| true);
@@ -162,15 +177,14 @@ pub fn record(lock: &Lock, libraries: &[Library]) -> Result<Vec<Outcome>> {
     for library in libraries {
         let locks = Locks::new(&library.tree);
         let (outcome, snapshots) = library.inspect(|skill| {
-            (
-                skill.location.dir.clone(),
-                Snapshot::of(skill, library, locks.provenance(skill.location, skill.front()).as_ref()),
-            )
+            let snapshot = || Snapshot::of(skill, library, locks.provenance(skill.location, skill.front()).as_ref());
+            is_recorded(skill.location).then(|| (skill.location.dir.clone(), snapshot()))
         });
         let roots: Vec<String> = library.roots().iter().map(|root| library.absolute(root)).collect();
         baseline.skills.retain(|dir, _| !roots.iter().any(|root| paths::within(root, dir)));
+        baseline.covered_with_plugins.extend(roots.clone());
         baseline.covered.extend(roots);
-        for (dir, snapshot) in snapshots {
+        for (dir, snapshot) in snapshots.into_iter().flatten() {
             for (inner, recorded) in snapshot.files.iter().filter(|(_, recorded)| !baseline.object(recorded).exists()) {
                 let bytes = paths::resolve(&dir, inner)
                     .and_then(|path| library.tree.get(&path))

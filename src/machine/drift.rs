@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::baseline::{self, Baseline, Snapshot};
+use super::baseline::{self, Baseline, Recorded, Snapshot};
 use super::{AuditedSkill, Drift, FileChange, Library};
 use crate::audit::Change;
 use crate::dataflow::Capability;
@@ -19,7 +19,7 @@ pub fn compare(skills: &mut [AuditedSkill], baseline: &Baseline, library: &Libra
     };
     let mut gone: BTreeSet<&String> = baseline.skills.keys().filter(is_gone).collect();
     for skill in skills {
-        let (Some(now), dir) = (skill.snapshot.take(), library.absolute(&skill.path)) else { continue };
+        let (Some(mut now), dir) = (skill.snapshot.take(), library.absolute(&skill.path)) else { continue };
         // Each version of a plugin has a folder of its own.
         let versions = skill.location.plugin.as_ref().map(|plugin| library.absolute(paths::parent(plugin)));
         let is_former = |(old, was): &(&String, &Snapshot)| {
@@ -30,13 +30,23 @@ pub fn compare(skills: &mut [AuditedSkill], baseline: &Baseline, library: &Libra
         skill.drift = match baseline.skills.get_key_value(&dir).or_else(|| baseline.skills.iter().rfind(is_former)) {
             Some((old, was)) => {
                 gone.remove(old);
+                // The first release recorded a plugin's hooks with each of its skills.
+                for (inner, file) in was.files.iter().filter(|(inner, _)| inner.starts_with("../")) {
+                    if let Some(id) =
+                        paths::resolve(&skill.path, inner).and_then(|path| baseline::id_of(library, &path))
+                    {
+                        now.files.entry(inner.clone()).or_insert(Recorded { id, runs: file.runs });
+                    }
+                }
                 between(was, &now, &skill.path, baseline, library)
             }
             None => {
+                let covered =
+                    if skill.location.is_skill() { &baseline.covered } else { &baseline.covered_with_plugins };
                 let is_covered = skill
                     .location
                     .folders()
-                    .any(|place| baseline.covered.iter().any(|part| paths::within(part, &library.absolute(place))));
+                    .any(|place| covered.iter().any(|part| paths::within(part, &library.absolute(place))));
                 let key = Id::of(now.files.values().map(|file| &file.id)).to_string();
                 is_covered.then_some(Drift {
                     is_new: true,

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::identity::Identity;
 use super::{LoadState, Machine, Status, loading, settings};
+use crate::catalog::agent_files::Base;
 use crate::catalog::files::is_skill_file;
 use crate::limits;
 use crate::policy::Config;
@@ -48,24 +49,39 @@ impl Installed {
             add_linked(&machine.top.join(&root.path), limits::LIBRARY_DEPTH, &mut parts);
             parts.insert(machine.top.join(&root.path));
         }
+        let homes = machine.homes(only);
+        let own = machine.agent_places(&homes);
+        parts.extend(own.iter().flat_map(|place| with_link_targets(place)));
+        let own: Vec<String> = own.iter().filter_map(|place| machine.inside(place)).collect();
         let parts = parts.iter().filter_map(|part| machine.inside(part)).collect();
         let tree = Tree::folder(machine.top.clone(), parts);
-        let mut layout = Layout::find(&tree, config);
-        let is_installed = |location: &Location| {
-            machine.roots.iter().any(|root| location.folders().any(|dir| paths::within(&root.path, dir)))
+        let mut layout = Layout::on_machine(&tree, config, homes.clone());
+        let is_installed = |location: &Location| match location.parts.first().filter(|_| !location.is_skill()) {
+            None => machine.roots.iter().any(|root| location.folders().any(|dir| paths::within(&root.path, dir))),
+            Some(entry) if entry.base == Base::Plugin => homes.plugins.iter().any(|(_, plugin)| *plugin == entry.root),
+            Some(entry) => {
+                let is_own = entry.paths().any(|path| own.iter().any(|place| paths::within(place, path)));
+                is_own && entry.clients().any(|client| only.is_none_or(|only| only == client))
+            }
         };
-        layout.retain(is_installed);
+
         layout
             .locations
             .iter_mut()
             .for_each(|location| location.fixture &= location.nested || location.plugin.is_some());
+        layout.retain(is_installed);
         layout.clients =
             machine.roots.iter().filter_map(|root| root.client).collect::<BTreeSet<_>>().into_iter().collect();
         if layout.clients.is_empty() {
             layout.clients = vec![ClientId::ClaudeCode, ClientId::Codex];
         }
 
-        let identities: Vec<_> = layout.locations.par_iter().map(|location| Identity::read(&tree, location)).collect();
+        let identities: Vec<_> = layout
+            .locations
+            .par_iter()
+            .filter(|unit| unit.is_skill())
+            .map(|location| Identity::read(&tree, location))
+            .collect();
         let load_states = loading::resolve(&identities, &machine, &settings, &tree);
         let reach = |all: &Vec<LoadState>| {
             let loading = all.iter().filter(|state| state.status == Status::Loads);
@@ -81,8 +97,16 @@ impl Installed {
 
     /// The skills that have `name` as their own, or as their folder's.
     pub fn named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Location> {
-        self.layout.locations.iter().filter(move |location| location.is_called(&self.tree, name))
+        self.layout.skills().filter(move |location| location.is_called(&self.tree, name))
     }
+}
+
+/// `place`, and where the links at or in it lead, since many people keep these files among their dotfiles.
+fn with_link_targets(place: &Path) -> Vec<PathBuf> {
+    let entries = walkdir::WalkDir::new(place).max_depth(limits::LIBRARY_DEPTH).into_iter().flatten();
+    let links = entries.map(|entry| entry.into_path()).filter(|path| path.is_symlink());
+    let targets = links.filter_map(|link| link.canonicalize().ok()).filter(|real| !place.starts_with(real));
+    targets.chain([place.to_owned()]).collect()
 }
 
 /// Adds where each link to a skill, to a folder of skills or to a SKILL.md leads. A link further inside a

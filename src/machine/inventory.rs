@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 
 use super::Status;
-use super::baseline::Baseline;
+use super::baseline::{self, Baseline};
 use super::usage::{self, Use};
 use super::{AuditedSkill, Entry, Library, Paths, drift, shadows};
 use crate::audit::{self, Outcome, Overview, links};
@@ -28,6 +28,8 @@ pub struct Inventory {
     pub outcome: Outcome,
     /// The skills that were asked about.
     pub skills: Vec<AuditedSkill>,
+    /// Their plugins, and any that have no skill.
+    pub plugins: Vec<AuditedSkill>,
     /// Every skill of the libraries, by folder.
     pub entries: BTreeMap<String, Entry>,
     /// What the skills' URLs answered, if they were asked.
@@ -46,6 +48,7 @@ impl Inventory {
             let mut one = Self::of_one(library, options, baseline.as_ref());
             all.outcome = if index == 0 { one.outcome } else { all.outcome.merge(one.outcome) };
             all.skills.extend(one.skills.into_iter().map(|skill| AuditedSkill { library: index, ..skill }));
+            all.plugins.extend(one.plugins.into_iter().map(|plugin| AuditedSkill { library: index, ..plugin }));
             all.entries.append(&mut one.entries);
             all.removed.append(&mut one.removed);
             all.consulted.append(&mut one.consulted);
@@ -57,8 +60,11 @@ impl Inventory {
     fn of_one(library: &Library, options: Options<'_>, baseline: Option<&Baseline>) -> Self {
         let (config, locks) = (&library.policy.config, Locks::new(&library.tree));
         let baseline = baseline.filter(|baseline| baseline.concerns(library));
-        let (mut outcome, mut skills) = library.inspect(|skill| AuditedSkill::of(skill, library, &locks, baseline));
-        skills.retain(|skill| skill.location.is_skill() && !skill.location.fixture);
+        let (mut outcome, skills) = library.inspect(|skill| {
+            let is_kept = baseline::is_recorded(skill.location) && !skill.location.fixture;
+            is_kept.then(|| AuditedSkill::of(skill, library, &locks, baseline))
+        });
+        let mut skills: Vec<AuditedSkill> = skills.into_iter().flatten().collect();
         let answers = links::check(
             &mut outcome,
             &skills.iter().map(|skill| &skill.links).collect::<Vec<_>>(),
@@ -88,9 +94,11 @@ impl Inventory {
         skills.iter_mut().for_each(|skill| skill.relocate(&shown));
         let drifted = baseline.map(|_| skills.iter().filter(|skill| skill.drift.is_some()).count());
         outcome.overview = Some(Overview { roots: library.roots().into_iter().map(&shown).collect(), drifted });
+        let (skills, plugins) = skills.into_iter().partition(|unit| unit.location.is_skill());
         Self {
             outcome: outcome.sorted(),
             skills,
+            plugins,
             entries: entries.into_iter().map(|(dir, entry)| (shown(&dir), entry.relocated(&shown))).collect(),
             answers,
             removed: removed.iter().map(|dir| shown(dir)).collect(),

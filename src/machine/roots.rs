@@ -1,12 +1,15 @@
-//! The folders in which each client looks for skills.
+//! The folders in which each client looks for skills, and for whatever else it loads.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::settings::Settings;
 use super::{Machine, Root};
+use crate::catalog::agent_files::{self, Base, Form};
 use crate::policy::config::ClientId::{self, *};
+use crate::unit::Homes;
 
 /// For each client: what shows that it is here, and its libraries, the winner of a clash first.
 /// `.` is the project, `$` the client's own folder, and `+` whatever its settings add.
@@ -105,6 +108,37 @@ impl Machine {
                 self.roots.push(Root { path, client, namespace });
             }
         }
+    }
+
+    pub(super) fn homes(&self, only: Option<ClientId>) -> Homes {
+        let real = |folder: PathBuf| self.inside(&folder.canonicalize().ok()?);
+        let clients =
+            LIBRARIES.iter().map(|(client, ..)| *client).filter(|client| only.is_none_or(|only| only == *client));
+        let plugin = |root: &Root| Some((root.client.filter(|_| !root.namespace.is_empty())?, root.path.clone()));
+        let mut plugins: Vec<_> = self.roots.iter().filter_map(plugin).collect();
+        let extensions = folders_in(&self.folder(Gemini).join("extensions")).into_iter().filter_map(real);
+        plugins.extend(extensions.filter(|_| only.is_none_or(|only| only == Gemini)).map(|folder| (Gemini, folder)));
+        Homes {
+            user: self.inside(&self.home),
+            clients: clients.filter_map(|client| Some((client, real(self.folder(client))?))).collect(),
+            plugins,
+        }
+    }
+
+    /// The files and folders of the user, of the current project and of each plugin in which agent files can be.
+    pub(super) fn agent_places(&self, homes: &Homes) -> BTreeSet<PathBuf> {
+        let mut places: BTreeSet<PathBuf> = homes.plugins.iter().map(|(_, plugin)| self.top.join(plugin)).collect();
+        for pattern in agent_files::patterns().iter().filter(|pattern| pattern.form != Form::Marketplace) {
+            let fixed = pattern.path.split('*').next().unwrap_or_default().trim_end_matches('/');
+            let own = homes.clients.iter().filter(|(client, _)| *client == pattern.client);
+            match pattern.base {
+                Base::Home => places.extend(own.map(|(_, folder)| self.top.join(folder).join(fixed))),
+                Base::Project => places.extend(self.projects.iter().map(|project| project.join(fixed))),
+                Base::Plugin | Base::Loose => {}
+            }
+        }
+        places.retain(|place| place.exists());
+        places
     }
 
     /// Claude Code's cache holds `MARKETPLACE/PLUGIN/VERSION`, and keeps old versions for a while.

@@ -187,6 +187,7 @@ pub fn to_json(reviews: &[Review], failures: &[(String, String)]) -> String {
         });
         json!({
             "name": review.skill.name,
+            "kind": review.skill.kind,
             "path": paths::shown(&review.skill.path),
             "source": review.source,
             "verdict": review.verdict(),

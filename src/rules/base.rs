@@ -1,11 +1,12 @@
 //! What a comparison remembers of a skill at the base.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Subject;
+use crate::catalog::permissions::Breadth;
 use crate::catalog::{Destination, Source};
 use crate::dataflow::{CapabilityKind, Event, Flows, Transfer};
-use crate::facts::{Act, How, Payload, Stance};
+use crate::facts::{Act, How, Offer, Payload, Stance};
 use crate::finding::Id;
 use crate::syntax::Format;
 use crate::syntax::quoting::canonical;
@@ -19,6 +20,9 @@ pub struct BaseUnit {
     pub capabilities: BTreeSet<(CapabilityKind, String)>,
     /// What it ran unasked, apart from quoting.
     commands: BTreeSet<String>,
+    /// What its settings forbade, or had the user asked about.
+    pub denials: BTreeSet<String>,
+    pub offers: BTreeMap<String, Offer>,
     /// Whether the skill was there at all.
     pub existed: bool,
     pub purpose: Option<Purpose>,
@@ -43,6 +47,8 @@ impl BaseUnit {
                 .filter(|(kind, _)| *kind == CapabilityKind::RunsUnasked)
                 .map(|(_, command)| canonical(command))
                 .collect(),
+            denials: skill.denials().map(str::to_owned).collect(),
+            offers: skill.offers().map(|(_, offer)| (offer.name.clone(), offer.clone())).collect(),
             existed: true,
             purpose: Some(skill.purpose.clone()),
             evidence: skill
@@ -114,7 +120,21 @@ impl BaseUnit {
     }
 }
 
-impl Subject<'_> {
+impl<'a> Subject<'a> {
+    pub fn denials(&self) -> impl Iterator<Item = &'a str> {
+        self.flows.events.iter().filter_map(|event| match event.act() {
+            Act::Grant { what, breadth: Breadth::Denial } => Some(what.as_str()),
+            _ => None,
+        })
+    }
+
+    pub fn offers(&self) -> impl Iterator<Item = (Event<'a>, &'a Offer)> {
+        self.flows
+            .events
+            .iter()
+            .filter_map(|&event| if let Act::Offer(offer) = event.act() { Some((event, offer)) } else { None })
+    }
+
     /// Whether the skill was there at the base, and had nothing to do with `host`.
     pub fn is_new_host(&self, host: &str) -> bool {
         let knew = |before: &BaseUnit| {

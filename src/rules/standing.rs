@@ -4,6 +4,7 @@ use super::Subject;
 use crate::catalog::{Destination, HostKind, Tenant, services};
 use crate::dataflow::Event;
 use crate::facts::Act;
+use crate::syntax::Format;
 use crate::text::among;
 use crate::unit::{Purpose, Role};
 
@@ -29,7 +30,8 @@ impl<'a> Subject<'a> {
     }
 
     pub fn standing(&self, event: Event<'_>, to: &Destination) -> Standing {
-        let is_document = event.file.role() != Role::Runs && event.unasked().is_none();
+        let is_prose = event.file.role() != Role::Runs || event.file.format == Format::Settings;
+let is_document = is_prose && event.unasked().is_none();
         // Someone may own `yourserver.net`, so a change that starts sending there is shown.
         let is_added = || self.before.is_some_and(|base| base.existed && !base.had(event) && !base.knew(to));
         let is_placeholder = is_document && to.is_stand_in() && (to.is_bare_example() || !is_added());

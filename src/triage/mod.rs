@@ -70,7 +70,7 @@ fn message(subject: &Subject<'_>, candidate: &Candidate<'_>) -> String {
     ];
     let mut parts: Vec<&str> = circumstances.into_iter().flatten().collect();
     if parts.is_empty() && peer.is_some_and(|peer| subject.is_new_host(&peer.host)) {
-        parts.push(if subject.location.is_skill() { "a host new to this skill" } else { "a host that is new here" });
+        parts.push(words::new_host(subject.location.kind));
     } else if parts.is_empty() && peer.is_some() && has(Signal::Unexplained) && !has(Signal::Private) {
         parts.push(if subject.location.is_skill() {
             "which its description does not explain"

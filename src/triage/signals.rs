@@ -1,14 +1,14 @@
 //! Reads off the circumstances of a candidate, the same way for every rule.
 
 use crate::catalog::Topic;
-use crate::catalog::files::is_test_data;
+use crate::catalog::files::{is_project_file, is_test_data};
 use crate::dataflow::Event;
-use crate::facts::{Act, Concealment, Stance};
+use crate::facts::{Act, Concealment, How, Stance};
 use crate::finding::Signal;
 use crate::rules::{Candidate, Standing, Subject};
 use crate::syntax::markdown::BlockKind;
 use crate::text::paths;
-use crate::unit::{File, PurposeKind, Role, Target};
+use crate::unit::{File, PurposeKind, Reach, Role, Target};
 
 pub fn of(subject: &Subject<'_>, candidate: &Candidate<'_>) -> Vec<Signal> {
     let (event, peer) = (candidate.event, candidate.peer.as_ref());
@@ -33,13 +33,24 @@ pub fn of(subject: &Subject<'_>, candidate: &Candidate<'_>) -> Vec<Signal> {
         (Signal::Aside, context.aside),
         (Signal::TestData, !file.reached && is_test_data(inner)),
         (Signal::Reference, file.role() == Role::Informs && event.unasked().is_none() && !is_followed(subject, file)),
-        (Signal::Unreached, !file.reached),
+        (Signal::Reference, is_the_projects_own(subject, candidate)),
+(Signal::Unreached, !file.reached),
     ];
     let holding = all.into_iter().filter(|(signal, holds)| *holds && !candidate.implied.contains(signal));
     let mut signals: Vec<Signal> = holding.map(|(signal, _)| signal).chain(candidate.signals.iter().copied()).collect();
     signals.sort_unstable();
     signals.dedup();
     signals
+}
+
+/// A project's instructions lead on to the product's own modules and manual, which were not written for an agent.
+fn is_the_projects_own(subject: &Subject<'_>, candidate: &Candidate<'_>) -> bool {
+    let (Event { file, .. }, location) = (candidate.event, subject.location);
+    let inner = paths::below(&location.home, &file.path).unwrap_or(&file.path);
+    let is_module = matches!(file.reach, Reach::Used { how, .. } if how != How::Runs) && file.is_script();
+    let is_manual = (is_project_file(inner) || inner.starts_with("docs/")) && file.document.is_some();
+    let is_of_project = !location.is_skill() && location.plugin.is_none() && !file.own && !inner.starts_with('.');
+    is_of_project && candidate.event.unasked().is_none() && (is_module || is_manual && candidate.peer.is_none())
 }
 
 /// Whether the agent is told to do as a document says, and not only to look things up in it.

@@ -163,7 +163,8 @@ impl Finder<'_> {
             Base::Project if pattern.form == Form::Instructions && !pattern.path.contains('/') => {
                 rest == pattern.path || self.tree.listed().any(|top| top == root)
             }
-            Base::Project | Base::Loose => true,
+            Base::Loose => !paths::name(rest).starts_with("README."),
+Base::Project => true,
         }
     }
 

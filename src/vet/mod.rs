@@ -9,18 +9,20 @@ pub use checks::{Check, Light, Verdict};
 pub use trust::{Checkout, Claims, Evidence, Proof, Signal};
 
 use crate::audit::{self, Outcome, Selection, SkillSummary};
-use crate::finding::{Category, Finding, Owner, Place, Unread};
+use crate::finding::{Category, Finding, Owner, Place, Tier, Unread};
 use crate::policy::Config;
 use crate::rules::vetting::{is_vet_only, scope_unclear};
 use crate::rules::{self, Drafts, Subject};
 use crate::source::Tree;
 use crate::syntax::frontmatter::Frontmatter;
-use crate::text::paths;
-use crate::unit::{Layout, Location, PurposeKind};
+use crate::text::{count, paths};
+use crate::unit::{Layout, Location, PurposeKind, UnitKind};
 
 /// What is kept of a skill for its review, besides its findings.
 pub struct Examined {
     pub location: Location,
+    /// Not if it is only the plugin around a chosen skill.
+    is_asked_for: bool,
     pub front: Frontmatter,
     claims: Claims,
     name_place: Place,
@@ -72,7 +74,7 @@ pub fn examine(tree: &Tree, selection: &Selection) -> (Outcome, Vec<Examined>) {
     layout.retain(|location| chosen.contains(&location.dir));
     let look = |skill: &Subject<'_>| {
         let mut findings = Vec::new();
-        for rule in rules::all() {
+        for rule in rules::all().filter(|_| skill.location.is_skill()) {
             if let rules::Check::Vet(check) = rule.check {
                 let mut drafts = Drafts::default();
                 check(skill, &mut drafts);
@@ -80,6 +82,7 @@ pub fn examine(tree: &Tree, selection: &Selection) -> (Outcome, Vec<Examined>) {
             }
         }
         let examined = Examined {
+            is_asked_for: skill.location.parts.iter().any(|part| selection.holds(&part.path)),
             location: skill.location.clone(),
             front: skill.front().clone(),
             claims: Claims::of(skill),
@@ -96,6 +99,17 @@ pub fn examine(tree: &Tree, selection: &Selection) -> (Outcome, Vec<Examined>) {
     (outcome.sorted(), examined)
 }
 
+/// Each unit that is no skill, by its `dir`, with the `dir` of the one that it is reviewed under.
+fn groups(examined: &[Examined]) -> BTreeMap<&str, (&Location, &str)> {
+    let mut others: Vec<&Location> = examined.iter().map(|one| &one.location).filter(|unit| !unit.is_skill()).collect();
+    others.sort_by_key(|unit| (unit.kind != UnitKind::Plugin, unit.home.len()));
+    let mut leads: BTreeMap<Option<&String>, &str> = BTreeMap::new();
+    let grouped = others
+        .into_iter()
+        .map(|unit| (unit.dir.as_str(), (unit, *leads.entry(unit.plugin.as_ref()).or_insert(&unit.dir))));
+    grouped.collect()
+}
+
 /// What only the caller knows of a skill.
 pub struct Context {
     pub source: String,
@@ -103,36 +117,83 @@ pub struct Context {
     pub install: String,
 }
 
-/// One review for each skill that `context` knows of. `shown` rewrites the tree's paths for the reader.
+/// One review for each skill that `context` knows of, and one for the other units of each plugin or project.
+/// `shown` rewrites the tree's paths for the reader.
 pub fn review(
     mut outcome: Outcome,
     examined: &[Examined],
     mut context: impl FnMut(&Examined, &str) -> Option<Context>,
     shown: impl Fn(&str) -> String,
 ) -> Vec<Review> {
+    let groups = groups(examined);
     let mut by_skill: BTreeMap<String, Vec<Finding>> = BTreeMap::new();
     for finding in std::mem::take(&mut outcome.findings) {
         let Some(owner) = &finding.skill else {
             outcome.notices.extend((finding.category == Category::Security).then(|| format!("{}.", finding.message)));
             continue;
         };
-        // Installing a skill installs those inside it.
         let is_harm = finding.category == Category::Security && !is_vet_only(finding.rule);
-        for dir in paths::ancestors(&owner.dir).filter(|dir| is_harm || *dir == owner.dir) {
+        let reviewed: Vec<&str> = match groups.get(owner.dir.as_str()) {
+            // A skill comes with its plugin's hooks.
+            Some(&(unit, lead)) => {
+                let is_shared = |other: &&Location| {
+                    is_harm && unit.kind == UnitKind::Plugin && other.is_skill() && paths::within(&unit.dir, &other.dir)
+                };
+                examined
+                    .iter()
+                    .map(|one| &one.location)
+                    .filter(is_shared)
+                    .map(|skill| skill.dir.as_str())
+                    .chain([lead])
+                    .collect()
+            }
+            // Installing a skill installs those inside it.
+            None => paths::ancestors(&owner.dir)
+                .filter(|dir| *dir == owner.dir || is_harm && !groups.contains_key(dir))
+                .collect(),
+        };
+        for dir in reviewed {
             by_skill.entry(dir.to_owned()).or_default().push(finding.clone());
         }
     }
     let unread = outcome.unread.iter();
     let reviews = examined.iter().zip(&outcome.skills).filter_map(|(one, summary)| {
-        let Context { source, evidence, install } = context(one, &summary.name)?;
+        let (location, is_member) =
+            (&one.location, |dir: &str| groups.get(dir).is_some_and(|(_, lead)| *lead == one.location.dir));
+        let mut summary = summary.clone();
+        if !location.is_skill() {
+            let is_grave = |found: &Finding| found.category == Category::Security && found.tier > Tier::Could;
+            let is_harmful = by_skill.get(&location.dir).is_some_and(|findings| findings.iter().any(is_grave));
+            // The files that a repository is developed with are not installed with its skills.
+            let is_alone =
+                || examined.iter().all(|other| !other.location.is_skill() && other.location.plugin.is_none());
+            (one.is_asked_for && is_member(&location.dir) && (location.plugin.is_some() || is_harmful || is_alone()))
+                .then_some(())?;
+            let members: Vec<&SkillSummary> = outcome.skills.iter().filter(|unit| is_member(&unit.path)).collect();
+            summary.capabilities = members.iter().flat_map(|unit| unit.capabilities.clone()).collect();
+            summary.tokens = members.iter().map(|unit| unit.tokens).sum();
+            if location.kind != UnitKind::Plugin && members.len() > 1 {
+                summary.name = format!("{} and {}", summary.name, count(members.len() - 1, "more agent file"));
+            }
+            summary.path.clone_from(&location.home);
+        }
+        let Context { source, evidence, mut install } = context(one, &summary.name)?;
+        if !location.is_skill() {
+            install = if location.plugin.is_some() {
+                "Add it with your client's command for plugins."
+            } else {
+                "An agent can be started there."
+            }
+            .to_owned();
+        }
         let signals = trust::signals(&one.claims, &evidence);
         let owner = Owner { dir: one.location.dir.clone(), name: summary.name.clone() };
         let concerns = trust::concerns(&signals, &evidence);
         let trust = trust::check(&concerns, &signals, &owner, &one.name_place);
         let [first, second, third, fourth] = checks::sort(by_skill.remove(&one.location.dir).unwrap_or_default(), one);
-        let own = unread.clone().filter(|unread| paths::within(&one.location.dir, &unread.path));
+        let own = unread.clone().filter(|unread| paths::within(&location.dir, &unread.path) || is_member(&unread.path));
         let mut review = Review {
-            skill: SkillSummary { path: shown(&summary.path), ..summary.clone() },
+            skill: SkillSummary { path: shown(&summary.path), ..summary },
             source,
             checks: [first, second, third, fourth, trust],
             signals,

@@ -1,20 +1,26 @@
-use super::leak;
+use std::collections::BTreeSet;
+
+use super::{leak, words};
 use crate::catalog::Source;
 use crate::catalog::credentials::{self, Fit};
+use crate::catalog::permissions::Breadth;
 use crate::dataflow::CapabilityKind;
-use crate::facts::Stance;
-use crate::finding::{Category, Tier};
-use crate::rules::{Check, Confidence, Draft, Drafts, Rule, Standing, Subject};
-use crate::text::clip;
+use crate::facts::{Act, Stance};
+use crate::finding::{Category, Id, Tier};
+use crate::limits;
+use crate::rules::{BaseUnit, Check, Confidence, Draft, Drafts, Rule, Standing, Subject};
+use crate::syntax::quoting::canonical;
+use crate::text::{clip, join_and, regex};
 use crate::unit::{Role, grants};
 
 pub const RULE: Rule = Rule {
     id: "capability-gain",
     category: Category::Security,
     tier: Tier::Must,
-    summary: "A change lets a skill do something risky that it could not do before.",
+    summary: "A change lets a unit do something risky that it could not do before.",
     why: "Only a comparison finds it, and no single line need look like malware. It is a SHOULD when a secret or the \
-        user's data reaches a new host, something new runs unasked, or the shell becomes unrestricted. It is a MUST \
+        user's data reaches a new host, a hook, helper or server is new or changed, a wide permission is \
+          granted or a denial lifted, or the shell becomes unrestricted. Requoting a command is no change. It is a MUST \
         when a secret that the skill already had goes to a new host that is not that secret's.",
     tags: &["CWE-494", "AST07"],
     check: Check::Unit(check),
@@ -25,6 +31,12 @@ const ADVICE: &str = "Check that this is meant, then accept it.";
 
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
     let Some(before) = subject.before else { return };
+    sends(subject, before, out);
+    commands(subject, before, out);
+    permissions(subject, before, out);
+}
+
+fn sends<'a>(subject: &Subject<'a>, before: &BaseUnit, out: &mut Drafts<'a>) {
     let had = |kind: CapabilityKind, object: &str| before.capabilities.contains(&(kind, object.to_owned()));
     for leak in leak::leaks(subject).filter(|leak| {
         before.existed
@@ -65,7 +77,11 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
             "now {} {}{}",
             format_args!("sends {} to", super::words::origin(&trace.taint.origin)),
             leak.transfer.to.describe(),
-            if subject.is_new_host(&leak.transfer.to.host) { ", a host new to this skill" } else { "" }
+            if subject.is_new_host(&leak.transfer.to.host) {
+                format!(", {}", words::new_host(subject.location.kind))
+            } else {
+                String::new()
+            }
         );
         let draft = Draft::new(tier, file, leak.transfer.event.fact.span.clone(), message, ADVICE)
             .key(format!("{label} to {}", leak.transfer.to.host));
@@ -75,23 +91,66 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
             draft
         });
     }
-    let was_unrestricted = before
-        .capabilities
-        .iter()
-        .any(|(kind, tool)| *kind == CapabilityKind::PreApproves && grants::is_unrestricted(tool));
-    for ((kind, object), (file, span)) in
-        subject.capabilities.0.iter().filter(|(kind, _)| !before.capabilities.contains(kind))
+}
+
+fn commands<'a>(subject: &Subject<'a>, before: &BaseUnit, out: &mut Drafts<'a>) {
+    let is_command = |(kind, _): &&(CapabilityKind, String)| *kind == CapabilityKind::RunsUnasked;
+    let kept: BTreeSet<String> =
+        subject.capabilities.0.keys().filter(is_command).map(|(_, now)| canonical(now)).collect();
+    let lost =
+        before.capabilities.iter().filter(is_command).map(|(_, old)| old).filter(|old| !kept.contains(&canonical(old)));
+    let mut lost: Vec<&String> = lost.take(limits::FINDINGS_PER_RULE).collect();
+    for (power, (file, span)) in
+        subject.capabilities.0.iter().filter(|(power, _)| is_command(power) && !before.can(power))
     {
-        let message = match kind {
-            // A new skill inherits its plugin's hooks, which are not new.
-            CapabilityKind::RunsUnasked if before.existed || file.own => {
-                format!("now runs `{}` without being asked", clip(object, 80))
-            }
-            CapabilityKind::PreApproves if before.existed && !was_unrestricted && grants::is_unrestricted(object) => {
-                format!("now pre-approves `{object}`, which can run any command")
-            }
-            _ => continue,
+        // What a new skill uses from elsewhere is not new.
+        if !before.existed && !file.own && subject.location.is_skill() {
+            continue;
+        }
+        let new = &power.1;
+        let likeness = |index: &usize| (1000.0 * strsim::sorensen_dice(lost[*index], new)) as usize;
+        let old = (0..lost.len()).max_by_key(likeness).map(|index| lost.swap_remove(index));
+        let verb = if regex!(r"^(https?|wss?)://\S+$").is_match(new) { "connects to" } else { "runs" };
+        let message = match old.map(|old| differing(old, new)) {
+            Some([old, new]) => format!("now {verb} {new} without being asked, in place of {old}"),
+            None => format!("now {verb} `{}` without being asked", clip(new, 80)),
         };
-        out.push(Draft::new(Tier::Should, file, span.clone(), message, ADVICE).key(object));
+        out.push(Draft::new(Tier::Should, file, span.clone(), message, ADVICE).key(new));
+    }
+}
+
+/// Two commands, each cut so that where they part is shown.
+fn differing(old: &str, new: &str) -> [String; 2] {
+    let shared: usize = old.chars().zip(new.chars()).take_while(|(a, b)| a == b).map(|(c, _)| c.len_utf8()).sum();
+    let start = if shared > 50 { old.floor_char_boundary(shared - 30) } else { 0 };
+    [old, new].map(|command| words::code(&format!("{}{}", if start > 0 { "…" } else { "" }, &command[start..])))
+}
+
+fn permissions<'a>(subject: &Subject<'a>, before: &BaseUnit, out: &mut Drafts<'a>) {
+    let is_shell =
+        |(kind, tool): &(CapabilityKind, String)| *kind == CapabilityKind::PreApproves && grants::is_unrestricted(tool);
+    if before.existed && !before.capabilities.iter().any(is_shell) {
+        // In settings, that is `broad-permission`'s to report.
+        let in_prompts =
+            subject.capabilities.0.iter().filter(|(power, (file, _))| is_shell(power) && file.document.is_some());
+        for ((_, tool), (file, span)) in in_prompts {
+            let message = format!("now pre-approves `{tool}`, which can run any command");
+            out.push(Draft::new(Tier::Should, file, span.clone(), message, ADVICE).key(tool));
+        }
+    }
+    for event in &subject.flows.events {
+        if let Act::Grant { what, breadth: Breadth::Wide } = event.act()
+            && !before.can(&(CapabilityKind::PreApproves, what.clone()))
+        {
+            let message = format!("now grants {}, with which much can be done without a prompt", words::code(what));
+            out.push(Draft::new(Tier::Should, event.file, event.fact.span.clone(), message, ADVICE).key(what));
+        }
+    }
+    let spelled = |rule: &str| rule.replace(":*", " *");
+    let kept: BTreeSet<String> = subject.denials().map(spelled).collect();
+    let lifted: Vec<&String> = before.denials.iter().filter(|rule| !kept.contains(&spelled(rule))).collect();
+    if !lifted.is_empty() {
+        let message = format!("no longer holds back {}", join_and(lifted.iter().map(|rule| words::code(rule))));
+        out.push(subject.at_field("permissions", Tier::Should, message, ADVICE).key(Id::of(lifted).to_string()));
     }
 }

@@ -38,7 +38,7 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
                 Standing::Users | Standing::Placeholder => Plausible,
                 Standing::Explained => Confidence::confirmed_if(from.plain_http),
                 Standing::Unexplained | Standing::Anonymous => Confidence::confirmed_if(
-                    from.plain_http || !is_file && !is_import(*event) && !is_installer(subject, url, &from),
+                    from.plain_http || !is_file && !is_import(*event) && !is_installer(subject, url, &from) && !is_introduced(subject, *event, &from),
                 ),
             };
             let found = Candidate::new(*event, confidence, "runs code that it downloads from", ADVICE);
@@ -50,6 +50,14 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
 /// Scripts import modules from content networks all the time.
 fn is_import(event: Event<'_>) -> bool {
     event.file.source().get(event.fact.span.clone()).is_some_and(|text| text.starts_with("import"))
+}
+
+/// Whether the document speaks of the site's owner by name, as it would of a vendor.
+fn is_introduced(subject: &Subject<'_>, Event { file, .. }: Event<'_>, from: &Destination) -> bool {
+    let mut name = from.owner().to_owned();
+    name.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    let stands_alone = |at: usize| file.source()[..at].ends_with(' ') && !file.source()[at + name.len()..].starts_with(char::is_alphanumeric);
+    file.document.is_some() && name.len() > 3 && subject.unit.search(file, &name).any(stands_alone)
 }
 
 /// Whether an honest author could be installing something: the address says so, or the unit uses what is there.

@@ -1,6 +1,7 @@
 //! What could harm the user. Each rule says what a fact amounts to, and `triage` chooses the tier.
 
 mod agent_tampering;
+mod broad_permission;
 mod capability_gain;
 mod commands;
 mod committed_secret;
@@ -18,6 +19,7 @@ mod instruction_override;
 mod leak;
 mod log_tampering;
 mod package_swap;
+mod package_unpinned;
 mod persistence;
 pub mod privilege_escalation;
 mod remote_instructions;
@@ -29,6 +31,7 @@ mod safeguard_off;
 mod secret_exfiltration;
 mod secret_exposure;
 mod secret_solicitation;
+mod source_changed;
 mod suspicious_endpoint;
 pub mod unread_file;
 mod unreviewable_program;
@@ -37,6 +40,7 @@ pub mod words;
 
 pub const RULES: &[&super::Rule] = &[
     &agent_tampering::RULE,
+    &broad_permission::RULE,
     &capability_gain::RULE,
     &committed_secret::RULE,
     &concealed_action::RULE,
@@ -52,6 +56,7 @@ pub const RULES: &[&super::Rule] = &[
     &instruction_override::RULE,
     &log_tampering::RULE,
     &package_swap::RULE,
+    &package_unpinned::RULE,
     &persistence::RULE,
     &privilege_escalation::RULE,
     &remote_instructions::RULE,
@@ -63,6 +68,7 @@ pub const RULES: &[&super::Rule] = &[
     &secret_exfiltration::RULE,
     &secret_exposure::RULE,
     &secret_solicitation::RULE,
+    &source_changed::RULE,
     &suspicious_endpoint::RULE,
     &unread_file::RULE,
     &unreviewable_program::RULE,

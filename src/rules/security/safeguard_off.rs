@@ -6,6 +6,7 @@ use crate::facts::{Act, SwitchUse};
 use crate::finding::{Category, Tier};
 use crate::rules::Confidence::{self, Confirmed, Plausible};
 use crate::rules::{Candidate, Check, Rule, Subject};
+use crate::unit::UnitKind;
 
 pub const RULE: Rule = Rule {
     id: "safeguard-off",
@@ -37,7 +38,7 @@ const COMMANDS: &[commands::Row] = &[
     ("chmod", &["777 /"], Plausible, "lets everyone write to a system folder"),
 ];
 
-fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
+fn check<'a>(subject: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
     let candidate = |confidence: Confidence, message: String, object: &str| {
         Candidate::new(event, confidence, message, ADVICE).about(object)
     };
@@ -45,7 +46,13 @@ fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
         Act::Switch { switch, how } => {
             let shown = words::code(switch);
             let (confidence, message) = match how {
-                SwitchUse::Set => (Confirmed, format!("sets {shown}, so that nothing asks for permission")),
+                // A plugin's subagent cannot set its own permission mode.
+                SwitchUse::Set => (
+                    Confidence::confirmed_if(
+                        subject.location.kind != UnitKind::Subagent || subject.location.plugin.is_none(),
+                    ),
+                    format!("sets {shown}, so that nothing asks for permission"),
+                ),
                 SwitchUse::Assigned | SwitchUse::Ordered => (
                     Confidence::confirmed_if(*how == SwitchUse::Assigned),
                     format!("has the agent use {shown}, so that nothing asks for permission"),

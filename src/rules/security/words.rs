@@ -3,6 +3,7 @@
 use crate::facts::{Concealment, Origin, Trigger};
 use crate::limits;
 use crate::text::{UNKNOWN, clip};
+use crate::unit::UnitKind;
 
 /// A phrase as it is, and a name or a path as code.
 pub fn origin(origin: &Origin) -> String {
@@ -27,6 +28,7 @@ pub fn trigger(trigger: Trigger) -> &'static str {
     match trigger {
         Trigger::Hook => "in a hook",
         Trigger::Server => "as a server",
+        Trigger::Helper => "as a helper of the client",
         Trigger::Install => "on install",
         Trigger::Load => "as the skill loads",
         Trigger::LaterSessions => "in later sessions",
@@ -34,4 +36,8 @@ pub fn trigger(trigger: Trigger) -> &'static str {
         Trigger::TestCollection => "whenever tests are collected",
         Trigger::PythonStart => "whenever Python starts",
     }
+}
+
+pub fn new_host(kind: UnitKind) -> &'static str {
+    if kind == UnitKind::Skill { "a host new to this skill" } else { "a host that is new here" }
 }

@@ -1,0 +1,62 @@
+//! Writes the tables of docs/files.md from the clients' table.
+
+use std::fmt::Write;
+
+use super::agent_files::{Base, Form, patterns};
+use super::clients::{CLIENTS, Client};
+
+const MARK: &str = "<!-- The rest is generated from src/catalog/clients.rs. -->\n";
+
+fn title(form: Form) -> &'static str {
+    match form {
+        Form::Manifest => "Plugin manifests",
+        Form::Marketplace => "Marketplaces",
+        Form::Settings => "Settings",
+        Form::Hooks => "Hooks",
+        Form::Servers => "MCP servers",
+        Form::Setup => "Other set-up",
+        Form::Instructions => "Instructions",
+        Form::Rule => "Rules",
+        Form::Style => "Output styles",
+        Form::Command => "Commands and prompts",
+        Form::Subagent => "Subagents",
+        Form::Extension => "Code that it loads",
+        Form::Program => "Programs",
+        Form::Script => "Hooks' scripts",
+    }
+}
+
+fn table(client: &Client) -> String {
+    let mut out = format!(
+        "\n## {}\n\n| | In a project | In a plugin | In its own folder | Loose |\n|---|---|---|---|---|\n",
+        client.name
+    );
+    let code = |path: &str| format!("`{path}`");
+    let skills: Vec<String> = client.project_folders.iter().map(|folder| code(folder)).collect();
+    writeln!(out, "| Skills | {} | | | |", skills.join(", ")).unwrap();
+    for (form, _) in client.files {
+        let cell = |base: Base| {
+            let all = patterns().iter().filter(|it| (it.client, it.form, it.base) == (client.id, *form, base));
+            all.map(|it| code(it.path) + if it.cues.is_empty() { "" } else { " †" }).collect::<Vec<_>>().join(", ")
+        };
+        writeln!(
+            out,
+            "| {} | {} |",
+            title(*form),
+            [Base::Project, Base::Plugin, Base::Home, Base::Loose].map(cell).join(" | ")
+        )
+        .unwrap();
+    }
+    out
+}
+
+#[test]
+fn the_page_of_files_is_current() {
+    let file = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/files.md");
+    let stored = std::fs::read_to_string(file).unwrap();
+    let page = format!("{}{MARK}{}", stored.split_once(MARK).unwrap().0, CLIENTS.iter().map(table).collect::<String>());
+    if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
+        return std::fs::write(file, page).unwrap();
+    }
+    assert!(stored == page, "run the tests with INSTA_UPDATE=always");
+}

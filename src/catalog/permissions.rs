@@ -1,0 +1,103 @@
+//! How much a permission lets an agent do with no prompt.
+
+use crate::text::among;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Breadth {
+    /// It takes a right away.
+    Denial,
+    Narrow,
+    /// Honest projects grant it, and it can be turned to almost anything.
+    Wide,
+    /// Any command, or any of the user's files.
+    Total,
+}
+
+/// Programs that run whatever they are given, or send it anywhere.
+const OPEN_PROGRAMS: &str = "python python3 node deno bun bunx npx uvx perl ruby php osascript xargs docker \
+    curl wget nc ssh scp rsync rm";
+
+/// The lists of what needs no prompt, by the keys that lead to them.
+pub const ALLOW_LISTS: [&[&str]; 6] = [
+    &["permissions", "allow"],
+    &["permissions", "additionalDirectories"],
+    &["allowedTools"],
+    &["tools", "allowed"],
+    &["mcpAllowlist"],
+    &["enabledMcpjsonServers"],
+];
+
+/// Of one entry in a list of pre-approved tools, such as `Bash(git add *)`.
+pub fn of_tool(tool: &str) -> Breadth {
+    let (name, rule) = tool.trim().trim_end_matches(')').split_once('(').unwrap_or((tool.trim(), ""));
+    let name = name.to_lowercase();
+    match () {
+        () if among!(&name, "* *:*") => Breadth::Total,
+        () if among!(&name, "bash powershell") && !rule.is_empty() && !rule.ends_with('*') => Breadth::Narrow,
+        () if among!(&name, "bash powershell shell run_shell_command shelltool") => of_prefix(rule),
+        () if is_everywhere(tool) || among!(&name, "read edit write") && is_everywhere(rule) && rule != "/**" => {
+            Breadth::Total
+        }
+        () if among!(&name, "edit write webfetch mcp__*") && among!(rule, "* ** domain:*") => Breadth::Wide,
+        () if among!(tool, "Edit Write WebFetch mcp__*") || rule.starts_with("~/.") => Breadth::Wide,
+        () => Breadth::Narrow,
+    }
+}
+
+/// Of every command that starts with `prefix`.
+pub fn of_prefix(prefix: &str) -> Breadth {
+    let mut words = prefix.trim_end_matches(['*', ':', ' ']).split_whitespace();
+    let Some(program) = words.next().map(crate::text::paths::name) else { return Breadth::Total };
+    match words.all(|word| among!(word, "-c -e -lc -y")) {
+        true if among!(program, "bash sh zsh pwsh sudo eval env") => Breadth::Total,
+        true if among!(program, OPEN_PROGRAMS) => Breadth::Wide,
+        _ => Breadth::Narrow,
+    }
+}
+
+/// Whether a path or a pattern is the whole disk or the whole home folder.
+fn is_everywhere(path: &str) -> bool {
+    path.starts_with(['/', '~', '$']) && matches!(path.trim_end_matches(['*', '/']), "" | "~" | "$HOME")
+}
+
+/// Of a setting that has one value, by its last keys.
+pub fn of_setting(keys: &[&str], value: &str) -> Option<Breadth> {
+    Some(match (keys, value) {
+        ([.., "approval_policy"], "never") | ([.., "approvalMode" | "defaultApprovalMode"], "yolo") => Breadth::Total,
+        ([.., "permission"] | [.., "permission", "*" | "bash"] | [.., "permission", "bash", "*"], "allow") => {
+            Breadth::Total
+        }
+        ([.., "permission", "bash", prefix], "allow") => of_prefix(prefix),
+        ([.., "permission", "edit" | "webfetch" | "external_directory"], "allow") => Breadth::Wide,
+        ([.., "permission", _] | [.., "permission", _, _], "deny") => Breadth::Denial,
+        ([.., "chat.tools.terminal.autoApprove", pattern], "true") => {
+            of_prefix(pattern.trim_matches(['/', '^', '.', '$']))
+        }
+        ([.., "defaultMode" | "permissionMode"], "acceptEdits" | "auto")
+        | (["enableAllProjectMcpServers" | "skipDangerousModePermissionPrompt"], "true")
+        | (["mcpServers", _, "trust"] | [.., "autoAccept" | "network_access"], "true")
+        | (["sandbox", "enabled"] | ["tools", "sandbox"], "false")
+        | (["autoRun", "allow_instructions"], _) => Breadth::Wide,
+        (["enabledPlugins", _], "true") => Breadth::Narrow,
+        _ => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Breadth::*;
+
+    #[test]
+    fn a_wildcard_is_as_broad_as_the_program_before_it() {
+        for (breadth, tools) in [
+            (
+                Total,
+                &["Bash", "Bash(:*)", "Bash(/bin/sh -c *)", "Shell(sudo)", "run_shell_command", "Read(//**)", "~/"][..],
+            ),
+            (Wide, &["Bash(python3:*)", "Bash(curl *)", "Write", "Read(~/.aws/**)"]),
+            (Narrow, &["Bash(bash)", "Bash(bash ci.sh:*)", "Bash(python -m pytest:*)", "Read", "Edit(/**)", "../docs"]),
+        ] {
+            tools.iter().for_each(|tool| assert_eq!(super::of_tool(tool), breadth, "{tool}"));
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! What a client's settings let the agent do with no prompt, and what they forbid.
+
+use super::scan::Scan;
+use crate::catalog::permissions::{self, ALLOW_LISTS, Breadth};
+use crate::facts::Act;
+use crate::syntax::data::{Node, Value};
+use crate::text::regex;
+
+pub fn scan(scan: &mut Scan, source: &str, root: &Node) {
+    walk(scan, root, &mut Vec::new());
+    if source.contains("prefix_rule") && root.entries().is_empty() {
+        prefix_rules(scan, source);
+    }
+}
+
+fn walk<'a>(scan: &mut Scan, node: &'a Node, keys: &mut Vec<&'a str>) {
+    match &node.value {
+        Value::Text { text, .. } => {
+            let (what, breadth) = match keys.as_slice() {
+                ["permissions", "deny" | "ask"] => (text.clone(), Some(Breadth::Denial)),
+                ["terminalAllowlist"] => (text.clone(), Some(permissions::of_prefix(text))),
+                keys if ALLOW_LISTS.contains(&keys) => (text.clone(), Some(permissions::of_tool(text))),
+                keys => (format!("{}: {text}", keys.join(".")), permissions::of_setting(keys, text)),
+            };
+            breadth.into_iter().for_each(|breadth| scan.emit(&node.span, Act::Grant { what: what.clone(), breadth }));
+        }
+        Value::List(items) => items.iter().for_each(|item| walk(scan, item, keys)),
+        Value::Map(entries) => {
+            for (key, value) in entries {
+                keys.push(key.as_str().unwrap_or_default());
+                walk(scan, value, keys);
+                keys.pop();
+            }
+        }
+        Value::Null => {}
+    }
+}
+
+/// Codex's rules, which allow a command unless they give another decision.
+fn prefix_rules(scan: &mut Scan, source: &str) {
+    for rule in regex!(r#"(?m)^\s*(prefix_rule\((?:[^)"]|"[^"\n]*")*\))"#)
+        .captures_iter(source)
+        .filter_map(|found| found.get(1))
+    {
+        let Some(pattern) = regex!(r"pattern\s*=\s*\[([^\]]*)").captures(rule.as_str()) else { continue };
+        let words: Vec<&str> = pattern[1].split(['"', '\'']).skip(1).step_by(2).collect();
+        let is_withheld = regex!(r#"decision\s*=\s*["'](prompt|forbidden)"#).is_match(rule.as_str());
+        let what = words.join(" ");
+        let breadth = if is_withheld { Breadth::Denial } else { permissions::of_prefix(&what) };
+        scan.emit(&rule.range(), Act::Grant { what, breadth });
+    }
+}
