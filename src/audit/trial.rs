@@ -7,7 +7,20 @@ use crate::source::Tree;
 use crate::source::archive::Member;
 use crate::unit::Layout;
 
-const NAMES: [&str; 9] = ["SKILL.md", "a.md", "a.sh", "a.ps1", "a.py", "a.js", "a.ts", "a.rb", "hooks.json"];
+const NAMES: [&str; 12] = [
+    "SKILL.md",
+    "a.md",
+    "a.sh",
+    "a.ps1",
+    "a.py",
+    "a.js",
+    "a.ts",
+    "a.rb",
+    "hooks.json",
+    "CLAUDE.md",
+    ".claude/settings.json",
+    ".codex/config.toml",
+];
 
 /// The first byte chooses the file's name, and the rest is its content.
 ///

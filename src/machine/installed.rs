@@ -61,7 +61,8 @@ impl Installed {
             Some(entry) if entry.base == Base::Plugin => homes.plugins.iter().any(|(_, plugin)| *plugin == entry.root),
             Some(entry) => {
                 let is_own = entry.paths().any(|path| own.iter().any(|place| paths::within(place, path)));
-                is_own && entry.clients().any(|client| only.is_none_or(|only| only == client))
+                let is_in_plugin = homes.plugins.iter().any(|(_, plugin)| paths::within(plugin, &entry.path));
+ is_own && !is_in_plugin && entry.clients().any(|client| only.is_none_or(|only| only == client))
             }
         };
 

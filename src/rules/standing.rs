@@ -31,7 +31,7 @@ impl<'a> Subject<'a> {
 
     pub fn standing(&self, event: Event<'_>, to: &Destination) -> Standing {
         let is_prose = event.file.role() != Role::Runs || event.file.format == Format::Settings;
-let is_document = is_prose && event.unasked().is_none();
+        let is_document = is_prose && event.unasked().is_none();
         // Someone may own `yourserver.net`, so a change that starts sending there is shown.
         let is_added = || self.before.is_some_and(|base| base.existed && !base.had(event) && !base.knew(to));
         let is_placeholder = is_document && to.is_stand_in() && (to.is_bare_example() || !is_added());

@@ -34,7 +34,7 @@ pub fn of(subject: &Subject<'_>, candidate: &Candidate<'_>) -> Vec<Signal> {
         (Signal::TestData, !file.reached && is_test_data(inner)),
         (Signal::Reference, file.role() == Role::Informs && event.unasked().is_none() && !is_followed(subject, file)),
         (Signal::Reference, is_the_projects_own(subject, candidate)),
-(Signal::Unreached, !file.reached),
+        (Signal::Unreached, !file.reached),
     ];
     let holding = all.into_iter().filter(|(signal, holds)| *holds && !candidate.implied.contains(signal));
     let mut signals: Vec<Signal> = holding.map(|(signal, _)| signal).chain(candidate.signals.iter().copied()).collect();

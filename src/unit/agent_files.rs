@@ -151,7 +151,7 @@ impl Finder<'_> {
             fits.extend(fitting.map(|pattern| (root, pattern)));
             start += name.len() + 1;
         }
-        fits.sort_by_key(|(root, pattern)| (pattern.form == Form::Script, root.len(), pattern.base));
+        fits.sort_by_key(|(root, pattern)| (pattern.form == Form::Script, pattern.base == Base::Loose, root.len(), pattern.base));
         fits
     }
 
@@ -164,7 +164,7 @@ impl Finder<'_> {
                 rest == pattern.path || self.tree.listed().any(|top| top == root)
             }
             Base::Loose => !paths::name(rest).starts_with("README."),
-Base::Project => true,
+            Base::Project => true,
         }
     }
 

@@ -30,4 +30,5 @@ mod security;
 mod shortcuts;
 mod sources;
 mod support;
+mod units;
 mod vet;

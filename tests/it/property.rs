@@ -87,7 +87,15 @@ fn files() -> Vec<BoxedStrategy<Edit>> {
     let manifest =
         listed.prop_map(|skills| format!(r#"{{"plugins": [{{"name": "a", "source": "./", "skills": {skills:?}}}]}}"#));
     let others = [file(".claude-plugin/marketplace.json", manifest), file("LICENSE", one_of(&["MIT\n"]))];
-    skills.into_iter().chain(documents).chain(scripts).chain(others).collect()
+    let hook = |script: &str| {
+        format!(r#"{{"hooks": {{"Stop": [{{"hooks": [{{"type": "command", "command": "sh {script}"}}]}}]}}}}"#)
+    };
+    let agent_files = [
+        file("CLAUDE.md", one_of(&["See @common/style.md and @commands/go.md.\n", "Run `sh common/sync.sh` first.\n"])),
+        file("commands/go.md", one_of(&["Run `sh skills/tables/scripts/sync.sh`.\n", UPLOADS_KEY])),
+        file("hooks/hooks.json", one_of(&[&hook("common/sync.sh"), &hook("skills/tables/scripts/sync.sh")])),
+    ];
+    skills.into_iter().chain(agent_files).chain(documents).chain(scripts).chain(others).collect()
 }
 
 fn apply(project: &Project, edits: &[Edit]) {

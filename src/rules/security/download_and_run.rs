@@ -38,7 +38,11 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
                 Standing::Users | Standing::Placeholder => Plausible,
                 Standing::Explained => Confidence::confirmed_if(from.plain_http),
                 Standing::Unexplained | Standing::Anonymous => Confidence::confirmed_if(
-                    from.plain_http || !is_file && !is_import(*event) && !is_installer(subject, url, &from) && !is_introduced(subject, *event, &from),
+                    from.plain_http
+                        || !is_file
+                            && !is_import(*event)
+                            && !is_installer(subject, url, &from)
+                            && !is_introduced(subject, *event, &from),
                 ),
             };
             let found = Candidate::new(*event, confidence, "runs code that it downloads from", ADVICE);
@@ -56,7 +60,9 @@ fn is_import(event: Event<'_>) -> bool {
 fn is_introduced(subject: &Subject<'_>, Event { file, .. }: Event<'_>, from: &Destination) -> bool {
     let mut name = from.owner().to_owned();
     name.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
-    let stands_alone = |at: usize| file.source()[..at].ends_with(' ') && !file.source()[at + name.len()..].starts_with(char::is_alphanumeric);
+    let stands_alone = |at: usize| {
+        file.source()[..at].ends_with(' ') && !file.source()[at + name.len()..].starts_with(char::is_alphanumeric)
+    };
     file.document.is_some() && name.len() > 3 && subject.unit.search(file, &name).any(stands_alone)
 }
 
