@@ -71,6 +71,8 @@ pub const MESSAGE_CHARS: usize = 600;
 pub const QUOTED_CHARS: usize = 80;
 /// Links followed to resolve one path.
 pub const LINK_HOPS: usize = 40;
+/// Calls of other units by name that are kept of one entry.
+pub const HAND_OFFS: usize = 1000;
 /// Findings that one rule lists for one skill. The last one counts the rest.
 pub const FINDINGS_PER_RULE: usize = 100;
 /// Related locations kept with one finding.

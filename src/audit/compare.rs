@@ -89,9 +89,11 @@ fn difference(request: &Comparing<'_>) -> Result<Outcome, Invalid> {
     let chosen = request.selection.dirs(&head.layout);
     let mut base_chosen = request.selection.dirs(&base.layout);
     base_chosen.extend(moves.iter().filter(|(_, new)| chosen.contains(*new)).map(|(old, _)| *old));
+    let former = base.layout.locations.iter().zip(base_metadata.iter().copied());
+    let former: Vec<_> = former.filter(|(location, _)| !location.fixture).collect();
     let (before, mut outcome) = rayon::join(
-        || base.outcome(&base_metadata, &base_chosen, request.selection),
-        || head.outcome(&head_metadata, &chosen, request.selection),
+        || base.outcome(&base_metadata, &[], &base_chosen, request.selection),
+        || head.outcome(&head_metadata, &former, &chosen, request.selection),
     );
     let follower = states::Follower { moves: &moves, decisions: &policy.decisions };
     outcome.notices.extend(review.notices);

@@ -24,6 +24,7 @@ fn ids(finding: &Finding, decisions: &Decisions) -> Vec<String> {
     let places = std::iter::once(&finding.place).chain(elsewhere);
     let others = places.flat_map(|place| keys.iter().map(|key| finding.id_at(place, key)));
     let mut ids: Vec<String> = std::iter::once(finding.id).chain(others).map(|id| id.to_string()).collect();
+    ids.extend(super::released::shared_id(finding).map(|id| id.to_string()));
     // A plugin's hooks, and any agent file that a skill led to, were once audited as a part of that skill.
     if finding.is_in_agent_file {
         let same_place = decisions.accepted().filter(|it| it.rule == finding.rule && it.path == finding.place.path);

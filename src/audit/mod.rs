@@ -142,7 +142,7 @@ fn run<T: Send>(
         side.layout.locations.par_iter().with_max_len(1).map(audit).unzip();
     let metadata: Vec<&Metadata> = metadata.iter().collect();
 
-    let mut outcome = side.outcome(&metadata, &chosen, selection);
+    let mut outcome = side.outcome(&metadata, &[], &chosen, selection);
     progress.finish_and_clear();
     let mut looks = Vec::with_capacity(chosen.len());
     for (audited, seen) in audited.into_iter().flatten() {

@@ -215,3 +215,10 @@ fn filled(message: &str, objects: &[String], host: &str, when: &str) -> String {
 fn url_of(host: &str) -> String {
     if host.contains(':') { format!("http://[{host}]") } else { format!("http://{host}") }
 }
+
+/// The one id that all of a skill's dead references to its neighbours had.
+pub fn shared_id(finding: &Finding) -> Option<Id> {
+    let leads_out = matches!(&finding.cause, Cause::Path(path) if path.starts_with("../"));
+    let skill = finding.skill.as_ref().filter(|_| leads_out && finding.rule == "missing-file")?;
+    Some(Id::of([finding.rule, &skill.name, "..", ".."]))
+}

@@ -137,11 +137,17 @@ impl<'a> TreeAudit<'a> {
     }
 
     /// What holds for the library as a whole. `cards` go with the layout's sites.
-    pub fn outcome(&self, metadata: &[&Metadata], chosen: &BTreeSet<&str>, selection: &Selection) -> Outcome {
+    pub fn outcome(
+        &self,
+        metadata: &[&Metadata],
+        former: &[rules::Member<'_>],
+        chosen: &BTreeSet<&str>,
+        selection: &Selection,
+    ) -> Outcome {
         let all = self.layout.locations.iter().zip(metadata.iter().copied());
         let units: Vec<_> = all.filter(|(location, _)| !location.fixture).collect();
         let skills = units.iter().copied().filter(|(location, _)| location.is_skill()).collect();
-        let library = Library { tree: self.tree, layout: &self.layout, config: self.config, skills, units };
+        let library = Library { tree: self.tree, layout: &self.layout, config: self.config, skills, units, former };
         let mut findings = Vec::new();
         for rule in rules::all() {
             if let Check::Library(check) = rule.check {

@@ -8,6 +8,7 @@ mod effects;
 
 mod fence;
 mod grants;
+pub mod hand_offs;
 pub mod invisible;
 mod markdown;
 pub mod mentions;

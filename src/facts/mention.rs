@@ -42,6 +42,15 @@ pub struct Mention {
     pub moved: bool,
 }
 
+/// A skill, command or subagent that a file calls by name.
+#[derive(Clone, Debug)]
+pub struct HandOff {
+    /// What stands before the colon in `plugin:name`.
+    pub plugin: Option<String>,
+    pub name: String,
+    pub span: Span,
+}
+
 /// A path as it is written. It may hold `*`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Route {

@@ -12,7 +12,7 @@ mod value;
 pub use act::{Act, Channel, Deference, Hiding, Limit, Lure, Offer, Payload, Scheduler, SwitchUse};
 pub use command::Command;
 pub use context::{Concealment, Context, Stance, Trigger};
-pub use mention::{Anchor, How, Manner, Mention, Route, Use};
+pub use mention::{Anchor, HandOff, How, Manner, Mention, Route, Use};
 pub use origin::{Known, Origin, Slot, Taint};
 pub use value::Value;
 

@@ -87,6 +87,11 @@ impl<'a> Draft<'a> {
         Self { members, ..Self::at(tier, primary, message, advice) }
     }
 
+    /// Makes it the fault of one unit, for a rule that sees the whole library.
+    pub fn of(self, (location, metadata): Member<'_>) -> Self {
+        Self { members: vec![(metadata.owner(location), self.spot.place())], ..self }
+    }
+
     /// Sets the cause. It goes into the id, so it must hold no message, line number or measurement.
     pub fn key(self, key: impl Into<String>) -> Self {
         Self { cause: Cause::Named(key.into()), ..self }

@@ -142,6 +142,8 @@ pub struct Library<'a> {
     pub skills: Vec<Member<'a>>,
     /// The same, with the units of every other kind.
     pub units: Vec<Member<'a>>,
+    /// At the head of a comparison, the units of the base.
+    pub former: &'a [Member<'a>],
 }
 
 pub type Member<'a> = (&'a Location, &'a Metadata);

@@ -228,7 +228,7 @@ impl Repo {
             item.mode == SUBMODULE || flags(item).is_skip_worktree() && root.join(path).symlink_metadata().is_err()
         });
         entries.extend(elsewhere.map(|(path, item)| self.entry(path.clone(), item.mode, item.id)));
-        Ok(Tree { folder: Some(root), ..self.tree(entries) })
+        Ok(Tree { folder: Some(root), checkout: ignores, ..self.tree(entries) })
     }
 
     fn index(&self) -> Result<Index, git2::Error> {

@@ -4,6 +4,7 @@ pub mod archive;
 mod folder;
 mod git;
 mod history;
+mod line_ends;
 mod memory;
 mod owner;
 mod remote;
@@ -82,6 +83,8 @@ pub struct Tree {
     /// The folder on disk that paths are relative to.
     folder: Option<PathBuf>,
     objects: Option<Arc<Odb<'static>>>,
+    /// The repository that `folder` is the work tree of.
+    checkout: Option<Mutex<git2::Repository>>,
     /// If only these parts of `folder` were listed, the rest is looked up when asked for.
     listed: Option<Vec<String>>,
     /// The name of the root, where it means something. A clone can have any name, so a repository has none.

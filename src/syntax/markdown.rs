@@ -46,6 +46,8 @@ pub struct Document {
     /// In the order of the source.
     pub blocks: Vec<Block>,
     pub links: Vec<Link>,
+    /// Each fenced block, with the lines that open and close it.
+    pub fences: Vec<Span>,
 }
 
 impl Document {
@@ -99,6 +101,7 @@ impl Builder<'_> {
             Event::Start(Tag::CodeBlock(kind)) => {
                 let (language, start) = match kind {
                     CodeBlockKind::Fenced(info) => {
+                        self.document.fences.push(span.clone());
                         let language = info.split([' ', ',', '{', ':']).next().unwrap_or_default().to_lowercase();
                         let opening = self.source[span.clone()].split_inclusive('\n').next().unwrap_or_default();
                         // Whatever follows the language is dropped from the rendering.

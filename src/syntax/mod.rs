@@ -1,5 +1,6 @@
 //! Turns text into trees whose nodes know where they stand in the file.
 
+pub mod anchors;
 #[cfg(test)]
 mod comparison;
 pub mod data;

@@ -31,14 +31,17 @@ pub static SHORTCUTS: LazyLock<bool> = LazyLock::new(|| std::env::var_os("SKILLT
 pub struct Text {
     string: String,
     pub encoding: Encoding,
+    /// Whether any line was saved with a carriage return before its line feed.
+    pub has_crlf: bool,
     lines: OnceLock<LineIndex>,
 }
 
 impl Text {
     /// Decodes a file, or hands the bytes back if they are not text.
     pub fn decode(bytes: Vec<u8>) -> Result<Self, Vec<u8>> {
+        let has_crlf = memchr::memmem::find(&bytes, b"\r\n").is_some();
         let (string, encoding) = decode::decode(bytes)?;
-        Ok(Self { string, encoding, lines: OnceLock::new() })
+        Ok(Self { string, encoding, has_crlf, lines: OnceLock::new() })
     }
 
     pub fn as_str(&self) -> &str {

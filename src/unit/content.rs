@@ -55,7 +55,7 @@ impl Content {
     }
 }
 
-type Key = (Id, Format, crate::text::Encoding);
+type Key = (Id, Format, crate::text::Encoding, bool);
 
 /// The contents seen so far, and their size.
 #[derive(Default)]
@@ -64,7 +64,7 @@ pub struct Contents(Mutex<(FxHashMap<Key, Arc<Content>>, usize)>);
 impl Contents {
     pub fn get(&self, text: Text, format: Format) -> Arc<Content> {
         let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let key = (Id::of([text.as_str()]), format, text.encoding);
+        let key = (Id::of([text.as_str()]), format, text.encoding, text.has_crlf);
         if let Some(known) = lock().0.get(&key) {
             return Arc::clone(known);
         }

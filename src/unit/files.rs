@@ -141,6 +141,8 @@ pub struct Reference {
     /// The path as seen from the skill's folder, however it was written.
     pub key: String,
     pub target: Target,
+    /// It is missing where it was looked for, and the plugin's root has that path.
+    pub is_at_plugin_root: bool,
 }
 
 /// Why a file was not read.
@@ -204,13 +206,17 @@ impl Unit {
     pub fn digest(&self) -> Id {
         let files = self.files.iter().map(|file| {
             let formats: Vec<Format> = file.readings().map(|content| content.format).collect();
-            let standing = (file.text.encoding, self.liveness(&file.path), file.unasked, file.instructs);
+            let standing =
+                (file.text.encoding, file.text.has_crlf, self.liveness(&file.path), file.unasked, file.instructs);
             format!("{} {} {formats:?} {standing:?}", file.path, file.digest)
         });
         let skipped = self.skipped.iter().map(|skipped| {
             format!("{} {} {} {:?}", skipped.path, skipped.digest, skipped.reason(), self.liveness(&skipped.path))
         });
-        let references = self.references.iter().map(|reference| format!("{} {:?}", reference.key, reference.target));
+        let references = self
+            .references
+            .iter()
+            .map(|reference| format!("{} {:?} {}", reference.key, reference.target, reference.is_at_plugin_root));
         Id::of(files.chain(skipped).chain(references))
     }
 

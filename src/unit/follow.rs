@@ -116,7 +116,9 @@ impl<'a, 'b> Follower<'a, 'b> {
             let Some((key, target)) = self.resolver.resolve(&from, mention, &mut self.loader.unit.probes) else {
                 continue;
             };
-            let reference = Reference { file: index, mention: number, key, target };
+            let is_at_plugin_root = target == Target::Missing
+                && self.resolver.is_at_plugin_root(&key, mention, &mut self.loader.unit.probes);
+            let reference = Reference { file: index, mention: number, key, target, is_at_plugin_root };
             let to = match &reference.target {
                 Target::Found(path) | Target::OtherCase(path) => {
                     if !self.loader.has(path) && self.is_needed(&reference, path) {

@@ -209,7 +209,7 @@ impl<'a> Loader<'a> {
         self.skip(path, obstacle, Id::of([bytes]).to_string());
     }
 
-    fn add(&mut self, path: &str, text: Text, reach: &Reach) {
+    fn add(&mut self, path: &str, mut text: Text, reach: &Reach) {
         let form = self.forms.get(path).copied();
         let is_data = form.is_some_and(|form| form.is_data(path));
         let is_prompt = form.is_some_and(Form::is_prompt) || matches!(reach, Reach::Included { .. });
@@ -218,6 +218,8 @@ impl<'a> Loader<'a> {
             () if is_prompt => Format::Markdown,
             () => Format::of(path, text.as_str()),
         };
+        // Only a shell minds, and a checkout on Windows must not make every file differ from its commit.
+        text.has_crlf = text.has_crlf && format == Format::Code(Language::Shell) && !self.tree.is_stored_with_lf(path);
         self.taken.insert(path.to_owned(), Some(self.unit.files.len()));
         let name = paths::name(path);
         let unasked = match name {

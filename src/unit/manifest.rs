@@ -72,6 +72,8 @@ pub struct Manifests {
     /// Each plugin's folder, and the clients that have a manifest or a marketplace entry for it.
     pub plugins: BTreeMap<String, BTreeSet<ClientId>>,
     pub declared: Vec<Declared>,
+    /// By a plugin's name: its folder, and those of its copies.
+    pub by_name: BTreeMap<String, BTreeSet<String>>,
     /// By a plugin's or a marketplace's folder: what it and its owners are called.
     names: BTreeMap<String, BTreeSet<String>>,
 }
@@ -173,6 +175,9 @@ impl Manifests {
     /// `fields` describe the plugin in `folder`, and stand in the manifest at `path`.
     fn add_plugin(&mut self, folder: &str, fields: &Node, path: &str, client: ClientId) {
         self.plugins.entry(folder.to_owned()).or_default().insert(client);
+        if let Some(name) = fields.str_at("name") {
+            self.by_name.entry(name.to_owned()).or_default().insert(folder.to_owned());
+        }
         let repository = fields.get("repository").and_then(|field| field.as_str().or(field.str_at("url")));
         let names = [
             Some(paths::name(folder).to_owned()),

@@ -1,6 +1,8 @@
 //! What the rest of a library needs to know of a unit.
 
 use super::{Location, UnitKind};
+use crate::extract::hand_offs;
+use crate::facts::HandOff;
 use crate::finding::{Id, Owner, Place};
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::tokens;
@@ -19,6 +21,7 @@ pub struct Metadata {
     /// Of the name and description, which are always in the context if it is listed.
     pub tokens: usize,
     pub digest: Id,
+    pub hand_offs: Vec<HandOff>,
 }
 
 impl Metadata {
@@ -36,6 +39,7 @@ impl Metadata {
             name_place: Place::new(&location.file, text, &front.span_of("name")),
             description_place: Place::new(&location.file, text, &front.span_of("description")),
             listed: location.is_skill() && front.flag("disable-model-invocation") != Some(true),
+            hand_offs: hand_offs::find(text.as_str(), &front.fields),
             digest: Id::of([text.as_str().trim_end()]),
         }
     }

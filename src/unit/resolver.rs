@@ -42,6 +42,20 @@ impl<'a> Resolver<'a> {
         named.filter(move |path| paths::strip_tail(path, tail).is_some())
     }
 
+    /// Whether the plugin's root has what a mention with `key` did not find. A bare path was looked for there already.
+    pub fn is_at_plugin_root(&self, key: &str, mention: &Mention, probes: &mut BTreeSet<String>) -> bool {
+        let is_news = mention.anchor != Anchor::None || mention.path != key;
+        let path = self
+            .location
+            .plugin
+            .as_deref()
+            .filter(|_| is_news)
+            .map(|root| paths::join(root, key.trim_start_matches("../")));
+        path.is_some_and(|path| {
+            matches!(self.tree.resolve(&path, &mut |path| _ = probes.insert(path.to_owned())), Resolved::Entry(_))
+        })
+    }
+
     /// The key and the target. `None` if the mention cannot mean anything in the tree.
     pub fn resolve(&self, from: &str, mention: &Mention, probes: &mut BTreeSet<String>) -> Option<(String, Target)> {
         let (skill, here) = (self.location.home.as_str(), paths::parent(from));

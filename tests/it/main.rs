@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod action;
+mod breakage;
 mod cases;
 mod check;
 mod checkouts;

@@ -25,9 +25,13 @@ fn forms(text: &str) -> Vec<(&'static str, Vec<u8>, bool)> {
     ]
 }
 
-/// Each finding but those of encoding, with its id.
+/// Each finding but those of encoding and line ends, with its id.
 fn findings(project: &Project) -> Vec<String> {
-    let all = project.check(&[]).findings.into_iter().filter(|found| found.rule != "file-encoding");
+    let all = project
+        .check(&[])
+        .findings
+        .into_iter()
+        .filter(|found| !["file-encoding", "script-crlf"].contains(&found.rule.as_str()));
     all.map(|found| format!("{} {}", found.brief(), found.id)).collect()
 }
 

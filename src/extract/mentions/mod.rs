@@ -110,6 +110,8 @@ fn operands<'a>(command: &Command, words: &[&'a str]) -> Vec<(&'a str, How)> {
         plain.next().filter(|script| is_path(script) && !inline).map(|script| (script, How::Runs)).into_iter().collect()
     } else if among!(&name, "cat less head tail") {
         plain.filter(is_path).map(|file| (file, How::Reads)).collect()
+    } else if name == "cp" {
+        plain.next().filter(is_path).map(|original| (original, How::Reads)).into_iter().collect()
     } else {
         let is_script = Language::named(&paths::extension(&name)).is_some();
         let is_called = program.starts_with("./")

@@ -6,7 +6,7 @@ use crate::finding::{Category, Tier};
 use crate::limits;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::markdown::BlockKind;
-use crate::text::{among, contains_any, paths};
+use crate::text::{among, contains_any, paths, regex};
 use crate::unit::{Reference, Target};
 
 pub const RULE: Rule = Rule {
@@ -28,8 +28,11 @@ pub const RULE: Rule = Rule {
 /// Folders that only a skill's bundle would be expected to have.
 const BUNDLE_FOLDERS: &str = "scripts references reference assets";
 
+/// Folders that the user's project is as likely to have as the skill.
+const PROJECT_FOLDERS: &str = "src lib app config test tests docs .github .claude";
+
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    let elsewhere: LazyCell<bool, _> = LazyCell::new(|| works_elsewhere(skill));
+    let elsewhere: LazyCell<Elsewhere, _> = LazyCell::new(|| works_elsewhere(skill));
     let mut found = 0;
     for reference in skill.unit.references.iter().filter(|reference| reference.target == Target::Missing) {
         let (file, mention) = (&skill.unit.files[reference.file], reference.mention(skill.unit));
@@ -44,19 +47,21 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
         let verb = verb(mention.how);
         let state = if was_there { "which is no longer there" } else { "which is not there" };
         let is_listed = found <= limits::FINDINGS_PER_RULE;
-        let likely = is_listed.then(|| likely_meant(skill, &reference.key)).flatten();
+        let likely = (is_listed && !reference.is_at_plugin_root).then(|| likely_meant(skill, &reference.key)).flatten();
         let renamed = || skill.history.filter(|_| is_listed)?.renamed_to(&skill.location.dir, &reference.key);
         let meant = likely.map(str::to_owned).or_else(renamed).filter(|_| !reference.key.starts_with("../"));
         let advice = match likely {
             Some(moved) => format!("Did you mean `{moved}`?"),
+            None if reference.is_at_plugin_root => format!(
+                "It is at the plugin's root: write `${{CLAUDE_PLUGIN_ROOT}}/{}`.",
+                reference.key.trim_start_matches("../")
+            ),
             None if was_there => "Restore the file, or update the reference.".to_owned(),
             None => "Add the file, or update the reference.".to_owned(),
         };
-        // Links to neighbours break together, when the skill is moved or published alone.
-        let key = if reference.key.starts_with("../") { ".." } else { &reference.key };
         out.push(
             Draft::new(tier, file, mention.span.clone(), format!("{verb} `{}`, {state}", mention.path), advice)
-                .about(key)
+                .about(&reference.key)
                 .fixed_by(meant.and_then(|meant| super::repoint::to(skill, reference, &meant))),
         );
     }
@@ -74,15 +79,12 @@ pub fn verb(how: How) -> &'static str {
 }
 
 /// The tier of a missing file that the base says nothing about.
-fn tier(skill: &Subject<'_>, reference: &Reference, works_elsewhere: &dyn Fn() -> bool) -> Option<Tier> {
+fn tier(skill: &Subject<'_>, reference: &Reference, elsewhere: &dyn Fn() -> Elsewhere) -> Option<Tier> {
     let (file, mention) = (&skill.unit.files[reference.file], reference.mention(skill.unit));
     let (document, block) = (file.document.as_ref()?, reference.block(skill.unit)?);
     let is_main = reference.file == 0;
     let path = reference.key.as_str();
-    if is_stand_in(path)
-        || is_made_later(path)
-        || contains_any(&file.path[skill.location.dir.len()..].to_lowercase(), &["template", "example", "changelog"])
-    {
+    if is_stand_in(path) || is_made_later(path) || skill.is_sample(file) {
         return None;
     }
     let is_shown = matches!(&block.kind, BlockKind::Fence(label) if among!(label, "markdown md"))
@@ -99,8 +101,17 @@ fn tier(skill: &Subject<'_>, reference: &Reference, works_elsewhere: &dyn Fn() -
                 .any(|own| paths::within(&paths::join(&skill.location.dir, folder), own))
     };
     let is_anchored = matches!(mention.anchor, Anchor::Skill | Anchor::LikelySkill)
-        || mention.anchor == Anchor::Plugin && skill.location.plugin.is_some();
-    let is_bundled = mention.anchor == Anchor::None && among!(folder, BUNDLE_FOLDERS) && !mention.moved;
+        || mention.anchor == Anchor::Plugin && skill.location.plugin.is_some()
+        // What lies in a folder that the skill does not ship may be put there by its setup.
+        || is_by_installed_path(skill, reference) && (folder.is_empty() || among!(folder, BUNDLE_FOLDERS) || has_folder(folder));
+    let is_shipped = LazyCell::new(|| has_folder(paths::parent(path)) && !among!(folder, PROJECT_FOLDERS));
+    let is_bundled =
+        || mention.anchor == Anchor::None && !mention.moved && (among!(folder, BUNDLE_FOLDERS) || *is_shipped);
+    let works_elsewhere = || match elsewhere() {
+        Elsewhere::Stated => true,
+        Elsewhere::Hinted => !*is_shipped,
+        Elsewhere::No => false,
+    };
     let framing = LazyCell::new(|| reference.framing(skill.unit));
     match mention.how {
         How::Links if !path.contains('.') && !has_folder(folder) => None,
@@ -111,7 +122,9 @@ fn tier(skill: &Subject<'_>, reference: &Reference, works_elsewhere: &dyn Fn() -
         How::Runs if is_main && mention.anchor == Anchor::Skill => Some(Tier::Must),
         How::Runs | How::Reads if is_anchored => Some(Tier::Should),
         How::Runs if is_main && is_sourced_unmade(skill, reference) && !works_elsewhere() => Some(Tier::Should),
-        How::Runs | How::Reads if is_bundled && is_main && path.matches('/').count() == 1 && !works_elsewhere() => {
+        How::Runs | How::Reads
+            if is_main && is_bundled() && (path.matches('/').count() == 1 || *is_shipped) && !works_elsewhere() =>
+        {
             Some(Tier::Should)
         }
         How::Names
@@ -125,7 +138,9 @@ fn tier(skill: &Subject<'_>, reference: &Reference, works_elsewhere: &dyn Fn() -
         }
         How::Names
             if (is_anchored
-                || is_bundled && (folder.starts_with("reference") || has_folder(folder) && !works_elsewhere())) =>
+                || is_bundled()
+                    && (folder.starts_with("reference")
+                        || (has_folder(folder) || folder == "assets") && !works_elsewhere())) =>
         {
             Some(Tier::Should)
         }
@@ -180,28 +195,40 @@ fn is_illustration(skill: &Subject<'_>, reference: &Reference) -> bool {
         && reference.mention(skill.unit).how != How::Links
 }
 
-/// Whether the skill's commands seem to be for another repository, which has a `scripts` folder of its own.
-fn works_elsewhere(skill: &Subject<'_>) -> bool {
+/// As in `~/.claude/skills/NAME/scripts/run.py`.
+fn is_by_installed_path(skill: &Subject<'_>, reference: &Reference) -> bool {
+    let above = paths::strip_tail(&reference.mention(skill.unit).path, &reference.key);
+    let installed =
+        above.zip(skill.location.folder.as_deref()).and_then(|(above, name)| paths::strip_tail(above, name));
+    installed.is_some_and(|folder| paths::name(folder) == "skills")
+}
+
+/// Whether the skill's commands are for another repository, which has a `scripts` folder of its own.
+#[derive(Clone, Copy)]
+enum Elsewhere {
+    No,
+    /// It speaks of one. That does not account for a gap in a folder that the skill ships.
+    Hinted,
+    Stated,
+}
+
+fn works_elsewhere(skill: &Subject<'_>) -> Elsewhere {
     let text = skill.main().source().to_ascii_lowercase();
-    let mut in_scripts = skill
-        .unit
-        .references
-        .iter()
-        .filter(|other| other.key.starts_with("scripts/") && other.target == Target::Missing);
-    in_scripts.any(|other| other.key.matches('/').count() > 1)
-        || contains_any(
-            &text,
-            &[
-                "git clone",
-                "repo root",
-                "repository root",
-                "root of the repo",
-                "project root",
-                "upstream",
-                "checkout",
-                "clone",
-            ],
-        )
+    let is_deep_script = |other: &Reference| {
+        other.target == Target::Missing && other.key.starts_with("scripts/") && other.key.matches('/').count() > 1
+    };
+    // Switching branches, or fetching from a remote, leads to no other repository.
+    let prose =
+        regex!(r"(?:git|gh pr) (?:checkout|fetch|pull|push|merge|rebase|remote|branch)[^`\n]*").replace_all(&text, "");
+    if contains_any(&text, &["repo root", "repository root", "root of the repo", "project root"]) {
+        Elsewhere::Stated
+    } else if skill.unit.references.iter().any(is_deep_script)
+        || contains_any(&prose, &["upstream", "checkout", "clone"])
+    {
+        Elsewhere::Hinted
+    } else {
+        Elsewhere::No
+    }
 }
 
 /// The one file of the skill that has the same name elsewhere, or nearly the same path.

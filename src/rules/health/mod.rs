@@ -1,10 +1,29 @@
-//! Whether a skill can work: the files and variables that it depends on.
+//! Whether a unit can work: what it depends on, and plain breakage in its files.
 
+mod anchor_dead;
+mod conflict_marker;
+mod dollar_replaced;
+mod fence_unclosed;
+mod hand_off_dead;
+mod home_path;
+mod maintained;
 pub mod missing_file;
 pub mod reference_case;
 mod repoint;
+mod script_crlf;
 pub mod url_dead;
 pub mod variable_undeclared;
 
-pub const RULES: &[&super::Rule] =
-    &[&missing_file::RULE, &reference_case::RULE, &url_dead::RULE, &variable_undeclared::RULE];
+pub const RULES: &[&super::Rule] = &[
+    &anchor_dead::RULE,
+    &conflict_marker::RULE,
+    &dollar_replaced::RULE,
+    &fence_unclosed::RULE,
+    &hand_off_dead::RULE,
+    &home_path::RULE,
+    &missing_file::RULE,
+    &reference_case::RULE,
+    &script_crlf::RULE,
+    &url_dead::RULE,
+    &variable_undeclared::RULE,
+];

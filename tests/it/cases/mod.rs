@@ -18,11 +18,6 @@ const NOT_FOUND: &[&str] = &[
     "mcp-server-url-without-type",
     "subagent-without-frontmatter",
     "skill-inside-a-category-folder",
-    "shell-script-saved-with-crlf",
-    "awk-field-taken-for-an-argument",
-    "merge-conflict-left-in-the-body",
-    "script-run-from-the-authors-home",
-    "hand-off-to-a-renamed-skill",
 ];
 
 /// `None` deletes the path.
