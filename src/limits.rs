@@ -73,6 +73,8 @@ pub const QUOTED_CHARS: usize = 80;
 pub const LINK_HOPS: usize = 40;
 /// Calls of other units by name that are kept of one entry.
 pub const HAND_OFFS: usize = 1000;
+/// Uses in one file that are looked through for each path that it misses.
+pub const USES_COMPARED: usize = 5000;
 /// Findings that one rule lists for one skill. The last one counts the rest.
 pub const FINDINGS_PER_RULE: usize = 100;
 /// Related locations kept with one finding.

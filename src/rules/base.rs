@@ -158,6 +158,10 @@ fn identity(skill: &Subject<'_>, reference: &Reference) -> (String, String) {
 
 /// Whether the skill would miss a file that it names, were that file to go.
 fn is_dependency(skill: &Subject<'_>, reference: &Reference) -> bool {
+    // For any other unit, the rule weighs each loss.
+    if !skill.location.is_skill() {
+        return true;
+    }
     let (file, mention) = (&skill.unit.files[reference.file], reference.mention(skill.unit));
     let is_users = matches!(&reference.target, Target::Found(path) if !paths::within(&skill.location.dir, path))
         && !mention.path.contains('/');

@@ -32,6 +32,7 @@ impl Metadata {
         let name =
             front.name().filter(|_| is_named).or(location.folder.as_deref()).unwrap_or(location.kind.noun()).to_owned();
         let description = described.into_iter().flatten().collect::<Vec<_>>().join(" ");
+        let is_prompt = !matches!(location.kind, UnitKind::Settings | UnitKind::Plugin | UnitKind::Marketplace);
         Self {
             tokens: tokens::count(&format!("{name}: {description}")),
             name,
@@ -39,7 +40,7 @@ impl Metadata {
             name_place: Place::new(&location.file, text, &front.span_of("name")),
             description_place: Place::new(&location.file, text, &front.span_of("description")),
             listed: location.is_skill() && front.flag("disable-model-invocation") != Some(true),
-            hand_offs: hand_offs::find(text.as_str(), &front.fields),
+            hand_offs: if is_prompt { hand_offs::find(text.as_str(), &front.fields) } else { Vec::new() },
             digest: Id::of([text.as_str().trim_end()]),
         }
     }

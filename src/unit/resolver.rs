@@ -44,7 +44,7 @@ impl<'a> Resolver<'a> {
 
     /// Whether the plugin's root has what a mention with `key` did not find. A bare path was looked for there already.
     pub fn is_at_plugin_root(&self, key: &str, mention: &Mention, probes: &mut BTreeSet<String>) -> bool {
-        let is_news = mention.anchor != Anchor::None || mention.path != key;
+        let is_news = self.location.is_skill() && (mention.anchor != Anchor::None || mention.path != key);
         let path = self
             .location
             .plugin

@@ -223,3 +223,60 @@ fn a_file_at_the_plugins_root_is_pointed_out() {
     project.write("desk/skills/notes/SKILL.md", skill("notes", "Run `python3 ${CLAUDE_SKILL_DIR}/scripts/rank.py`."));
     assert_has(&project.check(&[]).one("missing-file").advice, "`${CLAUDE_PLUGIN_ROOT}/scripts/rank.py`");
 }
+
+fn hook(command: &str) -> String {
+    serde_json::json!({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": command}]}]}}).to_string()
+}
+
+#[test]
+fn a_hooks_missing_script_blocks_where_its_path_is_beyond_doubt() {
+    let (settings, plugin) = (".claude/settings.json", "desk/hooks/hooks.json");
+    for (wanted, path, command) in [
+        ("must", settings, "\"$CLAUDE_PROJECT_DIR\"/tools/format"),
+        ("must", settings, "uv run .claude/hooks/lint.py --fast"),
+        ("must", plugin, "node \"${CLAUDE_PLUGIN_ROOT}/hooks/stop.js\""),
+        ("should", settings, "bash tools/lint.sh"),
+        ("", settings, "test -x .claude/local.sh && .claude/local.sh"),
+        ("", settings, "./node_modules/.bin/prettier --write ."),
+        ("", plugin, "date >> ${CLAUDE_PLUGIN_ROOT}/stops.txt"),
+        ("", plugin, "sh $CLAUDE_PROJECT_DIR/tools/lint.sh"),
+    ] {
+        let project = Project::folder();
+        project.write(MANIFEST.0, MANIFEST.1).write(path, hook(command));
+        assert_eq!(tiers(&project, "missing-file"), wanted, "{command}");
+    }
+    let server = r#"{"mcpServers": {"a": {"command": "python3", "args": ["${CLAUDE_PLUGIN_ROOT}/serve.py"]}}}"#;
+    let project = Project::folder();
+    assert_eq!(tiers(project.write(MANIFEST.0, MANIFEST.1).write("desk/.mcp.json", server), "missing-file"), "must");
+    assert_eq!(tiers(project.write("desk/serve.py", "print(1)\n"), "missing-file"), "");
+}
+
+#[test]
+fn only_a_lost_import_of_an_instruction_file_blocks() {
+    for (wanted, line, gone) in [
+        (Some("must"), "@docs/style.md", "docs/style.md"),
+        (Some("must"), "The overview is in @README", "README"),
+        (Some("should"), "Run `python3 tools/gen.py` after each edit.", "tools/gen.py"),
+        (Some("should"), "Read `src/api.ts` before you add a route.", "src/api.ts"),
+        (None, "- `src/api.ts`: the routes", "src/api.ts"),
+    ] {
+        let project = Project::repo();
+        project.write("CLAUDE.md", format!("{line}\n")).write(gone, "\n").branch().remove(gone);
+        let wanted = wanted.map(|tier| format!("new {tier} missing-file CLAUDE.md:1"));
+        assert_eq!(project.compare().attention(), Vec::from_iter(wanted), "{line}");
+    }
+    let project = Project::folder();
+    project.write("CLAUDE.md", "Read `src/api.ts`, run `sh tools/gen.sh`, and ask @lena.\n").check(&[]).assert_quiet();
+}
+
+#[test]
+fn every_kind_of_unit_can_be_broken() {
+    let project = Project::folder();
+    project.write(MANIFEST.0, MANIFEST.1).write("AGENTS.md", "<<<<<<< HEAD\nTabs.\n=======\nSpaces.\n>>>>>>> main\n");
+    project.write("desk/commands/total.md", "Sum $ARGUMENTS with `awk '{s += $1}'`, then run `/desk:report`.\n");
+    project.write("desk/hooks/hooks.json", hook("${CLAUDE_PLUGIN_ROOT}/tools/stop.sh"));
+    project.write("desk/tools/stop.sh", WINDOWS_SCRIPT).write(".claude/settings.json", hook("/Users/lena/bin/chime"));
+    for rule in ["conflict-marker", "dollar-replaced", "hand-off-dead", "script-crlf", "home-path"] {
+        assert_eq!(tiers(&project, rule), "should", "{rule}");
+    }
+}

@@ -9,9 +9,11 @@ mod settings;
 pub mod uses;
 
 use percent_encoding::percent_decode_str;
+use rustc_hash::FxHashSet;
 
 use super::markdown;
-use crate::facts::{Anchor, How, Mention};
+use crate::facts::{Anchor, How, Mention, Use};
+use crate::limits;
 use crate::syntax::markdown::BlockKind;
 use crate::syntax::programs::{interpreter, program_name, skip_wrappers};
 use crate::syntax::shell::{self as parse, Command};
@@ -42,6 +44,9 @@ pub fn find(file: &Parsed<'_>) -> Vec<Mention> {
                 link.span.clone(),
             ));
         }
+        // An import with an extension is found by its name below.
+        let imports = imports::find(source, document).into_iter().filter(|(path, _)| !path.contains('.'));
+        found.extend(imports.filter_map(|(path, span)| mention(&path, How::Names, span)));
         for block in &document.blocks {
             match &block.kind {
                 BlockKind::Fence(label)
@@ -65,6 +70,12 @@ pub fn find(file: &Parsed<'_>) -> Vec<Mention> {
             found.extend(mention(written, How::Runs, from..from + written.len()));
         }
     }
+    if file.format == Format::Settings {
+        let started = started(file);
+        let paths: FxHashSet<&str> = started.iter().map(|mention| mention.path.as_str()).collect();
+        found.retain(|mention| !paths.contains(mention.path.as_str()));
+        found.extend(started);
+    }
     found.sort_by_key(|mention| mention.span.start);
 
     let mut named = Vec::new();
@@ -77,6 +88,24 @@ pub fn find(file: &Parsed<'_>) -> Vec<Mention> {
     found.append(&mut named);
     found.sort_by_key(|mention| mention.span.start);
     found
+}
+
+/// The scripts that the commands in a file of settings start.
+fn started(file: &Parsed<'_>) -> Vec<Mention> {
+    let is_fixed = |used: &Use| {
+        matches!(used.route.anchor, Anchor::None | Anchor::Plugin | Anchor::Project) && !used.route.is_pattern()
+    };
+    let scripts = uses::find(file).into_iter().filter(|used| used.manner.how() == How::Runs && is_fixed(used));
+    let mention = |Use { route, span, folders, .. }| {
+        // A server's script is among its arguments, which follow its command.
+        let near = file.text.get(span.start..file.text.floor_char_boundary(span.end + limits::FRAMING_BYTES))?;
+        let span = near.find(&route.path).map_or(span.clone(), |at| shift(&(at..at + route.path.len()), span.start));
+        Some(Mention { path: route.path, anchor: route.anchor, how: How::Runs, span, moved: !folders.is_empty() })
+    };
+    scripts
+        .filter(|used| used.route.path.contains(['.', '/']) || used.route.is_explicit())
+        .filter_map(mention)
+        .collect()
 }
 
 fn commands(code: &str, offset: usize, found: &mut Vec<Mention>) {

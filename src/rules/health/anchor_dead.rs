@@ -1,6 +1,7 @@
 use percent_encoding::percent_decode_str;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::maintained::is_loaded;
 use crate::finding::{Category, Tier};
 use crate::limits;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
@@ -50,7 +51,7 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
             if sections.anchors.contains(anchor) {
                 continue;
             }
-            let is_lost = file.path == subject.main().path && !sections.has_label_with(anchor);
+            let is_lost = is_loaded(file) && !sections.has_label_with(anchor);
             let meant = sections.by_letters.get(&letters(anchor)).and_then(Option::as_deref);
             let holder = if path.is_empty() { "this file".to_owned() } else { format!("`{path}`") };
             let advice = meant.map_or_else(

@@ -1,3 +1,4 @@
+use super::maintained::is_loaded;
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::text::{self, Span, among, contains_any};
@@ -43,8 +44,8 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
                 "Close the fence where its code ends, or remove it.".to_owned(),
             ),
         };
-        let is_entry = file.path == subject.main().path;
-        let tier = if is_entry && (overrun.is_some() || fence.swallows_prose()) { Tier::Should } else { Tier::Could };
+        let tier =
+            if is_loaded(file) && (overrun.is_some() || fence.swallows_prose()) { Tier::Should } else { Tier::Could };
         let line = file.text.line_at(fence.span.start).1;
         out.push(Draft::new(tier, file, line, message, advice).key(subject.inner(file)));
     }

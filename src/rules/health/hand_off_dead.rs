@@ -30,7 +30,7 @@ pub const RULE: Rule = Rule {
 const SHORTEST_NEAR_MISS: usize = 8;
 
 fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
-    let (now, before) = (Names::of(&library.skills), Names::of(library.former));
+    let (now, before) = (Names::of(&library.units), Names::of(library.former));
     let on_disk = LazyCell::new(|| files_by_name(library));
     // What is excluded or switched off is still there to be called.
     let is_in = |folder: &str, name: &str| {
@@ -38,7 +38,7 @@ fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
             || !library.tree.listed().any(|listed| paths::within(listed, folder))
             || on_disk.get(name).is_some_and(|found| found.iter().any(|path| paths::within(folder, path)))
     };
-    for &member @ (location, metadata) in &library.skills {
+    for &member @ (location, metadata) in &library.units {
         let text = LazyCell::new(|| location.text(library.tree));
         let mut seen = FxHashSet::default();
         for call @ HandOff { plugin, name, span } in &metadata.hand_offs {

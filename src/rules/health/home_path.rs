@@ -1,3 +1,4 @@
+use super::maintained::is_loaded;
 use crate::extract::prose;
 use crate::facts::Stance;
 use crate::finding::{Category, Change, Fix, Tier};
@@ -6,7 +7,7 @@ use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::Language;
 use crate::syntax::markdown::BlockKind;
 use crate::text::{Span, among, contains_any, paths, regex};
-use crate::unit::{File, UnitKind};
+use crate::unit::File;
 
 pub const RULE: Rule = Rule {
     id: "home-path",
@@ -54,7 +55,7 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
             if written.starts_with("/home") && own.is_none() && !among!(&top, PERSONAL_FOLDERS) {
                 continue;
             }
-            let is_acted_on = file.path == subject.main().path || file.is_script() || subject.is_setting(file);
+            let is_acted_on = is_loaded(file) || file.is_script();
             let tier = if is_acted_on || own.is_some() { Tier::Should } else { Tier::Could };
             let advice = match own {
                 Some("") => "Refer to the skill's folder, wherever it is installed.".to_owned(),
@@ -127,7 +128,7 @@ fn is_only_shown(file: &File, span: &Span) -> bool {
 
 /// The part of `rest` below a folder of the skill's name, if the skill has it.
 fn own_part<'r>(subject: &Subject<'_>, rest: &'r str) -> Option<&'r str> {
-    let folder = subject.location.folder.as_deref().filter(|_| subject.location.kind == UnitKind::Skill)?;
+    let folder = subject.location.folder.as_deref().filter(|_| subject.location.is_skill())?;
     let above = paths::ancestors(rest).find(|above| paths::name(above) == folder)?;
     let own = paths::below(above, rest)?;
     let path = paths::join(&subject.location.dir, own);

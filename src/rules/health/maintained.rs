@@ -7,9 +7,13 @@ use crate::text::{among, contains_any, paths};
 use crate::unit::{File, Reach};
 
 impl<'a> Subject<'a> {
-    /// Its own files, less test data.
+    /// Its own files less test data, what a client loads with it, and the scripts that are kept for it to run.
     pub(super) fn maintained_files(&self) -> impl Iterator<Item = &'a File> {
-        self.unit.files.iter().filter(|file| file.own && !is_test_data(&self.inner(file)))
+        let is_helper =
+            |file: &File| file.is_script() && (file.unasked.is_some() || self.is_kept_for_agents(&file.path));
+        self.unit.files.iter().filter(move |file| {
+            is_loaded(file) || (file.own || file.reached && is_helper(file)) && !is_test_data(&self.inner(file))
+        })
     }
 
     /// Those of them that are Markdown and that the entry leads to, less samples.
@@ -22,15 +26,28 @@ impl<'a> Subject<'a> {
 
     /// A file's path as seen from the unit.
     pub(super) fn inner(&self, file: &File) -> String {
-        paths::relative(&self.location.dir, &file.path)
+        paths::relative(&self.location.home, &file.path)
     }
 
     /// Whether what a file names belongs to some other project, or to the past.
     pub(super) fn is_sample(&self, file: &File) -> bool {
-        contains_any(&self.inner(file).to_lowercase(), &["template", "example", "changelog"])
+        !is_loaded(file) && contains_any(&self.inner(file).to_lowercase(), &["template", "example", "changelog"])
     }
 
-    pub(super) fn is_setting(&self, file: &File) -> bool {
-        file.reach == Reach::Plugin
+    /// Whether `path` is in the unit's plugin or in a client's folder, and so is no ordinary file of a project.
+    pub(super) fn is_kept_for_agents(&self, path: &str) -> bool {
+        // A plugin at the root of a repository shares it with everything else.
+        let plugin = self.location.plugin.as_deref().filter(|plugin| !plugin.is_empty());
+        plugin.is_some_and(|plugin| paths::within(plugin, path)) || is_in_clients_folder(path)
     }
+}
+
+/// Whether a client reads the file by itself.
+pub fn is_loaded(file: &File) -> bool {
+    file.reach == Reach::Entry || file.instructs || file.form.is_some_and(|form| !form.is_code())
+}
+
+pub fn is_in_clients_folder(path: &str) -> bool {
+    path.contains(".github/hooks/")
+        || path.split('/').any(|name| among!(name, ".agents .claude .codex .cursor .gemini .opencode"))
 }

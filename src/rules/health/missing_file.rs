@@ -1,5 +1,6 @@
 use std::cell::LazyCell;
 
+use super::agent_references;
 use crate::extract::prose;
 use crate::facts::{Anchor, How, Stance};
 use crate::finding::{Category, Tier};
@@ -13,12 +14,15 @@ pub const RULE: Rule = Rule {
     id: "missing-file",
     category: Category::Health,
     tier: Tier::Must,
-    summary: "A skill refers to a bundled file that is not there.",
+    summary: "A unit refers to a file of its own that is not there.",
     why: "It is a MUST when the skill runs the file from its own folder beyond doubt, or when the reference resolved \
         at the base. Other links and bundled paths in SKILL.md and the files that it leads to are SHOULDs. Outputs, \
-        examples and the user's own files are not dependencies.",
+        examples and the user's own files are not dependencies. The script of a hook or a server is a MUST when its \
+        path starts at the plugin, the project or a client's folder, and so is an `@import` that worked at the base. A \
+        project's file that instructions, a command or a subagent has the agent run or read is a SHOULD, and only when \
+        the change removes it.",
     tags: &[],
-    check: Check::Skill(check),
+    check: Check::Unit(check),
     examples: Some((
         "Run `python3 ${CLAUDE_SKILL_DIR}/scripts/collect.py` first.",
         "Write the notes to `out/notes.md`.",
@@ -34,19 +38,30 @@ const PROJECT_FOLDERS: &str = "src lib app config test tests docs .github .claud
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let elsewhere: LazyCell<Elsewhere, _> = LazyCell::new(|| works_elsewhere(skill));
     let mut found = 0;
-    for reference in skill.unit.references.iter().filter(|reference| reference.target == Target::Missing) {
+    let is_skill = skill.location.is_skill();
+    // For a skill, `reference-case` reports a name in other letter case.
+    let is_missing = |reference: &&Reference| match reference.target {
+        Target::Found(_) => false,
+        Target::OtherCase(_) => !is_skill,
+        Target::Missing => true,
+    };
+    for reference in skill.unit.references.iter().filter(is_missing) {
         let (file, mention) = (&skill.unit.files[reference.file], reference.mention(skill.unit));
-        if !file.reached || !file.own {
+        if !file.reached || is_skill && !file.own {
             continue;
         }
         let was_there = skill.has_lost(reference);
-        let Some(tier) = was_there.then_some(Tier::Must).or_else(|| tier(skill, reference, &|| *elsewhere)) else {
-            continue;
+        let tier = match () {
+            () if !is_skill => agent_references::tier(skill, reference, was_there),
+            () if was_there => Some(Tier::Must),
+            () => tier(skill, reference, &|| *elsewhere),
         };
+        let Some(tier) = tier else { continue };
         found += 1;
-        let verb = verb(mention.how);
+        let verb =
+            verb(if !is_skill && agent_references::is_import(skill, reference) { How::Imports } else { mention.how });
         let state = if was_there { "which is no longer there" } else { "which is not there" };
-        let is_listed = found <= limits::FINDINGS_PER_RULE;
+        let is_listed = is_skill && found <= limits::FINDINGS_PER_RULE;
         let likely = (is_listed && !reference.is_at_plugin_root).then(|| likely_meant(skill, &reference.key)).flatten();
         let renamed = || skill.history.filter(|_| is_listed)?.renamed_to(&skill.location.dir, &reference.key);
         let meant = likely.map(str::to_owned).or_else(renamed).filter(|_| !reference.key.starts_with("../"));
@@ -161,7 +176,7 @@ fn is_sourced_unmade(skill: &Subject<'_>, reference: &Reference) -> bool {
 }
 
 /// Files that the user or the skill makes, and that are never committed.
-fn is_made_later(path: &str) -> bool {
+pub(super) fn is_made_later(path: &str) -> bool {
     paths::name(path) == ".env"
         || among!(&paths::extension(path), "log pid lock")
         || contains_any(path, &["venv/", "node_modules/", "dist/"])
@@ -174,7 +189,7 @@ fn is_anothers(source: &str, span: &crate::text::Span) -> bool {
 }
 
 /// Names that stand for any file.
-fn is_stand_in(path: &str) -> bool {
+pub(super) fn is_stand_in(path: &str) -> bool {
     let stem = paths::stem(path).to_lowercase();
     let is_generic = |word: &str| {
         among!(word, "foo bar baz xxx xyz x my your example sample some name filename file path url link topic")

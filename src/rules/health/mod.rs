@@ -1,5 +1,6 @@
 //! Whether a unit can work: what it depends on, and plain breakage in its files.
 
+mod agent_references;
 mod anchor_dead;
 mod conflict_marker;
 mod dollar_replaced;
