@@ -245,7 +245,7 @@ fn a_hooks_missing_script_blocks_where_its_path_is_beyond_doubt() {
         project.write(MANIFEST.0, MANIFEST.1).write(path, hook(command));
         assert_eq!(tiers(&project, "missing-file"), wanted, "{command}");
     }
-    let server = r#"{"mcpServers": {"a": {"command": "python3", "args": ["${CLAUDE_PLUGIN_ROOT}/serve.py"]}}}"#;
+    let server = r#"{"mcpServers": {"a": {"command": "python3", "args": ["${CLAUDE_PLUGIN_ROOT}${/}serve.py"]}}}"#;
     let project = Project::folder();
     assert_eq!(tiers(project.write(MANIFEST.0, MANIFEST.1).write("desk/.mcp.json", server), "missing-file"), "must");
     assert_eq!(tiers(project.write("desk/serve.py", "print(1)\n"), "missing-file"), "");

@@ -53,7 +53,9 @@ fn prompt(finder: &mut Finder, text: &str) {
 
 fn command(finder: &mut Finder, command: &Node, args: Option<&Node>) {
     let words = command.items().iter().chain(args.map(Node::items).unwrap_or_default());
-    let words: Vec<String> = words.filter_map(Node::as_str).map(str::to_owned).collect();
+    // Gemini CLI and VS Code fill these in with the system's separator.
+    let words = words.filter_map(Node::as_str).map(|word| word.replace("${/}", "/").replace("${pathSeparator}", "/"));
+    let words: Vec<String> = words.collect();
     finder.stand_at(command.span.clone());
     finder.nested(|finder| {
         words.first().inspect(|line| uses::code(finder, Language::Shell, line, 0));

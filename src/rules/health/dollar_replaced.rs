@@ -109,13 +109,15 @@ fn meaning(source: &str, block: &Block, at: usize) -> Option<Meaning> {
     let is_amount = || {
         regex!(r"^(?:\.[0-9]|,[0-9]{3}|/(?:mo|month|yr|year|hr|hour|day|user|seat|GB)(?-u:\b)| (?:per|each|million|billion|USD|a month|a year)(?-u:\b))").is_match(after)
     };
+    // An entry that has no other way to get its arguments may mean them to land in its script.
+    let is_in_whole_script = || before.starts_with("#!") && source.contains("$ARGUMENTS");
     if before.contains("awk")
         && regex!(r#"(?-u:\b)[gmn]?awk(?: (?:[^'"|\n]|\\\n|"[^"\n]*"|(?:-F ?|=)'[^'\n]*')*)? '[^']*$"#)
             .find(before)
             .is_some_and(|call| !is_option_value(call.as_str()))
     {
         Some(Meaning::AwkField)
-    } else if code.is_some() && (before.starts_with("#!") || is_in_function(before)) && !is_in_single_quotes(before) {
+    } else if code.is_some() && (is_in_whole_script() || is_in_function(before)) && !is_in_single_quotes(before) {
         Some(Meaning::Parameter)
     } else {
         is_amount().then_some(Meaning::Price)

@@ -166,10 +166,16 @@ fn is_meant(text: &Text, call: &HandOff) -> bool {
             "never",
         ],
     );
-    let runner =
-        source[start..call.span.start].split_whitespace().next_back().unwrap_or_default().trim_start_matches('`');
+    let runner = source[start..call.span.start]
+        .trim_end_matches('"')
+        .split_whitespace()
+        .next_back()
+        .unwrap_or_default()
+        .trim_start_matches('`');
     let is_task = source[..call.span.start].ends_with(' ') && among!(runner, "run yarn pnpm rake task artisan mvn nx");
     let is_blank = among!(call.name.split('-').next().unwrap_or_default(), "my your some foo xxx name")
         || call.name.ends_with("-name");
-    !(is_aside || is_task || is_blank)
+    // A heading may name a group of commands, and a tool's `name` may be that of a workflow or a job.
+    let is_label = source[line].starts_with("##") || runner == "name:";
+    !(is_aside || is_task || is_blank || is_label)
 }

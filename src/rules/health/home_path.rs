@@ -23,7 +23,7 @@ pub const RULE: Rule = Rule {
 };
 
 const STAND_INS: &str = "you me myself name someone somebody person foo bar baz xxx xyz abc example sample demo dev developer \
-    first firstname account login alice bob carol dave eve john jane joe jdoe johndoe janedoe jsmith john.doe jane.doe \
+    project first firstname account login alice bob carol dave eve john jane joe jdoe johndoe janedoe jsmith john.doe jane.doe \
     victim target suspect attacker analyst";
 /// Accounts that are the same on every machine, image or service that has them.
 const SHARED_ACCOUNTS: &str = "shared public default all guest admin administrator root runner runneradmin ubuntu debian centos \
@@ -41,7 +41,7 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
             continue;
         }
         let homes = regex!(
-            r"(?:(?:(?-u:\b)[A-Za-z]:|/mnt/[a-z]|/c)?[/\\]+Users|/home)[/\\]+([A-Za-z][A-Za-z0-9._-]+)[/\\]+([A-Za-z0-9._@/\\-]+)"
+            r"(?:(?:(?-u:\b)[A-Za-z]:[/\\]+|/mnt/[a-z]/|/c/|/)Users|/home)[/\\]+([A-Za-z][A-Za-z0-9._-]+)[/\\]+([A-Za-z0-9._@/\\-]+)"
         );
         for found in homes.captures_iter(source).take(limits::FINDINGS_PER_RULE) {
             let (written, account) = (found[0].trim_end_matches(['.', '\\']), found[1].to_lowercase());
@@ -78,8 +78,7 @@ fn is_nobodys(account: &str) -> bool {
 /// Not the middle of an address or of a longer path.
 fn starts_a_path(source: &str, span: &Span) -> bool {
     let before = &source[..span.start];
-    before.ends_with("file:")
-        || before.ends_with("file://")
+    before.trim_end_matches('/').ends_with("file:")
         || !before.ends_with(|c: char| c.is_alphanumeric() || "/.:})>~*_".contains(c))
 }
 
