@@ -200,6 +200,7 @@ fn a_bundled_file_is_missed_in_any_folder_and_by_any_path() {
         ("should", "Run `git fetch upstream` in your checkout, and then `python3 scripts/rank.py`."),
         ("should", "Run `python3 ~/.claude/skills/notes/scripts/rank.py`."),
         ("should should", "See [a](../tables/SKILL.md) and [b](../charts/SKILL.md)."),
+        ("should", "See [a](../a/SKILL.md), [b](../b/SKILL.md), [c](../c/SKILL.md) and [d](../d/SKILL.md)."),
         ("", "Read `config/app.yml`, and write the result to `forms/result.md`."),
         ("", "From the repository root, run `python3 scripts/rank.py`."),
         ("", "Run `sh ~/.claude/skills/notes/scripts/sync.sh` and `sh ~/.claude/skills/other/go.sh`."),

@@ -1,5 +1,7 @@
 use std::cell::LazyCell;
 
+use rustc_hash::FxHashSet;
+
 use super::agent_references;
 use crate::extract::prose;
 use crate::facts::{Anchor, How, Stance};
@@ -35,6 +37,9 @@ const BUNDLE_FOLDERS: &str = "scripts references reference assets";
 /// Folders that the user's project is as likely to have as the skill.
 const PROJECT_FOLDERS: &str = "src lib app config test tests docs .github .claude";
 
+/// So many dead links to neighbours have one cause: the skill was moved, or published alone.
+const LINKS_BROKEN_BY_A_MOVE: usize = 4;
+
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let elsewhere: LazyCell<Elsewhere, _> = LazyCell::new(|| works_elsewhere(skill));
     let mut found = 0;
@@ -45,6 +50,10 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
         Target::OtherCase(_) => !is_skill,
         Target::Missing => true,
     };
+    let is_link = |reference: &&Reference| reference.mention(skill.unit).how == How::Links;
+    let dead_links = skill.unit.references.iter().filter(is_missing).filter(is_link).map(|link| link.key.as_str());
+    let neighbours: FxHashSet<&str> = dead_links.filter(|key| key.starts_with("../")).collect();
+    let has_moved = neighbours.len() >= LINKS_BROKEN_BY_A_MOVE;
     for reference in skill.unit.references.iter().filter(is_missing) {
         let (file, mention) = (&skill.unit.files[reference.file], reference.mention(skill.unit));
         if !file.reached || is_skill && !file.own {
@@ -76,7 +85,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
         };
         out.push(
             Draft::new(tier, file, mention.span.clone(), format!("{verb} `{}`, {state}", mention.path), advice)
-                .about(&reference.key)
+                .about(if has_moved && reference.key.starts_with("../") { ".." } else { &reference.key })
                 .fixed_by(meant.and_then(|meant| super::repoint::to(skill, reference, &meant))),
         );
     }
