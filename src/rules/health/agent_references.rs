@@ -3,7 +3,7 @@
 //! Such a unit names the project's and the user's files all the time, so only a few paths are beyond doubt.
 
 use super::maintained::{is_in_clients_folder, is_loaded};
-use super::missing_file::{is_made_later, is_stand_in};
+use super::unshipped::{is_made_later, is_stand_in};
 use crate::catalog::agent_files::Form;
 use crate::extract::prose;
 use crate::facts::{Anchor, How, Manner, Stance, Use};

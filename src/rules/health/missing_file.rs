@@ -3,6 +3,7 @@ use std::cell::LazyCell;
 use rustc_hash::FxHashSet;
 
 use super::agent_references;
+use super::unshipped::{is_made_later, is_stand_in};
 use crate::extract::prose;
 use crate::facts::{Anchor, How, Stance};
 use crate::finding::{Category, Tier};
@@ -184,28 +185,10 @@ fn is_sourced_unmade(skill: &Subject<'_>, reference: &Reference) -> bool {
         && skill.unit.search(skill.main(), &mention.path).all(|at| source[..at].ends_with("source "))
 }
 
-/// Files that the user or the skill makes, and that are never committed.
-pub(super) fn is_made_later(path: &str) -> bool {
-    paths::name(path) == ".env"
-        || among!(&paths::extension(path), "log pid lock")
-        || contains_any(path, &["venv/", "node_modules/", "dist/"])
-}
-
 /// As in "the build skill's `references/schema.md`".
 fn is_anothers(source: &str, span: &crate::text::Span) -> bool {
     let before = source[..span.start].trim_end_matches(['`', ' ']);
     (before.ends_with("'s") || before.ends_with(" its")) && !before.ends_with("his skill's")
-}
-
-/// Names that stand for any file.
-pub(super) fn is_stand_in(path: &str) -> bool {
-    let stem = paths::stem(path).to_lowercase();
-    let is_generic = |word: &str| {
-        among!(word, "foo bar baz xxx xyz x my your example sample some name filename file path url link topic")
-    };
-    stem.split(['-', '_']).next().is_some_and(is_generic) && !stem.starts_with("file-") && !stem.starts_with("file_")
-        || path.contains("path/to")
-        || path.contains("YYYY")
 }
 
 /// A skill about writing skills is full of paths that belong to the skills it describes.

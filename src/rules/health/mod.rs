@@ -12,6 +12,7 @@ pub mod missing_file;
 pub mod reference_case;
 mod repoint;
 mod script_crlf;
+mod unshipped;
 pub mod url_dead;
 pub mod variable_undeclared;
 
