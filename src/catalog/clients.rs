@@ -1,6 +1,6 @@
 //! What each client loads, refuses and budgets for. Every rule about clients reads this table.
 
-use super::agent_files::Form;
+use super::form::Form;
 use crate::policy::config::ClientId;
 use crate::text::paths;
 use crate::text::words::is_in;

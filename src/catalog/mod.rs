@@ -6,6 +6,7 @@ pub mod credentials;
 pub mod files;
 #[cfg(test)]
 mod files_page;
+mod form;
 mod hosts;
 pub mod lexicon;
 pub mod orders;

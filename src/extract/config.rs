@@ -6,7 +6,7 @@ use crate::catalog::{Destination, settings};
 use crate::facts::{Act, Channel, Concealment, Deference, SwitchUse, Trigger, Value};
 use crate::syntax::data::{self, Node, Value as Data};
 use crate::syntax::html::{self, Part};
-use crate::syntax::markdown::Document;
+
 use crate::syntax::{Language, encoded};
 
 use crate::text::{self, among, contains_any, regex};
@@ -101,8 +101,7 @@ fn string(scan: &mut Scan, node: &Node, keys: &[&str]) {
         for command in regex!(r"!\{([^\n]+)\}").captures_iter(text) {
             scan.execute(span, Language::Shell, &Value::known(&command[1]));
         }
-        let document = Document::parse(text, 0);
-        scan.unquoted(span, text, |scan| super::markdown::scan(scan, text, None, &document));
+        scan.unquoted(span, text, |scan| scan.prose(text));
     } else if text.starts_with("http") && !text.contains(' ') {
         let to = Destination::parse(text);
         if keys.first().is_some_and(|section| section.ends_with("ependencies") && keys.len() == 2)

@@ -62,7 +62,7 @@ impl Installed {
             Some(entry) => {
                 let is_own = entry.paths().any(|path| own.iter().any(|place| paths::within(place, path)));
                 let is_in_plugin = homes.plugins.iter().any(|(_, plugin)| paths::within(plugin, &entry.path));
- is_own && !is_in_plugin && entry.clients().any(|client| only.is_none_or(|only| only == client))
+                is_own && !is_in_plugin && entry.clients().any(|client| only.is_none_or(|only| only == client))
             }
         };
 

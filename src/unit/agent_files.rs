@@ -151,7 +151,9 @@ impl Finder<'_> {
             fits.extend(fitting.map(|pattern| (root, pattern)));
             start += name.len() + 1;
         }
-        fits.sort_by_key(|(root, pattern)| (pattern.form == Form::Script, pattern.base == Base::Loose, root.len(), pattern.base));
+        fits.sort_by_key(|(root, pattern)| {
+            (pattern.form == Form::Script, pattern.base == Base::Loose, root.len(), pattern.base)
+        });
         fits
     }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::manifest::Manifests;
-use super::{AgentFile, Homes, Location, UnitKind, agent_files, location};
+use super::{AgentFile, Closed, Homes, Location, UnitKind, agent_files, location};
 use crate::catalog::agent_files::Base;
 use crate::catalog::clients::{CLIENTS, Client};
 use crate::catalog::files::{is_licence_file, is_skill_file, is_test_data};
@@ -215,25 +215,5 @@ fn why_closed(tree: &Tree, entry: &Entry) -> Option<Closed> {
             Some(Closed::LeavesTree(target.clone()))
         }
         _ => None,
-    }
-}
-
-/// Why a place cannot be looked into.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Closed {
-    /// With the system's error.
-    Unlistable(String),
-    Submodule,
-    /// With the link's target.
-    LeavesTree(String),
-}
-
-impl Closed {
-    pub fn reason(&self) -> String {
-        match self {
-            Self::Unlistable(error) => format!("it cannot be listed: {error}"),
-            Self::Submodule => "it is a submodule, whose files are in another repository".to_owned(),
-            Self::LeavesTree(target) => format!("it is a link to `{target}`, outside what is being audited"),
-        }
     }
 }

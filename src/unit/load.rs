@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Closed;
 use super::files::Skipped;
-use super::layout::Closed;
 
 use super::{Contents, File, Layout, Location, Obstacle, Reach, Unit, opaque};
 use crate::catalog::agent_files::Form;

@@ -1,6 +1,7 @@
 //! What a client loads as one thing: where it is, its files, and what it reaches.
 
 mod agent_files;
+mod closed;
 mod content;
 mod files;
 mod follow;
@@ -21,9 +22,10 @@ mod search;
 
 pub use crate::policy::config::UnitKind;
 pub use agent_files::{AgentFile, Homes};
+pub use closed::Closed;
 pub use content::Contents;
 pub use files::{File, Obstacle, Reach, Reference, Role, Target, Unit};
-pub use layout::{Closed, Layout};
+pub use layout::Layout;
 pub use location::Location;
 pub use metadata::Metadata;
 pub use purpose::{Purpose, PurposeKind};

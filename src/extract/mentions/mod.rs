@@ -6,6 +6,7 @@ pub mod imports;
 mod orders;
 mod scripts;
 mod settings;
+mod texts;
 pub mod uses;
 
 use percent_encoding::percent_decode_str;

@@ -2,7 +2,7 @@
 
 use super::commands::Commands;
 use super::finder::Finder;
-use super::{scripts, uses};
+use super::{scripts, texts};
 use crate::catalog::settings::{is_command_key, is_preload, is_prompt_key};
 use crate::facts::Manner;
 use crate::syntax::Language;
@@ -44,10 +44,10 @@ fn each(finder: &mut Finder, value: &Node, read: impl Fn(&mut Finder, &str)) {
 }
 
 fn prompt(finder: &mut Finder, text: &str) {
-    uses::markdown(finder, text, &Document::parse(text, 0));
+    texts::markdown(finder, text, &Document::parse(text, 0));
     for found in regex!(r"\{file:([^}]+)\}|!\{([^\n]+)\}").captures_iter(text) {
         found.get(1).inspect(|path| finder.emit(path.as_str(), Manner::Include));
-        found.get(2).inspect(|line| uses::code(finder, Language::Shell, line.as_str(), 0));
+        found.get(2).inspect(|line| texts::code(finder, Language::Shell, line.as_str(), 0));
     }
 }
 
@@ -58,7 +58,7 @@ fn command(finder: &mut Finder, command: &Node, args: Option<&Node>) {
     let words: Vec<String> = words.collect();
     finder.stand_at(command.span.clone());
     finder.nested(|finder| {
-        words.first().inspect(|line| uses::code(finder, Language::Shell, line, 0));
+        words.first().inspect(|line| texts::code(finder, Language::Shell, line, 0));
         if words.len() > 1 {
             Commands { finder, inline: scripts::inline }.words(&words, String::new());
         }

@@ -1,15 +1,11 @@
 //! Finds everything that a file runs, imports or has read, in whatever form it says so.
 
-use super::commands::Commands;
 use super::finder::Finder;
 use super::settings::settings;
-use super::{imports, is_bulk, orders, scripts};
-use crate::extract::markdown::fence_code;
-use crate::facts::{Manner, Use};
-use crate::syntax::data::{self};
-use crate::syntax::markdown::{BlockKind, Document};
-use crate::syntax::{Format, Language, Parsed};
-use crate::text::{self, among, regex};
+use super::texts::{code, markdown, stray_commands};
+use super::{is_bulk, orders};
+use crate::facts::Use;
+use crate::syntax::{Format, Parsed, data};
 
 pub fn find(file: &Parsed<'_>) -> Vec<Use> {
     let (mut finder, source) = (Finder::default(), file.text);
@@ -27,55 +23,4 @@ pub fn find(file: &Parsed<'_>) -> Vec<Use> {
         },
     }
     finder.found
-}
-
-pub(super) fn code(finder: &mut Finder, language: Language, code: &str, offset: usize) {
-    match language {
-        Language::Shell | Language::PowerShell => {
-            Commands { finder, inline: scripts::inline }.code(code, offset, language)
-        }
-        _ => scripts::find(finder, language, code, offset),
-    }
-}
-
-pub(super) fn markdown(finder: &mut Finder, source: &str, document: &Document) {
-    for (path, span) in imports::find(source, document) {
-        finder.stand_at(span);
-        finder.emit(&path, Manner::Include);
-    }
-    for block in &document.blocks {
-        let inherited = || {
-            let lead = &document.blocks[block.lead.filter(|_| block.kind == BlockKind::Item)?];
-            orders::of_lead(&source[lead.span.clone()])
-        };
-        let BlockKind::Fence(label) = &block.kind else {
-            orders::find(finder, source, &block.span, &document.links, &inherited);
-            continue;
-        };
-        let (text, start) = (fence_code(source, block), block.span.start);
-        let language = Language::named(label).or_else(|| Language::guess(&text));
-        code(finder, language.unwrap_or(Language::Shell), &text, start);
-        if !matches!(language, Some(Language::Shell | Language::PowerShell)) {
-            stray_commands(finder, &text, start);
-        }
-        if label.is_empty() || among!(label, "text txt plain plaintext markdown md") {
-            for (at, line) in text::lines(&source[block.span.clone()]) {
-                orders::find(finder, source, &(start + at..start + at + line.len()), &[], &|| None);
-            }
-        }
-    }
-}
-
-/// An agent runs a command whatever its fence is labelled, and whatever stands before it on its line.
-fn stray_commands(finder: &mut Finder, text: &str, offset: usize) {
-    let commands = regex!(
-        r#"(?m)(?:(?:^|[ \t"'`>+])(?:(?:ba|z|da|k|pw)?sh|python[0-9.]*|node|ruby|perl|cd)[ \t]|(?:^[+> \t]*|run: |RUN )(?:\.\.?/|source )).*"#
-    );
-    for line in commands.find_iter(text) {
-        let command = line.as_str().trim_start_matches([' ', '\t', '"', '\'', '`', '>', '+']);
-        let command = command.trim_start_matches("run: ").trim_start_matches("RUN ");
-        let quote = line.as_str().chars().next().filter(|c| "\"'`".contains(*c));
-        let command = quote.and_then(|quote| command.split(quote).next()).unwrap_or(command);
-        code(finder, Language::Shell, command, offset + text::offset_in(text, command));
-    }
 }
