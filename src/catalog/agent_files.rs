@@ -95,7 +95,7 @@ pub enum Fit {
 }
 
 impl Pattern {
-    fn parse(client: ClientId, form: Form, written: &'static str) -> Self {
+    pub(super) fn parse(client: ClientId, form: Form, written: &'static str) -> Self {
         let (written, cues) = written.split_once('=').unwrap_or((written, ""));
         let (base, path) = match written.split_at(1) {
             ("+", path) => (Base::Plugin, path),

@@ -8,13 +8,16 @@ pub mod files;
 mod files_page;
 mod hosts;
 pub mod lexicon;
+pub mod loaders;
 pub mod orders;
 pub mod packages;
 pub mod permissions;
 pub mod places;
 pub mod services;
 pub mod settings;
+pub mod shapes;
 mod source;
+pub mod vocabulary;
 
 pub use hosts::{Destination, HostKind, Tenant};
 pub use lexicon::{Thing, Topic};

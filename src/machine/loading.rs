@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::Machine;
 use super::identity::Identity;
 use super::settings::{self, Settings};
-use super::{Machine, Root};
 use crate::catalog::clients::Client;
+use crate::catalog::loaders::out_of_reach;
 use crate::policy::config::ClientId::{self, *};
 use crate::source::Tree;
 use crate::text::paths;
@@ -42,20 +43,6 @@ impl LoadState {
     }
 }
 
-/// Why a client does not find a skill at `inner` in one of its libraries.
-fn out_of_reach(client: ClientId, root: &Root, inner: &str) -> Option<&'static str> {
-    let depth = inner.trim_start_matches("synced/").split('/').count();
-    let is_hidden = inner.split('/').any(|part| part.starts_with('.') && part != ".system");
-    match client {
-        _ if !root.namespace.is_empty() => None,
-        _ if inner.is_empty() && client != Openclaw => Some("it is not in a folder of its own"),
-        ClaudeCode | Gemini if depth > 1 => Some("it is more than one folder deep"),
-        Codex | Openclaw if depth > 6 => Some("it is more than six folders deep"),
-        Codex | Openclaw | Hermes if is_hidden => Some("it is in a hidden folder"),
-        _ => None,
-    }
-}
-
 pub fn resolve(
     skills: &[Identity<'_>],
     machine: &Machine,
@@ -83,7 +70,9 @@ pub fn resolve(
                 (skill.location.dir.as_str(), paths::name(if inner.is_empty() { &root.path } else { inner }));
             let by_folder = client == ClaudeCode && root.namespace.is_empty();
             let name = skill.front.name().filter(|_| !by_folder).unwrap_or(folder).to_owned();
-            let refusal = out_of_reach(client, root, inner).or_else(|| skill.refusal(Client::of(client), folder));
+            let refusal = out_of_reach(client, inner)
+                .filter(|_| root.namespace.is_empty())
+                .or_else(|| skill.refusal(Client::of(client), folder));
             let status = if let Some(why) = refusal {
                 Status::Refused(why.to_owned())
             } else if let Some(switch) = settings.switch(client, skill, &name, &root.namespace, machine) {

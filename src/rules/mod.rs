@@ -5,6 +5,7 @@ mod candidate;
 mod draft;
 pub mod health;
 pub mod library;
+pub mod loading;
 pub mod quality;
 #[cfg(test)]
 pub mod rewording;
@@ -147,7 +148,7 @@ pub struct Library<'a> {
 pub type Member<'a> = (&'a Location, &'a Metadata);
 
 pub fn all() -> impl Iterator<Item = &'static Rule> {
-    [security::RULES, spec::RULES, health::RULES, library::RULES, quality::RULES, vetting::RULES]
+    [security::RULES, spec::RULES, loading::RULES, health::RULES, library::RULES, quality::RULES, vetting::RULES]
         .into_iter()
         .flatten()
         .copied()

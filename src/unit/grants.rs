@@ -1,12 +1,18 @@
 //! The tools that a skill's frontmatter pre-approves.
 
+use crate::syntax::data::Node;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::text::{Span, among};
 
-/// Each entry of `allowed-tools`. Spaces and commas part them, except inside brackets.
+/// Each entry of `allowed-tools`.
 pub fn allowed_tools(front: &Frontmatter) -> Vec<(&str, Span)> {
+    front.fields.get("allowed-tools").map(tools_in).unwrap_or_default()
+}
+
+/// Each entry of a list of tools. Spaces and commas part them, except inside brackets.
+pub fn tools_in(list: &Node) -> Vec<(&str, Span)> {
     let mut tools = Vec::new();
-    for item in front.fields.get("allowed-tools").map(|value| value.items()).unwrap_or_default() {
+    for item in list.items() {
         let mut depth = 0_usize;
         let parts = item.as_str().unwrap_or_default().split(|c: char| {
             depth = (depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));

@@ -8,7 +8,7 @@ use crate::finding::Place;
 use crate::policy::config::ClientId;
 use crate::source::{Tree, repository_owner, site_owner};
 use crate::syntax::data::{self, Node};
-use crate::text::{Text, paths};
+use crate::text::{Span, Text, paths};
 
 /// Many tools use this name, so it counts only in a folder that a marketplace lists.
 const BARE_MANIFEST: &str = "plugin.json";
@@ -34,6 +34,8 @@ pub struct Declared {
     pub client: ClientId,
     pub form: Form,
     pub path: String,
+    /// Where the manifest names it.
+    pub span: Span,
 }
 
 fn kinds() -> impl Iterator<Item = &'static Pattern> {
@@ -44,6 +46,26 @@ fn kinds() -> impl Iterator<Item = &'static Pattern> {
 /// The manifests that make the folder above them a plugin.
 pub fn plugin_files() -> impl Iterator<Item = &'static str> {
     kinds().filter(|pattern| pattern.form == Form::Manifest).map(|pattern| pattern.path)
+}
+
+/// Whether [`Manifests::all`] holds a file at such a path.
+pub fn is_manifest(path: &str) -> bool {
+    kinds().any(|kind| paths::strip_tail(path, kind.path).is_some())
+}
+
+/// If `path` is a marketplace: its folder, and the manifest that its client looks for in a plugin.
+pub fn as_marketplace(path: &str) -> Option<(&str, &'static str)> {
+    let mut marketplaces = kinds().filter(|kind| kind.form == Form::Marketplace);
+    let (root, client) = marketplaces.find_map(|kind| Some((paths::strip_tail(path, kind.path)?, kind.client)))?;
+    Some((root, kinds().find(|kind| kind.form == Form::Manifest && kind.client == client)?.path))
+}
+
+/// The folder that an entry of the marketplace in `root` leads to, unless the plugin is elsewhere.
+pub fn folder_of(root: &str, marketplace: &Node, entry: &Node) -> Option<String> {
+    let base = marketplace.get("metadata").and_then(|metadata| metadata.str_at("pluginRoot")).unwrap_or_default();
+    let local = entry.get("source").filter(|source| source.str_at("source") == Some("local"));
+    let source = local.map_or(entry.str_at("source"), |source| source.str_at("path")).filter(|it| !it.contains(':'))?;
+    paths::resolve(root, &paths::join(if source.starts_with('.') { "" } else { base }, source))
 }
 
 /// One path in a manifest's list: a skill, or a folder of skills.
@@ -139,18 +161,8 @@ impl Manifests {
             FFT_NANO => list(&paths::join(root, "skills/runtime"), json.get("bundled")),
             _ if kind.ends_with("marketplace.json") => {
                 self.names.entry(root.to_owned()).or_default().extend(json.get("owner").and_then(person));
-                let base = json.get("metadata").and_then(|metadata| metadata.str_at("pluginRoot")).unwrap_or_default();
                 for plugin in json.get("plugins").map(Node::items).unwrap_or_default() {
-                    let source = plugin.get("source").filter(|source| source.str_at("source") == Some("local"));
-                    let source = source.map_or(plugin.str_at("source"), |source| source.str_at("path"));
-                    let local = source.filter(|source| !source.contains(':'));
-                    let source =
-                        local.map(
-                            |source| {
-                                if source.starts_with('.') { source.to_owned() } else { paths::join(base, source) }
-                            },
-                        );
-                    let Some(folder) = source.and_then(|source| paths::resolve(root, &source)) else { continue };
+                    let Some(folder) = folder_of(root, &json, plugin) else { continue };
                     list(&folder, plugin.get("skills"));
                     // At the marketplace's root a list is the whole set. Anywhere else it adds to the scan.
                     if folder != root || plugin.get("skills").is_none() {
@@ -188,10 +200,18 @@ impl Manifests {
             let items = values.map(Node::items).unwrap_or_default();
             // Commands can also be a map from each one's name to its `source`.
             let sources = items.iter().flat_map(Node::entries).filter_map(|(_, command)| command.get("source"));
-            for written in items.iter().chain(sources).filter_map(Node::as_str).map(|path| path.replace('\\', "/")) {
+            for item in items.iter().chain(sources) {
+                let Some(written) = item.as_str().map(|path| path.replace('\\', "/")) else { continue };
                 let named = paths::resolve(folder, written.split_once("}/").map_or(&written, |(_, rest)| rest));
                 let (manifest, plugin) = (path.to_owned(), folder.to_owned());
-                self.declared.extend(named.map(|path| Declared { manifest, plugin, client, form, path }));
+                self.declared.extend(named.map(|path| Declared {
+                    manifest,
+                    plugin,
+                    client,
+                    form,
+                    path,
+                    span: item.span.clone(),
+                }));
             }
         }
     }

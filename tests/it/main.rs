@@ -16,6 +16,7 @@ mod hook;
 mod hostile;
 mod installed;
 mod library;
+mod loading;
 mod manual;
 mod online;
 mod policy;

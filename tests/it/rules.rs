@@ -25,7 +25,7 @@ fn findings(command: &str, example: &str) -> Vec<String> {
     }
     let report = project.run(&[command, ".", "--format", "json"]).json();
     let list = |value: &Value, key: &str| value[key].as_array().cloned().unwrap_or_default();
-    assert!(!list(&report, "skills").is_empty(), "no skill in:\n{example}");
+    assert!(!list(&report, "skills").is_empty() || !list(&report, "units").is_empty(), "no unit in:\n{example}");
     let holders = list(&report["skills"][0], "checks").into_iter().chain([report]);
     holders
         .flat_map(|holder| list(&holder, "findings"))

@@ -17,6 +17,35 @@ pub fn json_value(source: &str) -> Result<serde_json::Value, Error> {
     parse(source, 0).map(Into::into)
 }
 
+/// Why a reader that takes only these extensions of JSON refuses `source`.
+pub fn json_fault(source: &str, allow_comments: bool, allow_trailing_commas: bool) -> Option<Error> {
+    let options = ParseOptions {
+        allow_comments,
+        allow_trailing_commas,
+        allow_loose_object_property_names: false,
+        allow_missing_commas: false,
+        allow_single_quoted_strings: false,
+        allow_hexadecimal_numbers: false,
+        allow_unary_plus_numbers: false,
+        ..ParseOptions::default()
+    };
+    let fault = |offset, reason: &str| Error {
+        offset: source.floor_char_boundary(offset),
+        reason: reason.to_lowercase(),
+        too_complex: false,
+    };
+    if let Err(error) = jsonc_parser::parse_to_ast(source, &CollectOptions::default(), &options) {
+        return Some(fault(error.range().start, &error.kind().to_string()));
+    }
+    // That parser lets control characters and some escapes pass.
+    let error = serde_json::from_str::<serde::de::IgnoredAny>(source).err().filter(|_| !allow_comments)?;
+    let line = crate::text::lines(source).nth(error.line().saturating_sub(1)).map_or(0, |(start, _)| start);
+    Some(fault(
+        line + error.column().saturating_sub(1),
+        error.to_string().split(" at line ").next().unwrap_or_default(),
+    ))
+}
+
 /// The parser bounds its own depth, and with it that of [`node`].
 fn parse(source: &str, offset: usize) -> Result<ast::Value<'_>, Error> {
     let json5 = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };

@@ -7,7 +7,7 @@ use granit_parser::{Event, Parser, ScalarStyle};
 use rustc_hash::FxHashMap;
 
 pub use self::toml::{toml, toml_comments};
-pub use json::{json, json_value};
+pub use json::{json, json_fault, json_value};
 
 use crate::limits;
 use crate::text::{Span, shift};

@@ -12,12 +12,7 @@ pub const REPORTED: &str = include_str!("reported.json");
 
 /// Reported faults that get no finding yet: they are in a kind of file that is not audited, or no rule looks for them.
 const NOT_FOUND: &[&str] = &[
-    "hook-events-outside-the-hooks-key",
     "hook-runs-a-deleted-script",
-    "manifest-lists-skills-as-objects",
-    "mcp-server-url-without-type",
-    "subagent-without-frontmatter",
-    "skill-inside-a-category-folder",
     "shell-script-saved-with-crlf",
     "awk-field-taken-for-an-argument",
     "merge-conflict-left-in-the-body",

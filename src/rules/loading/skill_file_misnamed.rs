@@ -1,0 +1,70 @@
+use super::part::text_at;
+use crate::catalog::files::{is_skill_file, is_test_data};
+use crate::finding::{Category, Change, Fix, Place, Tier};
+use crate::rules::{Check, Draft, Drafts, Library, Rule};
+use crate::syntax::frontmatter::Frontmatter;
+use crate::text::{among, paths};
+
+pub const RULE: Rule = Rule {
+    id: "skill-file-misnamed",
+    category: Category::Library,
+    tier: Tier::Should,
+    summary: "A skill is saved under another name than SKILL.md, such as `SKILLS.md` or `skills/notes.md`.",
+    why: "No client finds it. The file counts if it lies where a skill would, and its name or its frontmatter shows \
+        that it is meant as one.",
+    tags: &[],
+    check: Check::Library(check),
+    examples: Some((
+        "-- CLAUDE.md\nUse tabs.\n-- skills/notes/SKILLS.md\n---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.\n",
+        "-- CLAUDE.md\nUse tabs.\n-- docs/SKILLS.md\nThese are our skills.\n",
+    )),
+};
+
+fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
+    let skills = &library.layout.all_dirs;
+    for path in library.tree.entries().iter().map(|entry| entry.path.as_str()) {
+        let (folder, name) = (paths::parent(path), paths::name(path));
+        let (is_flat, is_in_place) = (paths::name(folder) == "skills", paths::name(paths::parent(folder)) == "skills");
+        if !is_flat && !is_in_place
+            || is_skill_file(path)
+            || paths::ancestors(folder).any(|it| !it.is_empty() && skills.contains(it))
+        {
+            continue;
+        }
+        let lower = name.to_ascii_lowercase();
+        let is_near = among!(
+            &lower,
+            "skills.md skil.md skilll.md sklil.md skill skill.markdown skill.mdx skill.mdc skill.txt skill.md.txt skill.md.md .skill.md _skill.md"
+        );
+        let is_candidate = if is_flat {
+            let (home, plugins) = (paths::parent(folder), &library.layout.manifests.plugins);
+            let is_a_clients = among!(paths::name(home), ".claude .agents .codex .gemini .cursor .github")
+                || plugins.contains_key(home);
+            is_a_clients
+                && lower.ends_with(".md")
+                && !is_near
+                && lower != "readme.md"
+                && !skills.contains(&paths::join(folder, paths::stem(name)))
+        } else {
+            let inside = format!("{folder}/");
+            let is_category = skills.range(inside.clone()..).next().is_some_and(|dir| dir.starts_with(&inside));
+            let is_its_page = lower.ends_with(".skill.md")
+                || among!(&lower, "readme.md index.md")
+                || name.strip_suffix(".md") == Some(paths::name(folder));
+            !is_category && (is_near || is_its_page)
+        };
+        let Some(text) = (is_candidate && !is_test_data(path)).then(|| text_at(library.tree, path)).flatten() else {
+            continue;
+        };
+        let front = Frontmatter::parse(text.as_str());
+        if is_near || front.name().is_some() && front.description().is_some() {
+            let right = if is_flat { format!("{}/SKILL.md", paths::stem(name)) } else { "SKILL.md".to_owned() };
+            let message = format!("`{name}` is meant as a skill, but clients look only for `{right}`");
+            let fix = (is_near && !is_flat).then(|| Fix::new("Rename the file", path, [Change::Rename("SKILL.md")]));
+            let place = Place::new(path, &text, &text.line_at(0).1);
+            out.push(
+                Draft::at(Tier::Should, place, message, format!("Rename it to `{right}`.")).key(path).fixed_by(fix),
+            );
+        }
+    }
+}
