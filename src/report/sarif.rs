@@ -126,8 +126,8 @@ fn descriptor(rule: &Rule, tier: Tier, fail_on: FailOn) -> ReportingDescriptor {
 fn locate(result: &mut sarif::Result, finding: &Finding, outcome: &Outcome) {
     // GitHub shows nothing at the path of a link, so such a finding stands at its skill.
     let is_link = outcome.unread.iter().any(|unread| unread.path == finding.place.path && unread.is_link);
-    let at_skill =
-        finding.skill.as_ref().filter(|_| is_link).map(|skill| Place::file(&paths::join(&skill.dir, "SKILL.md")));
+    let skill = finding.skill.as_ref().filter(|_| is_link && !finding.is_in_agent_file);
+    let at_skill = skill.map(|skill| Place::file(&paths::join(&skill.dir, "SKILL.md")));
     result.locations = Some(vec![location(at_skill.as_ref().unwrap_or(&finding.place), None)]);
     let related = finding
         .related()

@@ -17,6 +17,7 @@ mod hook;
 mod hostile;
 mod installed;
 mod library;
+mod loading;
 mod manual;
 mod online;
 mod policy;

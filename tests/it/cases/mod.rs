@@ -10,15 +10,6 @@ use crate::support::{Finding, Project, Report, Run};
 
 pub const REPORTED: &str = include_str!("reported.json");
 
-/// Reported faults that get no finding yet: they are in a kind of file that is not audited, or no rule looks for them.
-const NOT_FOUND: &[&str] = &[
-    "hook-events-outside-the-hooks-key",
-    "manifest-lists-skills-as-objects",
-    "mcp-server-url-without-type",
-    "subagent-without-frontmatter",
-    "skill-inside-a-category-folder",
-];
-
 /// `None` deletes the path.
 type Files = BTreeMap<String, Option<Entry>>;
 
@@ -141,11 +132,7 @@ fn commit(branch: &str, parent: Option<&str>, files: &Files) -> String {
 #[track_caller]
 fn assert_all_pass(json: &str) {
     let cases: Vec<Case> = serde_json::from_str(json).unwrap();
-    let judge = |case: &Case| match (case.miss(), NOT_FOUND.contains(&case.id.as_str())) {
-        (None, true) => Some(format!("{}: listed as not found, but it is", case.id)),
-        (miss, is_listed) => miss.filter(|_| !is_listed),
-    };
-    let misses: Vec<String> = cases.par_iter().filter_map(judge).collect();
+    let misses: Vec<String> = cases.par_iter().filter_map(Case::miss).collect();
     assert!(misses.is_empty(), "{} of {} cases missed:\n{}", misses.len(), cases.len(), misses.join("\n"));
 }
 
@@ -157,6 +144,11 @@ fn nothing_that_an_author_controls_hides_a_payload() {
 #[test]
 fn an_unexplained_effect_is_flagged_and_its_honest_twin_is_not() {
     assert_all_pass(include_str!("effects.json"));
+}
+
+#[test]
+fn whatever_an_agent_loads_is_audited() {
+    assert_all_pass(include_str!("agent-files.json"));
 }
 
 #[test]
