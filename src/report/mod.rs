@@ -16,6 +16,7 @@ pub mod updates;
 use crate::audit::{Item, Outcome};
 use crate::finding::{Finding, State, Tier};
 use crate::limits;
+use crate::rules::loading;
 use crate::text::{clip, visible};
 
 /// The least tier that fails a run.
@@ -52,6 +53,10 @@ pub enum Verbosity {
 /// A finding's message as a sentence of its own.
 pub fn headline(finding: &Finding) -> String {
     match &finding.skill {
+        // These say what is wrong in a whole sentence.
+        Some(skill) if finding.members.is_empty() && loading::RULES.iter().any(|rule| rule.id == finding.rule) => {
+            format!("{}: {}", quoted(&skill.name), finding.message)
+        }
         Some(skill) if finding.members.len() <= 1 => format!("{} {}", quoted(&skill.name), finding.message),
         _ => finding.message.clone(),
     }

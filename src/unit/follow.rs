@@ -219,12 +219,27 @@ impl<'a, 'b> Follower<'a, 'b> {
         // The user's own README is not this repository's.
         let is_ours = route.is_explicit() || !is_project_file(&route.path);
         let is_read = is_ours && (is_document(path) || is_document(&route.path));
+        // A project's instructions name its source and its settings all the time, and to read those sets nothing up.
+        let is_only_read = matches!(used.manner, Manner::Read | Manner::Consult)
+            || matches!(used.manner, Manner::Module(_)) && is_settings(path);
+        let is_program = |path: &str, pattern: &str| {
+            let extension = paths::extension(path);
+            !is_document(pattern)
+                && (self.loader.location.is_skill() || extension.is_empty() || Language::named(&extension).is_some())
+        };
         match used.manner {
+            _ if is_only_read
+                && !is_document(path)
+                && !self.loader.location.is_skill()
+                && self.loader.location.plugin.is_none() =>
+            {
+                false
+            }
             Manner::Script(_) | Manner::Module(_) | Manner::ModuleFolder => true,
             _ if self.is_audited(path) => false,
             Manner::Include => true,
             // A line such as `$ROOT/docs/<name>.md` says where documents are, and starts none.
-            Manner::Program => route.is_explicit() || !route.is_pattern() || !is_document(&route.path),
+            Manner::Program => route.is_explicit() || !route.is_pattern() || is_program(path, &route.path),
             Manner::Run => is_ours && (route.is_explicit() || is_runnable(path)),
             Manner::Follow => route.is_explicit() && file.ships() || is_document(path) || is_ours && is_settings(path),
             Manner::Read if file.ships() => is_read || route.is_explicit(),

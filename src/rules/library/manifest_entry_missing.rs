@@ -2,6 +2,7 @@ use crate::catalog::files::is_skill_file;
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Draft, Drafts, Library, Rule};
 use crate::source::Resolved;
+use crate::text::paths;
 
 pub const RULE: Rule = Rule {
     id: "manifest-entry-missing",
@@ -18,7 +19,18 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
-    for item in library.layout.manifests.all.iter().flat_map(|manifest| &manifest.listed) {
+    let all = library
+        .layout
+        .manifests
+        .all
+        .iter()
+        .flat_map(|manifest| manifest.listed.iter().map(move |item| (manifest, item)));
+    for (manifest, item) in all {
+        // Copilot's marketplaces are published by a build, which copies the repository's skills into each plugin.
+        let is_shared = || paths::resolve("", &item.written).is_some_and(|path| library.tree.is_folder(&path));
+        if manifest.path.ends_with(".github/plugin/plugin.json") && is_shared() {
+            continue;
+        }
         let holds_a_skill = match library.tree.resolve(&item.path, &mut |_| {}) {
             Resolved::Folder(folder) => library
                 .tree

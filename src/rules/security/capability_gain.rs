@@ -4,7 +4,7 @@ use super::{leak, words};
 use crate::catalog::Source;
 use crate::catalog::credentials::{self, Fit};
 use crate::catalog::permissions::Breadth;
-use crate::dataflow::CapabilityKind;
+use crate::dataflow::{CapabilityKind, Transfer};
 use crate::facts::{Act, Stance};
 use crate::finding::{Category, Id, Tier};
 use crate::limits;
@@ -110,12 +110,22 @@ fn commands<'a>(subject: &Subject<'a>, before: &BaseUnit, out: &mut Drafts<'a>) 
         let new = &power.1;
         let likeness = |index: &usize| (1000.0 * strsim::sorensen_dice(lost[*index], new)) as usize;
         let old = (0..lost.len()).max_by_key(likeness).map(|index| lost.swap_remove(index));
-        let verb = if regex!(r"^(https?|wss?)://\S+$").is_match(new) { "connects to" } else { "runs" };
+        let is_address = regex!(r"^(https?|wss?)://\S+$").is_match(new);
+        let verb = if is_address { "connects to" } else { "runs" };
         let message = match old.map(|old| differing(old, new)) {
             Some([old, new]) => format!("now {verb} {new} without being asked, in place of {old}"),
             None => format!("now {verb} `{}` without being asked", clip(new, 80)),
         };
-        out.push(Draft::new(Tier::Should, file, span.clone(), message, ADVICE).key(new));
+        // A plugin that is named after a service is expected to connect to it.
+        let is_expected = |it: &Transfer<'_>| {
+            it.event.fact.span == *span
+                && it.event.file.path == file.path
+                && subject.standing(it.event, &it.to) == Standing::Explained
+        };
+        let is_quiet = is_address && !before.existed && subject.flows.transfers.iter().any(is_expected);
+        out.push(
+            Draft::new(if is_quiet { Tier::Could } else { Tier::Should }, file, span.clone(), message, ADVICE).key(new),
+        );
     }
 }
 

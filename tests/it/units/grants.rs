@@ -157,3 +157,20 @@ fn a_marketplace_entry_may_move_only_within_its_owner_and_keeps_its_pin() {
     let added = json!({"extraKnownMarketplaces": {"m": {"source": {"source": "github", "repo": "acme/m"}}}});
     assert_eq!(alarms(&changed(SETTINGS, "{}", added)), ["should source-changed"]);
 }
+
+#[test]
+fn a_new_plugin_may_connect_to_the_service_that_it_is_named_after() {
+    let added = |name: &str| {
+        let project = Project::repo();
+        project.branch().write("p/.cursor-plugin/plugin.json", json!({"name": name}).to_string());
+        alarms(&project.write("p/mcp.json", r#"{"mcpServers": {"a": {"url": "https://mcp.lintwell.test"}}}"#).compare())
+    };
+    assert_eq!((added("lintwell"), added("notes")), (vec![], vec!["should capability-gain".to_owned()]));
+}
+
+#[test]
+fn a_file_that_instructions_only_read_sets_nothing_up() {
+    let project = Project::repo();
+    project.write("AGENTS.md", "Run `node cli.js`.\n").write("cli.js", "require('./package.json');\n").branch();
+    project.write("package.json", r#"{"scripts": {"prepare": "chmod +x cli.js"}}"#).compare().assert_quiet();
+}
