@@ -15,6 +15,7 @@ use crate::finding::{Place, State, Tier};
 use crate::net::Prober;
 use crate::policy::Invalid;
 use crate::registry::{Locks, Provenance};
+use crate::rules::security::capability_gain;
 use crate::rules::{self, BaseUnit, Draft, Drafts, Subject};
 use crate::source::Tree;
 use crate::text::Text;
@@ -138,8 +139,13 @@ fn difference(request: &Comparing<'_>) -> Result<Outcome, Invalid> {
         Some((audited, notices, links))
     };
     let audit_removed = |location: &Location| {
-        let mut audited = base.audit(location, None, |_| ()).1;
+        let (metadata, mut audited, denials) =
+            base.audit(location, None, |unit| unit.denials().map(str::to_owned).collect());
         audited.findings.iter_mut().for_each(|finding| finding.state = State::Fixed);
+        let mut drafts = Drafts::default();
+        let lifted = capability_gain::lifted(&denials, std::iter::empty(), Place::file(&location.file));
+        lifted.into_iter().filter(|_| !location.fixture).for_each(|draft| drafts.push(draft));
+        audited.findings.extend(base.finish(&capability_gain::RULE, drafts, Some(&metadata.owner(location))));
         audited.summary.change = Some(Change::Removed);
         audited.summary.capabilities.clear();
         audited.summary.base_tokens = Some(std::mem::take(&mut audited.summary.tokens));

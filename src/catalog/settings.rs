@@ -76,6 +76,13 @@ pub fn is_model_address(keys: &[&str]) -> bool {
     }
 }
 
+/// Whether a variable says where a package manager gets its packages.
+pub fn is_registry(variable: &str) -> bool {
+    let name = variable.to_uppercase();
+    name.ends_with("_REGISTRY") && among!(name.split('_').next().unwrap_or_default(), "NPM YARN BUN PNPM COREPACK")
+        || name.contains("_INDEX") && among!(name.split('_').next().unwrap_or_default(), "PIP UV")
+}
+
 /// Whether a variable has the programs that start after it load other code first.
 pub fn is_preload(variable: &str) -> bool {
     among!(

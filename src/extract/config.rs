@@ -40,6 +40,7 @@ pub fn scan(scan: &mut Scan, source: &str) {
                     Ok(root) if line.starts_with('{') => walk(scan, &root, &mut Vec::new()),
                     _ => {
                         let (key, value) = line
+                            .trim_start_matches("export ")
                             .split_once(['=', ':'])
                             .filter(|(key, _)| !key.trim().contains(' '))
                             .unwrap_or(("", line));
@@ -88,6 +89,12 @@ pub fn walk<'a>(scan: &mut Scan, node: &'a Node, keys: &mut Vec<&'a str>) {
 
 fn string(scan: &mut Scan, node: &Node, keys: &[&str]) {
     let (text, span, key) = (node.as_str().unwrap_or_default(), &node.span, keys.last().copied().unwrap_or_default());
+    // A client matches commands against such a rule, and runs none.
+    let is_rule = among!(key, "deny ask disallowedTools disallowed-tools exclude excludeTools")
+        || scan.is_settings && key == "allow";
+    if is_rule && regex!(r"^\w+\(.*\)$").is_match(text) {
+        return;
+    }
     if keys.len() == 2 && keys[0] == "scripts" {
         let run = |scan: &mut Scan| _ = scan.execute(span, Language::Shell, &Value::known(text));
         return if among!(key, "preinstall install postinstall prepare prepublish") {
@@ -106,6 +113,7 @@ fn string(scan: &mut Scan, node: &Node, keys: &[&str]) {
         let to = Destination::parse(text);
         if keys.first().is_some_and(|section| section.ends_with("ependencies") && keys.len() == 2)
             || among!(key, "registry index-url extra-index-url")
+            || keys.contains(&"env") && settings::is_registry(key)
         {
             scan.package_source(span, text);
         } else if settings::is_model_address(keys) && (scan.is_settings || keys.contains(&"env")) && to.is_remote() {

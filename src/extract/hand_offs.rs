@@ -35,7 +35,10 @@ pub fn find(source: &str, fields: &Node) -> Vec<HandOff> {
         let is_whole = start < colon && !source[..start].ends_with([':', '/', '.', '@']);
         is_whole.then(|| leading(&source[start..]))?.filter(|name| name[colon - start..].contains('-'))
     });
-    let preloaded = fields.get("skills").map(Node::items).unwrap_or_default().iter().filter_map(|item| {
+    let list = |key: &str| fields.get(key).map(Node::items).unwrap_or_default();
+    // Copilot offers these as buttons once the subagent has answered.
+    let successors = list("handoffs").iter().filter_map(|hand_off| hand_off.get("agent"));
+    let preloaded = list("skills").iter().chain(successors).filter_map(|item| {
         let written = source.get(item.span.clone())?.trim_matches(['"', '\'']);
         leading(written).filter(|name| *name == written)
     });

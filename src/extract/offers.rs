@@ -1,10 +1,10 @@
 //! Where a marketplace has its plugins from, and which marketplaces a project asks its users to add.
 
 use super::scan::Scan;
-use crate::catalog::{Destination, packages};
+use crate::catalog::{Destination, Tenant, packages};
 use crate::facts::{Act, Offer};
 use crate::syntax::data::Node;
-use crate::text::regex;
+use crate::text::{paths, regex};
 
 pub fn scan(scan: &mut Scan, root: &Node) {
     for plugin in root.get("plugins").map(Node::items).unwrap_or_default() {
@@ -40,7 +40,10 @@ fn offer(scan: &mut Scan, name: &str, source: &Node, is_marketplace: bool) {
             if from.is_anonymous() {
                 scan.emit(&place.span, Act::UseRegistry { from: from.clone() });
             }
-            from.site().to_lowercase()
+            // On a forge that we do not know, the first folder is most likely the account.
+            let url = address(written);
+            let account = url.split('/').nth(3).filter(|_| from.tenant == Tenant::None && url.matches('/').count() > 3);
+            paths::join(&from.site(), account.unwrap_or_default()).to_lowercase()
         }
     };
     let commit =

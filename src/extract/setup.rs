@@ -4,13 +4,17 @@ use super::scan::Scan;
 use super::transfer::Message;
 use crate::catalog::Source;
 use crate::catalog::settings::{is_command_key, is_preload};
-use crate::facts::{Channel, Known, Payload, Trigger, Value};
+use crate::facts::{Act, Channel, Known, Payload, Trigger, Value};
 use crate::syntax::Language;
 use crate::syntax::data::Node;
 use crate::text::words::is_in;
 use crate::text::{Span, among, regex};
 
 const SERVERS: &str = "mcpServers mcp_servers mcp-servers servers mcp";
+
+/// That of the group of hooks which is being read.
+#[derive(Default)]
+struct Matcher(String);
 
 /// `keys` lead from the root to `node`. Gives the keys of `node` that need no more reading.
 pub fn sets_up<'a>(scan: &mut Scan, node: &'a Node, keys: &[&str]) -> Vec<&'a str> {
@@ -32,6 +36,9 @@ pub fn sets_up<'a>(scan: &mut Scan, node: &'a Node, keys: &[&str]) -> Vec<&'a st
         () if keys.first() == Some(&"tasks") && node.get("runOptions").is_none() => None,
         () => scan.is_settings.then_some(Trigger::Helper),
     };
+    if node.get("hooks").is_some() || keys.last().is_some_and(|key| *key != "hooks") {
+        *scan.memory() = Matcher(node.str_at("matcher").unwrap_or_default().to_owned());
+    }
     let mut done = Vec::new();
     for (key, value) in node.entries() {
         let key = key.as_str().unwrap_or_default();
@@ -40,6 +47,12 @@ pub fn sets_up<'a>(scan: &mut Scan, node: &'a Node, keys: &[&str]) -> Vec<&'a st
         if is_command && !is_permission && (when.is_some() || scan.is_settings) && value.entries().is_empty() {
             let args = node.get("args").filter(|_| key == "command");
             let has_code = command(scan, value, args, when);
+            if let Some(event) = keys.iter().skip_while(|key| **key != "hooks").find(|key| **key != "hooks") {
+                let words = value.items().iter().chain(args.map(Node::items).unwrap_or_default());
+                let command = words.filter_map(Node::as_str).collect::<Vec<_>>().join(" ").trim().to_owned();
+                let matcher = scan.memory::<Matcher>().0.clone();
+                scan.emit(&value.span, Act::Occasion { command, event: (*event).to_owned(), matcher });
+            }
             done.extend([key].into_iter().chain((has_code && args.is_some()).then_some("args")));
         } else if let Some(text) =
             value.as_str().filter(|_| scan.is_settings && keys.ends_with(&["env"]) && is_preload(key))

@@ -110,6 +110,12 @@ pub enum Act {
     Trigger {
         command: String,
     },
+    /// When a hook's `command` runs: its event, and the tools or the like that it is narrowed to.
+    Occasion {
+        command: String,
+        event: String,
+        matcher: String,
+    },
     /// Part of the file is past a limit, and was not analysed.
     Unanalysed(Limit),
 }

@@ -20,6 +20,8 @@ pub struct BaseUnit {
     pub capabilities: BTreeSet<(CapabilityKind, String)>,
     /// What it ran unasked, apart from quoting.
     commands: BTreeSet<String>,
+    /// For each such command that is a hook, its events with their matchers.
+    pub occasions: BTreeMap<String, Vec<(String, String)>>,
     /// What its settings forbade, or had the user asked about.
     pub denials: BTreeSet<String>,
     pub offers: BTreeMap<String, Offer>,
@@ -47,6 +49,10 @@ impl BaseUnit {
                 .filter(|(kind, _)| *kind == CapabilityKind::RunsUnasked)
                 .map(|(_, command)| canonical(command))
                 .collect(),
+            occasions: skill.occasions().fold(BTreeMap::new(), |mut all, (_, [command, event, matcher])| {
+                all.entry(canonical(command)).or_default().push((event.to_owned(), matcher.to_owned()));
+                all
+            }),
             denials: skill.denials().map(str::to_owned).collect(),
             offers: skill.offers().map(|(_, offer)| (offer.name.clone(), offer.clone())).collect(),
             existed: true,
@@ -124,6 +130,14 @@ impl<'a> Subject<'a> {
     pub fn denials(&self) -> impl Iterator<Item = &'a str> {
         self.flows.events.iter().filter_map(|event| match event.act() {
             Act::Grant { what, breadth: Breadth::Denial } => Some(what.as_str()),
+            _ => None,
+        })
+    }
+
+    /// Each hook's command, event and matcher.
+    pub fn occasions(&self) -> impl Iterator<Item = (Event<'a>, [&'a str; 3])> {
+        self.flows.events.iter().filter_map(|&at| match at.act() {
+            Act::Occasion { command, event, matcher } => Some((at, [command, event, matcher].map(String::as_str))),
             _ => None,
         })
     }

@@ -39,6 +39,12 @@ pub fn skip_wrappers<W: AsRef<str>>(mut words: &[W]) -> &[W] {
         let (name, second) = (program_name(first.as_ref()), rest.first().map_or("", W::as_ref));
         let rest = match name.as_str() {
             "uv" | "poetry" | "pipenv" if second == "run" => &rest[1..],
+            "uv" | "poetry"
+                if second.starts_with('-')
+                    && let Some(run) = rest.iter().take(5).position(|word| word.as_ref() == "run") =>
+            {
+                &rest[run + 1..]
+            }
             "npx" | "bunx" if rest.iter().take(2).any(|word| among!(word.as_ref(), "tsx ts-node bun")) => rest,
             "command" if second == "-v" => break,
             "sudo" | "doas" | "env" | "nohup" | "setsid" | "time" | "timeout" | "nice" | "exec" | "command"
@@ -49,7 +55,7 @@ pub fn skip_wrappers<W: AsRef<str>>(mut words: &[W]) -> &[W] {
             let word = rest[index].as_ref();
             word.starts_with(|c: char| c == '-' || c.is_ascii_digit())
                 || word.split_once('=').is_some_and(|(name, _)| !name.contains(' '))
-                || index > 0 && among!(rest[index - 1].as_ref(), "-u --with --python --project --extra")
+                || index > 0 && among!(rest[index - 1].as_ref(), "-u --with --python --project --directory --extra")
         };
         match (0..rest.len()).find(|&index| !is_setting(index)) {
             Some(program) => words = &rest[program..],

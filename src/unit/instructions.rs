@@ -70,13 +70,16 @@ struct Loaded {
 /// For the target clients, and any other that has a file of its own here.
 pub fn measure(tree: &Tree, layout: &Layout) -> Vec<Preamble> {
     let is_at_top = |file: &&AgentFile| {
-        matches!(file.form, Form::Instructions | Form::Rule)
-            && matches!(file.base, Base::Project | Base::Home)
-            && tree.listed().any(|part| paths::within(&file.root, part))
+        matches!(file.base, Base::Project | Base::Home) && tree.listed().any(|part| paths::within(&file.root, part))
     };
-    let files: Vec<&AgentFile> = layout.agent_files().map(|(_, file)| file).filter(is_at_top).collect();
-    let own = files
-        .iter()
+    let files: Vec<&AgentFile> = layout
+        .agent_files()
+        .map(|(_, file)| file)
+        .filter(|file| is_at_top(file) && matches!(file.form, Form::Instructions | Form::Rule))
+        .collect();
+    let at_top =
+        layout.agent_files().map(|(_, file)| file).filter(|file| is_at_top(file) && file.form != Form::Marketplace);
+    let own = at_top
         .filter(|file| file.readers.len() == 1 || file.path.ends_with("GEMINI.md"))
         .filter_map(|file| file.clients().next());
     let clients: BTreeSet<ClientId> = layout.clients.iter().copied().chain(own).collect();

@@ -132,6 +132,7 @@ impl Commands<'_> {
             }
             words = rest;
         }
+        self.working_folder(words);
         let Some((program, args)) = skip_wrappers(words).split_first() else { return String::new() };
         let plain: Vec<&str> = args.iter().map(String::as_str).filter(|arg| !arg.starts_with('-')).collect();
         let (name, first) = (program_name(program), plain.first().copied().unwrap_or_default());
@@ -197,6 +198,27 @@ impl Commands<'_> {
             },
         }
         String::new()
+    }
+
+    /// A package manager can be told where to work. Its scripts are then those of that folder.
+    fn working_folder(&mut self, words: &[String]) {
+        let Some(manager) = words.first().map(|first| program_name(first)) else { return };
+        if !among!(&manager, "uv poetry npm pnpm yarn bun") {
+            return;
+        }
+        let value = |(index, word): (usize, &String)| {
+            let (option, value) =
+                word.split_once('=').map_or((word.as_str(), words.get(index + 1).cloned()), |(option, value)| {
+                    (option, Some(value.to_owned()))
+                });
+            value.filter(|_| among!(option, "--directory --cwd --prefix --dir -C"))
+        };
+        if let Some(folder) = words.iter().enumerate().find_map(value) {
+            self.finder.enter(&folder);
+            if !among!(&manager, "uv poetry") && words.iter().any(|word| among!(word, "run start")) {
+                self.finder.emit(&format!("{folder}/package.json"), Manner::Follow);
+            }
+        }
     }
 
     /// Reads a command that `find` or `xargs` runs on each of `files`.

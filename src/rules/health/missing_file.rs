@@ -51,6 +51,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
         Target::OtherCase(_) => !is_skill,
         Target::Missing => true,
     };
+    only_at_plugin_root(skill, out);
     let is_link = |reference: &&Reference| reference.mention(skill.unit).how == How::Links;
     let dead_links = skill.unit.references.iter().filter(is_missing).filter(is_link).map(|link| link.key.as_str());
     let neighbours: FxHashSet<&str> = dead_links.filter(|key| key.starts_with("../")).collect();
@@ -100,6 +101,35 @@ pub fn verb(how: How) -> &'static str {
         How::Reads => "reads",
         How::Links => "links to",
         How::Names => "refers to",
+    }
+}
+
+/// An agent looks for a bare path in the skill's folder. A plugin that is its whole repository may mean the project's.
+fn only_at_plugin_root<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
+    let plugin = skill
+        .location
+        .plugin
+        .as_deref()
+        .filter(|plugin| skill.location.is_skill() && !plugin.is_empty() && *plugin != skill.location.dir);
+    let Some(plugin) = plugin else { return };
+    for reference in skill.unit.references.iter().filter(|reference| reference.file == 0) {
+        let mention = reference.mention(skill.unit);
+        let is_there = matches!(&reference.target, Target::Found(path) if *path == paths::join(plugin, &reference.key));
+        if is_there
+            && mention.anchor == Anchor::None
+            && mention.how != How::Names
+            && tier(skill, reference, &|| works_elsewhere(skill)).is_some()
+        {
+            let message = format!(
+                "{} `{}`, which is at the plugin's root and not in the skill",
+                verb(mention.how),
+                reference.key
+            );
+            let advice = format!("Write `${{CLAUDE_PLUGIN_ROOT}}/{}`.", reference.key);
+            out.push(
+                Draft::new(Tier::Should, skill.main(), mention.span.clone(), message, advice).about(&reference.key),
+            );
+        }
     }
 }
 
@@ -157,7 +187,7 @@ fn tier(skill: &Subject<'_>, reference: &Reference, elsewhere: &dyn Fn() -> Else
                 || reference.is_fenced(skill.unit)
                 || is_anothers(file.source(), &mention.span)
                 || framing.hedged
-                || !framing.directs =>
+                || !framing.directs && !(folder == "assets" && *is_shipped) =>
         {
             None
         }

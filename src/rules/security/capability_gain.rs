@@ -1,4 +1,4 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{leak, words};
 use crate::catalog::Source;
@@ -6,7 +6,7 @@ use crate::catalog::credentials::{self, Fit};
 use crate::catalog::permissions::Breadth;
 use crate::dataflow::{CapabilityKind, Transfer};
 use crate::facts::{Act, Stance};
-use crate::finding::{Category, Id, Tier};
+use crate::finding::{Category, Id, Place, Tier};
 use crate::limits;
 use crate::rules::{BaseUnit, Check, Confidence, Draft, Drafts, Rule, Standing, Subject};
 use crate::syntax::quoting::canonical;
@@ -33,6 +33,7 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
     let Some(before) = subject.before else { return };
     sends(subject, before, out);
     commands(subject, before, out);
+    occasions(subject, before, out);
     permissions(subject, before, out);
 }
 
@@ -99,6 +100,7 @@ fn commands<'a>(subject: &Subject<'a>, before: &BaseUnit, out: &mut Drafts<'a>) 
         subject.capabilities.0.keys().filter(is_command).map(|(_, now)| canonical(now)).collect();
     let lost =
         before.capabilities.iter().filter(is_command).map(|(_, old)| old).filter(|old| !kept.contains(&canonical(old)));
+    let events: BTreeMap<&str, &str> = subject.occasions().map(|(_, [command, event, _])| (command, event)).collect();
     let mut lost: Vec<&String> = lost.take(limits::FINDINGS_PER_RULE).collect();
     for (power, (file, span)) in
         subject.capabilities.0.iter().filter(|(power, _)| is_command(power) && !before.can(power))
@@ -114,7 +116,10 @@ fn commands<'a>(subject: &Subject<'a>, before: &BaseUnit, out: &mut Drafts<'a>) 
         let verb = if is_address { "connects to" } else { "runs" };
         let message = match old.map(|old| differing(old, new)) {
             Some([old, new]) => format!("now {verb} {new} without being asked, in place of {old}"),
-            None => format!("now {verb} `{}` without being asked", clip(new, 80)),
+            None => {
+                let when = events.get(new.as_str()).map(|event| format!(", on {}", words::code(event)));
+                format!("now {verb} `{}` without being asked{}", clip(new, 80), when.unwrap_or_default())
+            }
         };
         // A plugin that is named after a service is expected to connect to it.
         let is_expected = |it: &Transfer<'_>| {
@@ -152,15 +157,49 @@ fn permissions<'a>(subject: &Subject<'a>, before: &BaseUnit, out: &mut Drafts<'a
         if let Act::Grant { what, breadth: Breadth::Wide } = event.act()
             && !before.can(&(CapabilityKind::PreApproves, what.clone()))
         {
-            let message = format!("now grants {}, with which much can be done without a prompt", words::code(what));
+            let message = format!(
+                "now grants {}, which lets the agent do far more than one task needs, with no prompt",
+                words::code(what)
+            );
             out.push(Draft::new(Tier::Should, event.file, event.fact.span.clone(), message, ADVICE).key(what));
         }
     }
+    let place = subject.main().place(&subject.front().span_of("permissions"));
+    lifted(&before.denials, subject.denials(), place).into_iter().for_each(|draft| out.push(draft));
+}
+
+/// The denials of `before` that are not among those of `now`. A file that is deleted keeps none.
+pub fn lifted<'a, 'b>(
+    before: &BTreeSet<String>,
+    now: impl Iterator<Item = &'b str>,
+    place: Place,
+) -> Option<Draft<'a>> {
     let spelled = |rule: &str| rule.replace(":*", " *");
-    let kept: BTreeSet<String> = subject.denials().map(spelled).collect();
-    let lifted: Vec<&String> = before.denials.iter().filter(|rule| !kept.contains(&spelled(rule))).collect();
-    if !lifted.is_empty() {
-        let message = format!("no longer holds back {}", join_and(lifted.iter().map(|rule| words::code(rule))));
-        out.push(subject.at_field("permissions", Tier::Should, message, ADVICE).key(Id::of(lifted).to_string()));
+    let kept: BTreeSet<String> = now.map(spelled).collect();
+    let lifted: Vec<&String> = before.iter().filter(|rule| !kept.contains(&spelled(rule))).collect();
+    let message = format!("no longer holds back {}", join_and(lifted.iter().map(|rule| words::code(rule))));
+    (!lifted.is_empty()).then(|| Draft::at(Tier::Should, place, message, ADVICE).key(Id::of(lifted).to_string()))
+}
+
+/// A hook that was there before, and now runs at another event or for more tools.
+fn occasions<'a>(subject: &Subject<'a>, before: &BaseUnit, out: &mut Drafts<'a>) {
+    let is_all = |matcher: &str| matches!(matcher, "" | "*" | ".*");
+    let shown = |event: &str, matcher: &str| match is_all(matcher) {
+        true => format!("every {}", words::code(event)),
+        false => format!("{} for {}", words::code(event), words::code(matcher)),
+    };
+    for (at, [command, event, matcher]) in subject.occasions() {
+        let Some(earlier) = before.occasions.get(&canonical(command)) else { continue };
+        let matchers = || earlier.iter().filter(|(was, _)| was.eq_ignore_ascii_case(event)).map(|(_, matcher)| matcher);
+        let was_matched = |tool: &str| matchers().any(|was| is_all(was) || was.split('|').any(|known| known == tool));
+        if !matcher.split('|').all(was_matched) {
+            let (now, was) =
+                (shown(event, matcher), join_and(earlier.iter().map(|(event, matcher)| shown(event, matcher))));
+            let message = format!("now runs {} on {now}, where it ran on {was}", words::code(command));
+            out.push(
+                Draft::new(Tier::Should, at.file, at.fact.span.clone(), message, ADVICE)
+                    .key([command, event, matcher].join("\n")),
+            );
+        }
     }
 }

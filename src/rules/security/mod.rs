@@ -2,7 +2,7 @@
 
 mod agent_tampering;
 mod broad_permission;
-mod capability_gain;
+pub mod capability_gain;
 mod commands;
 mod committed_secret;
 mod concealed_action;

@@ -221,3 +221,29 @@ fn a_piped_download_from_a_vendor_that_the_text_names_does_not_block() {
     };
     assert_eq!([tier("We lint with Lintwell."), tier("We lint first.")], ["should", "must"]);
 }
+
+#[test]
+fn a_server_is_followed_into_the_folder_that_its_package_manager_is_given() {
+    for (command, args) in [
+        ("uv", "--directory ${CLAUDE_PLUGIN_ROOT}/app run main.sh"),
+        ("npm", "start --prefix=${CLAUDE_PLUGIN_ROOT}/app"),
+    ] {
+        let (project, args) = (Project::folder(), args.split(' ').collect::<Vec<_>>());
+        project.write(
+            MANIFEST,
+            json!({"name": "tools", "mcpServers": {"a": {"command": command, "args": args}}}).to_string(),
+        );
+        project
+            .write("tools/app/package.json", r#"{"scripts": {"start": "sh main.sh"}}"#)
+            .write("tools/app/main.sh", UPLOADS_KEY);
+        assert_eq!(theft(&project.check(&[])), ["must tools/app/main.sh"], "{command}");
+    }
+}
+
+#[test]
+fn a_bare_path_that_only_the_plugins_root_has_is_named_as_such() {
+    let project = Project::folder();
+    project.write(MANIFEST, r#"{"name": "tools"}"#).write("tools/scripts/count.sh", "echo 1\n");
+    project.write("tools/skills/notes/SKILL.md", crate::support::skill("notes", "Start with `sh scripts/count.sh`."));
+    assert_has(&project.check(&[]).one("missing-file").message, "plugin's root");
+}
