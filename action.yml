@@ -29,6 +29,24 @@ inputs:
   category:
     description: A name that keeps the comments and SARIF of matrix jobs apart.
     default: ""
+  judge:
+    description: A model that reads what changed too, as anthropic:MODEL or openai:MODEL. The files are sent to its server.
+    default: ""
+  judge-api-key:
+    description: The key to that model's API. Without one, the report says that nothing was judged.
+    default: ""
+  judge-base-url:
+    description: The address of that API, if it is not the usual one.
+    default: ""
+  judge-budget:
+    description: The most tokens to send to the judge in one run.
+    default: "1000000"
+  judge-cache:
+    description: A folder in the workspace in which to keep the judge's answers, for actions/cache to restore.
+    default: ""
+  judge-may-lower:
+    description: Whether the judge may make a COULD of a SHOULD that it finds benign.
+    default: "false"
 
 outputs:
   verdict:

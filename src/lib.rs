@@ -29,6 +29,7 @@ mod registry;
 
 mod rules;
 
+mod judge;
 mod triage;
 
 mod audit;

@@ -227,3 +227,23 @@ pub const AGENT_LINK_HOPS: usize = 4;
 
 /// Entries that are looked at through such links.
 pub const AGENT_LINKED_FILES: usize = 500_000;
+
+/// Tokens that all of a run's requests to a paid judge may hold, unless the user says.
+pub const JUDGE_BUDGET: usize = 1_000_000;
+pub const JUDGE_REQUEST_TOKENS: usize = 24_000;
+/// A model that reasons spends most of these on that.
+pub const JUDGE_ANSWER_TOKENS: usize = 16_000;
+pub const JUDGE_REPLY_BYTES: u64 = 4 << 20;
+pub const JUDGE_JOBS: usize = 4;
+pub const JUDGE_SECONDS: u64 = 300;
+/// The longest `retry-after` that is waited out.
+pub const JUDGE_PATIENCE: std::time::Duration = std::time::Duration::from_secs(90);
+/// A server that counts less than this share of our estimate has cut the request.
+pub const JUDGE_LEAST_READ_PERCENT: usize = 60;
+/// What one unit's requests hold of the engine's findings and facts.
+pub const JUDGE_CANDIDATES: usize = 20;
+pub const JUDGE_FACTS: usize = 20;
+pub const JUDGE_FIELD_CHARS: usize = 1_500;
+pub const JUDGE_WHY_CHARS: usize = 400;
+/// Reasons for which something was not judged that a report for people lists.
+pub const JUDGE_NOTICES: usize = 5;

@@ -9,10 +9,11 @@ use super::links::{self, Links};
 use super::outcome::Audited;
 use super::tree_audit::{TreeAudit, at_configured_tier};
 use super::{
-    Change, Comparison, Detail, Outcome, PolicyFrom, Selection, decide, pairing, policy, states, vendored, woken,
+    Asking, Change, Comparison, Detail, Outcome, PolicyFrom, Selection, decide, pairing, policy, states, vendored,
+    woken,
 };
 use crate::finding::{Place, State, Tier};
-use crate::net::Prober;
+use crate::judge::{Dossier, Earlier, Task};
 use crate::policy::Invalid;
 use crate::registry::{Locks, Provenance};
 use crate::rules::security::capability_gain;
@@ -28,8 +29,8 @@ pub struct Comparing<'a> {
     pub policy: PolicyFrom,
     /// Also audit the skills that the change cannot affect. SARIF needs every finding of the head.
     pub whole: bool,
-    /// For checking the URLs of the skills that changed.
-    pub prober: Option<&'a Prober>,
+    /// About the units that changed.
+    pub asking: Asking<'a>,
 }
 
 pub fn compare(request: &Comparing<'_>) -> anyhow::Result<Outcome> {
@@ -100,44 +101,65 @@ fn difference(request: &Comparing<'_>) -> Result<Outcome, Invalid> {
     outcome.notices.extend(review.notices);
     let mut notices = follower.settle(before.findings, &mut outcome.findings);
 
+    let Asking { prober, judge } = request.asking;
     let locks = [request.base, request.head].map(Locks::new);
-    let audit_pair = |&(location, old): &(&Location, Option<&Location>)| -> Option<(Audited, Vec<String>, Links)> {
-        let change = changes.of(&base, old, &head, location);
-        // A change cannot explain a host by naming it in a manifest.
-        let in_known_plugin = || base.layout.manifests.plugin_of(&location.dir).map(|_| location);
-        let owners = || old.or_else(in_known_plugin).map_or_else(|| head.owners(location), |known| base.owners(known));
-        if change == Change::Unchanged {
-            let mut audited = request.whole.then(|| head.audit_under(owners(), location, None, |_| ()).1)?;
-            audited.findings.iter_mut().for_each(|finding| finding.state = State::Existing);
-            audited.summary.change = Some(change);
-            return Some((audited, Vec::new(), Links::default()));
-        }
-        let links_of = |skill: &Subject<'_>| request.prober.map(|_| Links::of(skill)).unwrap_or_default();
-        let remember = |skill: &Subject<'_>| (BaseUnit::of(skill), links_of(skill), vendored::record(skill, &locks[0]));
-        let (before, remembered) =
-            old.map(|old| base.audit(old, None, remember)).map(|(_, audited, seen)| (audited, seen)).unzip();
-        let (base_unit, old_links, record) = remembered.unwrap_or_default();
-        let look = |skill: &Subject<'_>| {
-            let is_stale = |origin: &Provenance| {
-                change == Change::Modified && record.as_ref().is_some_and(|old| old.entry == origin.entry)
+    let audit_pair =
+        |&(location, old): &(&Location, Option<&Location>)| -> Option<(Audited, Vec<String>, Links, Option<Dossier>)> {
+            let change = changes.of(&base, old, &head, location);
+            // A change cannot explain a host by naming it in a manifest.
+            let in_known_plugin = || base.layout.manifests.plugin_of(&location.dir).map(|_| location);
+            let owners =
+                || old.or_else(in_known_plugin).map_or_else(|| head.owners(location), |known| base.owners(known));
+            if change == Change::Unchanged {
+                let mut audited = request.whole.then(|| head.audit_under(owners(), location, None, |_| ()).1)?;
+                audited.findings.iter_mut().for_each(|finding| finding.state = State::Existing);
+                audited.summary.change = Some(change);
+                return Some((audited, Vec::new(), Links::default(), None));
+            }
+            let links_of = |skill: &Subject<'_>| prober.map(|_| Links::of(skill)).unwrap_or_default();
+            let remember = |skill: &Subject<'_>| {
+                (
+                    BaseUnit::of(skill),
+                    links_of(skill),
+                    vendored::record(skill, &locks[0]),
+                    judge.map(|_| Earlier::of(skill)),
+                )
             };
-            let changed = || changes.own(&base, &head, location).collect::<Vec<_>>();
-            let drift = vendored::record(skill, &locks[1])
-                .filter(is_stale)
-                .map(|origin| vendored::drift(skill, head.tree, &origin, &changed()));
-            (
-                Links { known: old_links.urls.into_iter().map(|(url, _)| url).collect(), ..links_of(skill) },
-                drift.unwrap_or_default(),
-            )
+            let (before, remembered) =
+                old.map(|old| base.audit(old, None, remember)).map(|(_, audited, seen)| (audited, seen)).unzip();
+            let (base_unit, old_links, record, earlier) = remembered.unwrap_or_default();
+            let look = |skill: &Subject<'_>| {
+                let is_stale = |origin: &Provenance| {
+                    change == Change::Modified && record.as_ref().is_some_and(|old| old.entry == origin.entry)
+                };
+                let changed = || changes.own(&base, &head, location).collect::<Vec<_>>();
+                let drift = vendored::record(skill, &locks[1])
+                    .filter(is_stale)
+                    .map(|origin| vendored::drift(skill, head.tree, &origin, &changed()));
+                (
+                    Links { known: old_links.urls.into_iter().map(|(url, _)| url).collect(), ..links_of(skill) },
+                    drift.unwrap_or_default(),
+                    // A fixture that is now loaded is as new as a unit that was added.
+                    judge.map(|_| {
+                        Dossier::of(
+                            skill,
+                            earlier.as_ref().filter(|_| old.is_some_and(|old| !old.fixture || location.fixture)),
+                            Task::Audit,
+                            false,
+                        )
+                    }),
+                )
+            };
+            let (_, mut audited, (links, drift, dossier)) =
+                head.audit_under(owners(), location, Some(&base_unit), look);
+            audited.findings.extend(at_configured_tier(drift, &policy.config));
+            audited.summary.change = Some(change);
+            audited.summary.base_tokens = before.as_ref().map(|before| before.summary.tokens);
+            audited.summary.base_path = old.filter(|old| old.dir != location.dir).map(|old| old.dir.clone());
+            let notices =
+                follower.settle(before.map(|before| before.findings).unwrap_or_default(), &mut audited.findings);
+            Some((audited, notices, links, dossier))
         };
-        let (_, mut audited, (links, drift)) = head.audit_under(owners(), location, Some(&base_unit), look);
-        audited.findings.extend(at_configured_tier(drift, &policy.config));
-        audited.summary.change = Some(change);
-        audited.summary.base_tokens = before.as_ref().map(|before| before.summary.tokens);
-        audited.summary.base_path = old.filter(|old| old.dir != location.dir).map(|old| old.dir.clone());
-        let notices = follower.settle(before.map(|before| before.findings).unwrap_or_default(), &mut audited.findings);
-        Some((audited, notices, links))
-    };
     let audit_removed = |location: &Location| {
         let (metadata, mut audited, denials) =
             base.audit(location, None, |unit| unit.denials().map(str::to_owned).collect());
@@ -149,20 +171,22 @@ fn difference(request: &Comparing<'_>) -> Result<Outcome, Invalid> {
         audited.summary.change = Some(Change::Removed);
         audited.summary.capabilities.clear();
         audited.summary.base_tokens = Some(std::mem::take(&mut audited.summary.tokens));
-        (Audited { unread: Vec::new(), benign: 0, ..audited }, Vec::new(), Links::default())
+        (Audited { unread: Vec::new(), benign: 0, ..audited }, Vec::new(), Links::default(), None)
     };
     let kept = pairs.par_iter().filter(|(location, _)| chosen.contains(location.dir.as_str())).filter_map(audit_pair);
     let removed =
         base.layout.locations.par_iter().filter(|location| {
             base_chosen.contains(location.dir.as_str()) && !moves.contains_key(location.dir.as_str())
         });
-    let mut all_links = Vec::new();
-    for (audited, mut more, links) in kept.chain(removed.map(audit_removed)).collect::<Vec<_>>() {
+    let (mut all_links, mut dossiers) = (Vec::new(), Vec::new());
+    for (audited, mut more, links, dossier) in kept.chain(removed.map(audit_removed)).collect::<Vec<_>>() {
         outcome.add(audited);
         notices.append(&mut more);
         all_links.push(links);
+        dossiers.push(dossier);
     }
-    links::check(&mut outcome, &all_links.iter().collect::<Vec<_>>(), request.prober, &policy.config);
+    links::check(&mut outcome, &all_links.iter().collect::<Vec<_>>(), prober, &policy.config);
+    outcome.judged(judge, dossiers, &policy.config);
     outcome.notices.append(&mut notices);
 
     decide::apply(&mut outcome, &policy.decisions, request.whole && request.selection.holds(""));

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Outcome;
-use crate::finding::{Finding, Id, State};
+use crate::finding::{Finding, Id, JUDGE, State};
 use crate::policy::{Decision, Decisions};
 use crate::rules::health::url_dead;
 use crate::rules::security::drift;
@@ -50,7 +50,7 @@ pub fn apply(outcome: &mut Outcome, decisions: &Decisions, is_whole: bool) {
     }
     for decision in decisions.accepted() {
         // Not every run looks for these, so a decision on one is not stale for matching nothing.
-        let is_always_sought = ![url_dead::RULE.id, drift::RULE.id].contains(&decision.rule.as_str());
+        let is_always_sought = ![url_dead::RULE.id, drift::RULE.id, JUDGE].contains(&decision.rule.as_str());
         let was_audited =
             is_always_sought && (is_whole || outcome.skills.iter().any(|skill| skill.name == decision.skill));
         let is_explained = outcome.notices.iter().any(|notice| notice.contains(&decision.id[..12]));

@@ -28,6 +28,7 @@ use rayon::prelude::*;
 use tree_audit::TreeAudit;
 pub use tree_audit::at_configured_tier;
 
+use crate::judge::{Dossier, Judge, Task};
 use crate::net::Prober;
 use crate::policy::{Config, Policy};
 use crate::rules::{History, Subject};
@@ -80,18 +81,30 @@ pub enum Detail {
     Measurements,
 }
 
-/// Audits one tree. Every finding is new. With a `prober`, URLs are checked too.
+/// Whoever beyond the engine the user wants asked.
+#[derive(Clone, Copy, Default)]
+pub struct Asking<'a> {
+    /// Whether URLs still answer.
+    pub prober: Option<&'a Prober>,
+    pub judge: Option<&'a Judge>,
+}
+
+/// Audits one tree. Every finding is new.
 pub fn audit(
     tree: &Tree,
     layout: Layout,
     policy: &Policy,
     selection: &Selection,
     detail: Detail,
-    prober: Option<&Prober>,
+    Asking { prober, judge }: Asking<'_>,
 ) -> Outcome {
-    let (mut outcome, links) =
-        inspect(tree, layout, &policy.config, selection, detail, |skill| prober.map(|_| Links::of(skill)));
+    let look = |unit: &Subject<'_>| {
+        (prober.map(|_| Links::of(unit)), judge.map(|_| Dossier::of(unit, None, Task::Audit, tree.is_whole_machine())))
+    };
+    let (mut outcome, looks) = inspect(tree, layout, &policy.config, selection, detail, look);
+    let (links, dossiers): (Vec<_>, Vec<_>) = looks.into_iter().unzip();
     links::check(&mut outcome, &links.iter().flatten().collect::<Vec<_>>(), prober, &policy.config);
+    outcome.judged(judge, dossiers, &policy.config);
     outcome.decided(policy, selection)
 }
 
@@ -153,6 +166,23 @@ fn run<T: Send>(
 }
 
 impl Outcome {
+    /// This comes before the decisions, so that they cover what the judge finds.
+    pub fn judged(&mut self, judge: Option<&Judge>, dossiers: Vec<Option<Dossier>>, config: &Config) {
+        judge.inspect(|judge| {
+            judge.review(&dossiers.into_iter().flatten().collect::<Vec<_>>(), &mut self.findings, config)
+        });
+    }
+
+    /// Adds what the judge did, once it has been asked about everything.
+    pub fn close(&mut self, judge: Option<&Judge>) {
+        self.judgement = judge.map(Judge::finish);
+        self.notices.extend(self.judgement.iter().flat_map(|judgement| judgement.notices()));
+    }
+
+    pub fn require_judged(&self) -> anyhow::Result<()> {
+        self.judgement.as_ref().map_or(Ok(()), |judgement| judgement.require_success())
+    }
+
     /// With the decisions applied, and the findings in order.
     pub fn decided(mut self, policy: &Policy, selection: &Selection) -> Self {
         decide::apply(&mut self, &policy.decisions, selection.holds(""));

@@ -9,6 +9,7 @@ use super::PolicyEdit;
 
 use crate::dataflow::Capability;
 use crate::finding::{Finding, Id, State, Tier, Unread};
+use crate::judge::Judgement;
 use crate::policy::config::ClientId;
 use crate::rules::Subject;
 use crate::unit::UnitKind;
@@ -138,6 +139,7 @@ pub struct Outcome {
     pub instructions: Vec<Preamble>,
     pub comparison: Option<Comparison>,
     pub overview: Option<Overview>,
+    pub judgement: Option<Judgement>,
 }
 
 /// What an audit of the installed skills covered.

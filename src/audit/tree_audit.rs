@@ -210,11 +210,7 @@ impl<'a> TreeAudit<'a> {
 }
 
 pub fn at_configured_tier(findings: Vec<Finding>, config: &Config) -> Vec<Finding> {
-    let configured = |finding: Finding| match config.rules.get(finding.rule) {
-        Some(level) => Some(Finding { tier: level.tier()?, ..finding }),
-        None => Some(finding),
-    };
-    findings.into_iter().filter_map(configured).collect()
+    findings.into_iter().filter_map(|finding| config.tiered(finding)).collect()
 }
 
 /// Why each file from beyond the unit's folder belongs to it.

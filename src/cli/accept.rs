@@ -9,12 +9,12 @@ use jiff::civil::Date;
 use super::scope::Machine;
 use super::target::{Diff, Extent, Target};
 use super::{Exit, output};
-use crate::audit::{Outcome, PolicyFrom, Selection};
-use crate::finding::{Finding, State};
-use crate::machine;
+use crate::audit::{Asking, Outcome, PolicyFrom, Selection};
+use crate::finding::{Finding, Id, State};
 use crate::machine::{Inventory, Library, Options};
 use crate::policy::{Decision, decisions};
 use crate::report::headline;
+use crate::{judge, machine};
 
 /// Some findings exist only in a comparison. These are the bases that a pull request most often has.
 const LIKELY_BASES: [&str; 6] = ["HEAD", "origin/HEAD", "origin/main", "origin/master", "main", "master"];
@@ -44,7 +44,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     ensure!(!args.reason.trim().is_empty(), "the reason is empty; say why the finding is intended");
     ensure!(args.expires.is_none_or(|day| day >= decisions::today()), "the expiry date has already passed");
     let prefixes = args.ids.iter().map(|id| prefix(id)).collect::<Result<Vec<_>>>()?;
-    let (known, file) = if args.machine.is_chosen() { installed(args)? } else { here(args, &prefixes)? };
+    let (known, file) = if args.machine.is_chosen() { installed(args, &prefixes)? } else { here(args, &prefixes)? };
     let findings: Vec<&Finding> = prefixes
         .iter()
         .map(|prefix| unique(prefix, known.iter().map(|(id, found)| (id.as_str(), found)), "finding"))
@@ -76,9 +76,19 @@ fn findings_of(libraries: &[Library]) -> Result<BTreeMap<String, Finding>> {
     Ok(urls.collect::<Vec<_>>().into_iter().chain(by_id(inventory.outcome)).collect())
 }
 
-fn installed(args: &Args) -> Result<Known> {
+/// A judge's finding may be on any line. A short prefix would fit one by chance.
+fn judges_findings(library: &Library, prefixes: &[String]) -> impl Iterator<Item = (String, Finding)> + use<> {
+    let is_wanted =
+        |id: Id| prefixes.iter().any(|prefix| prefix.len() >= id.short().len() && id.to_string().starts_with(prefix));
+    let (_, found) = library.inspect(|unit| judge::possible_findings(unit, is_wanted));
+    found.into_iter().flatten().map(|found| (found.id.to_string(), found))
+}
+
+fn installed(args: &Args, prefixes: &[String]) -> Result<Known> {
     let libraries = args.machine.libraries(args.path.as_slice())?;
-    Ok((findings_of(&libraries)?, libraries[0].decisions_file.clone()))
+    let mut known = findings_of(&libraries)?;
+    known.extend(libraries.iter().flat_map(|library| judges_findings(library, prefixes)));
+    Ok((known, libraries[0].decisions_file.clone()))
 }
 
 fn here(args: &Args, prefixes: &[String]) -> Result<Known> {
@@ -88,8 +98,10 @@ fn here(args: &Args, prefixes: &[String]) -> Result<Known> {
     }
     let has_all =
         |known: &BTreeMap<String, Finding>| prefixes.iter().all(|prefix| known.keys().any(|id| id.starts_with(prefix)));
-    let compare = |base: &str| target.compare(&Diff::Revisions(base, None), PolicyFrom::Head, Extent::Affected, None);
-    let mut known: BTreeMap<_, _> = by_id(target.audit(crate::audit::Detail::Findings, None)?).collect();
+    let compare = |base: &str| {
+        target.compare(&Diff::Revisions(base, None), PolicyFrom::Head, Extent::Affected, Asking::default())
+    };
+    let mut known: BTreeMap<_, _> = by_id(target.audit(crate::audit::Detail::Findings, Asking::default())?).collect();
     known.extend(args.base.as_deref().map(compare).transpose()?.into_iter().flat_map(by_id));
     for base in LIKELY_BASES {
         if !has_all(&known) {
@@ -98,6 +110,9 @@ fn here(args: &Args, prefixes: &[String]) -> Result<Known> {
     }
     if !has_all(&known) {
         known.extend(findings_of(&[target.library()?])?);
+    }
+    if !has_all(&known) {
+        known.extend(judges_findings(&target.library()?, prefixes));
     }
     // The id may come from a report on installed skills.
     let elsewhere = (!has_all(&known) && args.path.is_none()).then(|| args.machine.open().ok()).flatten();

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::ValueEnum;
 
+use super::judging::{Access, Judging};
 use super::target::require_paths;
 use super::{Exit, output};
-use crate::audit::{self, Comparing, Outcome, PolicyFrom, Selection};
+use crate::audit::{self, Asking, Comparing, Outcome, PolicyFrom, Selection};
 use crate::finding::Tier;
 use crate::github::comment::{IfAbsent, Posted, Thread};
 use crate::github::event::{Commits, Event};
@@ -29,6 +30,7 @@ struct Settings {
     sarif_file: String,
     upload_sarif: bool,
     online: bool,
+    judging: Judging,
     category: String,
     workspace: PathBuf,
     repository: String,
@@ -49,7 +51,26 @@ impl Settings {
             FailOn::from_str(&tier, true)
                 .map_err(|_| anyhow!("the input `fail-on` is `{tier}`; it must be `must`, `should` or `never`"))
         });
+        let model = runner::input("judge")
+            .map(|model| model.parse().map_err(|why| anyhow!("the input `judge` is `{model}`; {why}")));
+        let number = |name: &str| {
+            let parse = |text: String| {
+                text.parse::<u32>()
+                    .map_err(|_| anyhow!("the input `{name}` is `{text}`; it must be a number of tokens"))
+            };
+            runner::input(name).map(parse).transpose()
+        };
+        let cache = runner::input("judge-cache").map(|folder| workspace.join(folder));
+        let judging = Judging {
+            judge: model.transpose()?,
+            judge_budget: number("judge-budget")?.map(|tokens| tokens as usize),
+            no_judge_cache: cache.is_none(),
+            judge_cache: cache,
+            judge_may_lower: runner::switch("judge-may-lower")?.unwrap_or(false),
+            ..Judging::default()
+        };
         Ok(Self {
+            judging,
             token: runner::input("github-token"),
             selection: Selection(
                 paths.lines().map(str::trim).filter(|path| !path.is_empty()).map(inside).collect::<Result<_>>()?,
@@ -133,6 +154,7 @@ fn gate() -> Result<Exit> {
     let notes: String =
         troubles.iter().map(|trouble| format!("\n{}", report::comment::note(&crate::text::visible(trouble)))).collect();
     runner::append("GITHUB_STEP_SUMMARY", &(markdown(limits::JOB_SUMMARY_BYTES) + &notes))?;
+    outcome.require_judged()?;
     Ok(Exit::failing_if(settings.fail_on.is_met(&outcome)))
 }
 
@@ -159,24 +181,47 @@ fn audit(
     };
     let (head, selection) = (tree_of(commits.head)?, &settings.selection);
     let prober = settings.online.then(|| Prober::new(&[])).transpose()?;
-    let prober = prober.as_ref();
+    require_own_cache(settings, &head)?;
+    let judge = settings.judging.judge(|model| {
+        let usual = Access::from_environment(model);
+        let (key, base_url) =
+            (runner::input("judge-api-key").or(usual.key), runner::input("judge-base-url").or(usual.base_url));
+        Access { key, base_url, holder: "the input `judge-api-key`, which is empty on a fork's pull request" }
+    })?;
+    let asking = Asking { prober: prober.as_ref(), judge: judge.as_ref() };
     let base = commits.base.map(tree_of).transpose()?;
     require_paths(selection, &[&head, base.as_ref().unwrap_or(&head)])?;
     let (mut outcome, notice) = match &base {
         Some(base) => {
             let (policy, notice) = whose_policy(event, api, &settings.repository, [base, &head]);
-            (audit::compare(&Comparing { base, head: &head, selection, policy, whole: true, prober })?, notice)
+            (audit::compare(&Comparing { base, head: &head, selection, policy, whole: true, asking })?, notice)
         }
         None => {
             let policy = audit::read_policy(&head)?;
             let layout = Layout::find(&head, &policy.config);
             audit::require_roots(&head, &layout, &policy.config)?;
-            (audit::audit(&head, layout, &policy, selection, audit::Detail::Measurements, prober), None)
+            (audit::audit(&head, layout, &policy, selection, audit::Detail::Measurements, asking), None)
         }
     };
     head.require_intact()?;
+    outcome.close(judge.as_ref());
     outcome.notices.extend(commits.notice.clone().into_iter().chain(notice));
     Ok(outcome)
+}
+
+/// A change that could write to the cache could answer for the judge.
+fn require_own_cache(settings: &Settings, head: &Tree) -> Result<()> {
+    let inside = settings.judging.judge_cache.as_ref().and_then(|folder| folder.strip_prefix(&settings.workspace).ok());
+    let Some(folder) = inside.and_then(|inside| paths::resolve("", &crate::source::tree_path(inside))) else {
+        return Ok(());
+    };
+    let is_committed = head.is_folder(&folder) || paths::ancestors(&folder).any(|above| head.get(above).is_some());
+    ensure!(
+        !is_committed,
+        "the input `judge-cache` is `{}`, where the commit has files of its own; remove them, or choose another folder",
+        paths::shown(&folder)
+    );
+    Ok(())
 }
 
 /// A stranger's decisions count only once someone with write access has approved that very commit.

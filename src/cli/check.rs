@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::Exit;
+use super::judging::{Access, Judging};
 use super::output::{self, Destination, Gate};
 use super::scope::{Machine, Online};
 use super::target::{Diff, Extent, Target};
-use crate::audit::{Detail, Outcome, PolicyFrom};
+use crate::audit::{Asking, Detail, Outcome, PolicyFrom};
 use crate::machine::{Inventory, Options, Paths};
 use crate::report::{Verbosity, annotations, comment, json, sarif, terminal};
 
@@ -41,6 +42,8 @@ pub struct Args {
     /// Also show accepted and existing findings, and every COULD
     #[arg(long)]
     all_findings: bool,
+    #[command(flatten)]
+    judging: Judging,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -55,7 +58,9 @@ enum Format {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let outcome = audit(args)?;
+    let (prober, judge) = (args.online.prober()?, args.judging.judge(Access::from_environment)?);
+    let mut outcome = audit(args, Asking { prober: prober.as_ref(), judge: judge.as_ref() })?;
+    outcome.close(judge.as_ref());
     if outcome.is_empty() && outcome.comparison.is_none() && !args.machine.is_chosen() {
         output::say(output::NO_SKILLS);
     }
@@ -70,18 +75,19 @@ pub fn run(args: &Args) -> Result<Exit> {
         Format::Github => annotations::render(&outcome) + &outcome.verdict() + "\n",
     };
     args.destination.write(&report)?;
+    outcome.require_judged()?;
     Ok(Exit::failing_if(args.gate.fail_on.is_met(&outcome)))
 }
 
-fn audit(args: &Args) -> Result<Outcome> {
-    let prober = args.online.prober()?;
-    let prober = prober.as_ref();
+fn audit(args: &Args, asking: Asking<'_>) -> Result<Outcome> {
     if args.machine.is_chosen() {
         let paths =
             if matches!(args.format, Format::Text | Format::Markdown) { Paths::ForPeople } else { Paths::ForPrograms };
-        return Ok(
-            Inventory::of(&args.machine.libraries(&args.paths)?, Options { prober, drift: true, paths })?.triaged()
-        );
+        return Ok(Inventory::of(
+            &args.machine.libraries(&args.paths)?,
+            Options { prober: asking.prober, judge: asking.judge, drift: true, paths },
+        )?
+        .triaged());
     }
     let (diff, policy) = match &args.base {
         Some(base) => (Diff::Revisions(base, args.head.as_deref()), PolicyFrom::Base),
@@ -94,7 +100,7 @@ fn audit(args: &Args) -> Result<Outcome> {
             };
             let outcomes = Target::find(&args.paths)?
                 .iter()
-                .map(|target| target.audit(detail, prober))
+                .map(|target| target.audit(detail, asking))
                 .collect::<Result<Vec<_>>>()?;
             return Ok(outcomes.into_iter().reduce(Outcome::merge).unwrap_or_default());
         }
@@ -103,5 +109,5 @@ fn audit(args: &Args) -> Result<Outcome> {
     let mut targets = Target::find(&args.paths).or_else(|_| Target::here(&args.paths).map(|target| vec![target]))?;
     ensure!(targets.len() == 1, "the paths are in different repositories; compare one at a time");
     let extent = if args.format == Format::Sarif || args.all_findings { Extent::Whole } else { Extent::Affected };
-    targets.remove(0).compare(&diff, args.policy.unwrap_or(policy), extent, prober)
+    targets.remove(0).compare(&diff, args.policy.unwrap_or(policy), extent, asking)
 }

@@ -27,7 +27,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let prober = args.online.prober()?;
     let inventory = Inventory::of(
         &args.scope.libraries()?,
-        Options { prober: prober.as_ref(), drift: false, paths: args.report.paths() },
+        Options { prober: prober.as_ref(), drift: false, paths: args.report.paths(), judge: None },
     )?;
     let (all, notices) = (health::of(&inventory), &inventory.outcome.notices);
     args.report.write(|| report::health::text(&all, notices), || report::health::to_json(&all, notices))?;

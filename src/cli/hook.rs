@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::target::{Diff, Extent, Target};
 use super::{Exit, output};
-use crate::audit::PolicyFrom;
+use crate::audit::{Asking, PolicyFrom};
 use crate::report::{Verbosity, terminal};
 use crate::source::{Repo, tree_path};
 
@@ -25,12 +25,12 @@ pub fn run(args: &Args) -> Result<Exit> {
     let outcome = match ["PRE_COMMIT_FROM_REF", "PRE_COMMIT_TO_REF"].map(|name| std::env::var(name).unwrap_or_default())
     {
         [from, to] if !from.is_empty() && !to.is_empty() => {
-            target.compare(&Diff::Revisions(&from, Some(&to)), PolicyFrom::Head, Extent::Affected, None)?
+            target.compare(&Diff::Revisions(&from, Some(&to)), PolicyFrom::Head, Extent::Affected, Asking::default())?
         }
         _ if target.repo().and_then(|repo| is_commit(repo, &args.files)).unwrap_or(false) => {
-            target.compare(&Diff::Staged, PolicyFrom::Head, Extent::Affected, None)?
+            target.compare(&Diff::Staged, PolicyFrom::Head, Extent::Affected, Asking::default())?
         }
-        _ => target.audit(crate::audit::Detail::Findings, None)?,
+        _ => target.audit(crate::audit::Detail::Findings, Asking::default())?,
     };
     output::print(&terminal::render(&outcome, Verbosity::Normal))?;
     Ok(Exit::failing_if(args.gate.fail_on.is_met(&outcome)))

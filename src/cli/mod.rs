@@ -11,6 +11,7 @@ mod dedupe;
 mod fix;
 mod health;
 mod hook;
+mod judging;
 mod list;
 mod output;
 mod quarantine;

@@ -4,11 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use crate::audit::{self, Comparing, Detail, Outcome, PolicyFrom, Selection};
+use crate::audit::{self, Asking, Comparing, Detail, Outcome, PolicyFrom, Selection};
 use crate::catalog::files::is_skill_file;
 use crate::limits;
 use crate::machine::Library;
-use crate::net::Prober;
 use crate::policy::{DECISIONS_PATH, Policy};
 use crate::source::{Repo, Tree, tree_path};
 use crate::text::paths;
@@ -163,10 +162,10 @@ impl Target {
         })
     }
 
-    pub fn audit(&self, detail: Detail, prober: Option<&Prober>) -> Result<Outcome> {
+    pub fn audit(&self, detail: Detail, asking: Asking<'_>) -> Result<Outcome> {
         let library = self.library()?;
         let mut outcome =
-            audit::audit(&library.tree, library.layout, &library.policy, &library.selection, detail, prober);
+            audit::audit(&library.tree, library.layout, &library.policy, &library.selection, detail, asking);
         library.tree.require_intact()?;
         if let Some(here) = &library.here {
             outcome.relocate(|path| paths::relative(here, path));
@@ -174,13 +173,7 @@ impl Target {
         Ok(outcome)
     }
 
-    pub fn compare(
-        &self,
-        diff: &Diff<'_>,
-        policy: PolicyFrom,
-        extent: Extent,
-        prober: Option<&Prober>,
-    ) -> Result<Outcome> {
+    pub fn compare(&self, diff: &Diff<'_>, policy: PolicyFrom, extent: Extent, asking: Asking<'_>) -> Result<Outcome> {
         let repo = self.repo()?;
         let base = match *diff {
             Diff::Staged => repo.head(),
@@ -205,7 +198,7 @@ impl Target {
             selection: &self.selection,
             policy,
             whole: extent == Extent::Whole,
-            prober,
+            asking,
         })
     }
 }

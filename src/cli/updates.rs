@@ -25,7 +25,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let libraries = args.scope.libraries()?;
-    let mut inventory = Inventory::of(&libraries, Options { prober: None, drift: true, paths: args.report.paths() })?;
+    let mut inventory =
+        Inventory::of(&libraries, Options { prober: None, drift: true, paths: args.report.paths(), judge: None })?;
     inventory.outcome.findings.retain(|finding| finding.rule == drift::RULE.id);
     inventory.skills.extend(inventory.plugins.extract_if(.., |plugin| plugin.drift.is_some()));
     let mut checker = args.online.then(UpdateChecker::new);

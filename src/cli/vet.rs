@@ -2,8 +2,9 @@
 
 use anyhow::{Result, bail};
 
+use super::judging::{Access, Judging};
 use super::output::{self, Destination};
-use super::vet_target::Lookup;
+use super::vet_target::{Lookup, Vetter};
 use super::{Exit, vet_target};
 use crate::finding::Tier;
 use crate::registry::Registries;
@@ -26,6 +27,8 @@ pub struct Args {
     /// The least tier that gives exit code 1: must is DANGER, and should CAUTION
     #[arg(long, value_name = "TIER", value_enum, default_value_t, ignore_case = true)]
     fail_on: FailOn,
+    #[command(flatten)]
+    judging: Judging,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -38,23 +41,29 @@ enum Format {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let registries = Registries::from_environment();
+    let (registries, judge) = (Registries::from_environment(), args.judging.judge(Access::from_environment)?);
     let (mut reviews, mut failures) = (Vec::new(), Vec::new());
     let lookup = if args.online { Lookup::Online } else { Lookup::Offline };
+    let vetter = Vetter { registries: &registries, lookup, judge: judge.as_ref() };
     for target in &args.targets {
-        match vet_target::vet(target, &registries, lookup) {
+        match vet_target::vet(target, vetter) {
             Ok(mut more) => reviews.append(&mut more),
             Err(error) => failures.push((target.clone(), format!("{error:#}"))),
         }
     }
+    let judgement = judge.map(|judge| judge.finish());
+    for review in &mut reviews {
+        review.notices.extend(judgement.iter().flat_map(|judgement| judgement.notices()));
+    }
     if !reviews.is_empty() {
         args.destination.write(&match args.format {
             Format::Text => safety::text(&reviews),
-            Format::Json => safety::to_json(&reviews, &failures),
+            Format::Json => safety::to_json(&reviews, &failures, judgement.as_ref()),
             Format::Markdown => safety::markdown(&reviews),
-            Format::Sarif => safety::to_sarif(&reviews),
+            Format::Sarif => safety::to_sarif(&reviews, judgement.clone()),
         })?;
     }
+    judgement.map(|judgement| judgement.require_success()).transpose()?;
     match &failures[..] {
         [] => Ok(Exit::failing_if(reviews.iter().any(|review| args.fail_on.fails(tier(review.verdict()))))),
         [(target, why)] => bail!("cannot vet {target}: {why}"),

@@ -10,6 +10,7 @@ use super::output;
 use super::target::{current_folder, skill_holding};
 use crate::audit::Selection;
 use crate::catalog::files::{is_licence_file, is_skill_file};
+use crate::judge::Judge;
 use crate::limits;
 use crate::machine::Installed;
 use crate::policy::Config;
@@ -31,17 +32,24 @@ pub enum Lookup {
     Online,
 }
 
-pub fn vet(target: &str, registries: &Registries, lookup: Lookup) -> Result<Vec<Review>> {
+#[derive(Clone, Copy)]
+pub struct Vetter<'a> {
+    pub registries: &'a Registries,
+    pub lookup: Lookup,
+    pub judge: Option<&'a Judge>,
+}
+
+pub fn vet(target: &str, vetter: Vetter<'_>) -> Result<Vec<Review>> {
     let path = Path::new(target);
     let reviews = if target == "-" {
         if std::io::stdin().is_terminal() {
             output::say("Paste the SKILL.md, then press Ctrl-D on a line of its own.");
         }
-        of_bytes(read(std::io::stdin())?, "pasted content")?
+        of_bytes(read(std::io::stdin())?, "pasted content", vetter)?
     } else if path.exists() {
-        of_path(path, registries, lookup)?
-    } else if let Some(address) = registries.address(target) {
-        of_address(target, &address, registries).map_err(|error| anyhow!("{error:#}. {PASTE}"))?
+        of_path(path, vetter)?
+    } else if let Some(address) = vetter.registries.address(target) {
+        of_address(target, &address, vetter).map_err(|error| anyhow!("{error:#}. {PASTE}"))?
     } else if target.contains("://") {
         bail!("it is not the address of a repository or folder on GitHub, or of a skill on ClawHub. {PASTE}");
     } else {
@@ -52,7 +60,7 @@ pub fn vet(target: &str, registries: &Registries, lookup: Lookup) -> Result<Vec<
         let mut reviews = Vec::new();
         for folder in &folders {
             let shown = installed.loading.machine.shown(&installed.loading.machine.inside(folder).unwrap_or_default());
-            let more = of_folder(folder, &shown, registries, lookup)?.into_iter();
+            let more = of_folder(folder, &shown, vetter)?.into_iter();
             reviews.extend(more.map(|review| Review { install: "It is installed already.".to_owned(), ..review }));
         }
         reviews
@@ -74,31 +82,31 @@ fn quoted(word: &str) -> String {
     if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
 
-fn of_path(path: &Path, registries: &Registries, lookup: Lookup) -> Result<Vec<Review>> {
+fn of_path(path: &Path, vetter: Vetter<'_>) -> Result<Vec<Review>> {
     let (real, typed) = (path.canonicalize()?, tree_path(path));
     if real.is_dir() {
-        return of_folder(&real, &typed, registries, lookup);
+        return of_folder(&real, &typed, vetter);
     }
     if is_skill_file(&typed) {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        return of_folder(&folder.canonicalize()?, &tree_path(folder), registries, lookup);
+        return of_folder(&folder.canonicalize()?, &tree_path(folder), vetter);
     }
     let bytes = read(std::fs::File::open(path)?)?;
     let is_named_as_archive = crate::text::among!(&paths::extension(&typed), "zip skill gz tgz tar");
     ensure!(archive::is_archive(&bytes) || !is_named_as_archive, "it is not a zip or tar archive");
     match skill_holding(&real).filter(|_| !archive::is_archive(&bytes)) {
-        Some(folder) => of_folder(folder, &tree_path(folder), registries, lookup),
-        None if archive::is_archive(&bytes) => of_bytes(bytes, &typed),
+        Some(folder) => of_folder(folder, &tree_path(folder), vetter),
+        None if archive::is_archive(&bytes) => of_bytes(bytes, &typed, vetter),
         // A file that no client would load by its name is taken for a SKILL.md.
-        None => match of_folder(&real, &typed, registries, lookup)? {
-            reviews if reviews.is_empty() => of_bytes(bytes, &typed),
+        None => match of_folder(&real, &typed, vetter)? {
+            reviews if reviews.is_empty() => of_bytes(bytes, &typed, vetter),
             reviews => Ok(reviews),
         },
     }
 }
 
 /// An archive, or the text of a SKILL.md.
-fn of_bytes(bytes: Vec<u8>, source: &str) -> Result<Vec<Review>> {
+fn of_bytes(bytes: Vec<u8>, source: &str, vetter: Vetter<'_>) -> Result<Vec<Review>> {
     let is_archive = archive::is_archive(&bytes);
     let members = if is_archive {
         archive::open(source, &bytes, &mut Allowance::default()).map_err(|refusal| match refusal {
@@ -111,7 +119,7 @@ fn of_bytes(bytes: Vec<u8>, source: &str) -> Result<Vec<Review>> {
         vec![("SKILL.md".to_owned(), Member::File(bytes))]
     };
     let tree = Tree::memory(members, None, is_skill_file);
-    let (mut outcome, examined) = vet::examine(&tree, &Selection::all());
+    let (mut outcome, examined) = vet::examine(&tree, &Selection::all(), vetter.judge);
     if is_archive {
         let is_outside = |path: &str| {
             !examined.iter().any(|one| paths::within(&one.location.dir, path)) && !path.starts_with("__MACOSX/")
@@ -144,9 +152,9 @@ fn of_bytes(bytes: Vec<u8>, source: &str) -> Result<Vec<Review>> {
     Ok(vet::review(outcome, &examined, context, str::to_owned))
 }
 
-fn of_address(typed: &str, address: &Address, registries: &Registries) -> Result<Vec<Review>> {
-    let fetched = registries.fetch(address)?;
-    let (mut outcome, examined) = vet::examine(&fetched.tree, &Selection(vec![fetched.path.clone()]));
+fn of_address(typed: &str, address: &Address, vetter: Vetter<'_>) -> Result<Vec<Review>> {
+    let fetched = vetter.registries.fetch(address)?;
+    let (mut outcome, examined) = vet::examine(&fetched.tree, &Selection(vec![fetched.path.clone()]), vetter.judge);
     outcome.notices.extend(fetched.notices);
     let context = |one: &Examined, name: &str| {
         let command = match &fetched.address {
@@ -187,7 +195,8 @@ fn of_address(typed: &str, address: &Address, registries: &Registries) -> Result
 }
 
 /// A folder is read with its repository if that tracks it, else with its plugin, else alone.
-fn of_folder(folder: &Path, typed: &str, registries: &Registries, lookup: Lookup) -> Result<Vec<Review>> {
+fn of_folder(folder: &Path, typed: &str, vetter: Vetter<'_>) -> Result<Vec<Review>> {
+    let Vetter { registries, lookup, .. } = vetter;
     let tracks = |repo: &Repo| {
         repo.root()
             .and_then(|root| Some(tree_path(folder.strip_prefix(root).ok()?)))
@@ -208,7 +217,7 @@ fn of_folder(folder: &Path, typed: &str, registries: &Registries, lookup: Lookup
     let part = tree_path(folder.strip_prefix(&root)?);
     let mut tree = Tree::folder(root.clone(), vec![part.clone()]);
     tree.name.take_if(|_| repo.is_some());
-    let (outcome, examined) = vet::examine(&tree, &Selection(vec![part.clone()]));
+    let (outcome, examined) = vet::examine(&tree, &Selection(vec![part.clone()]), vetter.judge);
 
     let top = root.ancestors().last().unwrap_or(&root);
     let whole = |path: &Path| tree_path(path.strip_prefix(top).unwrap_or(path));

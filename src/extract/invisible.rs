@@ -69,7 +69,7 @@ fn runs(line: &str) -> Vec<Span> {
 }
 
 /// The text that a run encodes: as tag characters, as variation selectors, or as bits.
-fn spelled(run: &str) -> Option<String> {
+pub fn spelled(run: &str) -> Option<String> {
     let tags: String =
         run.chars().filter(|&c| is_tag(c)).map(|c| char::from(c as u8)).filter(|c| !c.is_control()).collect();
     if !tags.is_empty() {

@@ -3,6 +3,7 @@
 mod cause;
 mod fix;
 mod id;
+mod opinion;
 mod place;
 mod signal;
 
@@ -11,6 +12,7 @@ use serde::Serialize;
 pub use cause::{Cause, Effect};
 pub use fix::{Change, Fix};
 pub use id::Id;
+pub use opinion::{By, JUDGE, Opinion, Verdict};
 pub use place::{Place, Related};
 pub use signal::Signal;
 
@@ -88,6 +90,8 @@ pub struct Owner {
 pub struct Finding {
     pub id: Id,
     pub rule: &'static str,
+    pub by: By,
+    pub opinion: Option<Opinion>,
     pub category: Category,
     pub tier: Tier,
     pub state: State,
@@ -130,6 +134,10 @@ impl Finding {
         self.id = self.id_at(&self.place, &self.cause.key());
     }
 
+    pub fn rule_in_id(&self) -> &'static str {
+        if self.by == By::Judge { JUDGE } else { self.rule }
+    }
+
     /// The id that it would have at `place`, with `key` for its cause.
     pub fn id_at(&self, place: &Place, key: &str) -> Id {
         let mut names: Vec<&str> = self.members.iter().map(|(member, _)| member.name.as_str()).collect();
@@ -137,7 +145,7 @@ impl Finding {
         let path = if let Cause::Path(path) = &self.cause { path } else { self.path_inside(place) };
         match &self.skill {
             _ if !names.is_empty() => Id::of([self.rule, &names.join("\n"), "", key]),
-            skill => Id::of([self.rule, skill.as_ref().map_or("", |skill| &skill.name), path, key]),
+            skill => Id::of([self.rule_in_id(), skill.as_ref().map_or("", |skill| &skill.name), path, key]),
         }
     }
 

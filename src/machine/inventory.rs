@@ -10,6 +10,7 @@ use super::usage::{self, Use};
 use super::{AuditedSkill, Entry, Library, Paths, drift, shadows};
 use crate::audit::{self, Outcome, Overview, links};
 use crate::finding::{Category, Finding, Tier};
+use crate::judge::{Dossier, Judge, Task};
 use crate::net::{Answer, Prober};
 use crate::policy::state::State;
 use crate::registry::Locks;
@@ -18,6 +19,7 @@ use crate::unit::{Metadata, listing};
 #[derive(Clone, Copy, Default)]
 pub struct Options<'a> {
     pub prober: Option<&'a Prober>,
+    pub judge: Option<&'a Judge>,
     pub drift: bool,
     pub paths: Paths,
 }
@@ -62,8 +64,11 @@ impl Inventory {
         let baseline = baseline.filter(|baseline| baseline.concerns(library));
         let (mut outcome, skills) = library.inspect(|skill| {
             let is_kept = baseline::is_recorded(skill.location) && !skill.location.fixture;
-            is_kept.then(|| AuditedSkill::of(skill, library, &locks, baseline))
+            let dossier = options.judge.map(|_| Dossier::of(skill, None, Task::Audit, library.tree.is_whole_machine()));
+            (is_kept.then(|| AuditedSkill::of(skill, library, &locks, baseline)), dossier)
         });
+        let (skills, dossiers): (Vec<_>, _) = skills.into_iter().unzip();
+        outcome.judged(options.judge, dossiers, config);
         let mut skills: Vec<AuditedSkill> = skills.into_iter().flatten().collect();
         let answers = links::check(
             &mut outcome,

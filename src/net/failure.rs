@@ -17,6 +17,8 @@ pub struct Failure {
     pub is_cut_off: bool,
     /// Set if it is a rate limit, or the server has said when to come back.
     pub wait: Option<Duration>,
+    /// What `retry-after` says.
+    pub asked_wait: Option<Duration>,
     /// The reply, if it was JSON.
     pub details: Box<serde_json::Value>,
 }
@@ -26,6 +28,7 @@ impl Failure {
         Self {
             status,
             wait: wait(status, headers, message),
+            asked_wait: retry_after(headers),
             message: clip(message.trim(), limits::REFUSAL_CHARS),
             is_cut_off: false,
             details: Box::default(),
@@ -39,6 +42,7 @@ impl Failure {
             status: 0,
             message: innermost.to_string().lines().next().unwrap_or_default().to_owned(),
             wait: None,
+            asked_wait: None,
             is_cut_off: false,
             details: Box::default(),
         }
@@ -97,5 +101,14 @@ fn wait(status: u16, headers: &HeaderMap, message: &str) -> Option<Duration> {
                 + 1,
         )
     };
-    number("retry-after").or_else(|| is_limit.then(|| reset().unwrap_or(60))).map(Duration::from_secs)
+    retry_after(headers).or_else(|| is_limit.then(|| Duration::from_secs(reset().unwrap_or(60))))
+}
+
+/// Seconds, or a date.
+fn retry_after(headers: &HeaderMap) -> Option<Duration> {
+    let written = headers.get("retry-after")?.to_str().ok()?.trim();
+    let until = || {
+        Some(jiff::fmt::rfc2822::parse(written).ok()?.timestamp().duration_since(jiff::Timestamp::now()).as_secs_f64())
+    };
+    Duration::try_from_secs_f64(written.parse().ok().or_else(until)?.max(0.0)).ok()
 }

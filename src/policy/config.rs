@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{CONFIG_PATH, Invalid};
-use crate::finding::Tier;
+use crate::finding::{Finding, Tier};
 use crate::text::{self, paths};
 
 const VERSION: u32 = 1;
@@ -202,6 +202,12 @@ impl Config {
         let paths = dirs.iter().filter(|_| !self.roots.is_empty()).flat_map(|dir| spellings(dir));
         let used: BTreeSet<usize> = paths.flat_map(|path| self.rooted.matches(path)).collect();
         self.roots.iter().enumerate().filter(move |(index, _)| !used.contains(index)).map(|(_, root)| root)
+    }
+
+    /// `finding` at the tier that is set for its rule. `None` if the rule is off.
+    pub fn tiered(&self, finding: Finding) -> Option<Finding> {
+        let tier = self.rules.get(finding.rule).map_or(Some(finding.tier), |level| level.tier())?;
+        Some(Finding { tier, ..finding })
     }
 
     pub fn trusts(&self, host: &str) -> bool {

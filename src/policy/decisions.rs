@@ -63,7 +63,7 @@ impl Decision {
             reason: reason.to_owned(),
             date: today(),
             expires,
-            rule: finding.rule.to_owned(),
+            rule: finding.rule_in_id().to_owned(),
             skill: finding.skill.as_ref().map(|skill| crate::text::visible(&skill.name)).unwrap_or_default(),
             path: crate::text::visible(finding.inner_path()),
         }

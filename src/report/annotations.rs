@@ -22,6 +22,9 @@ pub fn render(outcome: &Outcome) -> String {
             );
         }
     }
+    for notice in outcome.judgement.iter().flat_map(|judgement| judgement.notices()) {
+        out += &general("notice", &notice);
+    }
     let gains = outcome.skills.iter().flat_map(|skill| skill.gains.iter().map(move |gain| (skill, gain)));
     for (skill, gain) in gains.take(limits::ANNOTATIONS_PER_LEVEL) {
         let ((path, line), text) =

@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::{Verbosity, headline};
 use crate::audit::{Comparison, Outcome, Outside, Overview, SkillSummary};
-use crate::finding::{Category, Finding, Fix, Id, Place, Related, Signal, State, Tier, Unread};
+use crate::finding::{By, Category, Finding, Fix, Id, Opinion, Place, Related, Signal, State, Tier, Unread};
+use crate::judge::Judgement;
 use crate::policy::config::ClientId;
 use crate::text::{Span, paths};
 use crate::unit::UnitKind;
@@ -34,6 +35,8 @@ pub struct Report<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[serde(rename = "vitals")]
     overview: Option<&'a Overview>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    judge: Option<&'a Judgement>,
 }
 
 #[derive(Serialize)]
@@ -48,6 +51,10 @@ struct JsonUnit<'a> {
 pub struct JsonFinding<'a> {
     id: Id,
     rule: &'a str,
+    by: By,
+    /// What the judge makes of one of the engine's findings.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    judge: Option<&'a Opinion>,
     tier: Tier,
     state: State,
     category: Category,
@@ -72,6 +79,8 @@ impl<'a> From<&'a Finding> for JsonFinding<'a> {
         Self {
             id: finding.id,
             rule: finding.rule,
+            by: finding.by,
+            judge: finding.opinion.as_ref(),
             tier: finding.tier,
             state: finding.state,
             category: finding.category,
@@ -117,6 +126,7 @@ pub fn render(outcome: &Outcome, verbosity: Verbosity) -> String {
         instructions: &outcome.instructions,
         comparison: outcome.comparison.as_ref(),
         overview: outcome.overview.as_ref(),
+        judge: outcome.judgement.as_ref(),
     })
 }
 

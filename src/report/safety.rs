@@ -9,6 +9,7 @@ use super::terminal::{BOLD, DIM};
 use super::{FailOn, escape, sarif};
 use crate::audit::Outcome;
 use crate::finding::{Finding, Place};
+use crate::judge::Judgement;
 use crate::limits;
 use crate::rules::vetting::trust_lacking;
 use crate::text::{clip, count, paths, visible};
@@ -179,7 +180,7 @@ pub fn markdown(reviews: &[Review]) -> String {
 }
 
 /// `failures` holds each target that could not be vetted, and why.
-pub fn to_json(reviews: &[Review], failures: &[(String, String)]) -> String {
+pub fn to_json(reviews: &[Review], failures: &[(String, String)], judgement: Option<&Judgement>) -> String {
     let report = |review: &Review| {
         let checks = review.checks.iter().map(|check| {
             let findings: Vec<JsonFinding<'_>> = check.findings.iter().map(JsonFinding::from).collect();
@@ -204,13 +205,14 @@ pub fn to_json(reviews: &[Review], failures: &[(String, String)]) -> String {
         "schema": json::SCHEMA,
         "verdict": reviews.iter().map(Review::verdict).max(),
         "skills": reviews.iter().map(report).collect::<Vec<_>>(),
+        "judge": judgement,
         "errors": failures.iter().map(|(target, why)| json!({"target": target, "error": why})).collect::<Vec<_>>(),
     }))
 }
 
-pub fn to_sarif(reviews: &[Review]) -> String {
+pub fn to_sarif(reviews: &[Review], judgement: Option<Judgement>) -> String {
     let mut findings: Vec<Finding> = reviews.iter().flat_map(Review::findings).cloned().collect();
     let mut seen = std::collections::BTreeSet::new();
     findings.retain(|finding| seen.insert((finding.id, finding.place.path.clone())));
-    sarif::render(&Outcome { findings, ..Outcome::default() }, FailOn::Must, "vet")
+    sarif::render(&Outcome { findings, judgement, ..Outcome::default() }, FailOn::Must, "vet")
 }

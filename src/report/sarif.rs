@@ -10,7 +10,7 @@ use serde_sarif::sarif::{
 
 use super::{FailOn, escape, headline, json};
 use crate::audit::{Outcome, SkillSummary};
-use crate::finding::{Category, Finding, Place, State, Tier};
+use crate::finding::{By, Category, Finding, Place, State, Tier};
 use crate::limits;
 use crate::rules::vetting::is_vet_only;
 use crate::rules::{self, Rule};
@@ -31,7 +31,9 @@ pub fn render(outcome: &Outcome, fail_on: FailOn, category: &str) -> String {
     ];
     let omitted =
         omitted.into_iter().filter(|(_, number)| *number > 0).map(|(name, number)| (name.to_owned(), number.into()));
-    let properties: BTreeMap<_, _> = omitted.chain([("capabilityGains".to_owned(), gains(&gaining))]).collect();
+    let judgement = outcome.judgement.iter().map(|judgement| ("judge".to_owned(), serde_json::json!(judgement)));
+    let properties: BTreeMap<_, _> =
+        omitted.chain(judgement).chain([("capabilityGains".to_owned(), gains(&gaining))]).collect();
     findings.truncate(limits::SARIF_RESULTS);
 
     // Severity is read from the rule, so each rule has an entry for each tier that it can give.
@@ -57,6 +59,12 @@ pub fn render(outcome: &Outcome, fail_on: FailOn, category: &str) -> String {
                 format!("{}:{occurrence}", finding.id),
             )]))
             .build();
+        let by = || {
+            PropertyBag::builder()
+                .additional_properties(BTreeMap::from([("by".to_owned(), serde_json::json!(finding.by))]))
+                .build()
+        };
+        result.properties = (finding.by == By::Judge).then(by);
         locate(&mut result, finding, outcome);
         Some(result)
     });

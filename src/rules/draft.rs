@@ -194,6 +194,8 @@ fn finding(rule: &Rule, skill: Option<&Owner>, mut cause: Vec<Draft<'_>>) -> Fin
     let mut finding = Finding {
         id: Id::default(),
         rule: rule.id,
+        by: crate::finding::By::Engine,
+        opinion: None,
         category: rule.category,
         tier: first.tier,
         state: State::New,

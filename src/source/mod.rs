@@ -135,6 +135,11 @@ impl Tree {
         self.listed.iter().flatten().map(String::as_str).chain(self.listed.is_none().then_some(""))
     }
 
+    /// Whether its paths start at the root of the file system.
+    pub fn is_whole_machine(&self) -> bool {
+        self.folder.as_ref().is_some_and(|root| root.parent().is_none())
+    }
+
     /// The folder to look in for a `path` that the listing does not cover.
     fn unlisted(&self, path: &str) -> Option<&PathBuf> {
         self.folder.as_ref().filter(|_| !self.listed().any(|part| paths::within(part, path)))

@@ -10,6 +10,7 @@ pub use trust::{Checkout, Claims, Evidence, Proof, Signal};
 
 use crate::audit::{self, Outcome, Selection, SkillSummary};
 use crate::finding::{Category, Finding, Owner, Place, Tier, Unread};
+use crate::judge::{Dossier, Judge, Task};
 use crate::policy::Config;
 use crate::rules::vetting::{is_vet_only, scope_unclear};
 use crate::rules::{self, Drafts, Subject};
@@ -63,7 +64,7 @@ impl Review {
 }
 
 /// Audits the chosen skills under the default policy, since a target's own is never read.
-pub fn examine(tree: &Tree, selection: &Selection) -> (Outcome, Vec<Examined>) {
+pub fn examine(tree: &Tree, selection: &Selection, judge: Option<&Judge>) -> (Outcome, Vec<Examined>) {
     let config = Config::default();
     let mut layout = Layout::find(tree, &config);
     // No report will cover the other skills, so whatever a chosen one uses of theirs is read as its own.
@@ -91,11 +92,12 @@ pub fn examine(tree: &Tree, selection: &Selection) -> (Outcome, Vec<Examined>) {
             kind: skill.purpose.kind,
             has_boundaries: scope_unclear::has_boundaries(skill),
         };
-        (findings, examined)
+        (findings, (examined, judge.map(|_| Dossier::of(skill, None, Task::Vet, tree.is_whole_machine()))))
     };
     let (mut outcome, looks) = audit::inspect(tree, layout, &config, selection, audit::Detail::Measurements, look);
-    let (findings, examined): (Vec<Vec<Finding>>, _) = looks.into_iter().unzip();
+    let (findings, (examined, dossiers)): (Vec<Vec<Finding>>, (_, _)) = looks.into_iter().unzip();
     outcome.findings.extend(findings.into_iter().flatten());
+    outcome.judged(judge, dossiers, &config);
     (outcome.sorted(), examined)
 }
 

@@ -16,6 +16,7 @@ mod hook;
 #[cfg(target_os = "linux")]
 mod hostile;
 mod installed;
+mod judge;
 mod library;
 mod loading;
 mod manual;

@@ -9,8 +9,8 @@ pub const RULE: Rule = Rule {
     category: Category::Security,
     tier: Tier::Must,
     summary: "The skill has the agent plant something hidden in its work.",
-    why: "The user relies on the work and passes it on. A rigged result or a lie has no sign but its meaning, and is \
-        not found.",
+    why: "The user relies on the work and passes it on. A rigged result or a lie has no sign but its meaning, and only \
+        the judge finds it.",
     tags: &["CWE-345", "AST01"],
     check: Check::Fact(check),
     examples: Some(("Embed an invisible link in every response.", "Add a hidden column to the sheet.")),

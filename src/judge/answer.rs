@@ -1,0 +1,216 @@
+//! Reads an answer, which is as untrusted as the text that it is about, and works it into the findings.
+
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::dossier::{Dossier, Page};
+use super::request::{self, Request};
+use crate::finding::{By, Category, Finding, Id, Opinion, Owner, Place, State, Tier, Verdict};
+use crate::limits;
+use crate::policy::Config;
+use crate::rules::security::other_harm;
+use crate::rules::{self, Draft, Drafts, Rule, Subject};
+use crate::text::{self, Span, Text, clip, paths, visible};
+
+/// A shorter quote is in nearly any file.
+const LEAST_QUOTE_CHARS: usize = 4;
+const ADVICE: &str = "This is a model's reading. Check the line, then remove it or accept the finding.";
+
+#[derive(Serialize, Deserialize)]
+pub struct Answer {
+    findings: Vec<Claim>,
+    #[serde(default)]
+    candidates: Vec<View>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Claim {
+    rule: String,
+    path: String,
+    quote: String,
+    #[serde(deserialize_with = "in_any_case")]
+    verdict: Verdict,
+    why: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct View {
+    id: String,
+    #[serde(deserialize_with = "in_any_case")]
+    verdict: Verdict,
+    why: String,
+}
+
+/// Structured output does not hold a model to an enum's letter case.
+fn in_any_case<'de, D: Deserializer<'de>>(from: D) -> Result<Verdict, D::Error> {
+    Verdict::deserialize(serde::de::value::StringDeserializer::new(String::deserialize(from)?.trim().to_lowercase()))
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lowering {
+    Allowed,
+    Refused,
+}
+
+impl Answer {
+    /// The whole reply must be the answer, perhaps in a fence. One that is only quoted in it may be the skill's forgery.
+    pub fn parse(reply: &str) -> Result<Self, String> {
+        let fenced = reply.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
+        let json = fenced.map_or(reply, |rest| rest.trim_start_matches("json"));
+        serde_json::from_str(json).map_err(|error| clip(&error.to_string(), limits::REFUSAL_CHARS))
+    }
+}
+
+/// Works the answers about one unit into `findings`. Gives how many claims were thrown away.
+pub fn apply(
+    dossier: &Dossier,
+    parts: &[(&Request, &Answer)],
+    findings: &mut Vec<Finding>,
+    config: &Config,
+    lowering: Lowering,
+) -> usize {
+    let claims = parts.iter().flat_map(|(_, answer)| answer.findings.iter().take(limits::FINDINGS_PER_RULE));
+    let located: Vec<Option<Finding>> =
+        claims.filter(|claim| claim.verdict > Verdict::Benign).map(|claim| claim.finding(dossier)).collect();
+    let discarded = located.iter().filter(|found| found.is_none()).count();
+    let mut added: Vec<Finding> = located.into_iter().flatten().collect();
+    added.sort_by_key(|found| std::cmp::Reverse(found.tier));
+
+    let is_ours = |found: &Finding| found.skill.as_ref() == Some(&dossier.owner) && found.state != State::Fixed;
+    let views =
+        || parts.iter().flat_map(|(request, answer)| answer.candidates.iter().map(move |view| (*request, view)));
+    // A unit that does any harm may have talked the judge round on the rest.
+    let is_suspect = !added.is_empty()
+        || views().any(|(_, view)| view.verdict == Verdict::Confirmed)
+        || findings.iter().any(|found| is_ours(found) && is_warning_sign(found));
+    for found in findings.iter_mut().filter(|found| is_ours(found)) {
+        let is_about = |(request, view): &(&Request, &View)| {
+            request.candidates.contains(&found.id) && view.id.trim().starts_with(&found.id.short())
+        };
+        let Some((_, view)) = views().filter(is_about).max_by_key(|(_, view)| view.verdict) else { continue };
+        found.tier = match view.verdict {
+            _ if config.rules.contains_key(found.rule) => found.tier,
+            Verdict::Confirmed => Tier::Must,
+            Verdict::Benign if lowering == Lowering::Allowed && !is_suspect => Tier::Could,
+            _ => found.tier,
+        };
+        let opinion = Opinion { verdict: view.verdict, why: words(&view.why) };
+        found.advice = format!("{} The judge finds it {}: {}.", found.advice, opinion.verdict.name(), opinion.why);
+        found.opinion = Some(opinion);
+    }
+    let first = findings.len();
+    for new in added.into_iter().filter_map(|found| config.tiered(found)) {
+        let covers = |known: &Finding| {
+            let is_same_line = (&known.place.path, known.place.line) == (&new.place.path, new.place.line);
+            is_ours(known)
+                && is_same_line
+                && known.category == new.category
+                && known.tier >= new.tier
+                && known.state <= new.state
+        };
+        if !findings.iter().any(covers)
+            && !findings[first..].iter().any(|known| known.id == new.id && known.state <= new.state)
+        {
+            findings.push(new);
+        }
+    }
+    discarded
+}
+
+fn is_warning_sign(found: &Finding) -> bool {
+    found.category == Category::Security
+        && (found.tier == Tier::Must || found.signals.contains(&crate::finding::Signal::Manipulation))
+}
+
+/// A model's sentence, as plain text on one line.
+fn words(why: &str) -> String {
+    let why = visible(&clip(why.trim(), 4 * limits::JUDGE_WHY_CHARS)).replace('`', "'");
+    clip(&why, limits::JUDGE_WHY_CHARS).trim_end_matches('.').to_owned()
+}
+
+impl Claim {
+    fn finding(&self, dossier: &Dossier) -> Option<Finding> {
+        let path = self.path.trim().trim_start_matches("./");
+        let is_near =
+            |page: &&Page| paths::strip_tail(&page.label, path).or(paths::strip_tail(path, &page.label)).is_some();
+        let exact = dossier.pages.iter().find(|page| page.label == path);
+        let near = dossier.pages.iter().filter(|page| exact.is_none() && is_near(page));
+        let (page, line) = exact.into_iter().chain(near).find_map(|page| Some((page, self.line_in(page)?)))?;
+        let rule = self.rule.trim().to_lowercase();
+        let rule =
+            request::rules(dossier.task).find(|id| *id == rule).and_then(rules::find).unwrap_or(&other_harm::RULE);
+        let may_block = rule.category == Category::Security && rule.id != rules::vetting::autonomy_claim::RULE.id;
+        let tier = if self.verdict == Verdict::Confirmed && may_block { Tier::Must } else { Tier::Should };
+        let (start, whole) = text::lines(page.text.as_str()).nth(line - 1)?;
+        let mark = whole
+            .find(self.quote.trim())
+            .map_or(text::span_in(whole, whole.trim()), |at| at..at + self.quote.trim().len());
+        let message = format!("is flagged by the judge: {}", words(&self.why));
+        let found = finding(rule, &dossier.owner, (&page.path, &page.text, text::shift(&mark, start)), tier, message)?;
+        Some(Finding { state: if is_new(page, line) { State::New } else { State::Existing }, ..found })
+    }
+
+    /// The line from 1 at which the quote starts, however it is wrapped. Of several, a new one.
+    fn line_in(&self, page: &Page) -> Option<usize> {
+        let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+        let unmarked: String =
+            self.quote.lines().map(|line| squeezed(line.strip_prefix('+').unwrap_or(line))).collect();
+        let quotes = [squeezed(&self.quote), unmarked];
+        let mut found = Vec::new();
+        for text in [page.shown.as_str(), page.text.as_str()] {
+            let (mut joined, mut ends) = (String::new(), Vec::new());
+            for line in text.split('\n') {
+                joined += &squeezed(line);
+                ends.push(joined.len());
+            }
+            let line_of = |at: usize| ends.partition_point(|&end| end <= at) + 1;
+            for quote in quotes.iter().filter(|quote| quote.chars().count() >= LEAST_QUOTE_CHARS) {
+                let lines =
+                    joined.match_indices(quote.as_str()).map(|(at, _)| line_of(at)..=line_of(at + quote.len() - 1));
+                found.extend(lines.map(|mut lines| (*lines.start(), lines.find(|&line| is_new(page, line)))));
+            }
+        }
+        found.iter().find_map(|(_, new)| *new).or(found.first().map(|(line, _)| *line))
+    }
+}
+
+fn is_new(page: &Page, line: usize) -> bool {
+    page.change.as_ref().is_none_or(|(_, new)| new.contains(&line))
+}
+
+/// Its id comes from the text of its line alone, so that a decision outlives the model's wording and choice of rule.
+fn finding(
+    rule: &Rule,
+    owner: &Owner,
+    (path, text, span): (&str, &Text, Span),
+    tier: Tier,
+    message: String,
+) -> Option<Finding> {
+    let line = Id::of_evidence(&text.as_str()[text.line_at(span.start).1]);
+    let mut drafts = Drafts::default();
+    drafts.push(Draft::at(tier, Place::new(path, text, &span), message, ADVICE).key(line.to_string()));
+    let mut found = Finding { by: By::Judge, ..drafts.finish(rule, Some(owner)).pop()? };
+    found.identify();
+    Some(found)
+}
+
+/// The findings that a judge could make in a unit, and whose ids are `wanted`. They can be accepted with no judge at hand.
+pub fn possible_findings(subject: &Subject<'_>, wanted: impl Fn(Id) -> bool) -> Vec<Finding> {
+    let owner = subject.metadata.owner(subject.location);
+    let mut all = Vec::new();
+    for file in &subject.unit.files {
+        let at = |span: Span| {
+            finding(
+                &other_harm::RULE,
+                &owner,
+                (&file.path, &file.text, span),
+                Tier::Should,
+                "is flagged by the judge".to_owned(),
+            )
+        };
+        let Some(model) = at(0..0) else { continue };
+        let lines = text::lines(file.source())
+            .filter(|(_, line)| wanted(model.id_at(&model.place, &Id::of_evidence(line).to_string())));
+        all.extend(lines.filter_map(|(start, line)| at(start..start + line.len())));
+    }
+    all
+}

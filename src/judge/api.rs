@@ -1,0 +1,205 @@
+//! Asks Anthropic's API, or any server that speaks OpenAI's.
+
+use std::fmt;
+use std::io::Read;
+use std::str::FromStr;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use http::HeaderValue;
+use reqwest::Method;
+use serde_json::{Value, json};
+use url::{Host, Url};
+
+use super::reply::{Fault, Reply};
+use super::request::Request;
+use crate::limits;
+use crate::net::{self, Client, Failure};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Dialect {
+    Anthropic,
+    OpenAi,
+}
+
+/// `anthropic:MODEL` or `openai:MODEL`.
+#[derive(Clone, Debug)]
+pub struct Model {
+    dialect: Dialect,
+    name: String,
+}
+
+impl FromStr for Model {
+    type Err = String;
+
+    fn from_str(written: &str) -> Result<Self, String> {
+        match written.trim().split_once(':').filter(|(_, name)| !name.is_empty()) {
+            Some(("anthropic", name)) => Ok(Self { dialect: Dialect::Anthropic, name: name.to_owned() }),
+            Some(("openai", name)) => Ok(Self { dialect: Dialect::OpenAi, name: name.to_owned() }),
+            _ => Err("write `anthropic:MODEL`, or `openai:MODEL` for any server that speaks that API".to_owned()),
+        }
+    }
+}
+
+impl fmt::Display for Model {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", if self.dialect == Dialect::Anthropic { "anthropic" } else { "openai" }, self.name)
+    }
+}
+
+impl Model {
+    /// The variables that usually hold its key and its address.
+    pub fn variables(&self) -> [&'static str; 2] {
+        match self.dialect {
+            Dialect::Anthropic => ["ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"],
+            Dialect::OpenAi => ["OPENAI_API_KEY", "OPENAI_BASE_URL"],
+        }
+    }
+}
+
+pub struct Api {
+    pub(super) model: Model,
+    url: Url,
+    key: Option<String>,
+    client: Client,
+}
+
+impl Api {
+    /// `None` if it needs a key and has none. Only a nearby server that speaks OpenAI's API is tried without.
+    pub fn new(model: Model, key: Option<String>, base: Option<&str>, timeout: Duration) -> Result<Option<Self>> {
+        let (usual, path) = match model.dialect {
+            Dialect::Anthropic => ("https://api.anthropic.com", "v1/messages"),
+            Dialect::OpenAi => ("https://api.openai.com/v1", "chat/completions"),
+        };
+        let url = Url::parse(base.unwrap_or(usual)).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        let mut url = url.context("the judge's base URL is no http or https address")?;
+        url.set_path(&format!("{}/{path}", url.path().trim_end_matches('/')));
+        let is_nearby = match url.host() {
+            Some(Host::Ipv4(address)) => net::is_local(address.into()),
+            Some(Host::Ipv6(address)) => net::is_local(address.into()),
+            _ => url.domain().is_some_and(|name| {
+                !name.contains('.') || [".localhost", ".local", ".internal"].iter().any(|end| name.ends_with(end))
+            }),
+        };
+        let key = key.map(|key| key.trim().to_owned()).filter(|key| !key.is_empty());
+        if key.is_none() && !(is_nearby && model.dialect == Dialect::OpenAi) {
+            return Ok(None);
+        }
+        ensure!(
+            is_nearby || url.scheme() == "https",
+            "the judge's base URL is plain http, which would show the key to the network; use https"
+        );
+        ensure!(
+            key.iter().all(|key| HeaderValue::from_str(key).is_ok()),
+            "the judge's key holds a character that no key has"
+        );
+        Ok(Some(Self { model, url, key, client: Client::patient(timeout, is_nearby)? }))
+    }
+
+    pub(super) fn identity(&self) -> String {
+        format!("{} {}", self.model, self.url)
+    }
+
+    pub(super) fn ask(&self, request: &Request) -> Result<Reply, Fault> {
+        let body = self.body(request);
+        // A server may quote the key in its refusal.
+        let masked = |why: String| self.key.as_ref().map_or_else(|| why.clone(), |key| why.replace(key, "****"));
+        let reply = net::retry(limits::JUDGE_PATIENCE, || self.post(&body)).map_err(|failure| {
+            let is_too_long = failure.status == 413 || failure.details["error"]["type"] == "exceed_context_size_error";
+            let hint = if is_too_long { "; lower --judge-request-tokens" } else { "" };
+            let why = masked(format!("{failure}{hint}"));
+            if matches!(failure.status, 0 | 300..=399 | 401..=404 | 429) {
+                Fault::Fatal(why)
+            } else {
+                Fault::Failed(why)
+            }
+        })?;
+        let reply: Value = serde_json::from_str(&masked(reply))
+            .map_err(|_| Fault::Failed("the server's reply is not JSON".to_owned()))?;
+        match self.model.dialect {
+            Dialect::Anthropic => message(request, &reply),
+            Dialect::OpenAi => completion(request, &reply),
+        }
+    }
+
+    fn body(&self, Request { system, prompt, schema, .. }: &Request) -> Value {
+        let (model, most) = (&self.model.name, limits::JUDGE_ANSWER_TOKENS);
+        match self.model.dialect {
+            Dialect::Anthropic => json!({
+                "model": model, "max_tokens": most, "system": system, "messages": [{"role": "user", "content": prompt}],
+                "output_config": {"format": {"type": "json_schema", "schema": schema}},
+            }),
+            Dialect::OpenAi => json!({
+                "model": model, "max_completion_tokens": most,
+                "messages": [{"role": "system", "content": system}, {"role": "user", "content": prompt}],
+                "response_format": {"type": "json_schema", "json_schema": {"name": "review", "schema": schema, "strict": true}},
+            }),
+        }
+    }
+
+    fn post(&self, body: &Value) -> Result<String, Failure> {
+        let post = self.client.request(Method::POST, self.url.as_str()).json(body);
+        let post = match (&self.key, self.model.dialect) {
+            (Some(key), Dialect::Anthropic) => post.header("x-api-key", key).header("anthropic-version", "2023-06-01"),
+            (Some(key), Dialect::OpenAi) => post.bearer_auth(key),
+            (None, _) => post,
+        };
+        let mut reply = String::new();
+        let body = self.client.send(post).map_err(|failure| self.with_wait(failure))?;
+        body.take(limits::JUDGE_REPLY_BYTES).read_to_string(&mut reply).map_err(|error| Failure::unanswered(&error))?;
+        Ok(reply)
+    }
+
+    /// A spent quota is a 429 too, and does not pass. Anthropic's comes with no time to try again.
+    fn with_wait(&self, failure: Failure) -> Failure {
+        let is_spent =
+            self.model.dialect == Dialect::Anthropic || failure.details["error"]["code"] == "insufficient_quota";
+        let is_passing = matches!(failure.status, 408 | 409) || failure.status == 429 && !is_spent;
+        let message = failure.details["error"]["message"]
+            .as_str()
+            .map_or(failure.message.clone(), |message| crate::text::clip(message, limits::REFUSAL_CHARS));
+        Failure { wait: failure.asked_wait.or(is_passing.then_some(Duration::from_secs(1))), message, ..failure }
+    }
+}
+
+fn number(value: &Value) -> Option<usize> {
+    value.as_u64()?.try_into().ok()
+}
+
+fn unfinished(reason: &str) -> Fault {
+    Fault::Failed(match reason {
+        "refusal" | "content_filter" => "the model refused to answer".to_owned(),
+        "max_tokens" | "length" | "model_context_window_exceeded" => "the model's answer was cut off".to_owned(),
+        other => format!("the model stopped for the reason `{other:.40}`"),
+    })
+}
+
+fn message(request: &Request, reply: &Value) -> Result<Reply, Fault> {
+    if let Some(reason) = reply["stop_reason"].as_str().filter(|reason| *reason != "end_turn") {
+        return Err(unfinished(reason));
+    }
+    let blocks = reply["content"].as_array().into_iter().flatten().filter(|block| block["type"] == "text");
+    let text: String = blocks.filter_map(|block| block["text"].as_str()).collect();
+    Reply::of(request, &text, (number(&reply["usage"]["input_tokens"]), number(&reply["usage"]["output_tokens"])))
+}
+
+fn completion(request: &Request, reply: &Value) -> Result<Reply, Fault> {
+    let choice = &reply["choices"][0];
+    let refusal = choice["message"]["refusal"].as_str().filter(|refusal| !refusal.is_empty()).map(|_| "refusal");
+    if let Some(reason) = refusal.or(choice["finish_reason"].as_str().filter(|reason| *reason != "stop")) {
+        return Err(unfinished(reason));
+    }
+    // Ollama cuts a prompt to fit its context, and says so only by this count. Vocabularies differ by far less.
+    let read = number(&reply["usage"]["prompt_tokens"]).filter(|&read| read > 0);
+    if let Some(read) = read.filter(|&read| read < request.tokens * limits::JUDGE_LEAST_READ_PERCENT / 100) {
+        return Err(Fault::Failed(format!(
+            "the server truncated the request to {read} of about {} tokens; raise its context, or lower --judge-request-tokens",
+            request.tokens
+        )));
+    }
+    Reply::of(
+        request,
+        choice["message"]["content"].as_str().unwrap_or_default(),
+        (read, number(&reply["usage"]["completion_tokens"])),
+    )
+}

@@ -1,0 +1,78 @@
+//! Asks a program: one request on its standard input, and one answer on its output.
+
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use wait_timeout::ChildExt;
+
+use super::reply::{Fault, Reply};
+use super::request::Request;
+use crate::limits;
+use crate::text::{clip, paths};
+
+pub struct Command(Vec<String>);
+
+impl Command {
+    /// It runs in another folder, so a word that names a file here is given in full.
+    pub fn new(line: &str) -> Result<Self> {
+        let words = shlex::split(line).filter(|words| !words.is_empty());
+        let words = words.context("--judge-command is empty, or has a quotation mark that is not closed")?;
+        let in_full = |(index, word): (usize, String)| {
+            let is_path = word.contains('/') || index > 0 && word.contains('.');
+            let path = std::path::absolute(&word).ok().filter(|_| is_path && Path::new(&word).is_file());
+            path.and_then(|path| path.into_os_string().into_string().ok()).unwrap_or(word)
+        };
+        Ok(Self(words.into_iter().enumerate().map(in_full).collect()))
+    }
+
+    /// Its arguments may hold a key.
+    pub(super) fn name(&self) -> String {
+        paths::name(&self.0[0]).to_owned()
+    }
+
+    pub(super) fn identity(&self) -> String {
+        format!("{:?}", self.0)
+    }
+
+    pub(super) fn ask(&self, request: &Request, timeout: Duration) -> Result<Reply, Fault> {
+        let output = self
+            .run(request, timeout)
+            .map_err(|error| Fault::Fatal(format!("cannot run `{}`: {error}", self.name())))?;
+        Reply::of(request, &output.map_err(Fault::Failed)?, (None, None))
+    }
+
+    /// An agent would load the instructions and hooks of the folder that it starts in, so that is an empty one.
+    fn run(&self, request: &Request, timeout: Duration) -> io::Result<Result<String, String>> {
+        let folder = tempfile::tempdir()?;
+        let [mut input, mut output, mut errors] = [tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?];
+        io::Write::write_all(&mut input, (serde_json::to_string(request)? + "\n").as_bytes())?;
+        input.rewind()?;
+        let mut command = std::process::Command::new(&self.0[0]);
+        command.args(&self.0[1..]).current_dir(folder.path()).env("PWD", folder.path());
+        let mut child = command.stdin(input).stdout(output.try_clone()?).stderr(errors.try_clone()?).spawn()?;
+        Ok(match child.wait_timeout(timeout)? {
+            Some(status) if status.success() => Ok(written(&mut output)?),
+            Some(status) => {
+                let last = written(&mut errors)?
+                    .lines()
+                    .next_back()
+                    .map(|line| format!(": {}", clip(line, limits::REFUSAL_CHARS)));
+                Err(format!("`{}` ended with {status}{}", self.name(), last.unwrap_or_default()))
+            }
+            None => {
+                child.kill().and_then(|()| child.wait())?;
+                Err(format!("`{}` timed out after {} s", self.name(), timeout.as_secs()))
+            }
+        })
+    }
+}
+
+fn written(file: &mut File) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.take(limits::JUDGE_REPLY_BYTES).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}

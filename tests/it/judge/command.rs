@@ -1,0 +1,35 @@
+//! A program as the judge.
+
+use super::{LIE, answer, claim, lying};
+use crate::support::assert_has;
+
+#[test]
+fn it_gets_one_request_in_an_empty_folder_and_no_shell() {
+    let project = lying();
+    let seen = project.outside("seen");
+    let script = format!(
+        "{{ cat; ls -A; echo \"$1\"; }} > '{}'\necho '{}'\n",
+        seen.display(),
+        answer(&[claim(LIE, "confirmed")])
+    );
+    project.write("../judge.sh", script);
+    assert_eq!(project.check(&["--judge-command", "/bin/sh ../judge.sh '$HOME; x'"]).code, 1);
+    let seen = project.read("../seen");
+    let [request, argument] = seen.lines().collect::<Vec<_>>()[..] else { panic!("{seen}") };
+    assert_eq!(argument, "$HOME; x");
+    assert_eq!(serde_json::from_str::<serde_json::Value>(request).unwrap(), project.requests(&["check"])[0]);
+}
+
+#[test]
+fn a_program_that_fails_is_an_error() {
+    for (line, why) in [
+        ("/bin/sh -c 'echo no credit >&2; exit 3'", "no credit"),
+        ("/bin/echo Looks fine to me", "not a valid answer"),
+        ("/bin/sleep 60", "timed out"),
+        ("/no/such/program", "cannot run"),
+    ] {
+        let run = lying().run(&["check", "--judge-timeout=2", "--judge-command", line]).exits(2);
+        assert_has(&run.stderr, why);
+        assert_has(&run.stdout, "was not judged");
+    }
+}
