@@ -17,6 +17,9 @@ inputs:
   comment:
     description: Whether to keep a comment on the pull request.
     default: "true"
+  suggest:
+    description: Whether to post mechanical fixes as review suggestions.
+    default: "false"
   sarif-file:
     description: Where to write SARIF, relative to the workspace.
     default: skilltriage.sarif
@@ -56,7 +59,7 @@ outputs:
   should:
     description: The number of new SHOULD items.
   sarif-file:
-    description: Where the SARIF was written.
+    description: The SARIF, as a path from the workspace.
 
 runs:
   using: docker

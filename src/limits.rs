@@ -247,3 +247,14 @@ pub const JUDGE_FIELD_CHARS: usize = 1_500;
 pub const JUDGE_WHY_CHARS: usize = 400;
 /// Reasons for which something was not judged that a report for people lists.
 pub const JUDGE_NOTICES: usize = 5;
+
+/// Matches of one custom rule in one file.
+pub const CUSTOM_MATCHES: usize = 1_000;
+/// Findings in different units with one cause, from which they are one item.
+pub const SHARED_CAUSE: usize = 4;
+/// Edits of one fix that a report carries.
+pub const FIX_EDITS: usize = 500;
+/// Review suggestions that one run posts.
+pub const SUGGESTIONS: usize = 10;
+/// Merge commits that an approval is followed back through.
+pub const APPROVAL_MERGES: usize = 20;

@@ -48,6 +48,10 @@ impl<'a> Changes<'a> {
         }
     }
 
+    pub fn paths(&self) -> Vec<&str> {
+        self.paths.iter().copied().collect()
+    }
+
     fn below<'s>(&'s self, folder: &'s str) -> impl Iterator<Item = &'s str> {
         self.paths
             .range(folder..)

@@ -10,7 +10,7 @@ use super::outcome::Audited;
 use super::tree_audit::{TreeAudit, at_configured_tier};
 use super::{
     Asking, Change, Comparison, Detail, Outcome, PolicyFrom, Selection, decide, pairing, policy, states, vendored,
-    woken,
+    versions, woken,
 };
 use crate::finding::{Place, State, Tier};
 use crate::judge::{Dossier, Earlier, Task};
@@ -25,6 +25,10 @@ use crate::unit::{Contents, Layout, Location, Metadata};
 pub struct Comparing<'a> {
     pub base: &'a Tree,
     pub head: &'a Tree,
+    /// The base branch as it is now, which holds the policy. A change's author can choose the merge base.
+    pub tip: &'a Tree,
+    /// Whether the head is only one commit of a change.
+    pub is_staged: bool,
     pub selection: &'a Selection,
     pub policy: PolicyFrom,
     /// Also audit the skills that the change cannot affect. SARIF needs every finding of the head.
@@ -45,7 +49,7 @@ pub fn compare(request: &Comparing<'_>) -> anyhow::Result<Outcome> {
 }
 
 fn difference(request: &Comparing<'_>) -> Result<Outcome, Invalid> {
-    let (policy, review) = policy::choose(request.base, request.head, request.policy)?;
+    let (policy, review) = policy::choose([request.base, request.tip, request.head], request.policy)?;
     let contents = Contents::default();
     let side = |tree| {
         TreeAudit::new(tree, Layout::find(tree, &policy.config), &policy.config, &contents, Detail::Measurements)
@@ -102,6 +106,10 @@ fn difference(request: &Comparing<'_>) -> Result<Outcome, Invalid> {
     let mut notices = follower.settle(before.findings, &mut outcome.findings);
 
     let Asking { prober, judge } = request.asking;
+    let tier = if request.is_staged { Tier::Should } else { Tier::Must };
+    let versions = policy.config.require.version_bump.then_some(versions::Sides { base: &base, head: &head, tier });
+    let selected = || Vec::from_iter(changes.paths().into_iter().filter(|path| request.selection.holds(path)));
+    outcome.findings.extend(versions.iter().flat_map(|sides| sides.of_plugins(&selected())));
     let locks = [request.base, request.head].map(Locks::new);
     let audit_pair =
         |&(location, old): &(&Location, Option<&Location>)| -> Option<(Audited, Vec<String>, Links, Option<Dossier>)> {
@@ -154,6 +162,8 @@ fn difference(request: &Comparing<'_>) -> Result<Outcome, Invalid> {
                 head.audit_under(owners(), location, Some(&base_unit), look);
             audited.findings.extend(at_configured_tier(drift, &policy.config));
             audited.summary.change = Some(change);
+            let versioned = versions.as_ref().zip(old).filter(|_| location.is_skill() && !location.fixture);
+            audited.findings.extend(versioned.into_iter().flat_map(|(sides, old)| sides.of_skill(old, location)));
             audited.summary.base_tokens = before.as_ref().map(|before| before.summary.tokens);
             audited.summary.base_path = old.filter(|old| old.dir != location.dir).map(|old| old.dir.clone());
             let notices =
@@ -189,7 +199,7 @@ fn difference(request: &Comparing<'_>) -> Result<Outcome, Invalid> {
     outcome.judged(judge, dossiers, &policy.config);
     outcome.notices.append(&mut notices);
 
-    decide::apply(&mut outcome, &policy.decisions, request.whole && request.selection.holds(""));
+    decide::apply(&mut outcome, &policy, request.whole && request.selection.holds(""));
     woken::reopen(&mut outcome, &policy.decisions, &base, &base_metadata);
     outcome.findings.extend(invalid_policy(request.head, &review.broken));
     outcome.comparison = Some(Comparison {

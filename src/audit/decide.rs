@@ -1,13 +1,14 @@
-//! Applies decisions to findings, and notices the decisions that no longer do anything.
+//! Applies decisions and `[[ignore]]` to findings, and notices those that no longer do anything.
 
 use std::collections::BTreeSet;
 
 use super::Outcome;
 use crate::finding::{Finding, Id, JUDGE, State};
-use crate::policy::{Decision, Decisions};
+use crate::policy::{Decision, Decisions, Policy};
 use crate::rules::health::url_dead;
-use crate::rules::security::drift;
-use crate::text::visible;
+use crate::rules::house::version_not_raised;
+use crate::rules::security::{capability_gain, drift};
+use crate::text::{join_and, visible};
 
 /// The decision in force on a finding.
 pub fn decision_on<'a>(finding: &Finding, decisions: &'a Decisions) -> Option<&'a Decision> {
@@ -34,8 +35,26 @@ fn ids(finding: &Finding, decisions: &Decisions) -> Vec<String> {
     ids
 }
 
+/// Not every run looks for the others, so an exception for one is not stale for matching nothing.
+fn is_always_sought(rule: &str) -> bool {
+    ![url_dead::RULE.id, drift::RULE.id, version_not_raised::RULE.id, JUDGE].contains(&rule)
+}
+
 /// `is_whole` says that every skill was audited, so that a decision which matches nothing is stale.
-pub fn apply(outcome: &mut Outcome, decisions: &Decisions, is_whole: bool) {
+pub fn apply(outcome: &mut Outcome, Policy { config, decisions }: &Policy, is_whole: bool) {
+    for ignore in &config.ignore {
+        let mut is_used = false;
+        for finding in outcome.findings.iter_mut().filter(|finding| ignore.covers(finding)) {
+            finding.accepted = Some(visible(&ignore.reason));
+            is_used |= finding.state != State::Fixed;
+        }
+        if !is_used && is_whole && is_always_sought(&ignore.rule) && ignore.rule != capability_gain::RULE.id {
+            let (rule, paths) = (&ignore.rule, join_and(ignore.paths.written.iter().map(|path| format!("`{path}`"))));
+            outcome
+                .notices
+                .push(visible(&format!("The `[[ignore]]` for `{rule}` at {paths} matches nothing; remove it.")));
+        }
+    }
     if decisions.accepted().next().is_none() {
         return;
     }
@@ -49,10 +68,8 @@ pub fn apply(outcome: &mut Outcome, decisions: &Decisions, is_whole: bool) {
         }
     }
     for decision in decisions.accepted() {
-        // Not every run looks for these, so a decision on one is not stale for matching nothing.
-        let is_always_sought = ![url_dead::RULE.id, drift::RULE.id, JUDGE].contains(&decision.rule.as_str());
-        let was_audited =
-            is_always_sought && (is_whole || outcome.skills.iter().any(|skill| skill.name == decision.skill));
+        let was_audited = is_always_sought(&decision.rule)
+            && (is_whole || outcome.skills.iter().any(|skill| skill.name == decision.skill));
         let is_explained = outcome.notices.iter().any(|notice| notice.contains(&decision.id[..12]));
         let what = match decision.expires {
             Some(day) if decision.is_expired() && matched.contains(&decision.id) => {

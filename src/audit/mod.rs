@@ -3,6 +3,7 @@
 mod changes;
 mod compare;
 mod decide;
+mod items;
 pub mod links;
 mod outcome;
 mod pairing;
@@ -16,13 +17,15 @@ mod tree_audit;
 #[cfg(any(test, fuzzing))]
 pub mod trial;
 mod vendored;
+mod versions;
 mod woken;
 
 use std::collections::BTreeSet;
 
 pub use compare::{Comparing, compare};
+pub use items::Item;
 use links::Links;
-pub use outcome::{Change, Comparison, Item, Outcome, Outside, Overview, SkillSummary, Tokens};
+pub use outcome::{Change, Comparison, Outcome, Outside, Overview, SkillSummary, Tokens};
 pub use policy::{PolicyEdit, PolicyFrom, read_policy, require_roots};
 use rayon::prelude::*;
 use tree_audit::TreeAudit;
@@ -185,7 +188,7 @@ impl Outcome {
 
     /// With the decisions applied, and the findings in order.
     pub fn decided(mut self, policy: &Policy, selection: &Selection) -> Self {
-        decide::apply(&mut self, &policy.decisions, selection.holds(""));
+        decide::apply(&mut self, policy, selection.holds(""));
         self.sorted()
     }
 }

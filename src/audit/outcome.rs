@@ -1,14 +1,13 @@
 //! The result of an audit, which every report is made from.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use serde::Serialize;
 
 use super::PolicyEdit;
 
 use crate::dataflow::Capability;
-use crate::finding::{Finding, Id, State, Tier, Unread};
+use crate::finding::{Finding, State, Tier, Unread};
 use crate::judge::Judgement;
 use crate::policy::config::ClientId;
 use crate::rules::Subject;
@@ -150,12 +149,6 @@ pub struct Overview {
     pub drifted: Option<usize>,
 }
 
-/// One thing for a person to look at: a finding, and the same finding in identical copies.
-pub struct Item<'a> {
-    pub finding: &'a Finding,
-    pub copies: Vec<&'a Finding>,
-}
-
 impl Outcome {
     pub(super) fn add(&mut self, mut audited: Audited) {
         self.skills.push(audited.summary);
@@ -218,24 +211,6 @@ impl Outcome {
             *path = to(path);
         }
         self.findings.iter_mut().for_each(|finding| finding.relocate(&to));
-    }
-
-    /// The findings that `wanted` keeps, grouped across copies, gravest first.
-    pub fn items(&self, wanted: impl Fn(&Finding) -> bool) -> Vec<Item<'_>> {
-        let mut items: Vec<Item<'_>> = Vec::new();
-        let mut index: BTreeMap<(Id, State, Tier), usize> = BTreeMap::new();
-        for finding in self.findings.iter().filter(|finding| wanted(finding)) {
-            // Units that share a file share its findings too.
-            let is_shared = finding.members.is_empty() && finding.inner_path() == finding.place.path;
-            let cause =
-                if is_shared { Id::of([finding.rule, &finding.place.path, &finding.cause.key()]) } else { finding.id };
-            let at = *index.entry((cause, finding.state, finding.tier)).or_insert(items.len());
-            match items.get_mut(at) {
-                Some(item) => item.copies.push(finding),
-                None => items.push(Item { finding, copies: Vec::new() }),
-            }
-        }
-        items
     }
 
     pub fn is_empty(&self) -> bool {

@@ -4,7 +4,10 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::catalog::files::is_test_data;
-use crate::policy::{CONFIG_PATH, Config, DECISIONS_PATH, Decisions, Invalid, Policy};
+use crate::finding::{Category, Tier};
+use crate::policy::config::Level;
+use crate::policy::house::Custom;
+use crate::policy::{CONFIG_PATH, Config, DECISIONS_PATH, Decision, Decisions, Invalid, Policy, is_placeholder};
 use crate::rules;
 use crate::source::Tree;
 use crate::text::{Text, among, clip, paths, visible};
@@ -56,6 +59,26 @@ pub fn require_roots(tree: &Tree, layout: &Layout, config: &Config) -> Result<()
     }
 }
 
+/// What a config says that does nothing, or more than its author is likely to want.
+pub(super) fn notices(tree: &Tree, layout: &Layout, config: &Config, is_whole: bool) -> Vec<String> {
+    let roots = config.idle_roots(&layout.all_dirs).filter(|_| is_whole);
+    let roots = roots.map(|root| format!("The root `{root}` in {CONFIG_PATH} holds no skill."));
+    let is_idle = |custom: &&Custom| {
+        is_whole && !custom.forbid_files && !tree.entries().iter().any(|entry| custom.covers(&entry.path))
+    };
+    let customs = config
+        .custom
+        .iter()
+        .filter(is_idle)
+        .map(|custom| format!("The `paths` of the custom rule `{}` match no file.", custom.id));
+    let can_block =
+        |id: &str| rules::find(id).is_some_and(|rule| rule.category == Category::Security && rule.tier == Tier::Must);
+    let blunt = config.rules.iter().filter(|(id, level)| **level != Level::Must && can_block(id)).map(|(id, _)| {
+        format!("`[rules]` lowers `{id}` even where the harm is confirmed. Move it under `[plausible]` to lower only the rest.")
+    });
+    roots.chain(customs).chain(blunt).map(|notice| visible(&notice)).collect()
+}
+
 fn parse_config(bytes: Vec<u8>) -> Result<Config, Invalid> {
     Config::parse(bytes, &rules::ids())
 }
@@ -92,39 +115,76 @@ pub struct Review {
     pub notices: Vec<String>,
 }
 
-/// The policy to compare under, and what the change does to it.
-pub fn choose(base: &Tree, head: &Tree, from: PolicyFrom) -> Result<(Policy, Review), Invalid> {
+/// The policy to compare under, and what the change does to it. `tip` is the base branch as it is now.
+pub fn choose([base, tip, head]: [&Tree; 3], from: PolicyFrom) -> Result<(Policy, Review), Invalid> {
     let mut review = Review::default();
-    let config = review.file(base, head, CONFIG_PATH, parse_config, from == PolicyFrom::Head)?;
-    let decisions = review.file(base, head, DECISIONS_PATH, Decisions::parse, from != PolicyFrom::Base)?;
+    let own = if from == PolicyFrom::Head { base } else { tip };
+    let config = match review.edit([base, head], CONFIG_PATH, from == PolicyFrom::Head, parse_config) {
+        Some(config) => config,
+        None => review.standing(own, CONFIG_PATH, parse_config)?,
+    };
+    let earlier = bytes(base, DECISIONS_PATH).and_then(Decisions::parse).unwrap_or_default();
+    let parse = |bytes: Vec<u8>| with_real_reasons(bytes, &earlier);
+    let decisions = match review.edit([base, head], DECISIONS_PATH, from != PolicyFrom::Base, parse) {
+        Some(decisions) if from == PolicyFrom::Head => decisions,
+        Some(edited) => {
+            let mut decisions = review.standing(own, DECISIONS_PATH, Decisions::parse)?;
+            decisions.follow(&earlier, &edited);
+            decisions
+        }
+        None => review.standing(own, DECISIONS_PATH, Decisions::parse)?,
+    };
     Ok((Policy { config, decisions }, review))
 }
 
+/// A line that was pasted from the comment must have its reason filled in. Older lines are left alone.
+fn with_real_reasons(bytes: Vec<u8>, earlier: &Decisions) -> Result<Decisions, Invalid> {
+    let decisions = Decisions::parse(bytes.clone())?;
+    let blank = decisions.since(earlier).find(|decision| is_placeholder(&decision.reason)).cloned();
+    let Some(Decision { id, reason, .. }) = blank else { return Ok(decisions) };
+    let text = Text::decode(bytes).unwrap_or_default();
+    let line = text.as_str().rfind(&id).map_or(1, |at| text.line_at(at).0);
+    Err(Invalid {
+        path: DECISIONS_PATH,
+        line,
+        reason: format!("the reason `{reason}` is a placeholder; say why it is intended"),
+    })
+}
+
 impl Review {
-    fn file<T: Default>(
+    /// Notes what the change does to a file. Gives the head's version if it is edited, valid and trusted.
+    fn edit<T>(
         &mut self,
-        base: &Tree,
-        head: &Tree,
+        trees: [&Tree; 2],
         path: &'static str,
-        parse: fn(Vec<u8>) -> Result<T, Invalid>,
         trusts_head: bool,
-    ) -> Result<T, Invalid> {
-        let (before, after) = (bytes(base, path), bytes(head, path));
+        parse: impl Fn(Vec<u8>) -> Result<T, Invalid>,
+    ) -> Option<T> {
+        let [before, after] = trees.map(|tree| bytes(tree, path));
         let lines = changed_lines(before.clone().unwrap_or_default(), after.clone().unwrap_or_default());
         if lines.is_empty() && before.is_ok() == after.is_ok() {
-            return before.and_then(parse);
+            return None;
         }
         let after = after.and_then(parse).map_err(|invalid| self.broken.push(invalid));
         self.edits.push(PolicyEdit { path, lines, applied: trusts_head && after.is_ok() });
-        Ok(match after {
-            Ok(after) if trusts_head => after,
-            // A broken file at the base must not block the change that mends it.
-            _ => before.and_then(parse).unwrap_or_else(|invalid| {
+        after.ok().filter(|_| trusts_head)
+    }
+
+    /// A broken file must not block the change that mends it.
+    fn standing<T: Default>(
+        &mut self,
+        tree: &Tree,
+        path: &'static str,
+        parse: fn(Vec<u8>) -> Result<T, Invalid>,
+    ) -> Result<T, Invalid> {
+        match bytes(tree, path).and_then(parse) {
+            Err(invalid) if self.edits.iter().any(|edit| edit.path == path) => {
                 self.notices
                     .push(visible(&format!("The base's policy is invalid, so the defaults were used ({invalid}).")));
-                T::default()
-            }),
-        })
+                Ok(T::default())
+            }
+            parsed => parsed,
+        }
     }
 }
 

@@ -6,8 +6,9 @@ use super::outcome::Audited;
 use super::{Detail, Outcome, Outside, Selection, SkillSummary, Tokens};
 use crate::catalog::files::is_skill_file;
 use crate::dataflow::{Capabilities, Flows};
-use crate::finding::{Category, Finding, Liveness, Owner, Unread};
-use crate::policy::{CONFIG_PATH, Config};
+use crate::finding::{Category, Finding, Liveness, Owner, Tier, Unread};
+use crate::policy::Config;
+use crate::rules::house::custom;
 use crate::rules::{self, BaseUnit, Check, Drafts, History, Library, Rule, Subject};
 use crate::source::{EntryKind, Resolved, Tree};
 
@@ -18,7 +19,7 @@ use crate::unit::{Contents, Layout, Location, Metadata, Purpose, Reach, Unit, Un
 pub struct TreeAudit<'a> {
     pub tree: &'a Tree,
     pub layout: Layout,
-    config: &'a Config,
+    pub config: &'a Config,
     contents: &'a Contents,
     detail: Detail,
     pub history: Option<&'a dyn History>,
@@ -87,6 +88,9 @@ impl<'a> TreeAudit<'a> {
             benign += drafts.benign;
             findings.append(&mut self.finish(rule, drafts, Some(&owner)));
         }
+        for (custom, rule) in custom::all(self.config).filter(|_| !location.fixture) {
+            findings.append(&mut self.finish(&rule, custom::in_unit(custom, rule.tier, &subject), Some(&owner)));
+        }
         for finding in findings.iter_mut().filter(|finding| finding.category == Category::Security) {
             let places = finding.repeats.iter().chain([&finding.place]);
             let most = places.map(|place| unit.liveness(&place.path)).max();
@@ -133,7 +137,10 @@ impl<'a> TreeAudit<'a> {
                 place.path.clone_from(&target.path);
             }
         }
-        at_configured_tier(findings, self.config)
+        let mut findings = at_configured_tier(findings, self.config);
+        let listed = findings.iter_mut().filter(|finding| finding.tier > Tier::Could);
+        listed.filter_map(|finding| finding.fix.as_mut()).for_each(|fix| fix.locate(|path| self.tree.text(path)));
+        findings
     }
 
     /// What holds for the library as a whole. `cards` go with the layout's sites.
@@ -156,6 +163,9 @@ impl<'a> TreeAudit<'a> {
                 findings.append(&mut self.finish(rule, drafts, None));
             }
         }
+        for (custom, rule) in custom::all(self.config) {
+            findings.append(&mut self.finish(&rule, custom::in_library(custom, rule.tier, &library), None));
+        }
         let (mut unread, mut drafts) = (Vec::new(), Drafts::default());
         for (path, why) in self.layout.closed.iter().filter(|(path, _)| selection.holds(path)) {
             unread.push(self.unread(path, why.reason()));
@@ -167,6 +177,7 @@ impl<'a> TreeAudit<'a> {
                 selection.holds(&finding.place.path)
                     && (self.config.includes(&finding.place.path)
                         || self.layout.is_entry(&finding.place.path)
+                        || finding.category == Category::House && !self.config.excludes(&finding.place.path)
                         || self.layout.closed.iter().any(|(path, _)| *path == finding.place.path))
                     || selection.holds("")
                         && self.layout.manifests.all.iter().any(|manifest| manifest.path == finding.place.path)
@@ -194,12 +205,7 @@ impl<'a> TreeAudit<'a> {
             other_count: chosen.len() - skill_count,
             findings,
             unread,
-            notices: self
-                .config
-                .idle_roots(&self.layout.all_dirs)
-                .filter(|_| selection.holds(""))
-                .map(|root| visible(&format!("The root `{root}` in {CONFIG_PATH} holds no skill.")))
-                .collect(),
+            notices: super::policy::notices(self.tree, &self.layout, self.config, selection.holds("")),
             clients: self.layout.clients.clone(),
             always_loaded: descriptions + instructions.iter().map(|preamble| preamble.tokens).max().unwrap_or(0),
             instructions,

@@ -27,6 +27,8 @@ pub enum HostKind {
 pub struct Destination {
     /// In lower case. Empty if nothing of it is known.
     pub host: String,
+    /// What follows the host, as it is written.
+    pub path: String,
     pub tenant: Tenant,
     pub kind: HostKind,
     pub plain_http: bool,
@@ -101,6 +103,7 @@ impl Destination {
         };
         Self {
             host: if kind == HostKind::Unknown { String::new() } else { host },
+            path: format!("{owner}{}", &rest[authority.len()..]),
             tenant,
             kind,
             plain_http: among!(scheme, "http hxxp ftp"),

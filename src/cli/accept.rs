@@ -1,7 +1,7 @@
 //! `skilltriage accept`
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use jiff::civil::Date;
@@ -9,12 +9,14 @@ use jiff::civil::Date;
 use super::scope::Machine;
 use super::target::{Diff, Extent, Target};
 use super::{Exit, output};
-use crate::audit::{Asking, Outcome, PolicyFrom, Selection};
-use crate::finding::{Finding, Id, State};
+use crate::audit::{Asking, Detail, Outcome, PolicyFrom, Selection};
+use crate::finding::{Finding, Id, State, Tier};
 use crate::machine::{Inventory, Library, Options};
-use crate::policy::{Decision, decisions};
+use crate::policy::{Decision, decisions, is_placeholder};
 use crate::report::headline;
-use crate::{judge, machine};
+use crate::rules::library::policy_invalid;
+use crate::text::count;
+use crate::{judge, limits, machine, rules};
 
 /// Some findings exist only in a comparison. These are the bases that a pull request most often has.
 const LIKELY_BASES: [&str; 6] = ["HEAD", "origin/HEAD", "origin/main", "origin/master", "main", "master"];
@@ -22,8 +24,14 @@ const LIKELY_BASES: [&str; 6] = ["HEAD", "origin/HEAD", "origin/main", "origin/m
 #[derive(clap::Args)]
 pub struct Args {
     /// The ids of findings, or the start of each
-    #[arg(required = true, value_name = "ID")]
+    #[arg(required_unless_present_any = ["rule", "all"], conflicts_with_all = ["rule", "all"], value_name = "ID")]
     ids: Vec<String>,
+    /// Accept every open finding of this rule
+    #[arg(long, value_name = "RULE")]
+    rule: Vec<String>,
+    /// Accept every open MUST and SHOULD, except security MUSTs
+    #[arg(long)]
+    all: bool,
     /// Why it is intended
     #[arg(long, value_name = "TEXT")]
     reason: String,
@@ -33,7 +41,7 @@ pub struct Args {
     /// Where to look for the findings [default: the whole repository, or else .]
     #[arg(long, value_name = "PATH")]
     path: Option<PathBuf>,
-    /// Look for them in a comparison with this revision too
+    /// Look in a comparison with this revision too; with --rule or --all, only at what is new there
     #[arg(long, value_name = "REV")]
     base: Option<String>,
     #[command(flatten)]
@@ -42,23 +50,106 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit> {
     ensure!(!args.reason.trim().is_empty(), "the reason is empty; say why the finding is intended");
+    ensure!(!is_placeholder(&args.reason), "`{}` is a placeholder; say why the finding is intended", args.reason);
     ensure!(args.expires.is_none_or(|day| day >= decisions::today()), "the expiry date has already passed");
+    if args.ids.is_empty() {
+        return in_bulk(args);
+    }
     let prefixes = args.ids.iter().map(|id| prefix(id)).collect::<Result<Vec<_>>>()?;
     let (known, file) = if args.machine.is_chosen() { installed(args, &prefixes)? } else { here(args, &prefixes)? };
     let findings: Vec<&Finding> = prefixes
         .iter()
         .map(|prefix| unique(prefix, known.iter().map(|(id, found)| (id.as_str(), found)), "finding"))
         .collect::<Result<_>>()?;
-    machine::decisions::append(
-        &file,
-        &findings
-            .iter()
-            .map(|finding| Decision::accepting(finding, args.reason.trim(), args.expires))
-            .collect::<Vec<_>>(),
-    )?;
-    findings.iter().for_each(|finding| output::say(&format!("Accepted {}: {}", finding.id.short(), headline(finding))));
+    record(&file, &findings, &args.reason, args.expires).map(|()| Exit::Passed)
+}
+
+pub fn record(file: &Path, findings: &[&Finding], reason: &str, expires: Option<Date>) -> Result<()> {
+    let distinct: BTreeMap<Id, &Finding> = findings.iter().map(|finding| (finding.id, *finding)).collect();
+    let decisions: Vec<Decision> =
+        distinct.values().map(|finding| Decision::accepting(finding, reason.trim(), expires)).collect();
+    machine::decisions::append(file, &decisions)?;
+    if distinct.len() <= limits::COULDS_SHOWN {
+        distinct
+            .values()
+            .for_each(|finding| output::say(&format!("Accepted {}: {}", finding.id.short(), headline(finding))));
+    } else {
+        output::say(&format!(
+            "Accepted {}: {}.",
+            count(distinct.len(), "finding"),
+            by_rule(distinct.values().copied())
+        ));
+    }
     output::say(&format!("Recorded in {}.", file.display()));
+    Ok(())
+}
+
+/// `12 missing-file and 3 name-mismatch`.
+pub fn by_rule<'a>(findings: impl Iterator<Item = &'a Finding>) -> String {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    findings.for_each(|finding| *counts.entry(finding.rule).or_default() += 1);
+    let mut counts = Vec::from_iter(counts);
+    counts.sort_by_key(|(_, number)| std::cmp::Reverse(*number));
+    counts.iter().map(|(rule, number)| format!("{number} {rule}")).collect::<Vec<_>>().join(", ")
+}
+
+/// Says which security MUSTs a sweep left open.
+pub fn mention_left(left: &[&Finding]) {
+    for finding in left {
+        output::say(&format!(
+            "Not accepted, {}: {} ({})",
+            finding.id.short(),
+            headline(finding),
+            finding.place.label()
+        ));
+    }
+    if !left.is_empty() {
+        let ids: BTreeSet<String> = left.iter().map(|finding| finding.id.short()).collect();
+        output::say("A security MUST is accepted only by name. Read each one, and if all are intended, run:");
+        output::say(&format!("  skilltriage accept {} --reason WHY", Vec::from_iter(ids).join(" ")));
+    }
+}
+
+fn in_bulk(args: &Args) -> Result<Exit> {
+    let (outcome, file, config) = if args.machine.is_chosen() {
+        let libraries = args.machine.libraries(args.path.as_slice())?;
+        let outcome = Inventory::of(&libraries, Options { drift: true, ..Options::default() })?.triaged();
+        (outcome, libraries[0].decisions_file.clone(), libraries[0].policy.config.clone())
+    } else {
+        let target = target(args)?;
+        let outcome = match &args.base {
+            Some(base) => target.compare(
+                &Diff::Revisions(base, None),
+                PolicyFrom::TrustedDecisions,
+                Extent::Affected,
+                Asking::default(),
+            )?,
+            None => target.audit(Detail::Findings, Asking::default())?,
+        };
+        (outcome, target.decisions_file()?, target.policy()?.config)
+    };
+    for id in &args.rule {
+        let is_known = rules::find(id).is_some() || config.custom.iter().any(|custom| custom.id == id);
+        ensure!(is_known, "there is no rule `{id}`; `skilltriage rules` lists them");
+    }
+    let is_named = |finding: &Finding| args.rule.iter().any(|id| id == finding.rule);
+    let open = outcome.findings.iter().filter(|finding| finding.counts() && finding.rule != policy_invalid::RULE.id);
+    let wanted = open.filter(|finding| is_named(finding) || args.all && finding.tier > Tier::Could);
+    let (left, taken): (Vec<_>, Vec<_>) = wanted.partition(|finding| finding.is_security_must() && !is_named(finding));
+    match taken.is_empty() {
+        true => output::say("No such finding is open, so nothing was recorded."),
+        false => record(&file, &taken, &args.reason, args.expires)?,
+    }
+    mention_left(&left);
     Ok(Exit::Passed)
+}
+
+fn target(args: &Args) -> Result<Target> {
+    let mut target = Target::find(args.path.as_slice())?.remove(0);
+    if args.path.is_none() {
+        target.selection = Selection::all();
+    }
+    Ok(target)
 }
 
 /// Findings by id, and the file that decisions on them go to.
@@ -92,16 +183,13 @@ fn installed(args: &Args, prefixes: &[String]) -> Result<Known> {
 }
 
 fn here(args: &Args, prefixes: &[String]) -> Result<Known> {
-    let mut target = Target::find(args.path.as_slice())?.remove(0);
-    if args.path.is_none() {
-        target.selection = Selection::all();
-    }
+    let target = target(args)?;
     let has_all =
         |known: &BTreeMap<String, Finding>| prefixes.iter().all(|prefix| known.keys().any(|id| id.starts_with(prefix)));
     let compare = |base: &str| {
         target.compare(&Diff::Revisions(base, None), PolicyFrom::Head, Extent::Affected, Asking::default())
     };
-    let mut known: BTreeMap<_, _> = by_id(target.audit(crate::audit::Detail::Findings, Asking::default())?).collect();
+    let mut known: BTreeMap<_, _> = by_id(target.audit(Detail::Findings, Asking::default())?).collect();
     known.extend(args.base.as_deref().map(compare).transpose()?.into_iter().flat_map(by_id));
     for base in LIKELY_BASES {
         if !has_all(&known) {

@@ -11,7 +11,7 @@ use super::scope::{Machine, Online};
 use super::target::{Diff, Extent, Target};
 use crate::audit::{Asking, Detail, Outcome, PolicyFrom};
 use crate::machine::{Inventory, Options, Paths};
-use crate::report::{Verbosity, annotations, comment, json, sarif, terminal};
+use crate::report::{Verbosity, annotations, comment, gitlab, json, sarif, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -55,6 +55,8 @@ enum Format {
     Markdown,
     /// Annotations for GitHub Actions
     Github,
+    /// GitLab's Code Quality report
+    Gitlab,
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
@@ -72,6 +74,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         Format::Markdown => {
             comment::render(&outcome, comment::Options { blob_url: None, most_bytes: usize::MAX, verbosity })
         }
+        Format::Gitlab => gitlab::render(&outcome),
         Format::Github => annotations::render(&outcome) + &outcome.verdict() + "\n",
     };
     args.destination.write(&report)?;
@@ -108,6 +111,10 @@ fn audit(args: &Args, asking: Asking<'_>) -> Result<Outcome> {
     // A path may exist only in the commits, so one that is not on disk is looked for there.
     let mut targets = Target::find(&args.paths).or_else(|_| Target::here(&args.paths).map(|target| vec![target]))?;
     ensure!(targets.len() == 1, "the paths are in different repositories; compare one at a time");
-    let extent = if args.format == Format::Sarif || args.all_findings { Extent::Whole } else { Extent::Affected };
+    let extent = if matches!(args.format, Format::Sarif | Format::Gitlab) || args.all_findings {
+        Extent::Whole
+    } else {
+        Extent::Affected
+    };
     targets.remove(0).compare(&diff, args.policy.unwrap_or(policy), extent, asking)
 }

@@ -13,11 +13,11 @@ pub struct Consent {
     yes: bool,
     /// Show the changes, and make none
     #[arg(long)]
-    dry_run: bool,
+    pub dry_run: bool,
 }
 
 impl Consent {
-    fn can_ask(&self) -> bool {
+    pub fn can_ask(&self) -> bool {
         std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
     }
 

@@ -11,6 +11,7 @@ mod dedupe;
 mod fix;
 mod health;
 mod hook;
+mod init;
 mod judging;
 mod list;
 mod output;
@@ -41,6 +42,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Set up the gate in this repository
+    Init(init::Args),
     /// Audit skills, or what a change does to them
     Check(check::Args),
     /// Review a stranger's skill before installing it
@@ -111,6 +114,7 @@ pub fn run() -> ExitCode {
 
 fn dispatch(command: Command) -> anyhow::Result<Exit> {
     match command {
+        Command::Init(args) => init::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Vet(args) => vet::run(&args),
         Command::Health(args) => health::run(&args),

@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 
 use super::Exit;
 use super::output::Destination;
+use super::target::Target;
 use crate::report;
 use crate::rules::{self, Rule};
 
@@ -26,10 +27,16 @@ enum Format {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let chosen: Vec<&Rule> = match args.rule.as_deref() {
-        // SARIF adds a tier after a slash.
+    // SARIF adds a tier after a slash.
+    let id = args.rule.as_deref().and_then(|id| id.split('/').next());
+    let custom = id.filter(|id| rules::find(id).is_none()).and_then(|id| {
+        let config = Target::here(&[]).ok()?.policy().ok()?.config;
+        rules::house::custom::all(&config).map(|(_, rule)| rule).find(|rule| rule.id == id)
+    });
+    let chosen: Vec<&Rule> = match id {
         Some(id) => vec![
-            rules::find(id.split('/').next().unwrap_or(id))
+            rules::find(id)
+                .or(custom.as_ref())
                 .with_context(|| format!("there is no rule `{id}`; `skilltriage rules` lists them"))?,
         ],
         None => rules::all().collect(),

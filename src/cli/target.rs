@@ -175,7 +175,7 @@ impl Target {
 
     pub fn compare(&self, diff: &Diff<'_>, policy: PolicyFrom, extent: Extent, asking: Asking<'_>) -> Result<Outcome> {
         let repo = self.repo()?;
-        let base = match *diff {
+        let fork = match *diff {
             Diff::Staged => repo.head(),
             Diff::Revisions(base, head) => {
                 Some(repo.merge_base(repo.commit(base)?, repo.commit(head.unwrap_or("HEAD"))?)?)
@@ -186,15 +186,24 @@ impl Target {
             Diff::Revisions(_, Some(head)) => repo.commit_tree(repo.commit(head)?),
             Diff::Revisions(_, None) => self.tree(),
         };
-        let (base, head) = match base {
+        let (base, head) = match fork {
             Some(base) => repo.commit_tree_and(base, read_head),
             None => (Ok(Tree::default()), read_head()),
         };
         let (head, base) = (head?, base?);
+        let tip = match *diff {
+            Diff::Revisions(named, _) if policy != PolicyFrom::Head => {
+                Some(repo.commit(named)?).filter(|tip| Some(*tip) != fork)
+            }
+            _ => None,
+        };
+        let tip = tip.map(|tip| repo.commit_tree(tip)).transpose()?;
         require_paths(&self.selection, &[&base, &head])?;
         audit::compare(&Comparing {
             base: &base,
             head: &head,
+            tip: tip.as_ref().unwrap_or(&base),
+            is_staged: matches!(diff, Diff::Staged),
             selection: &self.selection,
             policy,
             whole: extent == Extent::Whole,

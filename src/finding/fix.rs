@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use crate::text::Span;
+use crate::limits;
+use crate::text::{Span, Text, secrets};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Fix {
@@ -10,6 +11,20 @@ pub struct Fix {
     pub summary: String,
     #[serde(skip)]
     pub edits: Vec<Edit>,
+    /// The same by line and column. Empty if they cannot all be given so.
+    #[serde(rename = "edits", skip_serializing_if = "Vec::is_empty")]
+    pub patches: Vec<Patch>,
+}
+
+/// Replaces the text from one place up to another. Columns are counted in code points from 1.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Patch {
+    pub path: String,
+    pub line: usize,
+    pub column: usize,
+    pub end_line: usize,
+    pub end_column: usize,
+    pub text: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,6 +46,26 @@ pub enum Change {
 impl Fix {
     pub fn new(summary: impl Into<String>, path: &str, changes: impl IntoIterator<Item = Change>) -> Self {
         let edits = changes.into_iter().map(|change| Edit { path: path.to_owned(), change }).collect();
-        Self { summary: summary.into(), edits }
+        Self { summary: summary.into(), edits, patches: Vec::new() }
+    }
+
+    pub fn locate(&mut self, read: impl Fn(&str) -> Option<Text>) {
+        let mut texts = std::collections::BTreeMap::new();
+        let mut patch = |Edit { path, change }: &Edit| {
+            let Change::Replace(span, new) = change else { return None };
+            let text = texts.entry(path.clone()).or_insert_with(|| read(path)).as_ref()?;
+            let at = |offset: usize| {
+                let (line, whole) = text.line_at(offset);
+                Some((line, text.as_str().get(whole.start..offset)?.chars().count() + 1))
+            };
+            let ((line, column), (end_line, end_column)) = (at(span.start)?, at(span.end)?);
+            let patch = Patch { path: path.clone(), line, column, end_line, end_column, text: new.clone() };
+            secrets::private_spans(new).is_empty().then_some(patch)
+        };
+        let patches =
+            (self.edits.len() <= limits::FIX_EDITS).then(|| self.edits.iter().map(&mut patch).collect::<Option<_>>());
+        self.patches = patches.flatten().unwrap_or_default();
+        self.patches.sort_by(|a, b| (&a.path, a.line, a.column).cmp(&(&b.path, b.line, b.column)));
+        self.patches.dedup();
     }
 }

@@ -10,7 +10,7 @@ mod signal;
 use serde::Serialize;
 
 pub use cause::{Cause, Effect};
-pub use fix::{Change, Fix};
+pub use fix::{Change, Fix, Patch};
 pub use id::Id;
 pub use opinion::{By, JUDGE, Opinion, Verdict};
 pub use place::{Place, Related};
@@ -45,6 +45,8 @@ pub enum Category {
     Health,
     Library,
     Quality,
+    /// What the repository's own config asks for.
+    House,
 }
 
 impl Category {
@@ -55,6 +57,7 @@ impl Category {
             Self::Health => "health",
             Self::Library => "library",
             Self::Quality => "quality",
+            Self::House => "house",
         }
     }
 }
@@ -164,7 +167,8 @@ impl Finding {
         let steps = self.flow.iter_mut().map(|step| &mut step.place);
         let places = steps.chain(&mut self.repeats).chain([&mut self.place]).map(|place| &mut place.path);
         let members = self.members.iter_mut().flat_map(|(member, place)| [&mut member.dir, &mut place.path]);
-        for path in places.chain(members).chain(self.skill.as_mut().map(|skill| &mut skill.dir)) {
+        let patches = self.fix.iter_mut().flat_map(|fix| &mut fix.patches).map(|patch| &mut patch.path);
+        for path in places.chain(members).chain(patches).chain(self.skill.as_mut().map(|skill| &mut skill.dir)) {
             *path = to(path);
         }
     }
@@ -184,6 +188,10 @@ impl Finding {
         let others = others.map(|(member, place)| note(place, format!("`{}` is here", text::visible(&member.name))));
         let repeats = self.repeats.iter().map(|place| note(place, "also here".to_owned()));
         self.flow.iter().cloned().chain(others).chain(repeats).collect()
+    }
+
+    pub fn is_security_must(&self) -> bool {
+        self.category == Category::Security && self.tier == Tier::Must
     }
 
     /// Whether the verdict and the exit code count it.

@@ -38,7 +38,7 @@ impl Api {
         let (status, headers, text) = self.runtime.block_on(exchange).map_err(|error| Failure::unanswered(&error))?;
         let value: Value = serde_json::from_str(&text).unwrap_or_default();
         if status.is_success() {
-            return Ok(value);
+            return if value.is_object() || value.is_array() { Ok(value) } else { Err(unexpected()) };
         }
         let details = value["errors"]
             .as_array()
@@ -57,14 +57,19 @@ impl Api {
         retry(limits::LONGEST_WAIT, || self.once(method.clone(), path, body))
     }
 
+    /// One try at making or changing something, which the reply must then name.
+    pub fn write(&self, method: Method, path: &str, body: &Value) -> Result<Value, Failure> {
+        let made = self.once(method, path, Some(body))?;
+        if made["id"].is_null() { Err(unexpected()) } else { Ok(made) }
+    }
+
     /// Every item of a list, with one try for each page.
     pub fn list(&self, path: &str) -> Result<Vec<Value>, Failure> {
-        let mut items = Vec::new();
+        let (mut items, mark) = (Vec::new(), if path.contains('?') { '&' } else { '?' });
         for page in 1..=limits::API_PAGES {
-            if let Value::Array(listed) =
-                self.once(Method::GET, &format!("{path}?per_page={PAGE}&page={page}"), None)?
-            {
-                items.extend(listed);
+            match self.once(Method::GET, &format!("{path}{mark}per_page={PAGE}&page={page}"), None)? {
+                Value::Array(listed) if listed.iter().all(Value::is_object) => items.extend(listed),
+                _ => return Err(unexpected()),
             }
             if items.len() < page * PAGE {
                 return Ok(items);
@@ -72,4 +77,9 @@ impl Api {
         }
         Err(Failure::refused(200, &http::HeaderMap::new(), "the list is too long to read"))
     }
+}
+
+/// A proxy's page, or a reply that was cut short. It may pass, like no reply at all.
+fn unexpected() -> Failure {
+    Failure::refused(0, &http::HeaderMap::new(), "what came back is not GitHub's JSON")
 }

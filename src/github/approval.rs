@@ -1,28 +1,91 @@
-//! Whether someone with write access has approved a pull request's present head.
+//! Whether someone with write access has approved a pull request's decisions.
+//!
+//! GitHub moves a review's `commit_id` forward after a rebase, or a merge from the base. So an approval from before
+//! a force push counts for nothing, and one on a merge counts for the commit that the merge was made on.
 
 use std::collections::BTreeMap;
 
+use git2::Oid;
 use http::Method;
+use jiff::Timestamp;
+use serde_json::Value;
 
-use super::Api;
+use super::{Api, History};
+use crate::audit::read_policy;
 use crate::limits;
 use crate::net::{Failure, retry};
+use crate::policy::Decision;
 
-pub fn is_approved(api: &Api, repository: &str, (number, head): (u64, &str)) -> Result<bool, Failure> {
-    let reviews = retry(limits::LONGEST_WAIT, || api.list(&format!("/repos/{repository}/pulls/{number}/reviews")))?;
-    // Each person's last verdict stands. A plain comment is none.
-    let verdicts = reviews.iter().filter(|review| review["state"] != "COMMENTED" && review["state"] != "PENDING");
-    let last: BTreeMap<&str, _> =
-        verdicts.filter_map(|review| Some((review["user"]["login"].as_str()?, review))).collect();
-    for (login, _) in last.iter().filter(|(_, review)| review["state"] == "APPROVED" && review["commit_id"] == head) {
+pub struct Approvals<'a> {
+    pub api: &'a Api,
+    pub repository: &'a str,
+    pub number: u64,
+}
+
+impl Approvals<'_> {
+    /// Whether one writer saw and approved every one of `decisions`.
+    pub fn cover(&self, decisions: &[&Decision], history: &mut History) -> Result<bool, Failure> {
+        let reviews = self.list("pulls", "reviews")?;
+        // Each person's last verdict stands. A plain comment is none.
+        let verdicts = reviews.iter().filter(|review| review["state"] != "COMMENTED" && review["state"] != "PENDING");
+        let last: BTreeMap<&str, _> =
+            verdicts.filter_map(|review| Some((review["user"]["login"].as_str()?, review))).collect();
+        for (login, review) in last.iter().filter(|(_, review)| review["state"] == "APPROVED") {
+            if self.may_write(login)?
+                && had(review, decisions, history).unwrap_or(false)
+                && !self.was_rewritten_since(review)?
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn list(&self, kind: &str, what: &str) -> Result<Vec<Value>, Failure> {
+        retry(limits::LONGEST_WAIT, || {
+            self.api.list(&format!("/repos/{}/{kind}/{}/{what}", self.repository, self.number))
+        })
+    }
+
+    fn may_write(&self, login: &str) -> Result<bool, Failure> {
         let login = percent_encoding::utf8_percent_encode(login, BRACKETS);
-        match api.call(&Method::GET, &format!("/repos/{repository}/collaborators/{login}/permission"), None) {
-            Ok(reply) if matches!(reply["permission"].as_str(), Some("admin" | "write")) => return Ok(true),
-            Err(failure) if failure.status != 404 => return Err(failure),
-            _ => {}
+        match self.api.call(&Method::GET, &format!("/repos/{}/collaborators/{login}/permission", self.repository), None)
+        {
+            Err(failure) if failure.status != 404 => Err(failure),
+            reply => Ok(matches!(reply.unwrap_or_default()["permission"].as_str(), Some("admin" | "write"))),
         }
     }
-    Ok(false)
+
+    /// Both times are GitHub's own.
+    fn was_rewritten_since(&self, review: &Value) -> Result<bool, Failure> {
+        let events = match self.list("issues", "timeline") {
+            Err(failure) if failure.status == 404 => Vec::new(),
+            events => events?,
+        };
+        let mut pushes = events.iter().filter(|event| event["event"] == "head_ref_force_pushed");
+        Ok(pushes.any(|push| {
+            time(&push["created_at"]).zip(time(&review["submitted_at"])).is_none_or(|(pushed, seen)| pushed >= seen)
+        }))
+    }
+}
+
+/// Whether the commit that was reviewed held `decisions`. A commit that is dated after the review was not reviewed.
+fn had(review: &Value, decisions: &[&Decision], history: &mut History) -> Option<bool> {
+    let mut commit: Oid = review["commit_id"].as_str()?.parse().ok()?;
+    for _ in 0..limits::APPROVAL_MERGES {
+        let [first, _, ..] = history.parents(commit).ok()?[..] else {
+            let is_later =
+                time(&review["submitted_at"]).is_some_and(|seen| history.time(commit).is_none_or(|made| made > seen));
+            let seen = read_policy(&history.tree(commit).ok()?).ok()?.decisions;
+            return Some(!is_later && decisions.iter().all(|decision| seen.latest(&decision.id) == Some(decision)));
+        };
+        commit = first;
+    }
+    None
+}
+
+fn time(written: &Value) -> Option<Timestamp> {
+    written.as_str()?.parse().ok()
 }
 
 /// An app's login ends in `[bot]`.

@@ -1,6 +1,7 @@
-//! Keeps one comment on a pull request.
+//! Keeps one comment on a pull request, and posts each suggestion once.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
 use http::Method;
 use serde_json::{Value, json};
@@ -9,7 +10,9 @@ use super::Api;
 use crate::finding::Id;
 use crate::limits;
 use crate::net::{Failure, retry};
+use crate::report::suggestions::Suggestion;
 
+const OUTSIDE_THE_DIFF: u16 = 422;
 const WORKFLOW_USER: &str = "github-actions[bot]";
 
 pub struct Thread<'a> {
@@ -52,10 +55,10 @@ impl Thread<'_> {
             Some(found) => {
                 // Octocrab's `update_comment` sends POST, where the API documents PATCH.
                 let path = format!("/repos/{}/issues/comments/{}", self.repository, found["id"]);
-                self.api.once(Method::PATCH, &path, Some(&payload)).map(|_| Posted::Updated)
+                self.api.write(Method::PATCH, &path, &payload).map(|_| Posted::Updated)
             }
             None if if_absent == IfAbsent::Create => {
-                self.api.once(Method::POST, &self.comments(), Some(&payload)).map(|_| Posted::Created)
+                self.api.write(Method::POST, &self.comments(), &payload).map(|_| Posted::Created)
             }
             None => Ok(Posted::NotNeeded),
         })
@@ -72,14 +75,42 @@ impl Thread<'_> {
         }
     }
 
-    /// Anyone can post our marker, so the author counts too.
     fn find(&self, login: &OnceCell<Option<String>>) -> Result<Option<Value>, Failure> {
-        let is_ours = |comment: &Value| {
-            let author = comment["user"]["login"].as_str().unwrap_or_default();
-            comment["body"].as_str().is_some_and(|body| body.starts_with(&self.marker()))
-                && (author == WORKFLOW_USER || login.get_or_init(|| self.login()).as_deref() == Some(author))
-        };
-        Ok(self.api.list(&self.comments())?.into_iter().find(is_ours))
+        Ok(self.api.list(&self.comments())?.into_iter().find(|comment| self.is_ours(comment, &self.marker(), login)))
+    }
+
+    /// Anyone can post our marker, so the author counts too.
+    fn is_ours(&self, comment: &Value, marker: &str, login: &OnceCell<Option<String>>) -> bool {
+        let author = comment["user"]["login"].as_str().unwrap_or_default();
+        comment["body"].as_str().is_some_and(|body| body.starts_with(marker))
+            && (author == WORKFLOW_USER || login.get_or_init(|| self.login()).as_deref() == Some(author))
+    }
+
+    /// Posts each suggestion that the pull request does not have yet. GitHub takes them only on lines of the diff.
+    pub fn suggest(&self, suggestions: &[Suggestion]) -> Result<(), Failure> {
+        let (path, login) = (format!("/repos/{}/pulls/{}/comments", self.repository, self.number), OnceCell::new());
+        let mut tried = BTreeSet::new();
+        retry(limits::LONGEST_WAIT, || {
+            let posted = self.api.list(&path)?;
+            for Suggestion { id, path: file, first_line, last_line, body } in suggestions {
+                let marker = format!("<!-- skilltriage fix {id} -->");
+                if tried.len() >= limits::SUGGESTIONS
+                    || tried.contains(id)
+                    || posted.iter().any(|it| self.is_ours(it, &marker, &login))
+                {
+                    continue;
+                }
+                let mut comment = json!({"body": format!("{marker}\n{body}"), "commit_id": self.head, "path": file, "line": last_line, "side": "RIGHT"});
+                if first_line < last_line {
+                    (comment["start_line"], comment["start_side"]) = (json!(first_line), json!("RIGHT"));
+                }
+                match self.api.write(Method::POST, &path, &comment) {
+                    Err(failure) if failure.status != OUTSIDE_THE_DIFF => return Err(failure),
+                    _ => tried.insert(*id),
+                };
+            }
+            Ok(())
+        })
     }
 
     /// Whose token this is. `/user` is closed to an app's, and GraphQL is not.

@@ -16,6 +16,8 @@ pub struct Commits {
     /// `None` for a full audit.
     pub base: Option<Oid>,
     pub head: Oid,
+    /// Where the policy is, if that is not at `base`.
+    pub tip: Option<Oid>,
     /// The ref that code scanning files the head's results under.
     pub reference: String,
     /// Why it is not the comparison that the user may expect.
@@ -31,6 +33,23 @@ impl Event {
         let is_whole = event.pull().is_some() || !event.name.starts_with("pull_request");
         ensure!(is_whole, "the `{}` event at {path} names no pull request", event.name);
         Ok(event)
+    }
+
+    /// The run that a `workflow_run` event follows.
+    pub fn earlier_run(&self) -> Option<&Value> {
+        (self.name == "workflow_run").then(|| &self.payload["workflow_run"])
+    }
+
+    pub fn set_pull(&mut self, pull: Value) {
+        self.payload["pull_request"] = pull;
+    }
+
+    pub fn default_branch(&self) -> Option<&str> {
+        self.text("/repository/default_branch")
+    }
+
+    pub fn base_branch(&self) -> Option<&str> {
+        self.text("/pull_request/base/ref")
     }
 
     /// The pull request's number and head, if the event is about one.
@@ -53,13 +72,19 @@ impl Event {
             return self.of_pull(history, number, id(head)?);
         }
         let reference = runner::variable("GITHUB_REF").or(self.text("/ref").map(str::to_owned)).unwrap_or_default();
-        let whole = Commits { base: None, head: id(&runner::required("GITHUB_SHA")?)?, reference, notice: None };
+        let whole =
+            Commits { base: None, tip: None, head: id(&runner::required("GITHUB_SHA")?)?, reference, notice: None };
         Ok(match self.name.as_str() {
             "merge_group" => {
                 let (base, head) = (self.commit("/merge_group/base_sha")?, self.commit("/merge_group/head_sha")?);
                 Commits { base: Some(base), head, ..whole }
             }
             "push" => self.of_push(history, whole)?,
+            "workflow_run" => {
+                let reference = format!("refs/heads/{}", self.text("/workflow_run/head_branch").unwrap_or_default());
+                let pushed = Commits { head: self.commit("/workflow_run/head_sha")?, reference, ..whole };
+                Commits { base: self.fork_point(history, &pushed), ..pushed }
+            }
             "schedule" | "workflow_dispatch" => whole,
             name => {
                 let notice = format!("A `{name}` event names no change, so all of {:.10} was audited.", whole.head);
@@ -71,34 +96,50 @@ impl Event {
     /// The test merge also shows clashes with what the base has gained since the branch was made.
     fn of_pull(&self, history: &mut History, number: u64, head: Oid) -> Result<Commits> {
         let reference = format!("refs/pull/{number}/merge");
-        let merge = match self.name.as_str() {
-            "pull_request_target" => history.tip(&reference).ok(),
-            _ => Some(id(&runner::required("GITHUB_SHA")?)?),
-        };
+        let is_fetched = matches!(self.name.as_str(), "pull_request_target" | "workflow_run");
+        let merge = if is_fetched { history.tip(&reference).ok() } else { Some(id(&runner::required("GITHUB_SHA")?)?) };
+        // The payload's base can lag behind the branch, and so can a test merge that did not start this run.
+        let tip =
+            |history: &mut History| self.base_branch().and_then(|name| history.tip(&format!("refs/heads/{name}")).ok());
         // GitHub makes it a moment after a push, and not at all if there is a conflict.
         if let Some(merge) = merge
             && let Ok(&[base, merged]) = history.parents(merge).as_deref()
             && merged == head
         {
-            return Ok(Commits { base: Some(base), head: merge, reference, notice: None });
+            let tip = if is_fetched { tip(history) } else { None };
+            return Ok(Commits { base: Some(base), tip, head: merge, reference, notice: None });
         }
-        let base = history.merge_base(self.commit("/pull_request/base/sha")?, head)?;
-        Ok(Commits { base: Some(base), head, reference: format!("refs/pull/{number}/head"), notice: None })
+        let tip = tip(history).map_or_else(|| self.commit("/pull_request/base/sha"), Ok)?;
+        let base = history.merge_base(tip, head)?;
+        Ok(Commits {
+            base: Some(base),
+            tip: Some(tip),
+            head,
+            reference: format!("refs/pull/{number}/head"),
+            notice: None,
+        })
     }
 
     fn of_push(&self, history: &mut History, whole: Commits) -> Result<Commits> {
-        let before = self.commit("/before")?;
-        let is_gone = self.payload["forced"] == true && history.parents(before).is_err();
-        if !before.is_zero() && !is_gone {
-            return Ok(Commits { base: Some(before), ..whole });
-        }
-        let default = self.text("/repository/default_branch").map(|name| format!("refs/heads/{name}"));
-        let base = default
-            .filter(|default| *default != whole.reference)
-            .and_then(|default| history.tip(&default).and_then(|tip| history.merge_base(tip, whole.head)).ok());
+        // For an annotated tag these are the tag's own ids, and the server need not keep the old one.
+        let (before, whole) = (self.commit("/before")?, Commits { head: history.peel(whole.head)?, ..whole });
+        let may_be_gone = self.payload["forced"] == true || whole.reference.starts_with("refs/tags/");
+        let is_gone = match (!before.is_zero()).then(|| history.peel(before)) {
+            Some(Err(_)) if may_be_gone => true,
+            Some(base) => return Ok(Commits { base: Some(base?), ..whole }),
+            None => false,
+        };
+        let base = self.fork_point(history, &whole);
         let why = if is_gone { "The commit that this force push replaced is gone" } else { "This is a first push" };
         let what = if base.is_some() { "it was compared with the default branch" } else { "everything was audited" };
         Ok(Commits { base, notice: Some(format!("{why}, so {what}.")), ..whole })
+    }
+
+    /// Where another branch left the default one.
+    fn fork_point(&self, history: &mut History, of: &Commits) -> Option<Oid> {
+        let default =
+            Some(format!("refs/heads/{}", self.default_branch()?)).filter(|default| *default != of.reference)?;
+        history.tip(&default).and_then(|tip| history.merge_base(tip, of.head)).ok()
     }
 
     fn text(&self, pointer: &str) -> Option<&str> {

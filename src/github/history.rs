@@ -44,6 +44,16 @@ impl History {
         self.find(commit, |repo| repo.parents(commit).ok())
     }
 
+    /// The commit that `object` is, or that it leads to if it is an annotated tag.
+    pub fn peel(&mut self, object: Oid) -> Result<Oid> {
+        self.find(object, |repo| repo.commit(&object.to_string()).ok())
+    }
+
+    /// When a commit says that it was made.
+    pub fn time(&mut self, commit: Oid) -> Option<jiff::Timestamp> {
+        self.find(commit, |repo| repo.time(commit)).ok()
+    }
+
     /// The commit that a ref names on the server now.
     pub fn tip(&mut self, name: &str) -> Result<Oid> {
         self.fetch(&[name.to_owned()], 1)?.commit(name)

@@ -4,6 +4,7 @@ mod api;
 pub mod approval;
 pub mod comment;
 pub mod event;
+pub mod follow_up;
 mod history;
 pub mod runner;
 pub mod upload;

@@ -9,6 +9,8 @@ use http::Method;
 use serde_json::json;
 
 use super::Api;
+use crate::limits;
+use crate::net::retry;
 
 const POLLS: u32 = 5;
 
@@ -19,8 +21,10 @@ pub fn upload(api: &Api, repository: &str, commit: &str, reference: &str, sarif:
         packed.write_all(sarif.as_bytes()).and_then(|()| packed.finish()).map_err(|error| error.to_string())?;
     let body = json!({"commit_sha": commit, "ref": reference, "sarif": base64::engine::general_purpose::STANDARD.encode(packed), "tool_name": "skilltriage"});
     let path = format!("/repos/{repository}/code-scanning/sarifs");
-    let receipt = api.call(&Method::POST, &path, Some(&body)).map_err(|failure| match failure.is_denied() {
+    let receipt = retry(limits::LONGEST_WAIT, || api.write(Method::POST, &path, &body)).map_err(|failure| match failure.is_denied() {
         true if failure.message.contains("enabled") => format!("The SARIF was not uploaded: code scanning is off in this repository ({failure}). Turn it on, or set `upload-sarif: false`."),
+        true if failure.status == 404 && failure.message.to_lowercase().contains(" not found") => format!("The SARIF was not uploaded: GitHub no longer has {commit:.10} at {reference}, which has probably moved ({failure})."),
+        true if failure.status == 404 => format!("The SARIF was not uploaded ({failure}). Either this server has no code scanning, or the token lacks `security-events: write`."),
         true => format!("The SARIF was not uploaded: the token lacks `security-events: write`, which a fork's never has ({failure}). Grant it, or set `upload-sarif: false`."),
         false => format!("GitHub did not take the SARIF ({failure})."),
     })?;

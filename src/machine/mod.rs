@@ -6,7 +6,7 @@ pub mod baseline;
 pub mod decisions;
 pub mod dedupe;
 mod drift;
-mod files;
+pub mod files;
 pub mod fix;
 mod folders;
 pub mod health;

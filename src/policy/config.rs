@@ -2,13 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
-use serde::{Deserialize, Serialize};
-use unicode_normalization::UnicodeNormalization;
+use globset::GlobSet;
+use serde::Deserialize;
 
+use super::exceptions::{Ignore, Trusted, is_placeholder};
+use super::globs::{self, spellings};
+use super::house::{Custom, Fault, Require};
+pub use super::vocabulary::{ClientId, Level, UnitKind};
 use super::{CONFIG_PATH, Invalid};
-use crate::finding::{Finding, Tier};
-use crate::text::{self, paths};
+use crate::finding::{Category, Finding, JUDGE, Tier};
+use crate::text;
 
 const VERSION: u32 = 1;
 
@@ -25,10 +28,15 @@ pub struct Config {
     exclude: Vec<String>,
     /// The clients that skills must load in. By default Claude Code, Codex, and any whose folders or manifests the repository holds.
     pub clients: Option<Vec<ClientId>>,
-    /// Hosts that skills may send to and download from, with their subdomains.
-    pub trusted_hosts: Vec<String>,
+    /// Where units may send to and download from: hosts with their subdomains, or the starts of addresses.
+    trusted_hosts: Vec<Trusted>,
     /// A tier for every finding of a rule, by rule id.
     pub rules: BTreeMap<String, Level>,
+    /// A lower tier for a security rule's findings that are not MUSTs, by rule id.
+    plausible: BTreeMap<String, Level>,
+    pub require: Require,
+    pub custom: Vec<Custom>,
+    pub ignore: Vec<Ignore>,
     /// The kinds of unit to audit. Each is on unless it is set to `false`.
     units: BTreeMap<UnitKind, bool>,
     pub budgets: Budgets,
@@ -38,76 +46,6 @@ pub struct Config {
     rooted: GlobSet,
     #[serde(skip)]
     pub roots_line: usize,
-}
-
-/// A coding agent that loads skills.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, clap::ValueEnum)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "kebab-case")]
-pub enum ClientId {
-    ClaudeCode,
-    Codex,
-    Openclaw,
-    Hermes,
-    FftNano,
-    Gemini,
-    Cursor,
-    Copilot,
-    Opencode,
-}
-
-/// A thing that a client loads as one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "kebab-case")]
-pub enum UnitKind {
-    #[default]
-    Skill,
-    Command,
-    Subagent,
-    Instructions,
-    Settings,
-    Plugin,
-    Marketplace,
-}
-
-impl UnitKind {
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::Skill => "skill",
-            Self::Command => "command",
-            Self::Subagent => "subagent",
-            Self::Instructions => "instruction file",
-            Self::Settings => "settings file",
-            Self::Plugin => "plugin",
-            Self::Marketplace => "marketplace",
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-pub enum Level {
-    #[serde(alias = "MUST", alias = "Must")]
-    Must,
-    #[serde(alias = "SHOULD", alias = "Should")]
-    Should,
-    #[serde(alias = "COULD", alias = "Could")]
-    Could,
-    #[serde(alias = "OFF", alias = "Off", alias = "nothing", alias = "NOTHING")]
-    Off,
-}
-
-impl Level {
-    pub fn tier(self) -> Option<Tier> {
-        match self {
-            Self::Must => Some(Tier::Must),
-            Self::Should => Some(Tier::Should),
-            Self::Could => Some(Tier::Could),
-            Self::Off => None,
-        }
-    }
 }
 
 /// How large skills may grow.
@@ -133,7 +71,7 @@ impl Default for Budgets {
 }
 
 impl Config {
-    pub fn parse(bytes: Vec<u8>, rule_ids: &[&str]) -> Result<Self, Invalid> {
+    pub fn parse(bytes: Vec<u8>, built_in: &[(&str, Category)]) -> Result<Self, Invalid> {
         let text = super::decode(CONFIG_PATH, bytes)?;
         let invalid =
             |offset: usize, reason: String| Invalid { path: CONFIG_PATH, line: text.line_at(offset).0, reason };
@@ -155,9 +93,7 @@ impl Config {
                 format!("version {version} is not one that this skilltriage reads; use {VERSION}, or upgrade"),
             ));
         }
-        if let Some(unknown) = config.rules.keys().find(|id| !rule_ids.contains(&id.as_str())) {
-            return Err(about(unknown, format!("unknown rule `{unknown}`; `skilltriage rules` lists them")));
-        }
+        config.validate_rules(built_in).map_err(|(needle, reason)| about(&needle, reason))?;
         let Budgets { body_tokens, body_lines, context_tokens } = config.budgets;
         for (key, budget) in
             [("body-tokens", body_tokens), ("body-lines", body_lines), ("context-tokens", context_tokens)]
@@ -169,14 +105,40 @@ impl Config {
         if config.clients.as_ref().is_some_and(Vec::is_empty) {
             return Err(about("clients", "`clients` is empty; name at least one, or remove the key".to_owned()));
         }
-        for host in &mut config.trusted_hosts {
-            *host = bare_host(host)
-                .ok_or_else(|| about(host, format!("`{host}` is not a host; write one like `api.example.com`")))?;
-        }
-        config.rooted = globs(&config.roots).map_err(|(pattern, reason)| about(pattern, reason))?;
-        config.excluded = globs(&config.exclude).map_err(|(pattern, reason)| about(pattern, reason))?;
+        config.rooted = globs::of_folders(&config.roots).map_err(|(pattern, reason)| about(pattern, reason))?;
+        config.excluded = globs::of_folders(&config.exclude).map_err(|(pattern, reason)| about(pattern, reason))?;
         config.roots_line = text.line_at(offset_of("roots")).0;
         Ok(config)
+    }
+
+    fn validate_rules(&self, built_in: &[(&str, Category)]) -> Result<(), Fault> {
+        self.require.validate()?;
+        let mut known: BTreeMap<&str, Category> = built_in.iter().copied().collect();
+        for custom in &self.custom {
+            custom.validate()?;
+            if known.insert(custom.id, Category::House).is_some() || custom.id == JUDGE {
+                return Err((
+                    custom.id.to_owned(),
+                    format!("another rule has the id `{}`; choose a new one", custom.id),
+                ));
+            }
+        }
+        let mut named = self.rules.keys().chain(self.plausible.keys()).chain(self.ignore.iter().map(|it| &it.rule));
+        if let Some(id) = named.find(|id| !known.contains_key(id.as_str())) {
+            return Err((id.clone(), format!("unknown rule `{id}`; `skilltriage rules` lists them")));
+        }
+        for (id, level) in &self.plausible {
+            if known[id.as_str()] != Category::Security {
+                return Err((id.clone(), format!("`{id}` is no security rule, so set its tier under `[rules]`")));
+            } else if *level == Level::Must {
+                return Err((id.clone(), format!("`[plausible]` only lowers; raise `{id}` under `[rules]`")));
+            }
+        }
+        let lack = |Ignore { rule, paths, reason }: &Ignore| {
+            let lack = paths.is_empty().then_some("`paths`").or(is_placeholder(reason).then_some("a real `reason`"))?;
+            Some((rule.clone(), format!("the `[[ignore]]` for `{rule}` needs {lack}")))
+        };
+        self.ignore.iter().find_map(lack).map_or(Ok(()), Err)
     }
 
     /// For a tree other than the one that the config was written for.
@@ -206,44 +168,18 @@ impl Config {
 
     /// `finding` at the tier that is set for its rule. `None` if the rule is off.
     pub fn tiered(&self, finding: Finding) -> Option<Finding> {
-        let tier = self.rules.get(finding.rule).map_or(Some(finding.tier), |level| level.tier())?;
+        let lowered = self.plausible.get(finding.rule).filter(|_| finding.tier < Tier::Must);
+        let tier = match (lowered, self.rules.get(finding.rule)) {
+            (Some(level), _) => level.tier()?.min(finding.tier),
+            (None, Some(level)) => level.tier()?,
+            (None, None) => finding.tier,
+        };
         Some(Finding { tier, ..finding })
     }
 
-    pub fn trusts(&self, host: &str) -> bool {
-        self.trusted_hosts
-            .iter()
-            .any(|trusted| host.strip_suffix(trusted.as_str()).is_some_and(|sub| sub.is_empty() || sub.ends_with('.')))
+    pub fn trusts(&self, host: &str, path: &str) -> bool {
+        self.trusted_hosts.iter().any(|trusted| trusted.covers(host, path))
     }
-}
-
-/// `path` and each folder above it, with accents composed as they are in the globs.
-fn spellings(path: &str) -> impl Iterator<Item = String> {
-    paths::ancestors(path).map(|path| path.nfc().collect())
-}
-
-/// Paths as people write them. `x/**` and `x/SKILL.md` mean the folder `x`. An error names its pattern.
-fn globs(patterns: &[String]) -> Result<GlobSet, (&str, String)> {
-    let mut globs = GlobSetBuilder::new();
-    for pattern in patterns {
-        let fault = |reason: &str| (pattern.as_str(), format!("`{pattern}` {reason}"));
-        if pattern.contains(char::is_control) {
-            return Err(fault("holds an escape; write `/` between folders"));
-        }
-        let path = paths::resolve("", &pattern.trim().replace('\\', "/").nfc().collect::<String>());
-        let path = path.ok_or_else(|| fault("is outside the repository"))?;
-        let folder = path.trim_end_matches("/SKILL.md").trim_end_matches("/**");
-        let glob = GlobBuilder::new(folder).literal_separator(true).build();
-        globs.add(glob.map_err(|error| fault(&format!("is not a glob: {}", error.kind())))?);
-    }
-    globs.build().map_err(|error| ("", error.to_string()))
-}
-
-/// The host in a name as people paste it: in any case, after `https://` or `*.`.
-fn bare_host(written: &str) -> Option<String> {
-    let host = written.trim().rsplit("://").next()?.trim_start_matches(['*', '.']).trim_end_matches(['/', '.']);
-    let plain = !host.is_empty() && host.chars().all(|c| c.is_alphanumeric() || ".-_".contains(c));
-    plain.then(|| host.to_lowercase())
 }
 
 #[cfg(test)]

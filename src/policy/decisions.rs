@@ -117,6 +117,17 @@ impl Decisions {
         self.0.values().filter(|decision| decision.status == Status::Accepted)
     }
 
+    /// The decisions that `earlier` does not have in just that form.
+    pub fn since(&self, earlier: &Self) -> impl Iterator<Item = &Decision> {
+        self.0.values().filter(|decision| earlier.latest(&decision.id) != Some(decision))
+    }
+
+    /// Makes here the edit that leads from `earlier` to `later`.
+    pub fn follow(&mut self, earlier: &Self, later: &Self) {
+        self.0.retain(|id, _| later.latest(id).is_some() || earlier.latest(id).is_none());
+        self.0.extend(later.since(earlier).map(|decision| (decision.id.clone(), decision.clone())));
+    }
+
     pub fn latest(&self, id: &str) -> Option<&Decision> {
         self.0.get(id)
     }

@@ -2,12 +2,17 @@
 
 pub mod config;
 pub mod decisions;
+mod exceptions;
+mod globs;
+pub mod house;
 pub mod state;
+mod vocabulary;
 
 use std::fmt;
 
 pub use config::Config;
 pub use decisions::{Decision, Decisions};
+pub use exceptions::is_placeholder;
 
 use crate::text::Text;
 

@@ -38,7 +38,7 @@ impl State {
     }
 
     /// The policy for installed skills.
-    pub fn policy(&self, rule_ids: &[&str]) -> Result<Policy> {
+    pub fn policy(&self, rule_ids: &[(&str, crate::finding::Category)]) -> Result<Policy> {
         let (config, decisions) = (self.0.join("config.toml"), self.decisions_file());
         let at = |path: &Path, invalid: Invalid| anyhow!("{}:{}: {}", path.display(), invalid.line, invalid.reason);
         Ok(Policy {

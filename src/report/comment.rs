@@ -3,8 +3,9 @@
 use std::fmt::Write;
 
 use super::escape::{self, code, prose};
+use super::home::Home;
 use super::{Triaged, Verbosity, headline, quoted, summary};
-use crate::audit::{Item, Outcome, SkillSummary};
+use crate::audit::{Change, Item, Outcome, SkillSummary};
 use crate::dataflow::Capability;
 use crate::finding::{Finding, Place, State};
 use crate::limits;
@@ -41,7 +42,7 @@ pub fn render(outcome: &Outcome, options: Options<'_>) -> String {
 
     let mut tail = String::new();
     let rows: Vec<String> =
-        outcome.skills.iter().filter(|skill| skill.is_changed()).map(|skill| row(skill, options)).collect();
+        outcome.skills.iter().filter(|skill| deserves_row(skill)).map(|skill| row(skill, options)).collect();
     if !rows.is_empty() {
         let _ = writeln!(
             tail,
@@ -53,11 +54,7 @@ pub fn render(outcome: &Outcome, options: Options<'_>) -> String {
     tail += &fit(outcome.notices.iter().map(|notice| note(notice)), share / 2, "note");
     let could = format!("{} COULD, fine to ignore forever", thousands(triaged.could_count));
     let titled = |items: &[Item<'_>], what: &str| format!("{} {what}", thousands(items.len()));
-    let mut lists = vec![
-        (could, &triaged.coulds),
-        (titled(&triaged.fixed, "fixed"), &triaged.fixed),
-        (titled(&triaged.existing, "existing, from before this change"), &triaged.existing),
-    ];
+    let mut lists = vec![(could, &triaged.coulds), (titled(&triaged.fixed, "fixed"), &triaged.fixed)];
     lists.extend(
         (options.verbosity == Verbosity::All).then(|| (titled(&triaged.accepted, "accepted"), &triaged.accepted)),
     );
@@ -65,21 +62,52 @@ pub fn render(outcome: &Outcome, options: Options<'_>) -> String {
         let lines = fit(items.iter().map(|item| brief(item, options)), share / 2, "item");
         let _ = write!(tail, "<details><summary>{title}</summary>\n\n{lines}\n</details>\n\n");
     }
-    // The fixed and the existing have their own lists above.
-    let mut footer = summary::tally(outcome, &triaged);
-
-    footer.push(if outcome.is_empty() { "No skills were found".to_owned() } else { summary::budget(outcome) });
-    let _ = writeln!(tail, "<sub>{}</sub>", footer.join(" · "));
+    tail += &footer(outcome, &triaged, share / 2, options);
 
     let mut used = 0;
     let details = triaged.attention.iter().map(|item| {
         let mut detail = detail(item, options);
-        detail.extend(how_to_accept(item.finding).filter(|_| used < limits::COMMENT_ROOMY_BYTES));
+        detail.extend(how_to_accept(item).filter(|_| used < limits::COMMENT_ROOMY_BYTES));
         used += detail.len();
         detail
     });
     let room = options.most_bytes.saturating_sub(head.len() + tail.len() + 100);
     head + &fit(details, room, "item") + &tail
+}
+
+/// A unit that only uses a changed file is no news, unless it gained something by that.
+fn deserves_row(unit: &SkillSummary) -> bool {
+    unit.is_changed() && (unit.change != Some(Change::Affected) || !unit.gains.is_empty())
+}
+
+/// What the change did not move is folded into one line.
+fn footer(outcome: &Outcome, triaged: &Triaged<'_>, room: usize, options: Options<'_>) -> String {
+    let mut counts = summary::tally(outcome, triaged);
+    let budget = if outcome.is_empty() { "No skills were found".to_owned() } else { summary::budget(outcome) };
+    let Some(comparison) = &outcome.comparison else {
+        counts.push(budget);
+        return format!("<sub>{}</sub>\n", counts.join(" · "));
+    };
+    let (shown, folded) = match comparison.base_always_loaded == outcome.always_loaded {
+        true => (String::new(), format!("{budget}.\n\n")),
+        false => (format!("{budget}.\n\n"), String::new()),
+    };
+    let existing = fit(triaged.existing.iter().map(|item| brief(item, options)), room, "item");
+    counts.splice(
+        ..0,
+        (!existing.is_empty()).then(|| format!("{} from before this change", count(triaged.existing.len(), "item"))),
+    );
+    let title = if counts.is_empty() { "Token budget".to_owned() } else { counts.join(" · ") };
+    match folded + &existing {
+        inside if inside.is_empty() && counts.is_empty() => shown,
+        inside if inside.is_empty() => format!("{shown}<sub>{title}</sub>\n"),
+        inside => format!("{shown}<details><summary>{title}</summary>\n\n{}\n\n</details>\n", inside.trim_end()),
+    }
+}
+
+fn rule(finding: &Finding) -> String {
+    Home::known()
+        .map_or_else(|| code(finding.rule), |home| format!("[{}]({})", code(finding.rule), home.page_of(finding.rule)))
 }
 
 pub fn note(text: &str) -> String {
@@ -131,7 +159,10 @@ fn detail(item: &Item<'_>, options: Options<'_>) -> String {
             .trim_end()
             .to_owned()
     };
-    let mut lines = vec![format!("**{}** · {}", finding.tier.label(), prose(&headline(finding))), at(&finding.place)];
+    let mut lines = vec![
+        format!("**{}** · {} · {}", finding.tier.label(), rule(finding), prose(&headline(finding))),
+        at(&finding.place),
+    ];
     let related = finding.related();
     let (steps, others) = related.split_at(finding.flow.len());
     let (steps, more_steps) = steps.split_at(steps.len().min(limits::PLACES_SHOWN));
@@ -149,16 +180,20 @@ fn detail(item: &Item<'_>, options: Options<'_>) -> String {
     lines.join("  \n") + "\n\n"
 }
 
-fn how_to_accept(finding: &Finding) -> Option<String> {
-    (finding.rule != policy_invalid::RULE.id).then(|| {
-        let command = escape::block("sh", &format!("skilltriage accept {} --reason \"WHY\"", finding.id.short()));
-        let line = escape::block("json", &Decision::accepting(finding, "WHY", None).to_line());
-        format!("<details><summary>If it is intended</summary>\n\n{command}\nOr add this line to `{DECISIONS_PATH}`:\n\n{line}\n</details>\n\n") })
+fn how_to_accept(item: &Item<'_>) -> Option<String> {
+    (item.finding.rule != policy_invalid::RULE.id).then(|| {
+        let mut ways = escape::block("sh", &format!("skilltriage accept {} --reason \"WHY\"", super::ids_to_accept(item)));
+        if let [finding] = item.distinct()[..] {
+            let line = escape::block("json", &Decision::accepting(finding, "WHY", None).to_line());
+            let _ = write!(ways, "\nOr add this line to `{DECISIONS_PATH}`:\n\n{line}");
+        }
+        format!("<details><summary>If it is intended</summary>\n\nPut your reason in place of `WHY`.\n\n{ways}\n</details>\n\n")
+    })
 }
 
 fn brief(Item { finding, .. }: &Item<'_>, options: Options<'_>) -> String {
     // A fixed finding's line is the base's.
     let place =
         if finding.state == State::Fixed { String::new() } else { format!(" ({})", link(&finding.place, options)) };
-    format!("- {}{place}\n", prose(&headline(finding)))
+    format!("- {} · {}{place}\n", code(finding.rule), prose(&headline(finding)))
 }

@@ -6,7 +6,7 @@ const PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_')
 
 /// A path as part of a URL.
 pub fn uri(path: &str) -> String {
-    utf8_percent_encode(path, PATH).to_string()
+    utf8_percent_encode(&crate::text::masked(path), PATH).to_string()
 }
 
 /// One line as inline code, whatever backticks it holds.

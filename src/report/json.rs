@@ -1,13 +1,16 @@
 //! The JSON report. Fields may be added to it, and never removed or changed.
 
+use std::borrow::Cow;
+
 use serde::Serialize;
+use serde_json::Value;
 
 use super::{Verbosity, headline};
 use crate::audit::{Comparison, Outcome, Outside, Overview, SkillSummary};
 use crate::finding::{By, Category, Finding, Fix, Id, Opinion, Place, Related, Signal, State, Tier, Unread};
 use crate::judge::Judgement;
 use crate::policy::config::ClientId;
-use crate::text::{Span, paths};
+use crate::text::{Span, masked, paths};
 use crate::unit::UnitKind;
 use crate::unit::instructions::Preamble;
 use crate::unit::listing::Usage;
@@ -130,7 +133,27 @@ pub fn render(outcome: &Outcome, verbosity: Verbosity) -> String {
     })
 }
 
-/// Indented JSON in which no name or path can act as a workflow command when it is logged.
+/// A secret may stand in any name or path, so every string is masked.
 pub fn to_string(value: &impl Serialize) -> String {
+    let mut value = serde_json::to_value(value).expect("a report has only string keys");
+    mask(&mut value);
+    unmasked(&value)
+}
+
+fn mask(value: &mut Value) {
+    match value {
+        Value::String(text) => {
+            if let Cow::Owned(shown) = masked(text) {
+                *text = shown;
+            }
+        }
+        Value::Array(items) => items.iter_mut().for_each(mask),
+        Value::Object(fields) => fields.values_mut().for_each(mask),
+        _ => {}
+    }
+}
+
+/// Indented JSON in which no name or path can act as a workflow command when it is logged.
+pub fn unmasked(value: &impl Serialize) -> String {
     serde_json::to_string_pretty(value).expect("a report has only string keys").replace("##[", "##\\u005b") + "\n"
 }

@@ -3,12 +3,15 @@
 pub mod annotations;
 pub mod comment;
 mod escape;
+pub mod gitlab;
 pub mod health;
+pub mod home;
 pub mod inventory;
 pub mod json;
 pub mod rules;
 pub mod safety;
 pub mod sarif;
+pub mod suggestions;
 mod summary;
 pub mod terminal;
 pub mod updates;
@@ -60,6 +63,19 @@ pub fn headline(finding: &Finding) -> String {
         Some(skill) if finding.members.len() <= 1 => format!("{} {}", quoted(&skill.name), finding.message),
         _ => finding.message.clone(),
     }
+}
+
+/// Every MUST and SHOULD of the head that is not accepted.
+fn open_findings(outcome: &Outcome) -> impl Iterator<Item = &Finding> {
+    outcome
+        .findings
+        .iter()
+        .filter(|found| found.tier > Tier::Could && found.state != State::Fixed && found.accepted.is_none())
+}
+
+/// What follows `skilltriage accept` for an item.
+fn ids_to_accept(item: &Item<'_>) -> String {
+    item.distinct().iter().map(|finding| finding.id.short()).collect::<Vec<_>>().join(" ")
 }
 
 /// A name or path from a skill, between backticks.

@@ -47,5 +47,5 @@ pub fn markdown(rules: &[&Rule]) -> String {
 
 pub fn to_json(rules: &[&Rule]) -> String {
     let entry = |rule: &&Rule| serde_json::json!({"id": rule.id, "category": rule.category, "tier": rule.tier, "command": rule.command(), "summary": rule.summary, "why": rule.why, "tags": rule.tags, "examples": rule.examples.map(|(flagged, quiet)| serde_json::json!({"flagged": flagged, "quiet": quiet}))});
-    json::to_string(&serde_json::json!({"schema": json::SCHEMA, "rules": rules.iter().map(entry).collect::<Vec<_>>()}))
+    json::unmasked(&serde_json::json!({"schema": json::SCHEMA, "rules": rules.iter().map(entry).collect::<Vec<_>>()}))
 }

@@ -3,26 +3,21 @@
 use std::collections::BTreeMap;
 
 use serde_sarif::sarif::{
-    self, ArtifactLocation, CodeFlow, Location, Message, MultiformatMessageString, PhysicalLocation, PropertyBag,
-    Region, ReportingConfiguration, ReportingDescriptor, ResultLevel, Run, RunAutomationDetails, Sarif, ThreadFlow,
-    ThreadFlowLocation, Tool, ToolComponent,
+    self, ArtifactChange, ArtifactContent, ArtifactLocation, CodeFlow, Location, Message, MultiformatMessageString,
+    PhysicalLocation, PropertyBag, Region, Replacement, ReportingConfiguration, ReportingDescriptor, ResultLevel, Run,
+    RunAutomationDetails, Sarif, ThreadFlow, ThreadFlowLocation, Tool, ToolComponent,
 };
 
 use super::{FailOn, escape, headline, json};
 use crate::audit::{Outcome, SkillSummary};
-use crate::finding::{By, Category, Finding, Place, State, Tier};
+use crate::finding::{By, Category, Change, Finding, Fix, Patch, Place, Tier};
 use crate::limits;
 use crate::rules::vetting::is_vet_only;
 use crate::rules::{self, Rule};
 use crate::text::paths;
 
-/// Every MUST and SHOULD of the head that is not accepted.
 pub fn render(outcome: &Outcome, fail_on: FailOn, category: &str) -> String {
-    let mut findings: Vec<&Finding> = outcome
-        .findings
-        .iter()
-        .filter(|found| found.tier > Tier::Could && found.state != State::Fixed && found.accepted.is_none())
-        .collect();
+    let mut findings: Vec<&Finding> = super::open_findings(outcome).collect();
     findings.sort_by_key(|found| std::cmp::Reverse(found.tier));
     let gaining: Vec<&SkillSummary> = outcome.skills.iter().filter(|skill| !skill.gains.is_empty()).collect();
     let omitted = [
@@ -41,7 +36,15 @@ pub fn render(outcome: &Outcome, fail_on: FailOn, category: &str) -> String {
         tier <= rule.tier && !is_vet_only(rule.id)
             || findings.iter().any(|found| (found.rule, found.tier) == (rule.id, tier))
     };
+    let customs: BTreeMap<&str, Rule> = findings
+        .iter()
+        .rev()
+        .filter(|found| rules::find(found.rule).is_none())
+        .map(|found| (found.rule, rules::house::custom::rule(found.rule, found.tier)))
+        .collect();
     let entries: Vec<(&Rule, Tier)> = rules::all()
+        .map(|rule| -> &Rule { rule })
+        .chain(customs.values())
         .flat_map(|rule| [(rule, Tier::Must), (rule, Tier::Should)])
         .filter(|&(rule, tier)| is_used(rule, tier))
         .collect();
@@ -65,6 +68,7 @@ pub fn render(outcome: &Outcome, fail_on: FailOn, category: &str) -> String {
                 .build()
         };
         result.properties = (finding.by == By::Judge).then(by);
+        result.fixes = finding.fix.as_ref().and_then(fix).map(|fix| vec![fix]);
         locate(&mut result, finding, outcome);
         Some(result)
     });
@@ -120,15 +124,44 @@ fn descriptor(rule: &Rule, tier: Tier, fail_on: FailOn) -> ReportingDescriptor {
         _ => "5.0",
     };
     let severity = (rule.category == Category::Security).then(|| ("security-severity".to_owned(), severity.into()));
+    let link = super::home::help_link(rule);
     ReportingDescriptor::builder()
         .id(rule_id(rule, tier))
         .name(rule.id)
         .short_description(text(rule.summary))
         .full_description(text(rule.why))
-        .help(text(&format!("{} {}", rule.summary, rule.why)))
+        .help(MultiformatMessageString {
+            markdown: Some(format!("{} {}\n\n[More]({link})", rule.summary, rule.why)),
+            ..text(&format!("{} {}", rule.summary, rule.why))
+        })
+        .help_uri(link)
         .default_configuration(ReportingConfiguration::builder().level(level(tier, fail_on).to_string()).build())
         .properties(PropertyBag::builder().tags(tags).additional_properties(BTreeMap::from_iter(severity)).build())
         .build()
+}
+
+/// SARIF has no way to rename a file.
+fn fix(fix: &Fix) -> Option<sarif::Fix> {
+    let change = |path: &str, replacements: Vec<Replacement>| {
+        let file = ArtifactLocation::builder().uri(escape::uri(path)).build();
+        ArtifactChange::builder().artifact_location(file).replacements(replacements).build()
+    };
+    let replacement = |patch: &Patch| {
+        let [line, column, end_line, end_column] =
+            [patch.line, patch.column, patch.end_line, patch.end_column].map(|it| it as i64);
+        let region = Region::builder().start_line(line).start_column(column).end_line(end_line).end_column(end_column);
+        let text = ArtifactContent::builder().text(&patch.text).build();
+        Replacement::builder().deleted_region(region.build()).inserted_content(text).build()
+    };
+    let mark =
+        || Replacement::builder().deleted_region(Region::builder().byte_offset(0).byte_length(3).build()).build();
+    let by_file = fix.patches.chunk_by(|a, b| a.path == b.path);
+    let edits = by_file.map(|patches| change(&patches[0].path, patches.iter().map(replacement).collect()));
+    let marks =
+        fix.edits.iter().filter(|edit| edit.change == Change::RemoveMark).map(|edit| change(&edit.path, vec![mark()]));
+    let changes: Vec<ArtifactChange> = edits.chain(marks).collect();
+    (!changes.is_empty())
+        .then(|| sarif::Fix::builder().description(message(&fix.summary)).artifact_changes(changes).build())
 }
 
 fn locate(result: &mut sarif::Result, finding: &Finding, outcome: &Outcome) {

@@ -21,9 +21,7 @@ pub fn history(triaged: &Triaged<'_>) -> Vec<String> {
 
 /// `2 accepted`, `15 skills need nothing`.
 pub fn tally(outcome: &Outcome, triaged: &Triaged<'_>) -> Vec<String> {
-    let open = outcome.findings.iter().filter(|found| {
-        found.tier > Tier::Could && found.accepted.is_none() && found.state != crate::finding::State::Fixed
-    });
+    let open = super::open_findings(outcome);
     let owners = open.flat_map(|found| found.skill.iter().chain(found.members.iter().map(|(member, _)| member)));
     let troubled: BTreeSet<&str> = owners.map(|skill| skill.dir.as_str()).collect();
     let audited = outcome.skills.iter().filter(|skill| skill.change != Some(Change::Removed));

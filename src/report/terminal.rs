@@ -120,11 +120,13 @@ pub fn detail(item: &Item<'_>) -> String {
     }
     if !item.copies.is_empty() {
         let copies = item.copies.iter().filter_map(|copy| copy.skill.as_ref()).map(|skill| quoted(&skill.dir));
-        group = group.element(Level::NOTE.message(format!("the same in {}", join_and(copies))));
+        group = group.element(
+            Level::NOTE.message(format!("the same in {}", join_and(copies.collect::<std::collections::BTreeSet<_>>()))),
+        );
     }
     group = group
         .element(Level::HELP.message(finding.advice.as_str()))
-        .element(Level::NOTE.with_name("id").message(finding.id.short()));
+        .element(Level::NOTE.with_name("id").message(super::ids_to_accept(item)));
     let width = terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| usize::from(width.0));
     Renderer::styled().term_width(width.unwrap_or(DEFAULT_TERM_WIDTH)).render(&[group])
 }

@@ -4,6 +4,7 @@ mod base;
 mod candidate;
 mod draft;
 pub mod health;
+pub mod house;
 pub mod library;
 pub mod loading;
 pub mod quality;
@@ -30,6 +31,7 @@ use crate::syntax::frontmatter::Frontmatter;
 use crate::text::join_and;
 use crate::unit::{File, Layout, Location, Metadata, Purpose, Unit};
 
+#[derive(Clone, Copy)]
 pub struct Rule {
     /// Kebab-case, naming the problem. Users store it, so it never changes.
     pub id: &'static str,
@@ -48,6 +50,7 @@ pub struct Rule {
     pub examples: Option<(&'static str, &'static str)>,
 }
 
+#[derive(Clone, Copy)]
 pub enum Check {
     /// Is asked about each fact of every kind of unit.
     Fact(for<'a> fn(&Subject<'a>, Event<'a>) -> Option<Candidate<'a>>),
@@ -147,17 +150,36 @@ pub struct Library<'a> {
     pub former: &'a [Member<'a>],
 }
 
+impl<'a> Library<'a> {
+    /// The nearest unit that is or holds `path`. A plugin at the root shares its folder, and holds only its parts.
+    pub fn holder(&self, path: &str) -> Option<Member<'a>> {
+        let holds = |unit: &&Location| unit.is_skill() || !unit.dir.is_empty() || unit.part(path).is_some();
+        let unit = crate::text::paths::ancestors(path).find_map(|dir| self.layout.location(dir)).filter(holds)?;
+        Some(self.units[self.units.binary_search_by(|(it, _)| it.dir.cmp(&unit.dir)).ok()?])
+    }
+}
+
 pub type Member<'a> = (&'a Location, &'a Metadata);
 
 pub fn all() -> impl Iterator<Item = &'static Rule> {
-    [security::RULES, spec::RULES, loading::RULES, health::RULES, library::RULES, quality::RULES, vetting::RULES]
-        .into_iter()
-        .flatten()
-        .copied()
+    [
+        security::RULES,
+        spec::RULES,
+        loading::RULES,
+        health::RULES,
+        library::RULES,
+        quality::RULES,
+        house::RULES,
+        vetting::RULES,
+    ]
+    .into_iter()
+    .flatten()
+    .copied()
 }
 
-pub fn ids() -> Vec<&'static str> {
-    all().map(|rule| rule.id).collect()
+/// What a config may name.
+pub fn ids() -> Vec<(&'static str, Category)> {
+    all().map(|rule| (rule.id, rule.category)).collect()
 }
 
 pub fn find(id: &str) -> Option<&'static Rule> {

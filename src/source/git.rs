@@ -10,7 +10,7 @@ use git2::{ErrorCode, Index, IndexEntry, IndexEntryExtendedFlag, Odb, Oid, Repos
 use rayon::prelude::*;
 use tempfile::TempDir;
 
-use super::{Content, Entry, EntryKind, Need, Tree, folder, path_from_bytes, repository_owner};
+use super::{Content, Entry, EntryKind, Need, Tree, folder, path_from_bytes, reftable, repository_owner};
 use crate::limits;
 use crate::text::paths;
 
@@ -35,7 +35,7 @@ pub(super) fn configure() {
         // SAFETY: every other use of libgit2 waits for this `Once`.
         unsafe {
             let _ = git2::opts::set_verify_owner_validation(false);
-            let _ = git2::opts::set_extensions(&["partialclone"]);
+            let _ = git2::opts::set_extensions(&["partialclone", "refstorage"]);
         }
     });
 }
@@ -60,7 +60,16 @@ impl Repo {
             Repository::open_ext(path, RepositoryOpenFlags::CROSS_FS, std::iter::empty::<&Path>())
         };
         match opened {
-            Ok(git) => Self::new(git, None).map(Some),
+            Ok(git) => {
+                let repo = Self::new(git, None)?;
+                let is_readable = !repo.is_reftable() || reftable::ask(repo.git.path(), &["--git-dir"]).is_some();
+                ensure!(
+                    is_readable,
+                    "the repository at {} keeps its refs in a reftable, which only git 2.45 or later can read",
+                    path.display()
+                );
+                Ok(Some(repo))
+            }
             Err(error) if error.code() == ErrorCode::NotFound => Ok(None),
             Err(error) => bail!("cannot open the git repository at {}: {}", path.display(), error.message()),
         }
@@ -79,10 +88,28 @@ impl Repo {
     }
 
     pub fn commit(&self, revision: &str) -> Result<Oid> {
-        let commit = self.git.revparse_single(revision).and_then(|object| object.peel_to_commit());
+        let asked = || reftable::ask(self.git.path(), &["--verify", "--end-of-options", revision]).unwrap_or_default();
+        let commit = self
+            .git
+            .revparse_single(&if self.is_reftable() { asked() } else { revision.to_owned() })
+            .and_then(|object| object.peel_to_commit());
         commit.map(|commit| commit.id()).map_err(|_| {
             anyhow!("`{revision}` is not a commit in this repository; check the spelling, or fetch it (`git fetch origin BRANCH`)")
         })
+    }
+
+    fn is_reftable(&self) -> bool {
+        self.git.commondir().join("reftable").is_dir()
+    }
+
+    /// What `origin` calls its default branch, or else the usual name.
+    pub fn default_branch(&self) -> String {
+        let origin = self.git.find_reference("refs/remotes/origin/HEAD").ok();
+        let named = origin.and_then(|it| {
+            Some(String::from_utf8_lossy(it.symbolic_target_bytes()?).strip_prefix("refs/remotes/origin/")?.to_owned())
+        });
+        let is_master = || self.commit("refs/heads/main").is_err() && self.commit("refs/heads/master").is_ok();
+        named.unwrap_or_else(|| if is_master() { "master" } else { "main" }.to_owned())
     }
 
     /// The commit that is checked out. `None` before the first one.
@@ -153,6 +180,10 @@ impl Repo {
             entry.kind == EntryKind::Submodule || entry.oid().is_some_and(|oid| self.objects.exists(oid))
         };
         self.commit_tree(commit).ok().filter(|tree| tree.entries.iter().all(is_here))
+    }
+
+    pub fn git_folder(&self) -> &Path {
+        self.git.path()
     }
 
     pub fn is_shallow(&self) -> bool {

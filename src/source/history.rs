@@ -33,6 +33,10 @@ impl Repo {
         })
     }
 
+    pub fn time(&self, commit: Oid) -> Option<Timestamp> {
+        Timestamp::from_second(self.git.find_commit(commit).ok()?.time().seconds()).ok()
+    }
+
     pub fn tracks(&self, path: &str) -> bool {
         self.committed(path).is_some()
     }

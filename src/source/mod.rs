@@ -7,6 +7,7 @@ mod history;
 mod line_ends;
 mod memory;
 mod owner;
+mod reftable;
 mod remote;
 mod resolve;
 
@@ -265,6 +266,19 @@ impl Tree {
         }
     }
 
+    /// A file's size in bytes, without reading it.
+    pub fn size(&self, entry: &Entry) -> Option<u64> {
+        match &entry.content {
+            _ if entry.kind != EntryKind::File => None,
+            Content::Disk { real, .. } => {
+                Some(real.clone().unwrap_or(self.folder.as_ref()?.join(&entry.path)).metadata().ok()?.len())
+            }
+            Content::Git(oid) => Some(self.objects.as_ref()?.read_header(*oid).ok()?.0 as u64),
+            Content::Memory(bytes) => Some(bytes.len() as u64),
+            Content::None => None,
+        }
+    }
+
     fn note_damage(&self, path: &str, need: Need) {
         self.damaged.lock().unwrap_or_else(PoisonError::into_inner).insert((path.to_owned(), need));
     }
@@ -296,6 +310,11 @@ impl Tree {
             Resolved::Entry(entry) => Some(self.read(&entry)),
             _ => None,
         }
+    }
+
+    /// The text at `path`, through links.
+    pub fn text(&self, path: &str) -> Option<crate::text::Text> {
+        crate::text::Text::decode(self.read_path(path)?.ok()?).ok()
     }
 
     /// What git would call the entry's content.

@@ -13,6 +13,21 @@ pub fn visible(text: &str) -> String {
     render(text, 0..text.len(), &secrets::private_spans(text))
 }
 
+/// `text` as it is, but for its secrets.
+pub fn masked(text: &str) -> std::borrow::Cow<'_, str> {
+    let mut private = secrets::private_spans(text);
+    if private.is_empty() {
+        return text.into();
+    }
+    private.sort_by_key(|span| span.start);
+    let (mut shown, mut done) = (String::new(), 0);
+    for span in private {
+        shown.extend(text.get(done..span.start).map(|plain| format!("{plain}****")));
+        done = done.max(span.end);
+    }
+    (shown + &text[done..]).into()
+}
+
 /// The part of `line` around `mark`, made [`visible`], and where the mark lies in it.
 pub fn excerpt(line: &str, mark: &Span) -> (String, Span) {
     let floor = |offset: usize| line.floor_char_boundary(offset);

@@ -17,7 +17,7 @@ pub fn of(subject: &Subject<'_>, candidate: &Candidate<'_>) -> Vec<Signal> {
     let inner = paths::below(&subject.location.home, &file.path).filter(|_| file.own).unwrap_or(&file.path);
     let is_security = subject.purpose_for(event).kind == PurposeKind::Security;
     let all = [
-        (Signal::Trusted, peer.is_some_and(|peer| subject.config.trusts(&peer.host))),
+        (Signal::Trusted, peer.is_some_and(|peer| subject.config.trusts(&peer.host, &peer.path))),
         (Signal::Explained, standing == Some(Standing::Explained)),
         (Signal::Unexplained, standing >= Some(Standing::Unexplained)),
         (Signal::Anonymous, standing == Some(Standing::Anonymous)),

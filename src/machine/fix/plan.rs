@@ -14,7 +14,9 @@ pub fn plan(library: &Library, baseline: Option<&Baseline>) -> (Vec<Step>, Edito
     let outcome = library.audit_with(&Remembered { library, baseline }).decided(&library.policy, &library.selection);
     let (mut steps, mut editor) = (Vec::new(), Editor::new(library.root.clone()));
     for finding in outcome.findings.iter().filter(|finding| finding.counts() && finding.tier > Tier::Could) {
-        let (Some(fix), Some(skill)) = (&finding.fix, &finding.skill) else { continue };
+        let Some(fix) = &finding.fix else { continue };
+        let (dir, name) =
+            finding.skill.as_ref().map_or((&finding.place.path, &finding.place.path), |unit| (&unit.dir, &unit.name));
         let mut by_file: BTreeMap<&str, Vec<&Change>> = BTreeMap::new();
         fix.edits.iter().for_each(|edit| by_file.entry(&edit.path).or_default().push(&edit.change));
         for (path, changes) in by_file {
@@ -23,12 +25,12 @@ pub fn plan(library: &Library, baseline: Option<&Baseline>) -> (Vec<Step>, Edito
             editor.remember(path, bytes);
             let step = Step {
                 rule: finding.rule,
-                skill: skill.name.clone(),
+                skill: name.clone(),
                 summary: fix.summary.clone(),
                 path: path.to_owned(),
                 kind,
             };
-            steps.push((&skill.dir, step));
+            steps.push((dir, step));
         }
     }
     // A file is edited under the name that it has now.

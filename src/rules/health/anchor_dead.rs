@@ -2,7 +2,7 @@ use percent_encoding::percent_decode_str;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::maintained::is_loaded;
-use crate::finding::{Category, Tier};
+use crate::finding::{Category, Change, Fix, Tier};
 use crate::limits;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::anchors::anchors;
@@ -62,7 +62,16 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
             let key = format!("{}#{}", subject.inner(target), if path.is_empty() { anchor } else { "" });
             let tier = if is_lost { Tier::Should } else { Tier::Could };
             let message = format!("links to `#{written}`, and {holder} has no such section");
-            out.push(Draft::new(tier, file, link.span.clone(), message, advice).about(&key));
+            let at = file.source().get(link.span.clone()).and_then(|link| link.rfind(&format!("#{written}")));
+            let fix = meant.zip(at).filter(|_| file.is_editable()).map(|(meant, at)| {
+                let start = link.span.start + at + 1;
+                Fix::new(
+                    "Link to the heading that is meant",
+                    &file.path,
+                    [Change::Replace(start..start + written.len(), meant.to_owned())],
+                )
+            });
+            out.push(Draft::new(tier, file, link.span.clone(), message, advice).about(&key).fixed_by(fix));
         }
     }
 }

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::marketplace::Marketplace;
-use crate::finding::{Category, Tier};
+use crate::finding::{Category, Change, Fix, Tier};
 use crate::rules::{Check, Draft, Drafts, Library, Rule};
 
 pub const RULE: Rule = Rule {
@@ -29,11 +29,16 @@ fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
         let mut seen = FxHashSet::default();
         for (entry, folder) in market.entries().iter().zip(&folders) {
             let Some(name) = entry.str_at("name") else { continue };
-            let mut report = |key: &str, cause: &str, message: String, advice: &str| {
+            let mut report = |key: &str, cause: &str, message: String, advice: &str, meant: Option<&str>| {
                 let place = market.places.at(&entry.get(key).unwrap_or(entry).span);
+                let fix = meant.filter(|meant| !meant.contains(['"', '\\'])).map(|meant| {
+                    let change = Change::Replace(place.range.clone(), meant.to_owned());
+                    Fix::new(format!("Give the entry the manifest's {key}"), &place.path, [change])
+                });
                 out.push(
                     Draft::at(Tier::Should, place, message, advice)
-                        .key(format!("{} {name} {cause}", market.manifest.path)),
+                        .key(format!("{} {name} {cause}", market.manifest.path))
+                        .fixed_by(fix),
                 );
             };
             if !seen.insert(name) {
@@ -42,6 +47,7 @@ fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
                     "twice",
                     format!("`{name}` is listed twice, and only one can be installed"),
                     "Rename one, or remove it.",
+                    None,
                 );
             }
             // Entries that share a folder are selections from it, with names and versions of their own.
@@ -50,7 +56,10 @@ fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
             for key in ["name", "version"] {
                 if let Some((here, there)) = entry.str_at(key).zip(plugin.fields.str_at(key)).filter(|(a, b)| a != b) {
                     let message = format!("the {key} of `{name}` is `{here}` here, and `{there}` in `{}`", plugin.path);
-                    report(key, key, message, "Make the two agree.");
+                    // Users install by the entry's name, and a lower version may be the slip.
+                    let is_behind =
+                        key == "version" && version_compare::compare(here, there) == Ok(version_compare::Cmp::Lt);
+                    report(key, key, message, "Make the two agree.", is_behind.then_some(there));
                 }
             }
         }

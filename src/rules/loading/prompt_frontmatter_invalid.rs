@@ -2,6 +2,8 @@ use super::part::{Part, named};
 use crate::catalog::agent_files::Form;
 use crate::finding::{Category, Change, Fix, Tier};
 use crate::policy::config::ClientId::*;
+use crate::rules::spec::frontmatter_invalid::quoting;
+use crate::rules::spec::frontmatter_missing::blank_start;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::frontmatter::Problem;
 use crate::text::{Encoding, regex};
@@ -43,7 +45,9 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
             Some(Problem::Unquoted(values)) if is_subagent && part.clients.contains(&Gemini) => {
                 let message = "a value is not valid YAML without quotes, so Gemini CLI will skip the subagent";
                 let (tier, span) = (part.tier(Tier::Should), values.first().cloned().unwrap_or_default());
-                out.push(Draft::new(tier, file, span, message, "Put the value in double quotes."));
+                let quotes = values.iter().flat_map(|value| quoting(file.source(), value));
+                let fix = file.is_editable().then(|| Fix::new("Quote the value", &file.path, quotes));
+                out.push(Draft::new(tier, file, span, message, "Put the value in double quotes.").fixed_by(fix));
                 continue;
             }
             // Otherwise the first line is a rule across the page.
@@ -66,13 +70,10 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
             }
             _ => continue,
         };
-        out.push(Draft::new(
-            tier,
-            file,
-            span,
-            format!("the frontmatter {cause}, so {who} will read none of it"),
-            advice,
-        ));
+        out.push(
+            Draft::new(tier, file, span, format!("the frontmatter {cause}, so {who} will read none of it"), advice)
+                .fixed_by(blank_start(file)),
+        );
     }
 }
 

@@ -43,7 +43,7 @@ fn sends<'a>(subject: &Subject<'a>, before: &BaseUnit, out: &mut Drafts<'a>) {
         before.existed
             && leak.transfer.to.is_remote()
             && !had(CapabilityKind::SendsTo, &leak.transfer.to.host)
-            && !subject.config.trusts(&leak.transfer.to.host)
+            && !subject.config.trusts(&leak.transfer.to.host, &leak.transfer.to.path)
     }) {
         // Anything graver than benign has a finding of its own.
         let Some((Confidence::Benign, trace)) = leak.parts.first() else { continue };

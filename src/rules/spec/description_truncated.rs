@@ -1,4 +1,5 @@
-use crate::finding::{Category, Tier};
+use super::frontmatter_invalid::quoting_lines;
+use crate::finding::{Category, Fix, Tier};
 use crate::limits;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::data::{Node, Value};
@@ -33,12 +34,9 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
             "loses the end of its description, which YAML reads as a comment: `{}`",
             clip(lost, limits::LOST_TEXT_CHARS)
         );
-        out.push(Draft::new(
-            Tier::Should,
-            skill.main(),
-            span.end + 1..end,
-            message,
-            "Put the description in double quotes.",
-        ));
+        let whole = span.start..span.end + skill.main().source()[span.end..end].trim_end().len();
+        let fix = Fix::new("Quote the description", &skill.main().path, quoting_lines(skill.main().source(), &whole));
+        let advice = "Put the description in double quotes.";
+        out.push(Draft::new(Tier::Should, skill.main(), span.end + 1..end, message, advice).fixed_by(Some(fix)));
     }
 }

@@ -31,7 +31,12 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
             {
                 Some(meant) => {
                     let message = format!("has the key `{key}`, which clients ignore");
-                    out.push(skill.at_field(key, Tier::Should, message, format!("Write `{meant}`.")).key(key));
+                    let written = skill.front().fields.entry(key).map(|(written, _)| &written.span);
+                    let fix =
+                        written.and_then(|span| crate::rules::loading::names::respell(skill.main(), span, key, meant));
+                    out.push(
+                        skill.at_field(key, Tier::Should, message, format!("Write `{meant}`.")).key(key).fixed_by(fix),
+                    );
                 }
                 None => ignored.push(key),
             }

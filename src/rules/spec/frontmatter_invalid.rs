@@ -59,12 +59,14 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     out.push(Draft::new(tier, main, span, format!("has frontmatter that {cause}{consequence}"), advice));
 }
 
-/// Insertions that make a YAML string of a value.
-fn quoting(source: &str, value: &Span) -> Vec<Change> {
+/// Insertions that make a YAML string of a value on one line.
+pub fn quoting(source: &str, value: &Span) -> Vec<Change> {
+    if source[value.clone()].contains('\n') { Vec::new() } else { quoting_lines(source, value) }
+}
+
+/// Lines are folded between quotes as they are without.
+pub fn quoting_lines(source: &str, value: &Span) -> Vec<Change> {
     let text = &source[value.clone()];
-    if text.contains('\n') {
-        return Vec::new();
-    }
     let escapes = text.match_indices(['"', '\\']).map(|(at, _)| (value.start + at, "\\"));
     [(value.start, "\"")]
         .into_iter()

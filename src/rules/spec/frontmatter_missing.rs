@@ -1,6 +1,7 @@
-use crate::finding::{Category, Tier};
+use crate::finding::{Category, Change, Fix, Tier};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::frontmatter::Problem;
+use crate::unit::File;
 
 pub const RULE: Rule = Rule {
     id: "frontmatter-missing",
@@ -33,5 +34,15 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
         _ => return,
     };
     let message = format!("{message}, so clients find no name or description");
-    out.push(Draft::new(Tier::Must, skill.main(), skill.main().text.line_at(0).1, message, advice));
+    let fix = blank_start(skill.main());
+    out.push(Draft::new(Tier::Must, skill.main(), skill.main().text.line_at(0).1, message, advice).fixed_by(fix));
+}
+
+/// The fix where only blanks stand above the frontmatter.
+pub fn blank_start(file: &File) -> Option<Fix> {
+    let rest = file.source().trim_start();
+    let blanks = Change::Replace(0..file.source().len() - rest.len(), String::new());
+    let is_all =
+        matches!(file.front.problem, Some(Problem::NotFirst)) && rest.starts_with("---\n") && file.is_editable();
+    is_all.then(|| Fix::new("Remove the blanks above the frontmatter", &file.path, [blanks]))
 }

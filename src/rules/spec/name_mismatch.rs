@@ -35,8 +35,12 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
 fn renaming(skill: &Subject<'_>, folder: &str) -> Option<Fix> {
     let span = skill.front().fields.get("name").filter(|_| name_invalid::flaw(folder).is_none())?.span.clone();
     let quote = skill.main().source()[span.clone()].chars().next().filter(|c| "\"'".contains(*c));
-    let is_no_string = folder.parse::<f64>().is_ok() || among!(folder, "true false null yes no on off");
-    let quote = quote.or(is_no_string.then_some('"')).map(String::from).unwrap_or_default();
+    let quote = quote.map_or(quote_for(folder).to_owned(), String::from);
     let change = Change::Replace(span, format!("{quote}{folder}{quote}"));
     Some(Fix::new(format!("Name it `{folder}`, like its folder"), &skill.main().path, [change]))
+}
+
+/// What a name needs around it, so that YAML takes it for a string.
+pub(super) fn quote_for(name: &str) -> &'static str {
+    if name.parse::<f64>().is_ok() || among!(name, "true false null yes no on off") { "\"" } else { "" }
 }

@@ -1,5 +1,6 @@
+use super::{name_invalid, name_mismatch};
 use crate::catalog::clients::Flaw;
-use crate::finding::{Category, Tier};
+use crate::finding::{Category, Change, Fix, Tier};
 use crate::rules::{Check, Drafts, Rule, Subject};
 
 pub const RULE: Rule = Rule {
@@ -20,11 +21,17 @@ pub const RULE: Rule = Rule {
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     if skill.front().name().is_none() {
         let (tier, refused) = skill.refusal(Flaw::NoName, Tier::Could);
-        out.push(skill.at_field(
-            "name",
-            tier,
-            format!("has no `name`{refused}"),
-            format!("Add `name: {}`.", skill.metadata.name),
-        ));
+        let advice = format!("Add `name: {}`.", skill.metadata.name);
+        out.push(skill.at_field("name", tier, format!("has no `name`{refused}"), advice).fixed_by(naming(skill)));
     }
+}
+
+fn naming(skill: &Subject<'_>) -> Option<Fix> {
+    let (main, start) = (skill.main(), skill.front().span.start);
+    let folder = skill.location.folder.as_deref().filter(|folder| name_invalid::flaw(folder).is_none())?;
+    let is_block =
+        main.source()[start..].starts_with(char::is_alphabetic) && skill.front().fields.get("name").is_none();
+    let (quote, end) = (name_mismatch::quote_for(folder), if main.text.has_crlf { "\r\n" } else { "\n" });
+    let line = Change::Replace(start..start, format!("name: {quote}{folder}{quote}{end}"));
+    is_block.then(|| Fix::new(format!("Name it `{folder}`, like its folder"), &main.path, [line]))
 }

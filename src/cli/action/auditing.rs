@@ -1,0 +1,116 @@
+//! Audits the commits of an event, under the policy that their author deserves.
+
+use anyhow::{Result, ensure};
+
+use super::settings::Settings;
+use crate::audit::{self, Asking, Comparing, Outcome, PolicyFrom};
+use crate::cli::judging::Access;
+use crate::cli::target::require_paths;
+use crate::github::approval::Approvals;
+use crate::github::event::{Commits, Event};
+use crate::github::{Api, History, runner};
+use crate::net::Prober;
+use crate::policy::{DECISIONS_PATH, Decisions};
+use crate::source::Tree;
+use crate::text::paths;
+use crate::unit::Layout;
+
+pub fn audit(
+    history: &mut History,
+    commits: &Commits,
+    event: &Event,
+    api: Option<&Api>,
+    settings: &Settings,
+) -> Result<Outcome> {
+    let mut tree_of = |commit| {
+        let mut tree = history.tree(commit)?;
+        tree.owner = crate::source::repository_owner(&settings.repository).map(str::to_owned);
+        anyhow::Ok(tree)
+    };
+    let (head, selection) = (tree_of(commits.head)?, &settings.selection);
+    let prober = settings.online.then(|| Prober::new(&[])).transpose()?;
+    require_own_cache(settings, &head)?;
+    let judge = settings.judging.judge(|model| {
+        let usual = Access::from_environment(model);
+        let (key, base_url) =
+            (runner::input("judge-api-key").or(usual.key), runner::input("judge-base-url").or(usual.base_url));
+        Access { key, base_url, holder: "the input `judge-api-key`, which is empty on a fork's pull request" }
+    })?;
+    let asking = Asking { prober: prober.as_ref(), judge: judge.as_ref() };
+    let base = commits.base.map(&mut tree_of).transpose()?;
+    let tip = commits.tip.filter(|tip| Some(*tip) != commits.base).map(tree_of).transpose()?;
+    require_paths(selection, &[&head, base.as_ref().unwrap_or(&head)])?;
+    let (mut outcome, notice) = match &base {
+        Some(base) => {
+            let (policy, notice) = whose_policy(event, api, &settings.repository, [base, &head], history);
+            let tip = tip.as_ref().unwrap_or(base);
+            (
+                audit::compare(&Comparing {
+                    base,
+                    tip,
+                    is_staged: false,
+                    head: &head,
+                    selection,
+                    policy,
+                    whole: true,
+                    asking,
+                })?,
+                notice,
+            )
+        }
+        None => {
+            let policy = audit::read_policy(&head)?;
+            let layout = Layout::find(&head, &policy.config);
+            audit::require_roots(&head, &layout, &policy.config)?;
+            (audit::audit(&head, layout, &policy, selection, audit::Detail::Measurements, asking), None)
+        }
+    };
+    head.require_intact()?;
+    outcome.close(judge.as_ref());
+    outcome.notices.extend(commits.notice.clone().into_iter().chain(notice));
+    Ok(outcome)
+}
+
+/// A change that could write to the cache could answer for the judge.
+fn require_own_cache(settings: &Settings, head: &Tree) -> Result<()> {
+    let inside = settings.judging.judge_cache.as_ref().and_then(|folder| folder.strip_prefix(&settings.workspace).ok());
+    let Some(folder) = inside.and_then(|inside| paths::resolve("", &crate::source::tree_path(inside))) else {
+        return Ok(());
+    };
+    let is_committed = head.is_folder(&folder) || paths::ancestors(&folder).any(|above| head.get(above).is_some());
+    ensure!(
+        !is_committed,
+        "the input `judge-cache` is `{}`, where the commit has files of its own; remove them, or choose another folder",
+        paths::shown(&folder)
+    );
+    Ok(())
+}
+
+/// A stranger's decisions count only once someone with write access has approved them.
+fn whose_policy(
+    event: &Event,
+    api: Option<&Api>,
+    repository: &str,
+    trees: [&Tree; 2],
+    history: &mut History,
+) -> (PolicyFrom, Option<String>) {
+    let Some((number, _)) = event.pull() else { return (PolicyFrom::Head, None) };
+    let [before, after] = trees.map(|tree| {
+        tree.read_path(DECISIONS_PATH).and_then(|bytes| Decisions::parse(bytes.ok()?).ok()).unwrap_or_default()
+    });
+    let added: Vec<_> = after.since(&before).collect();
+    if added.is_empty() || event.is_from(repository) {
+        return (PolicyFrom::TrustedDecisions, None);
+    }
+    let notice = match api.map_or(Ok(false), |api| Approvals { api, repository, number }.cover(&added, history)) {
+        Ok(true) => return (PolicyFrom::TrustedDecisions, None),
+        Ok(false) => {
+            "A fork's decisions count once someone with write access approves them. A force push needs a new approval."
+                .to_owned()
+        }
+        Err(failure) => format!(
+            "This fork's decisions were not counted, since its approvals cannot be read ({failure}). The token needs `pull-requests: read`."
+        ),
+    };
+    (PolicyFrom::Base, Some(crate::text::visible(&notice)))
+}

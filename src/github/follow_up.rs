@@ -1,0 +1,87 @@
+//! A `workflow_run` event. Of the run that it follows, only the commit and where that came from are believed.
+
+use anyhow::{Context, Result, bail};
+use http::Method;
+use serde_json::{Value, json};
+
+use super::event::Event;
+use super::{Api, runner};
+use crate::limits;
+use crate::net::{Failure, retry};
+use crate::text::clip;
+
+const MOST_DESCRIPTION_CHARS: usize = 130;
+
+/// This run belongs to the default branch, so its verdict is told on the audited commit as a status.
+pub struct FollowUp<'a> {
+    api: &'a Api,
+    repository: &'a str,
+    head: String,
+    context: String,
+    /// The pull request has had a later push, which has a run of its own.
+    pub is_superseded: bool,
+}
+
+impl<'a> FollowUp<'a> {
+    /// Gives `event` its pull request. `None` for any other event.
+    pub fn of(event: &mut Event, api: Option<&'a Api>, repository: &'a str, category: &str) -> Result<Option<Self>> {
+        let Some(run) = event.earlier_run().cloned() else { return Ok(None) };
+        let api = api.context("`workflow_run` needs a `github-token`, to find the pull request")?;
+        let head = run["head_sha"].as_str().filter(|id| id.parse::<git2::Oid>().is_ok());
+        let head = head.context("the `workflow_run` event has no `workflow_run.head_sha`")?.to_owned();
+        let context = ["skilltriage", category].join("/").trim_end_matches('/').to_owned();
+        let mut follow_up = Self { api, repository, head, context, is_superseded: false };
+
+        let source = run["head_repository"]["full_name"].as_str().unwrap_or_default();
+        let is_own_commit = source.eq_ignore_ascii_case(repository)
+            && !run["event"].as_str().unwrap_or_default().starts_with("pull_request");
+        if is_own_commit {
+            return Ok(Some(follow_up));
+        }
+        let branch = run["head_branch"].as_str().unwrap_or_default();
+        let pulls = follow_up
+            .open_pulls(source, branch)
+            .context("cannot list the pull requests; the token needs `pull-requests: read`")?;
+        let is_elsewhere = |pull: &Value| event.default_branch().is_some_and(|default| pull["base"]["ref"] != default);
+        match pulls.iter().filter(|pull| pull["head"]["sha"] == follow_up.head).min_by_key(|pull| is_elsewhere(pull)) {
+            Some(pull) => {
+                // A status holds for every pull request with that commit, and another base may ask less.
+                follow_up.context.extend(
+                    pull["base"]["ref"].as_str().filter(|_| is_elsewhere(pull)).map(|base| format!(" ({base})")),
+                );
+                event.set_pull(pull.clone());
+            }
+            None if pulls.iter().any(|pull| pull["head"]["ref"] == branch) => follow_up.is_superseded = true,
+            None => bail!("no open pull request has {:.10} as its head, so nothing was audited", follow_up.head),
+        }
+        Ok(Some(follow_up))
+    }
+
+    /// The event's own `pull_requests` is empty for a fork.
+    fn open_pulls(&self, source: &str, branch: &str) -> Result<Vec<Value>, Failure> {
+        let head = format!("{}:{branch}", source.split('/').next().unwrap_or_default());
+        let query = url::form_urlencoded::Serializer::new(String::new())
+            .extend_pairs([("state", "open"), ("head", &head)])
+            .finish();
+        let mut pulls =
+            retry(limits::LONGEST_WAIT, || self.api.list(&format!("/repos/{}/pulls?{query}", self.repository)))?;
+        pulls.retain(|pull| {
+            pull["head"]["repo"]["full_name"].as_str().is_some_and(|name| name.eq_ignore_ascii_case(source))
+        });
+        Ok(pulls)
+    }
+
+    /// `state` is `success`, `failure` or `error`. On failure, gives a sentence that says why.
+    pub fn report(&self, state: &str, description: &str) -> Result<(), String> {
+        let mut status =
+            json!({"state": state, "context": self.context, "description": clip(description, MOST_DESCRIPTION_CHARS)});
+        if let [Some(server), Some(run)] = ["GITHUB_SERVER_URL", "GITHUB_RUN_ID"].map(runner::variable) {
+            status["target_url"] = json!(format!("{server}/{}/actions/runs/{run}", self.repository));
+        }
+        let path = format!("/repos/{}/statuses/{}", self.repository, self.head);
+        retry(limits::LONGEST_WAIT, || self.api.write(Method::POST, &path, &status)).map(drop).map_err(|failure| {
+            let remedy = if failure.is_denied() { " The token needs `statuses: write`." } else { "" };
+            format!("The status was not set on {:.10} ({failure}).{remedy}", self.head)
+        })
+    }
+}
