@@ -13,6 +13,8 @@ ENV TARGET_CC=musl-gcc \
 WORKDIR /build
 COPY Cargo.toml Cargo.lock build.rs ./
 COPY src src
+# OWNER/NAME on GitHub, for the links to the manual and for what `init` writes.
+ARG SKILLTRIAGE_REPOSITORY
 RUN target="$(uname -m)-unknown-linux-musl" \
     && cargo build --profile dist --locked --bin skilltriage --target "$target" \
     && install -D "target/$target/dist/skilltriage" /image/usr/local/bin/skilltriage \

@@ -80,6 +80,6 @@ impl Api {
 }
 
 /// A proxy's page, or a reply that was cut short. It may pass, like no reply at all.
-fn unexpected() -> Failure {
+pub(super) fn unexpected() -> Failure {
     Failure::refused(0, &http::HeaderMap::new(), "what came back is not GitHub's JSON")
 }

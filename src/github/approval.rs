@@ -1,7 +1,7 @@
 //! Whether someone with write access has approved a pull request's decisions.
 //!
 //! GitHub moves a review's `commit_id` forward after a rebase, or a merge from the base. So an approval from before
-//! a force push counts for nothing, and one on a merge counts for the commit that the merge was made on.
+//! a force push counts for nothing, and one on a merge counts for what was on the branch before it.
 
 use std::collections::BTreeMap;
 
@@ -20,6 +20,8 @@ pub struct Approvals<'a> {
     pub api: &'a Api,
     pub repository: &'a str,
     pub number: u64,
+    /// The base branch's tip.
+    pub base: Oid,
 }
 
 impl Approvals<'_> {
@@ -32,13 +34,40 @@ impl Approvals<'_> {
             verdicts.filter_map(|review| Some((review["user"]["login"].as_str()?, review))).collect();
         for (login, review) in last.iter().filter(|(_, review)| review["state"] == "APPROVED") {
             if self.may_write(login)?
-                && had(review, decisions, history).unwrap_or(false)
+                && self.had(review, decisions, history).unwrap_or(false)
                 && !self.was_rewritten_since(review)?
             {
                 return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    /// Whether the commit that was reviewed held `decisions`. A commit that is dated after the review was not reviewed.
+    fn had(&self, review: &Value, decisions: &[&Decision], history: &mut History) -> Option<bool> {
+        let (mut left, mut merges): (Vec<Oid>, _) = (vec![review["commit_id"].as_str()?.parse().ok()?], 0);
+        while let Some(commit) = left.pop() {
+            if let [first, others @ ..] = &history.parents(commit).ok()?[..]
+                && !others.is_empty()
+            {
+                merges += others.len();
+                if merges > limits::APPROVAL_MERGES {
+                    return None;
+                }
+                // The author chooses the order of the parents, so any that is not from the base may be the reviewed one.
+                let is_own =
+                    |other: &Oid| *other != self.base && history.merge_base(self.base, *other).ok() != Some(*other);
+                left.extend(others.iter().copied().filter(is_own).chain([*first]));
+                continue;
+            }
+            let is_later =
+                time(&review["submitted_at"]).is_some_and(|seen| history.time(commit).is_none_or(|made| made > seen));
+            let seen = read_policy(&history.tree(commit).ok()?).ok()?.decisions;
+            if is_later || decisions.iter().any(|decision| seen.latest(&decision.id) != Some(decision)) {
+                return Some(false);
+            }
+        }
+        Some(true)
     }
 
     fn list(&self, kind: &str, what: &str) -> Result<Vec<Value>, Failure> {
@@ -67,21 +96,6 @@ impl Approvals<'_> {
             time(&push["created_at"]).zip(time(&review["submitted_at"])).is_none_or(|(pushed, seen)| pushed >= seen)
         }))
     }
-}
-
-/// Whether the commit that was reviewed held `decisions`. A commit that is dated after the review was not reviewed.
-fn had(review: &Value, decisions: &[&Decision], history: &mut History) -> Option<bool> {
-    let mut commit: Oid = review["commit_id"].as_str()?.parse().ok()?;
-    for _ in 0..limits::APPROVAL_MERGES {
-        let [first, _, ..] = history.parents(commit).ok()?[..] else {
-            let is_later =
-                time(&review["submitted_at"]).is_some_and(|seen| history.time(commit).is_none_or(|made| made > seen));
-            let seen = read_policy(&history.tree(commit).ok()?).ok()?.decisions;
-            return Some(!is_later && decisions.iter().all(|decision| seen.latest(&decision.id) == Some(decision)));
-        };
-        commit = first;
-    }
-    None
 }
 
 fn time(written: &Value) -> Option<Timestamp> {

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use http::Method;
 use serde_json::{Value, json};
 
-use super::Api;
+use super::api::{Api, unexpected};
 use crate::finding::Id;
 use crate::limits;
 use crate::net::{Failure, retry};
@@ -14,6 +14,9 @@ use crate::report::suggestions::Suggestion;
 
 const OUTSIDE_THE_DIFF: u16 = 422;
 const WORKFLOW_USER: &str = "github-actions[bot]";
+
+/// Whose token it is, once that has been asked.
+type Login = OnceCell<Option<String>>;
 
 pub struct Thread<'a> {
     pub api: &'a Api,
@@ -75,15 +78,23 @@ impl Thread<'_> {
         }
     }
 
-    fn find(&self, login: &OnceCell<Option<String>>) -> Result<Option<Value>, Failure> {
-        Ok(self.api.list(&self.comments())?.into_iter().find(|comment| self.is_ours(comment, &self.marker(), login)))
+    fn find(&self, login: &Login) -> Result<Option<Value>, Failure> {
+        Ok(self.ours(&self.api.list(&self.comments())?, &self.marker(), login)?.cloned())
     }
 
     /// Anyone can post our marker, so the author counts too.
-    fn is_ours(&self, comment: &Value, marker: &str, login: &OnceCell<Option<String>>) -> bool {
-        let author = comment["user"]["login"].as_str().unwrap_or_default();
-        comment["body"].as_str().is_some_and(|body| body.starts_with(marker))
-            && (author == WORKFLOW_USER || login.get_or_init(|| self.login()).as_deref() == Some(author))
+    fn ours<'c>(&self, comments: &'c [Value], marker: &str, login: &Login) -> Result<Option<&'c Value>, Failure> {
+        for comment in comments.iter().filter(|it| it["body"].as_str().is_some_and(|body| body.starts_with(marker))) {
+            let author = comment["user"]["login"].as_str().unwrap_or_default();
+            if author == WORKFLOW_USER {
+                return Ok(Some(comment));
+            }
+            let own = login.get().cloned().map_or_else(|| self.login(), Ok)?;
+            if login.get_or_init(|| own).as_deref() == Some(author) {
+                return Ok(Some(comment));
+            }
+        }
+        Ok(None)
     }
 
     /// Posts each suggestion that the pull request does not have yet. GitHub takes them only on lines of the diff.
@@ -96,7 +107,7 @@ impl Thread<'_> {
                 let marker = format!("<!-- skilltriage fix {id} -->");
                 if tried.len() >= limits::SUGGESTIONS
                     || tried.contains(id)
-                    || posted.iter().any(|it| self.is_ours(it, &marker, &login))
+                    || self.ours(&posted, &marker, &login)?.is_some()
                 {
                     continue;
                 }
@@ -114,14 +125,19 @@ impl Thread<'_> {
     }
 
     /// Whose token this is. `/user` is closed to an app's, and GraphQL is not.
-    fn login(&self) -> Option<String> {
-        let person =
-            self.api.call(&Method::GET, "/user", None).ok().and_then(|user| Some(user["login"].as_str()?.to_owned()));
-        person.or_else(|| {
-            let reply =
-                self.api.call(&Method::POST, self.graphql_url?, Some(&json!({"query": "{viewer{login}}"}))).ok()?;
-            Some(format!("{}[bot]", reply["data"]["viewer"]["login"].as_str()?.trim_end_matches("[bot]")))
-        })
+    fn login(&self) -> Result<Option<String>, Failure> {
+        match self.api.once(Method::GET, "/user", None) {
+            Ok(user) => return user["login"].as_str().map(|login| Some(login.to_owned())).ok_or_else(unexpected),
+            Err(failure) if !failure.is_denied() => return Err(failure),
+            Err(_) => {}
+        }
+        let Some(url) = self.graphql_url else { return Ok(None) };
+        match self.api.once(Method::POST, url, Some(&json!({"query": "{viewer{login}}"}))) {
+            Err(failure) if failure.is_denied() => Ok(None),
+            reply => Ok(reply?["data"]["viewer"]["login"]
+                .as_str()
+                .map(|login| format!("{}[bot]", login.trim_end_matches("[bot]")))),
+        }
     }
 
     fn is_newer(&self, body: &str) -> bool {

@@ -33,12 +33,17 @@ impl<'a> FollowUp<'a> {
         let mut follow_up = Self { api, repository, head, context, is_superseded: false };
 
         let source = run["head_repository"]["full_name"].as_str().unwrap_or_default();
-        let is_own_commit = source.eq_ignore_ascii_case(repository)
-            && !run["event"].as_str().unwrap_or_default().starts_with("pull_request");
-        if is_own_commit {
+        let [cause, branch] = ["event", "head_branch"].map(|field| run[field].as_str().unwrap_or_default());
+        let is_own = source.eq_ignore_ascii_case(repository);
+        if is_own && !cause.starts_with("pull_request") {
+            // A push is judged by its own policy, and must not answer for a pull request with the same head.
+            if cause != "merge_group" && event.default_branch() != Some(branch) {
+                follow_up.context += " (no pull request)";
+            }
             return Ok(Some(follow_up));
         }
-        let branch = run["head_branch"].as_str().unwrap_or_default();
+        // The run for a review may name this repository as its source, even where the branch is a fork's.
+        let source = Some(source).filter(|_| !is_own || !cause.starts_with("pull_request_review"));
         let pulls = follow_up
             .open_pulls(source, branch)
             .context("cannot list the pull requests; the token needs `pull-requests: read`")?;
@@ -58,15 +63,17 @@ impl<'a> FollowUp<'a> {
     }
 
     /// The event's own `pull_requests` is empty for a fork.
-    fn open_pulls(&self, source: &str, branch: &str) -> Result<Vec<Value>, Failure> {
-        let head = format!("{}:{branch}", source.split('/').next().unwrap_or_default());
+    fn open_pulls(&self, source: Option<&str>, branch: &str) -> Result<Vec<Value>, Failure> {
+        let head = source.map(|source| ("head", format!("{}:{branch}", source.split('/').next().unwrap_or_default())));
         let query = url::form_urlencoded::Serializer::new(String::new())
-            .extend_pairs([("state", "open"), ("head", &head)])
+            .append_pair("state", "open")
+            .extend_pairs(head)
             .finish();
         let mut pulls =
             retry(limits::LONGEST_WAIT, || self.api.list(&format!("/repos/{}/pulls?{query}", self.repository)))?;
         pulls.retain(|pull| {
-            pull["head"]["repo"]["full_name"].as_str().is_some_and(|name| name.eq_ignore_ascii_case(source))
+            let name = pull["head"]["repo"]["full_name"].as_str().unwrap_or_default();
+            source.is_none_or(|source| name.eq_ignore_ascii_case(source))
         });
         Ok(pulls)
     }

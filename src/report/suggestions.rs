@@ -1,5 +1,7 @@
 //! Fixes as GitHub's review suggestions, which replace whole lines.
 
+use std::collections::BTreeMap;
+
 use super::{escape, headline};
 use crate::audit::Outcome;
 use crate::finding::{Finding, Id, Patch, Tier};
@@ -16,7 +18,7 @@ pub struct Suggestion {
 
 /// For the new MUSTs and SHOULDs. `read` gives a file's text, if suggestions can be made on it.
 pub fn all(outcome: &Outcome, read: impl Fn(&str) -> Option<Text>) -> Vec<Suggestion> {
-    let mut all = Vec::new();
+    let mut all: Vec<Suggestion> = Vec::new();
     for finding in outcome.findings.iter().filter(|finding| finding.counts() && finding.tier > Tier::Could) {
         let patches = finding.fix.as_ref().map_or(&[][..], |fix| &fix.patches);
         // Half of a pair of quotes would break the file, so lines that are near go together.
@@ -26,6 +28,15 @@ pub fn all(outcome: &Outcome, read: impl Fn(&str) -> Option<Text>) -> Vec<Sugges
             all.extend(read(&near[0].path).and_then(|text| suggestion(finding, near, &text)));
         }
     }
+    // Two findings may ask for one edit, and one edit may be due on several lines that read alike.
+    let mut places: BTreeMap<Id, Vec<usize>> = BTreeMap::new();
+    all.retain_mut(|suggestion| {
+        let lines = places.entry(suggestion.id).or_default();
+        let is_new = !lines.contains(&suggestion.first_line);
+        suggestion.id = Id::of([format!("{} {}", suggestion.id, lines.len())]);
+        lines.extend(is_new.then_some(suggestion.first_line));
+        is_new
+    });
     all
 }
 
@@ -52,7 +63,7 @@ fn suggestion(finding: &Finding, patches: &[Patch], text: &Text) -> Option<Sugge
         escape::prose(&headline(finding))
     );
     (is_plain && new != old).then(|| Suggestion {
-        id: Id::of([&finding.id.to_string(), &patches[0].path, &new]),
+        id: Id::of([&patches[0].path, &old, &new]),
         path: patches[0].path.clone(),
         first_line,
         last_line,

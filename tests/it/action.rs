@@ -1,9 +1,11 @@
 //! `skilltriage action` on a `pull_request` event: inputs, outputs, the summary, annotations and the upload.
 
+use std::sync::{Arc, Mutex};
+
 use crate::sarif::{assert_valid, results, uri};
 use crate::support::github::error;
 use crate::support::pull::Pull;
-use crate::support::{CONFIG, LINKS_GUIDE, Project, QUIET, RUNS_SCRIPT, Run, assert_has, server, skill};
+use crate::support::{CONFIG, LINKS_GUIDE, Project, QUIET, RUNS_SCRIPT, Run, assert_has, assert_lacks, server, skill};
 
 fn adding(body: &str) -> Pull {
     let pull = Pull::open(|base| base);
@@ -61,6 +63,58 @@ fn a_refused_upload_is_a_warning_that_says_why() {
         assert_has(&pull.push(&[]).exits(0).annotations("warning").concat(), said);
         assert_has(&pull.github.comment(), QUIET);
     }
+}
+
+#[test]
+fn a_404_on_upload_is_not_always_blamed_on_the_token() {
+    let pull = adding("Sort the rows.");
+    let warning = |message| {
+        pull.github.refuse("POST", "/sarifs", error(404, message));
+        pull.push(&[]).exits(0).annotations("warning").concat()
+    };
+    for message in ["commit not found", "ref 'refs/pull/7/merge' not found in this repository"] {
+        let warning = warning(message);
+        assert_has(&warning, "has probably moved");
+        assert_lacks(&warning, "security-events");
+    }
+    assert_has(&warning("Not Found"), "no code scanning, or the token lacks `security-events: write`");
+}
+
+#[test]
+fn an_upload_that_only_a_proxy_answered_is_a_warning() {
+    let pull = adding("Sort the rows.");
+    for body in ["<html>Sign in</html>", "", "{}", "[]"] {
+        pull.github.garble("POST", "/sarifs", body, false);
+    }
+    assert_has(&pull.push(&[]).exits(0).annotations("warning").concat(), "not GitHub's JSON");
+}
+
+#[test]
+fn the_summary_is_written_before_github_is_called() {
+    let pull = adding(RUNS_SCRIPT);
+    let (summary, seen) = (pull.project.outside("summary"), Arc::new(Mutex::new(Vec::new())));
+    let log = seen.clone();
+    let api = server::Server::start(move |_| {
+        log.lock().unwrap().push(std::fs::read_to_string(&summary).unwrap());
+        error(403, "Resource not accessible by integration")
+    });
+    let (event, merge) = pull.publish();
+    pull.job("pull_request", &event, &merge, &pull.project.root(), &[("GITHUB_API_URL", &api.url)]).exits(1);
+    assert_has(&seen.lock().unwrap()[0], "1 item needs attention");
+}
+
+#[test]
+fn sarif_outside_the_workspace_is_output_as_a_copy_inside_it() {
+    let pull = adding(RUNS_SCRIPT);
+    let asked = pull.project.outside("temp/skills.sarif");
+    for written in [asked.to_str().unwrap(), "../temp/skills.sarif"] {
+        assert_has(&pull.push(&[("sarif-file", written)]).exits(1).outputs, "sarif-file=skilltriage.sarif\n");
+        assert_eq!(std::fs::read_to_string(&asked).unwrap(), pull.project.read("skilltriage.sarif"));
+        std::fs::remove_file(&asked).unwrap();
+        pull.project.remove("skilltriage.sarif");
+    }
+    let inside = pull.project.path("out/skills.sarif");
+    assert_has(&pull.push(&[("sarif-file", inside.to_str().unwrap())]).outputs, "sarif-file=out/skills.sarif\n");
 }
 
 #[test]

@@ -113,6 +113,44 @@ fn a_post_that_failed_but_went_through_is_not_repeated() {
 }
 
 #[test]
+fn a_reply_that_is_not_githubs_neither_doubles_it_nor_leaves_it_stale() {
+    for body in ["<html>Sign in</html>", "", "[{\"id\": 1, \"bo", "{}"] {
+        let pull = breaking();
+        pull.github.garble("POST", "/comments", body, true);
+        pull.push(&[]).exits(1);
+        assert_has(&pull.github.comment(), ONE_MUST);
+
+        pull.project.skill("notes", "List every change.");
+        pull.github.garble("GET", "/comments", body, false);
+        pull.github.garble("PATCH", "/comments/1", body, false);
+        assert_eq!(pull.push(&[]).exits(0).annotations("warning"), [""; 0]);
+        assert_has(&pull.github.comment(), QUIET);
+    }
+}
+
+#[test]
+fn a_list_that_never_comes_is_a_warning_and_no_second_comment() {
+    let pull = breaking();
+    pull.push(&[]).exits(1);
+    (0..4).for_each(|_| pull.github.garble("GET", "/comments", "<html>Sign in</html>", false));
+    let job = pull.push(&[]).exits(1);
+    assert_has(&job.annotations("warning").concat(), "not GitHub's JSON");
+    assert_has(&job.summary, ONE_MUST);
+    assert_eq!(pull.github.comments().len(), 1);
+}
+
+#[test]
+fn a_persons_token_finds_its_comment_though_the_first_answer_about_it_is_garbled() {
+    let pull = breaking();
+    pull.github.state().person = Some("maintainer");
+    pull.push(&[]).exits(1);
+    pull.project.skill("notes", "List every change.");
+    pull.github.garble("GET", "/user", "{}", false);
+    pull.push(&[]).exits(0);
+    assert_has(&pull.github.comment(), QUIET);
+}
+
+#[test]
 fn a_rate_limit_is_waited_out() {
     for status in [403, 429] {
         let pull = breaking();

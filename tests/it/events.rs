@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::support::github::{REPOSITORY, error};
 use crate::support::pull::Pull;
-use crate::support::{CONFIG, QUIET, RUNS_SCRIPT, assert_has, assert_lacks};
+use crate::support::{CONFIG, DECISIONS, QUIET, RUNS_SCRIPT, assert_has, assert_lacks};
 
 const NO_COMMIT: &str = "0000000000000000000000000000000000000000";
 
@@ -55,29 +55,35 @@ fn without_a_current_test_merge_the_merge_base_is_used() {
 }
 
 #[test]
-fn a_forks_decisions_count_once_a_writer_approves_that_commit() {
-    let pull = self_approving();
-    let (event, merge) = pull.publish();
-    let (head, older) = (pull.github.state().head.clone(), main_of(&pull));
-    for (reviews, code) in [
-        (vec![], 1),
-        (vec![("passerby", "APPROVED", &head)], 1),
-        (vec![("maintainer", "APPROVED", &older)], 1),
-        (vec![("maintainer", "APPROVED", &head), ("maintainer", "CHANGES_REQUESTED", &head)], 1),
-        (vec![("maintainer", "APPROVED", &head), ("maintainer", "COMMENTED", &head)], 0),
-    ] {
-        pull.github.state().reviews = reviews.iter().map(|&(who, state, at)| (who, state, at.clone())).collect();
-        let job = pull.bare_job("pull_request_review", &event, &merge);
-        assert_eq!(job.run.code, code, "{reviews:?}: {:?}", job.run);
+fn a_fork_cannot_choose_an_older_and_looser_policy() {
+    for (name, has_stale_merge) in
+        [("pull_request_target", false), ("pull_request_target", true), ("pull_request", false)]
+    {
+        let pull = Pull::open(|base| base.write(CONFIG, "exclude = [\"skills/tables\"]\n"));
+        pull.project.skill("tables", RUNS_SCRIPT);
+        let (event, _) = pull.publish();
+        if !has_stale_merge {
+            pull.project.git(&["update-ref", "-d", "refs/pull/7/merge"]);
+        }
+        pull.bare_job(name, &event, &main_of(&pull)).exits(0);
+        let tip = pull.advance_main(|main| main.remove(CONFIG));
+        assert_has(&pull.bare_job(name, &event, &tip).exits(1).outputs, "must=1\n");
     }
-    assert_has(&pull.github.comment(), QUIET);
 }
 
 #[test]
-fn approvals_that_cannot_be_read_approve_nothing() {
-    let pull = self_approving();
-    pull.github.refuse("GET", "/reviews", error(403, "Resource not accessible by integration"));
-    assert_has(&pull.push(&[]).exits(1).summary, "pull-requests: read");
+fn a_decision_that_the_base_has_since_revoked_is_not_the_forks_to_keep() {
+    let pull = Pull::open(|base| {
+        let id = base.skill("tables", RUNS_SCRIPT).check(&[]).one("missing-file").id.clone();
+        base.run(&["accept", &id, "--reason=built later"]).exits(0);
+        base.remove("skills/tables")
+    });
+    pull.project.skill("tables", RUNS_SCRIPT);
+    let (event, _) = pull.publish();
+    pull.project.git(&["update-ref", "-d", "refs/pull/7/merge"]);
+    pull.bare_job("pull_request_target", &event, &main_of(&pull)).exits(0);
+    let tip = pull.advance_main(|main| main.remove(DECISIONS));
+    pull.bare_job("pull_request_target", &event, &tip).exits(1);
 }
 
 #[test]
@@ -122,6 +128,27 @@ fn a_push_is_compared_with_what_it_replaced() {
         assert_has(&job.summary, said);
     }
     assert_eq!(pull.github.comments(), []);
+}
+
+#[test]
+fn a_moved_annotated_tag_is_compared_with_where_it_was() {
+    let pull = breaking();
+    let head = pull.project.commit();
+    let [before, after] = ["main", "topic"].map(|at| {
+        pull.project.git(&["tag", "--force", "--annotate", "--message=Release", "v1", at]);
+        pull.project.git(&["rev-parse", "v1"])
+    });
+    let gone = "1234567890123456789012345678901234567890";
+    for workspace in [pull.project.root(), pull.project.outside("empty")] {
+        for (before, sha) in [(before.as_str(), &head), (&before, &after), (gone, &head)] {
+            let event = json!({"ref": "refs/tags/v1", "before": before, "after": after,
+                "repository": {"default_branch": "main"}});
+            let job = pull.job("push", &event, sha, &workspace, &[]).exits(1);
+            assert_has(&job.outputs, "must=1\n");
+            assert_eq!(job.summary.contains("is gone"), before == gone, "{}", job.summary);
+            assert_eq!(pull.github.uploads().pop().unwrap().commit, head);
+        }
+    }
 }
 
 #[test]

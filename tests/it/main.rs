@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod action;
+mod approvals;
 mod breakage;
 mod cases;
 mod check;
@@ -11,10 +12,13 @@ mod clients;
 mod comment;
 mod compare;
 mod events;
+mod exceptions;
 mod formats;
 mod hook;
 #[cfg(target_os = "linux")]
 mod hostile;
+mod house;
+mod init;
 mod installed;
 mod judge;
 mod library;
@@ -26,12 +30,15 @@ mod property;
 mod reach;
 #[cfg(unix)]
 mod released;
+mod remedies;
 mod rules;
 mod sarif;
 mod saved;
 mod security;
 mod shortcuts;
 mod sources;
+mod suggestions;
 mod support;
 mod units;
 mod vet;
+mod workflow_run;

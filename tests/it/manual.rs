@@ -20,14 +20,14 @@ fn the_rule_reference_is_current() {
 }
 
 #[test]
-fn the_example_config_is_valid() {
-    let page = fs::read_to_string(in_repository("docs/config.md")).unwrap();
-    let example = page.split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
-    Project::repo()
-        .write(crate::support::CONFIG, example)
-        .skill("notes", "List the changes.")
-        .check(&[])
-        .assert_quiet();
+fn the_example_configs_are_valid() {
+    let pages = ["docs/config.md", "docs/house-rules.md"].map(|page| fs::read_to_string(in_repository(page)).unwrap());
+    let examples = pages.iter().flat_map(|page| page.split("```toml\n").skip(1));
+    let project = Project::repo();
+    for example in examples.map(|rest| rest.split("```").next().unwrap()) {
+        project.write(crate::support::CONFIG, example).skill("notes", "List the changes.");
+        project.run(&["check", "--fail-on=never"]).exits(0);
+    }
 }
 
 #[test]

@@ -42,7 +42,7 @@ pub fn audit(
     require_paths(selection, &[&head, base.as_ref().unwrap_or(&head)])?;
     let (mut outcome, notice) = match &base {
         Some(base) => {
-            let (policy, notice) = whose_policy(event, api, &settings.repository, [base, &head], history);
+            let (policy, notice) = whose_policy(event, api, &settings.repository, commits, [base, &head], history);
             let tip = tip.as_ref().unwrap_or(base);
             (
                 audit::compare(&Comparing {
@@ -91,10 +91,13 @@ fn whose_policy(
     event: &Event,
     api: Option<&Api>,
     repository: &str,
+    commits: &Commits,
     trees: [&Tree; 2],
     history: &mut History,
 ) -> (PolicyFrom, Option<String>) {
-    let Some((number, _)) = event.pull() else { return (PolicyFrom::Head, None) };
+    let Some(((number, _), base)) = event.pull().zip(commits.tip.or(commits.base)) else {
+        return (PolicyFrom::Head, None);
+    };
     let [before, after] = trees.map(|tree| {
         tree.read_path(DECISIONS_PATH).and_then(|bytes| Decisions::parse(bytes.ok()?).ok()).unwrap_or_default()
     });
@@ -102,7 +105,7 @@ fn whose_policy(
     if added.is_empty() || event.is_from(repository) {
         return (PolicyFrom::TrustedDecisions, None);
     }
-    let notice = match api.map_or(Ok(false), |api| Approvals { api, repository, number }.cover(&added, history)) {
+    let notice = match api.map_or(Ok(false), |api| Approvals { api, repository, number, base }.cover(&added, history)) {
         Ok(true) => return (PolicyFrom::TrustedDecisions, None),
         Ok(false) => {
             "A fork's decisions count once someone with write access approves them. A force push needs a new approval."

@@ -18,7 +18,7 @@ use crate::github::follow_up::FollowUp;
 use crate::github::{Api, History, runner};
 use crate::report::{Verbosity, annotations, comment, sarif, terminal};
 use crate::source::{Remote, tree_path};
-use crate::text::visible;
+use crate::text::{paths, visible};
 
 pub fn run() -> Result<Exit> {
     start().inspect_err(|error| drop(output::print(&annotations::general("error", &format!("{error:#}")))))
@@ -96,9 +96,9 @@ fn set_outputs(outcome: &Outcome, sarif_file: &str) -> Result<()> {
 fn save_sarif(settings: &Settings, sarif: &str) -> Result<String> {
     let path = settings.workspace.join(&settings.sarif_file);
     write_sarif(settings, &path, sarif)?;
-    match path.strip_prefix(&settings.workspace) {
-        Ok(inside) => Ok(tree_path(inside)),
-        Err(_) => write_sarif(settings, &settings.workspace.join(SARIF_FILE), sarif).map(|()| SARIF_FILE.to_owned()),
+    match path.strip_prefix(&settings.workspace).ok().and_then(|inside| paths::resolve("", &tree_path(inside))) {
+        Some(inside) => Ok(inside),
+        None => write_sarif(settings, &settings.workspace.join(SARIF_FILE), sarif).map(|()| SARIF_FILE.to_owned()),
     }
 }
 

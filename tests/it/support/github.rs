@@ -1,9 +1,11 @@
 //! One private repository on GitHub, as a workflow's token sees it: over git and over the REST API.
 
 use std::path::PathBuf;
+use std::process::Command;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use base64::Engine;
+use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
 use super::server::{Reply, Request, Server};
@@ -27,10 +29,18 @@ pub struct State {
     pub sarif_errors: Vec<String>,
     pub comments: Vec<Comment>,
     pub uploads: Vec<Upload>,
-    /// Each review of pull request 7: who gave it, its state and its commit.
-    pub reviews: Vec<(&'static str, &'static str, String)>,
+    /// The open pull requests. All that follows is about number 7.
+    pub pulls: Vec<Value>,
+    pub reviews: Vec<Review>,
+    pub force_pushes: Vec<Timestamp>,
+    pub review_comments: Vec<Value>,
+    /// Each status as it was sent, after the commit that it is on.
+    pub statuses: Vec<(String, Value)>,
+    /// Whose token it is, if not the workflow's.
+    pub person: Option<&'static str>,
     origin: PathBuf,
     faults: Vec<Fault>,
+    garbles: Vec<Fault>,
     departures: Vec<String>,
 }
 
@@ -38,6 +48,14 @@ pub struct State {
 pub struct Comment {
     pub author: String,
     pub body: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Review {
+    pub login: &'static str,
+    pub state: &'static str,
+    pub commit: String,
+    pub at: Timestamp,
 }
 
 #[derive(Clone, Debug)]
@@ -58,6 +76,10 @@ pub struct Fault {
 
 pub fn error(status: u16, message: &str) -> Reply {
     Reply::json(status, &json!({ "message": message }))
+}
+
+pub fn in_hours(hours: i64) -> Timestamp {
+    Timestamp::from_second(Timestamp::now().as_second()).unwrap() + SignedDuration::from_hours(hours)
 }
 
 /// The token as git's requests carry it.
@@ -82,6 +104,11 @@ impl GitHub {
 
     pub fn refuse(&self, method: &'static str, path: &'static str, reply: Reply) {
         self.inject(Fault { method, path, reply, takes_effect: false });
+    }
+
+    /// A fault whose reply is a proxy's, and so is not held to GitHub's description.
+    pub fn garble(&self, method: &'static str, path: &'static str, body: &str, takes_effect: bool) {
+        self.state().garbles.push(Fault { method, path, reply: Reply::new(200, body), takes_effect });
     }
 
     pub fn add_comment(&self, author: &str, body: &str) {
@@ -120,17 +147,20 @@ impl Drop for GitHub {
 
 impl State {
     fn answer(&mut self, request: &Request) -> Reply {
-        let reply = self.route_or_fail(request);
+        if let Some(garble) = take(&mut self.garbles, request) {
+            return self.fail(garble, request);
+        }
+        let reply = match take(&mut self.faults, request) {
+            Some(fault) => self.fail(fault, request),
+            None => self.route(request),
+        };
         if !request.path.contains(".git/") {
             self.departures.extend(openapi::departures(request, &reply));
         }
         reply
     }
 
-    fn route_or_fail(&mut self, request: &Request) -> Reply {
-        let matches = |fault: &Fault| fault.method == request.method && request.path.ends_with(fault.path);
-        let Some(index) = self.faults.iter().position(matches) else { return self.route(request) };
-        let fault = self.faults.remove(index);
+    fn fail(&mut self, fault: Fault, request: &Request) -> Reply {
         if fault.takes_effect {
             self.route(request);
         }
@@ -149,17 +179,40 @@ impl State {
         let path = request.path.trim_start_matches("/api/v3");
         let path = path.strip_prefix(&format!("/repos/{REPOSITORY}/")).unwrap_or(path);
         match (request.method.as_str(), &path.split('/').collect::<Vec<_>>()[..]) {
-            ("GET", ["", "user"]) => error(403, "Resource not accessible by integration"),
+            ("GET", ["", "user"]) => match self.person {
+                Some(login) => Reply::json(200, &json!({ "login": login })),
+                None => error(403, "Resource not accessible by integration"),
+            },
+            ("GET", ["pulls"]) => {
+                let is_asked =
+                    |pull: &&Value| request.query.get("head").is_none_or(|head| *head == label(&pull["head"]));
+                page(request, self.pulls.iter().filter(is_asked).cloned())
+            }
+            ("GET", ["pulls", "7", "comments"]) => page(request, self.review_comments.iter().cloned()),
+            ("POST", ["pulls", "7", "comments"]) => self.review(request.json()),
+            ("GET", ["issues", "7", "timeline"]) => {
+                let shown = |at| json!({"event": "head_ref_force_pushed", "created_at": at});
+                page(request, self.force_pushes.iter().map(shown))
+            }
+            ("POST", ["statuses", commit]) => {
+                let status = request.json();
+                if status["description"].as_str().is_some_and(|text| text.chars().count() > 140) {
+                    return error(422, "description is too long (maximum is 140 characters)");
+                }
+                self.statuses.push(((*commit).to_owned(), status));
+                Reply::json(201, &json!({"id": self.statuses.len()}))
+            }
             ("GET", ["pulls", "7"]) => Reply::json(200, &json!({"number": 7, "head": {"sha": self.head}})),
             ("GET", ["pulls", "7", "reviews"]) => {
-                let shown =
-                    |(login, state, commit): &_| json!({"user": {"login": login}, "state": state, "commit_id": commit});
-                Reply::json(200, &self.reviews.iter().map(shown).collect())
+                let shown = |Review { login, state, commit, at }: &_| json!({"user": {"login": login}, "state": state, "commit_id": commit, "submitted_at": at});
+                page(request, self.reviews.iter().map(shown))
             }
             ("GET", ["collaborators", login, "permission"]) => {
                 Reply::json(200, &json!({"permission": if *login == "maintainer" { "write" } else { "read" }}))
             }
-            ("GET", ["issues", "7", "comments"]) => self.list(request),
+            ("GET", ["issues", "7", "comments"]) => {
+                page(request, (0..self.comments.len()).map(|index| self.shown(index)))
+            }
             ("POST", ["issues", "7", "comments"]) => self.save(None, request),
             ("PATCH", ["issues", "comments", id]) => match id.parse::<usize>() {
                 Ok(id) if (1..=self.comments.len()).contains(&id) => self.save(Some(id - 1), request),
@@ -185,16 +238,28 @@ impl State {
         json!({"id": index + 1, "body": body, "user": {"login": author}})
     }
 
-    fn list(&self, request: &Request) -> Reply {
-        let number = |name: &str, default: usize| request.query.get(name).map_or(default, |text| text.parse().unwrap());
-        let (size, page) = (number("per_page", 30).min(100), number("page", 1));
-        let listed = (0..self.comments.len()).skip(size * (page - 1)).take(size).map(|index| self.shown(index));
-        let reply = Reply::json(200, &listed.collect());
-        if size * page >= self.comments.len() {
-            return reply;
+    /// Takes a review comment only if one hunk of the diff holds its lines.
+    fn review(&mut self, mut comment: Value) -> Reply {
+        let last = comment["line"].as_u64().unwrap();
+        let first = comment["start_line"].as_u64();
+        let range = format!("main...{}", comment["commit_id"].as_str().unwrap());
+        let mut git = Command::new("git");
+        git.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).current_dir(&self.origin);
+        let diff = git.args(["diff", &range, "--", comment["path"].as_str().unwrap()]).output().unwrap().stdout;
+        let holds = |hunk: &str| {
+            let new = hunk.split(' ').nth(2).unwrap().trim_start_matches('+');
+            let (start, count) = new.split_once(',').unwrap_or((new, "1"));
+            let [start, count] = [start, count].map(|number| number.parse::<u64>().unwrap());
+            start <= first.unwrap_or(last) && last < start + count
+        };
+        let is_in_diff = String::from_utf8_lossy(&diff).lines().filter(|line| line.starts_with("@@ ")).any(holds);
+        if !is_in_diff || first.is_some_and(|first| first >= last) {
+            return error(422, "Validation Failed");
         }
-        let next = format!("http://{}{}?per_page={size}&page={}", request.headers["host"], request.path, page + 1);
-        reply.header("link", &format!("<{next}>; rel=\"next\""))
+        comment["id"] = json!(self.review_comments.len() + 1);
+        comment["user"] = json!({"login": self.person.unwrap_or(BOT)});
+        self.review_comments.push(comment.clone());
+        Reply::json(201, &comment)
     }
 
     fn save(&mut self, index: Option<usize>, request: &Request) -> Reply {
@@ -206,9 +271,32 @@ impl State {
             self.comments[index].body = body;
             return Reply::json(200, &self.shown(index));
         }
-        self.comments.push(Comment { author: BOT.to_owned(), body });
+        self.comments.push(Comment { author: self.person.unwrap_or(BOT).to_owned(), body });
         Reply::json(201, &self.shown(self.comments.len() - 1))
     }
+}
+
+fn take(faults: &mut Vec<Fault>, request: &Request) -> Option<Fault> {
+    let matches = |fault: &Fault| fault.method == request.method && request.path.ends_with(fault.path);
+    faults.iter().position(matches).map(|index| faults.remove(index))
+}
+
+/// `OWNER:BRANCH`
+fn label(head: &Value) -> String {
+    let owner = head["repo"]["full_name"].as_str().unwrap().split('/').next().unwrap();
+    format!("{owner}:{}", head["ref"].as_str().unwrap())
+}
+
+fn page(request: &Request, all: impl Iterator<Item = Value>) -> Reply {
+    let number = |name: &str, default: usize| request.query.get(name).map_or(default, |text| text.parse().unwrap());
+    let (size, page) = (number("per_page", 30).min(100), number("page", 1));
+    let mut rest = all.skip(size * (page - 1));
+    let reply = Reply::json(200, &rest.by_ref().take(size).collect());
+    if rest.next().is_none() {
+        return reply;
+    }
+    let next = format!("http://{}{}?per_page={size}&page={}", request.headers["host"], request.path, page + 1);
+    reply.header("link", &format!("<{next}>; rel=\"next\""))
 }
 
 fn unpack(body: &Value) -> Option<Upload> {

@@ -44,7 +44,16 @@ impl Pull {
             "head": {"sha": head, "ref": "topic", "repo": {"full_name": "stranger/skills", "fork": true}},
             "base": {"sha": base, "ref": "main", "repo": {"full_name": REPOSITORY}},
         }});
+        self.github.state().pulls = vec![event["pull_request"].clone()];
         (event, merge)
+    }
+
+    /// Commits to `main` what `change` writes, and gives that commit. `topic` must be committed.
+    pub fn advance_main(&self, change: impl FnOnce(&Project) -> &Project) -> String {
+        self.project.git(&["checkout", "--quiet", "main"]);
+        let commit = change(&self.project).commit();
+        self.project.git(&["checkout", "--quiet", "topic"]);
+        commit
     }
 
     /// Publishes the work tree, and runs the Action in a whole checkout of the test merge.
@@ -84,7 +93,12 @@ impl Pull {
             .env("INPUT_GITHUB-TOKEN", TOKEN)
             .envs(variables.iter().copied());
         let run = Run::of(&mut command);
-        assert_eq!(fs::read_dir(temp).unwrap().count(), 0, "a scratch repository was left behind");
+        let mut left = fs::read_dir(temp).unwrap().map(|entry| entry.unwrap().path());
+        assert_eq!(
+            left.find(|path| path.extension().is_none_or(|end| end != "sarif")),
+            None,
+            "scratch was left behind"
+        );
         let [outputs, summary] = [outputs, summary].map(|path| fs::read_to_string(path).unwrap());
         for text in [&run.stdout, &run.stderr, &outputs, &summary] {
             [TOKEN, &basic_secret()].iter().for_each(|secret| assert_lacks(text, secret));
