@@ -3,7 +3,7 @@
 # `--all-files`.
 - id: skilltriage
   name: skilltriage
-  description: Audits what a commit changes about agent skills. Builds from source on first use.
+  description: Audits what a commit changes about agent skills.
   language: rust
   entry: skilltriage hook
   types: []

@@ -21,7 +21,7 @@ updates:
         patterns: ["*"]
 
   - package-ecosystem: pip
-    directory: /.ci
+    directories: [/, /.ci]
     schedule:
       interval: monthly
     cooldown:

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Points action.yml and the container hook at a published image, in place of the Dockerfile.
+# Points action.yml and the hooks at the published image and wheels, so that nothing is compiled.
 # The release workflow commits the result under the release's tag, and never to a branch.
 #
 # Usage: scripts/pin-image.sh NAME@sha256:DIGEST
@@ -27,3 +27,20 @@ replace action.yml "  image: Dockerfile" "  image: docker://$image"
 replace .pre-commit-hooks.yaml "  language: docker" "  language: docker_image"
 replace .pre-commit-hooks.yaml "  entry: /usr/local/bin/skilltriage hook" \
   "  entry: -e PRE_COMMIT_FROM_REF -e PRE_COMMIT_TO_REF $image hook"
+replace .pre-commit-hooks.yaml "  language: rust" "  language: python"
+
+# pre-commit installs the repository with pip, which this stub sends on to the wheel.
+version=$(sed -n 's/^version = "\(.*\)"$/\1/p' Cargo.toml | head -n 1)
+cat >pyproject.toml <<STUB
+[build-system]
+requires = ["setuptools>=61"]
+build-backend = "setuptools.build_meta"
+
+[project]
+name = "skilltriage-hook"
+version = "$version"
+dependencies = ["skilltriage==$version"]
+
+[tool.setuptools]
+py-modules = []
+STUB

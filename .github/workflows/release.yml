@@ -10,6 +10,10 @@ permissions: {}
 concurrency:
   group: release
 
+env:
+  DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
+  SKILLTRIAGE_REPOSITORY: ${{ github.repository }}
+
 defaults:
   run:
     shell: bash
@@ -31,20 +35,10 @@ jobs:
           persist-credentials: false
       - id: read
         name: Refuse another branch, or a version that is already out
-        env:
-          DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
         run: |
+          scripts/release.sh check
           field() { sed -n "s/^$1 = \"\(.*\)\"$/\1/p" Cargo.toml | head -n 1; }
-          version=$(field version)
-          if [ "$GITHUB_REF" != "refs/heads/$DEFAULT_BRANCH" ]; then
-            echo "::error::Start the release from $DEFAULT_BRANCH."
-            exit 1
-          fi
-          if git show-ref --quiet --verify "refs/tags/v$version"; then
-            echo "::error::v$version exists. Raise the version in Cargo.toml and Cargo.lock."
-            exit 1
-          fi
-          printf 'version=%s\nrust=%s\n' "$version" "$(field rust-version)" >>"$GITHUB_OUTPUT"
+          printf 'version=%s\nrust=%s\n' "$(field version)" "$(field rust-version)" >>"$GITHUB_OUTPUT"
 
   test:
     name: CI
@@ -75,7 +69,7 @@ jobs:
           persist-credentials: false
       - name: Build
         run: |
-          docker build --tag "skilltriage:$ARCH" \
+          docker build --tag "skilltriage:$ARCH" --build-arg SKILLTRIAGE_REPOSITORY \
             --label "org.opencontainers.image.source=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" \
             --label "org.opencontainers.image.revision=$GITHUB_SHA" \
             --label "org.opencontainers.image.version=$VERSION" .
@@ -103,6 +97,46 @@ jobs:
           if-no-files-found: error
           retention-days: 7
 
+  linux-wheels:
+    name: Build the wheel for ${{ matrix.target }}
+    needs: plan
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 45
+    permissions:
+      contents: read
+    strategy:
+      matrix:
+        include:
+          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-musl }
+          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl }
+    env:
+      RUSTUP_TOOLCHAIN: ${{ needs.plan.outputs.rust }}
+      TARGET: ${{ matrix.target }}
+      # As in the Dockerfile.
+      TARGET_CC: musl-gcc
+      CFLAGS_aarch64_unknown_linux_musl: -mno-outline-atomics
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - name: Build
+        run: |
+          sudo apt-get update && sudo apt-get install --yes musl-tools
+          rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET" --no-self-update
+          pipx install "$(grep -o 'maturin==[0-9.]*' pyproject.toml)"
+          maturin build --profile dist --target "$TARGET" --compatibility manylinux_2_17 musllinux_1_1 --out wheels
+          if [[ $TARGET == x86_64-* ]]; then maturin sdist --out wheels; fi
+      - name: Run its hook with pre-commit
+        run: |
+          pipx install pre-commit==4.7.0
+          scripts/try-wheel.sh wheels
+      - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
+        with:
+          name: wheel-${{ matrix.target }}
+          path: wheels/*
+          if-no-files-found: error
+          retention-days: 7
+
   desktop:
     name: Build for ${{ matrix.target }}
     needs: plan
@@ -118,7 +152,7 @@ jobs:
           - { runner: windows-2025, target: x86_64-pc-windows-msvc, program: skilltriage.exe }
     env:
       PROGRAM: target/${{ matrix.target }}/dist/${{ matrix.program }}
-      RUST: ${{ needs.plan.outputs.rust }}
+      RUSTUP_TOOLCHAIN: ${{ needs.plan.outputs.rust }}
       TARGET: ${{ matrix.target }}
       # So that the program needs no Visual C++ runtime.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
@@ -130,8 +164,9 @@ jobs:
           persist-credentials: false
       - name: Build
         run: |
-          rustup toolchain install "$RUST" --profile minimal --target "$TARGET" --no-self-update
-          cargo "+$RUST" build --profile dist --locked --target "$TARGET"
+          rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET" --no-self-update
+          pipx install "$(grep -o 'maturin==[0-9.]*' pyproject.toml)"
+          maturin build --profile dist --target "$TARGET" --out wheels
       - name: Audit the examples
         run: |
           "$PROGRAM" check --fail-on never examples
@@ -143,37 +178,40 @@ jobs:
           path: dist/*
           if-no-files-found: error
           retention-days: 7
+      - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
+        with:
+          name: wheel-${{ matrix.target }}
+          path: wheels/*
+          if-no-files-found: error
+          retention-days: 7
 
-  # The only job that can write, and it compiles nothing.
-  publish:
-    name: Publish
-    needs: [plan, test, linux, desktop]
+  # The jobs that can write compile nothing.
+  tag:
+    name: Push the image and the tag
+    needs: [plan, test, linux, linux-wheels, desktop]
     runs-on: ubuntu-24.04
     timeout-minutes: 20
     permissions:
       attestations: write # the provenance
-      contents: write # the tag and the release
+      contents: write # the tag
       id-token: write # signing the provenance
       packages: write # the image
     env:
       VERSION: ${{ needs.plan.outputs.version }}
+    outputs:
+      image: ${{ steps.image.outputs.name }}@${{ steps.image.outputs.digest }}
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
+          fetch-depth: 0
           persist-credentials: false
+      - name: See that the tag can still be pushed
+        run: scripts/release.sh check
       - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
           pattern: image-*
           merge-multiple: true
           path: images
-      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
-        with:
-          pattern: program-*
-          merge-multiple: true
-          path: dist
-      - name: Write the checksums
-        working-directory: dist
-        run: sha256sum skilltriage-* >SHA256SUMS
       - id: image
         name: Push the image
         env:
@@ -203,27 +241,85 @@ jobs:
         with:
           subject-name: ${{ steps.image.outputs.name }}
           subject-digest: ${{ steps.image.outputs.digest }}
-      - uses: actions/attest-build-provenance@a2bbfa25375fe432b6a289bc6b6cd05ecd0c4c32 # v4.1.0
-        with:
-          subject-checksums: dist/SHA256SUMS
-      - name: Tag a commit that points at the image, and release it
+      - name: Tag a commit that points at the image and the wheels
         env:
           GH_TOKEN: ${{ github.token }}
           IMAGE: ${{ steps.image.outputs.name }}@${{ steps.image.outputs.digest }}
         run: |
-          scripts/pin-image.sh "$IMAGE"
-          git config user.name 'github-actions[bot]'
-          git config user.email '41898282+github-actions[bot]@users.noreply.github.com'
-          git switch --detach
-          git commit --message "Release $VERSION" -- action.yml .pre-commit-hooks.yaml
-          git tag "v$VERSION"
           gh auth setup-git
-          git push origin "refs/tags/v$VERSION"
+          scripts/release.sh tag "$IMAGE"
+
+  pypi:
+    name: Publish the wheels
+    needs: tag
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    environment: pypi
+    permissions:
+      id-token: write # trusted publishing
+    steps:
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        with:
+          pattern: wheel-*
+          merge-multiple: true
+          path: wheels
+      - name: Upload
+        run: pipx run uv==0.13.15 publish --trusted-publishing always wheels/*
+
+  release:
+    name: Make the GitHub release
+    needs: [plan, tag, pypi]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    permissions:
+      attestations: write # the provenance
+      contents: write # the release
+      id-token: write # signing the provenance
+    steps:
+      - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
+        with:
+          pattern: "{program,wheel}-*"
+          merge-multiple: true
+          path: dist
+      - name: Write the checksums
+        working-directory: dist
+        run: sha256sum skilltriage-* >SHA256SUMS
+      - uses: actions/attest-build-provenance@a2bbfa25375fe432b6a289bc6b6cd05ecd0c4c32 # v4.1.0
+        with:
+          subject-checksums: dist/SHA256SUMS
+      - name: Release
+        env:
+          GH_REPO: ${{ github.repository }}
+          GH_TOKEN: ${{ github.token }}
+          IMAGE: ${{ needs.tag.outputs.image }}
+          VERSION: ${{ needs.plan.outputs.version }}
+        run: |
+          commit=$(gh api "repos/$GH_REPO/git/ref/tags/v$VERSION" --jq .object.sha)
           cat >"$RUNNER_TEMP/notes.md" <<NOTES
-          - Action: \`uses: $GITHUB_REPOSITORY@$(git rev-parse HEAD) # v$VERSION\`
+          - Action: \`uses: $GH_REPO@$commit # v$VERSION\`
           - Image: \`$IMAGE\`
           - Built from $GITHUB_SHA
           NOTES
           options=(--verify-tag --title "v$VERSION" --notes-file "$RUNNER_TEMP/notes.md" --generate-notes)
           [[ $VERSION != *-* ]] || options+=(--prerelease)
           gh release create "v$VERSION" "${options[@]}" dist/*
+
+  merge:
+    name: Let pre-commit find the tag
+    needs: [plan, release]
+    if: ${{ !contains(needs.plan.outputs.version, '-') }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 5
+    permissions:
+      contents: write # the merge
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      - name: Merge the tag, changing no file
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          gh auth setup-git
+          scripts/release.sh merge

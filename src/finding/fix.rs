@@ -43,6 +43,13 @@ pub enum Change {
     Rename(&'static str),
 }
 
+impl Change {
+    /// What to write for `new` in `file`. A line that is only added ends as its neighbours do.
+    pub fn written(span: &Span, new: &str, file: &Text) -> String {
+        if span.is_empty() && file.has_crlf { new.replace('\n', "\r\n") } else { new.to_owned() }
+    }
+}
+
 impl Fix {
     pub fn new(summary: impl Into<String>, path: &str, changes: impl IntoIterator<Item = Change>) -> Self {
         let edits = changes.into_iter().map(|change| Edit { path: path.to_owned(), change }).collect();
@@ -59,7 +66,7 @@ impl Fix {
                 Some((line, text.as_str().get(whole.start..offset)?.chars().count() + 1))
             };
             let ((line, column), (end_line, end_column)) = (at(span.start)?, at(span.end)?);
-            let patch = Patch { path: path.clone(), line, column, end_line, end_column, text: new.clone() };
+            let patch = Patch { path: path.clone(), line, column, end_line, end_column, text: Change::written(span, new, text) };
             secrets::private_spans(new).is_empty().then_some(patch)
         };
         let patches =

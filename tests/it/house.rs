@@ -109,7 +109,8 @@ fn a_changed_plugin_must_raise_its_manifest_and_its_entry() {
         plugin(&project, versions);
         project.compare().of("version-not-raised").iter().map(|found| found.path.clone()).collect::<Vec<_>>()
     };
-    assert_eq!(stale(["1.0.0"; 2]).len(), 2);
+    assert_eq!(stale(["1.0.0"; 2]), [MARKET]);
+    assert_eq!(stale(["1.0.0", "1.1.0"]), [MANIFEST]);
     assert_eq!(stale(["1.1.0", "1.0.0"]), [MARKET]);
     assert_eq!(stale(["1.1.0"; 2]), [""; 0]);
 }

@@ -234,7 +234,10 @@ fn check(library: &[Edit], edits: &[Edit], renames: &Renames) -> Result<(), Test
         prop_assert!(is_known || new.contains_key(key), "not reported as new: {key} {now:?}");
     }
     for (key, found) in &new {
-        // Only a comparison can see that a reference stopped resolving.
+        // Only a comparison can see a gain, or that a reference stopped resolving.
+        if key.starts_with("capability-gain ") {
+            continue;
+        }
         let has_broken = found.is_reference && found.rank == 2 && base.get(key).is_none_or(|old| old.rank < 2);
         prop_assert!(has_broken || head.get(key).is_some_and(|now| now.rank == found.rank), "not at the head: {key}");
         let is_worse = base.get(key).is_none_or(|old| found.rank > old.rank || found.places.len() > old.places.len());

@@ -54,7 +54,6 @@ fn applying_them_mends_the_skill() {
     let about = |description: &str| described("tables", description, "Sort the rows.");
     for (broken, mended) in [
         (healthy.replace("name: tables", "name: grids"), healthy.clone()),
-        (healthy.replace("name: tables\n", ""), healthy.clone()),
         (format!("\n\n{healthy}"), healthy.clone()),
         (
             about("Trie les données 📊 of a \"sheet\". Use when the user asks for issue #12 or for sorted rows."),

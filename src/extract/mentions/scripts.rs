@@ -53,7 +53,8 @@ fn import(finder: &mut Finder, language: Language, path: &str) {
     } else if path.starts_with('.') || path.contains('.') && language == Language::Python || language == Language::Other
     {
         finder.emit(&format!("{THIS_FILE}/../{path}"), Manner::Module(language));
-        finder.emit(path, Manner::Script(language));
+        // Code that is given on a command line imports from the working folder. What it imports as data does not run.
+        finder.emit(path, if path.ends_with(".json") { Manner::Module(language) } else { Manner::Script(language) });
     }
 }
 

@@ -41,16 +41,15 @@ pub fn plan(library: &Library, baseline: Option<&Baseline>) -> (Vec<Step>, Edito
 /// `None` if a range of the decoded text cannot be found again in `bytes`.
 fn as_saved(changes: &[&Change], bytes: &[u8]) -> Option<StepKind> {
     let offsets = saved_offsets(bytes);
-    let is_as_read = Text::decode(bytes.to_vec())
-        .is_ok_and(|text| !text.encoding.is_wide() && text.as_str().len() + 1 == offsets.len());
+    let as_read = Text::decode(bytes.to_vec()).ok();
+    let as_read = as_read.filter(|text| !text.encoding.is_wide() && text.as_str().len() + 1 == offsets.len());
     let mut edits: Vec<(Span, String)> = Vec::new();
     for change in changes {
         match change {
             Change::Rename(name) => return Some(StepKind::Rename(name)),
             Change::RemoveMark => edits.push((0..'\u{FEFF}'.len_utf8(), String::new())),
-            Change::Replace(..) if !is_as_read => return None,
             Change::Replace(span, text) => {
-                edits.push((*offsets.get(span.start)?..*offsets.get(span.end)?, text.clone()))
+                edits.push((*offsets.get(span.start)?..*offsets.get(span.end)?, Change::written(span, text, as_read.as_ref()?)))
             }
         }
     }

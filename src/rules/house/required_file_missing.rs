@@ -3,7 +3,7 @@ use crate::finding::{Category, Place, Tier};
 use crate::rules::{Check, Draft, Drafts, Library, Rule};
 use crate::source::Resolved;
 use crate::text::paths;
-use crate::unit::UnitKind;
+use crate::unit::{Location, UnitKind};
 
 pub const RULE: Rule = Rule {
     id: "required-file-missing",
@@ -27,7 +27,9 @@ fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
         let advice = format!("Add `{}`.", paths::join(dir, name));
         Draft::at(Tier::Must, Place::file(at), format!("{lack} `{name}`, which this repository requires"), advice)
     };
-    for &member @ (unit, _) in &library.units {
+    // A folder that is only laid out like a plugin has not been declared one.
+    let is_declared = |unit: &Location| unit.is_skill() || library.layout.manifests.plugins.contains_key(&unit.dir);
+    for &member @ (unit, _) in library.units.iter().filter(|(unit, _)| is_declared(unit)) {
         for name in missing(unit.kind, &unit.dir) {
             out.push(draft(&unit.file, "has no".to_owned(), &unit.dir, name).key(name).of(member));
         }

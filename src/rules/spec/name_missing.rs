@@ -31,7 +31,7 @@ fn naming(skill: &Subject<'_>) -> Option<Fix> {
     let folder = skill.location.folder.as_deref().filter(|folder| name_invalid::flaw(folder).is_none())?;
     let is_block =
         main.source()[start..].starts_with(char::is_alphabetic) && skill.front().fields.get("name").is_none();
-    let (quote, end) = (name_mismatch::quote_for(folder), if main.text.has_crlf { "\r\n" } else { "\n" });
-    let line = Change::Replace(start..start, format!("name: {quote}{folder}{quote}{end}"));
+    let quote = name_mismatch::quote_for(folder);
+    let line = Change::Replace(start..start, format!("name: {quote}{folder}{quote}\n"));
     is_block.then(|| Fix::new(format!("Name it `{folder}`, like its folder"), &main.path, [line]))
 }
