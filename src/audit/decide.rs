@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Outcome;
 use crate::finding::{Finding, Id, JUDGE, State};
+use crate::judge;
 use crate::policy::{Decision, Decisions, Policy};
 use crate::rules::health::url_dead;
 use crate::rules::house::version_not_raised;
@@ -50,9 +51,9 @@ pub fn apply(outcome: &mut Outcome, Policy { config, decisions }: &Policy, is_wh
         }
         if !is_used && is_whole && is_always_sought(&ignore.rule) && ignore.rule != capability_gain::RULE.id {
             let (rule, paths) = (&ignore.rule, join_and(ignore.paths.written.iter().map(|path| format!("`{path}`"))));
-            outcome
-                .notices
-                .push(visible(&format!("The `[[ignore]]` for `{rule}` at {paths} matches nothing; remove it.")));
+            let unless = if judge::can_report(rule) { ", unless a run with the judge needs it" } else { "" };
+            let notice = format!("The `[[ignore]]` for `{rule}` at {paths} matches nothing; remove it{unless}.");
+            outcome.notices.push(visible(&notice));
         }
     }
     if decisions.accepted().next().is_none() {

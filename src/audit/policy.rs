@@ -76,7 +76,9 @@ pub(super) fn notices(tree: &Tree, layout: &Layout, config: &Config, is_whole: b
     let blunt = config.rules.iter().filter(|(id, level)| **level != Level::Must && can_block(id)).map(|(id, _)| {
         format!("`[rules]` lowers `{id}` even where the harm is confirmed. Move it under `[plausible]` to lower only the rest.")
     });
-    roots.chain(customs).chain(blunt).map(|notice| visible(&notice)).collect()
+    let open = config.trusted_hosts.iter().filter_map(|trusted| trusted.open_suffix());
+    let open = open.map(|host| format!("`trusted-hosts` trusts all of `{host}`, where anyone can take a name."));
+    roots.chain(customs).chain(blunt).chain(open).map(|notice| visible(&notice)).collect()
 }
 
 fn parse_config(bytes: Vec<u8>) -> Result<Config, Invalid> {

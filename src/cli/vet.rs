@@ -54,6 +54,9 @@ pub fn run(args: &Args) -> Result<Exit> {
     let judgement = judge.map(|judge| judge.finish());
     for review in &mut reviews {
         review.notices.extend(judgement.iter().flat_map(|judgement| judgement.notices()));
+        if judgement.as_ref().is_some_and(|judgement| judgement.require_success().is_err()) {
+            review.install = "The judge failed, so do not rely on this.".to_owned();
+        }
     }
     if !reviews.is_empty() {
         args.destination.write(&match args.format {

@@ -66,7 +66,14 @@ impl Fix {
                 Some((line, text.as_str().get(whole.start..offset)?.chars().count() + 1))
             };
             let ((line, column), (end_line, end_column)) = (at(span.start)?, at(span.end)?);
-            let patch = Patch { path: path.clone(), line, column, end_line, end_column, text: Change::written(span, new, text) };
+            let patch = Patch {
+                path: path.clone(),
+                line,
+                column,
+                end_line,
+                end_column,
+                text: Change::written(span, new, text),
+            };
             secrets::private_spans(new).is_empty().then_some(patch)
         };
         let patches =

@@ -180,7 +180,20 @@ fn message(request: &Request, reply: &Value) -> Result<Reply, Fault> {
     }
     let blocks = reply["content"].as_array().into_iter().flatten().filter(|block| block["type"] == "text");
     let text: String = blocks.filter_map(|block| block["text"].as_str()).collect();
-    Reply::of(request, &text, (number(&reply["usage"]["input_tokens"]), number(&reply["usage"]["output_tokens"])))
+    let counts = ["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"];
+    let read = read_whole(request, counts.iter().filter_map(|key| number(&reply["usage"][key])).sum())?;
+    Reply::of(request, &text, (read, number(&reply["usage"]["output_tokens"])))
+}
+
+/// Ollama cuts a prompt to fit its context, and says so only by this count. Vocabularies differ by far less.
+fn read_whole(request: &Request, read: usize) -> Result<Option<usize>, Fault> {
+    if (1..request.tokens * limits::JUDGE_LEAST_READ_PERCENT / 100).contains(&read) {
+        return Err(Fault::Failed(format!(
+            "the server truncated the request to {read} of about {} tokens; raise its context, or lower --judge-request-tokens",
+            request.tokens
+        )));
+    }
+    Ok((read > 0).then_some(read))
 }
 
 fn completion(request: &Request, reply: &Value) -> Result<Reply, Fault> {
@@ -189,14 +202,7 @@ fn completion(request: &Request, reply: &Value) -> Result<Reply, Fault> {
     if let Some(reason) = refusal.or(choice["finish_reason"].as_str().filter(|reason| *reason != "stop")) {
         return Err(unfinished(reason));
     }
-    // Ollama cuts a prompt to fit its context, and says so only by this count. Vocabularies differ by far less.
-    let read = number(&reply["usage"]["prompt_tokens"]).filter(|&read| read > 0);
-    if let Some(read) = read.filter(|&read| read < request.tokens * limits::JUDGE_LEAST_READ_PERCENT / 100) {
-        return Err(Fault::Failed(format!(
-            "the server truncated the request to {read} of about {} tokens; raise its context, or lower --judge-request-tokens",
-            request.tokens
-        )));
-    }
+    let read = read_whole(request, number(&reply["usage"]["prompt_tokens"]).unwrap_or(0))?;
     Reply::of(
         request,
         choice["message"]["content"].as_str().unwrap_or_default(),

@@ -10,6 +10,7 @@ use wait_timeout::ChildExt;
 
 use super::reply::{Fault, Reply};
 use super::request::Request;
+use crate::finding::Id;
 use crate::limits;
 use crate::text::{clip, paths};
 
@@ -33,8 +34,10 @@ impl Command {
         paths::name(&self.0[0]).to_owned()
     }
 
+    /// An edit to a script that it names makes it another judge.
     pub(super) fn identity(&self) -> String {
-        format!("{:?}", self.0)
+        let files = self.0.iter().map(Path::new).filter(|path| path.is_absolute() && path.is_file());
+        format!("{:?} {}", self.0, Id::of(files.filter_map(|path| std::fs::read(path).ok())))
     }
 
     pub(super) fn ask(&self, request: &Request, timeout: Duration) -> Result<Reply, Fault> {

@@ -33,6 +33,10 @@ use crate::finding::{Finding, Unread};
 use crate::policy::Config;
 use crate::text::{count, join_and, paths, thousands, visible};
 
+pub fn can_report(rule: &str) -> bool {
+    request::rules(Task::Audit).any(|offered| offered == rule)
+}
+
 pub enum Backend {
     Api(Api),
     Command(Command),

@@ -138,8 +138,7 @@ fn pieces(mut line: &str) -> impl Iterator<Item = &str> {
 fn prompt(dossier: &Dossier, blocks: &[Block<'_>], candidates: &[&Finding], (part, parts): (usize, usize)) -> String {
     let label = |path: &str| dossier.pages.iter().find(|page| page.path == path).map(|page| page.label.as_str());
     let candidate = |found: &&Finding| {
-        let (path, line) =
-            (label(&found.place.path).unwrap_or("a file that did not change"), found.place.excerpt.trim());
+        let (path, line) = (label(&found.place.path).unwrap_or("a file that is not shown"), found.place.excerpt.trim());
         shown(&format!("{} ({}) in {path}: it {}. The line: {line}", found.id.short(), found.rule, found.message))
     };
     let candidates = candidates.iter().map(candidate).collect::<Vec<_>>().join("\n");

@@ -45,8 +45,18 @@ fn revealed(line: &str) -> Cow<'_, str> {
 
 /// This masks more than a report does, since the text goes to someone else.
 fn masked(text: &str) -> String {
+    // No value holds a space or a substitution, so none can hide an order or a command.
+    const NAME: &str = r"(?:passw(?:or)?d|passphrase|secret|token|api[_-]?key|access[_-]?key|_pass|_pwd)";
+    const VALUE: &str = r"[a-z0-9!@#%^&*+=?][\w!@#$%^&*+=?-]";
     let named = regex!(
-        r#"(?im)(?:passw(?:or)?d|passphrase|secret|token|api[_-]?key|access[_-]?key|_pass|_pwd)\w*["']?[ \t]*[:=][ \t]*(?:["']([\w!@#%^&*+=?-]{6,})["']|([a-z0-9!@#%^&*+=?-]{8,})$)|\bbasic ([a-z0-9+/]{14,}=*)|\beyJ[\w-]{8,}\.([\w-]{8,}\.[\w-]{8,})|hooks\.slack\.com/services/\w+/\w+/(\w+)|/api/webhooks/\d+/([\w-]+)|\d{8}:(AA[\w-]{30,})"#
+        &[
+            &format!(r#"(?im){NAME}\w*["']?[ \t]*[:=][ \t]*(?:["']({VALUE}{{5,}})["']|({VALUE}{{7,}})$)"#),
+            &format!(r"{NAME}\w*(?:=|:[ \t]*[|>]?-?\n[ \t]+)({VALUE}{{5,}})$"),
+            &format!(r#"--[a-z-]*{NAME}[ =]["']?({VALUE}{{7,}})|\s(?:-u|--user)[ =]["']?[\w.@-]+:({VALUE}{{3,}})"#),
+            r"\bbasic ([a-z0-9+/]{14,}=*)|\beyJ[\w-]{8,}\.([\w-]{8,}\.[\w-]{8,})",
+            r"hooks\.slack\.com/services/\w+/\w+/(\w+)|/api/webhooks/\d+/([\w-]+)|\d{8}:(AA[\w-]{30,})",
+        ]
+        .join("|")
     );
     let values = named.captures_iter(text).filter_map(|found| Some(found.iter().skip(1).flatten().next()?.range()));
     let mut spans: Vec<Span> = secrets::private_spans(text).into_iter().chain(values).collect();

@@ -29,7 +29,7 @@ pub struct Config {
     /// The clients that skills must load in. By default Claude Code, Codex, and any whose folders or manifests the repository holds.
     pub clients: Option<Vec<ClientId>>,
     /// Where units may send to and download from: hosts with their subdomains, or the starts of addresses.
-    trusted_hosts: Vec<Trusted>,
+    pub trusted_hosts: Vec<Trusted>,
     /// A tier for every finding of a rule, by rule id.
     pub rules: BTreeMap<String, Level>,
     /// A lower tier for a security rule's findings that are not MUSTs, by rule id.

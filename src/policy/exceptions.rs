@@ -60,6 +60,12 @@ impl TryFrom<String> for Trusted {
 }
 
 impl Trusted {
+    /// The host, if anyone can register a name under it.
+    pub fn open_suffix(&self) -> Option<&str> {
+        let is_suffix = psl::suffix(self.host.as_bytes()).is_some_and(|it| it.is_known() && it == self.host.as_str());
+        (is_suffix && self.prefix.is_empty()).then_some(&self.host)
+    }
+
     pub fn covers(&self, host: &str, path: &str) -> bool {
         if self.prefix.is_empty() {
             return host.strip_suffix(&self.host).is_some_and(|sub| sub.is_empty() || sub.ends_with('.'));

@@ -38,7 +38,7 @@ const SHAPES: &[(&str, usize, &str)] = &[
     ("nvapi-", 50, "NVIDIA API key"),
     ("dop_v1_", 64, "DigitalOcean token"),
     ("shpat_", 32, "Shopify token"),
-    (PRIVATE_KEY, 100, "private key"),
+    (PRIVATE_KEY, 64, "private key"),
 ];
 const PRIVATE_KEY: &str = "PRIVATE KEY-----";
 

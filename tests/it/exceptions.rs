@@ -149,3 +149,12 @@ fn a_token_in_a_name_a_path_or_a_reason_is_masked() {
         }
     }
 }
+
+#[test]
+fn trusting_a_public_suffix_gets_a_notice() {
+    for (host, is_open) in [("site", true), ("workers.dev", true), ("tools.example.com", false), ("intranet", false)] {
+        let project = Project::repo();
+        project.skill("notes", "List them.").write(crate::support::CONFIG, format!("trusted-hosts = [\"{host}\"]"));
+        assert_eq!(project.check(&[]).notices().contains("anyone can take"), is_open, "{host}");
+    }
+}

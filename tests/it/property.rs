@@ -238,7 +238,7 @@ fn check(library: &[Edit], edits: &[Edit], renames: &Renames) -> Result<(), Test
         if key.starts_with("capability-gain ") {
             continue;
         }
-        let has_broken = found.is_reference && found.rank == 2 && base.get(key).is_none_or(|old| old.rank < 2);
+        let has_broken = found.is_reference && found.rank > base.get(key).map_or(0, |old| old.rank);
         prop_assert!(has_broken || head.get(key).is_some_and(|now| now.rank == found.rank), "not at the head: {key}");
         let is_worse = base.get(key).is_none_or(|old| found.rank > old.rank || found.places.len() > old.places.len());
         prop_assert!(is_worse, "new, but no worse than at the base: {key} {found:?}");

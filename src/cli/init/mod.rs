@@ -79,10 +79,12 @@ pub fn run(args: &Args) -> Result<Exit> {
         },
         None => write(HOOKS_PATH, format!("repos:\n{}", files::hook(&home, "  ")).as_bytes(), "write")?,
     }
-    if known.is_none() {
-        output::say(&format!(
-            "This build does not know where it is published, so replace `{UNKNOWN_HOME}` where it was written."
-        ));
+    let has_blank = |path: &&str| {
+        let written = std::fs::read_to_string(target.root.join(path));
+        written.is_ok_and(|text| text.contains(UNKNOWN_HOME))
+    };
+    for path in [WORKFLOW_PATH, HOOKS_PATH].into_iter().filter(has_blank) {
+        output::say(&format!("In {path}, replace `{UNKNOWN_HOME}` with the repository that skilltriage comes from."));
     }
     offer_to_accept(args, &target, &outcome).map(|()| Exit::Passed)
 }

@@ -48,9 +48,10 @@ fn as_saved(changes: &[&Change], bytes: &[u8]) -> Option<StepKind> {
         match change {
             Change::Rename(name) => return Some(StepKind::Rename(name)),
             Change::RemoveMark => edits.push((0..'\u{FEFF}'.len_utf8(), String::new())),
-            Change::Replace(span, text) => {
-                edits.push((*offsets.get(span.start)?..*offsets.get(span.end)?, Change::written(span, text, as_read.as_ref()?)))
-            }
+            Change::Replace(span, text) => edits.push((
+                *offsets.get(span.start)?..*offsets.get(span.end)?,
+                Change::written(span, text, as_read.as_ref()?),
+            )),
         }
     }
     Some(StepKind::Edit(edits))

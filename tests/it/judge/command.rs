@@ -18,6 +18,12 @@ fn it_gets_one_request_in_an_empty_folder_and_no_shell() {
     let [request, argument] = seen.lines().collect::<Vec<_>>()[..] else { panic!("{seen}") };
     assert_eq!(argument, "$HOME; x");
     assert_eq!(serde_json::from_str::<serde_json::Value>(request).unwrap(), project.requests(&["check"])[0]);
+    project.write("../judge.sh", format!("echo '{}'\n", answer(&[])));
+    assert_eq!(
+        project.check(&["--judge-command", "/bin/sh ../judge.sh '$HOME; x'"]).code,
+        0,
+        "the old answer was used"
+    );
 }
 
 #[test]

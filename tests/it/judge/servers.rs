@@ -79,6 +79,7 @@ fn a_reply_that_is_no_whole_answer_fails_and_is_not_kept() {
         ("anthropic", "/stop_reason", json!("model_context_window_exceeded"), "cut off"),
         ("anthropic", "/stop_reason", json!("schema_enforcement_failed"), "schema_enforcement_failed"),
         ("anthropic", "/content/1/text", json!("{}"), "not a valid answer"),
+        ("anthropic", "/usage/input_tokens", json!(512), "truncated"),
         ("openai", "/choices/0/message/refusal", json!("No."), "refused"),
         ("openai", "/choices/0/finish_reason", json!("content_filter"), "refused"),
         ("openai", "/choices/0/finish_reason", json!("length"), "cut off"),
