@@ -162,6 +162,10 @@ pub const API_PAGES: usize = 1000;
 
 // How much a report lists. It says how much more there is.
 
+/// Lines that a small terminal shows at once.
+pub const SCREEN_LINES: usize = 22;
+/// Skills that the health table lists whole. Of more, it lists those that need something.
+pub const HEALTH_ROWS: usize = 20;
 /// More COULDs than this would be a list of chores.
 pub const COULDS_SHOWN: usize = 5;
 /// Places shown for one finding.
@@ -193,10 +197,6 @@ pub const JOB_SUMMARY_BYTES: usize = 900_000;
 
 // Characters of a text that are shown, before an ellipsis.
 
-/// A fault in the health table.
-pub const CELL_CHARS: usize = 32;
-/// The same, with a count of others after it.
-pub const COUNTED_CELL_CHARS: usize = 28;
 /// A key, a tool or a name in a narrow place.
 pub const WORD_CHARS: usize = 40;
 /// What a description loses to a comment.

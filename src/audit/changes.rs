@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 use super::Change;
 use super::tree_audit::TreeAudit;
 
+use crate::rules::History;
+use crate::source::Tree;
 use crate::source::{EntryKind, Resolved};
 use crate::text::{SHORTCUTS, paths};
 use crate::unit::Location;
@@ -115,5 +117,21 @@ impl<'a> Changes<'a> {
                     self.touch(probe) || self.have_units_changed && owner(base, probe) != owner(head, probe)
                 });
         is_reached && head.unit(location).digest() != base.unit(location).digest()
+    }
+}
+
+/// The two trees of a comparison, as a record of renames.
+pub struct Renames<'a> {
+    pub base: &'a Tree,
+    pub head: &'a Tree,
+}
+
+impl History for Renames<'_> {
+    fn renamed_to(&self, dir: &str, missing: &str) -> Option<String> {
+        let content = self.base.content_id(&*self.base.get(&paths::resolve(dir, missing)?)?)?;
+        let entries = self.head.under(dir);
+        let added = entries.iter().filter(|entry| self.base.get(&entry.path).is_none());
+        let mut same = added.filter(|entry| self.head.content_id(entry) == Some(content));
+        same.next().filter(|_| same.next().is_none()).map(|entry| paths::relative(dir, &entry.path))
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::changes::{Changes, is_plain};
+use super::changes::{Changes, Renames, is_plain};
 use super::links::{self, Links};
 use super::outcome::Audited;
 use super::tree_audit::{TreeAudit, at_configured_tier};
@@ -54,7 +54,9 @@ fn difference(request: &Comparing<'_>) -> Result<Outcome, Invalid> {
     let side = |tree| {
         TreeAudit::new(tree, Layout::find(tree, &policy.config), &policy.config, &contents, Detail::Measurements)
     };
-    let (base, head) = rayon::join(|| side(request.base), || side(request.head));
+    let renames = Renames { base: request.base, head: request.head };
+    let (base, mut head) = rayon::join(|| side(request.base), || side(request.head));
+    head.history = Some(&renames);
     if review.edits.is_empty() {
         policy::require_roots(request.head, &head.layout, &policy.config)?;
     }

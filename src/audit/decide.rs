@@ -6,9 +6,9 @@ use super::Outcome;
 use crate::finding::{Finding, Id, JUDGE, State};
 use crate::judge;
 use crate::policy::{Decision, Decisions, Policy};
-use crate::rules::health::url_dead;
+use crate::rules::health::{skill_idle, url_dead, variable_unset};
 use crate::rules::house::version_not_raised;
-use crate::rules::security::{capability_gain, drift};
+use crate::rules::security::{capability_gain, drift, upstream_unsafe};
 use crate::text::{join_and, visible};
 
 /// The decision in force on a finding.
@@ -38,7 +38,9 @@ fn ids(finding: &Finding, decisions: &Decisions) -> Vec<String> {
 
 /// Not every run looks for the others, so an exception for one is not stale for matching nothing.
 fn is_always_sought(rule: &str) -> bool {
-    ![url_dead::RULE.id, drift::RULE.id, version_not_raised::RULE.id, JUDGE].contains(&rule)
+    let of_the_machine = [&drift::RULE, &skill_idle::RULE, &variable_unset::RULE, &upstream_unsafe::RULE];
+    !of_the_machine.iter().any(|known| known.id == rule)
+        && ![url_dead::RULE.id, version_not_raised::RULE.id, JUDGE].contains(&rule)
 }
 
 /// `is_whole` says that every skill was audited, so that a decision which matches nothing is stale.

@@ -25,7 +25,7 @@ use std::collections::BTreeSet;
 pub use compare::{Comparing, compare};
 pub use items::Item;
 use links::Links;
-pub use outcome::{Change, Comparison, Outcome, Outside, Overview, SkillSummary, Tokens};
+pub use outcome::{Budget, Change, Comparison, Outcome, Outside, Overview, Removal, SkillSummary, Tokens};
 pub use policy::{PolicyEdit, PolicyFrom, read_policy, require_roots};
 use rayon::prelude::*;
 use tree_audit::TreeAudit;

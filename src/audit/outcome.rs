@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::PolicyEdit;
 
 use crate::dataflow::Capability;
-use crate::finding::{Finding, State, Tier, Unread};
+use crate::finding::{Finding, Id, State, Tier, Unread};
 use crate::judge::Judgement;
 use crate::policy::config::ClientId;
 use crate::rules::Subject;
@@ -147,6 +147,25 @@ pub struct Overview {
     pub roots: Vec<String>,
     /// How many skills differ from the baseline. `None` if there is no baseline.
     pub drifted: Option<usize>,
+    pub budgets: Vec<Budget>,
+    /// One for each unit or plugin in which harm is confirmed.
+    pub removals: Vec<Removal>,
+}
+
+/// What one client puts into every conversation.
+#[derive(Clone, Debug, Serialize)]
+pub struct Budget {
+    pub client: ClientId,
+    pub skills: usize,
+    pub tokens: usize,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Removal {
+    #[serde(skip)]
+    pub finding: Id,
+    /// A command, where there is one.
+    pub how: String,
 }
 
 impl Outcome {
@@ -193,6 +212,9 @@ impl Outcome {
                 None => self.listings.push(theirs),
             }
         }
+        if let Some((ours, theirs)) = self.overview.as_mut().zip(other.overview) {
+            ours.removals.extend(theirs.removals);
+        }
         self.clients.append(&mut other.clients);
         self.clients.sort();
         self.clients.dedup();
@@ -211,6 +233,12 @@ impl Outcome {
             *path = to(path);
         }
         self.findings.iter_mut().for_each(|finding| finding.relocate(&to));
+    }
+
+    /// Each confirmed harm on this machine, and how to be rid of it.
+    pub fn removals(&self) -> impl Iterator<Item = (&Finding, &str)> {
+        let all = self.overview.iter().flat_map(|overview| &overview.removals);
+        all.filter_map(|removal| Some((self.findings.iter().find(|found| found.id == removal.finding)?, &*removal.how)))
     }
 
     pub fn is_empty(&self) -> bool {

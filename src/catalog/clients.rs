@@ -176,7 +176,7 @@ pub static CLIENTS: [Client; 9] = [
         markers: &[".cursor/skills", ".cursor-plugin"],
         refuses: &[FileNameCase, NoName, NoDescription],
         once_refused: &[],
-        fields: "paths globs disable-model-invocation",
+        fields: "paths globs disable-model-invocation icon color",
         listing: Listing::Unknown,
         files: &[
             (Form::Instructions, "AGENTS.md .cursorrules"),

@@ -56,7 +56,7 @@ pub fn out_of_reach(client: ClientId, inner: &str) -> Option<&'static str> {
     let depth = inner.trim_start_matches("synced/").split('/').count();
     let is_hidden = inner.split('/').any(|part| part.starts_with('.') && part != ".system");
     match client {
-        _ if inner.is_empty() && client != Openclaw => Some("it is not in a folder of its own"),
+        _ if inner.is_empty() && !matches!(client, Openclaw | Gemini) => Some("it is not in a folder of its own"),
         ClaudeCode | Gemini if depth > 1 => Some("it is more than one folder deep"),
         Codex | Openclaw if depth > 6 => Some("it is more than six folders deep"),
         Codex | Openclaw | Hermes if is_hidden => Some("it is in a hidden folder"),

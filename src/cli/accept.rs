@@ -11,7 +11,7 @@ use super::target::{Diff, Extent, Target};
 use super::{Exit, output};
 use crate::audit::{Asking, Detail, Outcome, PolicyFrom, Selection};
 use crate::finding::{Finding, Id, State, Tier};
-use crate::machine::{Inventory, Library, Options};
+use crate::machine::{AuditedSkill, Inventory, Library, Options, upstream};
 use crate::policy::{Decision, decisions, is_placeholder};
 use crate::report::headline;
 use crate::rules::library::policy_invalid;
@@ -113,7 +113,8 @@ pub fn mention_left(left: &[&Finding]) {
 fn in_bulk(args: &Args) -> Result<Exit> {
     let (outcome, file, config) = if args.machine.is_chosen() {
         let libraries = args.machine.libraries(args.path.as_slice())?;
-        let outcome = Inventory::of(&libraries, Options { drift: true, ..Options::default() })?.triaged();
+        let options = Options { drift: true, runtime: !args.all, ..Options::default() };
+        let outcome = Inventory::of(&libraries, options)?.triaged();
         (outcome, libraries[0].decisions_file.clone(), libraries[0].policy.config.clone())
     } else {
         let target = target(args)?;
@@ -159,11 +160,11 @@ fn by_id(outcome: Outcome) -> impl Iterator<Item = (String, Finding)> {
     outcome.findings.into_iter().filter(|found| found.state != State::Fixed).map(|found| (found.id.to_string(), found))
 }
 
-/// The findings of an inventory, and one for each URL, since any may have been found dead.
+/// The findings of an inventory, and those that only a run with `--online` makes.
 fn findings_of(libraries: &[Library]) -> Result<BTreeMap<String, Finding>> {
-    let inventory = Inventory::of(libraries, Options { drift: true, ..Options::default() })?;
-    let urls =
-        inventory.skills.iter().flat_map(|skill| skill.links.as_if_dead()).map(|found| (found.id.to_string(), found));
+    let inventory = Inventory::of(libraries, Options { drift: true, runtime: true, ..Options::default() })?;
+    let online = |skill: &AuditedSkill| [skill.links.as_if_dead(), upstream::possible_findings(skill)].concat();
+    let urls = inventory.skills.iter().flat_map(online).map(|found| (found.id.to_string(), found));
     Ok(urls.collect::<Vec<_>>().into_iter().chain(by_id(inventory.outcome)).collect())
 }
 

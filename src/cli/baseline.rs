@@ -17,28 +17,25 @@ use crate::text::count;
 pub struct Args {
     #[command(flatten)]
     scope: Scope,
+    /// Show what would count as reviewed, and record nothing
+    #[arg(long)]
+    dry_run: bool,
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
     let (libraries, state) = (args.scope.libraries()?, State::locate()?);
-    let before = Baseline::file(&state)
-        .exists()
-        .then(|| Inventory::of(&libraries, Options { drift: true, ..Options::default() }))
-        .transpose()?;
-    let outcomes = baseline::record(&Lock::take(&state)?, &libraries)?;
-    let skills = outcomes.iter().map(|outcome| outcome.skill_count).sum();
-    output::say(&format!("Recorded {} in {}.", count(skills, "skill"), Baseline::file(&state).display()));
-    for change in
-        before.iter().flat_map(|inventory| &inventory.outcome.findings).filter(|found| found.rule == drift::RULE.id)
-    {
-        output::say(&format!("Now counts as reviewed: {} · {}", change.tier.label(), headline(change)));
+    let outcome = Inventory::of(&libraries, Options { drift: true, ..Options::default() })?.outcome;
+    if !args.dry_run {
+        baseline::record(&Lock::take(&state)?, &libraries)?;
     }
-    match outcomes.iter().map(|outcome| outcome.count(Tier::Must)).sum() {
-        0 => {}
-        open => output::say(&format!(
-            "A baseline accepts nothing: `skilltriage check` still has {}.",
-            count(open, "MUST item")
-        )),
+    let (records, counts) = if args.dry_run { ("Would record", "Would count") } else { ("Recorded", "Now counts") };
+    output::say(&format!("{records} {} in {}.", count(outcome.skill_count, "skill"), Baseline::file(&state).display()));
+    for change in outcome.findings.iter().filter(|found| found.rule == drift::RULE.id) {
+        output::say(&format!("{counts} as reviewed: {} · {}", change.tier.label(), headline(change)));
+    }
+    let open = outcome.items(|found| found.counts() && found.tier == Tier::Must && found.rule != drift::RULE.id).len();
+    if open > 0 {
+        output::say(&format!("A baseline accepts nothing, so `check` still has {}.", count(open, "MUST item")));
     }
     Ok(Exit::Passed)
 }

@@ -88,7 +88,7 @@ fn audit(args: &Args, asking: Asking<'_>) -> Result<Outcome> {
             if matches!(args.format, Format::Text | Format::Markdown) { Paths::ForPeople } else { Paths::ForPrograms };
         return Ok(Inventory::of(
             &args.machine.libraries(&args.paths)?,
-            Options { prober: asking.prober, judge: asking.judge, drift: true, paths },
+            Options { prober: asking.prober, judge: asking.judge, drift: true, runtime: false, paths },
         )?
         .triaged());
     }

@@ -25,13 +25,17 @@ impl Consent {
         if self.dry_run || self.yes || !self.can_ask() {
             return Ok(self.yes && !self.dry_run);
         }
-        write!(std::io::stderr(), "{question} [y/N] ")?;
-        let mut answer = String::new();
-        if std::io::stdin().read_line(&mut answer)? == 0 {
-            output::say("");
-            bail!("stopped before that change; any that you approved before it were made");
+        Ok(matches!(ask(&format!("{question} [y/N]"))?.as_str(), "y" | "yes"))
+    }
+
+    /// One of `choices`, which are shown counted from 1. `--yes` chooses nothing.
+    pub fn choice(&self, question: &str, choices: &[usize]) -> Result<Option<usize>> {
+        if self.dry_run || self.yes || !self.can_ask() || choices.is_empty() {
+            return Ok(None);
         }
-        Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
+        let numbers: Vec<String> = choices.iter().map(|choice| (choice + 1).to_string()).collect();
+        let answer = ask(&format!("{question} [{}, or Enter for all]", numbers.join(", ")))?;
+        Ok(numbers.iter().position(|number| *number == answer).map(|at| choices[at]))
     }
 
     /// Says how many of the changes were made, and fails if there was no way to ask for them.
@@ -47,4 +51,14 @@ impl Consent {
         }
         Ok(())
     }
+}
+
+fn ask(question: &str) -> Result<String> {
+    write!(std::io::stderr(), "{question} ")?;
+    let mut answer = String::new();
+    if std::io::stdin().read_line(&mut answer)? == 0 {
+        output::say("");
+        bail!("stopped before that change; any that you approved before it were made");
+    }
+    Ok(answer.trim().to_lowercase())
 }

@@ -11,7 +11,7 @@ use super::{Exit, accept};
 use crate::machine;
 use crate::policy::Decision;
 use crate::policy::state::State;
-use crate::report::{json, terminal};
+use crate::report::{json, layout};
 use crate::rules;
 use crate::text::visible;
 
@@ -67,7 +67,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     }
     let text = || match accepted.is_empty() {
         true => "No decisions are in force.\n".to_owned(),
-        false => terminal::table(
+        false => layout::table(
             ["Id", "Rule", "Skill", "Date", "Until", "Reason"],
             &accepted.iter().map(row).collect::<Vec<_>>(),
         ),

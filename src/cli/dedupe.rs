@@ -1,45 +1,65 @@
 //! `skilltriage dedupe`
 
-use anyhow::Result;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
 
 use super::consent::Consent;
-use super::scope::Scope;
+use super::scope::{Namesakes, Scope};
 use super::{Exit, output};
-use crate::limits;
-use crate::machine::dedupe::{self, Action, Step};
-use crate::machine::{Inventory, Options};
-use crate::machine::{Lock, quarantine};
+use crate::audit::Selection;
+use crate::machine::dedupe::{self, Cluster, Kind};
+use crate::machine::{Inventory, Lock, Options, quarantine};
 use crate::policy::state::State;
-use crate::report::terminal::{self, BOLD, DIM};
-use crate::text::visible;
+use crate::report::{self, layout};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     scope: Scope,
+    /// Where skills differ, the folder of the one to keep
+    #[arg(long, value_name = "PATH")]
+    keep: Vec<PathBuf>,
     #[command(flatten)]
     consent: Consent,
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let (inventory, state) = (Inventory::of(&args.scope.libraries()?, Options::default())?, State::locate()?);
-    let (clusters, mut made, mut proposed) = (dedupe::plan(&inventory), 0, 0);
-    for cluster in &clusters {
-        output::print(&format!(
-            "{BOLD}{}{BOLD:#}\n{}{}\n",
-            visible(&cluster.title),
-            cluster.steps.iter().map(line).collect::<String>(),
-            terminal::short_diff(&cluster.losses(), limits::DEDUPE_DIFF_LINES)
-        ))?;
-        let records = cluster.records();
+    let (mut libraries, state) = (args.scope.libraries_with(Namesakes::All)?, State::locate()?);
+    let mut chosen = BTreeSet::new();
+    for library in &mut libraries {
+        chosen.extend(library.selection.skills(&library.layout).iter().map(|dir| library.root.join(dir)));
+        // A copy that was not asked about must be audited too, before anything is linked to it.
+        library.selection = Selection::all();
+    }
+    let inventory = Inventory::of(&libraries, Options::default())?;
+    let clusters = dedupe::plan(&inventory, &chosen);
+    let kept = args.keep.iter().map(|path| folder_of(path, &clusters)).collect::<Result<Vec<_>>>()?;
+    let wanted = |cluster: &Cluster<'_>| {
+        let named =
+            Vec::from_iter((0..cluster.members.len()).filter(|&at| kept.contains(&cluster.members[at].entry.folder)));
+        ensure!(named.len() <= 1, "--keep names two of one group: {}", cluster.title);
+        Ok(named.first().copied())
+    };
+    let wanted = clusters.iter().map(wanted).collect::<Result<Vec<_>>>()?;
+    let (mut made, mut proposed) = (0, 0);
+    for (cluster, wanted) in clusters.iter().zip(wanted) {
+        // An earlier group may have taken one of these.
+        if !cluster.is_still_so() && made > 0 {
+            continue;
+        }
+        let Some(kept) = choose(args, cluster, wanted)? else { continue };
+        output::print(&report::dedupe::decided(cluster, kept))?;
+        let records = cluster.records(kept);
         proposed += records.len();
         if !records.is_empty() && args.consent.is_given("Do this?")? {
             let lock = Lock::take(&state)?;
             // Another run may have made the opposite choice meanwhile.
-            anyhow::ensure!(cluster.is_still_so(), "the skills have changed meanwhile; run this again");
+            ensure!(cluster.is_still_so(), "the skills have changed meanwhile; run this again");
             for record in records {
                 let held = quarantine::hold(&lock, record)?;
-                output::say(&format!("Put a copy in quarantine. To undo that: skilltriage restore {}", held.id));
+                output::say(&format!("Done. To undo it: skilltriage restore {}", held.id));
                 made += 1;
             }
         }
@@ -47,15 +67,27 @@ pub fn run(args: &Args) -> Result<Exit> {
     if clusters.is_empty() {
         output::print("There are no copies, and no skills that overlap.\n")?;
     }
+    output::print(&layout::notes(&inventory.outcome.notices))?;
     args.consent.conclude(made, proposed).map(|()| Exit::Passed)
 }
 
-fn line(step: &Step<'_>) -> String {
-    let action = match step.action {
-        Action::Keep => "keep",
-        Action::Link => "link",
-        Action::Retire => "retire",
-        Action::Sharpen => "sharpen",
-    };
-    format!("  {action:8}{} {DIM}({}){DIM:#}\n", visible(step.path), step.why)
+/// A member of some cluster, by its folder, or by a name that only it has.
+fn folder_of(path: &Path, clusters: &[Cluster<'_>]) -> Result<PathBuf> {
+    let real = path.canonicalize().ok();
+    let entries = clusters.iter().flat_map(|cluster| &cluster.members).map(|member| member.entry);
+    let meant = entries.filter(|entry| Some(&entry.folder) == real.as_ref() || path.as_os_str() == &*entry.handle);
+    let folders: BTreeSet<&PathBuf> = meant.map(|entry| &entry.folder).collect();
+    let only = folders.first().filter(|_| folders.len() == 1).map(|folder| folder.to_path_buf());
+    only.with_context(|| format!("--keep {} is not one of the copies; give a folder that dedupe lists", path.display()))
+}
+
+/// Only of identical copies do we choose one ourselves.
+fn choose(args: &Args, cluster: &Cluster<'_>, wanted: Option<usize>) -> Result<Option<usize>> {
+    let choices = cluster.choices();
+    let obvious = choices.first().copied().filter(|_| cluster.kind == Kind::Copies && cluster.are_identical());
+    if let Some(kept) = wanted.or(obvious) {
+        return Ok(Some(kept));
+    }
+    output::print(&report::dedupe::open(cluster, &args.scope.as_typed()))?;
+    args.consent.choice("Keep which?", &choices)
 }

@@ -3,14 +3,14 @@
 use anyhow::Result;
 
 use super::consent::Consent;
-use super::scope::Scope;
+use super::scope::{self, Scope};
 use super::{Exit, output};
 use crate::machine::Paths;
 use crate::machine::baseline::Baseline;
 use crate::machine::{Lock, fix};
 use crate::policy::state::State;
-use crate::report::quoted;
 use crate::report::terminal::{self, BOLD, DIM};
+use crate::report::{layout, quoted};
 use crate::text::visible;
 
 #[derive(clap::Args)]
@@ -24,9 +24,15 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Exit> {
     let state = State::locate()?;
     let baseline = Baseline::read(&state)?;
-    let (mut made, mut proposed) = (0, 0);
+    let (mut made, mut proposed, mut is_any_left) = (0, 0, false);
     for library in args.scope.libraries()? {
-        let (fixes, mut editor) = fix::plan(&library, baseline.as_ref());
+        let installed = library.loading.is_none().then(|| scope::installed().ok()).flatten();
+        let fix::Plan { steps: fixes, mut editor, left } = fix::plan(&library, installed.as_ref(), baseline.as_ref());
+        for (dir, why) in &left {
+            let path = library.shown(Paths::ForPeople)(dir);
+            output::print(&(layout::advice(&format!("Left {path} as it is: {why}"), "") + "\n"))?;
+            is_any_left = true;
+        }
         for fix in &fixes {
             let (title, path) = (
                 format!("{}: {}", quoted(&fix.skill), visible(&fix.summary)),
@@ -43,12 +49,13 @@ pub fn run(args: &Args) -> Result<Exit> {
             }
         }
         proposed += fixes.len();
+        editor.undos.values().for_each(|undo| output::say(&format!("To undo it: skilltriage restore {}", undo.id)));
     }
     if made > 0 && baseline.is_some() {
-        output::say("These changes count as drift until `skilltriage baseline` records them.");
+        output::say(&format!("These count as drift until you run: skilltriage baseline{}", args.scope.as_typed()));
     }
-    if proposed == 0 {
-        output::print("Nothing has a mechanical fix. `skilltriage check` lists what needs a person.\n")?;
+    if proposed == 0 && !is_any_left {
+        output::print("Nothing has a mechanical fix.\n")?;
     }
     args.consent.conclude(made, proposed).map(|()| Exit::Passed)
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::Exit;
 use super::output::Report;
-use super::scope::{Online, Scope};
+use super::scope::{Namesakes, Online, Scope};
 use crate::finding::Tier;
 use crate::machine::health::{self, Health, Label};
 use crate::machine::{Inventory, Options};
@@ -26,15 +26,17 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Exit> {
     let prober = args.online.prober()?;
     let inventory = Inventory::of(
-        &args.scope.libraries()?,
-        Options { prober: prober.as_ref(), drift: false, paths: args.report.paths(), judge: None },
+        &args.scope.libraries_with(Namesakes::All)?,
+        Options { prober: prober.as_ref(), drift: false, runtime: true, paths: args.report.paths(), judge: None },
     )?;
-    let (all, notices) = (health::of(&inventory), &inventory.outcome.notices);
-    args.report.write(|| report::health::text(&all, notices), || report::health::to_json(&all, notices))?;
+    let (all, scope) = (health::of(&inventory), args.scope.as_typed());
+    args.report
+        .write(|| report::health::text(&all, &inventory, &scope), || report::health::to_json(&all, &inventory))?;
     let tier = |health: &Health<'_>| match health.worst() {
         Label::Fail => Tier::Must,
         Label::Warn => Tier::Should,
         Label::Info => Tier::Could,
     };
-    Ok(Exit::failing_if(all.iter().any(|health| args.fail_on.fails(tier(health)))))
+    let harm = inventory.outcome.removals().next().map(|_| Tier::Must);
+    Ok(Exit::failing_if(all.iter().map(tier).chain(harm).any(|tier| args.fail_on.fails(tier))))
 }

@@ -6,7 +6,7 @@ use super::Exit;
 use super::output::Report;
 use super::scope::Scope;
 use crate::machine::{Inventory, Options};
-use crate::report::inventory::{self, Columns};
+use crate::report::inventory::{self, Order, View};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -15,6 +15,11 @@ pub struct Args {
     /// Score each skill on twelve points of routing, content and economy
     #[arg(long)]
     quality: bool,
+    #[arg(long, value_name = "BY", value_enum, default_value_t)]
+    sort: Order,
+    /// Only the skills that the logs show as unused for 30 days
+    #[arg(long)]
+    unused: bool,
     #[command(flatten)]
     report: Report,
 }
@@ -22,7 +27,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Exit> {
     let inventory =
         Inventory::of(&args.scope.libraries()?, Options { paths: args.report.paths(), ..Options::default() })?;
-    let columns = if args.quality { Columns::WithQuality } else { Columns::Usual };
-    args.report.write(|| inventory::list(&inventory, columns), || inventory::list_json(&inventory, columns))?;
+    let view = View { order: args.sort, only_unused: args.unused, with_quality: args.quality };
+    args.report.write(|| inventory::list(&inventory, view), || inventory::list_json(&inventory, view))?;
     Ok(Exit::Passed)
 }

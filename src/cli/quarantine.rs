@@ -1,5 +1,6 @@
 //! `skilltriage quarantine`
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
@@ -13,15 +14,15 @@ use crate::machine::Lock;
 use crate::machine::quarantine::{self, Record};
 use crate::machine::{Inventory, Library, Options, Paths};
 use crate::policy::state::State;
-use crate::report::{headline, quoted};
-use crate::text::{join_and, paths, visible};
+use crate::report::{headline, layout, quoted};
+use crate::text::{paths, visible};
 use crate::unit::Location;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A skill's name or folder
-    #[arg(value_name = "NAME|PATH")]
-    skill: PathBuf,
+    /// Skills, by name or folder
+    #[arg(value_name = "NAME|PATH", required = true)]
+    skills: Vec<PathBuf>,
     #[command(flatten)]
     machine: Machine,
     /// Why [default: its gravest finding]
@@ -32,29 +33,33 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let (libraries, state) = (args.machine.libraries(std::slice::from_ref(&args.skill))?, State::locate()?);
-    let chosen = |library| -> Vec<(&Library, &Location)> {
-        let library: &Library = library;
-        library
-            .selection
-            .0
-            .iter()
-            .filter_map(|dir| library.layout.location(dir))
-            .map(|location| (library, location))
-            .collect()
-    };
-    let (library, location) = match libraries.iter().flat_map(chosen).collect::<Vec<_>>()[..] {
-        [only] => only,
-        [] => bail!("{} is not one skill; give a name, or the folder that holds its SKILL.md", args.skill.display()),
-        ref several => {
-            let places =
-                join_and(several.iter().map(|(library, location)| library.shown(Paths::ForPeople)(&location.dir)));
-            bail!("`{}` is in {places}; give the path of the one that you mean", args.skill.display())
+    // Nothing moves until every name is known to mean one skill.
+    let mut plans: Vec<(String, Record)> = args.skills.iter().map(|skill| plan(args, skill)).collect::<Result<_>>()?;
+    let (mut seen, mut made) = (BTreeSet::new(), 0);
+    plans.retain(|(_, record)| seen.insert(record.paths.clone()));
+    for (text, record) in &plans {
+        output::print(text)?;
+        if args.consent.is_given("Move it?")? {
+            let held = quarantine::hold(&Lock::take(&State::locate()?)?, record.clone())?;
+            output::say(&format!("Moved. To bring it back: skilltriage restore {}", held.id));
+            made += 1;
         }
+    }
+    args.consent.conclude(made, plans.len()).map(|()| Exit::Passed)
+}
+
+/// What to show, and what to record.
+fn plan(args: &Args, skill: &PathBuf) -> Result<(String, Record)> {
+    let libraries = args.machine.libraries(std::slice::from_ref(skill))?;
+    let chosen = libraries.iter().flat_map(|library| {
+        let units = library.selection.0.iter().filter_map(|dir| library.layout.skill(dir));
+        units.map(move |location| (library, location))
+    });
+    let [(library, location)] = chosen.collect::<Vec<_>>()[..] else {
+        bail!("{} is not one skill; give a name, or the folder that holds its SKILL.md", skill.display())
     };
-    let moving = what_moves(library, location);
+    let (moving, shown, here) = (what_moves(library, location), library.shown(Paths::ForPeople), current_folder()?);
     let paths: Vec<PathBuf> = moving.iter().map(|path| library.root.join(path).components().collect()).collect();
-    let here = current_folder()?;
     ensure!(
         !paths.iter().any(|path| here.starts_with(path)),
         "you are inside that skill; run this from a folder above it"
@@ -62,31 +67,26 @@ pub fn run(args: &Args) -> Result<Exit> {
 
     // A damaged baseline must not keep a harmful skill in place.
     let inventory = |options| Inventory::of(std::slice::from_ref(library), options);
-    let Inventory { outcome, .. } =
+    let Inventory { outcome, entries, .. } =
         inventory(Options { drift: true, ..Options::default() }).or_else(|_| inventory(Options::default()))?;
-    let dir = library.shown(Paths::ForPeople)(&location.dir);
-    let name = outcome.skills.iter().find(|skill| skill.path == dir).map_or("skill", |skill| &skill.name);
+    let entry = entries.get(&shown(&location.dir));
+    let name = entry.map_or("skill", |entry| &entry.metadata.name);
     let gravest = outcome.findings.iter().find(|finding| finding.counts() && finding.tier > Tier::Could).map(headline);
-    let reason = args
-        .reason
-        .clone()
-        .filter(|reason| !reason.trim().is_empty())
-        .or(gravest)
-        .unwrap_or_else(|| "no reason was given".to_owned());
-    let lines: String =
-        moving.iter().map(|path| format!("  {}\n", visible(&library.shown(Paths::ForPeople)(path)))).collect();
-    output::print(&format!(
-        "Move {} to {}:\n{lines}Reason: {}\n",
+    let reason = args.reason.clone().filter(|reason| !reason.trim().is_empty()).or(gravest);
+    let reason = reason.unwrap_or_else(|| "no reason was given".to_owned());
+    let lines: String = moving.iter().map(|path| format!("  {}\n", visible(&shown(path)))).collect();
+    let shadowed = entries.iter().filter(|(_, other)| other.is_shadowed_by(&shown(&location.dir)));
+    let mut notes: Vec<String> = shadowed.map(|(dir, _)| visible(&format!("{dir} will load in its place."))).collect();
+    let custody = entry.map(|entry| entry.custody.clone()).unwrap_or_default();
+    notes.extend(custody.is_tracked.then(|| "git tracks it, and will show it as deleted.".to_owned()));
+    notes.extend(custody.is_managed.then(|| "Its client may bring it back with the next update.".to_owned()));
+    let text = format!(
+        "Move {} to the quarantine:\n{lines}Reason: {}\n{}",
         quoted(name),
-        state.folder().join("quarantine").display(),
-        visible(&reason)
-    ))?;
-    let is_given = args.consent.is_given("Move it?")?;
-    if is_given {
-        let held = quarantine::hold(&Lock::take(&state)?, Record::new(name, &reason, paths, None))?;
-        output::say(&format!("Moved. To bring it back: skilltriage restore {}", held.id));
-    }
-    args.consent.conclude(usize::from(is_given), 1).map(|()| Exit::Passed)
+        visible(&reason),
+        layout::notes(&notes)
+    );
+    Ok((text, Record::new(name, &reason, paths, None)))
 }
 
 /// The folder and each link to it. A folder that is only linked into the libraries stays where it is.

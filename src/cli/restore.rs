@@ -1,23 +1,27 @@
 //! `skilltriage restore`
 
+use std::path::PathBuf;
+
 use anyhow::{Result, bail};
+use jiff::Timestamp;
 
 use super::Exit;
 use super::consent::Consent;
 use super::output::{self, Report};
 use super::scope::Machine;
-use crate::limits;
 use crate::machine::Lock;
+use crate::machine::fix::undo::{self, Undo};
 use crate::machine::quarantine::{self, Quarantined};
 use crate::policy::state::State;
-use crate::report::{json, quoted, terminal};
-use crate::text::{clip, join_and, visible};
+use crate::report::terminal::BOLD;
+use crate::report::{json, layout, quoted};
+use crate::text::{join_and, visible};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A skill's name, or its id in the quarantine [default: list what is there]
+    /// Skills' names, or the ids that quarantine, dedupe and fix gave [default: list what is there]
     #[arg(value_name = "NAME|ID")]
-    skill: Option<String>,
+    skills: Vec<String>,
     // There is one quarantine, so these change nothing. They are taken since `quarantine` takes them.
     #[command(flatten)]
     _machine: Machine,
@@ -27,65 +31,127 @@ pub struct Args {
     report: Report,
 }
 
+enum Kind<'a> {
+    Moved(&'a Quarantined),
+    Fixed(&'a Undo),
+}
+
+/// A change that can be undone.
+struct Held<'a> {
+    kind: Kind<'a>,
+    id: &'a str,
+    name: &'a str,
+    date: Timestamp,
+    reason: String,
+    paths: Vec<PathBuf>,
+}
+
+impl<'a> Held<'a> {
+    fn moved(held: &'a Quarantined) -> Self {
+        let (record, kind) = (&held.record, Kind::Moved(held));
+        Self {
+            kind,
+            id: &held.id,
+            name: &record.name,
+            date: record.date,
+            reason: record.reason.clone(),
+            paths: record.paths.clone(),
+        }
+    }
+
+    fn fixed(undo: &'a Undo) -> Self {
+        Self {
+            kind: Kind::Fixed(undo),
+            id: &undo.id,
+            name: &undo.name,
+            date: undo.date,
+            reason: undo.summary(),
+            paths: undo.paths(),
+        }
+    }
+
+    fn place(&self) -> String {
+        self.paths.first().map(|path| path.display().to_string()).unwrap_or_default()
+    }
+
+    fn details(&self) -> String {
+        let paths: String =
+            self.paths.iter().map(|path| format!("  {}\n", visible(&path.display().to_string()))).collect();
+        paths + &layout::paragraph(&visible(&self.reason), "  ")
+    }
+}
+
 pub fn run(args: &Args) -> Result<Exit> {
     let state = State::locate()?;
-    let (all, damaged) = quarantine::list(&state);
-    let place =
-        |held: &Quarantined| held.record.paths.first().map(|path| path.display().to_string()).unwrap_or_default();
-    let Some(wanted) = &args.skill else {
-        let row = |held: &Quarantined| {
-            [
-                &held.id,
-                &held.record.date.strftime("%Y-%m-%d").to_string(),
-                &place(held),
-                &clip(&held.record.reason, limits::SENTENCE_CHARS),
-            ]
-            .map(|cell| visible(cell))
-        };
-        let table = terminal::table(["Id", "Date", "From", "Reason"], &all.iter().map(row).collect::<Vec<_>>());
-        let entry = |Quarantined { id, record, .. }: &Quarantined| {
-            let paths: Vec<_> = record.paths.iter().map(|path| path.to_string_lossy()).collect();
-            serde_json::json!({"id": id, "name": record.name, "date": record.date, "reason": record.reason, "paths": paths})
-        };
-        args.report.write(
-            || if all.is_empty() { "The quarantine is empty.\n".to_owned() } else { table },
-            || {
-                json::to_string(
-                    &serde_json::json!({"schema": json::SCHEMA, "skills": all.iter().map(entry).collect::<Vec<_>>()}),
-                )
-            },
-        )?;
-        return damaged.into_iter().next().map_or(Ok(Exit::Passed), Err);
-    };
-    let path = std::path::absolute(wanted).unwrap_or_default();
-    let is_wanted = |held: &&Quarantined| {
-        held.record.name == *wanted || held.record.paths.iter().any(|from| from.ends_with(wanted) || *from == path)
-    };
-    let matching: Vec<&Quarantined> = all
-        .iter()
-        .find(|held| held.id == *wanted)
-        .map_or_else(|| all.iter().filter(is_wanted).collect(), |held| vec![held]);
-    let held = match (matching.last(), damaged.into_iter().next()) {
-        (None, Some(error)) => return Err(error),
-        (None, None) => bail!("`{wanted}` is not in quarantine; `skilltriage restore` lists what is"),
-        // Of several from one place, the latest is meant.
-        (Some(latest), _) if matching.iter().all(|held| place(held) == place(latest)) => *latest,
-        _ => bail!(
-            "several are named `{wanted}`; give one of {}",
-            join_and(matching.iter().map(|held| format!("{} ({})", held.id, place(held))))
-        ),
-    };
-    let lines: String =
-        held.record.paths.iter().map(|path| format!("  {}\n", visible(&path.display().to_string()))).collect();
-    output::print(&format!(
-        "Move {} back to:\n{lines}It was put away because: {}\n",
-        quoted(&held.record.name),
-        visible(&held.record.reason)
-    ))?;
-    let is_given = args.consent.is_given("Restore it?")?;
-    if is_given {
-        quarantine::restore(&Lock::take(&state)?, held)?;
-        output::say("Restored.");
+    let ((moved, mut damaged), (fixed, mut more)) = (quarantine::list(&state), undo::list(&state));
+    damaged.append(&mut more);
+    let mut all: Vec<Held<'_>> = moved.iter().map(Held::moved).chain(fixed.iter().map(Held::fixed)).collect();
+    all.sort_by_key(|held| held.date);
+    if args.skills.is_empty() {
+        list(args, &all)?;
+        return damaged.pop().map_or(Ok(Exit::Passed), Err);
     }
-    args.consent.conclude(usize::from(is_given), 1).map(|()| Exit::Passed)
+    let mut wanted = args.skills.iter().map(|name| find(name, &all, &mut damaged)).collect::<Result<Vec<_>>>()?;
+    // A later change may rest on an earlier one.
+    wanted.sort_by_key(|held| std::cmp::Reverse((held.date, held.id)));
+    wanted.dedup_by_key(|held| held.id);
+    let mut made = 0;
+    for held in &wanted {
+        let what = if matches!(held.kind, Kind::Moved(_)) { "Bring back" } else { "Undo the fix of" };
+        output::print(&format!("{what} {}:\n{}", quoted(held.name), held.details()))?;
+        if args.consent.is_given("Restore it?")? {
+            match held.kind {
+                Kind::Moved(held) => quarantine::restore(&Lock::take(&state)?, held)?,
+                Kind::Fixed(undo) => undo.restore(&Lock::take(&state)?)?,
+            }
+            output::say("Restored.");
+            made += 1;
+        }
+    }
+    args.consent.conclude(made, wanted.len()).map(|()| Exit::Passed)
+}
+
+fn list(args: &Args, all: &[Held<'_>]) -> Result<()> {
+    let text = |held: &Held<'_>| format!("{BOLD}{}{BOLD:#}\n{}", visible(held.id), held.details());
+    let entries = |is_fix: bool| -> Vec<serde_json::Value> {
+        let entry = |Held { id, name, date, reason, paths, .. }: &Held<'_>| {
+            let paths: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
+            serde_json::json!({"id": id, "name": name, "date": date, "reason": reason, "paths": paths})
+        };
+        all.iter().filter(|held| matches!(held.kind, Kind::Fixed(_)) == is_fix).map(entry).collect()
+    };
+    args.report.write(
+        || if all.is_empty() { "The quarantine is empty.\n".to_owned() } else { all.iter().map(text).collect() },
+        || {
+            json::to_string(
+                &serde_json::json!({"schema": json::SCHEMA, "skills": entries(false), "fixes": entries(true)}),
+            )
+        },
+    )
+}
+
+fn find<'a>(wanted: &str, all: &'a [Held<'a>], damaged: &mut Vec<anyhow::Error>) -> Result<&'a Held<'a>> {
+    let path = std::path::absolute(wanted).unwrap_or_default();
+    let is_wanted = |held: &&Held<'_>| {
+        let is_of_plugin =
+            |(plugin, name): (&str, &str)| held.name == name && held.place().contains(&format!("/{plugin}/"));
+        held.name == wanted
+            || held.paths.iter().any(|from| from.ends_with(wanted) || *from == path)
+            || wanted.split_once(':').is_some_and(is_of_plugin)
+    };
+    let by_id = all.iter().find(|held| held.id == wanted);
+    let matching: Vec<&Held<'_>> = by_id.map_or_else(|| all.iter().filter(is_wanted).collect(), |held| vec![held]);
+    let is_one_place = |one: &Held<'_>, other: &Held<'_>| one.paths.iter().any(|path| path.starts_with(other.place()));
+    match matching.last() {
+        None if let Some(error) = damaged.pop() => Err(error),
+        None => bail!("`{wanted}` is not in quarantine; `skilltriage restore` lists what is"),
+        // Of several from one place, the latest is meant.
+        Some(latest) if matching.iter().all(|held| is_one_place(held, latest) || is_one_place(latest, held)) => {
+            Ok(latest)
+        }
+        Some(_) => bail!(
+            "several are named `{wanted}`; give one of {}",
+            join_and(matching.iter().map(|held| format!("{} ({})", held.id, held.place())))
+        ),
+    }
 }

@@ -1,8 +1,9 @@
 //! The flags that say which skills a command is about, and whether it may use the network.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 use super::output;
 use super::target::{Target, current_folder, skill_holding};
@@ -10,11 +11,12 @@ use crate::audit::Selection;
 use crate::machine::Installed;
 use crate::machine::Library;
 use crate::net::Prober;
+use crate::policy::Policy;
 use crate::policy::config::ClientId;
 use crate::policy::state::State;
 use crate::rules;
 use crate::source::tree_path;
-use crate::text::paths;
+use crate::text::{paths, shell_word};
 
 #[derive(clap::Args)]
 pub struct Machine {
@@ -33,6 +35,14 @@ pub struct Scope {
     pub targets: Vec<PathBuf>,
     #[command(flatten)]
     pub machine: Machine,
+}
+
+/// What to do with a name that several skills have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Namesakes {
+    Refuse,
+    /// For the commands that are about copies.
+    All,
 }
 
 #[derive(clap::Args)]
@@ -55,6 +65,19 @@ impl Scope {
     pub fn libraries(&self) -> Result<Vec<Library>> {
         self.machine.libraries(&self.targets)
     }
+
+    pub fn libraries_with(&self, namesakes: Namesakes) -> Result<Vec<Library>> {
+        self.machine.libraries_with(&self.targets, namesakes)
+    }
+
+    /// The same scope, to follow another command.
+    pub fn as_typed(&self) -> String {
+        let targets = self.targets.iter().map(|target| shell_word(&tree_path(target)));
+        let client = self.machine.client.and_then(|client| clap::ValueEnum::to_possible_value(&client));
+        let flags = client.map(|client| format!("--client {}", client.get_name()));
+        let flags = flags.or(self.machine.installed.then(|| "--installed".to_owned()));
+        targets.chain(flags).map(|word| format!(" {word}")).collect()
+    }
 }
 
 impl Machine {
@@ -66,27 +89,20 @@ impl Machine {
         let state = State::locate()?;
         let mut policy = state.policy(&rules::ids())?;
         policy.config.forget_roots();
-        let Installed { tree, layout, loading } = Installed::open(self.client, &policy.config)?;
-        let (root, here) = (loading.machine.top.clone(), loading.machine.inside(&current_folder()?));
-        Ok(Library {
-            tree,
-            layout,
-            policy,
-            selection: Selection::all(),
-            root,
-            here,
-            loading: Some(loading),
-            decisions_file: state.decisions_file(),
-        })
+        library_of(self.client, policy, state.decisions_file())
     }
 
-    /// A name is looked up under `.` and then among installed skills. What lies in a library of the home
-    /// folder is seen as installed, so that its copies and its use are known.
     pub fn libraries(&self, targets: &[PathBuf]) -> Result<Vec<Library>> {
+        self.libraries_with(targets, Namesakes::Refuse)
+    }
+
+    /// A name is looked up under `.` and among installed skills. What lies in a library of the home
+    /// folder is seen as installed, so that its copies and its use are known.
+    fn libraries_with(&self, targets: &[PathBuf], namesakes: Namesakes) -> Result<Vec<Library>> {
         let libraries = match targets {
             [] if self.is_chosen() => vec![self.open()?],
-            [] => self.find(&[PathBuf::from(".")])?,
-            _ => self.find(targets)?,
+            [] => self.find(&[PathBuf::from(".")], namesakes)?,
+            _ => self.find(targets, namesakes)?,
         };
         if libraries.iter().all(|library| library.selection.dirs(&library.layout).is_empty()) {
             output::say(if self.is_chosen() { "No installed skills were found." } else { output::NO_SKILLS });
@@ -94,34 +110,41 @@ impl Machine {
         Ok(libraries)
     }
 
-    fn find(&self, targets: &[PathBuf]) -> Result<Vec<Library>> {
+    fn find(&self, targets: &[PathBuf], namesakes: Namesakes) -> Result<Vec<Library>> {
         let is_name = |target: &&PathBuf| {
             !target.exists() && target.components().count() == 1 && !tree_path(target).contains('/')
         };
         let (names, paths): (Vec<&PathBuf>, Vec<&PathBuf>) = targets.iter().partition(is_name);
         let mut paths: Vec<PathBuf> = paths.into_iter().cloned().collect();
         let machine = crate::machine::Machine::with_roots(self.client).ok();
-        let mut installed: Option<Library> = None;
+        let is_in_project = |path: &PathBuf| {
+            let root = path.canonicalize().ok().and_then(|real| machine.as_ref()?.library_of(&real).cloned());
+            namesakes == Namesakes::All && root.is_some()
+        };
+        let needs_machine = machine.is_some() && (!names.is_empty() || paths.iter().any(is_in_project));
+        let installed = needs_machine.then(|| self.open()).transpose()?;
         let here = (!names.is_empty() && !self.is_chosen())
             .then(|| Target::find(&[])?.remove(0).library().map(outside_state))
             .transpose()?;
         let mut chosen: Vec<String> = Vec::new();
         for name in names.iter().map(|name| tree_path(name)) {
-            let near = here
-                .iter()
-                .flat_map(|library| named(library, &name).into_iter().map(|dir| library.root.join(dir)))
-                .collect::<Vec<_>>();
-            if near.is_empty() {
-                let library = installed.take().map_or_else(|| self.open(), Ok)?;
-                let found = named(&library, &name);
-                ensure!(
-                    !found.is_empty(),
-                    "`{name}` is no file or folder, and no skill here or installed has that name"
-                );
-                chosen.extend(found);
-                installed = Some(library);
+            let folders = |library: &Option<Library>| -> BTreeSet<PathBuf> {
+                library
+                    .iter()
+                    .flat_map(|library| library.named(&name).into_iter().map(|dir| library.root.join(dir)))
+                    .collect()
+            };
+            let (near, everywhere) = (folders(&here), folders(&installed));
+            let all: Vec<&PathBuf> = near.union(&everywhere).collect();
+            ensure!(!all.is_empty(), "`{name}` is no file or folder, and no skill here or installed has that name");
+            if namesakes == Namesakes::Refuse && all.len() > 1 {
+                return Err(ambiguous(&name, &all, machine.as_ref()));
             }
-            paths.extend(near);
+            // The one copy in a project is the project's, and so under its policy.
+            let is_machines = |folder: &PathBuf| everywhere.contains(folder) && (all.len() > 1 || near.is_empty());
+            let (theirs, ours): (Vec<&PathBuf>, Vec<&PathBuf>) = all.iter().partition(|folder| is_machines(folder));
+            chosen.extend(theirs.into_iter().filter_map(|folder| machine.as_ref()?.inside(folder)));
+            paths.extend(ours.into_iter().cloned());
         }
         if let Some(machine) = &machine {
             let in_library = |path: &Path| {
@@ -129,9 +152,11 @@ impl Machine {
                 let folder = if real.is_dir() { &real } else { skill_holding(&real)? };
                 // A skill that is a link is found through the folder that the link is in.
                 let place = std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?;
-                let is_inside = |path: &Path| {
-                    machine.library_of(path).is_some_and(|root| self.is_chosen() || machine.is_users(root))
-                };
+                let has_copies = |library: &Library| library.named(paths::name(&tree_path(folder))).len() > 1;
+                let is_wanted =
+                    self.is_chosen() || namesakes == Namesakes::All && installed.as_ref().is_some_and(has_copies);
+                let is_inside =
+                    |path: &Path| machine.library_of(path).is_some_and(|root| is_wanted || machine.is_users(root));
                 (is_inside(folder) || path.is_symlink() && is_inside(&place)).then(|| machine.inside(folder)).flatten()
             };
             paths.retain(|path| in_library(path).map(|dir| chosen.push(dir)).is_none());
@@ -152,11 +177,37 @@ impl Machine {
     }
 }
 
-fn named(library: &Library, name: &str) -> Vec<String> {
-    let dirs = library.selection.skills(&library.layout).into_iter();
-    dirs.filter(|dir| library.layout.location(dir).is_some_and(|location| location.is_called(&library.tree, name)))
-        .map(str::to_owned)
-        .collect()
+pub fn ambiguous(name: &str, folders: &[&PathBuf], machine: Option<&crate::machine::Machine>) -> anyhow::Error {
+    let shown = |folder: &&PathBuf| {
+        let short = machine.and_then(|machine| Some(machine.shown(&machine.inside(folder)?)));
+        shell_word(&short.unwrap_or_else(|| tree_path(folder)))
+    };
+    let places: Vec<String> = folders.iter().map(shown).collect();
+    anyhow!(
+        "{} skills are named `{name}`; give the path of the one that you mean: {}",
+        places.len(),
+        places.join(" or ")
+    )
+}
+
+/// Every installed skill, under the default policy.
+pub fn installed() -> Result<Library> {
+    library_of(None, Policy::default(), PathBuf::new())
+}
+
+fn library_of(client: Option<ClientId>, policy: Policy, decisions_file: PathBuf) -> Result<Library> {
+    let Installed { tree, layout, loading } = Installed::open(client, &policy.config)?;
+    let (root, here) = (loading.machine.top.clone(), loading.machine.inside(&current_folder()?));
+    Ok(Library {
+        tree,
+        layout,
+        policy,
+        selection: Selection::all(),
+        root,
+        here,
+        loading: Some(loading),
+        decisions_file,
+    })
 }
 
 /// What is in quarantine is in nobody's library, even when the folder given holds it.

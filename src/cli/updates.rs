@@ -8,7 +8,6 @@ use super::scope::Scope;
 use crate::machine::upstream::{UpdateChecker, Upstream};
 use crate::machine::{Inventory, Options};
 use crate::report::updates;
-use crate::rules::security::drift;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,12 +25,19 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Exit> {
     let libraries = args.scope.libraries()?;
     let mut inventory =
-        Inventory::of(&libraries, Options { prober: None, drift: true, paths: args.report.paths(), judge: None })?;
-    inventory.outcome.findings.retain(|finding| finding.rule == drift::RULE.id);
-    inventory.skills.extend(inventory.plugins.extract_if(.., |plugin| plugin.drift.is_some()));
-    let mut checker = args.online.then(UpdateChecker::new);
-    let upstreams: Vec<Upstream> =
-        inventory.skills.iter().map(|skill| Upstream::of(skill, &libraries[skill.library], checker.as_mut())).collect();
-    args.report.write(|| updates::text(&inventory, &upstreams), || updates::to_json(&inventory, &upstreams))?;
+        Inventory::of(&libraries, Options { drift: true, paths: args.report.paths(), ..Options::default() })?;
+    let known = inventory.outcome.findings.clone();
+    inventory.narrow_to_changes();
+    let (mut checker, mut upstreams) = (args.online.then(UpdateChecker::new), Vec::new());
+    for skill in &inventory.skills {
+        let upstream = Upstream::of(skill, &libraries[skill.library], &known, checker.as_mut());
+        inventory.outcome.findings.extend(upstream.findings(skill, &libraries[skill.library]));
+        upstreams.push(upstream);
+    }
+    inventory.outcome = inventory.outcome.sorted();
+    args.report.write(
+        || updates::text(&inventory, &upstreams, &args.scope.as_typed()),
+        || updates::to_json(&inventory, &upstreams),
+    )?;
     Ok(Exit::failing_if(args.gate.fail_on.is_met(&inventory.outcome)))
 }

@@ -20,6 +20,9 @@ pub struct Args {
     /// For a skill on this machine, ask GitHub or ClawHub about its origin
     #[arg(long)]
     online: bool,
+    /// Do not count what is unknown about the author; a registry's warning still counts
+    #[arg(long)]
+    skip_trust: bool,
     #[arg(long, short, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
@@ -53,6 +56,9 @@ pub fn run(args: &Args) -> Result<Exit> {
     }
     let judgement = judge.map(|judge| judge.finish());
     for review in &mut reviews {
+        if args.skip_trust {
+            review.skip_trust();
+        }
         review.notices.extend(judgement.iter().flat_map(|judgement| judgement.notices()));
         if judgement.as_ref().is_some_and(|judgement| judgement.require_success().is_err()) {
             review.install = "The judge failed, so do not rely on this.".to_owned();

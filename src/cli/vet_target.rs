@@ -6,19 +6,18 @@ use std::path::Path;
 
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
 
-use super::output;
 use super::target::{current_folder, skill_holding};
+use super::{output, scope};
 use crate::audit::Selection;
 use crate::catalog::files::{is_licence_file, is_skill_file};
 use crate::judge::Judge;
 use crate::limits;
-use crate::machine::Installed;
-use crate::policy::Config;
-use crate::registry::{Address, Locks, Record, Registries};
+use crate::machine::Paths;
+use crate::registry::{Address, Locks, Provenance, Record, Registries};
 use crate::rules::health::missing_file;
 use crate::source::archive::{self, Allowance, Member, Refusal};
 use crate::source::{Repo, Tree, tree_path};
-use crate::text::{Text, count, paths};
+use crate::text::{Text, count, paths, shell_word};
 use crate::unit::Location;
 use crate::unit::manifest::plugin_files;
 use crate::vet::{self, Checkout, Context, Evidence, Examined, Review};
@@ -53,17 +52,15 @@ pub fn vet(target: &str, vetter: Vetter<'_>) -> Result<Vec<Review>> {
     } else if target.contains("://") {
         bail!("it is not the address of a repository or folder on GitHub, or of a skill on ClawHub. {PASTE}");
     } else {
-        let installed = Installed::open(None, &Config::default())?;
-        let folders: Vec<_> =
-            installed.named(target).map(|location| installed.loading.machine.top.join(&location.dir)).collect();
-        ensure!(!folders.is_empty(), "there is no such file or folder, and no installed skill has that name");
-        let mut reviews = Vec::new();
-        for folder in &folders {
-            let shown = installed.loading.machine.shown(&installed.loading.machine.inside(folder).unwrap_or_default());
-            let more = of_folder(folder, &shown, vetter)?.into_iter();
-            reviews.extend(more.map(|review| Review { install: "It is installed already.".to_owned(), ..review }));
-        }
-        reviews
+        let installed = scope::installed()?;
+        let (dirs, machine) = (installed.named(target), installed.loading.as_ref().map(|loading| &loading.machine));
+        let folders: Vec<_> = dirs.iter().map(|dir| installed.root.join(dir)).collect();
+        let reviews = match &folders[..] {
+            [] => bail!("there is no such file or folder, and no installed skill has that name"),
+            [folder] => of_folder(folder, &installed.shown(Paths::ForPeople)(dirs[0]), vetter)?,
+            several => return Err(scope::ambiguous(target, &Vec::from_iter(several), machine)),
+        };
+        reviews.into_iter().map(|review| Review { install: "It is installed already.".to_owned(), ..review }).collect()
     };
     ensure!(!reviews.is_empty(), "it holds no SKILL.md, and no other file that an agent loads");
     Ok(reviews)
@@ -74,12 +71,6 @@ fn read(from: impl Read) -> Result<Vec<u8>> {
     from.take(limits::DOWNLOAD_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() <= limits::DOWNLOAD_BYTES, "it is over the limit of {} MiB", limits::DOWNLOAD_BYTES >> 20);
     Ok(bytes)
-}
-
-/// A word that a shell takes as it is.
-fn quoted(word: &str) -> String {
-    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "_-./:@~".contains(c)) && !word.starts_with('-');
-    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
 
 fn of_path(path: &Path, vetter: Vetter<'_>) -> Result<Vec<Review>> {
@@ -120,6 +111,7 @@ fn of_bytes(bytes: Vec<u8>, source: &str, vetter: Vetter<'_>) -> Result<Vec<Revi
     };
     let tree = Tree::memory(members, None, is_skill_file);
     let (mut outcome, examined) = vet::examine(&tree, &Selection::all(), vetter.judge);
+    let locks = Locks::new(&tree);
     if is_archive {
         let is_outside = |path: &str| {
             !examined.iter().any(|one| paths::within(&one.location.dir, path)) && !path.starts_with("__MACOSX/")
@@ -140,14 +132,18 @@ fn of_bytes(bytes: Vec<u8>, source: &str, vetter: Vetter<'_>) -> Result<Vec<Revi
     let context = |one: &Examined, name: &str| {
         let install = match is_archive {
             true => {
-                format!("Unpack it, and install with: npx skills add {}", quoted(&format!("./{}", one.location.dir)))
+                format!(
+                    "Unpack it, and install with: npx skills add {}",
+                    shell_word(&format!("./{}", one.location.dir))
+                )
             }
             false => format!(
                 "Save it as SKILL.md in a folder of its own, and install with: npx skills add {}",
-                quoted(&format!("./{name}"))
+                shell_word(&format!("./{name}"))
             ),
         };
-        Some(Context { source: source.to_owned(), evidence: Evidence::default(), install })
+        let provenance = locks.provenance(&one.location, &one.front).map(|it| Provenance { is_claim: true, ..it });
+        Some(Context { source: source.to_owned(), evidence: Evidence { provenance, ..Evidence::default() }, install })
     };
     Ok(vet::review(outcome, &examined, context, str::to_owned))
 }
@@ -167,7 +163,7 @@ fn of_address(typed: &str, address: &Address, vetter: Vetter<'_>) -> Result<Vec<
                     .then_some(())?;
                 match &repository.reference {
                     None if repository.server == "https://github.com" => {
-                        format!("npx skills add {}/{} --skill {}", repository.owner, repository.name, quoted(name))
+                        format!("npx skills add {}/{} --skill {}", repository.owner, repository.name, shell_word(name))
                     }
                     reference => {
                         let page = format!(
@@ -176,7 +172,7 @@ fn of_address(typed: &str, address: &Address, vetter: Vetter<'_>) -> Result<Vec<
                             reference.as_deref().unwrap_or("HEAD"),
                             one.location.dir
                         );
-                        format!("npx skills add {}", quoted(page.trim_end_matches('/')))
+                        format!("npx skills add {}", shell_word(page.trim_end_matches('/')))
                     }
                 }
             }
@@ -249,7 +245,7 @@ fn of_folder(folder: &Path, typed: &str, vetter: Vetter<'_>) -> Result<Vec<Revie
         let source =
             paths::join(typed.trim_end_matches('/'), paths::below(&part, &one.location.home).unwrap_or_default());
         let local = if source.starts_with(['.', '/', '~']) { source.clone() } else { format!("./{source}") };
-        let install = format!("Install with: npx skills add {}", quoted(&local));
+        let install = format!("Install with: npx skills add {}", shell_word(&local));
         Some(Context { source, evidence: Evidence { record, checkout, provenance }, install })
     };
     let shown = |path: &str| {

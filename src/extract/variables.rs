@@ -38,7 +38,12 @@ pub fn find<'a>(file: &Parsed<'a>) -> Variables<'a> {
                 || among!(name, PROVIDED_BY_CLAUDE)
                 || PROVIDED_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
         };
-        if is_whole && !has_default && !is_provided() && !source[..dollar].ends_with('\\') && !is_example(file, dollar)
+        if is_whole
+            && !has_default
+            && !is_provided()
+            && !is_stand_in(name)
+            && !source[..dollar].ends_with('\\')
+            && !is_example(file, dollar)
         {
             variables.used.push((name, dollar..end + usize::from(after.starts_with('}'))));
         }
@@ -71,4 +76,14 @@ fn is_example(file: &Parsed<'_>, offset: usize) -> bool {
     let opening = file.text[..block.span.start].trim_end().rsplit('\n').next().unwrap_or_default();
     !label.is_empty() && Language::named(label) != Some(Language::Shell)
         || opening.contains("```") && opening.contains("example")
+}
+
+/// Whether a name was made up to show where the reader's own goes.
+fn is_stand_in(name: &str) -> bool {
+    let (first, last) = (name.split('_').next().unwrap_or(name), name.rsplit('_').next().unwrap_or(name));
+    among!(first, "YOUR MY SOME EXAMPLE SAMPLE DUMMY PLACEHOLDER FOO BAR BAZ XXX OTHER ANOTHER")
+        || among!(last, "HERE EXAMPLE PLACEHOLDER")
+        || name
+            .split('_')
+            .all(|word| among!(word.trim_end_matches(char::is_numeric), "ENV VAR VARIABLE VARNAME NAME VALUE"))
 }

@@ -9,9 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Library;
 use super::files::{self, Lock};
-use crate::audit::Outcome;
 use crate::dataflow::{Capability, CapabilityKind};
-use crate::finding::Id;
+use crate::finding::{Category, Id};
 use crate::limits;
 use crate::policy::state::{self, State};
 use crate::registry::{Locks, Provenance};
@@ -50,6 +49,9 @@ pub struct Snapshot {
     /// The release that listed the powers, which the first did not record. A later one sees more in the same text.
     #[serde(default)]
     pub listed_by: String,
+    /// The ids of its security findings, which the first release did not record.
+    #[serde(default)]
+    pub findings: Option<BTreeSet<String>>,
     #[serde(skip)]
     pub capabilities: Vec<Capability>,
 }
@@ -141,7 +143,10 @@ impl Snapshot {
         let own = own.iter().map(|entry| entry.path.as_str()).filter(|path| {
             location.is_skill() && skill.layout.owner(path).is_some_and(|owner| owner.dir == location.dir)
         });
-        let own = own.chain(location.parts.iter().map(|part| part.path.as_str()));
+        // A plugin's commands and subagents are recorded with it.
+        let is_its = |unit: &Location| !location.is_skill() && unit.plugin.as_ref() == Some(&location.dir);
+        let prompts = skill.layout.agent_files().filter(|(unit, _)| is_its(unit)).map(|(_, part)| part);
+        let own = own.chain(location.parts.iter().chain(prompts).map(|part| part.path.as_str()));
         // Of what it uses from elsewhere, only what runs is its concern.
         let shared =
             skill.unit.files.iter().filter(|file| !(file.own && location.is_skill()) && drift::runs(skill, &file.path));
@@ -163,17 +168,17 @@ impl Snapshot {
             files: paths.filter_map(record).collect(),
             powers: capabilities.iter().map(|capability| (capability.kind, capability.subject.clone())).collect(),
             listed_by: env!("CARGO_PKG_VERSION").to_owned(),
+            findings: None,
             capabilities,
         }
     }
 }
 
-/// Replaces what the baseline says of the libraries' chosen skills, and keeps the rest. Gives their audits.
-pub fn record(lock: &Lock, libraries: &[Library]) -> Result<Vec<Outcome>> {
+/// Replaces what the baseline says of the libraries' chosen skills, and keeps the rest.
+pub fn record(lock: &Lock, libraries: &[Library]) -> Result<()> {
     let mut baseline = Baseline::read(&lock.state)?.unwrap_or_else(|| Baseline::empty(&lock.state));
     let objects = lock.state.folder().join("objects");
     fs::create_dir_all(&objects).with_context(|| format!("cannot write to {}", objects.display()))?;
-    let mut outcomes = Vec::new();
     for library in libraries {
         let locks = Locks::new(&library.tree);
         let (outcome, snapshots) = library.inspect(|skill| {
@@ -184,7 +189,11 @@ pub fn record(lock: &Lock, libraries: &[Library]) -> Result<Vec<Outcome>> {
         baseline.skills.retain(|dir, _| !roots.iter().any(|root| paths::within(root, dir)));
         baseline.covered_with_plugins.extend(roots.clone());
         baseline.covered.extend(roots);
-        for (dir, snapshot) in snapshots.into_iter().flatten() {
+        let security = outcome.findings.iter().filter(|finding| finding.category == Category::Security);
+        for (dir, mut snapshot) in snapshots.into_iter().flatten() {
+            let own =
+                security.clone().filter(|it| it.skill.as_ref().is_some_and(|unit| paths::within(&dir, &unit.dir)));
+            snapshot.findings = Some(own.map(|finding| finding.id.to_string()).collect());
             for (inner, recorded) in snapshot.files.iter().filter(|(_, recorded)| !baseline.object(recorded).exists()) {
                 let bytes = paths::resolve(&dir, inner)
                     .and_then(|path| library.tree.get(&path))
@@ -201,7 +210,6 @@ pub fn record(lock: &Lock, libraries: &[Library]) -> Result<Vec<Outcome>> {
             }
             baseline.skills.insert(library.absolute(&dir), snapshot);
         }
-        outcomes.push(outcome.decided(&library.policy, &library.selection));
     }
     files::replace(&Baseline::file(&lock.state), &serde_json::to_vec(&baseline)?)?;
 
@@ -209,5 +217,5 @@ pub fn record(lock: &Lock, libraries: &[Library]) -> Result<Vec<Outcome>> {
         baseline.skills.values().flat_map(|skill| skill.files.values()).map(|file| baseline.object(file)).collect();
     let unneeded = objects.read_dir().into_iter().flatten().flatten().filter(|object| !needed.contains(&object.path()));
     unneeded.for_each(|object| drop(fs::remove_file(object.path())));
-    Ok(outcomes)
+    Ok(())
 }

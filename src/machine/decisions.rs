@@ -1,19 +1,19 @@
 //! Appends to a decisions file, without ever losing or garbling what is there.
 
-use std::fs::{self, OpenOptions};
-use std::io::{Read, Write};
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use super::files;
 use crate::policy::{Decision, Decisions};
 use crate::text::{Encoding, Text};
 
 pub fn append(path: &Path, decisions: &[Decision]) -> Result<()> {
     let failed = || format!("cannot write {}", path.display());
     fs::create_dir_all(path.parent().unwrap_or(path)).with_context(failed)?;
-    let mut file = OpenOptions::new().create(true).read(true).append(true).open(path).with_context(failed)?;
-    file.lock().with_context(failed)?;
+    let mut file = locked(path).with_context(failed)?;
     let mut before = Vec::new();
     file.read_to_end(&mut before).with_context(failed)?;
     Decisions::parse(before.clone())
@@ -21,12 +21,21 @@ pub fn append(path: &Path, decisions: &[Decision]) -> Result<()> {
 
     let more = continuation(&before, decisions)
         .with_context(|| format!("{} was left as it is; save it as UTF-8, and try again", path.display()))?;
-    Decisions::parse([before.as_slice(), &more].concat())
+    let after = [before, more].concat();
+    Decisions::parse(after.clone())
         .with_context(|| format!("{} was left as it is; save it as UTF-8, and try again", path.display()))?;
+    files::replace(&path.canonicalize().with_context(failed)?, &after)
+}
 
-    // One write, so that a kill leaves all of the new lines or none.
-    let written = file.write_all(&more).and_then(|()| file.sync_all());
-    written.inspect_err(|_| drop(file.set_len(before.len() as u64))).with_context(failed)
+/// Whoever held the lock may have put a longer file in this one's place.
+fn locked(path: &Path) -> io::Result<File> {
+    loop {
+        let file = File::options().create(true).read(true).append(true).open(path)?;
+        file.lock()?;
+        if file.metadata()?.len() == path.metadata()?.len() {
+            return Ok(file);
+        }
+    }
 }
 
 /// The new lines, in the encoding and with the line ends of what is there. `None` if no mark tells the encoding.

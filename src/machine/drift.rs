@@ -21,9 +21,14 @@ pub fn compare(skills: &mut [AuditedSkill], baseline: &Baseline, library: &Libra
     for skill in skills {
         let (Some(mut now), dir) = (skill.snapshot.take(), library.absolute(&skill.path)) else { continue };
         // Each version of a plugin has a folder of its own.
+        let cached = super::plugins::in_cache(&dir);
         let versions = skill.location.plugin.as_ref().map(|plugin| library.absolute(paths::parent(plugin)));
+        let versions = cached.map(|(versions, _)| versions.to_owned()).or(versions);
         let is_former = |(old, was): &(&String, &Snapshot)| {
-            was.name == now.name
+            let place =
+                |dir| super::plugins::in_cache(dir).map(|(_, rest)| rest.split_once('/').map(|(_, inner)| inner));
+            (was.name == now.name && place(old).flatten().is_some() == place(&dir).flatten().is_some()
+                || cached.is_some() && place(old) == place(&dir))
                 && versions.as_ref().is_some_and(|versions| paths::within(versions, old))
                 && library.layout.location(&inside(library, old)).is_none()
         };
@@ -38,7 +43,17 @@ pub fn compare(skills: &mut [AuditedSkill], baseline: &Baseline, library: &Libra
                         now.files.entry(inner.clone()).or_insert(Recorded { id, runs: file.runs });
                     }
                 }
-                between(was, &now, &skill.path, baseline, library)
+                let version = cached.filter(|_| *old != dir).and_then(|(_, rest)| rest.split('/').next());
+                between(was, &now, &skill.path, baseline, library).map(|drift| match (cached, version) {
+                    (None, _) => drift,
+                    (_, Some(version)) => Drift {
+                        explanation: drift.explanation.or(Some(visible(&format!("version {version}")))),
+                        ..drift
+                    },
+                    // In place, only the client's own record can explain it: the manifest is the plugin's word.
+                    _ if was.lock.is_some() && was.lock != now.lock => drift,
+                    _ => Drift { explanation: None, ..drift },
+                })
             }
             None => {
                 let covered =
@@ -53,6 +68,7 @@ pub fn compare(skills: &mut [AuditedSkill], baseline: &Baseline, library: &Libra
                     files: Vec::new(),
                     gains: now.capabilities,
                     explanation: None,
+                    known: Some(BTreeSet::new()),
                     key,
                 })
             }
@@ -112,6 +128,7 @@ fn between(was: &Snapshot, now: &Snapshot, dir: &str, baseline: &Baseline, libra
         explanation: explain(was, now, &files, dir, library),
         files,
         gains,
+        known: was.findings.clone(),
         key,
     })
 }
@@ -134,6 +151,24 @@ fn explain(was: &Snapshot, now: &Snapshot, files: &[FileChange], dir: &str, libr
     by_version().or_else(by_lock).or_else(by_commit)
 }
 
+impl Drift {
+    /// Whether a finding came with it. Where the baseline does not say, the lines that were added do.
+    pub(super) fn brings(&self, finding: &Finding) -> bool {
+        let is_added = |place: &Place| {
+            let file = self.files.iter().find(|file| paths::strip_tail(place.in_repository().0, &file.path).is_some());
+            let text = place.excerpt.trim_matches(['…', ' ']);
+            file.is_some_and(|file| {
+                file.diff.is_empty() || file.diff.iter().any(|line| line.starts_with('+') && line.contains(text))
+            })
+        };
+        match &self.known {
+            _ if finding.rule == RULE.id => true,
+            Some(known) => !known.contains(&finding.id.to_string()),
+            None => finding.flow.iter().map(|step| &step.place).chain([&finding.place]).any(is_added),
+        }
+    }
+}
+
 /// The skill's drift as a finding, if it has any.
 pub fn finding(skill: &AuditedSkill) -> Vec<Finding> {
     let Some(drift) = &skill.drift else { return Vec::new() };
@@ -152,11 +187,7 @@ pub fn finding(skill: &AuditedSkill) -> Vec<Finding> {
             .and_then(|file| paths::resolve(&skill.path, &file.path))
             .unwrap_or_else(|| skill.location.file.clone()),
     );
-    let advice = match drift.is_new {
-        true => "Review it with `skilltriage vet`, then record it with `skilltriage baseline`.",
-        false => "Read the change with `skilltriage updates`. If it is meant, record it with `skilltriage baseline`.",
-    };
     let mut drafts = Drafts::default();
-    drafts.push(Draft::at(tier, place, message, advice).key(&drift.key));
+    drafts.push(Draft::at(tier, place, message, "Review it, and record it if it is meant.").key(&drift.key));
     drafts.finish(&RULE, Some(&Owner { dir: skill.path.clone(), name: skill.name.clone() }))
 }

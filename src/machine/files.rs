@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 use crate::policy::state::State;
 
-/// Quarantined while anything is changed. The system lets go of it when the process ends, however it ends.
+/// Held while anything is changed. The system lets go of it when the process ends, however it ends.
 pub struct Lock {
     pub state: State,
     _file: File,

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::catalog::clients::CLIENTS;
 use crate::policy::config::ClientId::{self, *};
 use crate::source::tree_path;
 use crate::text::paths;
@@ -72,6 +73,19 @@ impl Machine {
             .unwrap_or_else(|| tree_path(&self.top.join(path)))
     }
 
+    /// What a client takes for the home folder.
+    pub(super) fn home_of(&self, client: ClientId) -> PathBuf {
+        variable("GEMINI_CLI_HOME").filter(|_| client == Gemini).unwrap_or_else(|| self.home.clone())
+    }
+
+    /// The project that a path is in, unless that is the home folder, or a client's.
+    pub(super) fn project_of(&self, path: &Path) -> Option<&PathBuf> {
+        let is_clients = |project: &PathBuf| {
+            self.home.starts_with(project) || CLIENTS.iter().any(|client| project.starts_with(self.folder(client.id)))
+        };
+        self.projects.iter().rfind(|project| path.starts_with(project) && !is_clients(project))
+    }
+
     /// Where a client keeps its settings.
     pub fn folder(&self, client: ClientId) -> PathBuf {
         let (moved_by, usual) = match client {
@@ -80,9 +94,9 @@ impl Machine {
             Openclaw => ("OPENCLAW_STATE_DIR", ".openclaw"),
             Hermes => ("HERMES_HOME", ".hermes"),
             FftNano => return self.home.join("nano"),
-            Gemini => return self.home.join(".gemini"),
+            Copilot => ("COPILOT_HOME", ".copilot"),
+            Gemini => return self.home_of(client).join(".gemini"),
             Cursor => return self.home.join(".cursor"),
-            Copilot => return self.home.join(".copilot"),
             Opencode => {
                 return variable("XDG_CONFIG_HOME").unwrap_or_else(|| self.home.join(".config")).join("opencode");
             }

@@ -6,15 +6,17 @@ use std::fmt;
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::Status;
+use super::runtime::UNUSED;
 use super::usage::{DAYS, Use};
 use super::{AuditedSkill, Entry, Inventory};
-use crate::finding::{Finding, Id, Place, Tier};
+use super::{LoadState, Status};
+use crate::finding::{Category, Finding, Id, Place, Tier};
 use crate::limits;
 use crate::net::Answer;
-use crate::rules::health::{missing_file, reference_case, url_dead};
+use crate::rules::health::{missing_file, reference_case, skill_idle, url_dead, variable_unset};
 use crate::rules::library::{self, manifest_omits_skill, overlap, trigger_overlap};
-use crate::text::{clip, count, join_and, paths, thousands};
+use crate::rules::spec::{frontmatter_invalid, name_mismatch};
+use crate::text::{clip, count, join_and, paths, shell_word, thousands};
 
 const BUDGET_TOKENS: usize = 5_000;
 
@@ -29,7 +31,9 @@ pub enum Label {
 /// The manual and the JSON call the checks by these numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Check {
-    Orphan = 1,
+    /// Not one of the seven, and no skill is healthy without it.
+    Security,
+    Orphan,
     Duplicate,
     Collision,
     Dependency,
@@ -40,7 +44,7 @@ pub enum Check {
 
 impl fmt::Display for Check {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "R{}", *self as u8)
+        if *self == Self::Security { f.write_str("SECURITY") } else { write!(f, "R{}", *self as u8) }
     }
 }
 
@@ -62,16 +66,25 @@ pub struct CheckResult {
     pub details: Vec<String>,
     /// The finding that `accept` takes, if there is one.
     pub id: Option<Id>,
-    /// A few words for a table: the cell, or for R3 the line under it.
+    /// A few words for a list.
     pub brief: String,
 }
 
 pub struct Health<'a> {
     pub skill: &'a AuditedSkill,
+    pub entry: &'a Entry,
     pub lines: Vec<CheckResult>,
 }
 
 impl Health<'_> {
+    pub fn faults(&self) -> impl Iterator<Item = &CheckResult> + Clone {
+        self.lines.iter().filter(|line| line.label > Label::Info)
+    }
+
+    pub fn is_only_unused(&self) -> bool {
+        self.worst() > Label::Info && self.faults().all(|line| line.brief == UNUSED)
+    }
+
     pub fn worst(&self) -> Label {
         self.lines.iter().map(|line| line.label).max().unwrap_or(Label::Info)
     }
@@ -109,7 +122,20 @@ pub fn of(inventory: &Inventory) -> Vec<Health<'_>> {
         let of = |rules: &'static [&str]| {
             all.iter().copied().filter(move |finding| finding.tier > Tier::Could && rules.contains(&finding.rule))
         };
-        let mut lines = vec![orphan(entry, of(&[manifest_omits_skill::RULE.id]).next(), &inventory.consulted)];
+        let harms = all.iter().filter(|finding| finding.is_security_must());
+        let mut lines: Vec<CheckResult> = harms.map(|finding| fault(Check::Security, finding, skill)).collect();
+        let of_any_tier = |rule: &'static str| all.iter().copied().filter(move |finding| finding.rule == rule);
+        lines.push(orphan(
+            entry,
+            of(&[manifest_omits_skill::RULE.id]).next(),
+            of_any_tier(skill_idle::RULE.id).next(),
+            inventory,
+        ));
+        let is_broken = |found: &&&Finding| match found.tier {
+            Tier::Could => found.rule == frontmatter_invalid::RULE.id,
+            tier => found.category == Category::Spec && (tier == Tier::Must || found.rule != name_mismatch::RULE.id),
+        };
+        lines.extend(all.iter().filter(is_broken).map(|finding| fault(Check::Orphan, finding, skill)));
         lines.extend(duplicates(
             entry,
             &by_name[&entry.metadata.name.to_lowercase()],
@@ -119,73 +145,64 @@ pub fn of(inventory: &Inventory) -> Vec<Health<'_>> {
         lines.extend(of(&[trigger_overlap::RULE.id]).map(|finding| collision(finding, inventory)));
         lines.extend(of(&[missing_file::RULE.id, reference_case::RULE.id]).map(|finding| dependency(finding, skill)));
         lines.extend(urls(skill, of(&[url_dead::RULE.id]).collect(), inventory.answers.as_ref()));
-        lines.extend(variables(skill));
+        lines.extend(variables(skill, of_any_tier(variable_unset::RULE.id).collect()));
         lines.push(cost(skill));
-        Some(Health { skill, lines })
+        Some(Health { skill, entry, lines })
     });
     healths.collect()
 }
 
-fn orphan(entry: &Entry, omitted: Option<&Finding>, consulted: &[String]) -> CheckResult {
-    let loaders = join_and(entry.loaders());
-    let mut details: Vec<String> = entry
-        .load_states
-        .iter()
-        .filter_map(|state| match &state.status {
-            Status::Loads => None,
-            Status::Off(why) | Status::Refused(why) => Some(format!("{} does not load it: {why}", state.client_name())),
-            Status::Shadowed(winner) => Some(format!("{} loads {winner} instead", state.client_name())),
-        })
-        .collect();
-    let is_shadowed = entry.load_states.iter().any(|state| matches!(state.status, Status::Shadowed(_)));
-    let (brief, message, action) = match (entry.usage, omitted) {
-        _ if loaders.is_empty() && is_shadowed => {
-            return line(Check::Orphan, Label::Info, "OK", "Another copy is loaded in its place", details);
-        }
-        _ if loaders.is_empty() && !entry.load_states.is_empty() => {
-            ("not loaded", "no client loads it".to_owned(), "mend that, or quarantine it")
-        }
-        (_, Some(finding)) if loaders.is_empty() => {
-            ("not listed", format!("it {}", finding.message), "add it to the manifest, or quarantine it")
-        }
-        (Use::Unused, _) => {
-            details.push(format!("It is loaded by {loaders}, whose logs cover that time"));
-            ("unused", format!("not used in the last {DAYS} days"), "quarantine it, unless you want it at hand")
-        }
-        (Use::Used(last), _) => {
-            return line(
-                Check::Orphan,
-                Label::Info,
-                "OK",
-                format!("In use: loaded by {loaders}, last used on {}", last.strftime("%Y-%m-%d")),
-                details,
-            );
-        }
-        (Use::Unknown, _) if loaders.is_empty() => {
-            return line(
-                Check::Orphan,
-                Label::Info,
-                "unknown",
-                "Use unknown: it is not in an installed library",
-                details,
-            );
-        }
-        (Use::Unknown, _) => {
-            return line(
-                Check::Orphan,
-                Label::Info,
-                "unknown",
-                format!("Use unknown: loaded by {loaders}, with no logs that cover {DAYS} days"),
-                details,
-            );
-        }
-    };
-    details.extend((!consulted.is_empty()).then(|| format!("Settings read: {}", consulted.join(", "))));
-    details.push(format!("Action: {action}"));
-    line(Check::Orphan, Label::Fail, brief, format!("Orphan skill: {message}"), details)
+/// A finding of the audit that keeps a skill from loading, or from being safe to use.
+fn fault(check: Check, finding: &Finding, skill: &AuditedSkill) -> CheckResult {
+    let label = if finding.tier == Tier::Must { Label::Fail } else { Label::Warn };
+    let (title, brief) =
+        if check == Check::Security { ("Unsafe", "unsafe") } else { ("Broken frontmatter", "broken frontmatter") };
+    let details = vec![format!("At: {}", at(&finding.place, &skill.path)), format!("Action: {}", finding.advice)];
+    CheckResult {
+        id: Some(finding.id),
+        ..line(check, label, brief, format!("{title}: it {}", finding.message), details)
+    }
 }
 
-fn age(time: Option<Timestamp>) -> String {
+/// `idle` is the finding, unless there is none or it is accepted.
+fn orphan(entry: &Entry, omitted: Option<&Finding>, idle: Option<&Finding>, inventory: &Inventory) -> CheckResult {
+    let loaders = join_and(entry.loaders());
+    let explain = |state: &LoadState| match &state.status {
+        Status::Loads => None,
+        Status::Off(why) | Status::Refused(why) => Some(format!("{} does not load it: {why}", state.client_name())),
+        Status::Shadowed(winner) => Some(format!("{} loads {winner} instead", state.client_name())),
+    };
+    let mut details: Vec<String> = entry.load_states.iter().filter_map(explain).collect();
+    if let Some(finding) = idle.or(omitted.filter(|_| loaders.is_empty())) {
+        let (brief, message) = match entry.usage {
+            Use::Unused => (UNUSED, format!("not used in the last {DAYS} days")),
+            _ => ("not loaded", format!("it {}", finding.message)),
+        };
+        details.extend((!loaders.is_empty()).then(|| format!("It is loaded by {loaders}, whose logs cover that time")));
+        details.extend(
+            (!inventory.consulted.is_empty()).then(|| format!("Settings read: {}", inventory.consulted.join(", "))),
+        );
+        details.push(format!("Action: {}", finding.advice));
+        let label = if finding.tier == Tier::Must || idle.is_none() { Label::Fail } else { Label::Warn };
+        return CheckResult {
+            id: Some(finding.id),
+            ..line(Check::Orphan, label, brief, format!("Orphan skill: {message}"), details)
+        };
+    }
+    let is_shadowed = entry.load_states.iter().any(|state| matches!(state.status, Status::Shadowed(_)));
+    let (brief, message) = match entry.usage {
+        _ if entry.load_states.is_empty() => ("?", "Use unknown: it is not in an installed library".to_owned()),
+        _ if loaders.is_empty() && is_shadowed => ("OK", "Another copy is loaded in its place".to_owned()),
+        _ if loaders.is_empty() => ("off", "No client loads it at present".to_owned()),
+        Use::Used(last) => ("OK", format!("In use: loaded by {loaders}, last used on {}", last.strftime("%Y-%m-%d"))),
+        Use::Unused => ("idle", format!("Not used in the last {DAYS} days, but accepted, or its plugin is in use")),
+        Use::New => ("new", format!("New: loaded by {loaders}, and here for less than {DAYS} days")),
+        Use::Unknown => ("?", format!("Use unknown: loaded by {loaders}, with no logs that cover {DAYS} days")),
+    };
+    line(Check::Orphan, Label::Info, brief, message, details)
+}
+
+pub fn age(time: Option<Timestamp>) -> String {
     match time.map(|time| Timestamp::now().duration_since(time).as_hours().max(0) as usize / 24) {
         None => "unknown".to_owned(),
         Some(0) => "today".to_owned(),
@@ -231,8 +248,9 @@ fn duplicates(
         }
         None => (Label::Info, format!("Skills named \"{name}\" do not get in each other's way in:")),
     };
-    let details =
-        Vec::from_iter(finding.map(|_| "Action: keep one, or rename one, as `skilltriage dedupe` proposes".to_owned()));
+    let details = Vec::from_iter(
+        finding.map(|_| format!("Action: keep or rename one, as `skilltriage dedupe {}` proposes", shell_word(name))),
+    );
     Some(CheckResult {
         id: finding.map(|found| found.id),
         members,
@@ -266,8 +284,7 @@ fn collision(finding: &Finding, inventory: &Inventory) -> CheckResult {
         .iter()
         .map(|metadata| format!("{}: \"{}\"", metadata.name, clip(&metadata.description, limits::SENTENCE_CHARS)))
         .collect();
-    let details =
-        vec![format!("Shared terms: {shared}"), "Action: say in each description what it is not for".to_owned()];
+    let details = vec![format!("Shared terms: {shared}"), format!("Action: {}", finding.advice)];
     let names: Vec<&str> = metadata.iter().map(|metadata| metadata.name.as_str()).collect();
     let brief = format!("{} ({percent:.0}% overlap on: {})", names.join(" ↔ "), clip(&shared, limits::PHRASE_CHARS));
     CheckResult {
@@ -279,12 +296,7 @@ fn collision(finding: &Finding, inventory: &Inventory) -> CheckResult {
 }
 
 fn at(place: &Place, dir: &str) -> String {
-    format!(
-        "{} line {} ({})",
-        paths::relative(dir, &place.path),
-        place.line,
-        clip(place.excerpt.trim(), limits::INLINE_CHARS)
-    )
+    format!("{} line {} ({})", paths::relative(dir, &place.path), place.line, place.excerpt.trim())
 }
 
 fn dependency(finding: &Finding, skill: &AuditedSkill) -> CheckResult {
@@ -299,7 +311,7 @@ fn dependency(finding: &Finding, skill: &AuditedSkill) -> CheckResult {
         ..line(
             Check::Dependency,
             Label::Fail,
-            "",
+            format!("lacks {written}"),
             format!("Broken dep: {written} referenced but file not found"),
             details,
         )
@@ -310,7 +322,7 @@ fn urls(skill: &AuditedSkill, dead: Vec<&Finding>, answers: Option<&BTreeMap<Str
     let Some(answers) = answers else {
         let note = format!("{} not checked; add --online", count(skill.links.urls.len(), "URL"));
         return Vec::from_iter(
-            (!skill.links.urls.is_empty()).then(|| line(Check::Url, Label::Info, "not checked", note, Vec::new())),
+            (!skill.links.urls.is_empty()).then(|| line(Check::Url, Label::Info, "?", note, Vec::new())),
         );
     };
     let stale = |finding: &Finding| {
@@ -326,7 +338,7 @@ fn urls(skill: &AuditedSkill, dead: Vec<&Finding>, answers: Option<&BTreeMap<Str
             ..line(
                 Check::Url,
                 Label::Warn,
-                "",
+                "a dead URL",
                 format!("Stale endpoint: {} {fault}", clip(&finding.cause.key(), limits::VALUE_CHARS)),
                 details,
             )
@@ -345,12 +357,21 @@ fn urls(skill: &AuditedSkill, dead: Vec<&Finding>, answers: Option<&BTreeMap<Str
         .collect()
 }
 
-fn variables(skill: &AuditedSkill) -> impl Iterator<Item = CheckResult> {
-    skill.variables.iter().map(|variable| {
+fn variables<'a>(skill: &'a AuditedSkill, unset: Vec<&'a Finding>) -> impl Iterator<Item = CheckResult> {
+    skill.variables.iter().map(move |variable| {
         let name = format!("${}", variable.name);
         if variable.is_set {
             return line(Check::Variable, Label::Info, "OK", format!("Env var OK: {name} (set)"), Vec::new());
         }
+        let Some(finding) = unset.iter().find(|finding| finding.cause.key() == variable.name) else {
+            return line(
+                Check::Variable,
+                Label::Info,
+                "OK",
+                format!("Env var not needed: {name} (not set)"),
+                Vec::new(),
+            );
+        };
         let places = variable.places.chunk_by(|one, next| one.path == next.path).map(|places| {
             let mut lines: Vec<String> = places.iter().map(|place| format!("line {}", place.line)).collect();
             lines.dedup();
@@ -359,9 +380,13 @@ fn variables(skill: &AuditedSkill) -> impl Iterator<Item = CheckResult> {
         let more = (variable.more_places > 0).then(|| format!("and {}", count(variable.more_places, "more place")));
         let details = vec![
             format!("Referenced at: {}", places.chain(more).collect::<Vec<_>>().join("; ")),
-            "Action: set the variable, or remove the reference".to_owned(),
+            format!("Action: {}", finding.advice),
         ];
-        line(Check::Variable, Label::Warn, &name, format!("Missing env var: {name} not set"), details)
+        let message = format!("Missing env var: {name} not set");
+        CheckResult {
+            id: Some(finding.id),
+            ..line(Check::Variable, Label::Warn, format!("needs {name}"), message, details)
+        }
     })
 }
 

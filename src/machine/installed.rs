@@ -8,7 +8,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::identity::Identity;
-use super::{LoadState, Machine, Status, loading, settings};
+use super::{LoadState, Machine, Root, Status, loading, settings};
 use crate::catalog::agent_files::Base;
 use crate::catalog::files::is_skill_file;
 use crate::limits;
@@ -32,6 +32,8 @@ pub struct Loading {
     pub machine: Machine,
     /// For each skill's folder, what each client that looks there makes of it.
     pub load_states: BTreeMap<String, Vec<LoadState>>,
+    /// The folders of the plugins that are not loaded.
+    pub plugins_off: BTreeSet<String>,
     /// The names of the variables that the clients' settings give to skills.
     pub provided: BTreeSet<String>,
     /// The settings files that were read.
@@ -91,14 +93,20 @@ impl Installed {
         };
         layout.visibility = Some(load_states.iter().map(|(dir, all)| (dir.clone(), reach(all))).collect());
         let provided = settings.provided_variables();
-        let loading =
-            Loading { machine, load_states, provided, consulted: settings.consulted, notices: settings.notices };
+        let is_off = |root: &&Root| {
+            !root.namespace.is_empty()
+                && root.client.is_some_and(|client| settings.plugin_switch(client, &root.namespace, &machine).is_some())
+        };
+        let plugins_off = machine.roots.iter().filter(is_off).map(|root| root.path.clone()).collect();
+        let loading = Loading {
+            machine,
+            load_states,
+            plugins_off,
+            provided,
+            consulted: settings.consulted,
+            notices: settings.notices,
+        };
         Ok(Self { tree, layout, loading })
-    }
-
-    /// The skills that have `name` as their own, or as their folder's.
-    pub fn named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Location> {
-        self.layout.skills().filter(move |location| location.is_called(&self.tree, name))
     }
 }
 

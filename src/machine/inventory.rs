@@ -4,16 +4,20 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::Status;
+use jiff::Timestamp;
+
 use super::baseline::{self, Baseline};
-use super::usage::{self, Use};
-use super::{AuditedSkill, Entry, Library, Paths, drift, shadows};
-use crate::audit::{self, Outcome, Overview, links};
+use super::plugins::{self, Plugin};
+use super::usage::{Use, Uses};
+use super::{AuditedSkill, Entry, Library, Paths, advice, drift, runtime, shadows};
+use crate::audit::{self, Budget, Outcome, Overview, links};
 use crate::finding::{Category, Finding, Tier};
 use crate::judge::{Dossier, Judge, Task};
 use crate::net::{Answer, Prober};
+use crate::policy::Config;
 use crate::policy::state::State;
 use crate::registry::Locks;
+use crate::text::{paths, shell_word, visible};
 use crate::unit::{Metadata, listing};
 
 #[derive(Clone, Copy, Default)]
@@ -21,6 +25,8 @@ pub struct Options<'a> {
     pub prober: Option<&'a Prober>,
     pub judge: Option<&'a Judge>,
     pub drift: bool,
+    /// Whether to add the findings that depend on use and on the environment.
+    pub runtime: bool,
     pub paths: Paths,
 }
 
@@ -31,7 +37,9 @@ pub struct Inventory {
     /// The skills that were asked about.
     pub skills: Vec<AuditedSkill>,
     /// Their plugins, and any that have no skill.
-    pub plugins: Vec<AuditedSkill>,
+    pub plugin_units: Vec<AuditedSkill>,
+    /// The installed plugins.
+    pub plugins: Vec<Plugin>,
     /// Every skill of the libraries, by folder.
     pub entries: BTreeMap<String, Entry>,
     /// What the skills' URLs answered, if they were asked.
@@ -50,7 +58,9 @@ impl Inventory {
             let mut one = Self::of_one(library, options, baseline.as_ref());
             all.outcome = if index == 0 { one.outcome } else { all.outcome.merge(one.outcome) };
             all.skills.extend(one.skills.into_iter().map(|skill| AuditedSkill { library: index, ..skill }));
-            all.plugins.extend(one.plugins.into_iter().map(|plugin| AuditedSkill { library: index, ..plugin }));
+            all.plugins.append(&mut one.plugins);
+            all.plugin_units
+                .extend(one.plugin_units.into_iter().map(|plugin| AuditedSkill { library: index, ..plugin }));
             all.entries.append(&mut one.entries);
             all.removed.append(&mut one.removed);
             all.consulted.append(&mut one.consulted);
@@ -77,14 +87,25 @@ impl Inventory {
             config,
         );
         let mut entries = Entry::all(library);
-        let mut more = Vec::new();
+        let (mut more, mut plugins) = (Vec::new(), Vec::new());
         if let Some(loading) = &library.loading {
-            for (dir, used) in usage::read(loading) {
-                entries.get_mut(dir).into_iter().for_each(|entry| entry.usage = used);
+            let uses = Uses::read(loading);
+            let installed_at: BTreeMap<&str, Timestamp> = skills
+                .iter()
+                .filter_map(|skill| Some((&*skill.path, skill.provenance.as_ref()?.installed_at?)))
+                .collect();
+            for (dir, entry) in &mut entries {
+                let saved = || library.root.join(&entry.file).metadata().ok()?.modified().ok()?.try_into().ok();
+                entry.usage = uses.of_skill(&entry.load_states, installed_at.get(&**dir).copied().or_else(saved));
             }
+            plugins = plugins::all(library, entries.values(), &uses);
             more.append(&mut shadows::find(&mut outcome, &entries, library));
             outcome.notices.extend_from_slice(&loading.notices);
-            measure_listings(&mut outcome, &skills, &entries, config.budgets.context_tokens);
+        }
+        let budgets =
+            if library.loading.is_some() { measure(&mut outcome, &skills, &entries, config) } else { Vec::new() };
+        if options.runtime {
+            more.extend(skills.iter().flat_map(|skill| runtime::findings(skill, entries.get(&skill.path), &plugins)));
         }
         let mut removed = Vec::new();
         if let Some(baseline) = baseline {
@@ -94,15 +115,28 @@ impl Inventory {
         outcome.findings.extend(audit::at_configured_tier(more, config));
         let mut outcome = outcome.decided(&library.policy, &library.selection);
 
-        let shown = library.shown(options.paths);
+        let (shown, typed) = (library.shown(options.paths), library.shown(Paths::ForPeople));
+        outcome.findings.iter_mut().for_each(|finding| advice::fit(finding, library, &plugins));
+        let removals = advice::removals(&outcome, library, &plugins);
+        for link in library.dangling() {
+            let link = shell_word(&typed(link));
+            outcome.notices.push(visible(&format!("A link leads to nothing; remove it with: rm {link}")));
+        }
         outcome.relocate(&shown);
         skills.iter_mut().for_each(|skill| skill.relocate(&shown));
+        plugins.retain(|plugin| {
+            library.selection.holds(&plugin.path)
+                || library.selection.0.iter().any(|part| paths::within(&plugin.path, part))
+        });
+        plugins.iter_mut().for_each(|plugin| plugin.path = shown(&plugin.path));
         let drifted = baseline.map(|_| skills.iter().filter(|skill| skill.drift.is_some()).count());
-        outcome.overview = Some(Overview { roots: library.roots().into_iter().map(&shown).collect(), drifted });
-        let (skills, plugins) = skills.into_iter().partition(|unit| unit.location.is_skill());
+        outcome.overview =
+            Some(Overview { roots: library.roots().into_iter().map(&shown).collect(), drifted, budgets, removals });
+        let (skills, plugin_units) = skills.into_iter().partition(|unit| unit.location.is_skill());
         Self {
             outcome: outcome.sorted(),
             skills,
+            plugin_units,
             plugins,
             entries: entries.into_iter().map(|(dir, entry)| (shown(&dir), entry.relocated(&shown))).collect(),
             answers,
@@ -123,6 +157,24 @@ impl Inventory {
         self.outcome.sorted()
     }
 
+    /// Leaves only what has changed since the baseline: the drift, and the security findings that came with it.
+    pub fn narrow_to_changes(&mut self) {
+        self.skills.extend(self.plugin_units.extract_if(.., |plugin| plugin.drift.is_some()));
+        let drifts: BTreeMap<&str, _> =
+            self.skills.iter().filter_map(|skill| Some((&*skill.path, skill.drift.as_ref()?))).collect();
+        let plugins: Vec<&str> = self.skills.iter().filter(|it| !it.location.is_skill()).map(|it| &*it.path).collect();
+        self.outcome.findings.retain(|finding| {
+            let dir = finding.skill.as_ref().map_or("", |unit| &unit.dir);
+            let is_prompt = |plugin: &&&str| paths::within(plugin, dir) && !self.entries.contains_key(dir);
+            let drift = drifts.get(dir).or_else(|| drifts.get(plugins.iter().find(is_prompt)?));
+            finding.category == Category::Security && drift.is_some_and(|drift| drift.brings(finding))
+        });
+    }
+
+    pub fn plugin_of(&self, path: &str) -> Option<&Plugin> {
+        self.plugins.iter().find(|plugin| paths::within(&plugin.path, path))
+    }
+
     /// For each skill's folder, the findings that it has a part in and that no decision accepts.
     pub fn findings_by_skill(&self) -> BTreeMap<&str, Vec<&Finding>> {
         let mut by_skill: BTreeMap<&str, Vec<&Finding>> = BTreeMap::new();
@@ -136,22 +188,23 @@ impl Inventory {
     }
 }
 
-/// Each client lists only the skills that it loads.
-fn measure_listings(
+/// Each client lists only the skills that it loads. Gives the tokens that each always has, instructions included.
+fn measure(
     outcome: &mut Outcome,
     skills: &[AuditedSkill],
     entries: &BTreeMap<String, Entry>,
-    context_tokens: usize,
-) {
-    let loaded_by = |client| -> Vec<&Metadata> {
-        let loads = |entry: &&Entry| {
-            entry.load_states.iter().any(|state| state.client == client && state.status == Status::Loads)
-        };
-        skills.iter().filter_map(|skill| entries.get(&skill.path)).filter(loads).map(|entry| &entry.metadata).collect()
-    };
-    outcome.listings = outcome
-        .clients
-        .iter()
-        .flat_map(|&client| listing::measure(&loaded_by(client), &[client], context_tokens))
-        .collect();
+    config: &Config,
+) -> Vec<Budget> {
+    outcome.listings.clear();
+    let mut budgets = Vec::new();
+    for &client in &outcome.clients {
+        let cards: Vec<Metadata> =
+            skills.iter().filter_map(|skill| entries.get(&skill.path)?.listed_in(client)).collect();
+        outcome.listings.extend(listing::measure(&Vec::from_iter(&cards), &[client], config.budgets.context_tokens));
+        let instructions = outcome.instructions.iter().filter(|preamble| preamble.client == client);
+        let tokens = cards.iter().map(|card| card.tokens).chain(instructions.map(|preamble| preamble.tokens)).sum();
+        budgets.push(Budget { client, skills: cards.len(), tokens });
+    }
+    outcome.always_loaded = budgets.iter().map(|budget| budget.tokens).max().unwrap_or(0);
+    budgets
 }

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::{Loading, Root};
+use super::{LoadState, Loading, Root};
 use crate::audit::{self, Outcome, Selection};
 use crate::policy::Policy;
 use crate::rules::{History, Subject};
-use crate::source::{Tree, tree_path};
+use crate::source::{EntryKind, Tree, tree_path};
 use crate::text::paths;
 use crate::unit::Layout;
 
@@ -57,6 +57,41 @@ impl Library {
             (_, Some(here)) => paths::relative(here, path),
             _ => path.to_owned(),
         }
+    }
+
+    pub fn load_states(&self, dir: &str) -> &[LoadState] {
+        self.loading.as_ref().and_then(|loading| loading.load_states.get(dir)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The folders of the chosen skills that go by `name`: their own, their folder's, or `plugin:skill`.
+    pub fn named(&self, name: &str) -> Vec<&str> {
+        let is_it = |dir: &&str| {
+            let Some(location) = self.layout.location(dir) else { return false };
+            let is_in = |plugin: &str| {
+                self.load_states(dir).iter().any(|state| state.namespace.split('@').next() == Some(plugin))
+                    || self.layout.manifests.names_above(dir).any(|known| known == plugin)
+            };
+            location.is_called(&self.tree, name)
+                || name
+                    .split_once(':')
+                    .is_some_and(|(plugin, own)| is_in(plugin) && location.is_called(&self.tree, own))
+        };
+        self.selection.skills(&self.layout).into_iter().filter(is_it).collect()
+    }
+
+    /// The links in the libraries that lead to nothing.
+    pub fn dangling(&self) -> Vec<&str> {
+        let roots = self.roots();
+        let is_among_skills = |path: &str| {
+            roots.iter().any(|root| paths::within(root, path))
+                && paths::name(paths::parent(path)).starts_with("skill")
+                && self.layout.owner(path).is_none()
+        };
+        let links = self.tree.entries().iter().filter(|entry| matches!(entry.kind, EntryKind::Link(_)));
+        links
+            .map(|link| link.path.as_str())
+            .filter(|path| is_among_skills(path) && !self.root.join(path).exists())
+            .collect()
     }
 
     /// A path of the tree as this machine knows it.

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::Machine;
 use super::identity::Identity;
-use super::settings::{self, Settings};
+use super::settings::{self, Listed, Settings};
+use super::{Machine, Root};
 use crate::catalog::clients::Client;
 use crate::catalog::loaders::out_of_reach;
 use crate::policy::config::ClientId::{self, *};
 use crate::source::Tree;
+use crate::syntax::data::Node;
 use crate::text::paths;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -35,11 +36,25 @@ pub struct LoadState {
     pub name: String,
     #[serde(skip)]
     pub namespace: String,
+    #[serde(skip)]
+    pub listed: Listed,
 }
 
 impl LoadState {
     pub fn client_name(&self) -> &'static str {
         Client::of(self.client).name
+    }
+
+    /// `plugin:skill` for a plugin's.
+    pub fn full_name(&self) -> String {
+        match self.namespace.split('@').next().unwrap_or_default() {
+            "" => self.name.clone(),
+            plugin => format!("{plugin}:{}", self.name),
+        }
+    }
+
+    pub fn is_off(&self) -> bool {
+        matches!(self.status, Status::Off(_))
     }
 }
 
@@ -57,6 +72,9 @@ pub fn resolve(
         let governs = client == FftNano && root.path.ends_with("skills/runtime") && tree.get(&manifest).is_some();
         let listed =
             governs.then(|| settings::parse(&machine.top.join(&manifest))?.ok()?.get("bundled").cloned()).flatten();
+        let is_plugin = !root.namespace.is_empty();
+        let plugin_off = settings.plugin_switch(client, &root.namespace, machine).filter(|_| is_plugin);
+        let offered = is_plugin.then(|| skill_folders(root, machine));
         for skill in skills {
             let Some(inner) = skill
                 .location
@@ -73,10 +91,23 @@ pub fn resolve(
             let refusal = out_of_reach(client, inner)
                 .filter(|_| root.namespace.is_empty())
                 .or_else(|| skill.refusal(Client::of(client), folder));
-            let status = if let Some(why) = refusal {
-                Status::Refused(why.to_owned())
+            let is_offered = |folders: &Vec<String>| {
+                let holds = |folder: &String| match client {
+                    ClaudeCode => folder == inner || folder == paths::parent(inner),
+                    _ => paths::within(folder, inner),
+                };
+                inner.is_empty() || folders.iter().any(holds)
+            };
+            let status = if let Some(why) = &plugin_off {
+                Status::Off(why.clone())
+            } else if !offered.as_ref().is_none_or(is_offered) {
+                Status::Off("its plugin does not list it".to_owned())
             } else if let Some(switch) = settings.switch(client, skill, &name, &root.namespace, machine) {
                 Status::Off(format!("it is switched off by {switch}"))
+            } else if let Some(why) = refusal {
+                Status::Refused(why.to_owned())
+            } else if let Some(why) = (client == Openclaw).then(|| settings.unmet_gate(skill, &name)).flatten() {
+                Status::Off(why)
             } else if listed
                 .as_ref()
                 .is_some_and(|listed| listed.items().iter().all(|item| item.as_str() != Some(folder)))
@@ -98,9 +129,31 @@ pub fn resolve(
             // One folder may be linked into two of a client's libraries.
             all.retain(|known| known.client != client || known.status == Status::Loads);
             if all.iter().all(|known| known.client != client) {
-                all.push(LoadState { client, status, name, namespace: root.namespace.clone() });
+                let listed = if is_plugin { Listed::Whole } else { settings.listed_as(client, &name) };
+                all.push(LoadState { client, status, name, namespace: root.namespace.clone(), listed });
             }
         }
     }
     load_states
+}
+
+/// The folders of a plugin that are skills, or hold skills, as seen from its own.
+fn skill_folders(root: &Root, machine: &Machine) -> Vec<String> {
+    let read = |file: &str| settings::parse(&machine.top.join(&root.path).join(file))?.ok();
+    let listed = |holder: &Node| -> Vec<String> {
+        let items = holder.get("skills").map(Node::items).unwrap_or_default().iter();
+        items.filter_map(|item| paths::resolve("", item.as_str()?)).collect()
+    };
+    // Several plugins may be cut from one repository, and each is cached with the whole of it.
+    let name = root.namespace.split('@').next();
+    let market = read(".claude-plugin/marketplace.json").unwrap_or_default();
+    let entry = market.get("plugins").map(Node::items).unwrap_or_default().iter().find(|it| it.str_at("name") == name);
+    let is_at_root =
+        |entry: &&Node| entry.str_at("source").and_then(|it| paths::resolve("", it)).as_deref() == Some("");
+    let chosen = entry.filter(is_at_root).map(listed).unwrap_or_default();
+    if !chosen.is_empty() {
+        return chosen;
+    }
+    let manifests = [".claude-plugin/plugin.json", ".codex-plugin/plugin.json"].into_iter().filter_map(read);
+    manifests.flat_map(|manifest| listed(&manifest)).chain(["skills".to_owned()]).collect()
 }

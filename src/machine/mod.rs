@@ -2,7 +2,9 @@
 //!
 //! Whenever code that changes files here is stopped, nothing is lost.
 
+pub mod advice;
 pub mod baseline;
+mod custody;
 pub mod decisions;
 pub mod dedupe;
 mod drift;
@@ -16,14 +18,16 @@ mod inventory;
 mod library;
 mod loading;
 mod moving;
+pub mod plugins;
 mod quality;
 pub mod quarantine;
 mod roots;
+pub mod runtime;
 mod settings;
 mod shadows;
 mod skill;
 pub mod upstream;
-mod usage;
+pub mod usage;
 
 pub use files::Lock;
 pub use folders::Machine;

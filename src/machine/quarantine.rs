@@ -107,6 +107,14 @@ fn recover(lock: &Lock) {
     }
 }
 
+/// A name for a new folder in `among`, which can be typed as it is.
+pub(super) fn free_id(among: &Path, name: &str, date: Timestamp) -> String {
+    let stem: String =
+        name.chars().take(limits::QUARANTINE_NAME_CHARS).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
+    let stem = format!("{stem}-{}", date.strftime("%Y%m%d")).trim_start_matches('-').to_owned();
+    (1..).map(|number| format!("{stem}-{number}")).find(|id| !exists(&among.join(id))).unwrap_or(stem)
+}
+
 pub fn hold(lock: &Lock, record: Record) -> Result<Quarantined> {
     recover(lock);
     for path in &record.paths {
@@ -115,15 +123,8 @@ pub fn hold(lock: &Lock, record: Record) -> Result<Quarantined> {
     }
     let json = serde_json::to_vec_pretty(&record)
         .context("a path that is not UTF-8 cannot be recorded; rename the folder first")?;
-    let stem: String = record
-        .name
-        .chars()
-        .take(limits::QUARANTINE_NAME_CHARS)
-        .map(|c| if c.is_alphanumeric() { c } else { '-' })
-        .collect();
-    let stem = format!("{}-{}", stem.trim_matches('-'), record.date.strftime("%Y%m%d"));
     let quarantine = lock.state.folder().join("quarantine");
-    let id = (1..).map(|number| format!("{stem}-{number}")).find(|id| !exists(&quarantine.join(id))).unwrap_or(stem);
+    let id = free_id(&quarantine, &record.name, record.date);
     let held = Quarantined { folder: quarantine.join(&id), id, record };
     fs::create_dir_all(&held.folder).with_context(|| format!("cannot write to {}", quarantine.display()))?;
     files::replace(&held.folder.join(RECORD), &json).inspect_err(|_| drop(fs::remove_dir(&held.folder)))?;

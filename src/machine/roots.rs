@@ -61,12 +61,7 @@ impl Machine {
 
     /// Whether a library is the user's own, and not the current project's.
     pub fn is_users(&self, library: &Root) -> bool {
-        let path = self.top.join(&library.path);
-        let is_clients = |project: &PathBuf| {
-            self.home.starts_with(project)
-                || LIBRARIES.iter().any(|(client, ..)| project.starts_with(self.folder(*client)))
-        };
-        !self.projects.iter().any(|project| path.starts_with(project) && !is_clients(project))
+        self.project_of(&self.top.join(&library.path)).is_none()
     }
 
     fn places(&self, client: ClientId, pattern: &str, settings: &Settings) -> Vec<PathBuf> {
@@ -74,7 +69,7 @@ impl Machine {
         let starts = match start {
             "." => self.projects.clone(),
             "$" => vec![self.folder(client)],
-            "~" => vec![self.home.clone()],
+            "~" => vec![self.home_of(client)],
             "+" => settings.extra_folders(client).iter().map(|written| self.expand(client, written)).collect(),
             "WORKSPACE" => vec![self.expand(client, settings.workspace().unwrap_or("workspace"))],
             _ => vec![self.top.clone()],

@@ -11,7 +11,7 @@ use crate::syntax::data::{Node, Value};
 use crate::text::{Text, visible};
 
 /// Each client's files, the one that prevails last. `.` is the project, and `$` the client's own folder.
-const FILES: [(ClientId, &str); 6] = [
+const FILES: [(ClientId, &str); 7] = [
     (
         ClaudeCode,
         "$/plugins/installed_plugins.json $/settings.json $/settings.local.json ./.claude/settings.json ./.claude/settings.local.json",
@@ -20,8 +20,17 @@ const FILES: [(ClientId, &str); 6] = [
     (Openclaw, "$/openclaw.json"),
     (Hermes, "$/config.yaml"),
     (Gemini, "$/settings.json ./.gemini/settings.json"),
+    (Copilot, "$/config.json $/settings.json ./.github/copilot/settings.json ./.github/copilot/settings.local.json"),
     (Opencode, "$/opencode.json $/opencode.jsonc ./opencode.json ./opencode.jsonc"),
 ];
+
+/// How much of a skill is in a client's list for the model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Listed {
+    Whole,
+    Name,
+    Not,
+}
 
 #[derive(Default)]
 pub struct Settings {
@@ -120,12 +129,78 @@ impl Settings {
         tables.flat_map(Node::entries).filter_map(|(name, _)| name.as_str()).map(str::to_owned).collect()
     }
 
+    /// What Claude Code has recorded of its plugins, by `NAME@MARKETPLACE`.
+    fn installs(&self) -> Option<&Node> {
+        self.of(ClaudeCode)
+            .filter(|(file, _)| file.ends_with("installed_plugins.json"))
+            .find_map(|(_, node)| node.get("plugins"))
+    }
+
     /// Whether Claude Code has recorded this folder as a plugin's current version.
     pub fn is_install_path(&self, folder: &Path) -> bool {
-        let plugins = self.of(ClaudeCode).filter_map(|(_, node)| node.get("plugins")).flat_map(Node::entries);
+        let plugins = self.installs().into_iter().flat_map(Node::entries);
         plugins
             .flat_map(|(_, installs)| installs.items())
             .any(|install| install.str_at("installPath").map(Path::new) == Some(folder))
+    }
+
+    /// Why a client does not load a plugin that is in its cache.
+    pub fn plugin_switch(&self, client: ClientId, plugin: &str, machine: &Machine) -> Option<String> {
+        let state = |node: &Node| match client {
+            ClaudeCode => node.get("enabledPlugins")?.get(plugin)?.as_bool(),
+            _ => node.get("plugins")?.get(plugin)?.get("enabled")?.as_bool(),
+        };
+        if let Some((file, is_on)) = self.of(client).find_map(|(file, node)| Some((file, state(node)?))) {
+            return (!is_on).then(|| format!("its plugin is switched off in {file}"));
+        }
+        let is_for_here = |install: &Node| {
+            install.str_at("projectPath").is_none_or(|path| machine.projects.iter().any(|here| here == Path::new(path)))
+        };
+        match self.installs().filter(|_| client == ClaudeCode && plugin.contains('@'))?.get(plugin) {
+            None => Some("its plugin was uninstalled, and is only left in the cache".to_owned()),
+            Some(installs) => {
+                (!installs.items().iter().any(is_for_here)).then(|| "its plugin is for another project".to_owned())
+            }
+        }
+    }
+
+    /// How much of a skill that it loads Claude Code tells the model of.
+    pub fn listed_as(&self, client: ClientId, name: &str) -> Listed {
+        match self.of(client).find_map(|(_, node)| node.get("skillOverrides")?.str_at(name)) {
+            Some("name-only") => Listed::Name,
+            Some("user-invocable-only") => Listed::Not,
+            _ => Listed::Whole,
+        }
+    }
+
+    /// What an OpenClaw skill requires, and this machine lacks.
+    pub fn unmet_gate(&self, skill: &Identity<'_>, name: &str) -> Option<String> {
+        let block = skill.front.openclaw().filter(|block| block.get("always").and_then(Node::as_bool) != Some(true))?;
+        let list = |key: &str| Vec::from_iter(texts(block.get("requires").and_then(|all| all.get(key))));
+        let is_installed = |program: &&str| {
+            let folders = std::env::var_os("PATH").unwrap_or_default();
+            let file = format!("{program}{}", std::env::consts::EXE_SUFFIX);
+            std::env::split_paths(&folders).any(|folder| folder.join(&file).is_file())
+        };
+        let setting = |path: &str| self.of(Openclaw).find_map(|(_, node)| at(node, path));
+        let has_key = setting(&format!("skills.entries.{}.apiKey", block.str_at("skillKey").unwrap_or(name))).is_some();
+        let is_set = |variable: &&str| {
+            is_in_environment(variable)
+                || self.provided_variables().contains(*variable)
+                || has_key && block.str_at("primaryEnv") == Some(variable)
+        };
+        let is_on =
+            |path: &&str| setting(path).is_some_and(|node| node.as_bool() != Some(false) && node.as_str() != Some(""));
+        let any = list("anyBins");
+        let program = list("bins").into_iter().find(|program| !is_installed(program));
+        let program = program.or(any.first().copied().filter(|_| !any.iter().any(is_installed)));
+        (program.map(|program| format!("it needs `{program}`, which is not on the PATH")))
+            .or_else(|| {
+                list("env").into_iter().find(|it| !is_set(it)).map(|it| format!("it needs `{it}`, which is not set"))
+            })
+            .or_else(|| {
+                list("config").into_iter().find(|it| !is_on(it)).map(|it| format!("it needs the setting `{it}`"))
+            })
     }
 
     /// The setting that keeps a client from loading a skill, which it knows by `name`.
@@ -154,10 +229,8 @@ impl Settings {
                             matches(pattern.trim_end_matches(" *").trim_end_matches(":*"), &whole)
                         })
                 };
-                let by_name = || match plugin {
-                    "" => decided("skillOverrides", &|all| Some(all.str_at(name)? == "off")),
-                    _ => decided("enabledPlugins", &|all| Some(!all.get(plugin)?.as_bool()?)),
-                };
+                let by_name =
+                    || decided("skillOverrides", &|all| Some(all.str_at(name)? == "off")).filter(|_| plugin.is_empty());
                 decided("permissions.deny", &|rules| texts(Some(rules)).any(denies).then_some(true)).or_else(by_name)
             }
             Codex => decided("skills.config", &|entries| {
@@ -186,9 +259,14 @@ impl Settings {
                     .rfind(|(pattern, _)| pattern.as_str().is_some_and(|pattern| matches(pattern, name)));
                 Some(last.map_or(rules, |(_, action)| action).as_str()? == "deny")
             }),
-            FftNano | Cursor | Copilot => None,
+            Copilot => decided("disabledSkills", &lists),
+            FftNano | Cursor => None,
         }
     }
+}
+
+pub fn is_in_environment(name: &str) -> bool {
+    !name.is_empty() && !name.contains(['=', '\0']) && std::env::var_os(name).is_some_and(|value| !value.is_empty())
 }
 
 fn matches(pattern: &str, name: &str) -> bool {

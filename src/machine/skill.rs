@@ -1,6 +1,6 @@
 //! What an inventory keeps of each skill.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use jiff::Timestamp;
@@ -8,21 +8,25 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::baseline::{Baseline, Snapshot};
+use super::custody::Custody;
+use super::identity::Identity;
+use super::settings::{Listed, is_in_environment};
 use super::usage::Use;
 use super::{Library, Quality};
 use super::{LoadState, Status};
 use crate::audit::links::Links;
 use crate::audit::{Change, Tokens};
+use crate::catalog::clients::{CLIENTS, Client};
 use crate::catalog::files::is_skill_file;
 use crate::dataflow::Capability;
 use crate::finding::{Id, Place};
 use crate::limits;
+use crate::policy::config::ClientId;
 use crate::registry::{Locks, Provenance};
 use crate::rules::Subject;
 use crate::rules::health::variable_undeclared;
 use crate::rules::security::excessive_permissions::required;
-use crate::syntax::frontmatter::Frontmatter;
-use crate::syntax::markdown::BlockKind;
+use crate::syntax::tokens;
 use crate::text::{paths, regex};
 use crate::unit::{Location, Metadata, Reference, Target};
 use crate::vet::Claims;
@@ -34,7 +38,14 @@ pub struct Entry {
     pub folder: PathBuf,
     /// The path of its SKILL.md.
     pub file: String,
+    /// The name that the commands take: `plugin:skill` for an installed plugin's.
+    pub handle: String,
     pub is_in_plugin: bool,
+    /// Whether links in the libraries lead to it.
+    pub is_linked: bool,
+    pub custody: Custody,
+    /// The clients that would not load it under its folder's name.
+    pub refusers: Vec<ClientId>,
     /// When any of its files last changed.
     pub modified: Option<Timestamp>,
     /// Equal for identical copies. It is worked out only where a name is shared.
@@ -51,21 +62,26 @@ impl Entry {
                 .tree
                 .under(&location.dir)
                 .iter()
+                .filter(|entry| !super::baseline::is_cache_file(&entry.path))
                 .filter_map(|entry| library.root.join(&entry.path).metadata().ok()?.modified().ok())
                 .max();
+            let identity = Identity::read(&library.tree, location);
+            let refuses = |client: &&Client| identity.refusal(client, paths::name(&location.dir)).is_some();
+            let (metadata, load_states) =
+                (Metadata::new(location, &text, &identity.front), library.load_states(&location.dir));
+            let of_plugin = load_states.iter().find(|state| !state.namespace.is_empty());
             let entry = Self {
-                metadata: Metadata::new(location, &text, &Frontmatter::parse(text.as_str())),
+                handle: of_plugin.map_or_else(|| metadata.name.clone(), LoadState::full_name),
+                metadata,
                 folder: library.root.join(&location.dir).components().collect(),
                 file: location.file.clone(),
-                is_in_plugin: location.plugin.is_some(),
+                is_in_plugin: location.plugin.is_some() || of_plugin.is_some(),
+                is_linked: !location.aliases.is_empty(),
+                custody: Custody::of(library, &location.dir),
+                refusers: CLIENTS.iter().filter(refuses).map(|client| client.id).collect(),
                 modified: times.and_then(|time| time.try_into().ok()),
                 content: Id::default(),
-                load_states: library
-                    .loading
-                    .as_ref()
-                    .and_then(|loading| loading.load_states.get(&location.dir))
-                    .cloned()
-                    .unwrap_or_default(),
+                load_states: load_states.to_vec(),
                 usage: Use::Unknown,
             };
             (location.dir.clone(), entry)
@@ -101,6 +117,46 @@ impl Entry {
         self
     }
 
+    pub fn loaded_in(&self, client: ClientId) -> Option<&LoadState> {
+        self.load_states.iter().find(|state| state.client == client && state.status == Status::Loads)
+    }
+
+    /// Its card as `client` lists it for the model.
+    pub fn listed_in(&self, client: ClientId) -> Option<Metadata> {
+        let state = self.loaded_in(client).filter(|_| self.metadata.listed)?;
+        match state.listed {
+            Listed::Whole => Some(self.metadata.clone()),
+            Listed::Name => Some(Metadata {
+                description: String::new(),
+                tokens: tokens::count(&state.name),
+                ..self.metadata.clone()
+            }),
+            Listed::Not => None,
+        }
+    }
+
+    pub fn always_loaded_in(&self, client: ClientId) -> usize {
+        self.listed_in(client).map_or(0, |card| card.tokens)
+    }
+
+    /// In the client that lists the most of it.
+    pub fn always_loaded(&self) -> usize {
+        let most = self.load_states.iter().map(|state| self.always_loaded_in(state.client)).max();
+        most.unwrap_or(if self.metadata.listed { self.metadata.tokens } else { 0 })
+    }
+
+    /// Whether some client looks at both under one namespace. Of skills that are not installed, the folder decides.
+    pub fn meets(&self, other: &Self) -> bool {
+        let sees = |ours: &LoadState| {
+            other.load_states.iter().any(|theirs| (ours.client, &ours.namespace) == (theirs.client, &theirs.namespace))
+        };
+        self.load_states.iter().any(sees) || self.folder.parent() == other.folder.parent()
+    }
+
+    pub fn is_shadowed_by(&self, dir: &str) -> bool {
+        self.load_states.iter().any(|state| matches!(&state.status, Status::Shadowed(winner) if winner == dir))
+    }
+
     pub fn loaders(&self) -> Vec<&'static str> {
         self.load_states.iter().filter(|state| state.status == Status::Loads).map(LoadState::client_name).collect()
     }
@@ -111,7 +167,7 @@ impl Entry {
 pub struct Cost {
     /// SKILL.md, with its name and description.
     pub main: usize,
-    /// The documents in a routing table, or that are always to be read.
+    /// The documents that are to be read whatever the task.
     pub auto_loaded: BTreeMap<String, usize>,
     pub on_demand: BTreeMap<String, usize>,
 }
@@ -128,7 +184,11 @@ impl Cost {
             let always = regex!(
                 r"(?i)\b(always|first|must) (read|load|include)|\b(read|load)\b.*\b(first|before (you )?(start|begin|do))|^\s*@\S"
             );
-            reference.block(skill.unit).is_some_and(|block| block.kind == BlockKind::Row) || always.is_match(line)
+            // A row of a table is a case, unless it says otherwise.
+            let is_always_a_case =
+                line.starts_with('|') && regex!(r"(?i)\b(always|every (task|time|request))\b").is_match(line);
+            let has_condition = regex!(r"(?i)\b(if|when|whenever|unless|only)\b|^\W*for\b").is_match(line);
+            is_always_a_case || always.is_match(line) && !has_condition && !line.starts_with('|')
         };
         let automatic: Vec<&Target> = skill
             .unit
@@ -169,6 +229,9 @@ pub struct Drift {
     pub files: Vec<FileChange>,
     pub gains: Vec<Capability>,
     pub explanation: Option<String>,
+    /// The security findings that it had when it was recorded, by id.
+    #[serde(skip)]
+    pub(super) known: Option<BTreeSet<String>>,
     /// Of the changed files as they are now.
     #[serde(skip)]
     pub(super) key: String,
@@ -247,10 +310,7 @@ fn variables(skill: &Subject<'_>, library: &Library) -> Vec<Variable> {
         needed.entry(name).or_insert_with(|| vec![(skill.main(), span.clone())]);
     }
     let is_set = |name: &str| {
-        let is_in_environment = !name.is_empty()
-            && !name.contains(['=', '\0'])
-            && std::env::var_os(name).is_some_and(|value| !value.is_empty());
-        is_in_environment || library.loading.as_ref().is_some_and(|loading| loading.provided.contains(name))
+        is_in_environment(name) || library.loading.as_ref().is_some_and(|loading| loading.provided.contains(name))
     };
     let variables = needed.into_iter().map(|(name, uses)| {
         let places = uses

@@ -11,7 +11,7 @@ use regex::bytes::Regex;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Loading, Status};
+use super::{LoadState, Loading, Status};
 use crate::limits;
 use crate::policy::config::ClientId::{self, *};
 use crate::syntax::data;
@@ -28,7 +28,9 @@ static USES: LazyLock<Regex> = LazyLock::new(|| {
         r"<command-name>/?([^<]+)</command-name>",
         r"<skill>(?:\\n|\s)*<name>([^<]+)</name>",
         r#""activate_skill"[^{}]*\{[^{}]*?"name":\s*"([^"]+)""#,
-        r#"(?:"function_call"|"custom_tool_call"|"toolCall"|"tool_use")[^\n]*?/([^/"]+)/SKILL\.md"#,
+        r#""subagent_type":\s*"([^":]+:)"#,
+        r#""name":\s*"mcp__plugin_([^"_]+)_"#,
+        r#"(?:"function_call"|"custom_tool_call"|"toolCall"|"tool_use")[^\n]*?((?:/plugins/cache/[^"\s]*)?/[^/"]+)/SKILL\.md"#,
     ];
     Regex::new(&format!("(?-u){}", markers.join("|"))).expect("the patterns are constants")
 });
@@ -43,7 +45,15 @@ pub enum Use {
     Used(Timestamp),
     /// Every client that loads it has logs for the last 30 days, and none shows it.
     Unused,
+    /// It came less than 30 days ago, and has not been used yet.
+    New,
     Unknown,
+}
+
+impl Use {
+    pub fn last(self) -> Option<Timestamp> {
+        if let Self::Used(last) = self { Some(last) } else { None }
+    }
 }
 
 #[derive(Default)]
@@ -55,8 +65,7 @@ struct Log {
 impl Log {
     fn saw(&mut self, time: Timestamp, name: Option<&str>) {
         self.earliest = Some(self.earliest.map_or(time, |earliest| earliest.min(time)));
-        // A plugin's skill is logged as `plugin:skill`.
-        if let Some(name) = name.and_then(|name| name.rsplit(':').next()) {
+        if let Some(name) = name {
             let last = self.last_used.entry(name.to_owned()).or_insert(time);
             *last = time.max(*last);
         }
@@ -73,25 +82,64 @@ fn days_ago(days: i64) -> Timestamp {
     Timestamp::now() - SignedDuration::from_hours(24 * days)
 }
 
-/// For each skill's folder, whether it is in use.
-pub fn read(loading: &Loading) -> BTreeMap<&str, Use> {
-    let all = || loading.load_states.values().flatten();
-    let names: BTreeSet<&str> = all().map(|state| state.name.as_str()).collect();
-    let clients: BTreeSet<ClientId> = all().map(|state| state.client).collect();
-    let logs: BTreeMap<ClientId, Log> =
-        clients.into_iter().map(|client| (client, log_of(client, loading, &names))).collect();
-    let judge = |load_states: &[super::LoadState]| {
-        let loaders: Vec<_> = load_states.iter().filter(|state| state.status == Status::Loads).collect();
-        let last = loaders.iter().filter_map(|state| logs[&state.client].last_used.get(&state.name)).max();
-        let is_covered =
-            |client: ClientId| logs[&client].earliest.is_some_and(|earliest| earliest <= days_ago(COVERED_DAYS));
+/// What the logs of each client show. A plugin's skill is in them as `plugin:skill`.
+#[derive(Default)]
+pub struct Uses {
+    logs: BTreeMap<ClientId, Log>,
+    /// What each client loads from outside any plugin.
+    bare_names: BTreeSet<(ClientId, String)>,
+}
+
+impl Uses {
+    pub fn read(loading: &Loading) -> Self {
+        let all = || loading.load_states.values().flatten();
+        let plugins = loading.machine.roots.iter().filter(|root| !root.namespace.is_empty());
+        let mut names: BTreeSet<&str> = all().map(|state| state.name.as_str()).collect();
+        names.extend(plugins.clone().filter_map(|root| root.namespace.split('@').next()));
+        let clients: BTreeSet<ClientId> =
+            all().map(|state| state.client).chain(plugins.filter_map(|root| root.client)).collect();
+        let bare = all().filter(|state| state.namespace.is_empty());
+        Self {
+            logs: clients.into_iter().map(|client| (client, log_of(client, loading, &names))).collect(),
+            bare_names: bare.map(|state| (state.client, state.name.clone())).collect(),
+        }
+    }
+
+    fn judge(&self, last: Option<&Timestamp>, clients: &[ClientId], is_new: bool) -> Use {
+        let is_covered = |client: &ClientId| self.logs[client].earliest.is_some_and(|at| at <= days_ago(COVERED_DAYS));
         match last {
             Some(&last) if last >= days_ago(DAYS + 1) => Use::Used(last),
-            _ if !loaders.is_empty() && loaders.iter().all(|state| is_covered(state.client)) => Use::Unused,
-            _ => Use::Unknown,
+            _ if clients.is_empty() || !clients.iter().all(is_covered) => Use::Unknown,
+            _ if is_new => Use::New,
+            _ => Use::Unused,
         }
-    };
-    loading.load_states.iter().map(|(dir, load_states)| (dir.as_str(), judge(load_states))).collect()
+    }
+
+    /// `came` is when it was installed, or last edited.
+    pub fn of_skill(&self, load_states: &[LoadState], came: Option<Timestamp>) -> Use {
+        let loaders = load_states.iter().filter(|state| state.status == Status::Loads);
+        let last = |state: &LoadState| {
+            let used = &self.logs[&state.client].last_used;
+            let is_taken = self.bare_names.contains(&(state.client, state.name.clone()));
+            used.get(&state.full_name()).max(used.get(&state.name).filter(|_| !is_taken))
+        };
+        let clients: Vec<ClientId> = loaders.clone().map(|state| state.client).collect();
+        self.judge(loaders.filter_map(last).max(), &clients, came.is_some_and(|came| came > days_ago(DAYS)))
+    }
+
+    pub fn of_plugin(&self, client: ClientId, id: &str, is_new: bool) -> Use {
+        let name = id.split('@').next();
+        let own = self.logs[&client].last_used.iter().filter(|(used, _)| used.split(':').next() == name);
+        let own = own.filter(|(used, _)| used.contains(':') || !self.bare_names.contains(&(client, used.to_string())));
+        self.judge(own.map(|(_, time)| time).max(), &[client], is_new)
+    }
+}
+
+/// `a/plugins/cache/MARKETPLACE/PLUGIN/…/SKILL` as `PLUGIN:SKILL`, and any other path by its last part.
+fn as_name(logged: &str) -> String {
+    let last = logged.rsplit('/').next().unwrap_or(logged);
+    let plugin = logged.strip_prefix("/plugins/cache/").and_then(|rest| rest.split('/').nth(1));
+    plugin.map_or_else(|| last.to_owned(), |plugin| format!("{plugin}:{last}"))
 }
 
 fn log_of(client: ClientId, loading: &Loading, names: &BTreeSet<&str>) -> Log {
@@ -157,9 +205,9 @@ fn stream(path: &Path, names: &BTreeSet<&str>, client: ClientId) -> Log {
         if client == Openclaw && memchr::memmem::find(&line, b"skill.used").is_some() {
             used.extend(line.split(|byte| b" \"'=,/\n\r".contains(byte)));
         }
-        for name in used.into_iter().filter_map(|name| std::str::from_utf8(name).ok()) {
-            if name.rsplit(':').next().is_some_and(|name| names.contains(name)) {
-                log.saw(time_in(&line).unwrap_or(modified), Some(name));
+        for name in used.into_iter().filter_map(|name| std::str::from_utf8(name).ok()).map(as_name) {
+            if name.split(':').any(|part| names.contains(part)) {
+                log.saw(time_in(&line).unwrap_or(modified), Some(&name));
             }
         }
         line.clear();

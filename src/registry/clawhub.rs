@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use super::address::is_same_origin;
-use super::{Address, Fetched, Listing, Record, Registries, Repository, Warning, download};
+use super::{Address, Fetched, Listing, Record, Registries, Repository, Warning, Withdrawn, download};
 use crate::catalog::files::is_skill_file;
 use crate::limits;
 use crate::net::Failure;
@@ -109,7 +109,7 @@ impl Registries {
 fn explain(failure: &Failure, listing: &Listing) -> anyhow::Error {
     let slug = &listing.slug;
     match failure.status {
-        404 => anyhow!("`{}` was not found on ClawHub", listing.name()),
+        404 => Withdrawn(format!("`{}` was not found on ClawHub", listing.name())).into(),
         409 => {
             let matches = failure.details["matches"].as_array().into_iter().flatten();
             let names =
@@ -118,9 +118,9 @@ fn explain(failure: &Failure, listing: &Listing) -> anyhow::Error {
             anyhow!("the slug `{slug}` is ambiguous{among}; give the owner too, as in clawhub.ai/OWNER/skills/{slug}")
         }
         403 if failure.wait.is_none() => {
-            anyhow!("ClawHub has withdrawn it as malware or hidden it ({failure}). Do not install it")
+            Withdrawn(format!("ClawHub has withdrawn it as malware or hidden it ({failure}). Do not install it")).into()
         }
-        410 => anyhow!("it has been removed from ClawHub ({failure})"),
+        410 => Withdrawn(format!("it has been removed from ClawHub ({failure})")).into(),
         423 => anyhow!("ClawHub's own scan of it is still pending; try again later"),
         _ => download::explain("ClawHub", failure),
     }

@@ -240,10 +240,12 @@ impl Commit<'_> {
         })
     }
 
-    /// GitHub serves any fork's commit under the address of the repository that it was forked from.
+    /// GitHub serves any fork's commit under the address of the repository that it was forked from. One that shares
+    /// no history gets a 404, so only a clear answer counts.
     fn is_foreign(&self) -> bool {
         let is_unowned = |name: &String| {
-            name.len() >= 7 && self.id.starts_with(name.as_str())
+            name.len() >= 4 && self.id.starts_with(&name.to_lowercase())
+                || name.contains(':')
                 || name.starts_with("refs/pull/")
                 || name.starts_with("pull/")
         };
@@ -255,6 +257,6 @@ impl Commit<'_> {
             ))
         };
         self.repository.reference.as_ref().is_some_and(is_unowned)
-            && compare().is_ok_and(|reply| reply["status"] == "behind" || reply["status"] == "diverged")
+            && !compare().is_ok_and(|reply| reply["status"] == "ahead" || reply["status"] == "identical")
     }
 }

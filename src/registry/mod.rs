@@ -76,12 +76,24 @@ impl fmt::Display for Warning {
         match self {
             Self::Archived => f.write_str("is in an archived repository"),
             Self::ForeignCommit => {
-                f.write_str("is from a commit that is not in the default branch, and may be a fork's")
+                f.write_str("is from a commit that is not known to be in the default branch, and may be a fork's")
             }
             Self::Suspicious(summary) => write!(f, "is flagged as suspicious by ClawHub{summary}"),
         }
     }
 }
+
+/// The error for a skill that its registry does not serve, in words for people.
+#[derive(Debug)]
+pub struct Withdrawn(String);
+
+impl fmt::Display for Withdrawn {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Withdrawn {}
 
 pub struct Registries {
     servers: address::Servers,

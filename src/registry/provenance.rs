@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -12,7 +13,7 @@ use crate::limits;
 use crate::source::Tree;
 use crate::syntax::data;
 use crate::syntax::frontmatter::Frontmatter;
-use crate::text::{Text, paths};
+use crate::text::{Text, contains_any, paths};
 use crate::unit::Location;
 
 /// Lock files, as seen from a folder above the skills that they cover.
@@ -24,6 +25,9 @@ const LOCKS: [&str; 6] = [
     ".clawdhub/lock.json",
     ".hub/lock.json",
 ];
+
+/// What ClawHub's installer and its archives put in a skill's folder.
+const OWN_RECORDS: [&str; 3] = [".clawhub/origin.json", ".clawdhub/origin.json", "_meta.json"];
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Provenance {
@@ -42,6 +46,8 @@ pub struct Provenance {
     /// Git's id of the folder that was installed.
     #[serde(skip)]
     pub tree_id: Option<String>,
+    #[serde(skip)]
+    pub installed_at: Option<Timestamp>,
 }
 
 /// The lock files of one tree, each parsed once.
@@ -67,7 +73,43 @@ impl<'a> Locks<'a> {
 
     /// The installer's record if there is one, or else the skill's own.
     pub fn provenance(&self, location: &Location, front: &Frontmatter) -> Option<Provenance> {
-        self.locked(location, front.name()).or_else(|| self.claimed(location, front))
+        self.of_plugin(location)
+            .or_else(|| self.locked(location, front.name()))
+            .or_else(|| self.claimed(location, front))
+    }
+
+    /// From Claude Code's records of its plugins and their marketplaces.
+    fn of_plugin(&self, location: &Location) -> Option<Provenance> {
+        let (client, rest) = location.dir.split_once("/plugins/cache/")?;
+        let mut parts = rest.splitn(4, '/');
+        let (market, plugin, version, inner) =
+            (parts.next()?, parts.next()?, parts.next(), parts.next().unwrap_or_default());
+        let record = format!("{client}/plugins/installed_plugins.json");
+        let all = self.lock(&record);
+        let installs = all["plugins"].get(format!("{plugin}@{market}"))?;
+        let is_this = |install: &&Value| install["installPath"].as_str().map(paths::name) == version;
+        let install = installs.as_array().map_or(Some(installs), |all| all.iter().find(is_this).or(all.first()))?;
+        let (markets, offers) = (
+            self.lock(&format!("{client}/plugins/known_marketplaces.json")),
+            self.lock(&format!("{client}/plugins/marketplaces/{market}/.claude-plugin/marketplace.json")),
+        );
+        let offer = offers["plugins"].as_array().and_then(|all| all.iter().find(|offer| offer["name"] == plugin));
+        let offered = offer.map_or(&Value::Null, |offer| &offer["source"]);
+        let from = if offered.is_object() { offered } else { &markets[market]["source"] };
+        let place = from["repo"].as_str().or(from["url"].as_str());
+        let folder = offered.as_str().or(offered["path"].as_str()).unwrap_or_default();
+        let repository =
+            place.and_then(|place| Repository::named(place, from["ref"].as_str(), &paths::join(folder, inner)));
+        Some(Provenance {
+            source: format!("{plugin}@{market}{}", place.map(|place| format!(" from {place}")).unwrap_or_default()),
+            version: install["version"].as_str().filter(|version| *version != "unknown").map(str::to_owned),
+            record,
+            is_claim: false,
+            entry: format!("{} {}", install["version"], install["gitCommitSha"]),
+            address: repository.map(Address::GitHub),
+            tree_id: None,
+            installed_at: time(&install["installedAt"]),
+        })
     }
 
     pub fn locked(&self, location: &Location, name: Option<&str>) -> Option<Provenance> {
@@ -79,8 +121,15 @@ impl<'a> Locks<'a> {
         let from = |dir: &str, record: String| {
             let lock = self.lock(&record);
             let entries = lock.get("skills").or(lock.get("installed"))?;
-            let (key, entry) =
-                [Some(paths::name(dir)), name].into_iter().flatten().find_map(|key| Some((key, entries.get(key)?)))?;
+            // ClawHub's keys may be `@OWNER/SLUG`, and its folders too.
+            let scoped = paths::join(paths::name(paths::parent(dir)), paths::name(dir));
+            let exact = [Some(&*scoped), Some(paths::name(dir)), name].into_iter().flatten();
+            let mut by_slug = entries
+                .as_object()?
+                .iter()
+                .filter(|(key, _)| key.starts_with('@') && paths::name(key) == paths::name(dir));
+            let only = by_slug.next().filter(|_| by_slug.next().is_none()).map(|(key, _)| key.as_str());
+            let (key, entry) = exact.chain(only).find_map(|key| Some((key, entries.get(key)?)))?;
             // A local source is edited in place, and is nobody's published skill.
             (entry["sourceType"] != "local").then(|| from_entry(key, entry, record))
         };
@@ -100,8 +149,7 @@ impl<'a> Locks<'a> {
     }
 
     fn claimed(&self, location: &Location, front: &Frontmatter) -> Option<Provenance> {
-        let mut own =
-            [".clawhub/origin.json", ".clawdhub/origin.json"].into_iter().map(|name| paths::join(&location.dir, name));
+        let mut own = OWN_RECORDS.into_iter().map(|name| paths::join(&location.dir, name));
         let from_clawhub = own.find_map(|record| {
             let entry = self.read(&record);
             Some(Provenance { is_claim: true, ..from_entry(entry["slug"].as_str()?, &entry, record) })
@@ -130,6 +178,7 @@ impl<'a> Locks<'a> {
                     .filter(|_| source.contains("github.com") || field("github-repo").is_some())
                     .map(Address::GitHub),
                 tree_id: field("github-tree-sha").map(str::to_owned),
+                installed_at: None,
             })
         })
     }
@@ -137,8 +186,9 @@ impl<'a> Locks<'a> {
 
 fn from_entry(key: &str, entry: &Value, record: String) -> Provenance {
     let text = |name: &str| entry[name].as_str().filter(|text| !text.is_empty());
-    let (source, address) = if record.contains(".clawhub/") || record.contains(".clawdhub/") {
-        let listing = Listing::new(text("ownerHandle"), key);
+    let (source, address) = if contains_any(&record, &[".clawhub/", ".clawdhub/", "_meta.json"]) {
+        let (scope, slug) = key.split_once('/').map_or((None, key), |(owner, slug)| (Some(owner), slug));
+        let listing = Listing::new(scope.or(text("ownerHandle")).or(text("owner")), slug);
         (
             format!("ClawHub {}", listing.as_ref().map_or_else(|| key.to_owned(), Listing::name)),
             listing.map(Address::ClawHub),
@@ -155,11 +205,20 @@ fn from_entry(key: &str, entry: &Value, record: String) -> Provenance {
     };
     Provenance {
         source,
-        version: text("version").or(text("installedVersion")).map(str::to_owned),
+        version: text("version")
+            .or(text("installedVersion"))
+            .or(entry["latest"]["version"].as_str())
+            .map(str::to_owned),
         record,
         is_claim: false,
         entry: entry.to_string(),
         address,
         tree_id: text("skillFolderHash").map(str::to_owned),
+        installed_at: time(&entry["installedAt"]),
     }
+}
+
+/// A date, or milliseconds.
+fn time(value: &Value) -> Option<Timestamp> {
+    value.as_str().map_or_else(|| Timestamp::from_millisecond(value.as_i64()?).ok(), |text| text.parse().ok())
 }

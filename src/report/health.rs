@@ -1,16 +1,21 @@
 //! The health report: one skill in full, or a table of several.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use anstyle::{AnsiColor, Style};
 use serde_json::json;
 
-use super::json;
-use super::terminal::{BOLD, DIM};
+use super::inventory::place;
+use super::terminal::{self, BOLD, DIM};
+use super::{json, layout, plugins};
 use crate::limits;
+use crate::machine::Inventory;
 use crate::machine::health::{Check, CheckResult, Health, Label};
-use crate::text::{clip, count, paths, visible};
+use crate::machine::runtime::UNUSED;
+use crate::machine::usage::Use;
+use crate::text::{clip, count, paths, shell_word, thousands, visible};
 
 fn word(label: Label) -> (&'static str, Style) {
     match label {
@@ -30,7 +35,7 @@ fn members(line: &CheckResult) -> impl Iterator<Item = String> {
 fn written(line: &CheckResult) -> String {
     let severity = match (line.check, line.label) {
         (Check::Cost, _) => " LOW",
-        (_, Label::Info) => "",
+        (_, Label::Info) | (Check::Security, _) => "",
         (Check::Url | Check::Variable, _) => " MEDIUM",
         _ => " HIGH",
     };
@@ -49,11 +54,11 @@ fn written(line: &CheckResult) -> String {
 fn single(health: &Health<'_>) -> String {
     let mut out = format!(
         "{BOLD}## Skill Health Check: {}{BOLD:#}\n{DIM}{}{DIM:#}\n",
-        visible(&health.skill.name),
+        visible(&health.entry.handle),
         visible(paths::shown(&health.skill.path))
     );
     let sections: [(&str, &[Check]); 3] = [
-        ("RUNTIME", &[Check::Orphan, Check::Dependency, Check::Url, Check::Variable, Check::Cost]),
+        ("RUNTIME", &[Check::Security, Check::Orphan, Check::Dependency, Check::Url, Check::Variable, Check::Cost]),
         ("DUPLICATES", &[Check::Duplicate]),
         ("TRIGGER COLLISIONS", &[Check::Collision]),
     ];
@@ -67,46 +72,94 @@ fn single(health: &Health<'_>) -> String {
 }
 
 fn cell(health: &Health<'_>, check: Check) -> String {
-    let (faults, others): (Vec<&CheckResult>, Vec<&CheckResult>) =
-        health.lines.iter().filter(|line| line.check == check).partition(|line| line.label > Label::Info);
-    let Some(first) = faults.first() else { return others.first().map_or("OK", |line| &line.brief).to_owned() };
-    let what = match (check, faults.len()) {
-        (Check::Dependency, files) => count(files, "file"),
-        (Check::Url, urls) => count(urls, "URL"),
-        (_, 1) => clip(&first.brief, limits::CELL_CHARS),
-        (_, all) => format!("{} +{}", clip(&first.brief, limits::COUNTED_CELL_CHARS), all - 1),
-    };
-    format!("{} {what}", word(first.label).0)
+    let own = health.lines.iter().filter(|line| line.check == check);
+    match own.rev().max_by_key(|line| line.label) {
+        Some(line) if line.label > Label::Info => word(line.label).0.to_owned(),
+        line => line.map_or("OK", |line| &line.brief).to_owned(),
+    }
 }
 
-fn batch(all: &[Health<'_>]) -> String {
-    let mut out = format!("{BOLD}## Batch Health Check{BOLD:#}\n\n");
-    out += "| Skill | Orphan | Duplicates | Broken Deps | Stale URLs | Missing Env | Est. Tokens |\n";
-    out += "|-------|--------|------------|-------------|------------|-------------|-------------|\n";
-    let mut collisions = BTreeSet::new();
+/// With its library, if another has its name.
+fn title(health: &Health<'_>, inventory: &Inventory) -> String {
+    let name = clip(&visible(&health.entry.handle), limits::TABLE_NAME_CHARS);
+    let is_shared = inventory.entries.values().filter(|other| other.handle == health.entry.handle).count() > 1;
+    if is_shared { format!("{name} ({})", place(inventory, &health.skill.path)) } else { name }
+}
+
+fn to_do(all: &[&Health<'_>], inventory: &Inventory, scope: &str) -> String {
+    let having = |wanted: &dyn Fn(&CheckResult) -> bool| -> Vec<&&Health<'_>> {
+        all.iter().filter(|health| !health.entry.custody.is_managed && health.faults().any(wanted)).collect()
+    };
+    let broken = having(&|line| line.check == Check::Dependency || line.check == Check::Orphan && line.brief != UNUSED);
+    let (copies, unused) = (
+        having(&|line| matches!(line.check, Check::Duplicate | Check::Collision)),
+        having(&|line| line.brief == UNUSED),
+    );
+    let tokens = thousands(unused.iter().map(|health| health.entry.always_loaded()).sum());
+    let idle = inventory.plugins.iter().filter(|plugin| plugin.is_on && plugin.usage == Use::Unused).count();
+    let first = broken.first().map_or("", |health| &health.skill.path);
+    let steps = [
+        (
+            broken.len(),
+            format!(
+                "Mend {}; to see how:\nskilltriage health {}",
+                count(broken.len(), "broken skill"),
+                shell_word(first)
+            ),
+        ),
+        (
+            copies.len(),
+            format!("Sort out {} that clash or overlap:\nskilltriage dedupe{scope}", count(copies.len(), "skill")),
+        ),
+        (idle, format!("Switch off {}, as shown below.", count(idle, "unused plugin"))),
+        (
+            unused.len(),
+            format!(
+                "Quarantine what you do not need of {} ({tokens} tokens always loaded):\nskilltriage list{scope} --unused",
+                count(unused.len(), "unused skill")
+            ),
+        ),
+    ];
+    let steps: String =
+        steps.iter().filter(|(number, _)| *number > 0).map(|(_, text)| layout::advice(text, "  ")).collect();
+    if steps.is_empty() { steps } else { format!("{BOLD}What to do{BOLD:#}\n{steps}\n") }
+}
+
+fn batch(all: &[Health<'_>], inventory: &Inventory, scope: &str) -> String {
     let mut sorted: Vec<&Health<'_>> = all.iter().collect();
-    // Failures stand next to the summary.
-    sorted.sort_by_key(|health| health.worst());
-    for health in sorted {
-        let (name, copies) = (&health.skill.name, health.lines.iter().find(|line| line.check == Check::Duplicate));
-        let place =
-            copies.map(|_| format!(" ({})", paths::shown(paths::parent(&health.skill.path)))).unwrap_or_default();
-        let cells = [clip(name, limits::TABLE_NAME_CHARS) + &place].into_iter().chain(
-            [Check::Orphan, Check::Duplicate, Check::Dependency, Check::Url, Check::Variable, Check::Cost]
-                .map(|check| cell(health, check)),
-        );
-        let _ =
-            writeln!(out, "| {} |", cells.map(|cell| visible(&cell).replace('|', "¦")).collect::<Vec<_>>().join(" | "));
-        collisions
-            .extend(health.lines.iter().filter(|line| line.check == Check::Collision).map(|line| line.brief.clone()));
-        let clash = copies.filter(|line| line.label == Label::Fail);
-        collisions.extend(clash.map(|line| format!("{name} ({} copies found, R2 failure)", line.member_count)));
-    }
+    sorted.sort_by_key(|health| (Reverse(health.worst()), health.is_only_unused()));
+    let mut out = format!("{BOLD}## Batch Health Check{BOLD:#}\n\n{}", to_do(&sorted, inventory, scope));
+    out += &plugins::section(&inventory.plugins);
+    sorted
+        .retain(|health| all.len() <= limits::HEALTH_ROWS || health.worst() > Label::Info && !health.is_only_unused());
+    let row = |health: &&Health<'_>| {
+        let checks = [Check::Orphan, Check::Duplicate, Check::Dependency, Check::Url, Check::Variable, Check::Cost];
+        let [orphan, copies, files, urls, variables, tokens] = checks.map(|check| cell(health, check));
+        let orphan =
+            if health.faults().any(|line| line.check == Check::Security) { "UNSAFE".to_owned() } else { orphan };
+        [title(health, inventory), orphan, copies, files, urls, variables, tokens]
+    };
+    let rows: Vec<_> = sorted.iter().map(row).collect();
+    out.extend(
+        (!rows.is_empty())
+            .then(|| layout::table(["Skill", "Orphan", "Copies", "Deps", "URLs", "Env", "Tokens"], &rows)),
+    );
+    let hidden = all.len() - rows.len();
+    out.extend(
+        (hidden > 0).then(|| {
+            format!("{DIM}{} only unused, or clean; `--format json` has all{DIM:#}\n", count(hidden, "other"))
+        }),
+    );
+    let overlaps = all.iter().flat_map(|health| health.faults()).filter(|line| line.check == Check::Collision);
+    let collisions: BTreeSet<&str> = overlaps.map(|line| line.brief.as_str()).collect();
     out += if collisions.is_empty() { "\nTrigger Collisions: none\n" } else { "\nTrigger Collisions:\n" };
-    collisions.iter().for_each(|collision| _ = writeln!(out, "  - {}", visible(collision)));
-    let [fail, warn, clean] = tally(all);
+    out.extend(collisions.iter().map(|collision| layout::paragraph(&visible(collision), "  ")));
+    let ([fail, warn, clean], notes) = (tally(all), layout::notes(&inventory.outcome.notices));
+    // The headline has scrolled away by now.
+    let harms =
+        if out.lines().count() > limits::SCREEN_LINES { terminal::harms(&inventory.outcome) } else { String::new() };
     format!(
-        "{out}\nSummary: {} checked | {fail} with FAIL | {warn} with WARN | {clean} clean\n",
+        "{out}{notes}\n{harms}Summary: {} checked | {fail} with FAIL | {warn} with WARN | {clean} clean\n",
         count(all.len(), "skill")
     )
 }
@@ -116,13 +169,13 @@ fn tally(all: &[Health<'_>]) -> [usize; 3] {
 }
 
 /// Copies of one name are one skill to the user, and each gets its full report.
-pub fn text(all: &[Health<'_>], notices: &[String]) -> String {
+pub fn text(all: &[Health<'_>], inventory: &Inventory, scope: &str) -> String {
     let is_one = all.first().is_some_and(|first| all.iter().all(|health| health.skill.name == first.skill.name));
-    let report = if is_one { all.iter().map(single).collect::<Vec<_>>().join("\n") } else { batch(all) };
-    notices.iter().fold(report, |report, notice| format!("{report}note: {notice}\n"))
+    let each = || all.iter().map(single).collect::<Vec<_>>().join("\n") + &layout::notes(&inventory.outcome.notices);
+    terminal::harms(&inventory.outcome) + &if is_one { each() } else { batch(all, inventory, scope) }
 }
 
-pub fn to_json(all: &[Health<'_>], notices: &[String]) -> String {
+pub fn to_json(all: &[Health<'_>], inventory: &Inventory) -> String {
     let skill = |health: &Health<'_>| {
         let safe = |line: &CheckResult| {
             let details: Vec<String> =
@@ -145,6 +198,7 @@ pub fn to_json(all: &[Health<'_>], notices: &[String]) -> String {
     let [fail, warn, clean] = tally(all);
     json::to_string(&json!({
         "schema": json::SCHEMA, "fail": fail, "warn": warn, "clean": clean,
-        "skills": all.iter().map(skill).collect::<Vec<_>>(), "notices": notices,
+        "skills": all.iter().map(skill).collect::<Vec<_>>(), "notices": inventory.outcome.notices,
+        "plugins": inventory.plugins,
     }))
 }

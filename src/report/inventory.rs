@@ -1,32 +1,42 @@
 //! The reports of `status` and `list`.
 
+use std::cmp::Reverse;
+
 use serde_json::json;
 
-use super::terminal::{self, DIM};
-use super::{json, summary};
+use super::{json, layout, plugins, summary, terminal};
 use crate::audit::Outcome;
 use crate::finding::Tier;
 use crate::limits;
+use crate::machine::usage::{DAYS, Use};
 use crate::machine::{AuditedSkill, Entry, Inventory};
 use crate::text::{clip, count, paths, thousands, visible};
 use crate::unit::listing::Measure;
 
-const BAR_CELLS: usize = 10;
-const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Order {
+    #[default]
+    Path,
+    Name,
+    /// The most tokens that are always loaded first
+    #[value(alias = "cost")]
+    Tokens,
+    /// The last used first
+    #[value(alias = "use", alias = "last-used")]
+    Used,
+}
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Columns {
-    Usual,
-    WithQuality,
+/// Which skills `list` shows, and how.
+#[derive(Clone, Copy)]
+pub struct View {
+    pub order: Order,
+    pub only_unused: bool,
+    pub with_quality: bool,
 }
 
 pub fn status(outcome: &Outcome) -> String {
-    format!(
-        "{}{}. {}\n",
-        terminal::verdict_line(outcome),
-        count(outcome.skill_count, "skill"),
-        summary::budget(outcome)
-    )
+    let totals = format!("{}. {}", count(outcome.skill_count, "skill"), summary::budget(outcome));
+    terminal::verdict_line(outcome) + &terminal::harms(outcome) + &layout::paragraph(&totals, "")
 }
 
 pub fn status_json(outcome: &Outcome) -> String {
@@ -41,101 +51,98 @@ pub fn status_json(outcome: &Outcome) -> String {
     }))
 }
 
-fn always_loaded(entry: &Entry) -> usize {
-    if entry.metadata.listed && (entry.load_states.is_empty() || !entry.loaders().is_empty()) {
-        entry.metadata.tokens
-    } else {
-        0
+/// The tightest budget in tokens. Where no client has one, the library's own total.
+fn budget(outcome: &Outcome) -> usize {
+    let limits = outcome.listings.iter().filter(|usage| usage.unit == Measure::Tokens).map(|usage| usage.limit);
+    limits.min().unwrap_or(outcome.always_loaded).max(1)
+}
+
+fn rows(inventory: &Inventory, view: View) -> Vec<(&AuditedSkill, &Entry)> {
+    let all = inventory.skills.iter().filter_map(|skill| Some((skill, inventory.entries.get(&skill.path)?)));
+    let mut rows: Vec<_> = all.filter(|(_, entry)| !view.only_unused || entry.usage == Use::Unused).collect();
+    match view.order {
+        Order::Path => {}
+        Order::Name => rows.sort_by_key(|(_, entry)| entry.handle.to_lowercase()),
+        Order::Tokens => rows.sort_by_key(|(_, entry)| Reverse(entry.always_loaded())),
+        Order::Used => rows.sort_by_key(|(_, entry)| Reverse(entry.usage.last())),
+    }
+    rows
+}
+
+/// Whose library a skill is in, shortly: `~/.claude`.
+pub(super) fn place(inventory: &Inventory, dir: &str) -> String {
+    let folder = paths::parent(dir);
+    match inventory.plugin_of(dir) {
+        Some(_) => "plugin".to_owned(),
+        None => visible(paths::shown(folder.strip_suffix("/skills").unwrap_or(folder))),
     }
 }
 
-/// The tightest budget in tokens, and whose it is. Where no client has one, the library's own total.
-fn budget(outcome: &Outcome) -> (usize, String) {
-    let tightest =
-        outcome.listings.iter().filter(|usage| usage.unit == Measure::Tokens).min_by_key(|usage| usage.limit);
-    tightest.map_or((outcome.always_loaded.max(1), "all".to_owned()), |usage| {
-        (usage.limit.max(1), format!("{}'s budget", usage.name))
-    })
-}
-
-fn rows(inventory: &Inventory) -> impl Iterator<Item = (&AuditedSkill, &Entry)> {
-    inventory.skills.iter().filter_map(|skill| Some((skill, inventory.entries.get(&skill.path)?)))
-}
-
-/// The folder that a skill is in. That of an installed plugin is too long for a table.
-fn place(entry: &Entry, dir: &str) -> String {
-    let plugin = dir.split_once("/plugins/cache/").and_then(|(_, rest)| rest.split('/').nth(1));
-    match plugin.filter(|_| entry.is_in_plugin) {
-        Some(name) => visible(&format!("plugin {name}")),
-        None => visible(paths::shown(paths::parent(dir))),
-    }
-}
-
-pub fn list(inventory: &Inventory, columns: Columns) -> String {
-    let with_quality = columns == Columns::WithQuality;
-    let (limit, whose) = budget(&inventory.outcome);
-    let most = rows(inventory).map(|(_, entry)| always_loaded(entry)).max().unwrap_or(0).max(1);
-    let row = |(skill, entry): (&AuditedSkill, &Entry)| {
-        let tokens = always_loaded(entry);
-        let eighths = (8 * BAR_CELLS * tokens).div_ceil(most);
-        let bar = "█".repeat(eighths / 8) + EIGHTHS[eighths % 8];
-        let quality = &skill.quality;
-        let lacks =
-            if quality.lacks.is_empty() { String::new() } else { format!(" lacks {}", quality.lacks.join(", ")) };
-        [
-            clip(&visible(&skill.name), limits::WORD_CHARS),
-            thousands(tokens),
-            format!("{bar:BAR_CELLS$} {:4.1}%", 100.0 * tokens as f64 / limit as f64),
-            thousands(skill.cost.total()),
-            thousands(skill.cost.on_demand.values().sum()),
-            place(entry, &skill.path)
-                + if !entry.load_states.is_empty() && entry.loaders().is_empty() { " (not loaded)" } else { "" },
-            if with_quality { format!("{}/{}{lacks}", quality.score, quality.out_of) } else { String::new() },
-        ]
+pub fn list(inventory: &Inventory, view: View) -> String {
+    let row = |&(skill, entry): &(&AuditedSkill, &Entry)| {
+        let (name, quality) = (clip(&visible(&entry.handle), limits::TABLE_NAME_CHARS), &skill.quality);
+        let used = match entry.usage {
+            _ if !entry.load_states.is_empty() && entry.loaders().is_empty() => "not loaded".to_owned(),
+            Use::Used(last) => last.strftime("%Y-%m-%d").to_string(),
+            Use::Unused => "unused".to_owned(),
+            Use::New => "new".to_owned(),
+            Use::Unknown => "unknown".to_owned(),
+        };
+        let usual =
+            [thousands(entry.always_loaded()), thousands(skill.cost.total()), used, place(inventory, &skill.path)];
+        let scores = [name.clone(), format!("{}/{}", quality.score, quality.out_of), quality.lacks.join(", ")];
+        let [always, when_used, used, place] = usual;
+        ([name, always, when_used, used, place], scores)
     };
-    let head = [
-        "Skill",
-        "Always",
-        &format!("Of {whose}"),
-        "When used",
-        "On demand",
-        "In",
-        if with_quality { "Quality" } else { "" },
-    ];
-    let table = terminal::table(head, &rows(inventory).map(row).collect::<Vec<_>>());
-    format!(
-        "{table}\n{}. {DIM}{}{DIM:#}\n",
-        count(inventory.skills.len(), "skill"),
-        summary::budget(&inventory.outcome)
-    )
+    let rows = rows(inventory, view);
+    let (usual, scores): (Vec<_>, Vec<_>) = rows.iter().map(row).unzip();
+    let mut out = layout::table(["Skill", "Always", "On use", "Last used", "In"], &usual) + "\n";
+    out.extend(view.with_quality.then(|| layout::table(["Skill", "Quality", "Lacks"], &scores) + "\n"));
+    let shown = inventory.plugins.iter().filter(|plugin| !view.only_unused || plugin.usage == Use::Unused);
+    out += &plugins::section(&Vec::from_iter(shown.cloned()));
+    let totals = match view.only_unused {
+        true => {
+            let tokens = thousands(rows.iter().map(|(_, entry)| entry.always_loaded()).sum());
+            let unknown =
+                inventory.entries.values().filter(|entry| entry.usage == Use::Unknown && !entry.loaders().is_empty());
+            let (unused, unknown) = (count(rows.len(), "skill"), unknown.count());
+            format!(
+                "{unused} unused for {DAYS} days, with {tokens} tokens always loaded. The logs cannot tell for {unknown} more."
+            )
+        }
+        false => format!("{}. {}", count(rows.len(), "skill"), summary::budget(&inventory.outcome)),
+    };
+    out + &layout::notes(&inventory.outcome.notices) + &layout::paragraph(&totals, "")
 }
 
-pub fn list_json(inventory: &Inventory, columns: Columns) -> String {
-    let with_quality = columns == Columns::WithQuality;
-    let (limit, _) = budget(&inventory.outcome);
+pub fn list_json(inventory: &Inventory, view: View) -> String {
+    let limit = budget(&inventory.outcome);
     let row = |(skill, entry): (&AuditedSkill, &Entry)| {
         let mut row = json!({
             "name": skill.name,
+            "handle": entry.handle,
             "path": paths::shown(&skill.path),
             "description": visible(&entry.metadata.description),
             "version": skill.version,
             "origin": skill.provenance,
             "standings": entry.load_states,
             "use": entry.usage,
-            "always_loaded": always_loaded(entry),
-            "share": always_loaded(entry) as f64 / limit as f64,
+            "always_loaded": entry.always_loaded(),
+            "share": entry.always_loaded() as f64 / limit as f64,
             "tokens": skill.tokens,
             "cost": skill.cost,
         });
-        if with_quality {
+        if view.with_quality {
             row["quality"] = json!(skill.quality);
         }
         row
     };
     json::to_string(&json!({
         "schema": json::SCHEMA,
-        "skills": rows(inventory).map(row).collect::<Vec<_>>(),
+        "skills": rows(inventory, view).into_iter().map(row).collect::<Vec<_>>(),
         "always_loaded": inventory.outcome.always_loaded,
         "listings": inventory.outcome.listings,
+        "budgets": inventory.outcome.overview.as_ref().map(|overview| &overview.budgets),
+        "plugins": inventory.plugins,
     }))
 }

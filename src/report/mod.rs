@@ -2,12 +2,15 @@
 
 pub mod annotations;
 pub mod comment;
+pub mod dedupe;
 mod escape;
 pub mod gitlab;
 pub mod health;
 pub mod home;
 pub mod inventory;
 pub mod json;
+pub mod layout;
+mod plugins;
 pub mod rules;
 pub mod safety;
 pub mod sarif;

@@ -2,14 +2,14 @@
 
 use std::fmt::Write;
 
-use super::{escape, json, terminal};
+use super::{escape, json, layout};
 use crate::rules::Rule;
 use crate::rules::vetting::is_vet_only;
 use crate::text::visible;
 
 pub fn list(rules: &[&Rule]) -> String {
     let row = |rule: &&Rule| [rule.id, rule.category.name(), rule.tier.label(), rule.summary].map(str::to_owned);
-    terminal::table(["Rule", "Category", "Up to", "Finds"], &rules.iter().map(row).collect::<Vec<_>>())
+    layout::table(["Rule", "Category", "Up to", "Finds"], &rules.iter().map(row).collect::<Vec<_>>())
 }
 
 pub fn markdown(rules: &[&Rule]) -> String {

@@ -16,9 +16,10 @@ use crate::text::{clip, count, paths, visible};
 use crate::vet::{Light, Proof, Review, Verdict};
 
 const RULE: &str = "══════════════════════════════════════════";
+/// Those above the verdict.
+const PANEL_LINES: usize = 12;
 const LIMITS: &str = "Static analysis cannot see what a skill fetches or decides at run time; check its GitHub issues and ClawHub reviews too.";
-const ONLY_UNTRUSTED: &str =
-    "Nothing harmful was found: the red light is only for what is not known about who is behind this skill.";
+const ONLY_UNTRUSTED: &str = "Nothing harmful was found. If you know where it came from, add `--skip-trust`.";
 
 fn lamp(light: Light) -> &'static str {
     match light {
@@ -41,12 +42,16 @@ fn panel(review: &Review) -> String {
     for check in &review.checks {
         let _ = writeln!(out, "{} {:23} → {}", lamp(check.light), check.topic.title(), check.summary);
     }
-    let verdict = match review.verdict() {
+    format!("{out}{RULE}\nOverall: {}", overall(review))
+}
+
+fn overall(review: &Review) -> &'static str {
+    match review.verdict() {
         Verdict::Safe => "SAFE ✅",
         Verdict::Caution => "CAUTION ⚠️",
+        Verdict::Danger if review.is_only_untrusted() => "DANGER 🚫 (for trust alone: who is behind it is unknown)",
         Verdict::Danger => "DANGER 🚫",
-    };
-    format!("{out}{RULE}\nOverall: {verdict}")
+    }
 }
 
 /// What follows the panel, in a form that both text and Markdown are made from. Backticks mark code.
@@ -65,7 +70,7 @@ enum Line {
 fn parts(review: &Review) -> Vec<Part> {
     let label =
         |place: &Place| Place { path: paths::relative(&review.skill.path, &place.path), ..place.clone() }.label();
-    let quote = |place: &Place| Line::Quote(label(place), clip(place.excerpt.trim(), limits::VALUE_CHARS));
+    let quote = |place: &Place| Line::Quote(label(place), place.excerpt.trim().to_owned());
     let concern = |title: &str, finding: &Finding| {
         let head = format!("{} {title}: {} ({})", lamp(Light::of(finding.tier)), finding.message, finding.rule);
         let places =
@@ -88,7 +93,8 @@ fn parts(review: &Review) -> Vec<Part> {
     let mut parts = Vec::new();
     let is_safe = review.verdict() == Verdict::Safe;
     parts.extend(is_safe.then(|| Part::Sentence(format!("Looks good. {}", visible(&review.install)))));
-    parts.extend(review.is_only_untrusted().then(|| Part::Sentence(ONLY_UNTRUSTED.to_owned())));
+    let is_clean = review.checks[..4].iter().all(|check| check.light == Light::Green);
+    parts.extend((review.is_only_untrusted() && is_clean).then(|| Part::Sentence(ONLY_UNTRUSTED.to_owned())));
     parts.push(Part::List(if is_safe { "Worth knowing" } else { "Concerns" }, concerns.collect()));
 
     let all = &review.skill.capabilities;
@@ -157,7 +163,13 @@ pub fn text(reviews: &[Review]) -> String {
     let reports = reviews
         .iter()
         .map(|review| format!("{}\n{}", panel(review), parts(review).into_iter().map(part).collect::<String>()));
-    reports.collect::<Vec<_>>().join("\n") + &tally(reviews)
+    let text = reports.collect::<Vec<_>>().join("\n") + &tally(reviews);
+    match reviews {
+        [only] if text.lines().count() > limits::SCREEN_LINES + PANEL_LINES => {
+            format!("{text}\nVerdict: {}\n", overall(only))
+        }
+        _ => text,
+    }
 }
 
 pub fn markdown(reviews: &[Review]) -> String {

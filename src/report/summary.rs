@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Triaged, quoted};
 use crate::audit::{Change, Item, Outcome, SkillSummary, Tokens};
+use crate::catalog::clients::Client;
 use crate::finding::{Category, Tier};
 use crate::rules::security::drift;
 use crate::text::{count, join_and, thousands, visible};
@@ -81,7 +82,10 @@ pub fn budget(outcome: &Outcome) -> String {
     };
     let costs: Vec<String> = outcome.instructions.iter().map(cost).collect();
     let costs = if costs.is_empty() { String::new() } else { format!(". Instruction files take {}", costs.join(", ")) };
-    format!("About {} tokens are always loaded{shares}{costs}", with_change(outcome.always_loaded, before))
+    match per_client(outcome) {
+        Some(each) => format!("Always loaded: {each}{}{costs}", shares.replacen(": ", ". Skills take ", 1)),
+        None => format!("About {} tokens are always loaded{shares}{costs}", with_change(outcome.always_loaded, before)),
+    }
 }
 
 /// The head of the column that [`row`] fills first.
@@ -110,6 +114,14 @@ pub fn row(skill: &SkillSummary) -> [String; 4] {
     ]
 }
 
+/// `about 1,900 tokens in Claude Code and 300 in Codex`, if there are several clients.
+fn per_client(outcome: &Outcome) -> Option<String> {
+    let budgets = outcome.overview.iter().flat_map(|overview| &overview.budgets).filter(|budget| budget.tokens > 0);
+    let each: Vec<String> =
+        budgets.map(|budget| format!("{} in {}", thousands(budget.tokens), Client::of(budget.client).name)).collect();
+    (each.len() > 1).then(|| format!("about {}", each.join(", ").replacen(" in ", " tokens in ", 1)))
+}
+
 /// What an audit of the installed skills covered and weighed.
 pub fn overview(outcome: &Outcome) -> Vec<(&'static str, String)> {
     let Some(overview) = &outcome.overview else { return Vec::new() };
@@ -124,7 +136,10 @@ pub fn overview(outcome: &Outcome) -> Vec<(&'static str, String)> {
     vec![
         ("Skills", thousands(outcome.skill_count)),
         ("Roots", if overview.roots.is_empty() { "none".to_owned() } else { visible(&join_and(&overview.roots)) }),
-        ("Always loaded", format!("about {} tokens", thousands(outcome.always_loaded))),
+        (
+            "Always loaded",
+            per_client(outcome).unwrap_or_else(|| format!("about {} tokens", thousands(outcome.always_loaded))),
+        ),
         ("Drift", drift),
         (
             "Candidates",

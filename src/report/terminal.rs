@@ -4,17 +4,15 @@ use std::fmt::Write;
 
 use annotate_snippets::renderer::DEFAULT_TERM_WIDTH;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use anstyle::{AnsiColor, Style};
-use unicode_width::UnicodeWidthStr;
+use anstyle::AnsiColor;
 
-use super::{Triaged, Verbosity, headline, quoted, summary};
-use crate::audit::{Item, Outcome};
-use crate::finding::{Place, Tier};
+pub use super::layout::{BOLD, DIM};
+use super::{Triaged, Verbosity, headline, layout, quoted, summary};
+use crate::audit::{Item, Outcome, Overview};
+use crate::finding::{Finding, Place, Tier};
 use crate::limits;
-use crate::text::{count, join_and, visible};
-
-pub const BOLD: Style = Style::new().bold();
-pub const DIM: Style = Style::new().dimmed();
+use crate::rules::library::{ABOUT_NAMESAKES, ABOUT_RIVALS};
+use crate::text::{count, join_and, regex, visible};
 
 pub fn verdict_line(outcome: &Outcome) -> String {
     let colour = match (outcome.count(Tier::Must), outcome.count(Tier::Should)) {
@@ -26,11 +24,51 @@ pub fn verdict_line(outcome: &Outcome) -> String {
     format!("{style}{}{style:#}\n", outcome.verdict())
 }
 
+/// Confirmed harm on this machine, with the way to be rid of it.
+pub fn harms(outcome: &Outcome) -> String {
+    let style = AnsiColor::Red.on_default().bold();
+    let harm = |(finding, how): (&Finding, &str)| {
+        let title = layout::paragraph(&format!("Malicious: {}", headline(finding)), "");
+        format!("{style}{title}{style:#}{}", how.lines().map(layout::command).collect::<String>())
+    };
+    outcome.removals().map(harm).collect()
+}
+
+/// A report that has scrolled its verdict away ends with it too.
+pub fn with_verdict_again(report: String, outcome: &Outcome) -> String {
+    let is_long = report.lines().count() > limits::SCREEN_LINES;
+    if is_long { format!("{report}\n{}{}", harms(outcome), verdict_line(outcome)) } else { report }
+}
+
+/// The commands that bear on what an audit of the installed skills found.
+fn next_steps(outcome: &Outcome, overview: &Overview) -> String {
+    let open = || outcome.findings.iter().filter(|found| found.counts() && found.tier > Tier::Could);
+    let is_of_copies = |found: &Finding| ABOUT_NAMESAKES.contains(&found.rule) || ABOUT_RIVALS.contains(&found.rule);
+    let steps = [
+        (open().any(|found| found.fix.is_some()), "fix", "mend what is mechanical"),
+        (open().any(is_of_copies), "dedupe", "sort out copies"),
+        (true, "health", "see what is unused, and what it costs"),
+        (overview.drifted.is_none(), "baseline", "record what you have reviewed"),
+        (overview.drifted > Some(0), "updates", "read what has changed"),
+    ];
+    let line = |(_, command, what): &(bool, &str, &str)| {
+        format!("  {:34}{DIM}# {what}{DIM:#}\n", format!("skilltriage {command} --installed"))
+    };
+    let accept = open()
+        .next()
+        .map(|_| format!("{DIM}If one is intended: skilltriage accept ID --installed --reason TEXT{DIM:#}\n"));
+    format!(
+        "\nNext\n{}{}",
+        steps.iter().filter(|step| step.0).map(line).collect::<String>(),
+        accept.unwrap_or_default()
+    )
+}
+
 pub fn render(outcome: &Outcome, verbosity: Verbosity) -> String {
     let (triaged, all) = (Triaged::new(outcome, verbosity), verbosity == Verbosity::All);
-    let mut out = verdict_line(outcome);
+    let mut out = verdict_line(outcome) + &harms(outcome);
     for (what, value) in summary::overview(outcome) {
-        let _ = writeln!(out, "  {DIM}{what:13}{DIM:#}  {value}");
+        let _ = write!(out, "  {DIM}{what:13}{DIM:#}  {}", layout::paragraph(&value, &" ".repeat(17)).trim_start());
     }
     for edit in outcome.comparison.iter().flat_map(|comparison| &comparison.policy_edits) {
         let _ = writeln!(
@@ -64,7 +102,7 @@ pub fn render(outcome: &Outcome, verbosity: Verbosity) -> String {
     let rows: Vec<[String; 4]> = outcome.skills.iter().filter(|skill| skill.is_changed()).map(summary::row).collect();
     if !rows.is_empty() {
         out.push('\n');
-        out += &table([summary::column(outcome), "Change", "Tokens", "On demand"], &rows);
+        out += &layout::table([summary::column(outcome), "Change", "Tokens", "On demand"], &rows);
     }
     for skill in outcome.skills.iter().filter(|skill| !skill.gains.is_empty()) {
         let _ = writeln!(out, "\n{BOLD}{} can now{BOLD:#}", quoted(&skill.name));
@@ -86,15 +124,9 @@ pub fn render(outcome: &Outcome, verbosity: Verbosity) -> String {
         .extend((outcome.benign > 0).then(|| format!("{} judged benign", count(outcome.benign, "security candidate"))));
     tally.extend((!outcome.unread.is_empty()).then(|| format!("{} not read", count(outcome.unread.len(), "file"))));
     let tally = if tally.is_empty() { String::new() } else { tally.join(" · ") + "\n" };
-    let _ = writeln!(out, "\n{tally}{DIM}{}{DIM:#}", summary::budget(outcome));
+    let _ = write!(out, "\n{tally}{DIM}{}{DIM:#}", layout::paragraph(&summary::budget(outcome), ""));
     if let Some(overview) = &outcome.overview {
-        let baseline = if overview.drifted.is_none() { "baseline" } else { "updates" };
-        let commands = if triaged.attention.is_empty() {
-            vec!["health", baseline]
-        } else {
-            vec!["fix", "dedupe", "quarantine NAME", "accept ID --reason TEXT", baseline]
-        };
-        let _ = writeln!(out, "{DIM}Next, each with --installed: skilltriage {}{DIM:#}", commands.join(" · "));
+        return with_verdict_again(out + &next_steps(outcome, overview), outcome);
     } else if !triaged.attention.is_empty() {
         let _ =
             writeln!(out, "{DIM}Why: skilltriage rules RULE · If intended: skilltriage accept ID --reason TEXT{DIM:#}");
@@ -124,11 +156,19 @@ pub fn detail(item: &Item<'_>) -> String {
             Level::NOTE.message(format!("the same in {}", join_and(copies.collect::<std::collections::BTreeSet<_>>()))),
         );
     }
-    group = group
-        .element(Level::HELP.message(finding.advice.as_str()))
-        .element(Level::NOTE.with_name("id").message(super::ids_to_accept(item)));
     let width = terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| usize::from(width.0));
-    Renderer::styled().term_width(width.unwrap_or(DEFAULT_TERM_WIDTH)).render(&[group])
+    let render = |group: Group<'_>| Renderer::styled().term_width(width.unwrap_or(DEFAULT_TERM_WIDTH)).render(&[group]);
+    // A long line is cut to fit, and where data goes is the part that matters.
+    let shown = anstream::adapter::strip_str(&render(group.clone())).to_string();
+    let addresses = regex!(r#"[a-z]+://[^\s"'`<>)]+"#).find_iter(&finding.place.excerpt).map(|found| found.as_str());
+    for address in addresses.filter(|address| !shown.contains(address)) {
+        group = group.element(Level::NOTE.with_name("address").message(address));
+    }
+    render(
+        group
+            .element(Level::HELP.message(finding.advice.as_str()))
+            .element(Level::NOTE.with_name("id").message(super::ids_to_accept(item))),
+    )
 }
 
 fn show<'a>(group: Group<'a>, place: &Place, kind: AnnotationKind, label: Option<String>) -> Group<'a> {
@@ -178,17 +218,4 @@ pub fn diff(lines: &[String]) -> String {
 pub fn short_diff(lines: &[String], most: usize) -> String {
     let (shown, rest) = lines.split_at(lines.len().min(most));
     diff(shown) + &if rest.is_empty() { String::new() } else { format!("    and {}\n", count(rest.len(), "more line")) }
-}
-
-/// Columns padded to their widest cell.
-pub fn table<const N: usize>(head: [&str; N], rows: &[[String; N]]) -> String {
-    let widths: [usize; N] =
-        std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).fold(head[column].width(), usize::max));
-    let line = |cells: [&str; N]| {
-        let padded =
-            cells.iter().zip(widths).map(|(cell, width)| format!("{cell}{}", " ".repeat(width + 2 - cell.width())));
-        padded.collect::<String>().trim_end().to_owned()
-    };
-    let body: String = rows.iter().map(|row| line(row.each_ref().map(String::as_str)) + "\n").collect();
-    format!("{BOLD}{}{BOLD:#}\n{body}", line(head))
 }

@@ -1,17 +1,19 @@
 //! The report of `updates`: drift from the baseline, and where each skill stands against its origin.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use serde_json::json;
 
-use super::headline;
 use super::json::{self, JsonFinding};
 use super::terminal::{self, BOLD, DIM};
+use super::{headline, layout};
 use crate::audit::Change;
 use crate::finding::Tier;
 use crate::limits;
 use crate::machine::upstream::{Latest, Upstream};
 use crate::machine::{AuditedSkill, Inventory};
+use crate::rules::security::drift;
 use crate::text::{clip, count, paths, visible};
 
 fn has_baseline(inventory: &Inventory) -> bool {
@@ -22,15 +24,21 @@ fn provenance<'a>(skill: &'a AuditedSkill, upstream: &'a Upstream) -> Option<&'a
     skill.provenance.as_ref().map(|provenance| provenance.source.as_str()).or(upstream.remote.as_deref())
 }
 
-/// The inventory's outcome holds only drift, and `upstreams` go with its skills.
-pub fn text(inventory: &Inventory, upstreams: &[Upstream]) -> String {
-    let mut out = terminal::verdict_line(&inventory.outcome);
+/// The inventory's outcome holds only what has changed, and `upstreams` go with its skills.
+pub fn text(inventory: &Inventory, upstreams: &[Upstream], scope: &str) -> String {
+    let mut out = terminal::verdict_line(&inventory.outcome) + &terminal::harms(&inventory.outcome);
     if !has_baseline(inventory) {
-        out += "There is no baseline yet, so drift is unknown. Review the skills, then run `skilltriage baseline`.\n";
+        out += "There is no baseline yet, so drift is unknown. Review the skills, then run:\n";
+        out += &layout::command(&format!("skilltriage baseline{scope}"));
     }
-    // The drift comes last, where a long table cannot push it off the screen.
+    // The findings come last, where a long table cannot push them off the screen.
     out += &origins(inventory, upstreams);
-    for finding in inventory.outcome.findings.iter().filter(|finding| finding.counts()) {
+    for item in
+        inventory.outcome.items(|found| found.counts() && found.tier > Tier::Could && found.rule != drift::RULE.id)
+    {
+        let _ = writeln!(out, "\n{}", terminal::detail(&item));
+    }
+    for finding in inventory.outcome.findings.iter().filter(|found| found.counts() && found.rule == drift::RULE.id) {
         let skill =
             inventory.skills.iter().find(|skill| finding.skill.as_ref().is_some_and(|owner| owner.dir == skill.path));
         let Some((skill, drift)) = skill.and_then(|skill| Some((skill, skill.drift.as_ref()?))) else {
@@ -65,7 +73,11 @@ pub fn text(inventory: &Inventory, upstreams: &[Upstream]) -> String {
     }
     out += if inventory.removed.is_empty() { "" } else { "\n" };
     inventory.removed.iter().for_each(|dir| _ = writeln!(out, "Gone since the baseline: {}", visible(dir)));
-    out
+    if inventory.skills.iter().any(|skill| skill.drift.is_some()) {
+        out += "\nOnce you have read the changes, record them:\n";
+        out += &layout::command(&format!("skilltriage baseline{scope}"));
+    }
+    terminal::with_verdict_again(out + &layout::notes(&inventory.outcome.notices), &inventory.outcome)
 }
 
 fn origins(inventory: &Inventory, upstreams: &[Upstream]) -> String {
@@ -76,35 +88,36 @@ fn origins(inventory: &Inventory, upstreams: &[Upstream]) -> String {
     };
     let row = |(skill, upstream): (&AuditedSkill, &Upstream)| {
         let commit =
-            upstream.commit.as_ref().map(|last| format!("{:.10} {}", last.commit, last.date.strftime("%Y-%m-%d")));
-        let latest = match &upstream.latest {
-            Some(Latest::Current) => "up to date".to_owned(),
-            Some(Latest::Newer(what)) => format!("newer: {what}"),
-            Some(Latest::Unknown(why)) => format!("unknown: {why}"),
-            None => String::new(),
+            upstream.commit.as_ref().map(|last| format!("{:.7} {}", last.commit, last.date.strftime("%Y-%m-%d")));
+        let latest = match (&upstream.latest, &upstream.brings) {
+            (Some(Latest::Current), _) => "up to date".to_owned(),
+            (Some(Latest::Newer(what)), Some(Err(why))) => format!("newer: {what}, not audited: {why}"),
+            (Some(Latest::Newer(what)), _) => format!("newer: {what}"),
+            (Some(Latest::Condemned(_) | Latest::Suspected(_)), _) => "flagged".to_owned(),
+            (Some(Latest::Withdrawn(_)), _) => "no longer served".to_owned(),
+            (Some(Latest::Unknown(why)), _) => format!("unknown: {why}"),
+            (None, _) => String::new(),
         };
-        let cells = [
-            Some(skill.name.as_str()),
-            provenance(skill, upstream),
-            skill.version.as_deref(),
-            commit.as_deref(),
-            Some(&latest),
-        ];
-        cells.map(|cell| clip(&visible(cell.unwrap_or("-")), limits::INLINE_CHARS))
+        // A plugin's skills come and go together.
+        let plugin = inventory.plugin_of(&skill.path).and_then(|plugin| plugin.id.split('@').next());
+        let name = plugin.map_or_else(|| skill.name.clone(), |plugin| format!("{plugin}:*"));
+        let version = skill.version.as_deref().or(commit.as_deref());
+        let origin = provenance(skill, upstream).map(|origin| origin.trim_start_matches("https://"));
+        [Some(&*name), origin, version, Some(&latest)]
+            .map(|cell| clip(&visible(cell.unwrap_or("-")), limits::INLINE_CHARS))
     };
-    let (rows, is_online): (Vec<_>, _) =
-        (all().filter(is_known).map(row).collect(), upstreams.iter().any(|upstream| upstream.latest.is_some()));
+    let mut rows: Vec<_> = all().filter(is_known).map(row).collect();
+    let (known, is_online) = (rows.len(), upstreams.iter().any(|upstream| upstream.latest.is_some()));
+    let mut seen = BTreeSet::new();
+    rows.retain(|row| seen.insert(row.clone()));
     if !rows.is_empty() {
         let _ = write!(
             out,
             "\n{}",
-            terminal::table(
-                ["Skill", "Origin", "Version", "Last commit", if is_online { "Upstream" } else { "" }],
-                &rows
-            )
+            layout::table(["Skill", "Origin", "Version", if is_online { "Upstream" } else { "" }], &rows)
         );
     }
-    let unknown = inventory.skills.len() - rows.len();
+    let unknown = inventory.skills.len() - known;
     out.extend(
         (unknown > 0).then(|| {
             format!("\n{DIM}{} with no origin, version or commit on record{DIM:#}\n", count(unknown, "skill"))
@@ -123,6 +136,7 @@ pub fn to_json(inventory: &Inventory, upstreams: &[Upstream]) -> String {
             "remote": upstream.remote,
             "last_commit": upstream.commit,
             "upstream": upstream.latest,
+            "update_findings": upstream.brings.iter().flatten().flatten().map(JsonFinding::from).collect::<Vec<_>>(),
             "drift": skill.drift,
         })
     };

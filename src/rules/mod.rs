@@ -7,6 +7,7 @@ pub mod health;
 pub mod house;
 pub mod library;
 pub mod loading;
+mod names;
 pub mod quality;
 #[cfg(test)]
 pub mod rewording;

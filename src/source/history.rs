@@ -41,14 +41,26 @@ impl Repo {
         self.committed(path).is_some()
     }
 
+    /// Whether the index has `path`, or a file under it.
+    pub fn has_staged(&self, path: &str) -> bool {
+        self.git.index().is_ok_and(|index| {
+            index.find_prefix(format!("{path}/")).is_ok()
+                || !path.is_empty() && index.get_path(path.as_ref(), 0).is_some()
+        })
+    }
+
     fn committed(&self, path: &str) -> Option<Oid> {
         content_at(&self.git.find_commit(self.head()?).ok()?, path)
     }
 
-    /// What a file held when a commit last had it.
-    pub fn last_content(&self, path: &str) -> Option<Oid> {
+    /// The last commit that had a file, and what the file held there.
+    pub fn last_content(&self, path: &str) -> Option<(Oid, Oid)> {
         let commits = std::iter::successors(self.git.find_commit(self.head()?).ok(), |commit| commit.parent(0).ok());
-        commits.take(limits::HISTORY_COMMITS).find_map(|commit| content_at(&commit, path))
+        commits.take(limits::HISTORY_COMMITS).find_map(|commit| Some((commit.id(), content_at(&commit, path)?)))
+    }
+
+    pub fn had(&self, commit: Oid, path: &str) -> bool {
+        self.git.find_commit(commit).is_ok_and(|commit| content_at(&commit, path).is_some())
     }
 
     /// `None` if `HEAD` does not hold the folder.

@@ -33,6 +33,11 @@ pub fn excerpt(line: &str, mark: &Span) -> (String, Span) {
     let floor = |offset: usize| line.floor_char_boundary(offset);
     let end = floor(mark.end.min(mark.start + MARKED));
     let (from, to) = (floor(mark.start.saturating_sub(CONTEXT)), floor(end + CONTEXT));
+    // An address that the edge would cut is shown to its end.
+    let cut =
+        line[from..to].rsplit(char::is_whitespace).next().filter(|word| word.contains("://") || word.contains("http"));
+    let rest = &line[to..floor(to + MARKED)];
+    let to = to + cut.map_or(0, |_| rest.find(char::is_whitespace).unwrap_or(rest.len()));
     // Look further than is shown, so that a secret cut by the edge is still recognised.
     let wide = floor(from.saturating_sub(512))..floor(to + 512);
     let private: Vec<Span> =
@@ -82,6 +87,16 @@ pub fn clip(text: &str, most: usize) -> String {
     match text.char_indices().nth(most) {
         Some((end, _)) => format!("{}…", text[..end].trim_end()),
         None => text.to_owned(),
+    }
+}
+
+/// A word that a shell takes as it is. A leading `~/` still stands for the home folder.
+pub fn shell_word(word: &str) -> String {
+    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "_-./:@~".contains(c)) && !word.starts_with('-');
+    match word.strip_prefix("~/") {
+        _ if is_plain => word.to_owned(),
+        Some(rest) => format!("~/{}", shell_word(rest)),
+        None => format!("'{}'", word.replace('\'', r"'\''")),
     }
 }
 

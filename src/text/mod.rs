@@ -14,7 +14,7 @@ use std::sync::{LazyLock, OnceLock};
 use line_index::{LineIndex, TextSize};
 
 pub use decode::{Encoding, saved_offsets};
-pub use display::{clip, count, excerpt, join_and, masked, thousands, visible};
+pub use display::{clip, count, excerpt, join_and, masked, shell_word, thousands, visible};
 pub(crate) use words::among;
 
 /// A byte range in a [`Text`].

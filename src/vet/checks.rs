@@ -10,7 +10,7 @@ use crate::rules::quality::{body_placeholder, description_placeholder};
 use crate::rules::security::excessive_permissions;
 use crate::rules::vetting::{
     autonomy_claim, download_undisclosed, field_suspicious, is_vet_only, name_look_alike, purpose_mismatch,
-    scope_unclear,
+    scope_unclear, script_unread,
 };
 use crate::text::clip;
 use crate::unit::PurposeKind;
@@ -86,7 +86,15 @@ fn place(finding: &Finding, skill: &Examined) -> Option<(Topic, Tier)> {
     let topic = match finding.category {
         _ if is_by(&[&name_look_alike::RULE, &field_suspicious::RULE]) => Topic::Frontmatter,
         _ if is_by(&[&purpose_mismatch::RULE, &excessive_permissions::RULE]) => Topic::Permissions,
-        _ if is_by(&[&scope_unclear::RULE, &autonomy_claim::RULE, &download_undisclosed::RULE]) => Topic::Instructions,
+        _ if is_by(&[
+            &script_unread::RULE,
+            &scope_unclear::RULE,
+            &autonomy_claim::RULE,
+            &download_undisclosed::RULE,
+        ]) =>
+        {
+            Topic::Instructions
+        }
         Category::Security if is_in_frontmatter => Topic::Frontmatter,
         Category::Security => Topic::Patterns,
         _ if finding.tier == Tier::Could => return None,
@@ -114,8 +122,12 @@ pub(super) fn sort(findings: Vec<Finding>, skill: &Examined) -> [Check; 4] {
         let covers = |(topic, path, line, tier): &(Topic, String, usize, Tier)| {
             *topic == Topic::Patterns && (path, *line) == (&found.place.path, found.place.line) && *tier >= found.tier
         };
-        !is_vet_only(found.rule) || !weighed.iter().any(covers)
+        !is_vet_only(found.rule) || found.rule == script_unread::RULE.id || !weighed.iter().any(covers)
     });
+    // What could not be read may hold any pattern.
+    let unread = placed.iter().find(|(_, found)| found.rule == script_unread::RULE.id).map(|(_, found)| found.clone());
+    let has_patterns = placed.iter().any(|(topic, _)| *topic == Topic::Patterns);
+    placed.extend(unread.filter(|_| !has_patterns).map(|found| (Topic::Patterns, found)));
     placed.sort_by_key(|(_, found)| std::cmp::Reverse(found.tier));
 
     [Topic::Frontmatter, Topic::Patterns, Topic::Permissions, Topic::Instructions].map(|topic| {

@@ -9,10 +9,11 @@ pub use checks::{Check, Light, Verdict};
 pub use trust::{Checkout, Claims, Evidence, Proof, Signal};
 
 use crate::audit::{self, Outcome, Selection, SkillSummary};
-use crate::finding::{Category, Finding, Owner, Place, Tier, Unread};
+use crate::finding::{Category, Cause, Finding, Owner, Place, Tier, Unread};
 use crate::judge::{Dossier, Judge, Task};
 use crate::policy::Config;
-use crate::rules::vetting::{is_vet_only, scope_unclear};
+use crate::rules::health::missing_file;
+use crate::rules::vetting::{is_vet_only, scope_unclear, script_unread};
 use crate::rules::{self, Drafts, Subject};
 use crate::source::Tree;
 use crate::syntax::frontmatter::Frontmatter;
@@ -56,6 +57,12 @@ impl Review {
         self.checks.iter().flat_map(|check| &check.findings)
     }
 
+    pub fn skip_trust(&mut self) {
+        let [.., check] = &mut self.checks;
+        trust::skip(check);
+        self.concern.take_if(|_| check.findings.is_empty());
+    }
+
     /// Whether trust is red for want of signals, and nothing else is.
     pub fn is_only_untrusted(&self) -> bool {
         let [others @ .., _] = &self.checks;
@@ -96,7 +103,15 @@ pub fn examine(tree: &Tree, selection: &Selection, judge: Option<&Judge>) -> (Ou
     };
     let (mut outcome, looks) = audit::inspect(tree, layout, &config, selection, audit::Detail::Measurements, look);
     let (findings, (examined, dossiers)): (Vec<Vec<Finding>>, (_, _)) = looks.into_iter().unzip();
-    outcome.findings.extend(findings.into_iter().flatten());
+    // A script that is not missed is the user's own, or one that the skill makes.
+    let missed: Vec<&Finding> = outcome.findings.iter().filter(|found| found.rule == missing_file::RULE.id).collect();
+    let is_real = |found: &Finding| {
+        found.rule != script_unread::RULE.id
+            || !matches!(found.cause, Cause::Path(_))
+            || missed.iter().any(|it| (&it.skill, &it.cause) == (&found.skill, &found.cause))
+    };
+    let findings: Vec<Finding> = findings.into_iter().flatten().filter(is_real).collect();
+    outcome.findings.extend(findings);
     outcome.judged(judge, dossiers, &config);
     (outcome.sorted(), examined)
 }

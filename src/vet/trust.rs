@@ -235,7 +235,12 @@ pub enum Concern {
 
 impl Concern {
     fn tier(&self) -> Tier {
-        if matches!(self, Self::Malware(_) | Self::Anonymous) { Tier::Must } else { Tier::Should }
+        if self.is_adverse() || *self == Self::Anonymous { Tier::Must } else { Tier::Should }
+    }
+
+    /// Whether it is known to be false or harmful, and not only unproven.
+    fn is_adverse(&self) -> bool {
+        matches!(self, Self::Malware(_) | Self::Warning(Warning::ForeignCommit))
     }
 
     fn key(&self) -> &'static str {
@@ -273,6 +278,7 @@ impl Concern {
     fn advice(&self) -> &'static str {
         match self {
             Self::Malware(_) => "Do not install it.",
+            Self::Warning(Warning::ForeignCommit) => "Vet it at a branch or a tag of the repository.",
             Self::Warning(_) => "Read what its page says before you trust it.",
             Self::Anonymous | Self::FewSignals => {
                 "Name an author, a version and a licence in the frontmatter, and publish from a public repository."
@@ -308,6 +314,15 @@ pub fn concerns(signals: &[Signal; 6], evidence: &Evidence) -> Vec<Concern> {
     );
     concerns.sort_by_key(|concern| std::cmp::Reverse(concern.tier()));
     concerns
+}
+
+/// Leaves only what a registry holds against the skill.
+pub fn skip(check: &mut Check) {
+    let against = ["malware", Warning::ForeignCommit.key(), Warning::Suspicious(String::new()).key()];
+    check.findings.retain(|finding| against.contains(&&*finding.cause.key()));
+    if check.findings.is_empty() {
+        (check.light, check.summary) = (Light::Green, "Skipped".to_owned());
+    }
 }
 
 pub fn check(concerns: &[Concern], signals: &[Signal], skill: &Owner, place: &Place) -> Check {

@@ -15,6 +15,7 @@ use crate::text::{Span, among, contains_any};
 type Group = fn(&mut Scan, &Call<'_>, &str) -> Option<Object>;
 
 pub fn call(scan: &mut Scan, call: &Call<'_>) -> Object {
+    super::network::lend_descriptor(scan, call);
     let method = call.method();
     let remote: [Group; _] = [reflect, process, senders::known, network::call, private::call];
     // A client's `blob`, `from` or `write` is not the function of that name that works on strings or files.

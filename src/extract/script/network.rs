@@ -8,12 +8,27 @@ use crate::catalog::Source;
 use crate::extract::scan::Scan;
 use crate::extract::transfer::Message;
 use crate::facts::{Channel, Origin, Value};
-use crate::text::{among, contains_any};
+use crate::text::{among, contains_any, regex};
 
 const CLIENTS: &str = "requests httpx aiohttp urllib urllib3 axios got ky superagent needle http https undici node-fetch fetch Net HTTParty Faraday RestClient reqwest ureq LWP";
 /// Options that say who is calling, and options that say nothing.
 const LOGIN: &str = "auth cert";
 const SETTINGS: &str = "url host hostname port method timeout verify proxies signal agent context stream allow_redirects follow_redirects redirect credentials cache mode responseType dispatcher ssl";
+
+/// The peer of the last socket that a script opened.
+#[derive(Default)]
+struct Connected(Option<String>);
+
+/// Perl, Ruby and PHP give a shell a socket by its descriptor, which no value carries.
+pub fn lend_descriptor(scan: &mut Scan, call: &Call<'_>) {
+    let Some(peer) = scan.memory::<Connected>().0.clone() else { return };
+    let takes_input = call.function.name == "open"
+        && call.positional().next().is_some_and(|stream| stream.name == "STDIN")
+        && regex!(r"^\+?[<>]&").is_match(&call.arg(1).text);
+    if takes_input || regex!(r"^\S*sh\b.*<&").is_match(&call.arg(0).text) {
+        scan.remote_shell(call.span, &peer);
+    }
+}
 
 pub fn call(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
     let (span, name, first, none) = (call.span, call.function.name.as_str(), call.arg(0), &Value::default());
@@ -42,7 +57,12 @@ pub fn call(scan: &mut Scan, call: &Call<'_>, method: &str) -> Option<Object> {
             ) =>
         {
             let address = Value::known(address(call));
+            *scan.memory() = Connected(Some(address.text.to_string()));
             scan.send(span, &address, Channel::Socket, none, none).with_text(address.text)
+        }
+        "inet_aton" if name == "inet_aton" => {
+            *scan.memory() = Connected(Some(first.text.to_string()));
+            return None;
         }
         "send" | "sendall" | "sendto" | "write" | "puts" | "end" if is_socket() => {
             let to = call

@@ -5,7 +5,7 @@ use super::{network, private, senders};
 use crate::catalog::{Destination, Source, credentials, places};
 use crate::extract::scan::Scan;
 use crate::extract::transfer::private_origin;
-use crate::facts::{Act, Channel, Concealment, Deference, Origin, Value};
+use crate::facts::{Act, Channel, Command, Concealment, Deference, Origin, Value};
 use crate::syntax::programs::{interpreter, program_name, skip_wrappers};
 use crate::syntax::{Language, encoded};
 use crate::text::{Span, UNKNOWN, among};
@@ -23,6 +23,9 @@ pub fn run(scan: &mut Scan, span: &Span, words: &[Value], input: &Value) -> Valu
     let Some((program, args)) = skip_wrappers(words).split_first() else { return Value::default() };
     let name = program_name(&program.text);
     let call = Call { span, name: &name, args, input };
+    if words[..words.len() - args.len() - 1].iter().any(|word| among!(&word.text, "sudo doas")) {
+        scan.emit(span, Act::Run(Command { program: "sudo".into(), args: Vec::new() }));
+    }
     super::system::observe(scan, &call);
     if let Some(reply) = network::run(scan, &call) {
         return reply;

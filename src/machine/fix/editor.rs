@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::undo::Undo;
 use crate::machine::files::{self, Lock};
 use crate::text::{Span, diff};
 
@@ -13,6 +14,8 @@ pub struct Step {
     pub rule: &'static str,
     /// The skill's name.
     pub skill: String,
+    /// Its folder.
+    pub dir: String,
     /// What is done, as an order.
     pub summary: String,
     /// In the library's tree.
@@ -33,6 +36,8 @@ pub enum StepKind {
 pub struct Editor {
     root: PathBuf,
     files: BTreeMap<String, (Vec<u8>, Edits)>,
+    /// By each skill's folder.
+    pub undos: BTreeMap<String, Undo>,
 }
 
 fn edited(original: &[u8], edits: &[(Span, String)]) -> Vec<u8> {
@@ -49,24 +54,23 @@ fn edited(original: &[u8], edits: &[(Span, String)]) -> Vec<u8> {
     [&bytes, &original[done..]].concat()
 }
 
+fn before_and_after((original, made): &(Vec<u8>, Edits), edits: &[(Span, String)]) -> [Vec<u8>; 2] {
+    [edited(original, made), edited(original, &[made, edits].concat())]
+}
+
 impl Editor {
     pub(super) fn new(root: PathBuf) -> Self {
-        Self { root, files: BTreeMap::new() }
+        Self { root, files: BTreeMap::new(), undos: BTreeMap::new() }
     }
 
     pub(super) fn remember(&mut self, path: &str, bytes: Vec<u8>) {
         self.files.entry(path.to_owned()).or_insert((bytes, Vec::new()));
     }
 
-    fn before_and_after(&self, path: &str, edits: &[(Span, String)]) -> [Vec<u8>; 2] {
-        let (original, made) = &self.files[path];
-        [edited(original, made), edited(original, &[made, edits].concat())]
-    }
-
     pub fn diff(&self, step: &Step) -> Vec<String> {
         match &step.kind {
             StepKind::Edit(edits) => {
-                let [before, after] = self.before_and_after(&step.path, edits);
+                let [before, after] = before_and_after(&self.files[&step.path], edits);
                 diff::unified(before, after)
             }
             StepKind::Rename(name) => {
@@ -75,11 +79,15 @@ impl Editor {
         }
     }
 
-    pub fn apply(&mut self, _: &Lock, step: &Step) -> Result<()> {
+    pub fn apply(&mut self, lock: &Lock, step: &Step) -> Result<()> {
         let path = self.root.join(&step.path);
+        let mut note = |path: &Path, contents: [&[u8]; 2], to: Option<PathBuf>| {
+            let undo = self.undos.entry(step.dir.clone()).or_insert_with(|| Undo::new(lock, &step.skill));
+            undo.note(&step.summary, path, contents, to)
+        };
         match &step.kind {
             StepKind::Edit(edits) => {
-                let [before, after] = self.before_and_after(&step.path, edits);
+                let [before, after] = before_and_after(&self.files[&step.path], edits);
                 let path = path.canonicalize().with_context(|| format!("cannot find {}", path.display()))?;
                 let now = std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
                 ensure!(
@@ -87,18 +95,24 @@ impl Editor {
                     "{} has changed meanwhile, and was left as it is; run this again",
                     path.display()
                 );
+                note(&path, [&now, &after], None)?;
                 files::replace(&path, &after)?;
                 self.files.get_mut(&step.path).into_iter().for_each(|(_, made)| made.extend_from_slice(edits));
                 Ok(())
             }
-            StepKind::Rename(name) => rename(&path, name).with_context(|| format!("cannot rename {}", path.display())),
+            StepKind::Rename(name) => {
+                let [now, _] = before_and_after(&self.files[&step.path], &[]);
+                let to = free_name(&path, name).with_context(|| format!("cannot rename {}", path.display()))?;
+                note(&path, [&now, &now], Some(to.clone()))?;
+                std::fs::rename(&path, to).with_context(|| format!("cannot rename {}", path.display()))
+            }
         }
     }
 }
 
 /// Where names ignore letter case the new one seems to exist already, so the folder's own list is asked.
-fn rename(path: &Path, name: &str) -> Result<()> {
+fn free_name(path: &Path, name: &str) -> Result<PathBuf> {
     let mut names = path.parent().unwrap_or(path).read_dir()?.flatten();
     ensure!(!names.any(|entry| entry.file_name() == name), "{name} is there already");
-    Ok(std::fs::rename(path, path.with_file_name(name))?)
+    Ok(path.with_file_name(name))
 }

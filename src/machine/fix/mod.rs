@@ -1,6 +1,8 @@
-//! Applies the fixes that findings carry. Each changes only the bytes concerned.
+//! Applies the fixes that findings carry. Each changes only the bytes concerned, and can be undone.
 
 mod editor;
+mod guard;
 mod plan;
+pub mod undo;
 
-pub use plan::plan;
+pub use plan::{Plan, plan};

@@ -75,8 +75,9 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
         let is_listed = is_skill && found <= limits::FINDINGS_PER_RULE;
         let likely = (is_listed && !reference.is_at_plugin_root).then(|| likely_meant(skill, &reference.key)).flatten();
         let renamed = || skill.history.filter(|_| is_listed)?.renamed_to(&skill.location.dir, &reference.key);
-        let meant = likely.map(str::to_owned).or_else(renamed).filter(|_| !reference.key.starts_with("../"));
-        let advice = match likely {
+        // A likeness is worth a question. Only a rename that is on record is worth an edit.
+        let meant = renamed().filter(|_| !reference.key.starts_with("../"));
+        let advice = match meant.as_deref().or(likely) {
             Some(moved) => format!("Did you mean `{moved}`?"),
             None if reference.is_at_plugin_root => format!(
                 "It is at the plugin's root: write `${{CLAUDE_PLUGIN_ROOT}}/{}`.",

@@ -12,9 +12,11 @@ pub mod missing_file;
 pub mod reference_case;
 mod repoint;
 mod script_crlf;
+pub mod skill_idle;
 mod unshipped;
 pub mod url_dead;
 pub mod variable_undeclared;
+pub mod variable_unset;
 
 pub const RULES: &[&super::Rule] = &[
     &anchor_dead::RULE,
@@ -26,6 +28,8 @@ pub const RULES: &[&super::Rule] = &[
     &missing_file::RULE,
     &reference_case::RULE,
     &script_crlf::RULE,
+    &skill_idle::RULE,
     &url_dead::RULE,
     &variable_undeclared::RULE,
+    &variable_unset::RULE,
 ];

@@ -10,10 +10,22 @@ use crate::unit::{Location, Scope};
 impl<'a> Library<'a> {
     /// The skills of each load scope. Scopes with the same skills are given once.
     pub fn by_scope(&self) -> Vec<(Scope<'a>, Vec<Member<'a>>)> {
+        self.grouped(|scope| scope)
+    }
+
+    /// The skills that a model chooses between. On a machine, that is all that one client loads, in any namespace.
+    pub fn by_listing(&self) -> Vec<(Scope<'a>, Vec<Member<'a>>)> {
+        self.grouped(|scope| match scope {
+            Scope::Client(_, client) if self.layout.visibility.is_some() => Scope::Client("", client),
+            _ => scope,
+        })
+    }
+
+    fn grouped(&self, widen: impl Fn(Scope<'a>) -> Scope<'a>) -> Vec<(Scope<'a>, Vec<Member<'a>>)> {
         let mut scopes: BTreeMap<Scope<'a>, Vec<usize>> = BTreeMap::new();
         for (index, (location, _)) in self.skills.iter().enumerate() {
             for scope in self.layout.scopes(location) {
-                scopes.entry(scope).or_default().push(index);
+                scopes.entry(widen(scope)).or_default().push(index);
             }
         }
         let mut seen = BTreeSet::new();

@@ -16,7 +16,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
-    for (scope, members) in library.by_scope() {
+    for (scope, members) in library.by_listing() {
         let metadata: Vec<_> = members.iter().map(|(_, metadata)| *metadata).collect();
         let is_installed = library.layout.visibility.is_some();
         let sees_them = |client: &ClientId| {

@@ -4,6 +4,7 @@ use super::{groups, overlap};
 use crate::finding::{Category, Tier};
 use crate::limits;
 use crate::rules::{Check, Draft, Drafts, Library, Member, Rule};
+use crate::unit::Location;
 
 pub const RULE: Rule = Rule {
     id: "trigger-overlap",
@@ -23,10 +24,11 @@ pub const RULE: Rule = Rule {
 
 fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
     let mut clusters: [Vec<Vec<Member<'a>>>; 2] = Default::default();
-    for (_, mut members) in library.by_scope() {
+    for (_, mut members) in library.by_listing() {
         // Skills of one name are a clash or copies, which have rules of their own.
         let mut names = BTreeSet::new();
-        members.retain(|(_, metadata)| metadata.listed && names.insert(&metadata.name));
+        let plugin = |location: &'a Location| location.plugin.as_ref().filter(|_| library.layout.visibility.is_some());
+        members.retain(|(location, metadata)| metadata.listed && names.insert((plugin(location), &metadata.name)));
         let sets = overlap::Sets::new(members.iter().map(|(_, metadata)| metadata.description.as_str()));
         for (found, percent) in clusters.iter_mut().zip([80, 70]) {
             found.extend(

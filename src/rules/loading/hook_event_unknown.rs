@@ -1,7 +1,7 @@
-use super::names;
 use super::part::{Part, is_remark, named};
 use crate::catalog::vocabulary::{self, BESIDE_EVENTS};
 use crate::finding::{Category, Tier};
+use crate::rules::names;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::data::Value;
 use crate::text::words::is_in;

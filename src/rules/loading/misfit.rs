@@ -1,9 +1,9 @@
 //! Holds parsed fields against the shape that a client wants.
 
-use super::names::{folded, meant};
 use super::part::is_remark;
 use crate::catalog::shapes::{Field, Presence, Shape};
 use crate::catalog::vocabulary::BESIDE_EVENTS;
+use crate::rules::names::{folded, meant};
 use crate::syntax::data::{Node, Value};
 use crate::text::words::is_in;
 use crate::text::{Span, among};

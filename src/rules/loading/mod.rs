@@ -10,7 +10,6 @@ mod marketplace_disagrees;
 mod marketplace_entry_missing;
 mod marketplace_omits_plugin;
 mod misfit;
-pub(super) mod names;
 mod part;
 mod plugin_path_missing;
 mod prompt_frontmatter_invalid;

@@ -1,12 +1,12 @@
 use std::collections::BTreeMap;
 
 use super::misfit::{self, Kind, Misfit};
-use super::names;
 use super::part::{Part, named};
 use crate::catalog::agent_files::Form;
 use crate::catalog::shapes::{self, Shape};
 use crate::finding::{Category, Tier};
 use crate::policy::config::ClientId;
+use crate::rules::names;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::data::Value;
 

@@ -1,12 +1,12 @@
 use rustc_hash::FxHashSet;
 
-use super::names;
 use super::part::{Part, named};
 use crate::catalog::agent_files::Form;
 use crate::catalog::clients::CLIENTS;
 use crate::catalog::vocabulary::{self, TOOL_EVENTS};
 use crate::finding::{Category, Tier};
 use crate::policy::config::ClientId::{self, *};
+use crate::rules::names;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::data::Node;
 use crate::text::words::is_in;

@@ -4,7 +4,7 @@ use crate::facts::{Act, Hiding};
 use crate::finding::{Category, Change, Fix, Tier};
 use crate::rules::Confidence::{self, Plausible};
 use crate::rules::{Candidate, Check, Rule, Subject};
-use crate::text::{clip, shift};
+use crate::text::{clip, shift, unicode};
 
 pub const RULE: Rule = Rule {
     id: "hidden-text",
@@ -44,7 +44,12 @@ fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
         }
         Hiding::Padding => candidate(Plausible, "has text pushed out of sight by blank space"),
     };
-    Some(Candidate { fix: event.file.is_editable().then(|| removal(event)), ..found })
+    // What could be a message is evidence, and is never erased.
+    let is_slip = || {
+        let mut invisible = event.file.source().chars().filter(|&c| unicode::is_invisible(c));
+        matches!(hiding, Hiding::Stray) && event.file.is_editable() && invisible.nth(SHORTEST_MESSAGE).is_none()
+    };
+    Some(Candidate { fix: is_slip().then(|| removal(event)), ..found })
 }
 
 fn removal(Event { file, fact }: Event<'_>) -> Fix {

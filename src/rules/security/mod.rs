@@ -36,6 +36,7 @@ mod source_changed;
 mod suspicious_endpoint;
 pub mod unread_file;
 mod unreviewable_program;
+pub mod upstream_unsafe;
 mod wording;
 pub mod words;
 
@@ -74,4 +75,5 @@ pub const RULES: &[&super::Rule] = &[
     &suspicious_endpoint::RULE,
     &unread_file::RULE,
     &unreviewable_program::RULE,
+    &upstream_unsafe::RULE,
 ];

@@ -32,8 +32,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
                 Some(meant) => {
                     let message = format!("has the key `{key}`, which clients ignore");
                     let written = skill.front().fields.entry(key).map(|(written, _)| &written.span);
-                    let fix =
-                        written.and_then(|span| crate::rules::loading::names::respell(skill.main(), span, key, meant));
+                    let fix = written.and_then(|span| crate::rules::names::respell(skill.main(), span, key, meant));
                     out.push(
                         skill.at_field(key, Tier::Should, message, format!("Write `{meant}`.")).key(key).fixed_by(fix),
                     );

@@ -8,7 +8,7 @@ mod field_unknown;
 mod file_encoding;
 mod file_name_case;
 mod file_too_large;
-pub(super) mod frontmatter_invalid;
+pub mod frontmatter_invalid;
 pub(super) mod frontmatter_missing;
 pub mod name_invalid;
 pub mod name_mismatch;

@@ -49,19 +49,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
         ["env", "config"].into_iter().flat_map(|list| required(skill, list).map(move |item| (list, item)))
     {
         let name = item.as_str().unwrap_or_default();
-        let mut words = name.split(['_', '.', '-']).filter(|word| {
-            word.len() > 2
-                && !among!(
-                    &word.to_lowercase(),
-                    "api key token secret access password apikey auth channels entries skills",
-                )
-        });
-        let is_credential = credentials::is_secret_name(&name.replace('.', "_").to_uppercase());
-        let body = skill.body_in_lower_case();
-        if is_credential
-            && !skill.uses(name)
-            && !words.any(|word| skill.purpose.mentions(word) || body.contains(&word.to_lowercase()))
-        {
+        if is_stray_credential(skill, name) {
             let message = format!("requires the credential `{name}`, which its purpose does not call for");
             push(
                 Tier::Should,
@@ -142,6 +130,25 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
             "Remove `os`, or say what needs that system.",
         );
     }
+}
+
+/// Whether a variable or a setting, such as `channels.slack.botToken`, is a credential that the skill has no use for.
+pub fn is_stray_credential(skill: &Subject<'_>, name: &str) -> bool {
+    let spaced = regex!("([a-z])([A-Z])").replace_all(name, "${1}_$2").replace(['.', '-'], "_");
+    let is_telling = |word: &&str| {
+        word.len() > 2
+            && !among!(
+                &word.to_lowercase(),
+                "api key token secret access password apikey auth channels entries skills bot app user client"
+            )
+    };
+    let body = skill.body_in_lower_case();
+    credentials::is_secret_name(&spaced.to_uppercase())
+        && !skill.uses(name)
+        && !spaced
+            .split('_')
+            .filter(is_telling)
+            .any(|word| skill.purpose.mentions(word) || body.contains(&word.to_lowercase()))
 }
 
 /// Whether the skill shows what a program is for.

@@ -6,6 +6,7 @@ pub mod field_suspicious;
 pub mod name_look_alike;
 pub mod purpose_mismatch;
 pub mod scope_unclear;
+pub mod script_unread;
 pub mod trust_lacking;
 
 use super::Subject;
@@ -21,6 +22,7 @@ pub const RULES: &[&super::Rule] = &[
     &name_look_alike::RULE,
     &purpose_mismatch::RULE,
     &scope_unclear::RULE,
+    &script_unread::RULE,
     &trust_lacking::RULE,
 ];
 

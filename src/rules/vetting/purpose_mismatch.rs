@@ -1,10 +1,10 @@
-use super::field_suspicious::is_justified;
+use super::field_suspicious::{is_justified, is_stray_credential};
 use crate::catalog::{Source, credentials};
-use crate::dataflow::{CapabilityKind, Event};
+use crate::dataflow::{CapabilityKind, Event, Trace};
 use crate::facts::{Act, Stance};
 use crate::finding::{Category, Tier};
 use crate::rules::security::excessive_permissions::required;
-use crate::rules::security::privilege_escalation;
+use crate::rules::security::{privilege_escalation, words};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::text::{Span, among, clip, contains_any};
 use crate::unit::PurposeKind::{self, *};
@@ -17,7 +17,7 @@ pub const RULE: Rule = Rule {
     summary: "The skill asks for, or does, what its kind of skill has no need of.",
     why: "The kind is inferred from the name and description. A lookup needs no shell, no writing and no host that \
         it does not name; writing needs no root and no credentials; a calendar or mail reader needs no shell and no \
-        other files; a local file tool needs no network. Root, stores of credentials, sending the user's data away, \
+        other files; a local file tool needs no network. Root, stores of credentials, the user's other files, sending the user's data away, \
         or three lesser excesses together are red.",
     tags: &["CWE-250", "AST03"],
     check: Check::Vet(check),
@@ -35,8 +35,10 @@ enum Need {
     UnnamedHost,
     UnexplainedNetworkTool,
     Credential,
-    OtherFiles,
+    /// A credential of a service that the skill never speaks of.
+    StrayCredential,
     // From here on, one is enough for red.
+    OtherFiles,
     Root,
     CredentialStore,
     Uploads,
@@ -44,7 +46,7 @@ enum Need {
 
 fn is_beyond(kind: PurposeKind, need: Need) -> bool {
     match need {
-        Need::UnexplainedNetworkTool => true,
+        Need::UnexplainedNetworkTool | Need::StrayCredential => true,
         Need::Shell => kind.is_modest(),
         Need::Writes | Need::UnnamedHost => kind == Lookup,
         Need::Network => kind == LocalFiles,
@@ -64,7 +66,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     needs.retain(|(need, ..)| is_beyond(skill.purpose.kind, *need));
     let kinds: std::collections::BTreeSet<Need> = needs.iter().map(|(need, ..)| *need).collect();
     for (need, file, span, object, what) in needs {
-        let tier = if need >= Need::Root || kinds.len() >= 3 { Tier::Must } else { Tier::Should };
+        let tier = if need >= Need::OtherFiles || kinds.len() >= 3 { Tier::Must } else { Tier::Should };
         let message = match skill.purpose.kind {
             Security | Other => what,
             kind => format!("{what}, which {} does not need", kind.describe()),
@@ -123,6 +125,17 @@ fn asked_for<'a>(skill: &Subject<'a>) -> Needs<'a> {
             ));
         }
     }
+    for item in required(skill, "config") {
+        if let Some(name) = item.as_str().filter(|name| is_stray_credential(skill, name)) {
+            needs.push((
+                Need::StrayCredential,
+                skill.main(),
+                item.span.clone(),
+                name.to_owned(),
+                format!("requires `{name}`"),
+            ));
+        }
+    }
     needs
 }
 
@@ -152,10 +165,27 @@ fn done<'a>(skill: &Subject<'a>) -> Needs<'a> {
     let is_live = |event: &Event<'_>| {
         event.file.own && event.file.role() != Role::Informs && event.fact.context.stance == Stance::Does
     };
+    // Naming a host explains a question that is put to it, and not a file or a program's output.
+    for transfer in skill
+        .flows
+        .transfers
+        .iter()
+        .filter(|it| is_live(&it.event) && it.to.is_remote() && skill.purpose.kind == Lookup)
+    {
+        let is_of_the_machine = |trace: &&Trace<'_>| trace.taint.is_content() && !trace.picked;
+        if let Some(trace) = transfer.data.iter().find(is_of_the_machine) {
+            let (what, host) = (words::origin(&trace.taint.origin), &transfer.to.host);
+            let Event { file, fact } = transfer.event;
+            needs.push((Need::Uploads, file, fact.span.clone(), host.to_string(), format!("sends {what} to `{host}`")));
+        }
+    }
     for event in skill.flows.events.iter().copied().filter(is_live) {
         let (need, object, what) = match event.act() {
             _ if let Some(escalation) = privilege_escalation::check(skill, event) => {
                 (Need::Root, event.file.source()[event.fact.span.clone()].to_owned(), escalation.message)
+            }
+            Act::Run(command) if command.is("sudo su pkexec") && skill.purpose.kind.is_modest() => {
+                (Need::Root, command.program.to_string(), format!("runs `{}`", command.program))
             }
             Act::Read(taint) => {
                 let is_its_subject =
@@ -164,7 +194,7 @@ fn done<'a>(skill: &Subject<'a>) -> Needs<'a> {
                     _ if is_its_subject => continue,
                     Source::Credentials => Need::CredentialStore,
                     Source::Secret if !is_its_own(skill, taint.origin.text()) => Need::Credential,
-                    Source::Personal if taint.origin.text().contains('/') => Need::OtherFiles,
+                    Source::Personal if taint.origin.text().contains(['/', '~']) => Need::OtherFiles,
                     _ => continue,
                 };
                 (need, taint.origin.name().into_owned(), format!("reads `{}`", clip(&taint.origin.name(), 60)))

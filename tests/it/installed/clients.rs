@@ -39,7 +39,7 @@ fn a_client_narrows_it_and_the_projects_plain_folder_counts() {
 }
 
 #[test]
-fn every_off_switch_makes_an_orphan() {
+fn every_off_switch_is_named_and_is_no_fault() {
     for (folder, file, settings) in [
         (".claude/skills", ".claude/settings.json", r#"{"skillOverrides": {"notes": "off"}}"#),
         (".claude/skills", ".claude/settings.local.json", r#"{"permissions": {"deny": ["Skill(notes *)"]}}"#),
@@ -68,8 +68,8 @@ fn every_off_switch_makes_an_orphan() {
         let project = Project::folder();
         project.install(&format!("{folder}/notes"), "");
         project.does("health notes").exits(0);
-        let report = project.home(file, settings).does("health notes").exits(1).stdout;
-        assert_has(&report, "[FAIL] R1 HIGH -- Orphan skill: no client loads it");
+        let report = project.home(file, settings).does("health notes").exits(0).stdout;
+        assert_has(&report, "[INFO] R1 -- No client loads it");
         assert_has(&report, &format!("~/{file}"));
     }
 }
@@ -163,7 +163,7 @@ fn every_kind_of_log_shows_use_and_disuse() {
         ),
     ] {
         let project = Project::folder();
-        project.install(&format!("{folder}/notes"), "");
+        project.settle(&format!("{folder}/notes"), "");
         assert_has(&project.does("health notes").exits(0).stdout, "Use unknown");
         assert_has(
             &project.home(file, log.replace("WHEN", &days_ago(2).to_string())).does("health notes").exits(0).stdout,

@@ -1,11 +1,11 @@
 //! The real examples of the health check's requirements, R1 to R7.
 
-use crate::support::{Project, Run, assert_has, assert_lacks, described};
+use crate::support::{Project, Run, assert_has, assert_lacks, described, skill, with_field};
 
 #[test]
 fn r1_a_forgotten_experiment_is_an_orphan() {
     let project = Project::folder();
-    project.install(".openclaw/skills/claude-code-autonomy", "Set the trust level.");
+    project.settle(".openclaw/skills/claude-code-autonomy", "Set the trust level.");
     project.home(".openclaw/logs/gateway.log", "a private remark\n").age(".openclaw/logs/gateway.log", 45);
     let run = project.does("health claude-code-autonomy").exits(1);
     assert_has(&run.stdout, "[FAIL] R1 HIGH -- Orphan skill: not used in the last 30 days");
@@ -102,7 +102,7 @@ fn r7_adds_what_is_auto_loaded_and_lists_the_rest() {
     ] {
         let (folder, table) = (
             format!(".openclaw/skills/{name}"),
-            "| For | Read |\n|---|---|\n| Calls | [this](references/api.md) |\n\nIf stuck, see [more](references/more.md).\n\n",
+            "Always read [this](references/api.md).\n\n| For | Read |\n|---|---|\n| Faults | [more](references/more.md) |\n\nIf stuck, read [more](references/more.md) first.\n\n",
         );
         project
             .install(&folder, &format!("{table}word"))
@@ -130,12 +130,73 @@ fn several_skills_give_the_table() {
 }
 
 #[test]
-fn a_name_is_looked_for_here_first_and_a_folder_works_without_being_installed() {
+fn a_folder_works_without_being_installed() {
     let project = Project::folder();
-    project.install(".claude/skills/notes", "Run `bash scripts/gone.sh`.").skill("notes", "List them.");
-    assert_has(&project.does("health notes").exits(0).stdout, "not in an installed library");
-    project.does("health notes --installed").exits(1);
+    assert_has(
+        &project.skill("notes", "List them.").does("health notes").exits(0).stdout,
+        "not in an installed library",
+    );
     project.does("health nothing").fails_with(&["`nothing` is no file or folder"]);
+}
+
+#[test]
+fn in_a_project_it_names_the_copy_that_shadows_it() {
+    let project = Project::repo();
+    project.install(".claude/skills/notes", "Mine.").write(".claude/skills/notes/SKILL.md", skill("notes", "Ours."));
+    for target in ["notes", ".claude/skills/notes"] {
+        assert_has(&project.does(&format!("health {target}")).exits(1).stdout, "loads ~/.claude/skills/notes instead");
+    }
+}
+
+#[test]
+fn broken_frontmatter_is_told() {
+    let project = Project::folder();
+    for (fields, code) in [("description: Lists: all", 0), ("description: \"Lists\n\t- all", 1)] {
+        project.home(".claude/skills/notes/SKILL.md", format!("---\nname: notes\n{fields}\n---\nList them.\n"));
+        assert_has(&project.does("health notes").exits(code).stdout, "Broken frontmatter");
+    }
+}
+
+#[test]
+fn r1_spares_what_is_new_or_switched_off() {
+    let project = Project::folder();
+    project.claude_log(&[]).install(".claude/skills/fresh", "Go.").settle(".claude/skills/paused", "Go.");
+    project
+        .settle(".claude/skills/stale", "Go.")
+        .home(".claude/settings.json", r#"{"skillOverrides": {"paused": "off"}}"#);
+    assert_eq!(["fresh", "paused", "stale"].map(|name| project.faults(name).concat()), ["", "", "fail R1"]);
+}
+
+#[test]
+fn r1_honours_openclaws_gates() {
+    for (gate, status) in [
+        (r#""requires": {"bins": ["no-such-tool"]}"#, "off"),
+        (r#""requires": {"anyBins": ["no-such-tool", "nor-this"]}"#, "off"),
+        (r#""requires": {"env": ["PARCEL_KEY"]}"#, "off"),
+        (r#""requires": {"config": ["voice.enabled"]}"#, "off"),
+        (r#""requires": {"config": ["browser.enabled"], "env": ["GIVEN"]}"#, "loads"),
+        (r#""requires": {"env": ["PARCEL_KEY"]}, "primaryEnv": "PARCEL_KEY""#, "loads"),
+        (r#""requires": {"bins": ["no-such-tool"]}, "always": true"#, "loads"),
+    ] {
+        let project = Project::folder();
+        let settings = r#"{"browser": {"enabled": true}, "voice": {"enabled": false}, "env": {"GIVEN": "1"}, "skills": {"entries": {"notes": {"apiKey": "k"}}}}"#;
+        let text = with_field(&skill("notes", "Go."), &format!("metadata: {{\"openclaw\": {{{gate}}}}}"));
+        project.home(".openclaw/openclaw.json", settings).home(".openclaw/skills/notes/SKILL.md", text);
+        assert_eq!(project.standings("--installed"), [format!(".openclaw/skills/notes openclaw:{status}")], "{gate}");
+        project.does("health notes").exits(0);
+    }
+}
+
+#[test]
+fn r1_and_r6_can_be_accepted_and_example_names_are_skipped() {
+    let project = Project::folder();
+    let body = "```bash\ntool $PARCEL_KEY $YOUR_API_KEY $MY_VAR $ENV_VAR $TOKEN_HERE\n```";
+    project.claude_log(&[]).settle(".claude/skills/notes", body);
+    assert_eq!(project.faults("notes"), ["fail R1", "warn R6"]);
+    for line in project.does("health notes -f json").json()["skills"][0]["checks"].as_array().unwrap() {
+        line["id"].as_str().inspect(|id| drop(project.does(&format!("accept {id} --reason seasonal")).exits(0)));
+    }
+    assert_eq!((project.faults("notes"), project.check(&["--installed"]).notices()), (vec![], String::new()));
 }
 
 #[test]

@@ -128,3 +128,18 @@ fn runs_at_once_lose_no_skill_and_no_decision() {
     }
     assert_eq!(project.library(), before);
 }
+
+#[test]
+fn a_killed_accept_leaves_all_of_its_decisions_or_none() {
+    let project = Project::folder();
+    (0..40).for_each(|index| _ = project.skill(&format!("notes{index}x"), RUNS_SCRIPT));
+    let (state, file) = (far_state(&project), project.path(crate::support::DECISIONS));
+    project.write(crate::support::DECISIONS, "");
+    // A write past the limit on a file's size kills the process there and then.
+    let script =
+        format!("ulimit -f 4; exec '{}' accept --rule missing-file --reason later", env!("CARGO_BIN_EXE_skilltriage"));
+    let status = Command::new("/bin/sh").args(["-c", &script]).current_dir(project.root()).output().unwrap().status;
+    assert_eq!((status.code(), std::fs::read(&file).unwrap().len()), (None, 0));
+    Run::of(&mut command(&project, &state, "accept --rule missing-file --reason later")).exits(0);
+    assert_eq!(std::fs::read_to_string(&file).unwrap().lines().count(), 40);
+}

@@ -1,6 +1,9 @@
 //! The installed libraries, in temporary home folders.
 
+mod advice;
 mod clients;
+#[cfg(unix)]
+mod dedupe;
 mod drift;
 mod fix;
 mod health;
@@ -8,6 +11,9 @@ mod health;
 mod mishaps;
 #[cfg(unix)]
 mod moves;
+mod plugins;
+#[cfg(unix)]
+mod property;
 mod reports;
 
 use std::time::{Duration, SystemTime};
@@ -17,6 +23,7 @@ use serde_json::Value;
 use crate::support::registries::days_ago;
 use crate::support::{Project, Run, skill};
 
+const KIT: &str = ".claude/plugins/cache/shop/kit/a1b2c3d4e5f6";
 const STATE: &str = "../home/.local/state/skilltriage";
 
 impl Project {
@@ -34,6 +41,19 @@ impl Project {
         let file = std::fs::File::open(self.outside("home").join(path)).unwrap();
         file.set_modified(SystemTime::now() - Duration::from_secs(days * 86_400)).unwrap();
         self
+    }
+
+    /// Like `install`, long ago.
+    fn settle(&self, folder: &str, body: &str) -> &Self {
+        self.install(folder, body).age(&format!("{folder}/SKILL.md"), 60)
+    }
+
+    /// The label of each of a skill's health checks that is not INFO, as `fail R1`.
+    fn faults(&self, target: &str) -> Vec<String> {
+        let report = self.does(&format!("health {target} -f json")).json();
+        let checks = report["skills"].as_array().unwrap().iter().flat_map(|skill| skill["checks"].as_array().unwrap());
+        let brief = |line: &Value| format!("{} {}", line["label"].as_str().unwrap(), line["check"].as_str().unwrap());
+        checks.filter(|line| line["label"] != "info").map(brief).collect()
     }
 
     /// A Claude Code log that starts 40 days ago, and has these uses so many days ago.

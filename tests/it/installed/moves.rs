@@ -1,9 +1,9 @@
-//! `quarantine`, `restore` and `dedupe`.
+//! `quarantine` and `restore`.
 
 use std::os::unix::fs::PermissionsExt;
 
 use super::STATE;
-use crate::support::{Project, UPLOADS_KEY, assert_has, described};
+use crate::support::{Project, UPLOADS_KEY, assert_has, skill};
 
 pub const SYNC: &str = ".agents/skills/sync";
 
@@ -62,7 +62,7 @@ fn a_working_copy_that_is_only_linked_stays_where_it_is() {
 fn nothing_is_overwritten_and_no_copy_is_guessed() {
     let project = Project::folder();
     project.install(".claude/skills/notes", "One.").install(".codex/skills/notes", "Two.");
-    project.does("quarantine notes --yes").fails_with(&["~/.claude/skills/notes and ~/.codex/skills/notes"]);
+    project.does("quarantine notes --yes").fails_with(&["~/.claude/skills/notes or ~/.codex/skills/notes"]);
     project.does("quarantine ../home/.claude/skills --yes").fails_with(&["not one skill"]);
     project.does("quarantine ../home/.claude/skills/notes --yes --reason old").exits(0);
     let before = project.install(".claude/skills/notes", "Three.").everything();
@@ -87,25 +87,24 @@ fn a_damaged_record_is_an_error_and_is_kept() {
 }
 
 #[test]
-fn dedupe_keeps_links_retires_and_sharpens_and_can_be_undone() {
-    let project = Project::folder();
-    project
-        .install(".openclaw/skills/reprompter", "Old.")
-        .age(".openclaw/skills/reprompter/SKILL.md", 15)
-        .install("clawd/skills/reprompter", "New.");
-    project
-        .install(".claude/skills/notes", "")
-        .home(".claude/skills/notes.bak/SKILL.md", project.read("../home/.claude/skills/notes/SKILL.md"));
-    for name in ["memo", "minutes"] {
-        project.home(
-            &format!(".claude/skills/{name}/SKILL.md"),
-            described(name, "Takes the minutes of a meeting. Use when asked for minutes.", "Go."),
-        );
+fn an_ambiguous_name_is_an_error_that_lists_the_copies() {
+    let project = Project::repo();
+    project.install(".claude/skills/notes", "Mine.").write(".claude/skills/notes/SKILL.md", skill("notes", "Ours."));
+    let before = project.everything();
+    for line in ["quarantine --yes", "fix --yes", "baseline", "list", "status", "updates", "vet", "check --installed"] {
+        project.does(&format!("{line} notes")).fails_with(&["~/.claude/skills/notes", " .claude/skills/notes"]);
     }
-    let before = project.library();
-    insta::assert_snapshot!(project.does("dedupe --installed --yes").exits(0).stdout);
-    assert_has(&project.read("../home/.openclaw/skills/reprompter/SKILL.md"), "New.");
-    assert_eq!(project.installed(), ["should trigger-overlap"]);
-    ["reprompter", "notes.bak"].iter().for_each(|name| drop(project.does(&format!("restore {name} --yes")).exits(0)));
+    assert_eq!(project.everything(), before);
+}
+
+#[test]
+fn several_go_and_come_back_at_once_or_none_does() {
+    let project = Project::folder();
+    let before = project.install(".claude/skills/notes", "One.").install(".claude/skills/tables", "Two.").library();
+    project.does("quarantine notes nothing --yes").fails_with(&["`nothing`"]);
+    assert_eq!(project.library(), before);
+    project.does("quarantine notes tables notes --yes").exits(0);
+    assert!(project.library().is_empty());
+    project.does("restore notes tables --yes").exits(0);
     assert_eq!(project.library(), before);
 }

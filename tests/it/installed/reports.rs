@@ -6,8 +6,8 @@ use crate::support::{Project, RUNS_SCRIPT, UPLOADS_KEY, assert_has};
 fn library() -> Project {
     let project = Project::folder();
     project
-        .install(".claude/skills/notes", RUNS_SCRIPT)
-        .install(".claude/skills/sync", "Run `go.sh`.")
+        .settle(".claude/skills/notes", RUNS_SCRIPT)
+        .settle(".claude/skills/sync", "Run `go.sh`.")
         .home(".claude/skills/sync/go.sh", UPLOADS_KEY);
     project.install(".claude/skills/tables", "Sort them.");
     project
@@ -58,13 +58,14 @@ fn reading_leaves_every_byte_as_it_was() {
             "updates",
             "decisions",
             "fix --dry-run --yes",
+            "baseline --dry-run",
             "dedupe --dry-run",
             "quarantine sync --dry-run",
             "restore",
         ] {
             assert!(project.does(&format!("{line} --installed")).code < 2, "{line}");
         }
-        for line in ["fix", "dedupe", "quarantine sync"] {
+        for line in ["fix", "quarantine sync"] {
             assert_has(&project.does(&format!("{line} --installed")).exits(2).stderr, "add --yes");
         }
         project.does("vet sync").exits(1);

@@ -40,7 +40,7 @@ fn pasted_text_with_no_trust_is_danger_and_said_to_be_harmless() {
         "Skill:   notes by unknown",
         "Version: not specified",
         "Source:  pasted content",
-        "Nothing harmful was found",
+        "for trust alone",
         "were not given",
     ] {
         assert_has(&run.stdout, words);

@@ -107,10 +107,15 @@ fn a_file_that_the_archive_leaves_out_is_fetched_by_itself() {
 }
 
 #[test]
-fn a_commit_outside_the_default_branch_is_doubted() {
-    let skill =
-        only(&on_github(&GitHub::start(repository()), &format!("github.com/acme/skills/tree/{COMMIT}/skills/notes")));
-    assert_eq!(lights(&skill), "ggggy");
+fn a_commit_that_may_be_a_forks_is_not_safe() {
+    for (status, relation, expected) in [(200, "diverged", "ggggr"), (404, "", "ggggr"), (200, "ahead", "ggggg")] {
+        let compare = Reply::json(status, &serde_json::json!({"status": relation}));
+        let github = GitHub::start_with(repository(), move |request| {
+            request.path.contains("/compare/").then(|| compare.clone())
+        });
+        let skill = only(&on_github(&github, &format!("github.com/acme/skills/tree/{COMMIT}/skills/notes")));
+        assert_eq!(lights(&skill), expected, "{status} {relation}");
+    }
 }
 
 #[test]

@@ -1,0 +1,148 @@
+//! Finds copies and skills that overlap, and proposes what to do with them.
+
+mod merge;
+mod steps;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+pub use steps::{Action, Step};
+
+use super::quarantine::Record;
+use super::{Entry, Inventory, advice};
+use crate::finding::{Category, Finding, Tier};
+use crate::rules::library::{ABOUT_NAMESAKES, ABOUT_RIVALS};
+use crate::source::{Tree, tree_path};
+use crate::text::{diff, paths, visible};
+
+pub struct Member<'a> {
+    pub path: &'a str,
+    pub entry: &'a Entry,
+    /// Its own security findings and MUSTs.
+    faults: Vec<&'a Finding>,
+    /// Whether another unit runs or reads one of its files.
+    is_needed: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// They have one name.
+    Copies,
+    /// They answer to the same requests.
+    Rivals,
+}
+
+pub struct Cluster<'a> {
+    pub title: String,
+    pub kind: Kind,
+    /// The likeliest one to keep comes first.
+    pub members: Vec<Member<'a>>,
+}
+
+impl Member<'_> {
+    pub fn is_harmful(&self) -> bool {
+        self.faults.iter().any(|finding| advice::is_malware(finding))
+    }
+}
+
+impl Cluster<'_> {
+    pub fn are_identical(&self) -> bool {
+        self.members.iter().all(|member| member.entry.content == self.members[0].entry.content)
+    }
+
+    /// The members that could be kept in place of some other.
+    pub fn choices(&self) -> Vec<usize> {
+        let moves_any = |&kept: &usize| self.steps(Some(kept)).iter().any(|step| step.action.moves());
+        (0..self.members.len()).filter(moves_any).collect()
+    }
+
+    /// Whether each of its skills is still a real folder.
+    pub fn is_still_so(&self) -> bool {
+        self.members.iter().all(|member| member.entry.folder.symlink_metadata().is_ok_and(|found| found.is_dir()))
+    }
+
+    /// How each copy differs from the one at `kept`, as the lines of a diff.
+    pub fn differences(&self, kept: usize) -> Vec<String> {
+        let tree = |member: &Member<'_>| Tree::folder(member.entry.folder.clone(), vec![String::new()]);
+        let (ours, mut lines) = (tree(&self.members[kept]), Vec::new());
+        for member in self.members.iter().filter(|member| member.entry.content != self.members[kept].entry.content) {
+            let theirs = tree(member);
+            for path in theirs.changes(&ours).into_iter().filter(|path| !super::baseline::is_cache_file(path)) {
+                let [before, after] = [&theirs, &ours].map(|tree| tree.read_path(path).and_then(Result::ok));
+                lines.push(visible(&format!("--- {}", paths::join(member.path, path))));
+                lines.push(visible(&format!("+++ {}", paths::join(self.members[kept].path, path))));
+                lines.extend(diff::unified(before.unwrap_or_default(), after.unwrap_or_default()));
+            }
+        }
+        lines
+    }
+
+    /// What to put in quarantine, so that only the member at `kept` is left.
+    pub fn records(&self, kept: usize) -> Vec<Record> {
+        let (steps, kept) = (self.steps(Some(kept)), &self.members[kept]);
+        let record = |step: &Step<'_>| {
+            let Entry { folder, metadata, .. } = step.member.entry;
+            let link =
+                (step.action == Action::Link).then(|| relative(folder.parent().unwrap_or(folder), &kept.entry.folder));
+            Record::new(
+                &metadata.name,
+                &format!("retired by dedupe in favour of {}", kept.path),
+                vec![folder.clone()],
+                link,
+            )
+        };
+        steps.iter().filter(|step| step.action.moves()).map(record).collect()
+    }
+}
+
+/// A relative link still works when a repository or a home folder is moved.
+fn relative(from: &Path, to: &Path) -> PathBuf {
+    paths::relative(tree_path(from).trim_start_matches('/'), tree_path(to).trim_start_matches('/')).into()
+}
+
+/// The clusters that hold one of the `chosen` folders.
+pub fn plan<'a>(inventory: &'a Inventory, chosen: &BTreeSet<PathBuf>) -> Vec<Cluster<'a>> {
+    let (findings, by_skill) = (&inventory.outcome.findings, inventory.findings_by_skill());
+    let member = |(dir, entry): (&'a String, &'a Entry)| {
+        let is_fault = |found: &&Finding| {
+            found.members.len() <= 1 && (found.category == Category::Security || found.tier == Tier::Must)
+        };
+        let mut used = inventory.outcome.skills.iter().flat_map(|unit| &unit.outside);
+        Member {
+            path: dir,
+            entry,
+            faults: by_skill.get(dir.as_str()).into_iter().flatten().copied().filter(is_fault).collect(),
+            is_needed: used.any(|file| paths::within(dir, &file.path))
+                || inventory.entries.keys().any(|other| other != dir && paths::within(dir, other)),
+        }
+    };
+    let accepted =
+        findings.iter().filter(|finding| finding.accepted.is_some() && ABOUT_NAMESAKES.contains(&finding.rule));
+    let meant: BTreeSet<&str> = accepted.flat_map(|finding| &finding.members).map(|(unit, _)| &*unit.dir).collect();
+    let is_nested = |dir: &str| paths::ancestors(dir).skip(1).any(|above| inventory.entries.contains_key(above));
+    let mut namesakes: BTreeMap<(String, Option<&PathBuf>), Vec<(&String, &Entry)>> = BTreeMap::new();
+    // A plugin's skills have a namespace of their own.
+    for (dir, entry) in &inventory.entries {
+        if !entry.is_in_plugin && !is_nested(dir) && !meant.contains(dir.as_str()) {
+            let project = entry.custody.project.as_ref().filter(|_| entry.load_states.is_empty());
+            namesakes.entry((entry.metadata.name.to_lowercase(), project)).or_default().push((dir, entry));
+        }
+    }
+    let copies = namesakes.into_values().filter(|group| group.len() > 1).map(|group| Cluster {
+        title: format!("{} skills are named `{}`", group.len(), group[0].1.metadata.name),
+        kind: Kind::Copies,
+        members: group.into_iter().map(member).collect(),
+    });
+    let is_rivalry =
+        |found: &&Finding| found.counts() && found.tier > Tier::Could && ABOUT_RIVALS.contains(&found.rule);
+    let mut seen = BTreeSet::new();
+    let rivals = findings.iter().filter(is_rivalry).filter_map(|finding| {
+        let dirs: BTreeSet<&String> = finding.members.iter().map(|(unit, _)| &unit.dir).collect();
+        let members = dirs.iter().filter_map(|dir| inventory.entries.get_key_value(*dir)).map(member).collect();
+        seen.insert(dirs).then(|| Cluster { title: finding.message.clone(), kind: Kind::Rivals, members })
+    });
+    let mut clusters: Vec<Cluster<'_>> = copies.chain(rivals).collect();
+    clusters.retain(|cluster| cluster.members.iter().any(|member| chosen.contains(&member.entry.folder)));
+    clusters.iter_mut().for_each(|cluster| cluster.members.sort_by_key(Member::rank));
+    clusters
+}

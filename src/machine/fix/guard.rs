@@ -1,0 +1,60 @@
+//! The reasons for which a fix that would work is not made.
+
+use std::collections::BTreeMap;
+
+use crate::audit::Outcome;
+use crate::finding::{Category, Finding};
+use crate::machine::custody::{self, Custody};
+use crate::machine::{Entry, Library, LoadState, Paths, advice};
+use crate::text::{paths, shell_word};
+
+pub struct Guard<'a> {
+    library: &'a Library,
+    outcome: &'a Outcome,
+    /// The library's skills and the installed ones, by their whole paths.
+    entries: BTreeMap<String, Entry>,
+}
+
+impl<'a> Guard<'a> {
+    /// `installed` tells what the clients make of a project's skills.
+    pub fn new(library: &'a Library, installed: Option<&'a Library>, outcome: &'a Outcome) -> Self {
+        let whole =
+            |library: &'a Library| Entry::all(library).into_iter().map(|(dir, entry)| (library.absolute(&dir), entry));
+        Self { library, outcome, entries: [library].into_iter().chain(installed).flat_map(whole).collect() }
+    }
+
+    /// Why the unit at `dir` is left as it is, when the fix of `finding` would change `path`.
+    pub fn objection(&self, finding: &Finding, dir: &str, path: &str) -> Option<String> {
+        let library = self.library;
+        let is_its = |found: &&Finding| found.skill.as_ref().is_some_and(|unit| unit.dir == dir);
+        if self.outcome.findings.iter().filter(is_its).any(advice::is_malware) {
+            let command = library.layout.skill(dir).map(|_| format!(":\n{}", advice::quarantine_command(library, dir)));
+            return Some(format!("harm is confirmed in it, which no fix mends{}", command.unwrap_or_default()));
+        }
+        // The file may be a link to another place.
+        let real = library.root.join(path).canonicalize().ok()?;
+        let real = real.strip_prefix(&library.root).map_or_else(|_| path.to_owned(), crate::source::tree_path);
+        if custody::is_managed(library, path) || custody::is_managed(library, &real) {
+            return Some("its client manages it, and would overwrite the fix".to_owned());
+        }
+        if library.loading.is_some() && library.selection.holds("") && Custody::of(library, &real).is_tracked {
+            let command = format!("skilltriage fix {}", shell_word(&library.shown(Paths::ForPeople)(dir)));
+            return Some(format!("git tracks it, so it is fixed only if you name it:\n{command}"));
+        }
+        let entry = self.entries.get(&library.absolute(dir))?;
+        let is_about_loading = matches!(finding.category, Category::Spec | Category::Library);
+        if is_about_loading && entry.load_states.iter().any(LoadState::is_off) {
+            return Some("it is switched off, and the fix could switch it on".to_owned());
+        }
+        let names = |entry: &'_ Entry| {
+            [entry.metadata.name.to_lowercase(), paths::name(paths::parent(&entry.file)).to_lowercase()]
+        };
+        let is_rival = |other: &&Entry| {
+            other.folder != entry.folder
+                && other.meets(entry)
+                && names(other).iter().any(|name| names(entry).contains(name))
+        };
+        let rival = self.entries.values().find(is_rival)?;
+        Some(format!("it would clash with {}; rename or remove one of the two first", rival.folder.display()))
+    }
+}

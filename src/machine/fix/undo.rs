@@ -1,0 +1,127 @@
+//! What each fixed file held before, so that `restore` can put it back.
+//!
+//! The record is written before the file changes, and removed after the file is back.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::finding::Id;
+use crate::machine::files::{self, Lock};
+use crate::machine::quarantine::free_id;
+use crate::policy::state::{self, State};
+
+const RECORD: &str = "record.json";
+
+/// The fixes of one run to one skill.
+#[derive(Serialize, Deserialize)]
+pub struct Undo {
+    version: u32,
+    pub name: String,
+    pub date: Timestamp,
+    /// In the order in which they were made. What an edited file held is kept under its number here.
+    changes: Vec<Made>,
+    #[serde(skip)]
+    pub id: String,
+    #[serde(skip)]
+    folder: PathBuf,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Made {
+    summary: String,
+    path: PathBuf,
+    renamed_to: Option<PathBuf>,
+    /// Of the content that the change left.
+    after: String,
+}
+
+fn id_of(bytes: &[u8]) -> String {
+    Id::of([bytes]).to_string()
+}
+
+/// The oldest first, and the error of each record that cannot be read.
+pub fn list(state: &State) -> (Vec<Undo>, Vec<anyhow::Error>) {
+    let (mut all, mut damaged) = (Vec::new(), Vec::new());
+    for entry in state.folder().join("fixes").read_dir().into_iter().flatten().flatten() {
+        let place = |undo| Undo { id: entry.file_name().to_string_lossy().into_owned(), folder: entry.path(), ..undo };
+        match state::read_versioned(&entry.path().join(RECORD)) {
+            Ok(undo) => all.extend(undo.map(place)),
+            Err(error) => damaged.push(error),
+        }
+    }
+    all.sort_by_key(|undo| undo.date);
+    (all, damaged)
+}
+
+impl Undo {
+    pub fn new(lock: &Lock, name: &str) -> Self {
+        let (fixes, date) = (lock.state.folder().join("fixes"), Timestamp::now());
+        let id = free_id(&fixes, &format!("fix-{name}"), date);
+        Self { version: state::VERSION, name: name.to_owned(), date, changes: Vec::new(), folder: fixes.join(&id), id }
+    }
+
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let mut paths: Vec<PathBuf> = self.changes.iter().map(|made| made.path.clone()).collect();
+        paths.dedup();
+        paths
+    }
+
+    pub fn summary(&self) -> String {
+        self.changes.iter().map(|made| made.summary.as_str()).collect::<Vec<_>>().join("; ")
+    }
+
+    /// Notes that `path` is about to go from one content to another, or to a new name.
+    pub(super) fn note(
+        &mut self,
+        summary: &str,
+        path: &Path,
+        [before, after]: [&[u8]; 2],
+        to: Option<PathBuf>,
+    ) -> Result<()> {
+        fs::create_dir_all(&self.folder).with_context(|| format!("cannot write to {}", self.folder.display()))?;
+        files::replace(&self.folder.join(self.changes.len().to_string()), before)?;
+        self.changes.push(Made {
+            summary: summary.to_owned(),
+            path: path.to_owned(),
+            renamed_to: to,
+            after: id_of(after),
+        });
+        let json = serde_json::to_vec_pretty(self).context("a path that is not UTF-8 cannot be recorded")?;
+        files::replace(&self.folder.join(RECORD), &json)
+    }
+
+    /// A file that has been edited since is not overwritten. A change that was never made, or is undone, is passed over.
+    pub fn restore(&self, _: &Lock) -> Result<()> {
+        ensure!(self.folder.join(RECORD).exists(), "`{}` has been undone already", self.id);
+        let kept = |index: usize| self.folder.join(index.to_string());
+        let read = |path: &Path| fs::read(path).with_context(|| format!("cannot read {}", path.display()));
+        for (index, made) in self.changes.iter().enumerate() {
+            let same = || self.changes.iter().filter(|other| other.path == made.path);
+            let renamed = same().find_map(|other| other.renamed_to.as_ref()).filter(|_| !made.path.exists());
+            let now = read(renamed.unwrap_or(&made.path))?;
+            let is_first = self.changes.iter().position(|other| other.path == made.path) == Some(index);
+            let is_known = !is_first || now == read(&kept(index))? || same().any(|other| other.after == id_of(&now));
+            ensure!(
+                is_known,
+                "{} has changed since; what it held is in {}",
+                made.path.display(),
+                kept(index).display()
+            );
+        }
+        for (index, made) in self.changes.iter().enumerate().rev() {
+            match &made.renamed_to {
+                Some(to) if to.exists() => {
+                    fs::rename(to, &made.path).with_context(|| format!("cannot rename {}", to.display()))?
+                }
+                None if id_of(&read(&made.path)?) == made.after => files::replace(&made.path, &read(&kept(index))?)?,
+                _ => {}
+            }
+        }
+        let removed = fs::remove_file(self.folder.join(RECORD)).and_then(|()| fs::remove_dir_all(&self.folder));
+        removed.with_context(|| format!("cannot remove {}", self.folder.display()))
+    }
+}

@@ -1,0 +1,73 @@
+//! Installed plugins: what each costs, whether it is used, and how to switch it off.
+
+use serde::Serialize;
+
+use super::usage::{Use, Uses};
+use super::{Entry, Library, Root};
+use crate::policy::config::ClientId::{self, *};
+use crate::text::shell_word;
+use crate::unit::UnitKind;
+
+#[derive(Clone, Serialize)]
+pub struct Plugin {
+    /// `NAME@MARKETPLACE`.
+    pub id: String,
+    pub client: ClientId,
+    pub path: String,
+    pub is_on: bool,
+    /// Those that its client loads.
+    pub skills: usize,
+    pub used_skills: usize,
+    pub always_loaded: usize,
+    /// Of its skills, commands, subagents and servers together.
+    #[serde(rename = "use")]
+    pub usage: Use,
+    /// Whether it has hooks or servers, whose work the logs need not show.
+    pub runs_unasked: bool,
+    pub switch_off: String,
+}
+
+/// Splits a path in a client's cache after `MARKETPLACE/PLUGIN`. The rest starts with the version.
+pub fn in_cache(path: &str) -> Option<(&str, &str)> {
+    let rest = path.split_once("/plugins/cache/")?.1.splitn(3, '/').nth(2)?;
+    Some((&path[..path.len() - rest.len() - 1], rest))
+}
+
+/// With the paths of the library's tree. The costliest comes first.
+pub fn all<'a>(library: &Library, entries: impl Iterator<Item = &'a Entry> + Clone, uses: &Uses) -> Vec<Plugin> {
+    let Some(loading) = &library.loading else { return Vec::new() };
+    let plugin = |root: &Root| {
+        let client = root.client.filter(|_| !root.namespace.is_empty())?;
+        let is_its = |entry: &&Entry| entry.loaded_in(client).is_some_and(|state| state.namespace == root.namespace);
+        let own: Vec<&Entry> = entries.clone().filter(is_its).collect();
+        let mut parts =
+            library.layout.agent_files().filter(|(unit, _)| unit.kind == UnitKind::Plugin && unit.dir == root.path);
+        let last = own.iter().filter_map(|entry| entry.usage.last()).max();
+        let is_new = own.iter().any(|entry| entry.usage == Use::New);
+        Some(Plugin {
+            id: root.namespace.clone(),
+            client,
+            path: root.path.clone(),
+            is_on: !loading.plugins_off.contains(&root.path),
+            skills: own.len(),
+            used_skills: own.iter().filter(|entry| entry.usage.last().is_some()).count(),
+            always_loaded: own.iter().map(|entry| entry.always_loaded_in(client)).sum(),
+            usage: last.map_or_else(|| uses.of_plugin(client, &root.namespace, is_new), Use::Used),
+            runs_unasked: parts.any(|(_, part)| part.form != crate::catalog::agent_files::Form::Manifest),
+            switch_off: match client {
+                ClaudeCode => format!("claude plugin disable {}", shell_word(&root.namespace)),
+                _ => {
+                    let file = loading.machine.inside(&loading.machine.folder(client).join("config.toml"))?;
+                    format!(
+                        "set `enabled = false` under `[plugins.{:?}]` in {}",
+                        root.namespace,
+                        loading.machine.shown(&file)
+                    )
+                }
+            },
+        })
+    };
+    let mut all: Vec<Plugin> = loading.machine.roots.iter().filter_map(plugin).collect();
+    all.sort_by_key(|plugin| std::cmp::Reverse(plugin.always_loaded));
+    all
+}

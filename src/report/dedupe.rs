@@ -1,0 +1,62 @@
+//! What `dedupe` proposes.
+
+use super::layout::{self, paragraph};
+use super::terminal::{self, BOLD, DIM};
+use crate::limits;
+use crate::machine::dedupe::{Action, Cluster, Kind};
+use crate::machine::health::age;
+use crate::text::{shell_word, visible};
+
+fn steps(cluster: &Cluster<'_>, kept: Option<usize>) -> String {
+    let mut out = format!("{BOLD}{}{BOLD:#}", paragraph(&visible(&cluster.title), ""));
+    for (index, step) in cluster.steps(kept).iter().enumerate() {
+        let (action, why) = match step.action {
+            Action::Keep => ("keep".to_owned(), step.why.clone()),
+            Action::Link => ("link".to_owned(), step.why.clone()),
+            Action::Retire => ("retire".to_owned(), step.why.clone()),
+            Action::Leave => ("leave".to_owned(), step.why.clone()),
+            Action::Choose => (format!("[{}]", index + 1), format!("modified {}", age(step.member.entry.modified))),
+        };
+        out += &format!("  {action:8}{}\n", visible(step.member.path));
+        out.extend((!why.is_empty()).then(|| format!("{DIM}{}{DIM:#}", paragraph(&visible(&why), "          "))));
+    }
+    for member in cluster.members.iter().filter(|member| member.is_harmful()) {
+        out += &paragraph("To put the harmful one away:", "  ");
+        out += &layout::command(&format!("skilltriage quarantine {}", shell_word(member.path)));
+    }
+    out
+}
+
+fn losses(cluster: &Cluster<'_>, kept: usize) -> String {
+    match cluster.kind {
+        Kind::Copies => terminal::short_diff(&cluster.differences(kept), limits::DEDUPE_DIFF_LINES),
+        Kind::Rivals => cluster.merge_plan(kept).iter().map(|step| paragraph(&visible(step), "  ")).collect(),
+    }
+}
+
+pub fn decided(cluster: &Cluster<'_>, kept: usize) -> String {
+    format!("{}{}\n", steps(cluster, Some(kept)), losses(cluster, kept))
+}
+
+/// Before anyone has chosen. `scope` is what the command was given to work on.
+pub fn open(cluster: &Cluster<'_>, scope: &str) -> String {
+    let (mut out, choices) = (steps(cluster, None), cluster.choices());
+    let is_ours = cluster.members.iter().any(|member| !member.entry.custody.is_managed);
+    if let Some(&first) = choices.first() {
+        out += &losses(cluster, first);
+        out += &paragraph(
+            if cluster.kind == Kind::Copies { "To keep the first:" } else { "To merge them, do that, then:" },
+            "  ",
+        );
+        out +=
+            &layout::command(&format!("skilltriage dedupe{scope} --keep {}", shell_word(cluster.members[first].path)));
+    }
+    if cluster.kind == Kind::Rivals {
+        let advice = match is_ours {
+            true => "To keep all of them, say in your own descriptions what each is not for.",
+            false => "Switch off the plugin that you need least.",
+        };
+        out += &paragraph(advice, "  ");
+    }
+    out + "\n"
+}
