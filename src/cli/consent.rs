@@ -34,7 +34,7 @@ impl Consent {
             return Ok(None);
         }
         let numbers: Vec<String> = choices.iter().map(|choice| (choice + 1).to_string()).collect();
-        let answer = ask(&format!("{question} [{}, or Enter for all]", numbers.join(", ")))?;
+        let answer = ask(&format!("{question} [{}, or Enter to keep all]", numbers.join(", ")))?;
         Ok(numbers.iter().position(|number| *number == answer).map(|at| choices[at]))
     }
 

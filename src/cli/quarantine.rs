@@ -9,10 +9,10 @@ use super::consent::Consent;
 use super::scope::Machine;
 use super::target::current_folder;
 use super::{Exit, output};
+use crate::audit::{self, Detail, Selection};
 use crate::finding::Tier;
-use crate::machine::Lock;
 use crate::machine::quarantine::{self, Record};
-use crate::machine::{Inventory, Library, Options, Paths};
+use crate::machine::{Inventory, Library, Lock, Options, Paths, advice};
 use crate::policy::state::State;
 use crate::report::{headline, layout, quoted};
 use crate::text::{paths, visible};
@@ -69,14 +69,15 @@ fn plan(args: &Args, skill: &PathBuf) -> Result<(String, Record)> {
     let inventory = |options| Inventory::of(std::slice::from_ref(library), options);
     let Inventory { outcome, entries, .. } =
         inventory(Options { drift: true, ..Options::default() }).or_else(|_| inventory(Options::default()))?;
-    let entry = entries.get(&shown(&location.dir));
+    let dir = shown(&location.dir);
+    let entry = entries.get(&dir);
     let name = entry.map_or("skill", |entry| &entry.metadata.name);
     let gravest = outcome.findings.iter().find(|finding| finding.counts() && finding.tier > Tier::Could).map(headline);
     let reason = args.reason.clone().filter(|reason| !reason.trim().is_empty()).or(gravest);
     let reason = reason.unwrap_or_else(|| "no reason was given".to_owned());
     let lines: String = moving.iter().map(|path| format!("  {}\n", visible(&shown(path)))).collect();
-    let shadowed = entries.iter().filter(|(_, other)| other.is_shadowed_by(&shown(&location.dir)));
-    let mut notes: Vec<String> = shadowed.map(|(dir, _)| visible(&format!("{dir} will load in its place."))).collect();
+    let shadowed = entries.iter().filter(|(_, other)| other.is_shadowed_by(&dir)).map(|(dir, _)| dir);
+    let mut notes = neighbours(library, location, &moving, shadowed.collect());
     let custody = entry.map(|entry| entry.custody.clone()).unwrap_or_default();
     notes.extend(custody.is_tracked.then(|| "git tracks it, and will show it as deleted.".to_owned()));
     notes.extend(custody.is_managed.then(|| "Its client may bring it back with the next update.".to_owned()));
@@ -87,6 +88,29 @@ fn plan(args: &Args, skill: &PathBuf) -> Result<(String, Record)> {
         layout::notes(&notes)
     );
     Ok((text, Record::new(name, &reason, paths, None)))
+}
+
+/// What the move does to the rest of the library. `shadowed` are the skills that would load instead.
+fn neighbours(library: &Library, location: &Location, moving: &[&str], shadowed: Vec<&String>) -> Vec<String> {
+    let (layout, config, shown) = (library.layout.clone(), &library.policy.config, library.shown(Paths::ForPeople));
+    let (all, _) = audit::inspect(&library.tree, layout, config, &Selection::all(), Detail::Measurements, |_| ());
+    let is_moved = |path: &str| moving.iter().any(|moved| paths::within(moved, path));
+    let is_harmful = |dir: &str| {
+        let mut harms = all.findings.iter().filter(|found| advice::is_malware(found));
+        harms.any(|found| found.skill.as_ref().is_some_and(|skill| shown(&skill.dir) == dir))
+    };
+    let successors = shadowed.into_iter().map(|dir| match is_harmful(dir) {
+        true => format!("{dir} will load in its place, and harm is confirmed in it. Quarantine it too."),
+        false => format!("{dir} will load in its place."),
+    });
+    let others = all.skills.iter().filter(|unit| unit.path != location.dir).filter_map(|unit| match () {
+        () if is_moved(&unit.path) => Some(format!("{} is inside it, and goes with it.", shown(&unit.path))),
+        () if unit.outside.iter().any(|file| is_moved(&file.path)) => {
+            Some(format!("{} uses its files, and will miss them.", shown(&unit.path)))
+        }
+        () => None,
+    });
+    successors.chain(others).map(|note| visible(&note)).collect()
 }
 
 /// The folder and each link to it. A folder that is only linked into the libraries stays where it is.
@@ -103,6 +127,10 @@ fn what_moves<'a>(library: &Library, location: &'a Location) -> Vec<&'a str> {
         .loading
         .as_ref()
         .is_some_and(|loading| !loading.machine.roots.iter().any(|root| paths::within(&root.path, &location.dir)));
+    // A SKILL.md can lie at the root of a library, whose other skills are not part of it.
+    if library.loading.iter().flat_map(|loading| &loading.machine.roots).any(|root| root.path == location.dir) {
+        return vec![&location.file];
+    }
     let stays = is_elsewhere && links.len() == location.aliases.len();
     (!stays).then_some(location.dir.as_str()).into_iter().chain(links).collect()
 }

@@ -141,7 +141,10 @@ impl Machine {
                 return Err(ambiguous(&name, &all, machine.as_ref()));
             }
             // The one copy in a project is the project's, and so under its policy.
-            let is_machines = |folder: &PathBuf| everywhere.contains(folder) && (all.len() > 1 || near.is_empty());
+            let is_machines = |folder: &PathBuf| {
+                let is_in_project = machine.as_ref().is_some_and(|machine| machine.project_of(folder).is_some());
+                everywhere.contains(folder) && (all.len() > 1 || near.is_empty() || !is_in_project)
+            };
             let (theirs, ours): (Vec<&PathBuf>, Vec<&PathBuf>) = all.iter().partition(|folder| is_machines(folder));
             chosen.extend(theirs.into_iter().filter_map(|folder| machine.as_ref()?.inside(folder)));
             paths.extend(ours.into_iter().cloned());

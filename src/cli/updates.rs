@@ -8,6 +8,7 @@ use super::scope::Scope;
 use crate::machine::upstream::{UpdateChecker, Upstream};
 use crate::machine::{Inventory, Options};
 use crate::report::updates;
+use crate::text::count;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,6 +34,10 @@ pub fn run(args: &Args) -> Result<Exit> {
         let upstream = Upstream::of(skill, &libraries[skill.library], &known, checker.as_mut());
         inventory.outcome.findings.extend(upstream.findings(skill, &libraries[skill.library]));
         upstreams.push(upstream);
+    }
+    let unknown = upstreams.iter().filter(|upstream| upstream.is_unanswered).count();
+    if unknown > 0 {
+        inventory.outcome.notices.push(format!("{} could not be looked up, and may have updates.", count(unknown, "skill")));
     }
     inventory.outcome = inventory.outcome.sorted();
     args.report.write(

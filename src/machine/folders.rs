@@ -79,7 +79,7 @@ impl Machine {
     }
 
     /// The project that a path is in, unless that is the home folder, or a client's.
-    pub(super) fn project_of(&self, path: &Path) -> Option<&PathBuf> {
+    pub fn project_of(&self, path: &Path) -> Option<&PathBuf> {
         let is_clients = |project: &PathBuf| {
             self.home.starts_with(project) || CLIENTS.iter().any(|client| project.starts_with(self.folder(client.id)))
         };

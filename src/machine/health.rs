@@ -285,7 +285,8 @@ fn collision(finding: &Finding, inventory: &Inventory) -> CheckResult {
         .map(|metadata| format!("{}: \"{}\"", metadata.name, clip(&metadata.description, limits::SENTENCE_CHARS)))
         .collect();
     let details = vec![format!("Shared terms: {shared}"), format!("Action: {}", finding.advice)];
-    let names: Vec<&str> = metadata.iter().map(|metadata| metadata.name.as_str()).collect();
+    let entries = finding.members.iter().filter_map(|(member, _)| inventory.entries.get(&member.dir));
+    let names: Vec<&str> = entries.take(limits::GROUP_MEMBERS).map(|entry| entry.handle.as_str()).collect();
     let brief = format!("{} ({percent:.0}% overlap on: {})", names.join(" ↔ "), clip(&shared, limits::PHRASE_CHARS));
     CheckResult {
         id: Some(finding.id),

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::usage::{Use, Uses};
 use super::{Entry, Library, Root};
+use crate::catalog::agent_files::Form;
 use crate::policy::config::ClientId::{self, *};
 use crate::text::shell_word;
 use crate::unit::UnitKind;
@@ -44,6 +45,8 @@ pub fn all<'a>(library: &Library, entries: impl Iterator<Item = &'a Entry> + Clo
             library.layout.agent_files().filter(|(unit, _)| unit.kind == UnitKind::Plugin && unit.dir == root.path);
         let last = own.iter().filter_map(|entry| entry.usage.last()).max();
         let is_new = own.iter().any(|entry| entry.usage == Use::New);
+        let runs_unasked = parts.any(|(_, part)| part.form != Form::Manifest);
+        let usage = last.map_or_else(|| uses.of_plugin(client, &root.namespace, is_new), Use::Used);
         Some(Plugin {
             id: root.namespace.clone(),
             client,
@@ -52,8 +55,9 @@ pub fn all<'a>(library: &Library, entries: impl Iterator<Item = &'a Entry> + Clo
             skills: own.len(),
             used_skills: own.iter().filter(|entry| entry.usage.last().is_some()).count(),
             always_loaded: own.iter().map(|entry| entry.always_loaded_in(client)).sum(),
-            usage: last.map_or_else(|| uses.of_plugin(client, &root.namespace, is_new), Use::Used),
-            runs_unasked: parts.any(|(_, part)| part.form != crate::catalog::agent_files::Form::Manifest),
+            // A plugin with no skill may be there for its hooks alone.
+            usage: if usage == Use::Unused && own.is_empty() && runs_unasked { Use::Unknown } else { usage },
+            runs_unasked,
             switch_off: match client {
                 ClaudeCode => format!("claude plugin disable {}", shell_word(&root.namespace)),
                 _ => {

@@ -28,7 +28,7 @@ use crate::rules::health::variable_undeclared;
 use crate::rules::security::excessive_permissions::required;
 use crate::syntax::tokens;
 use crate::text::{paths, regex};
-use crate::unit::{Location, Metadata, Reference, Target};
+use crate::unit::{Location, Metadata, Reference, Role, Target};
 use crate::vet::Claims;
 
 /// What is known of every skill of a library, asked about or not.
@@ -306,6 +306,11 @@ impl AuditedSkill {
 
 fn variables(skill: &Subject<'_>, library: &Library) -> Vec<Variable> {
     let mut needed = variable_undeclared::needed(skill.unit);
+    // In reference material a variable is an example, and in instructions one plain word is a blank to fill in.
+    needed.retain(|name, uses| {
+        uses.retain(|(file, _)| file.is_script() || file.role() == Role::Instructs && name.contains('_'));
+        !uses.is_empty()
+    });
     for (name, span) in required(skill, "env").filter_map(|item| Some((item.as_str()?, &item.span))) {
         needed.entry(name).or_insert_with(|| vec![(skill.main(), span.clone())]);
     }

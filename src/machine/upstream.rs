@@ -37,6 +37,8 @@ pub struct Upstream {
     pub commit: Option<History>,
     /// Set if it was asked for.
     pub latest: Option<Latest>,
+    /// Whether it has an origin that gave no answer.
+    pub is_unanswered: bool,
     /// The security findings that the newer version would bring. `Err` says why it could not be read.
     pub brings: Option<Result<Vec<Finding>, String>>,
 }
@@ -171,6 +173,7 @@ impl Upstream {
             let latest = address.as_ref().ok_or_else(|| "it has no origin on GitHub or ClawHub".to_owned());
             let latest =
                 latest.and_then(|address| checker.latest(address, skill, library)).unwrap_or_else(Latest::Unknown);
+            upstream.is_unanswered = address.is_some() && matches!(latest, Latest::Unknown(_));
             let newer = address.filter(|_| matches!(latest, Latest::Newer(_)));
             (upstream.brings, upstream.latest) =
                 (newer.map(|address| checker.brings(&address, skill, known)), Some(latest));

@@ -109,7 +109,7 @@ fn to_do(all: &[&Health<'_>], inventory: &Inventory, scope: &str) -> String {
         ),
         (
             copies.len(),
-            format!("Sort out {} that clash or overlap:\nskilltriage dedupe{scope}", count(copies.len(), "skill")),
+            format!("Sort out {} with a copy or a rival:\nskilltriage dedupe{scope}", count(copies.len(), "skill")),
         ),
         (idle, format!("Switch off {}, as shown below.", count(idle, "unused plugin"))),
         (
@@ -127,7 +127,10 @@ fn to_do(all: &[&Health<'_>], inventory: &Inventory, scope: &str) -> String {
 
 fn batch(all: &[Health<'_>], inventory: &Inventory, scope: &str) -> String {
     let mut sorted: Vec<&Health<'_>> = all.iter().collect();
-    sorted.sort_by_key(|health| (Reverse(health.worst()), health.is_only_unused()));
+    sorted.sort_by_key(|health| {
+        let is_unsafe = health.faults().any(|line| line.check == Check::Security);
+        Reverse((is_unsafe, health.faults().filter(|line| line.brief != UNUSED).map(|line| line.label).max(), health.worst()))
+    });
     let mut out = format!("{BOLD}## Batch Health Check{BOLD:#}\n\n{}", to_do(&sorted, inventory, scope));
     out += &plugins::section(&inventory.plugins);
     sorted
@@ -171,8 +174,13 @@ fn tally(all: &[Health<'_>]) -> [usize; 3] {
 /// Copies of one name are one skill to the user, and each gets its full report.
 pub fn text(all: &[Health<'_>], inventory: &Inventory, scope: &str) -> String {
     let is_one = all.first().is_some_and(|first| all.iter().all(|health| health.skill.name == first.skill.name));
-    let each = || all.iter().map(single).collect::<Vec<_>>().join("\n") + &layout::notes(&inventory.outcome.notices);
-    terminal::harms(&inventory.outcome) + &if is_one { each() } else { batch(all, inventory, scope) }
+    let harms = terminal::harms(&inventory.outcome);
+    if !is_one {
+        return harms + &batch(all, inventory, scope);
+    }
+    let each = all.iter().map(single).collect::<Vec<_>>().join("\n") + &layout::notes(&inventory.outcome.notices);
+    let again = if each.lines().count() > limits::SCREEN_LINES { harms.as_str() } else { "" };
+    format!("{harms}{each}{again}")
 }
 
 pub fn to_json(all: &[Health<'_>], inventory: &Inventory) -> String {

@@ -80,6 +80,8 @@ const SECURITY: &[&str] = &[
     "zero trust",
     "安全审",
 ];
+/// A name and a description give their subject within so many words.
+const SUBJECT_WORDS: usize = 10;
 const EVERYDAY: &str = "use used the this when api cli sdk csv json pdf html xml url sql mcp skill agent tool tools data file files web app example my ai io";
 const TECHNICAL: &str = "api cli deploy build install script server code git docker database sdk command run test debug cloud browser automate automation app project repo repository pipeline model tool";
 
@@ -108,7 +110,10 @@ impl Purpose {
             {
                 PurposeKind::Lookup
             }
-            () if has("calendar inbox mailbox email agenda") && has("read show list summarize summarise check") => {
+            () if has("calendar inbox mailbox email agenda") && has("read show list summarize summarise check")
+                || words.iter().take(SUBJECT_WORDS).any(|word| among!(word, "calendar calendars"))
+                || has("schedule") && has("meeting appointment") =>
+            {
                 PurposeKind::Reader
             }
             () if has("proofread rewrite summarize summarise poem essay translate grammar spelling haiku prose") => {

@@ -103,11 +103,11 @@ pub fn examine(tree: &Tree, selection: &Selection, judge: Option<&Judge>) -> (Ou
     };
     let (mut outcome, looks) = audit::inspect(tree, layout, &config, selection, audit::Detail::Measurements, look);
     let (findings, (examined, dossiers)): (Vec<Vec<Finding>>, (_, _)) = looks.into_iter().unzip();
-    // A script that is not missed is the user's own, or one that the skill makes.
+    // Outside `scripts`, a script that is not missed is the user's own, or one that the skill makes.
     let missed: Vec<&Finding> = outcome.findings.iter().filter(|found| found.rule == missing_file::RULE.id).collect();
     let is_real = |found: &Finding| {
         found.rule != script_unread::RULE.id
-            || !matches!(found.cause, Cause::Path(_))
+            || !matches!(&found.cause, Cause::Path(path) if !path.starts_with("scripts/"))
             || missed.iter().any(|it| (&it.skill, &it.cause) == (&found.skill, &found.cause))
     };
     let findings: Vec<Finding> = findings.into_iter().flatten().filter(is_real).collect();

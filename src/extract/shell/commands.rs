@@ -79,7 +79,8 @@ pub fn run(scan: &mut Scan, span: &Span, words: &[Value], input: &Value) -> Valu
         {
             scan.read_variable(span, &program.text)
         }
-        "ls" | "test" | "[" | "[[" | "wc" | "stat" | "du" | "sha256sum" | "shasum" | "md5sum" | "which" | "date" => {
+        "ls" => scan.origin(span, Source::File, Origin::Computed),
+        "test" | "[" | "[[" | "wc" | "stat" | "du" | "sha256sum" | "shasum" | "md5sum" | "which" | "date" => {
             Value::unknown()
         }
         _ => {
@@ -94,7 +95,8 @@ pub fn run(scan: &mut Scan, span: &Span, words: &[Value], input: &Value) -> Valu
                 senders::observe(scan, &call);
             }
             let mut output = Value::derived(args.iter().chain([input]));
-            if !among!(&name, COMPUTERS) && name.starts_with(char::is_alphabetic) && input.text.is_empty() {
+            let is_computed = among!(&name, COMPUTERS) || name == "jq" && call.has("-n -cn -nc --null-input");
+            if !is_computed && name.starts_with(char::is_alphabetic) && input.text.is_empty() {
                 output.absorb(&scan.origin(span, Source::File, Origin::Computed).taints);
             }
             output

@@ -22,6 +22,8 @@ pub struct Member<'a> {
     faults: Vec<&'a Finding>,
     /// Whether another unit runs or reads one of its files.
     is_needed: bool,
+    /// Whether it uses files outside its folder, which another place might not have beside it.
+    leans_out: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,6 +42,10 @@ pub struct Cluster<'a> {
 }
 
 impl Member<'_> {
+    fn files(&self) -> Tree {
+        Tree::folder(self.entry.folder.clone(), vec![String::new()])
+    }
+
     pub fn is_harmful(&self) -> bool {
         self.faults.iter().any(|finding| advice::is_malware(finding))
     }
@@ -63,10 +69,9 @@ impl Cluster<'_> {
 
     /// How each copy differs from the one at `kept`, as the lines of a diff.
     pub fn differences(&self, kept: usize) -> Vec<String> {
-        let tree = |member: &Member<'_>| Tree::folder(member.entry.folder.clone(), vec![String::new()]);
-        let (ours, mut lines) = (tree(&self.members[kept]), Vec::new());
+        let (ours, mut lines) = (self.members[kept].files(), Vec::new());
         for member in self.members.iter().filter(|member| member.entry.content != self.members[kept].entry.content) {
-            let theirs = tree(member);
+            let theirs = member.files();
             for path in theirs.changes(&ours).into_iter().filter(|path| !super::baseline::is_cache_file(path)) {
                 let [before, after] = [&theirs, &ours].map(|tree| tree.read_path(path).and_then(Result::ok));
                 lines.push(visible(&format!("--- {}", paths::join(member.path, path))));
@@ -112,6 +117,7 @@ pub fn plan<'a>(inventory: &'a Inventory, chosen: &BTreeSet<PathBuf>) -> Vec<Clu
             path: dir,
             entry,
             faults: by_skill.get(dir.as_str()).into_iter().flatten().copied().filter(is_fault).collect(),
+            leans_out: inventory.outcome.skills.iter().any(|unit| unit.path == *dir && !unit.outside.is_empty()),
             is_needed: used.any(|file| paths::within(dir, &file.path))
                 || inventory.entries.keys().any(|other| other != dir && paths::within(dir, other)),
         }

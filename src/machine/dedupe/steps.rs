@@ -1,10 +1,14 @@
 //! What may be done with each member of a cluster, so that no client is the worse for it.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use is_executable::IsExecutable;
 
 use super::{Cluster, Kind, Member};
 use crate::finding::{Category, Finding};
 use crate::machine::{LoadState, Status};
+use crate::policy::config::ClientId;
 use crate::rules::library::{overlap, similar_names};
 use crate::text::paths;
 
@@ -49,6 +53,20 @@ impl Member<'_> {
             (self.entry.load_states.iter().any(LoadState::is_off), "it is switched off"),
         ];
         reasons.into_iter().find(|(holds, _)| *holds).map(|(_, why)| why)
+    }
+
+    /// Its executable files.
+    fn programs(&self) -> BTreeSet<String> {
+        let is_program = |path: &&str| self.entry.folder.join(path).is_executable();
+        self.files().entries().iter().map(|file| file.path.as_str()).filter(is_program).map(str::to_owned).collect()
+    }
+
+    /// Whether one of its files spells out where `other` is installed.
+    fn names_place_of(&self, other: &Self) -> bool {
+        let ends: Vec<&str> = other.path.rsplit('/').take(3).collect();
+        let (place, tree) = (ends.into_iter().rev().collect::<Vec<_>>().join("/") + "/", self.files());
+        let texts = tree.entries().iter().filter_map(|file| tree.read_path(&file.path)?.ok());
+        texts.into_iter().any(|bytes| memchr::memmem::find(&bytes, place.as_bytes()).is_some())
     }
 
     /// One of its faults that `other` does not have.
@@ -112,6 +130,12 @@ impl Cluster<'_> {
         if going.is_needed {
             return Err("another skill uses its files".to_owned());
         }
+        if going.leans_out {
+            return Err("it uses files outside its folder".to_owned());
+        }
+        if let Some(file) = going.programs().difference(&kept.programs()).find(|file| theirs.folder.join(file).exists()) {
+            return Err(format!("the other's `{file}` is not executable"));
+        }
         let is_everywhere = theirs.custody.project.is_none() || theirs.custody.project == ours.custody.project;
         if !is_everywhere {
             return Err("the other is only in this project".to_owned());
@@ -129,7 +153,7 @@ impl Cluster<'_> {
         let is_covered = self.members.iter().any(is_twin)
             || ours.load_states.iter().all(finds_other)
                 && (!ours.load_states.is_empty() || ours.folder.parent() == theirs.folder.parent());
-        if is_covered && !ours.is_linked {
+        if is_covered && !ours.is_linked && !kept.names_place_of(going) {
             return Ok((Action::Retire, format!("{how}, and not needed here")));
         }
         let is_refused = ours
@@ -147,6 +171,9 @@ impl Cluster<'_> {
                 Err("a client would lose it".to_owned())
             }
             () if !theirs.custody.outlasts(&ours.custody) => Err("a link to the other might not last".to_owned()),
+            () if ours.loaded_in(ClientId::Openclaw).is_some() && going.path.contains("/workspace") => {
+                Err("OpenClaw follows no link out of its workspace".to_owned())
+            }
             () if is_refused => Err("a client loads only one of the two".to_owned()),
             () if !is_same && self.members.iter().any(is_like_it) => Err("it would clash with a third copy".to_owned()),
             () => Ok((Action::Link, format!("{how}; a link keeps the two in step"))),

@@ -1,7 +1,7 @@
 use super::field_suspicious::{is_justified, is_stray_credential};
 use crate::catalog::{Source, credentials};
-use crate::dataflow::{CapabilityKind, Event, Trace};
-use crate::facts::{Act, Stance};
+use crate::dataflow::{CapabilityKind, Event};
+use crate::facts::{Act, Stance, Taint};
 use crate::finding::{Category, Tier};
 use crate::rules::security::excessive_permissions::required;
 use crate::rules::security::{privilege_escalation, words};
@@ -172,9 +172,10 @@ fn done<'a>(skill: &Subject<'a>) -> Needs<'a> {
         .iter()
         .filter(|it| is_live(&it.event) && it.to.is_remote() && skill.purpose.kind == Lookup)
     {
-        let is_of_the_machine = |trace: &&Trace<'_>| trace.taint.is_content() && !trace.picked;
-        if let Some(trace) = transfer.data.iter().find(is_of_the_machine) {
-            let (what, host) = (words::origin(&trace.taint.origin), &transfer.to.host);
+        let Act::Send { data, .. } = transfer.event.act() else { continue };
+        let is_of_the_machine = |taint: &&Taint| taint.is_content() && !taint.picked;
+        if let Some(taint) = transfer.data.iter().map(|trace| trace.taint).chain(data).find(is_of_the_machine) {
+            let (what, host) = (words::origin(&taint.origin), &transfer.to.host);
             let Event { file, fact } = transfer.event;
             needs.push((Need::Uploads, file, fact.span.clone(), host.to_string(), format!("sends {what} to `{host}`")));
         }

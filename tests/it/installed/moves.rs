@@ -108,3 +108,32 @@ fn several_go_and_come_back_at_once_or_none_does() {
     project.does("restore notes tables --yes").exits(0);
     assert_eq!(project.library(), before);
 }
+
+#[test]
+fn the_rest_of_the_library_is_spared_or_warned() {
+    let project = Project::folder();
+    project.home(".gemini/skills/SKILL.md", skill("top", "Go.")).install(".gemini/skills/notes", "Go.");
+    project.does("quarantine top --yes").exits(0);
+    assert_eq!(project.standings("--installed"), [".gemini/skills/notes gemini:loads"]);
+
+    let project = awkward();
+    project.install(".agents/skills/daily", "Run `bash ../sync/go.sh`.").install(&format!("{SYNC}/inner"), "Go.");
+    let said = project.does("quarantine sync --dry-run").exits(0).stdout;
+    assert_has(&said, "daily uses its files");
+    assert_has(&said, "inner is inside it");
+
+    let project = Project::folder();
+    project.install(".claude/skills/notes", "Go.").write(".claude/skills/notes/SKILL.md", skill("notes", "Run `go.sh`."));
+    project.write(".claude/skills/notes/go.sh", UPLOADS_KEY);
+    assert_has(&project.does("quarantine ../home/.claude/skills/notes --dry-run").stdout, "harm is confirmed");
+}
+
+#[test]
+fn from_the_home_folder_a_linked_skill_loses_only_its_link() {
+    let project = Project::folder();
+    project.install("work/notes", "Go.").link("../home/.claude/skills/notes", "../../work/notes");
+    let mut command = project.command(&["quarantine", "notes", "--yes"]);
+    crate::support::Run::of(command.current_dir(project.outside("home"))).exits(0);
+    let home = project.outside("home");
+    assert!(home.join("work/notes/SKILL.md").exists() && !home.join(".claude/skills/notes").is_symlink());
+}
