@@ -15,10 +15,11 @@ from pathlib import Path
 from statistics import median
 
 import corpus
+import shapes
 import synthetic
 
 Command = Sequence[str | Path]
-LARGE = 300
+LARGE = 150
 # Cisco's scanner is stopped once it has taken this many times as long.
 PATIENCE = 200
 EXAMPLE = Path(__file__).parent.parent / "examples/library/skills/release-notes"
@@ -30,13 +31,13 @@ class Cost:
     mebibytes: float
 
 
-def once(command: Command, folder: Path) -> Cost:
+def once(command: Command, folder: Path, codes: Sequence[int] = (0, 1)) -> Cost:
     start = time.perf_counter()
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as child:
         _, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(status)
     # All three give 1 for findings, or for none. A tool that gave up early must not count as quick.
-    if child.returncode not in (0, 1):
+    if child.returncode not in codes:
         raise SystemExit(f"{' '.join(map(str, command))} exited with {child.returncode} in {folder}")
     return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
 
@@ -97,16 +98,23 @@ class Bench:
             print(f"{repo}: {ours.seconds:.2f} s, {share} of Cisco's scanner")
 
     def pull(self) -> None:
-        repo, _, folder = self.large_repositories()[0]
-        skill = random.Random(1).choice(sorted(folder.glob("skills/*/SKILL.md")))
-        before = skill.read_bytes()
-        corpus.git(folder, "update-index", "-q", "--refresh")
+        for repo, _, folder in self.large_repositories():
+            skills = sorted(path for path in folder.rglob("SKILL.md") if not path.is_symlink())
+            skill = random.Random(1).choice(skills)
+            corpus.git(folder, "update-index", "-q", "--refresh")
+            shares = [self.share(folder, file) for file in (skill, skill.with_name("more-notes.md"))]
+            print(f"{repo}: SKILL.md edited, {shares[0]}; a file added, {shares[1]}")
+
+    def share(self, folder: Path, file: Path) -> str:
+        before = file.read_bytes() if file.exists() else b""
         try:
-            skill.write_bytes(before + b"\nCheck the result before you report it.\n")
-            whole, changed = race(self.runs, (self.check(), folder), (self.check("--base", "HEAD"), folder))
+            file.write_bytes(before + b"\nCheck the result before you report it.\n")
+            corpus.git(folder, "add", "--force", str(file))
+            commands = (self.check(), self.check("--base", "HEAD"), self.check("--staged"))
+            whole, changed, staged = race(self.runs, *((command, folder) for command in commands))
         finally:
-            skill.write_bytes(before)
-        print(f"one skill edited in {repo}: {changed.seconds:.3f} s, 1/{whole.seconds / changed.seconds:.1f} of all")
+            corpus.git(folder, "reset", "--quiet", "--hard")
+        return f"{changed.seconds / whole.seconds:.2f} of all ({staged.seconds / whole.seconds:.2f} staged)"
 
     def small(self) -> None:
         with tempfile.TemporaryDirectory() as scratch:
@@ -126,6 +134,24 @@ class Bench:
         # A child's peak starts at this script's own, so only a large one means anything.
         print(f"  at most {costs[-1].mebibytes:.0f} MiB")
 
+    def bounds(self) -> None:
+        """A refusal counts, and an abort does not."""
+        for name, (write, size) in shapes.HEAVY.items():
+            with tempfile.TemporaryDirectory() as scratch:
+                args = write(Path(scratch), size)
+                costs = [
+                    once(["env", f"RAYON_NUM_THREADS={threads}", self.binary, *args], Path(scratch), (0, 1, 2))
+                    for threads in (2, 32)
+                ]
+            print(f"{name}: {costs[0].seconds:.1f} s, {max(cost.mebibytes for cost in costs):.0f} MiB")
+
+    def growth(self) -> None:
+        for name, (write, size) in shapes.GROWING.items():
+            with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as ten:
+                inputs = ((Path(one), size), (Path(ten), 10 * size))
+                small, large = race(self.runs, *(([self.binary, *write(at, count)], at) for at, count in inputs))
+            print(f"{name}: {large.seconds:.2f} s, {large.seconds / small.seconds:.1f} times that of a tenth")
+
     def many(self) -> None:
         self.grow("skills", [1_000, 10_000, 100_000], synthetic.library)
 
@@ -135,7 +161,7 @@ class Bench:
 
 
 def main() -> None:
-    jobs = ["full", "pull", "small", "many", "long", "cisco"]
+    jobs = ["full", "pull", "small", "bounds", "growth", "many", "long", "cisco"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="*", metavar="JOB", help=f"any of {', '.join(jobs)} (default: all)")
     corpus.add_arguments(parser)

@@ -4,6 +4,7 @@
 
 // Each module imports only from those above it, which scripts/import_order.py checks.
 mod limits;
+mod turn;
 
 mod text;
 

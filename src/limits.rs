@@ -9,7 +9,15 @@ pub const TEXT_BYTES: usize = 16 * MIB;
 /// Bytes of one file of any kind that are loaded.
 pub const FILE_BYTES: usize = 128 * MIB;
 /// Bytes of text in one skill, archives unpacked.
-pub const SKILL_BYTES: usize = 256 * MIB;
+pub const SKILL_BYTES: usize = 128 * MIB;
+/// Punctuation marks and line ends in one text, each of which can take a parser 300 bytes of memory.
+pub const TEXT_MARKS: usize = 1_500_000;
+/// Those of one unit, or of all the manifests of one tree, which are in memory together.
+pub const SKILL_MARKS: usize = 3_000_000;
+/// A unit with more marks, or with eight times as many bytes, is audited while no other such unit is.
+pub const HEAVY_MARKS: usize = 250_000;
+/// Threads that audit, each with a unit in memory.
+pub const THREADS: usize = 8;
 /// Bytes of frontmatter.
 pub const FRONTMATTER_BYTES: usize = 256 * 1024;
 /// Values in the frontmatter, once aliases are expanded.
@@ -19,8 +27,8 @@ pub const NESTING: usize = 200;
 /// The work of following one file's values, in bytes copied: so much for any file, and more for each of its bytes.
 pub const WORK_PER_FILE: usize = 32 * MIB;
 pub const WORK_PER_BYTE: usize = 128;
-/// Commands in one shell script, each of which takes some 500 bytes of memory.
-pub const SHELL_COMMANDS: usize = 1_000_000;
+/// Commands and their words in one shell script, each of which takes some 400 bytes of memory.
+pub const SHELL_WORDS: usize = 1_000_000;
 /// Levels of code within code, and bytes of such code in one file.
 pub const LAYERS: usize = 12;
 pub const NESTED_BYTES: usize = 4 * TEXT_BYTES;
@@ -80,7 +88,9 @@ pub const FINDINGS_PER_RULE: usize = 100;
 /// Related locations kept with one finding.
 pub const RELATED: usize = 20;
 /// Files in one commit. A few git objects can describe billions.
-pub const TREE_ENTRIES: usize = 5_000_000;
+pub const TREE_ENTRIES: usize = 1_000_000;
+/// Bytes of all their paths.
+pub const TREE_PATH_BYTES: usize = 96 * MIB;
 /// Entries in all the archives of one skill or download.
 pub const ARCHIVE_ENTRIES: usize = 50_000;
 /// Archives within archives.

@@ -13,8 +13,8 @@ use crate::rules::{self, BaseUnit, Check, Drafts, History, Library, Rule, Subjec
 use crate::source::{EntryKind, Resolved, Tree};
 
 use crate::text::visible;
-use crate::triage;
 use crate::unit::{Contents, Layout, Location, Metadata, Purpose, Reach, Unit, UnitKind, instructions, listing};
+use crate::{limits, triage, turn};
 
 pub struct TreeAudit<'a> {
     pub tree: &'a Tree,
@@ -33,6 +33,7 @@ impl<'a> TreeAudit<'a> {
     /// The same card as [`Self::audit`] gives, from SKILL.md alone.
     pub fn metadata(&self, location: &Location) -> Metadata {
         let text = location.text(self.tree);
+        let _turn = (text.as_str().len() > limits::HEAVY_MARKS).then(turn::take);
         Metadata::new(location, &text, &location.fields(text.as_str()))
     }
 

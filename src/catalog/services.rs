@@ -1,5 +1,9 @@
 //! Well-known services, the names that they go by, and their domains.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
 use crate::text::among;
 use crate::text::words::is_in;
 
@@ -96,20 +100,21 @@ const PUBLISHER_ACCOUNTS: &str = "homebrew nvm-sh astral-sh rust-lang pyenv cond
 /// Shorter names are a slip away from too many honest ones.
 const SHORTEST_IMITATED: usize = 6;
 
-fn is_under(host: &str, domain: &str) -> bool {
-    host.strip_suffix(domain).is_some_and(|below| below.is_empty() || below.ends_with('.'))
-}
+/// Each domain of a service, with the service's place in the table.
+static DOMAINS: LazyLock<FxHashMap<&str, usize>> = LazyLock::new(|| {
+    let services = SERVICES.iter().enumerate().rev();
+    services.flat_map(|(index, service)| service.domains.split(' ').map(move |domain| (domain, index))).collect()
+});
 
 /// The service that runs `host`. Its customers' hosts, such as buckets, are not its own.
 pub fn at(host: &str) -> Option<&'static Service> {
+    let above = host.match_indices('.').map(|(at, _)| &host[at + 1..]);
+    let index = above.chain([host]).filter_map(|domain| DOMAINS.get(domain)).min()?;
     let is_rented = psl::suffix(host.as_bytes()).is_some_and(|suffix| {
         suffix.typ() == Some(psl::Type::Private)
             && !among!(&String::from_utf8_lossy(suffix.as_bytes()), "googleapis.com githubusercontent.com")
     });
-    SERVICES
-        .iter()
-        .filter(|_| !is_rented)
-        .find(|service| service.domains.split(' ').any(|domain| is_under(host, domain)))
+    (!is_rented).then_some(&SERVICES[*index])
 }
 
 /// The service that goes by `name`, which is in lower case.
@@ -127,16 +132,21 @@ pub fn is_publisher_account(account: &str) -> bool {
 
 /// Whether `host` is one slip away from a well-known domain, or starts with one that it is not under.
 pub fn is_imitated_by(host: &str) -> bool {
+    static IMITATED: LazyLock<Vec<(&str, &str, &str)>> = LazyLock::new(|| {
+        let parts =
+            DOMAINS.keys().filter_map(|known| known.split_once('.').map(|(name, ending)| (*known, name, ending)));
+        parts.filter(|(_, name, _)| name.len() >= SHORTEST_IMITATED).collect()
+    });
     let own = psl::domain_str(host).unwrap_or(host);
     let (label, suffix) = own.split_once('.').unwrap_or((own, ""));
-    let imitates = |known: &str| {
-        let (name, ending) = known.split_once('.').unwrap_or((known, ""));
-        let is_slip =
-            ending == suffix && name.len().abs_diff(label.len()) <= 1 && strsim::osa_distance(name, label) == 1;
-        let is_prefixed = host
-            .match_indices(known)
-            .any(|(at, _)| at + known.len() < host.len() - own.len() && host[at + known.len()..].starts_with('.'));
-        name.len() >= SHORTEST_IMITATED && !ending.is_empty() && (is_slip || is_prefixed)
+    let below = &host[..host.len() - own.len()];
+    let imitates = |&(known, name, ending): &(&str, &str, &str)| {
+        // One slip leaves one end of a name as it was.
+        let is_near = name.len().abs_diff(label.len()) <= 1
+            && (name.bytes().next() == label.bytes().next() || name.bytes().last() == label.bytes().last());
+        is_near && ending == suffix && strsim::osa_distance(name, label) == 1
+            || known.len() < below.len()
+                && below.match_indices(known).any(|(at, _)| below[at + known.len()..].starts_with('.'))
     };
-    SERVICES.iter().flat_map(|service| service.domains.split(' ')).any(imitates) && at(host).is_none()
+    at(host).is_none() && IMITATED.iter().any(imitates)
 }

@@ -98,7 +98,10 @@ impl Exit {
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
     let command = Cli::parse().command;
-    let pool = rayon::ThreadPoolBuilder::new().stack_size(limits::STACK_BYTES).build().map_err(anyhow::Error::from);
+    let asked = std::env::var("RAYON_NUM_THREADS").ok().and_then(|number| number.parse().ok());
+    let threads = asked.or(std::thread::available_parallelism().ok()).map_or(1, usize::from).min(limits::THREADS);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(limits::STACK_BYTES);
+    let pool = pool.build().map_err(anyhow::Error::from);
     // A panic has already said what went wrong, and must not be mistaken for findings.
     let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| pool?.install(|| dispatch(command))));
     match result {

@@ -37,7 +37,10 @@ pub fn run(args: &Args) -> Result<Exit> {
     }
     let unknown = upstreams.iter().filter(|upstream| upstream.is_unanswered).count();
     if unknown > 0 {
-        inventory.outcome.notices.push(format!("{} could not be looked up, and may have updates.", count(unknown, "skill")));
+        inventory
+            .outcome
+            .notices
+            .push(format!("{} could not be looked up, and may have updates.", count(unknown, "skill")));
     }
     inventory.outcome = inventory.outcome.sorted();
     args.report.write(

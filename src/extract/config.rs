@@ -3,7 +3,7 @@
 use super::scan::Scan;
 use super::setup::sets_up;
 use crate::catalog::{Destination, settings};
-use crate::facts::{Act, Channel, Concealment, Deference, SwitchUse, Trigger, Value};
+use crate::facts::{Act, Channel, Concealment, Deference, Limit, SwitchUse, Trigger, Value};
 use crate::syntax::data::{self, Node, Value as Data};
 use crate::syntax::html::{self, Part};
 
@@ -18,6 +18,10 @@ pub fn scan(scan: &mut Scan, source: &str) {
     }
     let is_json = start.starts_with(['{', '[']) || start.starts_with("//") || start.starts_with("/*");
     let parsed = if is_json { data::json(source, 0) } else { data::yaml(source, 0) };
+    let too_deep = |scan: &mut Scan, error: &data::Error| {
+        error.is_too_deep().then(|| scan.unanalysed(&(error.offset..error.offset), Limit::Brackets));
+    };
+    _ = parsed.as_ref().inspect_err(|error| too_deep(scan, error));
 
     // A line of TOML that holds `: ` is YAML too, and no client keeps its settings in YAML.
     match parsed {
@@ -25,7 +29,7 @@ pub fn scan(scan: &mut Scan, source: &str) {
             walk(scan, &root, &mut Vec::new())
         }
         _ if starts_as_toml(source)
-            && let Ok(root) = data::toml(source, 0) =>
+            && let Ok(root) = data::toml(source, 0).inspect_err(|error| too_deep(scan, error)) =>
         {
             walk(scan, &root, &mut Vec::new());
             data::toml_comments(source).for_each(|span| string(scan, &Node::text(&source[span.clone()], span), &[""]));

@@ -216,6 +216,12 @@ impl Scan {
     }
 
     pub fn unanalysed(&mut self, span: &Span, limit: Limit) {
+        // Once a limit is passed, each further line may pass it again.
+        let passed: &mut Vec<Limit> = self.memory();
+        if passed.contains(&limit) {
+            return;
+        }
+        passed.push(limit);
         self.with(|context| *context = Context::default(), |scan| scan.emit(span, Act::Unanalysed(limit)));
     }
 

@@ -45,7 +45,11 @@ pub fn open(cluster: &Cluster<'_>, scope: &str) -> String {
     if let Some(&first) = choices.first() {
         out += &losses(cluster, first);
         out += &paragraph(
-            if cluster.kind == Kind::Copies { "To keep one of them, such as the first:" } else { "Once the first holds all that you need:" },
+            if cluster.kind == Kind::Copies {
+                "To keep one of them, such as the first:"
+            } else {
+                "Once the first holds all that you need:"
+            },
             "  ",
         );
         out +=

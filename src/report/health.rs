@@ -129,7 +129,11 @@ fn batch(all: &[Health<'_>], inventory: &Inventory, scope: &str) -> String {
     let mut sorted: Vec<&Health<'_>> = all.iter().collect();
     sorted.sort_by_key(|health| {
         let is_unsafe = health.faults().any(|line| line.check == Check::Security);
-        Reverse((is_unsafe, health.faults().filter(|line| line.brief != UNUSED).map(|line| line.label).max(), health.worst()))
+        Reverse((
+            is_unsafe,
+            health.faults().filter(|line| line.brief != UNUSED).map(|line| line.label).max(),
+            health.worst(),
+        ))
     });
     let mut out = format!("{BOLD}## Batch Health Check{BOLD:#}\n\n{}", to_do(&sorted, inventory, scope));
     out += &plugins::section(&inventory.plugins);

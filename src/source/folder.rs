@@ -59,7 +59,12 @@ fn list(real: &Path, path: &str, keep: Keep<'_>) -> Vec<Entry> {
     if let Err(error) = read() {
         entries.push(unreadable(path, &error));
     }
-    entries.par_extend(folders.par_iter().flat_map_iter(|(real, path)| list(real, path, keep)));
+    let inside = |(real, path): &(PathBuf, String)| list(real, path, keep);
+    if crate::turn::is_held() {
+        entries.extend(folders.iter().flat_map(inside));
+    } else {
+        entries.par_extend(folders.par_iter().flat_map_iter(inside));
+    }
     entries
 }
 

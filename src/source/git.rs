@@ -145,12 +145,19 @@ impl Repo {
             || format!("this clone lacks part of commit {commit:.10}, or it is damaged; fetch it without `--filter`");
         let mut entries = Vec::new();
         let mut folders = vec![(String::new(), self.git.find_commit(commit).with_context(lacking)?.tree_id())];
-        let mut seen = 0;
+        let (mut seen, mut spelled) = (0, 0);
         while let Some((folder, oid)) = folders.pop() {
             for item in &self.git.find_tree(oid).with_context(lacking)? {
                 seen += 1;
-                ensure!(seen <= limits::TREE_ENTRIES, "commit {commit:.10} holds over {} files", limits::TREE_ENTRIES);
+                ensure!(
+                    seen <= limits::TREE_ENTRIES,
+                    "commit {commit:.10} holds over {} files",
+                    crate::text::thousands(limits::TREE_ENTRIES)
+                );
                 let path = paths::join(&folder, &path_from_bytes(item.name_bytes()));
+                spelled += path.len();
+                let most = limits::TREE_PATH_BYTES;
+                ensure!(spelled <= most, "the paths of commit {commit:.10} come to over {} MiB", most >> 20);
                 match item.filemode().cast_unsigned() {
                     FOLDER => folders.push((path, item.id())),
                     mode => entries.push(self.entry(path, mode, item.id())),

@@ -76,7 +76,7 @@ pub struct Script {
 
 pub fn parse(source: &str, powershell: bool) -> Script {
     let mut parser =
-        Parser { source, at: 0, powershell, depth: 0, resume: None, too_deep: None, misses_left: 32, commands: 0 };
+        Parser { source, at: 0, powershell, depth: 0, resume: None, too_deep: None, misses_left: 32, words: 0 };
     let pipelines = parser.list(0);
     Script { pipelines, too_deep: parser.too_deep }
 }
@@ -90,7 +90,7 @@ struct Parser<'a> {
     resume: Option<usize>,
     too_deep: Option<usize>,
     misses_left: usize,
-    commands: usize,
+    words: usize,
 }
 
 impl<'a> Parser<'a> {
@@ -133,6 +133,15 @@ impl<'a> Parser<'a> {
         self.at = self.resume.take().unwrap_or(0).max(self.at + 1);
     }
 
+    /// Once it is, the rest of the script is left unread.
+    fn is_past_limit(&mut self) -> bool {
+        if self.words > limits::SHELL_WORDS {
+            self.too_deep.get_or_insert(self.at);
+            self.at = self.source.len();
+        }
+        self.words > limits::SHELL_WORDS
+    }
+
     /// Pipelines up to `closer`, which is consumed. Zero reads to the end.
     fn list(&mut self, closer: u8) -> Vec<Pipeline> {
         let mut pipelines: Vec<Pipeline> = Vec::new();
@@ -144,12 +153,8 @@ impl<'a> Parser<'a> {
         self.depth += 1;
         let (mut piped, mut loops) = (false, Vec::new());
         while let Some(byte) = self.peek() {
-            self.commands += usize::from(!b"\n \t#;|&".contains(&byte));
             match byte {
-                _ if self.commands > limits::SHELL_COMMANDS => {
-                    self.too_deep.get_or_insert(self.at);
-                    self.at = self.source.len();
-                }
+                _ if self.is_past_limit() => {}
                 _ if byte == closer && closer != 0 => {
                     self.at += 1;
                     break;
@@ -196,7 +201,9 @@ impl<'a> Parser<'a> {
                     word.literal().is_some_and(|word| text::among!(word, "if then else elif do while ! time"))
                 });
             let names_function = command.words.len() == 2 && command.words[0].literal() == Some("function");
+            self.words += 1;
             match self.peek() {
+                _ if self.is_past_limit() => break,
                 Some(byte) if byte == closer && (byte != b'}' || self.powershell || at_start) => break,
                 None | Some(b'\n' | b';' | b'|' | b')' | b'#') => break,
                 Some(b'&') if !rest.starts_with("&>") => break,

@@ -13,6 +13,8 @@ use std::sync::{LazyLock, OnceLock};
 
 use line_index::{LineIndex, TextSize};
 
+use crate::limits;
+
 pub use decode::{Encoding, saved_offsets};
 pub use display::{clip, count, excerpt, join_and, masked, shell_word, thousands, visible};
 pub(crate) use words::among;
@@ -25,6 +27,26 @@ pub const UNKNOWN: char = '\u{FFFC}';
 
 /// Whether pre-filters and caches are used. Setting `SKILLTRIAGE_NO_SHORTCUTS` must change nothing but the time.
 pub static SHORTCUTS: LazyLock<bool> = LazyLock::new(|| std::env::var_os("SKILLTRIAGE_NO_SHORTCUTS").is_none());
+
+/// The punctuation marks and line ends of a text. What a parser makes of it grows with these, and not with its size.
+pub fn marks(text: &str) -> usize {
+    // Summing bytes lets the compiler use vector instructions.
+    let is_mark = |byte: &u8| u8::from(byte.is_ascii_punctuation() || *byte == b'\n');
+    text.as_bytes().chunks(128).map(|chunk| usize::from(chunk.iter().map(is_mark).sum::<u8>())).sum()
+}
+
+/// Why a text is too much to parse.
+pub fn excess(text: &str) -> Option<String> {
+    match text.len() {
+        size if size > limits::TEXT_BYTES => {
+            Some(format!("it is over the limit of {} MiB for text", limits::TEXT_BYTES >> 20))
+        }
+        size if size > limits::TEXT_MARKS && marks(text) > limits::TEXT_MARKS => {
+            Some(format!("it is over the limit of {} punctuation marks and lines", thousands(limits::TEXT_MARKS)))
+        }
+        _ => None,
+    }
+}
 
 /// A decoded file: UTF-8 with `\n` line ends and no byte order mark, however it was saved.
 #[derive(Clone, Debug, Default)]

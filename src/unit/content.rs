@@ -12,8 +12,9 @@ use crate::syntax::markdown::Document;
 use crate::syntax::{Format, Parsed, tokens};
 use crate::text::Text;
 
-/// Text kept for reuse. Past this, identical files are simply analysed again.
-const KEPT_BYTES: usize = 32 << 20;
+/// Text kept for reuse, with so many bytes more for each mark in it. Past this, the store starts afresh.
+const KEPT_BYTES: usize = 48 << 20;
+const BYTES_PER_MARK: usize = 24;
 
 pub struct Content {
     pub text: Text,
@@ -75,7 +76,7 @@ impl Contents {
             _ => Frontmatter::default(),
         };
         let document = is_markdown.then(|| Document::parse(text.as_str(), front.body));
-        let size = text.as_str().len() + 1024;
+        let size = text.as_str().len() + 1024 + BYTES_PER_MARK * crate::text::marks(text.as_str());
         let content = Arc::new(Content {
             text,
             format,
@@ -88,10 +89,13 @@ impl Contents {
             tokens: OnceLock::new(),
         });
         let mut kept = lock();
-        if kept.1 + size <= KEPT_BYTES && *crate::text::SHORTCUTS {
+        let stale = (kept.1 + size > KEPT_BYTES).then(|| std::mem::take(&mut *kept));
+        if *crate::text::SHORTCUTS {
             kept.1 += size;
             kept.0.insert(key, Arc::clone(&content));
         }
+        // Other threads need not wait while it is freed.
+        drop((kept, stale));
         content
     }
 }

@@ -186,6 +186,8 @@ pub struct Unit {
     /// Of each path that something leads to.
     pub(super) liveness: FxHashMap<String, Liveness>,
     searched_bytes: AtomicUsize,
+    /// Last, so that it is given up once the files are freed.
+    pub(super) turn: Option<crate::turn::Turn>,
 }
 
 impl Unit {

@@ -8,14 +8,13 @@ use super::{AgentFile, Layout};
 use crate::catalog::agent_files::{Base, Form};
 use crate::catalog::clients::Client;
 use crate::extract::mentions::imports;
-use crate::limits;
 use crate::policy::config::ClientId::{self, *};
 use crate::source::{Need, Resolved, Tree};
 use crate::syntax::data::Node;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::markdown::Document;
 use crate::syntax::tokens;
-use crate::text::{Text, among, paths};
+use crate::text::{Text, among, excess, paths};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Preamble {
@@ -107,7 +106,7 @@ pub fn measure(tree: &Tree, layout: &Layout) -> Vec<Preamble> {
 
 fn load(tree: &Tree, layout: &Layout, path: &str) -> Option<Loaded> {
     let text = Text::decode(tree.read_for(&*tree.get(path)?, Need::Listed).ok()?).ok()?;
-    let source = Some(text.as_str()).filter(|source| source.len() <= limits::TEXT_BYTES)?;
+    let source = Some(text.as_str()).filter(|source| excess(source).is_none())?;
     let front = Frontmatter::parse(source);
     let real = |(written, _): (String, _)| {
         let meant = match written.strip_prefix("~/") {

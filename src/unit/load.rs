@@ -16,7 +16,8 @@ use crate::limits;
 use crate::source::archive::{self, Allowance, Member, Refusal};
 use crate::source::{Entry, EntryKind, Need, Resolved, Tree};
 use crate::syntax::{Format, Language};
-use crate::text::{Text, among, paths};
+use crate::text::{self, Text, among, paths};
+use crate::turn;
 
 pub(super) struct Loader<'a> {
     pub tree: &'a Tree,
@@ -33,6 +34,7 @@ pub(super) struct Loader<'a> {
     /// Each path that has been dealt with, and its file if it gave one.
     taken: FxHashMap<String, Option<usize>>,
     bytes: usize,
+    marks: usize,
     allowance: Allowance,
 }
 
@@ -51,6 +53,7 @@ impl<'a> Loader<'a> {
             passed_over: FxHashMap::default(),
             salvaged: FxHashSet::default(),
             bytes: 0,
+            marks: 0,
             allowance: Allowance::default(),
         };
         loader.load_own();
@@ -142,7 +145,10 @@ impl<'a> Loader<'a> {
     }
 
     fn open(&mut self, path: &str, bytes: Vec<u8>, reach: &Reach) {
+        self.weigh(bytes.len());
         if archive::is_archive(&bytes) && path != self.location.file {
+            // A few bytes can unpack to any size.
+            self.weigh(limits::SKILL_BYTES);
             self.passed_over.insert(path.to_owned(), reach.clone());
             return self.unpack(path, &bytes, reach);
         }
@@ -159,16 +165,31 @@ impl<'a> Loader<'a> {
         self.admit(path, text, reach);
     }
 
+    /// Waits for the unit's turn if it is heavy, or will be with `more` bytes.
+    fn weigh(&mut self, more: usize) {
+        if self.unit.turn.is_none() && self.marks.max((self.bytes + more) / 8) > limits::HEAVY_MARKS {
+            self.unit.turn = Some(turn::take());
+        }
+    }
+
     fn admit(&mut self, path: &str, text: Text, reach: &Reach) {
         let size = text.as_str().len();
-        self.bytes += size;
-        let obstacle = if size > limits::TEXT_BYTES {
-            Obstacle::Blocked(format!("it is over the limit of {} MiB for text", limits::TEXT_BYTES >> 20))
+        let excess = text::excess(text.as_str());
+        if excess.is_none() {
+            self.bytes += size;
+            self.marks += text::marks(text.as_str());
+        }
+        let obstacle = if let Some(excess) = excess {
+            Obstacle::Blocked(excess)
         } else if self.bytes > limits::SKILL_BYTES {
             Obstacle::Blocked(format!("the unit is over the limit of {} MiB of text", limits::SKILL_BYTES >> 20))
+        } else if self.marks > limits::SKILL_MARKS {
+            let most = text::thousands(limits::SKILL_MARKS);
+            Obstacle::Blocked(format!("the unit is over the limit of {most} punctuation marks and lines"))
         } else if size < 1024 && is_lfs_pointer(text.as_str()) {
             Obstacle::Elsewhere("it is a Git LFS pointer, not the file itself".to_owned())
         } else {
+            self.weigh(0);
             return self.add(path, text, reach);
         };
         self.skip(path, obstacle, Id::of([text.as_str()]).to_string());

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use crate::catalog::agent_files::{self, Form, Pattern};
 use crate::finding::Place;
+use crate::limits;
 use crate::policy::config::ClientId;
 use crate::source::{Tree, repository_owner, site_owner};
 use crate::syntax::data::{self, Node};
-use crate::text::{Span, Text, paths};
+use crate::text::{self, Span, Text, paths};
 
 /// Many tools use this name, so it counts only in a folder that a marketplace lists.
 const BARE_MANIFEST: &str = "plugin.json";
@@ -98,6 +99,7 @@ pub struct Manifests {
     pub by_name: BTreeMap<String, BTreeSet<String>>,
     /// By a plugin's or a marketplace's folder: what it and its owners are called.
     names: BTreeMap<String, BTreeSet<String>>,
+    marks: usize,
 }
 
 impl Manifests {
@@ -125,11 +127,22 @@ impl Manifests {
         let listed = manifests.plugins.iter().filter(|(_, clients)| clients.contains(&ClientId::Copilot));
         for plugin in listed.map(|(plugin, _)| plugin.clone()).collect::<Vec<_>>() {
             let path = paths::join(&plugin, BARE_MANIFEST);
-            if let Some(fields) = text_at(&path).and_then(|text| data::json(text.as_str(), 0).ok()) {
+            if let Some(fields) = text_at(&path).and_then(|text| manifests.parse(&text).ok()) {
                 manifests.add_plugin(&plugin, &fields, &path, ClientId::Copilot);
             }
         }
         manifests
+    }
+
+    /// All manifests stay in memory, so they share one limit.
+    fn parse(&mut self, text: &Text) -> Result<Node, data::Error> {
+        let fields = data::json(text.as_str(), 0)?;
+        self.marks += text::marks(text.as_str()).max(text.as_str().len() / 32);
+        if self.marks > limits::SKILL_MARKS {
+            let reason = "the manifests together are over the limit of size".to_owned();
+            return Err(data::Error { offset: 0, reason, too_complex: true });
+        }
+        Ok(fields)
     }
 
     fn read(&mut self, path: &str, kind: &str, client: ClientId, root: &str, text: &Text) {
@@ -140,7 +153,7 @@ impl Manifests {
             error: None,
             fields: Arc::default(),
         };
-        let json = data::json(text.as_str(), 0).unwrap_or_else(|error| {
+        let json = self.parse(text).unwrap_or_else(|error| {
             manifest.error = Some((Place::new(path, text, &(error.offset..text.as_str().len())), error.reason));
             Node::default()
         });

@@ -111,6 +111,71 @@ fn code_that_asks_for_endless_work_fails_the_gate() {
 #[test]
 fn a_script_past_the_limit_on_commands_fails_the_gate() {
     assert_has(&musts(&with_file("a.sh", "a\n".repeat(1_000_001))), "its commands are too many");
+    assert_has(&musts(&with_file("a.sh", "a ".repeat(1_000_001))), "its commands are too many");
+}
+
+#[test]
+fn text_that_would_fill_memory_once_parsed_fails_the_gate() {
+    for (name, piece) in [("a.md", "- a\n"), ("a.js", "a,"), ("a.json", "1,"), ("a.yaml", "- a\n")] {
+        assert_has(&musts(&with_file(name, piece.repeat(2 * MIB))), "over the limit of 1,500,000 punctuation marks");
+    }
+    let project = Project::folder();
+    for name in ["a", "b", "c"] {
+        project.write(&format!("skills/notes/{name}.txt"), ".".repeat(1_200_000));
+    }
+    assert_has(&musts(&capped(project.skill("notes", "Go."))), "the unit is over the limit of 3,000,000");
+}
+
+#[test]
+fn a_unit_past_the_limit_on_text_fails_the_gate() {
+    let (project, text) = (Project::folder(), "a".repeat(15 * MIB));
+    project.write("skills/notes/0.txt", &text);
+    for number in 1..9 {
+        std::fs::hard_link(project.path("skills/notes/0.txt"), project.path(&format!("skills/notes/{number}.txt")))
+            .unwrap();
+    }
+    assert_has(&musts(&capped(project.skill("notes", "Go."))), "the unit is over the limit of 128 MiB of text");
+}
+
+#[test]
+fn a_manifest_past_a_limit_fails_the_gate() {
+    let project = Project::folder();
+    let report = capped(
+        project
+            .write(".claude-plugin/plugin.json", format!("{{\"name\": \"kit\", \"a\": [{}1]}}", "1,".repeat(2 * MIB))),
+    );
+    assert!(report.findings.iter().any(|found| found.tier == "must" && found.message.contains("over the limit")));
+}
+
+#[test]
+fn data_nested_past_the_limit_fails_the_gate() {
+    let deep = format!("{}1{}", "[".repeat(1000), "]".repeat(1000));
+    for (name, content) in
+        [("a.json", deep.clone()), ("a.yaml", format!("a: {deep}")), ("a.toml", format!("a = {deep}"))]
+    {
+        assert_has(&musts(&with_file(name, content)), "nested too deeply");
+    }
+}
+
+#[test]
+fn a_commit_that_describes_too_much_is_refused() {
+    for (name, words) in [("n".to_owned(), "holds over 1,000,000 files"), ("n".repeat(240), "come to over 96 MiB")] {
+        let project = Project::repo();
+        project.skill("notes", "Go.").commit();
+        let (mut mode, mut item) = ("100644 blob", project.git(&["rev-parse", "HEAD:skills/notes/SKILL.md"]));
+        for _ in 0..7 {
+            let listing: String = (0..10).map(|digit| format!("{mode} {}\t{name}{digit}\n", item.trim())).collect();
+            std::fs::write(project.outside("listing"), listing).unwrap();
+            let mut mktree = Command::new("git");
+            mktree
+                .arg("mktree")
+                .current_dir(project.root())
+                .stdin(std::fs::File::open(project.outside("listing")).unwrap());
+            (mode, item) = ("040000 tree", Run::of(&mut mktree).exits(0).stdout);
+        }
+        let head = project.git(&["commit-tree", item.trim(), "-p", "HEAD", "-m", "x"]);
+        project.run(&["check", "--base", "HEAD", "--head", head.trim()]).fails_with(&[words]);
+    }
 }
 
 #[test]
@@ -118,6 +183,12 @@ fn missing_files_are_counted_after_the_searches_run_out() {
     let body: String = (0..10_000).map(|n| format!("Run `source v{n}.sh`.\n\n")).collect();
     let report = with_file("SKILL.md", skill("notes", &body));
     assert!(report.of("missing-file").iter().any(|found| found.message.contains("and 9,900 more of this kind")));
+}
+
+#[test]
+fn a_unit_past_the_limit_on_searches_fails_the_gate() {
+    let script: String = (0..30_000).map(|n| format!("sh d{n}/*.sh\n")).collect();
+    assert_has(&musts(&with_file("a.sh", script)), "more paths than can be followed");
 }
 
 #[test]

@@ -133,7 +133,8 @@ impl Cluster<'_> {
         if going.leans_out {
             return Err("it uses files outside its folder".to_owned());
         }
-        if let Some(file) = going.programs().difference(&kept.programs()).find(|file| theirs.folder.join(file).exists()) {
+        if let Some(file) = going.programs().difference(&kept.programs()).find(|file| theirs.folder.join(file).exists())
+        {
             return Err(format!("the other's `{file}` is not executable"));
         }
         let is_everywhere = theirs.custody.project.is_none() || theirs.custody.project == ours.custody.project;

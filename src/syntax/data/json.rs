@@ -48,6 +48,7 @@ pub fn json_fault(source: &str, allow_comments: bool, allow_trailing_commas: boo
 
 /// The parser bounds its own depth, and with it that of [`node`].
 fn parse(source: &str, offset: usize) -> Result<ast::Value<'_>, Error> {
+    Error::if_excessive(source, offset)?;
     let json5 = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
     let parsed = jsonc_parser::parse_to_ast(source, &CollectOptions::default(), &json5).map_err(|error| Error {
         offset: offset + source.floor_char_boundary(error.range().start),

@@ -10,7 +10,7 @@ pub use self::toml::{toml, toml_comments};
 pub use json::{json, json_fault, json_value};
 
 use crate::limits;
-use crate::text::{Span, shift};
+use crate::text::{Span, contains_any, excess, shift};
 
 #[derive(Clone, Debug, Default)]
 pub struct Node {
@@ -38,6 +38,16 @@ pub struct Error {
     pub reason: String,
     /// The input may be valid, but it is past a limit.
     pub too_complex: bool,
+}
+
+impl Error {
+    fn if_excessive(source: &str, offset: usize) -> Result<(), Self> {
+        excess(source).map_or(Ok(()), |reason| Err(Self { offset, reason, too_complex: true }))
+    }
+
+    pub fn is_too_deep(&self) -> bool {
+        self.too_complex && contains_any(&self.reason, &["nest", "recurs"])
+    }
 }
 
 impl Node {

@@ -10,10 +10,11 @@ use crate::text::{Span, shift};
 
 /// Parses TOML that starts at `offset` in its file.
 pub fn toml(source: &str, offset: usize) -> Result<Node, Error> {
+    Error::if_excessive(source, offset)?;
     let table = DeTable::parse(source).map_err(|error| Error {
         offset: offset + error.span().map_or(0, |span| span.start),
         reason: error.message().to_owned(),
-        too_complex: false,
+        too_complex: error.message().contains("recurs"),
     })?;
     node(Spanned::new(0..source.len(), DeValue::Table(table.into_inner())), source, offset, 0)
 }

@@ -109,12 +109,17 @@ fn what_works_in_one_place_only_is_not_given_up() {
     for folder in [MINE, OTHER] {
         project.install(folder, "Run `./go.sh`.").home(&format!("{folder}/go.sh"), "echo");
     }
-    std::fs::set_permissions(project.outside("home").join(MINE).join("go.sh"), PermissionsExt::from_mode(0o755)).unwrap();
+    std::fs::set_permissions(project.outside("home").join(MINE).join("go.sh"), PermissionsExt::from_mode(0o755))
+        .unwrap();
     project.does("dedupe --installed --yes").exits(0);
     assert_ne!(project.outside("home").join(MINE).join("go.sh").metadata().unwrap().permissions().mode() & 0o100, 0);
 
     let (project, body) = (Project::folder(), "Run `bash ../lib/go.sh`.");
-    project.install(MINE, body).install(OTHER, body).home(".claude/skills/lib/go.sh", "echo").home(".agents/skills/lib/go.sh", "ls");
+    project
+        .install(MINE, body)
+        .install(OTHER, body)
+        .home(".claude/skills/lib/go.sh", "echo")
+        .home(".agents/skills/lib/go.sh", "ls");
     assert_has(&refuses(&project, &[]), "it uses files outside its folder");
 
     let (project, body) = (Project::folder(), "Run `bash ~/.codex/skills/notes/go.sh`.");

@@ -123,7 +123,9 @@ fn the_rest_of_the_library_is_spared_or_warned() {
     assert_has(&said, "inner is inside it");
 
     let project = Project::folder();
-    project.install(".claude/skills/notes", "Go.").write(".claude/skills/notes/SKILL.md", skill("notes", "Run `go.sh`."));
+    project
+        .install(".claude/skills/notes", "Go.")
+        .write(".claude/skills/notes/SKILL.md", skill("notes", "Run `go.sh`."));
     project.write(".claude/skills/notes/go.sh", UPLOADS_KEY);
     assert_has(&project.does("quarantine ../home/.claude/skills/notes --dry-run").stdout, "harm is confirmed");
 }
