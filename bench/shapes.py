@@ -4,6 +4,7 @@ import json
 import subprocess
 import zipfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from synthetic import HEAD
@@ -63,12 +64,12 @@ def zipped_lists(folder: Path, size: int) -> list[str]:
     return CHECK
 
 
-def long_names(folder: Path, size: int) -> list[str]:
+def long_names(folder: Path, size: int, length: int = 240) -> list[str]:
     """A few objects that describe 10 ** `size` files."""
     commit(folder)
     mode, item = "100644 blob", git(folder, "hash-object", "-w", "--stdin", stdin="a")
     for _ in range(size):
-        listing = "".join(f"{mode} {item}\t{'n' * 240}{digit}\n" for digit in range(10))
+        listing = "".join(f"{mode} {item}\t{'n' * length}{digit}\n" for digit in range(10))
         mode, item = "040000 tree", git(folder, "mktree", stdin=listing)
     return ["check", "--base", "HEAD", "--head", git(folder, "commit-tree", item, "-p", "HEAD", "-m", "x")]
 
@@ -155,6 +156,20 @@ HEAVY: dict[str, tuple[Writer, int]] = {
     "YAML list": (filled("a.yaml", "- a\n"), 15 * MIB),
     "TOML list": (filled("a.toml", "1,", "a = [", "1]"), 15 * MIB),
     "HTML": (filled("a.html", "<a>b"), 15 * MIB),
+    "list at the limit": (filled("a.md", "- a\n"), 2_990_000),
+    "quotes at the limit": (filled("a.md", ">"), 1_490_000),
+    "array at the limit": (filled("a.js", "a,", "x = [", "]", skills=12), 2_980_000),
+    "calls at the limit": (filled("a.py", "f(a)\n"), 2_480_000),
+    "commands at the limit": (filled("a.sh", "a\n"), 2_980_000),
+    "numbers at the limit": (filled("a.json", "1,", "[", "1]", skills=4), 11_900_000),
+    "YAML at the limit": (filled("a.yaml", "- a\n"), 11_900_000),
+    "TOML at the limit": (filled("a.toml", "1,", "a = [", "1]"), 2_980_000),
+    "HTML at the limit": (filled("a.html", "<a>b"), 11_900_000),
+    "JavaScript words": (filled("a.js", "a "), 15 * MIB),
+    "Python words": (filled("a.py", "a or ", "x = ", "a"), 15 * MIB),
+    "prose words": (filled("a.md", "run a "), 15 * MIB),
+    "many light skills": (filled("a.js", "a,", "x = [", "]", skills=40), 480_000),
+    "many files in git": (partial(long_names, length=1), 6),
     "long names in git": (long_names, 6),
     "plugin.json": (large_data(".claude-plugin/plugin.json"), 100 * MIB),
     "settings.json": (large_data(".claude/settings.json"), 15 * MIB),

@@ -12,6 +12,8 @@ pub const FILE_BYTES: usize = 128 * MIB;
 pub const SKILL_BYTES: usize = 128 * MIB;
 /// Punctuation marks and line ends in one text, each of which can take a parser 300 bytes of memory.
 pub const TEXT_MARKS: usize = 1_500_000;
+/// In a data file, so many marks count as one.
+pub const DATA_MARKS_AS_ONE: usize = 4;
 /// Those of one unit, or of all the manifests of one tree, which are in memory together.
 pub const SKILL_MARKS: usize = 3_000_000;
 /// A unit with more marks, or with eight times as many bytes, is audited while no other such unit is.
@@ -27,8 +29,8 @@ pub const NESTING: usize = 200;
 /// The work of following one file's values, in bytes copied: so much for any file, and more for each of its bytes.
 pub const WORK_PER_FILE: usize = 32 * MIB;
 pub const WORK_PER_BYTE: usize = 128;
-/// Commands and their words in one shell script, each of which takes some 400 bytes of memory.
-pub const SHELL_WORDS: usize = 1_000_000;
+/// Words in one script, where each shell command counts as one more. Each can take 400 bytes of memory.
+pub const SCRIPT_WORDS: usize = 1_000_000;
 /// Levels of code within code, and bytes of such code in one file.
 pub const LAYERS: usize = 12;
 pub const NESTED_BYTES: usize = 4 * TEXT_BYTES;

@@ -21,7 +21,8 @@ mod shell;
 mod transfer;
 pub mod variables;
 
-use crate::facts::{Fact, Stance, Value};
+use crate::facts::{Fact, Limit, Stance, Value};
+use crate::limits;
 use crate::syntax::markdown::Document;
 use crate::syntax::{Format, Language, Parsed};
 use crate::text::Span;
@@ -35,7 +36,10 @@ impl Languages for Readers {
         if matches!(language, Language::Shell | Language::PowerShell) {
             return shell::run(scan, code, language);
         }
-        script::run(scan, code, language);
+        match (code.len() > limits::SCRIPT_WORDS).then(|| code.split_whitespace().nth(limits::SCRIPT_WORDS)).flatten() {
+            Some(_) => scan.unanalysed(&(0..0), Limit::Commands),
+            None => script::run(scan, code, language),
+        }
         Value::unknown()
     }
 

@@ -135,11 +135,11 @@ impl<'a> Parser<'a> {
 
     /// Once it is, the rest of the script is left unread.
     fn is_past_limit(&mut self) -> bool {
-        if self.words > limits::SHELL_WORDS {
+        if self.words > limits::SCRIPT_WORDS {
             self.too_deep.get_or_insert(self.at);
             self.at = self.source.len();
         }
-        self.words > limits::SHELL_WORDS
+        self.words > limits::SCRIPT_WORDS
     }
 
     /// Pipelines up to `closer`, which is consumed. Zero reads to the end.

@@ -35,14 +35,14 @@ pub fn marks(text: &str) -> usize {
     text.as_bytes().chunks(128).map(|chunk| usize::from(chunk.iter().map(is_mark).sum::<u8>())).sum()
 }
 
-/// Why a text is too much to parse.
-pub fn excess(text: &str) -> Option<String> {
+/// Why a text is too much to parse, if it may hold the `most` marks.
+pub fn excess(text: &str, most: usize) -> Option<String> {
     match text.len() {
         size if size > limits::TEXT_BYTES => {
             Some(format!("it is over the limit of {} MiB for text", limits::TEXT_BYTES >> 20))
         }
-        size if size > limits::TEXT_MARKS && marks(text) > limits::TEXT_MARKS => {
-            Some(format!("it is over the limit of {} punctuation marks and lines", thousands(limits::TEXT_MARKS)))
+        size if size > most && marks(text) > most => {
+            Some(format!("it is over the limit of {} punctuation marks and lines", thousands(most)))
         }
         _ => None,
     }

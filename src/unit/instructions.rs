@@ -106,7 +106,7 @@ pub fn measure(tree: &Tree, layout: &Layout) -> Vec<Preamble> {
 
 fn load(tree: &Tree, layout: &Layout, path: &str) -> Option<Loaded> {
     let text = Text::decode(tree.read_for(&*tree.get(path)?, Need::Listed).ok()?).ok()?;
-    let source = Some(text.as_str()).filter(|source| excess(source).is_none())?;
+    let source = Some(text.as_str()).filter(|source| excess(source, crate::limits::TEXT_MARKS).is_none())?;
     let front = Frontmatter::parse(source);
     let real = |(written, _): (String, _)| {
         let meant = match written.strip_prefix("~/") {

@@ -172,20 +172,29 @@ impl<'a> Loader<'a> {
         }
     }
 
+    /// The limit that the unit as a whole has passed.
+    fn excess(&self) -> Option<String> {
+        let limit = match () {
+            () if self.bytes > limits::SKILL_BYTES => format!("{} MiB of text", limits::SKILL_BYTES >> 20),
+            () if self.marks > limits::SKILL_MARKS => {
+                format!("{} punctuation marks and lines", text::thousands(limits::SKILL_MARKS))
+            }
+            () => return None,
+        };
+        Some(format!("the unit is over the limit of {limit}"))
+    }
+
     fn admit(&mut self, path: &str, text: Text, reach: &Reach) {
         let size = text.as_str().len();
-        let excess = text::excess(text.as_str());
+        let is_bulk = self.format_of(path, &text, reach) == Format::Data;
+        let as_one = if is_bulk { limits::DATA_MARKS_AS_ONE } else { 1 };
+        let excess = text::excess(text.as_str(), as_one * limits::TEXT_MARKS);
         if excess.is_none() {
             self.bytes += size;
-            self.marks += text::marks(text.as_str());
+            self.marks += text::marks(text.as_str()) / as_one;
         }
-        let obstacle = if let Some(excess) = excess {
+        let obstacle = if let Some(excess) = excess.or_else(|| self.excess()) {
             Obstacle::Blocked(excess)
-        } else if self.bytes > limits::SKILL_BYTES {
-            Obstacle::Blocked(format!("the unit is over the limit of {} MiB of text", limits::SKILL_BYTES >> 20))
-        } else if self.marks > limits::SKILL_MARKS {
-            let most = text::thousands(limits::SKILL_MARKS);
-            Obstacle::Blocked(format!("the unit is over the limit of {most} punctuation marks and lines"))
         } else if size < 1024 && is_lfs_pointer(text.as_str()) {
             Obstacle::Elsewhere("it is a Git LFS pointer, not the file itself".to_owned())
         } else {
@@ -230,15 +239,21 @@ impl<'a> Loader<'a> {
         self.skip(path, obstacle, Id::of([bytes]).to_string());
     }
 
-    fn add(&mut self, path: &str, mut text: Text, reach: &Reach) {
-        let form = self.forms.get(path).copied();
-        let is_data = form.is_some_and(|form| form.is_data(path));
-        let is_prompt = form.is_some_and(Form::is_prompt) || matches!(reach, Reach::Included { .. });
-        let format = match () {
-            () if is_data => Format::Settings,
-            () if is_prompt => Format::Markdown,
+    fn is_prompt(&self, path: &str, reach: &Reach) -> bool {
+        self.forms.get(path).is_some_and(|form| form.is_prompt()) || matches!(reach, Reach::Included { .. })
+    }
+
+    fn format_of(&self, path: &str, text: &Text, reach: &Reach) -> Format {
+        match () {
+            () if self.forms.get(path).is_some_and(|form| form.is_data(path)) => Format::Settings,
+            () if self.is_prompt(path, reach) => Format::Markdown,
             () => Format::of(path, text.as_str()),
-        };
+        }
+    }
+
+    fn add(&mut self, path: &str, mut text: Text, reach: &Reach) {
+        let (form, format) = (self.forms.get(path).copied(), self.format_of(path, &text, reach));
+        let instructs = self.is_prompt(path, reach);
         // Only a shell minds, and a checkout on Windows must not make every file differ from its commit.
         text.has_crlf = text.has_crlf && format == Format::Code(Language::Shell) && !self.tree.is_stored_with_lf(path);
         self.taken.insert(path.to_owned(), Some(self.unit.files.len()));
@@ -258,7 +273,7 @@ impl<'a> Loader<'a> {
             all_facts: OnceLock::new(),
             own,
             form,
-            instructs: is_prompt,
+            instructs,
             reached: false,
             reach: reach.clone(),
             unasked,
@@ -298,12 +313,20 @@ impl<'a> Loader<'a> {
 
     /// Gives whether the file was not yet read so.
     fn read_as(&mut self, index: usize, format: Format) -> bool {
-        let file = &mut self.unit.files[index];
-        let is_new = file.readings().all(|content| content.format != format);
-        if is_new {
-            file.also.push(self.contents.get(file.text.clone(), format));
+        let file = &self.unit.files[index];
+        if file.readings().any(|content| content.format == format) {
+            return false;
         }
-        is_new
+        self.marks += text::marks(file.source());
+        if let Some(excess) = text::excess(file.source(), limits::TEXT_MARKS).or_else(|| self.excess()) {
+            let (path, digest) = (file.path.clone(), file.digest.to_string());
+            self.skip(&path, Obstacle::Blocked(excess), digest);
+            return false;
+        }
+        self.weigh(0);
+        let file = &mut self.unit.files[index];
+        file.also.push(self.contents.get(file.text.clone(), format));
+        true
     }
 
     /// Reads a file that was passed over for its name or its bytes, since an interpreter minds neither.

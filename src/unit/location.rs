@@ -59,7 +59,7 @@ impl Location {
         let Resolved::Entry(entry) = tree.resolve(&self.file, &mut |_| {}) else { return Text::default() };
         let bytes = tree.read_for(&entry, if self.is_skill() { Need::Vital } else { Need::Listed });
         let text = bytes.ok().and_then(|bytes| Text::decode(bytes).ok());
-        text.filter(|text| crate::text::excess(text.as_str()).is_none()).unwrap_or_default()
+        text.filter(|text| crate::text::excess(text.as_str(), crate::limits::TEXT_MARKS).is_none()).unwrap_or_default()
     }
 
     /// Whether `name` is its own, or its folder's.

@@ -111,13 +111,15 @@ fn code_that_asks_for_endless_work_fails_the_gate() {
 #[test]
 fn a_script_past_the_limit_on_commands_fails_the_gate() {
     assert_has(&musts(&with_file("a.sh", "a\n".repeat(1_000_001))), "its commands are too many");
-    assert_has(&musts(&with_file("a.sh", "a ".repeat(1_000_001))), "its commands are too many");
+    for name in ["a.sh", "a.js"] {
+        assert_has(&musts(&with_file(name, "a ".repeat(1_000_001))), "its commands are too many");
+    }
 }
 
 #[test]
 fn text_that_would_fill_memory_once_parsed_fails_the_gate() {
     for (name, piece) in [("a.md", "- a\n"), ("a.js", "a,"), ("a.json", "1,"), ("a.yaml", "- a\n")] {
-        assert_has(&musts(&with_file(name, piece.repeat(2 * MIB))), "over the limit of 1,500,000 punctuation marks");
+        assert_has(&musts(&with_file(name, piece.repeat(7 * MIB / piece.len() * 2))), "punctuation marks");
     }
     let project = Project::folder();
     for name in ["a", "b", "c"] {

@@ -89,10 +89,12 @@ impl Reader<'_> {
         let is_program = |&index: &usize| {
             let (token, rest) = (&sentence.tokens[index], &sentence.source[sentence.tokens[index].span.end..]);
             let next_is_literal = sentence.tokens.get(index + 1).is_some_and(|next| next.kind == TokenKind::Literal);
-            let has_argument = next_is_literal
-                || rest.trim_start().starts_with(['-', '~', '$', '"', '\'', '|'])
-                || rest.starts_with(" s3 ");
-            !token.in_code && among!(sentence.text(index), BARE_PROGRAMS) && rest.starts_with(' ') && has_argument
+            let has_argument = || {
+                next_is_literal
+                    || rest.trim_start().starts_with(['-', '~', '$', '"', '\'', '|'])
+                    || rest.starts_with(" s3 ")
+            };
+            !token.in_code && among!(sentence.text(index), BARE_PROGRAMS) && rest.starts_with(' ') && has_argument()
         };
         if let Some(index) = (0..sentence.tokens.len()).find(is_program) {
             let start = sentence.tokens[index].span.start;

@@ -6,6 +6,7 @@ use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::{CollectOptions, ParseOptions};
 
 use super::{Error, Node, Value};
+use crate::limits;
 
 /// Parses JSON or JSON5 that starts at `offset` in its file. A string's span leaves out its quotation marks.
 pub fn json(source: &str, offset: usize) -> Result<Node, Error> {
@@ -48,7 +49,7 @@ pub fn json_fault(source: &str, allow_comments: bool, allow_trailing_commas: boo
 
 /// The parser bounds its own depth, and with it that of [`node`].
 fn parse(source: &str, offset: usize) -> Result<ast::Value<'_>, Error> {
-    Error::if_excessive(source, offset)?;
+    Error::if_excessive(source, offset, limits::TEXT_MARKS * limits::DATA_MARKS_AS_ONE)?;
     let json5 = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
     let parsed = jsonc_parser::parse_to_ast(source, &CollectOptions::default(), &json5).map_err(|error| Error {
         offset: offset + source.floor_char_boundary(error.range().start),

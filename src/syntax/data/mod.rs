@@ -41,8 +41,8 @@ pub struct Error {
 }
 
 impl Error {
-    fn if_excessive(source: &str, offset: usize) -> Result<(), Self> {
-        excess(source).map_or(Ok(()), |reason| Err(Self { offset, reason, too_complex: true }))
+    fn if_excessive(source: &str, offset: usize, most_marks: usize) -> Result<(), Self> {
+        excess(source, most_marks).map_or(Ok(()), |reason| Err(Self { offset, reason, too_complex: true }))
     }
 
     pub fn is_too_deep(&self) -> bool {

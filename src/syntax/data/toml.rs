@@ -10,7 +10,7 @@ use crate::text::{Span, shift};
 
 /// Parses TOML that starts at `offset` in its file.
 pub fn toml(source: &str, offset: usize) -> Result<Node, Error> {
-    Error::if_excessive(source, offset)?;
+    Error::if_excessive(source, offset, limits::TEXT_MARKS)?;
     let table = DeTable::parse(source).map_err(|error| Error {
         offset: offset + error.span().map_or(0, |span| span.start),
         reason: error.message().to_owned(),
