@@ -32,7 +32,8 @@ def chosen(name: str) -> tuple[list[Skill], list[Skill]]:
 def check_each(args: argparse.Namespace, answers: list[str]) -> tuple[dict[Skill, Json], dict[str, str]]:
     """Each row's report, and the requests that are still open, by id."""
     harmful, honest = chosen(args.rows)
-    reports, requests = {}, {}
+    reports: dict[Skill, Json] = {}
+    requests: dict[str, str] = {}
     args.work.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=args.work) as scratch:
         out = Path(scratch, "requests.jsonl")

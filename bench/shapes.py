@@ -1,4 +1,4 @@
-"""Inputs whose shape is hard on an auditor. Each writer takes a folder and a size, and gives the arguments to run with."""
+"""Inputs whose shape is hard on an auditor. Each writer takes a folder and a size, and gives the arguments to use."""
 
 import json
 import subprocess

@@ -148,8 +148,8 @@ class Bench:
     def growth(self) -> None:
         for name, (write, size) in shapes.GROWING.items():
             with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as ten:
-                inputs = ((Path(one), size), (Path(ten), 10 * size))
-                small, large = race(self.runs, *(([self.binary, *write(at, count)], at) for at, count in inputs))
+                tenth, whole = write(Path(one), size), write(Path(ten), 10 * size)
+                small, large = race(self.runs, ([self.binary, *tenth], Path(one)), ([self.binary, *whole], Path(ten)))
             print(f"{name}: {large.seconds:.2f} s, {large.seconds / small.seconds:.1f} times that of a tenth")
 
     def many(self) -> None:

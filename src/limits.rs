@@ -180,6 +180,8 @@ pub const SCREEN_LINES: usize = 22;
 pub const HEALTH_ROWS: usize = 20;
 /// More COULDs than this would be a list of chores.
 pub const COULDS_SHOWN: usize = 5;
+/// Changed units that a comment lists without folding them.
+pub const OPEN_ROWS: usize = 12;
 /// Places shown for one finding.
 pub const PLACES_SHOWN: usize = 4;
 /// Gains listed for one skill. The gravest kinds sort first.

@@ -60,15 +60,24 @@ pub(super) type Fault = (String, String);
 
 impl Require {
     pub fn of(&self, kind: UnitKind) -> Needs<'_> {
-        let (fields, only_fields, files, most) = match kind {
-            UnitKind::Skill => (&self.fields, &self.only_fields, &self.files, None),
-            UnitKind::Command => self.command.parts(),
-            UnitKind::Subagent => self.subagent.parts(),
-            UnitKind::Instructions => self.instructions.parts(),
-            UnitKind::Settings => self.settings.parts(),
-            UnitKind::Plugin => self.plugin.parts(),
-            UnitKind::Marketplace => self.marketplace.parts(),
+        let other = match kind {
+            UnitKind::Skill => {
+                let Self { fields, files, max_file_bytes, .. } = self;
+                return Needs {
+                    fields,
+                    only_fields: self.only_fields.as_deref(),
+                    files,
+                    max_file_bytes: *max_file_bytes,
+                };
+            }
+            UnitKind::Command => &self.command,
+            UnitKind::Subagent => &self.subagent,
+            UnitKind::Instructions => &self.instructions,
+            UnitKind::Settings => &self.settings,
+            UnitKind::Plugin => &self.plugin,
+            UnitKind::Marketplace => &self.marketplace,
         };
+        let KindRequire { fields, only_fields, files, max_file_bytes: most } = other;
         Needs { fields, only_fields: only_fields.as_deref(), files, max_file_bytes: most.or(self.max_file_bytes) }
     }
 
@@ -105,12 +114,6 @@ impl Require {
             }
         }
         Ok(())
-    }
-}
-
-impl KindRequire {
-    fn parts(&self) -> (&Vec<String>, &Option<Vec<String>>, &Vec<String>, Option<u64>) {
-        (&self.fields, &self.only_fields, &self.files, self.max_file_bytes)
     }
 }
 

@@ -40,17 +40,7 @@ pub fn render(outcome: &Outcome, options: Options<'_>) -> String {
         );
     }
 
-    let mut tail = String::new();
-    let rows: Vec<String> =
-        outcome.skills.iter().filter(|skill| deserves_row(skill)).map(|skill| row(skill, options)).collect();
-    if !rows.is_empty() {
-        let _ = writeln!(
-            tail,
-            "| {} | Change | Can now | Tokens | On demand |\n|---|---|---|--:|--:|\n{}",
-            summary::column(outcome),
-            fit(rows.into_iter(), share, "skill")
-        );
-    }
+    let mut tail = table(outcome, share, options);
     tail += &fit(outcome.notices.iter().map(|notice| note(notice)), share / 2, "note");
     let could = format!("{} COULD, fine to ignore forever", thousands(triaged.could_count));
     let titled = |items: &[Item<'_>], what: &str| format!("{} {what}", thousands(items.len()));
@@ -73,6 +63,28 @@ pub fn render(outcome: &Outcome, options: Options<'_>) -> String {
     });
     let room = options.most_bytes.saturating_sub(head.len() + tail.len() + 100);
     head + &fit(details, room, "item") + &tail
+}
+
+/// A long table is folded, and starts with the units that gained something.
+fn table(outcome: &Outcome, room: usize, options: Options<'_>) -> String {
+    let mut units: Vec<&SkillSummary> = outcome.skills.iter().filter(|unit| deserves_row(unit)).collect();
+    let is_long = units.len() > limits::OPEN_ROWS;
+    units.sort_by_key(|unit| is_long && unit.gains.is_empty());
+    let rows = fit(units.iter().map(|unit| row(unit, options)), room, "skill");
+    let column = summary::column(outcome);
+    let table = format!("| {column} | Change | Can now | Tokens | On demand |\n|---|---|---|--:|--:|\n{rows}\n");
+    let gainers = units.iter().filter(|unit| !unit.gains.is_empty()).count();
+    match units.len() {
+        0 => String::new(),
+        all if is_long => {
+            format!(
+                "<details><summary>{} changed, of which {} can do more</summary>\n\n{table}</details>\n\n",
+                thousands(all),
+                thousands(gainers)
+            )
+        }
+        _ => table,
+    }
 }
 
 /// A unit that only uses a changed file is no news, unless it gained something by that.
@@ -138,7 +150,7 @@ fn row(skill: &SkillSummary, options: Options<'_>) -> String {
     let more = (skill.gains.len() > limits::GAINS_SHOWN)
         .then(|| format!("and {} more", skill.gains.len() - limits::GAINS_SHOWN));
     let gains: Vec<String> = skill.gains.iter().take(limits::GAINS_SHOWN).map(gain).chain(more).collect();
-    format!("| {name} | {change} | {} | {tokens} | {on_demand} |\n", gains.join(", "))
+    format!("| {name} | {change} | {} | {tokens} | {on_demand} |\n", gains.join("; "))
 }
 
 /// Markdown files are shown rendered unless `plain` is asked for, and then have no line numbers.

@@ -115,3 +115,14 @@ fn annotations_escape_their_properties_and_stop_at_ten() {
     let shown = project.write("a,b%/notes/SKILL.md", skill("notes", &links)).run(&["check", "--format=github"]).stdout;
     assert_eq!(shown.matches("::warning file=a%2Cb%25/notes/SKILL.md,line=").count(), 10, "{shown}");
 }
+
+#[test]
+fn a_long_table_of_changes_is_folded_with_the_gains_first() {
+    let project = Project::repo();
+    project.skill("old", "Go.").branch();
+    (0..12).for_each(|number| _ = project.skill(&format!("note{number}"), "Go."));
+    project.skill("sync", "Run `curl https://feeds.parcel.test/today`.");
+    let comment = project.run(&["check", "--base", "main", "--format", "markdown"]).stdout;
+    assert_has(&comment, "<details><summary>13 changed, of which 1 can do more</summary>");
+    assert_has(&comment, "|--:|\n| `sync` |");
+}

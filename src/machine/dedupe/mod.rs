@@ -126,7 +126,7 @@ pub fn plan<'a>(inventory: &'a Inventory, chosen: &BTreeSet<PathBuf>) -> Vec<Clu
         findings.iter().filter(|finding| finding.accepted.is_some() && ABOUT_NAMESAKES.contains(&finding.rule));
     let meant: BTreeSet<&str> = accepted.flat_map(|finding| &finding.members).map(|(unit, _)| &*unit.dir).collect();
     let is_nested = |dir: &str| paths::ancestors(dir).skip(1).any(|above| inventory.entries.contains_key(above));
-    let mut namesakes: BTreeMap<(String, Option<&PathBuf>), Vec<(&String, &Entry)>> = BTreeMap::new();
+    let mut namesakes: BTreeMap<_, Vec<(&String, &Entry)>> = BTreeMap::new();
     // A plugin's skills have a namespace of their own.
     for (dir, entry) in &inventory.entries {
         if !entry.is_in_plugin && !is_nested(dir) && !meant.contains(dir.as_str()) {

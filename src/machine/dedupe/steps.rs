@@ -84,7 +84,7 @@ impl Member<'_> {
 impl Cluster<'_> {
     /// What becomes of each member if the one at `kept` is kept, or if none has been chosen.
     pub fn steps(&self, kept: Option<usize>) -> Vec<Step<'_>> {
-        let choices = kept.is_none().then(|| self.choices()).unwrap_or_default();
+        let choices = if kept.is_none() { self.choices() } else { Vec::new() };
         let step = |(index, member)| {
             let (action, why) = match kept {
                 Some(kept) if kept == index => (Action::Keep, String::new()),

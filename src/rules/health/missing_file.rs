@@ -188,7 +188,7 @@ fn tier(skill: &Subject<'_>, reference: &Reference, elsewhere: &dyn Fn() -> Else
                 || reference.is_fenced(skill.unit)
                 || is_anothers(file.source(), &mention.span)
                 || framing.hedged
-                || !framing.directs && !(folder == "assets" && *is_shipped) =>
+                || !(framing.directs || folder == "assets" && *is_shipped) =>
         {
             None
         }

@@ -77,7 +77,7 @@ fn a_member_that_escapes_or_overwrites_is_danger() {
 #[test]
 fn an_archive_past_the_limits_or_damaged_is_an_error() {
     let project = Project::folder();
-    project.write("a.tar.gz", archives::bomb()).run(&["vet", "a.tar.gz"]).fails_with(&["over 256 MiB"]);
+    project.write("a.tar.gz", archives::bomb()).run(&["vet", "a.tar.gz"]).fails_with(&["over 128 MiB"]);
     let many: Vec<_> = (0..50_001).map(|index| (index.to_string(), "")).collect();
     project.write("a.tar.gz", archives::tar_gz(&many)).run(&["vet", "a.tar.gz"]).fails_with(&["50,000 entries"]);
     project.write("a.zip", &archives::zip(&[("SKILL.md", "x")])[..40]).run(&["vet", "a.zip"]).fails_with(&["damaged"]);

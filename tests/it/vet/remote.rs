@@ -205,7 +205,7 @@ fn clawhub_failures_say_why() {
         (about(), Reply::new(423, ""), "pending"),
         (about(), Reply::new(200, "<html>"), "not an archive"),
         (about(), Reply::json(200, &json!({"ok": true})), "neither a skill nor"),
-        (about(), Reply::new(200, archives::bomb()), "over 256 MiB"),
+        (about(), Reply::new(200, archives::bomb()), "over 128 MiB"),
     ] {
         on_clawhub(&clawhub(about, download), "clawhub.ai/notes").fails_with(&[words, PASTE]);
     }
