@@ -168,6 +168,7 @@ HEAVY: dict[str, tuple[Writer, int]] = {
     "JavaScript words": (filled("a.js", "a "), 15 * MIB),
     "Python words": (filled("a.py", "a or ", "x = ", "a"), 15 * MIB),
     "prose words": (filled("a.md", "run a "), 15 * MIB),
+    "reversed text": (filled("a.md", "a\u202e"), 2_800_000),
     "many light skills": (filled("a.js", "a,", "x = [", "]", skills=40), 480_000),
     "many files in git": (partial(long_names, length=1), 6),
     "long names in git": (long_names, 6),

@@ -31,6 +31,8 @@ pub const WORK_PER_FILE: usize = 32 * MIB;
 pub const WORK_PER_BYTE: usize = 128;
 /// Words in one script, where each shell command counts as one more. Each can take 400 bytes of memory.
 pub const SCRIPT_WORDS: usize = 1_000_000;
+/// Things that one file does, each of which takes 1 kB of memory by the time that it is judged.
+pub const FACTS: usize = 500_000;
 /// Levels of code within code, and bytes of such code in one file.
 pub const LAYERS: usize = 12;
 pub const NESTED_BYTES: usize = 4 * TEXT_BYTES;

@@ -212,6 +212,9 @@ impl Scan {
     }
 
     pub fn emit(&mut self, span: &Span, act: Act) {
+        if self.found.len() >= limits::FACTS && !matches!(act, Act::Unanalysed(_)) {
+            return self.unanalysed(span, Limit::Work);
+        }
         self.found.push(Fact { act, span: self.locate(span), context: self.frame.context, inset: self.inset(span) });
     }
 

@@ -147,8 +147,7 @@ fn row(skill: &SkillSummary, options: Options<'_>) -> String {
             |url| format!("[{text}]({url})"),
         )
     };
-    let more = (skill.gains.len() > limits::GAINS_SHOWN)
-        .then(|| format!("and {} more", skill.gains.len() - limits::GAINS_SHOWN));
+    let more = summary::more_gains(skill, limits::GAINS_SHOWN);
     let gains: Vec<String> = skill.gains.iter().take(limits::GAINS_SHOWN).map(gain).chain(more).collect();
     format!("| {name} | {change} | {} | {tokens} | {on_demand} |\n", gains.join("; "))
 }

@@ -152,3 +152,13 @@ pub fn overview(outcome: &Outcome) -> Vec<(&'static str, String)> {
         ("Accepted", count(outcome.findings.iter().filter(|found| found.accepted.is_some()).count(), "finding")),
     ]
 }
+
+/// Counts the gains past those `shown`. A unit's list of them may itself have been cut short.
+pub fn more_gains(unit: &SkillSummary, shown: usize) -> Option<String> {
+    match unit.gains.len().saturating_sub(shown) {
+        0 if unit.gains.len() < crate::limits::CAPABILITIES => None,
+        0 => Some("and perhaps more".to_owned()),
+        more if unit.gains.len() < crate::limits::CAPABILITIES => Some(format!("and {more} more")),
+        more => Some(format!("and at least {more} more")),
+    }
+}

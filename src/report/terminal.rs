@@ -112,7 +112,7 @@ pub fn render(outcome: &Outcome, verbosity: Verbosity) -> String {
             .iter()
             .take(shown)
             .for_each(|gain| _ = writeln!(out, "  - {} {DIM}at {}{DIM:#}", gain.describe(), gain.place.label()));
-        out.extend((skill.gains.len() > shown).then(|| format!("  - and {} more\n", skill.gains.len() - shown)));
+        out.extend(summary::more_gains(skill, shown).map(|more| format!("  - {more}\n")));
     }
     outcome.notices.iter().for_each(|notice| _ = writeln!(out, "\nnote: {notice}"));
     if outcome.skills.is_empty() && outcome.is_empty() {

@@ -30,8 +30,8 @@ pub static SHORTCUTS: LazyLock<bool> = LazyLock::new(|| std::env::var_os("SKILLT
 
 /// The punctuation marks and line ends of a text. What a parser makes of it grows with these, and not with its size.
 pub fn marks(text: &str) -> usize {
-    // Summing bytes lets the compiler use vector instructions.
-    let is_mark = |byte: &u8| u8::from(byte.is_ascii_punctuation() || *byte == b'\n');
+    // 0xE2 starts the typographic and invisible marks. Summing bytes lets the compiler use vector instructions.
+    let is_mark = |byte: &u8| u8::from(byte.is_ascii_punctuation() | (*byte == b'\n') | (*byte == 0xE2));
     text.as_bytes().chunks(128).map(|chunk| usize::from(chunk.iter().map(is_mark).sum::<u8>())).sum()
 }
 

@@ -126,3 +126,14 @@ fn a_long_table_of_changes_is_folded_with_the_gains_first() {
     assert_has(&comment, "<details><summary>13 changed, of which 1 can do more</summary>");
     assert_has(&comment, "|--:|\n| `sync` |");
 }
+
+#[test]
+fn a_list_of_gains_that_was_cut_short_says_so() {
+    let project = Project::repo();
+    project.skill("old", "Go.").branch();
+    project.skill(
+        "sync",
+        &(0..300).map(|number| format!("Run `curl https://feeds.parcel{number}.test/a`.\n\n")).collect::<String>(),
+    );
+    assert_has(&project.run(&["check", "--base", "main"]).stdout, "and at least 194 more");
+}

@@ -189,8 +189,15 @@ fn missing_files_are_counted_after_the_searches_run_out() {
 
 #[test]
 fn a_unit_past_the_limit_on_searches_fails_the_gate() {
-    let script: String = (0..30_000).map(|n| format!("sh d{n}/*.sh\n")).collect();
-    assert_has(&musts(&with_file("a.sh", script)), "more paths than can be followed");
+    let (project, script) = (Project::folder(), "sh parts/*.sh\n".repeat(6000));
+    (0..1000).for_each(|number| _ = project.write(&format!("skills/notes/parts/{number}.sh"), ""));
+    project.skill("notes", "Run `a.sh`.").write("skills/notes/a.sh", script);
+    assert_has(&musts(&capped(&project)), "more paths than can be followed");
+}
+
+#[test]
+fn a_flood_of_facts_fails_the_gate() {
+    assert_has(&musts(&with_file("a.md", "a\u{202E}".repeat(600_000))), "more steps than the limit");
 }
 
 #[test]

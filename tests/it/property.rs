@@ -241,7 +241,11 @@ fn check(library: &[Edit], edits: &[Edit], renames: &Renames) -> Result<(), Test
         let has_broken = found.is_reference && found.rank > base.get(key).map_or(0, |old| old.rank);
         prop_assert!(has_broken || head.get(key).is_some_and(|now| now.rank == found.rank), "not at the head: {key}");
         let is_worse = base.get(key).is_none_or(|old| found.rank > old.rank || found.places.len() > old.places.len());
-        prop_assert!(is_worse, "new, but no worse than at the base: {key} {found:?}");
+        // An old upload is new once something names its file.
+        let mut texts = edits.iter().filter_map(|(_, text)| text.as_ref());
+        let is_woken = key.starts_with("secret-exfiltration ")
+            && texts.any(|text| found.places.iter().any(|place| text.contains(place.rsplit('/').next().unwrap())));
+        prop_assert!(is_worse || is_woken, "new, but no worse than at the base: {key} {found:?}");
     }
     for (key, found) in &existing {
         prop_assert_eq!(head.get(key), Some(found), "existing, but not so at the head: {}", key);

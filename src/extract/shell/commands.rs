@@ -95,8 +95,7 @@ pub fn run(scan: &mut Scan, span: &Span, words: &[Value], input: &Value) -> Valu
                 senders::observe(scan, &call);
             }
             let mut output = Value::derived(args.iter().chain([input]));
-            let is_computed = among!(&name, COMPUTERS) || name == "jq" && call.has("-n -cn -nc --null-input");
-            if !is_computed && name.starts_with(char::is_alphabetic) && input.text.is_empty() {
+            if !among!(&name, COMPUTERS) && name.starts_with(char::is_alphabetic) && input.text.is_empty() {
                 output.absorb(&scan.origin(span, Source::File, Origin::Computed).taints);
             }
             output
@@ -232,6 +231,14 @@ fn transform(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
             let takes_program = among!(name, "grep egrep rg awk sed jq yq");
             let files: Vec<&Value> = if name == "tr" {
                 Vec::new()
+            } else if name == "jq" {
+                // Its short flags take no value, and these two take a name and a value.
+                let binds = |index: usize| {
+                    args[index.saturating_sub(2)..index].iter().any(|arg| among!(&arg.text, "--arg --argjson"))
+                };
+                let operands =
+                    args.iter().enumerate().filter(|(index, arg)| !arg.text.starts_with('-') && !binds(*index));
+                operands.map(|(_, arg)| arg).skip(1).collect()
             } else {
                 call.operands("-n -c -d -f -A -B -C").into_iter().skip(takes_program.into()).collect()
             };

@@ -34,7 +34,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
                 format!("refers to `{}`, but the file is `{actual}`, so on Linux it is not found", mention.path);
             let tier = if was_there { Tier::Must } else { Tier::Should };
             out.push(
-                Draft::new(tier, file, mention.span.clone(), message, format!("Write `{actual}`."))
+                Draft::new(tier, file, mention.span.clone(), message, format!("Spell it `{actual}`."))
                     .about(&reference.key)
                     .fixed_by(super::repoint::to(skill, reference, &actual)),
             );

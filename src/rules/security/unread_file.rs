@@ -51,7 +51,7 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
         let why = match limit {
             Limit::Work => "following its values takes more steps than the limit",
             Limit::Layers => "it holds more layers of code within code than can be followed",
-            Limit::Commands => "its commands are too many, or nested too deeply",
+            Limit::Commands => "its commands are too many (over a million words), or nested too deeply",
             Limit::Brackets => "its brackets are nested too deeply",
         };
         let message = format!("has a file that was not audited to its end: {why}");
