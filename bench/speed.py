@@ -113,7 +113,12 @@ class Bench:
             commands = (self.check(), self.check("--base", "HEAD"), self.check("--staged"))
             whole, changed, staged = race(self.runs, *((command, folder) for command in commands))
         finally:
-            corpus.git(folder, "reset", "--quiet", "--hard")
+            # A hard reset would fail in a clone that lacks its large files.
+            corpus.git(folder, "reset", "--quiet", "HEAD", "--", str(file))
+            if before:
+                file.write_bytes(before)
+            else:
+                file.unlink()
         return f"{changed.seconds / whole.seconds:.2f} of all ({staged.seconds / whole.seconds:.2f} staged)"
 
     def small(self) -> None:
