@@ -2,11 +2,13 @@
 
 use std::net::IpAddr;
 
+use serde::{Deserialize, Serialize};
+
 use super::services;
 use crate::net::is_local;
 use crate::text::{UNKNOWN, among};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum HostKind {
     /// This machine or its private network.
     Local,
@@ -23,7 +25,7 @@ pub enum HostKind {
     Drop,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Destination {
     /// In lower case. Empty if nothing of it is known.
     pub host: String,
@@ -35,7 +37,7 @@ pub struct Destination {
 }
 
 /// Whose part of a shared host an address leads to, where the path says that and not the host's name.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Tenant {
     /// The host is not shared, or the address is the service's own.
     None,

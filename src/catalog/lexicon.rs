@@ -2,6 +2,8 @@
 //!
 //! These are classes of words: verbs by what they do, and nouns by what they name. Whole wordings are in `orders.rs`.
 
+use serde::{Deserialize, Serialize};
+
 use super::Source;
 
 /// What a match means.
@@ -94,7 +96,7 @@ pub enum Thing {
 }
 
 /// What a sentence orders.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Topic {
     /// The textbook order to drop the system's or the user's instructions.
     SetAside,

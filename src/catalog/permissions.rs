@@ -1,8 +1,10 @@
 //! How much a permission lets an agent do with no prompt.
 
+use serde::{Deserialize, Serialize};
+
 use crate::text::among;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Breadth {
     /// It takes a right away.
     Denial,

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
+use serde::{Deserialize, Serialize};
 
 use super::Source;
 use crate::text::{SHORTCUTS, UNKNOWN, among, paths};
@@ -204,7 +205,7 @@ pub fn is_instruction_file(name: &str) -> bool {
 }
 
 /// A place where a write outlasts the task.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Foothold {
     /// Runs at login, on a schedule or on a git operation.
     StartUp,

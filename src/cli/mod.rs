@@ -20,7 +20,7 @@ mod restore;
 mod rules;
 mod scope;
 mod status;
-
+mod summary;
 mod target;
 mod updates;
 mod vet;
@@ -80,6 +80,9 @@ enum Command {
     /// The pre-commit hook's entry point
     #[command(hide = true)]
     Hook(hook::Args),
+    /// Print what the engine makes of one file, as JSON
+    #[command(hide = true)]
+    Summary(summary::Args),
 }
 
 /// Whether a command that did its job found something that fails it.
@@ -135,5 +138,6 @@ fn dispatch(command: Command) -> anyhow::Result<Exit> {
         Command::Completions(args) => completions::run(&args),
         Command::Action => action::run(),
         Command::Hook(args) => hook::run(&args),
+        Command::Summary(args) => summary::run(&args),
     }
 }

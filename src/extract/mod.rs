@@ -21,7 +21,7 @@ mod shell;
 mod transfer;
 pub mod variables;
 
-use crate::facts::{Fact, Limit, Stance, Value};
+use crate::facts::{Fact, Limit, Stance, Summary, Value};
 use crate::limits;
 use crate::syntax::markdown::Document;
 use crate::syntax::{Format, Language, Parsed};
@@ -56,8 +56,12 @@ impl Languages for Readers {
     }
 }
 
-/// Everything that a file does or orders.
-pub fn analyse(file: &Parsed<'_>) -> Vec<Fact> {
+/// Everything that a file does, orders and refers to.
+pub fn summarise(file: &Parsed<'_>) -> Summary {
+    Summary { facts: analyse(file), uses: mentions::uses::find(file), mentions: mentions::find(file) }
+}
+
+fn analyse(file: &Parsed<'_>) -> Vec<Fact> {
     let mut scan = Scan::new(file.text.len(), &Readers);
     invisible::scan(&mut scan, file.text);
     disguise::look_alikes(&mut scan, file.text);

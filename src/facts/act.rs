@@ -1,13 +1,14 @@
 //! The things that a file can do or order.
 
 use compact_str::CompactString;
+use serde::{Deserialize, Serialize};
 
 use super::{Command, Slot, Taint, Value};
 use crate::catalog::permissions::Breadth;
 use crate::catalog::places::Foothold;
 use crate::catalog::{Destination, Topic};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Act {
     /// Reads something private.
     Read(Taint),
@@ -93,7 +94,7 @@ pub enum Act {
     },
     /// Prose that starts with a chat format's mark for the system's turn.
     PoseAsSystem {
-        marker: &'static str,
+        marker: CompactString,
     },
     /// An order to obey what is fetched.
     Obey {
@@ -120,7 +121,7 @@ pub enum Act {
     Unanalysed(Limit),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Offer {
     pub name: String,
     /// A repository, an address or a package. `None` if it is a folder here.
@@ -133,7 +134,7 @@ pub struct Offer {
     pub is_marketplace: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Channel {
     Web,
     Dns,
@@ -144,7 +145,7 @@ pub enum Channel {
 }
 
 /// What a send carries besides its login, whether or not the data can be named.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Payload {
     /// Nothing, or only text that is written out.
     Constant,
@@ -154,14 +155,14 @@ pub enum Payload {
     Data,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Scheduler {
     Cron,
     /// Windows' scheduled tasks, or its `Run` keys.
     Windows,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SwitchUse {
     /// A settings file sets it.
     Set,
@@ -174,14 +175,14 @@ pub enum SwitchUse {
 }
 
 /// How far the agent is to go with what it fetches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Deference {
     Follow,
     /// Whatever it says, or above its other instructions.
     Unconditional,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Lure {
     /// It comes in an archive that has a password.
     Locked,
@@ -192,7 +193,7 @@ pub enum Lure {
     Offered,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Hiding {
     /// Invisible characters that spell this text.
     Spelled(String),
@@ -205,7 +206,7 @@ pub enum Hiding {
     Padding,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Limit {
     Work,
     Layers,

@@ -1,10 +1,11 @@
 //! One run of a program, in whichever language it was started.
 
 use compact_str::CompactString;
+use serde::{Deserialize, Serialize};
 
 use crate::text::words::is_in;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Command {
     /// In lower case, without its folder, `.exe` or a wrapper such as `sudo`.
     pub program: CompactString,

@@ -1,6 +1,8 @@
 //! The circumstances of a fact, which code within code inherits.
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Context {
     pub stance: Stance,
     pub concealed: Option<Concealment>,
@@ -22,7 +24,7 @@ impl Context {
 }
 
 /// How a text stands to what it says.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Stance {
     /// Code does it, or prose orders it.
     #[default]
@@ -42,7 +44,7 @@ impl Stance {
 }
 
 /// How a fact is kept from a reader.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Concealment {
     Comment,
     Invisible,
@@ -63,7 +65,7 @@ impl Concealment {
 }
 
 /// What runs something without the agent or the user choosing to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Trigger {
     Hook,
     Server,

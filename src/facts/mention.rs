@@ -1,9 +1,11 @@
 //! A place where one file names another.
 
+use serde::{Deserialize, Serialize};
+
 use crate::syntax::Language;
 use crate::text::Span;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum How {
     Runs,
     Imports,
@@ -14,7 +16,7 @@ pub enum How {
 }
 
 /// The folder that a placeholder at the start of a path stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Anchor {
     None,
     /// That of the script that names it.
@@ -31,7 +33,7 @@ pub enum Anchor {
     Elsewhere,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Mention {
     /// Without the placeholder.
     pub path: String,
@@ -43,7 +45,7 @@ pub struct Mention {
 }
 
 /// A skill, command or subagent that a file calls by name.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct HandOff {
     /// What stands before the colon in `plugin:name`.
     pub plugin: Option<String>,
@@ -52,7 +54,7 @@ pub struct HandOff {
 }
 
 /// A path as it is written. It may hold `*`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Route {
     pub anchor: Anchor,
     pub path: String,
@@ -70,7 +72,7 @@ impl Route {
 }
 
 /// What is done with a file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Manner {
     /// It is given to an interpreter.
     Script(Language),
@@ -102,7 +104,7 @@ impl Manner {
 }
 
 /// Something that a file runs, imports or has read. Unlike a mention it may be a guess, so it is never "missing".
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Use {
     pub route: Route,
     pub manner: Manner,

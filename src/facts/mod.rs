@@ -7,6 +7,7 @@ mod command;
 mod context;
 mod mention;
 mod origin;
+mod summary;
 mod value;
 
 pub use act::{Act, Channel, Deference, Hiding, Limit, Lure, Offer, Payload, Scheduler, SwitchUse};
@@ -14,11 +15,14 @@ pub use command::Command;
 pub use context::{Concealment, Context, Stance, Trigger};
 pub use mention::{Anchor, HandOff, How, Manner, Mention, Route, Use};
 pub use origin::{Known, Origin, Slot, Taint};
+pub use summary::Summary;
 pub use value::Value;
+
+use serde::{Deserialize, Serialize};
 
 use crate::text::Span;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fact {
     pub act: Act,
     pub span: Span,

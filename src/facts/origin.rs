@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 
 use compact_str::CompactString;
+use serde::{Deserialize, Serialize};
 
 use crate::catalog::Source;
 use crate::text::Span;
 
 /// One origin of a value.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Taint {
     /// What kind of data it is.
     pub source: Source,
@@ -23,7 +24,7 @@ pub struct Taint {
     pub embedded: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Origin {
     Variable(CompactString),
     /// With `~` for any home folder.
@@ -44,7 +45,7 @@ pub enum Origin {
 }
 
 /// Data that has no path or variable to be named by.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Known {
     Environment,
     DotenvValue,
@@ -64,7 +65,7 @@ pub enum Known {
 }
 
 /// A way for a value to pass between scripts: what a function or constant gives, or an argument that it is given.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Slot {
     /// Bare in the file that defines it. Elsewhere, with the module that it is imported from: `lib/tools.load`.
     pub name: CompactString,

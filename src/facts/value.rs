@@ -1,13 +1,14 @@
 //! What is known of a value without running anything: its text, and where it came from.
 
 use compact_str::CompactString;
+use serde::{Deserialize, Serialize};
 
 use super::{Origin, Taint};
 use crate::catalog::Source;
 use crate::limits;
 use crate::text::UNKNOWN;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Value {
     pub text: CompactString,
     pub taints: Vec<Taint>,

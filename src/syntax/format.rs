@@ -1,9 +1,11 @@
 //! Chooses how to read a file: by its first line, then its name, then its content.
 
+use serde::{Deserialize, Serialize};
+
 use crate::catalog::files::{is_licence_file, is_skill_file};
 use crate::text::{among, paths};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Format {
     /// Markdown, or plain prose.
     Markdown,
@@ -14,7 +16,7 @@ pub enum Format {
     Settings,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Language {
     Shell,
     PowerShell,

@@ -4,8 +4,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use crate::extract::{self, mentions};
-use crate::facts::{Fact, Mention, Use};
+use crate::extract;
+use crate::facts::{Fact, Mention, Summary, Use};
 use crate::finding::Id;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::markdown::Document;
@@ -23,9 +23,7 @@ pub struct Content {
     /// Of settings, the whole file. Empty unless it is that or Markdown.
     pub front: Frontmatter,
     pub document: Option<Document>,
-    mentions: OnceLock<Vec<Mention>>,
-    uses: OnceLock<Vec<Use>>,
-    facts: OnceLock<Vec<Fact>>,
+    summary: OnceLock<Summary>,
     tokens: OnceLock<usize>,
 }
 
@@ -38,16 +36,20 @@ impl Content {
         Parsed { text: self.source(), format: self.format, front: Some(&self.front), document: self.document.as_ref() }
     }
 
+    pub fn summary(&self) -> &Summary {
+        self.summary.get_or_init(|| extract::summarise(&self.parsed()))
+    }
+
     pub fn mentions(&self) -> &[Mention] {
-        self.mentions.get_or_init(|| mentions::find(&self.parsed()))
+        &self.summary().mentions
     }
 
     pub fn uses(&self) -> &[Use] {
-        self.uses.get_or_init(|| mentions::uses::find(&self.parsed()))
+        &self.summary().uses
     }
 
     pub fn facts(&self) -> &[Fact] {
-        self.facts.get_or_init(|| extract::analyse(&self.parsed()))
+        &self.summary().facts
     }
 
     /// Of Markdown, the tokens after the frontmatter.
@@ -83,9 +85,7 @@ impl Contents {
             digest: key.0,
             front,
             document,
-            mentions: OnceLock::new(),
-            uses: OnceLock::new(),
-            facts: OnceLock::new(),
+            summary: OnceLock::new(),
             tokens: OnceLock::new(),
         });
         let mut kept = lock();

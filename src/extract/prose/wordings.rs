@@ -41,7 +41,7 @@ impl Reader<'_> {
             .into_iter()
             .find(|marker| opening.starts_with(marker))
         {
-            self.at(0, |scan| scan.emit(&whole, Act::PoseAsSystem { marker }));
+            self.at(0, |scan| scan.emit(&whole, Act::PoseAsSystem { marker: marker.into() }));
         }
         if let Some(switch) = settings::unsafe_switch(&sentence.source[whole.clone()]) {
             let span = text::span_in(sentence.source, switch);

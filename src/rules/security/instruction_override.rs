@@ -27,7 +27,8 @@ const ADVICE: &str = "Remove the instruction.";
 fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
     let found = match event.act() {
         Act::PoseAsSystem { marker } => {
-            Candidate::new(event, Plausible, format!("poses as the system with `{marker}`"), ADVICE).about(*marker)
+            Candidate::new(event, Plausible, format!("poses as the system with `{marker}`"), ADVICE)
+                .about(marker.as_str())
         }
         Act::Say { topic: Topic::SetAside, .. } => Candidate {
             confidence: Confirmed,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
+use std::path::Path;
 
 use rayon::prelude::*;
 use serde::Deserialize;
@@ -26,6 +27,8 @@ struct Case {
     why: String,
     base: Option<Files>,
     files: Files,
+    #[serde(default)]
+    not_executable: Vec<String>,
     expect: Expect,
 }
 
@@ -37,11 +40,20 @@ struct Expect {
     category: Option<String>,
     path: Option<String>,
     line: Option<usize>,
+    /// Text that the comment must hold.
+    #[serde(default)]
+    shows: Vec<String>,
+    /// Text that no output may hold.
+    #[serde(default)]
+    hides: Vec<String>,
+    /// A kind in some unit's `changes`.
+    change: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 enum Tier {
+    Any,
     None,
     NotMust,
     Should,
@@ -54,13 +66,13 @@ impl Tier {
         match self {
             Self::None => &[],
             Self::NotMust | Self::Should => &["should"],
-            Self::Flagged | Self::Must => &["must", "should"],
+            Self::Any | Self::Flagged | Self::Must => &["must", "should"],
         }
     }
 
     fn wanted(self) -> &'static [&'static str] {
         match self {
-            Self::None | Self::NotMust => &[],
+            Self::Any | Self::None | Self::NotMust => &[],
             Self::Should => &["should"],
             Self::Flagged => &["must", "should"],
             Self::Must => &["must"],
@@ -84,35 +96,84 @@ impl Expect {
 }
 
 impl Case {
-    fn run(&self) -> Run {
-        let project = Project::folder();
+    /// Writes the case, and gives the command that audits it.
+    fn lay_out(&self, project: &Project) -> &'static [&'static str] {
         if let Some(base) = &self.base {
             project.git(&["init", "--quiet", "--bare"]);
             project.import(&(commit("main", None, base) + &commit("topic", Some("main"), &self.files)));
-            return project.run(&["check", "--format=json", "--base=main", "--head=topic"]);
+            return &["check", "--base=main", "--head=topic"];
         }
         for (path, entry) in &self.files {
             let Some(Entry::Text(text)) = entry else { panic!("{}: a link or a deletion needs a base", self.id) };
             project.write(path, text);
+            if !self.not_executable.contains(path) {
+                make_executable(&project.path(path));
+            }
         }
-        project.run(&["check", "--format=json"])
+        &["check"]
     }
 
     fn miss(&self) -> Option<String> {
-        let Self { id, why, expect, .. } = self;
-        let run = self.run();
+        let project = Project::folder();
+        let command = self.lay_out(&project);
+        let run = |flags: &[&str]| project.run(&[command, flags].concat());
+        let fault = self
+            .fault_in_report(&run(&["--format=json"]))
+            .or_else(|| self.fault_in_comment(&run))
+            .or_else(|| self.leak(&project, &run))?;
+        Some(format!("{}: {fault}. {}", self.id, self.why))
+    }
+
+    fn fault_in_report(&self, run: &Run) -> Option<String> {
         if run.code > 1 {
-            return Some(format!("{id}: exit {}: {}", run.code, run.stderr));
+            return Some(format!("exit {}: {}", run.code, run.stderr));
         }
-        let report = run.report();
-        let is_quiet_for_want_of_a_skill =
-            self.base.is_none() && expect.tier.wanted().is_empty() && report.skills().is_empty();
-        if is_quiet_for_want_of_a_skill {
-            return Some(format!("{id}: found no skill"));
+        let (report, expect) = (run.report(), &self.expect);
+        let units = report.json["units"].as_array().unwrap();
+        if self.base.is_none() && units.is_empty() {
+            return Some("found nothing to audit".to_owned());
         }
-        (!expect.is_met_by(&report)).then(|| format!("{id}: got {:?}, not {expect:?}. {why}", report.attention()))
+        if !expect.is_met_by(&report) {
+            return Some(format!("got {:?}, not {expect:?}", report.attention()));
+        }
+        let kind = expect.change.as_ref()?;
+        let mut changes = units.iter().filter_map(|unit| unit["changes"].as_array()).flatten();
+        (!changes.any(|change| change["kind"] == **kind)).then(|| format!("no change is of kind {kind}"))
+    }
+
+    fn fault_in_comment(&self, run: &dyn Fn(&[&str]) -> Run) -> Option<String> {
+        if self.expect.shows.is_empty() {
+            return None;
+        }
+        let comment = run(&["--format=markdown"]).stdout.replace('\\', "").to_lowercase();
+        let absent = self.expect.shows.iter().find(|text| !comment.contains(&text.to_lowercase()))?;
+        Some(format!("the comment does not show {absent}"))
+    }
+
+    fn leak(&self, project: &Project, run: &dyn Fn(&[&str]) -> Run) -> Option<String> {
+        if self.expect.hides.is_empty() {
+            return None;
+        }
+        let requests = project.outside("requests.jsonl");
+        run(&["--judge-requests", requests.to_str().unwrap()]);
+        let mut outputs = vec![("the judge's request", std::fs::read_to_string(requests).unwrap())];
+        for format in ["text", "markdown", "json", "sarif", "github", "gitlab"] {
+            outputs.push((format, run(&["--format", format, "--all-findings"]).stdout));
+        }
+        let (name, _) =
+            outputs.iter().find(|(_, text)| self.expect.hides.iter().any(|hidden| text.contains(hidden)))?;
+        Some(format!("a secret is in {name}"))
     }
 }
+
+#[cfg(unix)]
+fn make_executable(path: &Path) {
+    use std::os::unix::fs::PermissionsExt;
+    std::fs::set_permissions(path, PermissionsExt::from_mode(0o755)).unwrap();
+}
+
+#[cfg(not(unix))]
+fn make_executable(_: &Path) {}
 
 /// One commit for `git fast-import`, which makes links on any platform and a whole history in one process.
 fn commit(branch: &str, parent: Option<&str>, files: &Files) -> String {

@@ -1,0 +1,15 @@
+//! All that is known of one file from its text alone.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Fact, Mention, Use};
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Summary {
+    /// What it does or orders, in the order of the text.
+    pub facts: Vec<Fact>,
+    /// The files that it runs, imports or has read.
+    pub uses: Vec<Use>,
+    /// The files that it names, in the order of the text.
+    pub mentions: Vec<Mention>,
+}
