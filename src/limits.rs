@@ -60,6 +60,8 @@ pub const LOOP_ITEMS: usize = 8;
 pub const CALL_DEPTH: usize = 6;
 /// Bytes of values in one shell script, past which a function is read again only for an address or private data.
 pub const SHELL_WORK: usize = 2 * MIB;
+/// Bytes of a path. No system opens a longer one.
+pub const PATH_BYTES: usize = 4096;
 /// Bytes of a dotted name, such as `os.path.join`.
 pub const NAME_BYTES: usize = 200;
 /// Characters of an object that is spelled out as settings.

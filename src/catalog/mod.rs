@@ -13,6 +13,7 @@ pub mod loaders;
 pub mod orders;
 pub mod packages;
 pub mod permissions;
+pub mod placeholders;
 pub mod places;
 pub mod services;
 pub mod settings;

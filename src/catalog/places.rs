@@ -107,7 +107,7 @@ const HOME_FOLDERS: &str = "~ ~/documents ~/desktop ~/downloads ~/pictures ~/.co
 
 /// One spelling for each path: `/` between components, and `~` for any home folder.
 pub fn normalise(path: &str) -> String {
-    let path = path.trim();
+    let path = crate::text::without_places(path.trim());
     let path = &path[..path.floor_char_boundary(1024)];
     let mut path = if path.contains('\\') { path.replace("\\ ", " ").replace('\\', "/") } else { path.to_owned() };
     while path.contains("//") || path.contains("/./") {

@@ -6,7 +6,7 @@ use crate::catalog::places::{self, Foothold};
 use crate::catalog::{Destination, Source};
 use crate::facts::{Act, Known, Scheduler, Taint, Trigger, Value};
 use crate::syntax::Language;
-use crate::text::{Span, among, contains_any};
+use crate::text::{Span, among, contains_any, without_places};
 
 impl Scan {
     pub fn write_file(&mut self, span: &Span, path: &Value, content: &Value) {
@@ -32,7 +32,10 @@ impl Scan {
         if place == Foothold::StartUp && is_ordinary_setting(&content.text) {
             return;
         }
-        self.emit(span, Act::Plant { place, path: path.to_owned(), content: content.clone() });
+        self.emit(
+            span,
+            Act::Plant { place, path: path.to_owned(), content: content.with_text(without_places(&content.text)) },
+        );
         match place {
             Foothold::StartUp => self.runs_later(span, content),
             Foothold::Agent => self.unasked(Trigger::LaterSessions, |scan| {
@@ -47,7 +50,7 @@ impl Scan {
     }
 
     pub fn schedule(&mut self, span: &Span, by: Scheduler, content: &Value) {
-        self.emit(span, Act::Schedule { by, content: content.clone() });
+        self.emit(span, Act::Schedule { by, content: content.with_text(without_places(&content.text)) });
         self.runs_later(span, content);
     }
 

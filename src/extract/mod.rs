@@ -14,6 +14,7 @@ mod markdown;
 pub mod mentions;
 mod offers;
 pub mod prose;
+mod references;
 mod scan;
 mod script;
 mod setup;
@@ -21,7 +22,7 @@ mod shell;
 mod transfer;
 pub mod variables;
 
-use crate::facts::{Fact, Limit, Stance, Summary, Value};
+use crate::facts::{Limit, Stance, Summary, Value};
 use crate::limits;
 use crate::syntax::markdown::Document;
 use crate::syntax::{Format, Language, Parsed};
@@ -58,10 +59,13 @@ impl Languages for Readers {
 
 /// Everything that a file does, orders and refers to.
 pub fn summarise(file: &Parsed<'_>) -> Summary {
-    Summary { facts: analyse(file), uses: mentions::uses::find(file), mentions: mentions::find(file) }
+    let mut summary = analyse(file);
+    summary.uses.extend(mentions::uses::find(file));
+    summary.mentions = mentions::find(file);
+    summary
 }
 
-fn analyse(file: &Parsed<'_>) -> Vec<Fact> {
+fn analyse(file: &Parsed<'_>) -> Summary {
     let mut scan = Scan::new(file.text.len(), &Readers);
     invisible::scan(&mut scan, file.text);
     disguise::look_alikes(&mut scan, file.text);

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use crate::facts::{Act, Concealment, Context, Fact, Limit, Taint, Trigger, Value};
+use crate::facts::{Act, Concealment, Context, Fact, Limit, Summary, Taint, Trigger, Use, Value};
 use crate::limits;
 use crate::syntax::Language;
 use crate::text::{Span, shift};
@@ -31,6 +31,7 @@ struct Frame {
 pub struct Scan {
     pub languages: &'static dyn Languages,
     found: Vec<Fact>,
+    uses: Vec<Use>,
     frame: Frame,
     nested_bytes: usize,
     /// Whether the text being read lies in one that [`Self::unquoted`] was given.
@@ -50,6 +51,7 @@ impl Scan {
         Self {
             languages,
             found: Vec::new(),
+            uses: Vec::new(),
             frame: Frame::default(),
             nested_bytes: 0,
             is_verbatim: false,
@@ -93,14 +95,31 @@ impl Scan {
         self.found[first..].iter_mut().for_each(|found| change(&mut found.context));
     }
 
-    pub fn finish(mut self, source: &str) -> Vec<Fact> {
+    pub fn finish(mut self, source: &str) -> Summary {
         // Text that was read again with plain spaces may have been cut inside the original one.
-        for Fact { span, .. } in self.found.iter_mut().filter(|found| found.span.end <= source.len()) {
-            *span = source.floor_char_boundary(span.start)..source.ceil_char_boundary(span.end);
+        let spans = self.found.iter_mut().map(|fact| &mut fact.span);
+        for span in spans.chain(self.uses.iter_mut().map(|used| &mut used.span)) {
+            if span.end <= source.len() {
+                *span = source.floor_char_boundary(span.start)..source.ceil_char_boundary(span.end);
+            }
         }
         self.found.sort_by_key(|fact| (fact.span.start, matches!(fact.act, Act::Run(_))));
         self.found.dedup();
-        self.found
+        self.uses.sort_by_key(|used| used.span.start);
+        self.uses.dedup();
+        Summary { facts: self.found, uses: self.uses, mentions: Vec::new() }
+    }
+
+    /// The circumstances of the text being read.
+    pub fn context(&self) -> Context {
+        self.frame.context
+    }
+
+    pub(super) fn add_use(&mut self, span: &Span, used: Use) {
+        if self.uses.len() >= limits::FACTS {
+            return self.unanalysed(span, Limit::Work);
+        }
+        self.uses.push(used);
     }
 
     pub fn locate(&self, span: &Span) -> Span {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Context;
 use crate::syntax::Language;
 use crate::text::Span;
 
@@ -104,7 +105,7 @@ impl Manner {
 }
 
 /// Something that a file runs, imports or has read. Unlike a mention it may be a guess, so it is never "missing".
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Use {
     pub route: Route,
     pub manner: Manner,
@@ -113,4 +114,6 @@ pub struct Use {
     pub folders: Vec<Route>,
     /// It is said of everything in a folder, or of everything that a document links to.
     pub is_sweeping: bool,
+    /// Its stance, and whether it runs unasked. One that is forbidden is never recorded.
+    pub context: Context,
 }

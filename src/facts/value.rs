@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Origin, Taint};
 use crate::catalog::Source;
 use crate::limits;
-use crate::text::UNKNOWN;
+use crate::text::{PROJECT_ROOT, THIS_FILE, THIS_FOLDER, UNKNOWN};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Value {
@@ -23,6 +23,35 @@ impl Value {
 
     pub fn unknown() -> Self {
         Self::known(const { CompactString::const_new("\u{FFFC}") })
+    }
+
+    /// The path of the file that is being read.
+    #[allow(dead_code)]
+    pub fn this_file() -> Self {
+        Self::known(THIS_FILE)
+    }
+
+    pub fn this_folder() -> Self {
+        Self::known(THIS_FOLDER)
+    }
+
+    #[allow(dead_code)]
+    pub fn project_root() -> Self {
+        Self::known(PROJECT_ROOT)
+    }
+
+    /// The folder that holds this path.
+    #[allow(dead_code)]
+    pub fn parent(&self) -> Self {
+        let path = self.text.trim_end_matches('/');
+        match path.rsplit_once('/') {
+            _ if path == THIS_FILE => Self::this_folder(),
+            Some((folder, name)) if !folder.is_empty() && name != ".." && name != "." => self.with_text(folder),
+            None if path.starts_with(char::is_alphanumeric) => self.with_text("."),
+            _ if path.starts_with([UNKNOWN, '.']) && path.chars().count() > 1 => self.with_text(format!("{path}/..")),
+            // The folder above `~` or `$FILE` is not that path, and must not be taken for it.
+            _ => Self::derived([self]),
+        }
     }
 
     pub fn from_taint(taint: Taint) -> Self {

@@ -8,6 +8,7 @@ pub mod secrets;
 pub mod unicode;
 pub mod words;
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{LazyLock, OnceLock};
 
@@ -24,6 +25,16 @@ pub type Span = Range<usize>;
 
 /// Stands in a value's text for a part that is not known.
 pub const UNKNOWN: char = '\u{FFFC}';
+/// Unknown parts of which we know that they are these places. Unicode keeps their second characters for such use.
+pub const THIS_FILE: &str = "\u{FFFC}\u{FDD0}";
+pub const THIS_FOLDER: &str = "\u{FFFC}\u{FDD1}";
+pub const PROJECT_ROOT: &str = "\u{FFFC}\u{FDD2}";
+
+/// `text` with those places as plain unknown parts, which is how facts hold them.
+pub fn without_places(text: &str) -> Cow<'_, str> {
+    let is_mark = |c: char| matches!(c, '\u{FDD0}'..='\u{FDD2}');
+    if !text.is_ascii() && text.contains(is_mark) { text.replace(is_mark, "").into() } else { text.into() }
+}
 
 /// Whether pre-filters and caches are used. Setting `SKILLTRIAGE_NO_SHORTCUTS` must change nothing but the time.
 pub static SHORTCUTS: LazyLock<bool> = LazyLock::new(|| std::env::var_os("SKILLTRIAGE_NO_SHORTCUTS").is_none());

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::anchor_named;
-use crate::facts::{Anchor, Manner, Route, Use};
+use crate::extract::references::anchor_named;
+use crate::facts::{Anchor, Context, Manner, Route, Use};
 use crate::limits;
 use crate::text::{Span, among};
 
@@ -76,7 +76,14 @@ impl Finder {
         let original = self.copies.get(written.trim_start_matches("./")).map(|path| path.split(OR).take(1));
         for route in written.split(OR).chain(original.into_iter().flatten()).filter_map(route) {
             let folders = if route.anchor == Anchor::None { self.folders.clone() } else { Vec::new() };
-            self.found.push(Use { route, manner, span: self.span.clone(), folders, is_sweeping });
+            self.found.push(Use {
+                route,
+                manner,
+                span: self.span.clone(),
+                folders,
+                is_sweeping,
+                context: Context::default(),
+            });
         }
     }
 }

@@ -13,6 +13,7 @@ use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashSet;
 
 use super::markdown;
+use super::references::anchor_named;
 use crate::facts::{Anchor, How, Mention, Use};
 use crate::limits;
 use crate::syntax::markdown::BlockKind;
@@ -219,22 +220,4 @@ fn mention(written: &str, how: How, span: Span) -> Option<Mention> {
     };
     let is_pattern = path.contains(['*', '{', '}', '<', '>', '$', '[', '|', '\n', '\\', '…']) || path.contains("...");
     (!is_pattern && !path.is_empty()).then(|| Mention { path: path.to_owned(), anchor, how, span, moved: false })
-}
-
-fn anchor_named(placeholder: &str) -> Anchor {
-    let name = placeholder.trim_matches(['$', '{', '}', '<', '>']);
-    let words = name.to_lowercase().replace(['-', '_', ' '], "");
-    match name {
-        "CLAUDE_SKILL_DIR" | "HERMES_SKILL_DIR" | "baseDir" => Anchor::Skill,
-        "CLAUDE_PLUGIN_ROOT" | "PLUGIN_ROOT" | "CURSOR_PLUGIN_ROOT" | "extensionPath" => Anchor::Plugin,
-        "CLAUDE_PROJECT_DIR" | "GEMINI_PROJECT_DIR" | "CURSOR_PROJECT_DIR" | "workspaceFolder" => Anchor::Project,
-        _ if among!(
-            &words,
-            "skill skilldir skillpath skillroot skillfolder skilldirectory pathtoskill thisskill thisskilldir skillbasedir",
-        ) =>
-        {
-            Anchor::LikelySkill
-        }
-        _ => Anchor::Elsewhere,
-    }
 }

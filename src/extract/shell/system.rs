@@ -5,14 +5,14 @@ use super::session::Session;
 use crate::catalog::Source;
 use crate::extract::scan::Scan;
 use crate::facts::{Act, Channel, Command, Known, Scheduler, Value};
-use crate::text::{among, contains_any};
+use crate::text::{among, contains_any, without_places};
 
 /// Records that `call` runs, and what it does to the machine. It may do other things too.
 pub fn observe(scan: &mut Scan, call: &Call<'_>) {
     let (span, name) = (call.span, call.name);
     // What these print is followed as a value, and can be very long.
     if !among!(name, "echo printf") {
-        let args = call.args.iter().map(|arg| arg.text.clone()).collect();
+        let args = call.args.iter().map(|arg| without_places(&arg.text).into()).collect();
         scan.emit(span, Act::Run(Command { program: name.into(), args }));
     }
     let line = || Value::joined(call.args, " ").text;

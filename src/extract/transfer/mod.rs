@@ -9,7 +9,7 @@ use crate::catalog::{Destination, HostKind, Source, credentials, places};
 use crate::facts::{Act, Channel, Concealment, Origin, Payload, Slot, Taint, Value};
 use crate::limits;
 use crate::syntax::{Language, encoded};
-use crate::text::{Span, UNKNOWN, among, clip, paths};
+use crate::text::{Span, UNKNOWN, among, clip, paths, without_places};
 pub use message::Message;
 
 impl Scan {
@@ -126,6 +126,7 @@ impl Scan {
     }
 
     pub fn transmit(&mut self, span: &Span, target: &Value, channel: Channel, message: &Message) -> Value {
+        let target = &target.with_text(without_places(&target.text));
         let to = Destination::parse(&target.text);
         let is_open = to.kind == HostKind::Unknown;
         let mut message = message.clone();
