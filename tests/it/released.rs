@@ -2,6 +2,8 @@
 //!
 //! That program wrote the ids and the state in `tests/fixtures/v1`. Never make them again with a later one.
 
+mod v2;
+
 use std::collections::BTreeMap;
 
 use base64::Engine;
