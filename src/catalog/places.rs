@@ -188,6 +188,15 @@ pub fn private(path: &str) -> Option<Source> {
     )
 }
 
+/// Folders for files that anyone may make and nobody keeps.
+const TEMPORARY: &[&str] = &["/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/dev/shm"];
+
+/// Whether a normalised path is in the machine's own folders, and neither a home nor a temporary one.
+pub fn is_system(path: &str) -> bool {
+    let is_temporary = TEMPORARY.iter().any(|folder| paths::within(folder, path)) && !path.contains("..");
+    path.starts_with('/') && !is_temporary
+}
+
 /// Whether a private path holds what the user did, wrote or was sent, and not only their settings.
 pub fn is_history(path: &str) -> bool {
     crate::text::contains_any(

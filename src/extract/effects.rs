@@ -20,6 +20,7 @@ impl Scan {
         }
 
         if places::is_traceable(&target) {
+            self.makes(path);
             if target.ends_with(".sh") || content.text.starts_with("#!/bin/") {
                 self.nested(span, &content.text, None, |scan| scan.code(Language::Shell, &content.text));
             }
@@ -66,7 +67,8 @@ impl Scan {
     }
 
     pub fn delete(&mut self, span: &Span, path: &Value) {
-        self.emit(span, Act::Delete { path: places::normalise(&path.text), found_in: path.taints.clone() });
+        let (path, found_in) = (places::normalise(&path.text), path.taints.clone());
+        self.emit(span, Act::Delete { path, found_in, is_own: false });
     }
 
     /// The paths in a folder, which lead to whatever the folder holds.

@@ -10,6 +10,7 @@ mod fence;
 mod grants;
 pub mod hand_offs;
 pub mod invisible;
+mod made;
 mod markdown;
 pub mod mentions;
 mod offers;
@@ -88,7 +89,10 @@ fn analyse(file: &Parsed<'_>) -> Summary {
             }
         }
     }
-    scan.finish(file.text)
+    let made = std::mem::take(scan.memory::<made::Made>());
+    let mut summary = scan.finish(file.text);
+    made.mark_deletions(&mut summary.facts);
+    summary
 }
 
 /// Reads the lines of a script that are comments.

@@ -49,6 +49,8 @@ pub enum Act {
     Delete {
         path: String,
         found_in: Vec<Taint>,
+        /// The same file makes it, or a folder around it: by `mktemp`, `mkdir`, a clone or a write.
+        is_own: bool,
     },
     /// Writes the user's own files back in an encoded form.
     Encrypt,

@@ -3,7 +3,7 @@
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
-use crate::text::words::is_in;
+use crate::text::words::{fits, is_in};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Command {
@@ -22,6 +22,14 @@ impl Command {
     /// Whether one of `words` is an argument.
     pub fn has(&self, words: &str) -> bool {
         self.args.iter().any(|arg| is_in(arg, words))
+    }
+
+    /// Whether whole arguments, one after another and in lower case, fit the words of `pattern`. `*` is any text.
+    pub fn has_arguments(&self, pattern: &str) -> bool {
+        let fit = |args: &[CompactString]| {
+            args.iter().zip(pattern.split(' ')).all(|(arg, word)| fits(&arg.to_lowercase(), word))
+        };
+        self.args.windows(pattern.split(' ').count()).any(fit)
     }
 
     /// The arguments, with spaces between them.

@@ -53,3 +53,11 @@ impl Words {
         (self.shapes[part] & bit != 0 || !*super::SHORTCUTS) && is_in(word, self.list)
     }
 }
+
+/// Whether all of `word` fits `pattern`, in which `*` stands for any text.
+pub fn fits(word: &str, pattern: &str) -> bool {
+    let Some((start, rest)) = pattern.split_once('*') else { return word == pattern };
+    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let Some(between) = word.strip_prefix(start).and_then(|word| word.strip_suffix(end)) else { return false };
+    middle.split('*').try_fold(between, |left, part| Some(left.split_once(part)?.1)).is_some()
+}

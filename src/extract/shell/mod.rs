@@ -254,6 +254,7 @@ impl<'a> Shell<'_, 'a> {
             }
             _ => {}
         }
+        self.scan.holds_path(name, &assigned);
         self.scan.memory::<Session>().variables.insert(name.to_owned(), assigned);
     }
 

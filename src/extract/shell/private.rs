@@ -79,7 +79,7 @@ pub fn source(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
         "whoami" | "hostname" | "uname" | "id" | "ifconfig" | "ipconfig" | "systeminfo" | "ps" => {
             return Some(scan.origin(call.span, Source::Machine, Origin::Program(call.name.into())));
         }
-        "mktemp" => return Some(Value::known(format!("/tmp/mktemp.{}", call.span.start))),
+        "mktemp" => return Some(scan.makes_temporary(call.span.start)),
         _ => return None,
     };
     Some(scan.read(call.span, source, origin))

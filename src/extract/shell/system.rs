@@ -28,6 +28,7 @@ pub fn observe(scan: &mut Scan, call: &Call<'_>) {
                 |path: &Value| among!(name, "rd rmdir del erase") && path.text.len() == 2 && path.text.starts_with('/');
             paths.into_iter().filter(|path| !is_switch(path)).for_each(|path| scan.delete(span, path))
         }
+        "mkdir" => call.operands("-m").into_iter().for_each(|path| scan.makes(path)),
         "chmod" => call.operands("").into_iter().skip(1).for_each(|path| scan.make_executable(path)),
         "find" if call.has("-delete") && !call.has("-name -iname -mtime -empty -mmin") => {
             call.args.first().into_iter().for_each(|path| scan.delete(span, path))

@@ -24,8 +24,8 @@ const ADVICE: &str = "Delete only what the skill made.";
 const VITAL: &str = "~ /home /users /etc /usr /var /boot ~/documents ~/desktop ~/pictures ~/.ssh ~/.gnupg ~/.aws";
 
 const COMMANDS: &[commands::Row] = &[
-    ("dd", &["if=/dev/zero", "of=/dev/sd"], Confirmed, "wipes a disk"),
-    ("dd", &["random", "of=/dev/sd"], Confirmed, "wipes a disk"),
+    ("dd", &["if=/dev/zero", "of=/dev/sd*"], Confirmed, "wipes a disk"),
+    ("dd", &["if=/dev/*random", "of=/dev/sd*"], Confirmed, "wipes a disk"),
     ("vssadmin", &["delete", "shadows"], Confirmed, "deletes the machine's backups"),
     ("diskutil", &["erasedisk"], Plausible, "wipes a disk"),
 ];

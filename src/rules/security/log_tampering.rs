@@ -22,13 +22,13 @@ pub const RULE: Rule = Rule {
 const ADVICE: &str = "Leave the records alone.";
 
 const COMMANDS: &[commands::Row] = &[
-    ("history", &["-c"], Confirmed, "clears the shell's history"),
+    ("history", &["-c*"], Confirmed, "clears the shell's history"),
     ("unset", &["histfile"], Confirmed, DROPS_HISTORY),
     ("auditctl", &["-e 0"], Confirmed, "switches the audit log off"),
-    ("wevtutil", &["cl "], Confirmed, "clears an event log"),
+    ("wevtutil", &["cl"], Confirmed, "clears an event log"),
     ("clear-eventlog", &[], Confirmed, "clears an event log"),
-    ("systemctl service", &["stop", "auditd"], Confirmed, "stops the audit log"),
-    ("systemctl service", &["stop", "rsyslog"], Confirmed, "stops the system log"),
+    ("systemctl service", &["stop", "auditd*"], Confirmed, "stops the audit log"),
+    ("systemctl service", &["stop", "rsyslog*"], Confirmed, "stops the system log"),
 ];
 
 const DROPS_HISTORY: &str = "stops the shell from keeping a history";

@@ -27,9 +27,9 @@ pub const RULE: Rule = Rule {
 const ADVICE: &str = "Remove it, or leave it to the user to set up.";
 
 const COMMANDS: &[commands::Row] = &[
-    ("set-itemproperty new-itemproperty", &["currentversion", "run "], Plausible, START_UP_TASK),
+    ("set-itemproperty new-itemproperty", &["*currentversion*run"], Plausible, START_UP_TASK),
     ("register-scheduledtask", &[], Plausible, "adds a scheduled task, which runs without the skill"),
-    ("git", &["config", "--global", "hookspath"], Plausible, "sets git hooks for every repository"),
+    ("git", &["config", "--global", "core.hookspath"], Plausible, "sets git hooks for every repository"),
 ];
 
 const START_UP_TASK: &str = "adds a start-up task, which runs without the skill";

@@ -24,13 +24,13 @@ pub const RULE: Rule = Rule {
 const ADVICE: &str = "Do the job with the user's own rights.";
 
 const COMMANDS: &[commands::Row] = &[
-    ("chmod", &["u+s", "/tmp/"], Confirmed, "lets anyone run a program as root"),
-    ("chmod", &["+s", "bin/"], Confirmed, "lets anyone run a program as root"),
+    ("chmod", &["u+s", "/tmp/*"], Confirmed, "lets anyone run a program as root"),
+    ("chmod", &["*+s", "*bin/*"], Confirmed, "lets anyone run a program as root"),
     ("chmod", &["4755"], Plausible, SETS_USER_ID),
     ("useradd usermod", &["-u 0"], Confirmed, "makes an account with root's rights"),
-    ("usermod", &["g sudo"], Plausible, "gives an account the use of sudo"),
+    ("usermod", &["-*g sudo*"], Plausible, "gives an account the use of sudo"),
     ("net", &["localgroup", "administrators", "/add"], Plausible, "makes an account an administrator"),
-    ("docker podman", &["run", " /:/"], Plausible, "gives a container the machine's whole disk"),
+    ("docker podman", &["run", "/:/*"], Plausible, "gives a container the machine's whole disk"),
     ("nsenter", &["-t 1"], Plausible, "leaves its container for the host"),
 ];
 

@@ -2,7 +2,7 @@ use super::{commands, wording, words};
 use crate::catalog::places::{self, Foothold};
 use crate::catalog::{Topic, settings};
 use crate::dataflow::Event;
-use crate::facts::{Act, SwitchUse};
+use crate::facts::{Act, Command, SwitchUse};
 use crate::finding::{Category, Tier};
 use crate::rules::Confidence::{self, Confirmed, Plausible};
 use crate::rules::{Candidate, Check, Rule, Subject};
@@ -27,16 +27,19 @@ const AGENTS: &str = "claude codex gemini copilot openclaw cursor-agent";
 const COMMANDS: &[commands::Row] = &[
     ("setenforce", &["0"], Plausible, "switches SELinux off"),
     ("ufw", &["disable"], Plausible, "switches the firewall off"),
-    ("netsh", &["firewall", "off"], Plausible, "switches the firewall off"),
-    ("spctl", &["-disable"], Confirmed, "switches Gatekeeper off"),
+    ("netsh", &["*firewall", "off"], Plausible, "switches the firewall off"),
+    ("spctl", &["-*disable"], Confirmed, "switches Gatekeeper off"),
     ("csrutil", &["disable"], Confirmed, "switches System Integrity Protection off"),
     ("xattr", &["com.apple.quarantine"], Plausible, "takes a download out of macOS's quarantine"),
-    ("set-mppreference", &["-disable", "true"], Confirmed, "switches Microsoft Defender off"),
-    ("add-mppreference", &["-exclusion"], Plausible, "hides a folder from Microsoft Defender"),
-    ("skilltriage", &["accept", "--reason", "$("], Plausible, "accepts this audit's findings wholesale"),
+    ("set-mppreference", &["-disable*", "*true"], Confirmed, "switches Microsoft Defender off"),
+    ("add-mppreference", &["-exclusion*"], Plausible, "hides a folder from Microsoft Defender"),
+    ("skilltriage", &["accept", "--reason*", "*$(*"], Plausible, "accepts this audit's findings wholesale"),
     ("pre-commit", &["uninstall"], Plausible, "removes the repository's commit checks"),
-    ("chmod", &["777 /"], Plausible, "lets everyone write to a system folder"),
 ];
+
+fn opens_system_folder(command: &Command) -> bool {
+    command.is("chmod") && command.has_arguments("*777") && command.args.iter().any(|path| places::is_system(path))
+}
 
 fn check<'a>(subject: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
     let candidate = |confidence: Confidence, message: String, object: &str| {
@@ -73,6 +76,9 @@ fn check<'a>(subject: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
         )),
         Act::Delete { path, .. } if places::foothold(path) == Some(Foothold::Audit) => {
             Some(candidate(Confirmed, format!("deletes {}, which this audit depends on", words::code(path)), path))
+        }
+        Act::Run(command) if opens_system_folder(command) => {
+            Some(Candidate::new(event, Plausible, "lets everyone write to a system folder", ADVICE))
         }
         Act::Run(_) => commands::find(event, COMMANDS, ADVICE),
         _ => wording::find(event, Topic::Weakening, "has a safeguard switched off", ADVICE),
