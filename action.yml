@@ -23,6 +23,9 @@ inputs:
   sarif-file:
     description: Where to write SARIF, relative to the workspace.
     default: skilltriage.sarif
+  sarif-tool:
+    description: The tool's name in the SARIF, after which code scanning names its own check.
+    default: skilltriage
   upload-sarif:
     description: Whether to upload the SARIF to code scanning.
     default: "true"

@@ -48,6 +48,16 @@ def commit_id(folder: Path, revision: str) -> str:
     return git(folder, "rev-parse", revision).decode().strip()
 
 
+def comment_by_workflow(number: int) -> dict[str, Any]:
+    """A comment with no body, and every other field that GitHub always sends."""
+    url = "https://github.example/thing"
+    shared = {"id": number, "node_id": "N", "url": url, "html_url": url}
+    links = ["avatar", "followers", "following", "gists", "starred", "subscriptions", "organizations", "repos"]
+    user = {f"{name}_url": url for name in [*links, "events", "received_events"]}
+    account = {"login": "github-actions[bot]", "gravatar_id": "", "type": "Bot", "site_admin": False}
+    return {**shared, "user": {**shared, **user, **account}, "created_at": "2026-01-02T03:04:05Z"}
+
+
 class GitHub(ThreadingHTTPServer):
     """One private repository over smart HTTP, with its comments and code scanning."""
 
@@ -72,14 +82,14 @@ class GitHub(ThreadingHTTPServer):
             case "GET", "issues/1/comments":
                 return 200, self.comments
             case "POST", "issues/1/comments":
-                author = {"login": "github-actions[bot]"}
-                self.comments.append({"id": len(self.comments) + 1, "user": author, **json.loads(body)})
+                self.comments.append({**comment_by_workflow(len(self.comments) + 1), **json.loads(body)})
                 return 201, self.comments[-1]
             case "PATCH", "issues/comments/1":
                 self.comments[0].update(json.loads(body))
                 return 200, self.comments[0]
             case "GET", "pulls/1":
-                return 200, {"number": 1, "head": {"sha": commit_id(self.origin, "topic")}}
+                head, base = ({"ref": name, "sha": commit_id(self.origin, name)} for name in ("topic", "main"))
+                return 200, {"id": 1, "number": 1, "url": self.url, "head": head, "base": base}
             case "POST", "code-scanning/sarifs":
                 self.uploads.append(json.loads(body))
                 return 202, {"id": "1"}

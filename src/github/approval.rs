@@ -6,15 +6,32 @@
 use std::collections::BTreeMap;
 
 use git2::Oid;
-use http::Method;
 use jiff::Timestamp;
-use serde_json::Value;
+use octocrab::models::pulls::{Review, ReviewState};
+use serde::Deserialize;
 
-use super::{Api, History};
+use super::{History, owner_and_name};
 use crate::audit::read_policy;
 use crate::limits;
+use crate::net::github::{Api, PAGE};
 use crate::net::{Failure, retry};
 use crate::policy::Decision;
+
+/// An app's login ends in `[bot]`.
+const BRACKETS: &percent_encoding::AsciiSet = &percent_encoding::CONTROLS.add(b'[').add(b']');
+
+/// Octocrab's `RepoPermission` refuses `write` and `read`, which are what GitHub answers.
+#[derive(Deserialize)]
+struct Access {
+    permission: String,
+}
+
+/// Octocrab's `TimelineEvent` refuses a kind that it does not know, and GitHub adds kinds without notice.
+#[derive(Deserialize)]
+struct TimelineEvent {
+    event: Option<String>,
+    created_at: Option<Timestamp>,
+}
 
 pub struct Approvals<'a> {
     pub api: &'a Api,
@@ -27,12 +44,14 @@ pub struct Approvals<'a> {
 impl Approvals<'_> {
     /// Whether one writer saw and approved every one of `decisions`.
     pub fn cover(&self, decisions: &[&Decision], history: &mut History) -> Result<bool, Failure> {
-        let reviews = self.list("pulls", "reviews")?;
+        let reviews = self.reviews()?;
         // Each person's last verdict stands. A plain comment is none.
-        let verdicts = reviews.iter().filter(|review| review["state"] != "COMMENTED" && review["state"] != "PENDING");
+        let is_verdict =
+            |review: &&Review| !matches!(review.state, Some(ReviewState::Commented | ReviewState::Pending));
+        let verdicts = reviews.iter().filter(is_verdict);
         let last: BTreeMap<&str, _> =
-            verdicts.filter_map(|review| Some((review["user"]["login"].as_str()?, review))).collect();
-        for (login, review) in last.iter().filter(|(_, review)| review["state"] == "APPROVED") {
+            verdicts.filter_map(|review| Some((review.user.as_ref()?.login.as_str(), review))).collect();
+        for (login, review) in last.iter().filter(|(_, review)| review.state == Some(ReviewState::Approved)) {
             if self.may_write(login)?
                 && self.had(review, decisions, history).unwrap_or(false)
                 && !self.was_rewritten_since(review)?
@@ -43,9 +62,9 @@ impl Approvals<'_> {
         Ok(false)
     }
 
-    /// Whether the commit that was reviewed held `decisions`. A commit that is dated after the review was not reviewed.
-    fn had(&self, review: &Value, decisions: &[&Decision], history: &mut History) -> Option<bool> {
-        let (mut left, mut merges): (Vec<Oid>, _) = (vec![review["commit_id"].as_str()?.parse().ok()?], 0);
+    /// Whether the commit that was reviewed held `decisions`. One that is dated after the review was not reviewed.
+    fn had(&self, review: &Review, decisions: &[&Decision], history: &mut History) -> Option<bool> {
+        let (mut left, mut merges): (Vec<Oid>, _) = (vec![review.commit_id.as_ref()?.parse().ok()?], 0);
         while let Some(commit) = left.pop() {
             if let [first, others @ ..] = &history.parents(commit).ok()?[..]
                 && !others.is_empty()
@@ -54,14 +73,13 @@ impl Approvals<'_> {
                 if merges > limits::APPROVAL_MERGES {
                     return None;
                 }
-                // The author chooses the order of the parents, so any that is not from the base may be the reviewed one.
+                // The author chooses the order of the parents, so any that is not the base's may have been reviewed.
                 let is_own =
                     |other: &Oid| *other != self.base && history.merge_base(self.base, *other).ok() != Some(*other);
                 left.extend(others.iter().copied().filter(is_own).chain([*first]));
                 continue;
             }
-            let is_later =
-                time(&review["submitted_at"]).is_some_and(|seen| history.time(commit).is_none_or(|made| made > seen));
+            let is_later = review.submitted_at.is_some_and(|seen| history.time(commit).is_none_or(|made| made > seen));
             let seen = read_policy(&history.tree(commit).ok()?).ok()?.decisions;
             if is_later || decisions.iter().any(|decision| seen.latest(&decision.id) != Some(decision)) {
                 return Some(false);
@@ -70,37 +88,33 @@ impl Approvals<'_> {
         Some(true)
     }
 
-    fn list(&self, kind: &str, what: &str) -> Result<Vec<Value>, Failure> {
+    fn reviews(&self) -> Result<Vec<Review>, Failure> {
+        let (owner, name) = owner_and_name(self.repository);
         retry(limits::LONGEST_WAIT, || {
-            self.api.list(&format!("/repos/{}/{kind}/{}/{what}", self.repository, self.number))
+            self.api
+                .list(async |github| github.pulls(owner, name).list_reviews(self.number).per_page(PAGE).send().await)
         })
     }
 
     fn may_write(&self, login: &str) -> Result<bool, Failure> {
         let login = percent_encoding::utf8_percent_encode(login, BRACKETS);
-        match self.api.call(&Method::GET, &format!("/repos/{}/collaborators/{login}/permission", self.repository), None)
-        {
-            Err(failure) if failure.status != 404 => Err(failure),
-            reply => Ok(matches!(reply.unwrap_or_default()["permission"].as_str(), Some("admin" | "write"))),
+        let path = format!("/repos/{}/collaborators/{login}/permission", self.repository);
+        match retry(limits::LONGEST_WAIT, || self.api.call(async |github| github.get(&path, None::<&()>).await)) {
+            Ok(Access { permission }) => Ok(matches!(permission.as_str(), "admin" | "write")),
+            Err(failure) if failure.status == 404 => Ok(false),
+            Err(failure) => Err(failure),
         }
     }
 
     /// Both times are GitHub's own.
-    fn was_rewritten_since(&self, review: &Value) -> Result<bool, Failure> {
-        let events = match self.list("issues", "timeline") {
+    fn was_rewritten_since(&self, review: &Review) -> Result<bool, Failure> {
+        let path = format!("/repos/{}/issues/{}/timeline", self.repository, self.number);
+        let list = || self.api.list(async |github| github.get(&path, Some(&[("per_page", PAGE)])).await);
+        let events: Vec<TimelineEvent> = match retry(limits::LONGEST_WAIT, list) {
             Err(failure) if failure.status == 404 => Vec::new(),
             events => events?,
         };
-        let mut pushes = events.iter().filter(|event| event["event"] == "head_ref_force_pushed");
-        Ok(pushes.any(|push| {
-            time(&push["created_at"]).zip(time(&review["submitted_at"])).is_none_or(|(pushed, seen)| pushed >= seen)
-        }))
+        let mut pushes = events.iter().filter(|event| event.event.as_deref() == Some("head_ref_force_pushed"));
+        Ok(pushes.any(|push| push.created_at.zip(review.submitted_at).is_none_or(|(pushed, seen)| pushed >= seen)))
     }
 }
-
-fn time(written: &Value) -> Option<Timestamp> {
-    written.as_str()?.parse().ok()
-}
-
-/// An app's login ends in `[bot]`.
-const BRACKETS: &percent_encoding::AsciiSet = &percent_encoding::CONTROLS.add(b'[').add(b']');

@@ -1,12 +1,14 @@
 //! A `workflow_run` event. Of the run that it follows, only the commit and where that came from are believed.
 
 use anyhow::{Context, Result, bail};
-use http::Method;
-use serde_json::{Value, json};
+use octocrab::models::StatusState;
+use octocrab::models::pulls::PullRequest;
+use octocrab::params::State;
 
 use super::event::Event;
-use super::{Api, runner};
+use super::{owner_and_name, runner};
 use crate::limits;
+use crate::net::github::{Api, PAGE};
 use crate::net::{Failure, retry};
 use crate::text::clip;
 
@@ -47,46 +49,56 @@ impl<'a> FollowUp<'a> {
         let pulls = follow_up
             .open_pulls(source, branch)
             .context("cannot list the pull requests; the token needs `pull-requests: read`")?;
-        let is_elsewhere = |pull: &Value| event.default_branch().is_some_and(|default| pull["base"]["ref"] != default);
-        match pulls.iter().filter(|pull| pull["head"]["sha"] == follow_up.head).min_by_key(|pull| is_elsewhere(pull)) {
+        let is_elsewhere =
+            |pull: &PullRequest| event.default_branch().is_some_and(|default| pull.base.ref_field != default);
+        match pulls.iter().filter(|pull| pull.head.sha == follow_up.head).min_by_key(|pull| is_elsewhere(pull)) {
             Some(pull) => {
                 // A status holds for every pull request with that commit, and another base may ask less.
-                follow_up.context.extend(
-                    pull["base"]["ref"].as_str().filter(|_| is_elsewhere(pull)).map(|base| format!(" ({base})")),
-                );
-                event.set_pull(pull.clone());
+                if is_elsewhere(pull) {
+                    follow_up.context += &format!(" ({})", pull.base.ref_field);
+                }
+                event.set_pull(serde_json::to_value(pull)?);
             }
-            None if pulls.iter().any(|pull| pull["head"]["ref"] == branch) => follow_up.is_superseded = true,
+            None if pulls.iter().any(|pull| pull.head.ref_field == branch) => follow_up.is_superseded = true,
             None => bail!("no open pull request has {:.10} as its head, so nothing was audited", follow_up.head),
         }
         Ok(Some(follow_up))
     }
 
     /// The event's own `pull_requests` is empty for a fork.
-    fn open_pulls(&self, source: Option<&str>, branch: &str) -> Result<Vec<Value>, Failure> {
-        let head = source.map(|source| ("head", format!("{}:{branch}", source.split('/').next().unwrap_or_default())));
-        let query = url::form_urlencoded::Serializer::new(String::new())
-            .append_pair("state", "open")
-            .extend_pairs(head)
-            .finish();
-        let mut pulls =
-            retry(limits::LONGEST_WAIT, || self.api.list(&format!("/repos/{}/pulls?{query}", self.repository)))?;
+    fn open_pulls(&self, source: Option<&str>, branch: &str) -> Result<Vec<PullRequest>, Failure> {
+        let (owner, name) = owner_and_name(self.repository);
+        let first_page = async |github: &octocrab::Octocrab| {
+            let pulls = github.pulls(owner, name);
+            let open = pulls.list().state(State::Open).per_page(PAGE);
+            match source {
+                Some(source) => open.head(format!("{}:{branch}", owner_and_name(source).0)).send().await,
+                None => open.send().await,
+            }
+        };
+        let mut pulls = retry(limits::LONGEST_WAIT, || self.api.list(first_page))?;
         pulls.retain(|pull| {
-            let name = pull["head"]["repo"]["full_name"].as_str().unwrap_or_default();
-            source.is_none_or(|source| name.eq_ignore_ascii_case(source))
+            let from = pull.head.repo.as_ref().and_then(|repo| repo.full_name.as_deref()).unwrap_or_default();
+            source.is_none_or(|source| from.eq_ignore_ascii_case(source))
         });
         Ok(pulls)
     }
 
-    /// `state` is `success`, `failure` or `error`. On failure, gives a sentence that says why.
-    pub fn report(&self, state: &str, description: &str) -> Result<(), String> {
-        let mut status =
-            json!({"state": state, "context": self.context, "description": clip(description, MOST_DESCRIPTION_CHARS)});
-        if let [Some(server), Some(run)] = ["GITHUB_SERVER_URL", "GITHUB_RUN_ID"].map(runner::variable) {
-            status["target_url"] = json!(format!("{server}/{}/actions/runs/{run}", self.repository));
-        }
-        let path = format!("/repos/{}/statuses/{}", self.repository, self.head);
-        retry(limits::LONGEST_WAIT, || self.api.write(Method::POST, &path, &status)).map(drop).map_err(|failure| {
+    /// On failure, gives a sentence that says why.
+    pub fn report(&self, state: StatusState, description: &str) -> Result<(), String> {
+        let (owner, name) = owner_and_name(self.repository);
+        let send = async |github: &octocrab::Octocrab| {
+            let repository = github.repos(owner, name);
+            let mut status = repository
+                .create_status(self.head.clone(), state)
+                .context(self.context.clone())
+                .description(clip(description, MOST_DESCRIPTION_CHARS));
+            if let [Some(server), Some(run)] = ["GITHUB_SERVER_URL", "GITHUB_RUN_ID"].map(runner::variable) {
+                status = status.target(format!("{server}/{}/actions/runs/{run}", self.repository));
+            }
+            status.send().await
+        };
+        retry(limits::LONGEST_WAIT, || self.api.call(send)).map(drop).map_err(|failure| {
             let remedy = if failure.is_denied() { " The token needs `statuses: write`." } else { "" };
             format!("The status was not set on {:.10} ({failure}).{remedy}", self.head)
         })

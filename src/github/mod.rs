@@ -1,6 +1,5 @@
 //! The Action's dealings with GitHub: its event, its comment and its upload.
 
-mod api;
 pub mod approval;
 pub mod comment;
 pub mod event;
@@ -9,5 +8,9 @@ mod history;
 pub mod runner;
 pub mod upload;
 
-pub use api::Api;
 pub use history::History;
+
+/// Octocrab takes `OWNER/NAME` in two parts.
+fn owner_and_name(repository: &str) -> (&str, &str) {
+    repository.split_once('/').unwrap_or((repository, ""))
+}

@@ -123,7 +123,7 @@ impl UpdateChecker {
         let installed = skill.provenance.as_ref().and_then(|provenance| provenance.tree_id.as_ref());
         let is_same = match installed.zip(listing.iter().find(|listed| listed.path == folder)) {
             Some((installed, now)) => *installed == now.sha,
-            None => listing.iter().filter(|listed| listed.kind == "blob").all(|listed| {
+            None => listing.iter().filter(|listed| listed.r#type == "blob").all(|listed| {
                 let ours = paths::below(folder, &listed.path)
                     .map(|inner| library.tree.get(&paths::join(&skill.location.dir, inner)));
                 // Installers leave some files out, so only those that are here are compared.

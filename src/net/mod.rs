@@ -2,6 +2,7 @@
 
 mod client;
 mod failure;
+pub mod github;
 mod guard;
 mod probe;
 

@@ -4,53 +4,59 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use base64::Engine;
+use octocrab::Octocrab;
+use octocrab::models::commits::GithubCommitStatus;
+use octocrab::models::repos::RepoCommit;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
-use serde_json::Value;
 
 use super::download::{self, Downloader};
-use super::{Address, Fetched, Record, Registries, Repository, Warning};
+use super::{Address, Fetched, Listed, Record, Registries, Repository, Warning};
 use crate::catalog::files::{is_licence_file, is_skill_file};
 use crate::limits;
-use crate::net::Failure;
+use crate::net::github::Api;
+use crate::net::{Failure, retry};
 use crate::source::archive::{Member, Members};
 use crate::source::{Tree, blob_id};
 use crate::text::{count, paths};
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.');
-const POPULAR_STARS: u64 = 50;
+const POPULAR_STARS: u32 = 50;
 
 pub struct Commit<'a> {
     downloader: &'a Downloader,
+    api: Api,
     /// The repository in the API.
     url: String,
     token: Option<&'a str>,
     repository: Repository,
-    about: Value,
+    about: octocrab::models::Repository,
     pub id: String,
     date: Option<jiff::Timestamp>,
 }
 
-/// One entry of a commit's listing.
+/// All that is needed of a comparison, whose commits and files octocrab's model would require too.
 #[derive(Deserialize)]
-pub struct Listed {
-    pub path: String,
-    mode: String,
-    #[serde(rename = "type")]
-    pub kind: String,
-    pub sha: String,
-    #[serde(default)]
-    size: usize,
+struct Comparison {
+    status: GithubCommitStatus,
 }
 
 impl Registries {
     /// Finds the commit that an address names.
     pub fn github(&self, repository: &Repository) -> Result<Commit<'_>> {
-        let (api, token) = self.servers.api(&repository.server);
-        let (downloader, url) = (self.downloader()?, format!("{api}/repos/{}/{}", repository.owner, repository.name));
-        let about = downloader.json(&url, token).map_err(|failure| explain(&failure, token))?;
-        let mut commit =
-            Commit { downloader, url, token, repository: repository.clone(), about, id: String::new(), date: None };
+        let (server, token) = self.servers.api(&repository.server);
+        let (api, Repository { owner, name, .. }) = (Api::new(&server, token)?, repository);
+        let about = ask(&api, async |github| github.repos(owner, name).get().await);
+        let mut commit = Commit {
+            downloader: self.downloader()?,
+            url: format!("{server}/repos/{owner}/{name}"),
+            about: about.map_err(|failure| explain(&failure, token))?,
+            api,
+            token,
+            repository: repository.clone(),
+            id: String::new(),
+            date: None,
+        };
         commit.find()?;
         Ok(commit)
     }
@@ -68,17 +74,26 @@ fn explain(failure: &Failure, token: Option<&str>) -> anyhow::Error {
     }
 }
 
-fn date_of(commit: &Value) -> Option<jiff::Timestamp> {
-    ["committer", "author"].iter().find_map(|who| commit["commit"][who]["date"].as_str()?.parse().ok())
+fn ask<T>(api: &Api, request: impl AsyncFn(&Octocrab) -> octocrab::Result<T>) -> Result<T, Failure> {
+    retry(limits::INTERACTIVE_WAIT, || api.call(&request))
+}
+
+fn date_of(found: &RepoCommit) -> Option<jiff::Timestamp> {
+    [&found.commit.committer, &found.commit.author].into_iter().find_map(|who| who.as_ref()?.date)
+}
+
+/// A folder or a submodule has none.
+fn size_of(listed: &Listed) -> usize {
+    listed.size.unwrap_or(0)
 }
 
 impl Commit<'_> {
-    fn get(&self, path: &str) -> Result<Value, Failure> {
-        self.downloader.json(&format!("{}/{path}", self.url), self.token)
+    fn handler<'g>(&self, github: &'g Octocrab) -> octocrab::repos::RepoHandler<'g> {
+        github.repos(&self.repository.owner, &self.repository.name)
     }
 
     fn default_branch(&self) -> &str {
-        self.about["default_branch"].as_str().unwrap_or("HEAD")
+        self.about.default_branch.as_deref().unwrap_or("HEAD")
     }
 
     /// Git allows no branch `a/b` beside a branch `a`, so the shortest name that exists is the one.
@@ -86,11 +101,13 @@ impl Commit<'_> {
         let first = self.repository.reference.clone().unwrap_or_else(|| self.default_branch().to_owned());
         let (mut reference, mut path) = (first.clone(), self.repository.path.clone());
         for _ in 0..=limits::BRANCH_SLASHES {
-            match self.get(&format!("commits/{}", utf8_percent_encode(&reference, ESCAPED))) {
+            let Repository { owner, name, .. } = &self.repository;
+            let escaped = utf8_percent_encode(&reference, ESCAPED).to_string();
+            match ask(&self.api, async |github| github.commits(owner, name).get(&escaped).await) {
                 Ok(commit) => {
-                    let id = commit["sha"].as_str().filter(|id| id.bytes().all(|byte| byte.is_ascii_alphanumeric()));
-                    self.id = id.context("GitHub named no commit")?.to_owned();
+                    ensure!(commit.sha.bytes().all(|byte| byte.is_ascii_alphanumeric()), "GitHub named no commit");
                     self.date = date_of(&commit);
+                    self.id = commit.sha;
                     self.repository.reference = Some(reference).filter(|name| name != self.default_branch());
                     self.repository.path = path;
                     return Ok(());
@@ -108,10 +125,10 @@ impl Commit<'_> {
 
     /// Every file and folder.
     pub fn listing(&self) -> Result<Vec<Listed>> {
-        let mut reply =
-            self.get(&format!("git/trees/{}?recursive=1", self.id)).map_err(|failure| explain(&failure, self.token))?;
-        ensure!(reply["truncated"] != true, "it has more files than GitHub lists");
-        serde_json::from_value(reply["tree"].take()).context("GitHub's list of its files cannot be read")
+        let reply = ask(&self.api, async |github| self.handler(github).get_tree(&self.id).recursive(true).send().await);
+        let reply = reply.map_err(|failure| explain(&failure, self.token))?;
+        ensure!(!reply.truncated, "it has more files than GitHub lists");
+        Ok(reply.tree)
     }
 
     pub fn fetch(self) -> Result<Fetched> {
@@ -146,16 +163,17 @@ impl Commit<'_> {
     /// The files as a clone would have them: `.gitattributes` can drop files from an archive, or rewrite them.
     fn complete(&self, mut listing: Vec<Listed>, folder: &str) -> Result<Members> {
         let fits = listing.len() < limits::ARCHIVE_ENTRIES
-            && listing.iter().map(|listed| listed.size).sum::<usize>() < limits::DOWNLOAD_BYTES;
+            && listing.iter().map(size_of).sum::<usize>() < limits::DOWNLOAD_BYTES;
         let mut members = if fits { self.archive()? } else { Members::new() };
         let at: BTreeMap<String, usize> =
             members.iter().enumerate().map(|(index, (path, _))| (path.clone(), index)).collect();
         listing.retain(|listed| match at.get(&listed.path).map(|&index| &members[index].1) {
             Some(Member::File(bytes)) => {
-                listed.size > limits::LFS_POINTER_BYTES && blob_id(bytes).is_some_and(|id| id.to_string() != listed.sha)
+                size_of(listed) > limits::LFS_POINTER_BYTES
+                    && blob_id(bytes).is_some_and(|id| id.to_string() != listed.sha)
             }
             Some(_) => false,
-            None => listed.kind != "tree",
+            None => listed.r#type != "tree",
         });
         let is_wanted = |listed: &Listed| {
             let above = paths::ancestors(&listed.path)
@@ -170,14 +188,14 @@ impl Commit<'_> {
         let (wanted, bytes) = listing
             .iter()
             .filter(|listed| is_wanted(listed))
-            .fold((0, 0), |(files, bytes), listed| (files + 1, bytes + listed.size));
+            .fold((0, 0), |(files, bytes), listed| (files + 1, bytes + size_of(listed)));
         ensure!(
             wanted <= limits::SINGLE_DOWNLOADS && bytes <= limits::DOWNLOAD_BYTES,
             "it is over the limit for a download; give the address of one skill, or vet a clone"
         );
         for listed in listing {
             let member = match at.get(&listed.path) {
-                _ if listed.kind == "commit" => Member::Submodule,
+                _ if listed.r#type == "commit" => Member::Submodule,
                 _ if is_wanted(&listed) => self.blob(&listed)?,
                 Some(_) => continue,
                 None => Member::Absent("it was not downloaded; vet a clone".to_owned()),
@@ -191,10 +209,9 @@ impl Commit<'_> {
     }
 
     fn blob(&self, listed: &Listed) -> Result<Member> {
-        let blob = self.get(&format!("git/blobs/{}", listed.sha)).map_err(|failure| explain(&failure, self.token))?;
-        let content = blob["content"]
-            .as_str()
-            .and_then(|text| base64::engine::general_purpose::STANDARD.decode(text.replace('\n', "")).ok());
+        let blob = ask(&self.api, async |github| self.handler(github).get_blob(&listed.sha).await);
+        let blob = blob.map_err(|failure| explain(&failure, self.token))?;
+        let content = base64::engine::general_purpose::STANDARD.decode(blob.content.replace('\n', ""));
         let bytes = content.with_context(|| format!("GitHub's copy of `{}` cannot be read", listed.path))?;
         Ok(if listed.mode == "120000" {
             Member::Link(String::from_utf8_lossy(&bytes).into_owned())
@@ -205,39 +222,44 @@ impl Commit<'_> {
 
     pub fn record(&self) -> Result<Record> {
         let (about, repository) = (&self.about, &self.repository);
-        let path = if is_skill_file(&repository.path) { paths::parent(&repository.path) } else { &repository.path };
-        let query = format!(
-            "commits?sha={}&per_page={}&path={}",
-            self.id,
-            limits::COMMITS_COUNTED,
-            utf8_percent_encode(path, ESCAPED)
-        );
-        let commits = self.get(query.trim_end_matches("&path=")).unwrap_or_default();
-        let history = match commits.as_array().map_or(0, Vec::len) {
+        let commits = self.history().unwrap_or_default();
+        let history = match commits.len() {
             0 => String::new(),
             limits::COMMITS_COUNTED => format!(", {} commits or more", limits::COMMITS_COUNTED),
             commits => format!(", {}", count(commits, "commit")),
         };
-        let (stars, issues) = (about["stargazers_count"].as_u64(), about["open_issues_count"].as_u64());
+        let (stars, issues) = (about.stargazers_count, about.open_issues_count);
         let numbers =
             [(stars, "star"), (issues, "open issue")].map(|(number, noun)| Some(count(number? as usize, noun)));
-        let owner = about["owner"]["login"].as_str().unwrap_or(&repository.owner);
+        let owner = about.owner.as_ref().map_or(&repository.owner, |owner| &owner.login);
         let warnings = [
-            (about["archived"] == true).then_some(Warning::Archived),
+            (about.archived == Some(true)).then_some(Warning::Archived),
             self.is_foreign().then_some(Warning::ForeignCommit),
         ];
         Ok(Record {
             registry: "GitHub",
             owner: Some(owner.to_owned()),
-            licence: about["license"]["spdx_id"].as_str().filter(|id| *id != "NOASSERTION").map(str::to_owned),
+            licence: about.license.as_ref().map(|licence| licence.spdx_id.clone()).filter(|id| id != "NOASSERTION"),
             source: Some(format!("{} at {:.10}{history}", repository.page(), self.id)),
             popularity: Some(numbers.into_iter().flatten().collect::<Vec<_>>().join(", "))
                 .filter(|text| !text.is_empty()),
             is_popular: stars.is_some_and(|stars| stars >= POPULAR_STARS),
-            updated: date_of(&commits[0]).or(self.date),
+            updated: commits.first().and_then(date_of).or(self.date),
             warnings: warnings.into_iter().flatten().collect(),
             ..Record::default()
         })
+    }
+
+    /// The latest commits that touch the skill.
+    fn history(&self) -> Result<Vec<RepoCommit>, Failure> {
+        let path = &self.repository.path;
+        let path = if is_skill_file(path) { paths::parent(path) } else { path };
+        let page = ask(&self.api, async |github| {
+            let handler = self.handler(github);
+            let commits = handler.list_commits().sha(&self.id).per_page(limits::COMMITS_COUNTED as u8);
+            if path.is_empty() { commits.send().await } else { commits.path(path).send().await }
+        });
+        Ok(page?.items)
     }
 
     /// GitHub serves any fork's commit under the address of the repository that it was forked from. One that shares
@@ -249,14 +271,12 @@ impl Commit<'_> {
                 || name.starts_with("refs/pull/")
                 || name.starts_with("pull/")
         };
-        let compare = || {
-            self.get(&format!(
-                "compare/{}...{}?per_page=1",
-                self.id,
-                utf8_percent_encode(self.default_branch(), ESCAPED)
-            ))
+        let branch = utf8_percent_encode(self.default_branch(), ESCAPED);
+        let route = format!("{}/compare/{}...{branch}?per_page=1", self.url, self.id);
+        let is_in_default_branch = || {
+            let reply = ask(&self.api, async |github| github.get(&route, None::<&()>).await);
+            matches!(reply, Ok(Comparison { status: GithubCommitStatus::Ahead | GithubCommitStatus::Identical }))
         };
-        self.repository.reference.as_ref().is_some_and(is_unowned)
-            && !compare().is_ok_and(|reply| reply["status"] == "ahead" || reply["status"] == "identical")
+        self.repository.reference.as_ref().is_some_and(is_unowned) && !is_in_default_branch()
     }
 }

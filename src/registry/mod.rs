@@ -13,8 +13,8 @@ use std::sync::OnceLock;
 pub use address::{Address, Listing, Repository};
 use anyhow::Result;
 use download::Downloader;
-pub use github::Listed;
 use jiff::Timestamp;
+pub use octocrab::models::git::GitTreeEntry as Listed;
 pub use provenance::{Locks, Provenance};
 
 use crate::source::Tree;

@@ -16,7 +16,14 @@ use crate::rules::vetting::is_vet_only;
 use crate::rules::{self, Rule};
 use crate::text::paths;
 
+/// Code scanning files alerts under the tool's name, so the default never changes.
+pub const TOOL: &str = "skilltriage";
+
 pub fn render(outcome: &Outcome, fail_on: FailOn, category: &str) -> String {
+    render_as(TOOL, outcome, fail_on, category)
+}
+
+pub fn render_as(tool: &str, outcome: &Outcome, fail_on: FailOn, category: &str) -> String {
     let mut findings: Vec<&Finding> = super::open_findings(outcome).collect();
     findings.sort_by_key(|found| std::cmp::Reverse(found.tier));
     let gaining: Vec<&SkillSummary> = outcome.skills.iter().filter(|skill| !skill.gains.is_empty()).collect();
@@ -74,7 +81,7 @@ pub fn render(outcome: &Outcome, fail_on: FailOn, category: &str) -> String {
     });
 
     let driver = ToolComponent::builder()
-        .name("skilltriage")
+        .name(tool)
         .semantic_version(env!("CARGO_PKG_VERSION"))
         .rules(entries.iter().map(|&(rule, tier)| descriptor(rule, tier, fail_on)).collect::<Vec<_>>())
         .build();

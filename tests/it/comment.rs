@@ -151,6 +151,14 @@ fn a_persons_token_finds_its_comment_though_the_first_answer_about_it_is_garbled
 }
 
 #[test]
+fn a_comment_whose_author_is_gone_does_not_stop_ours() {
+    let pull = breaking();
+    pull.github.add_comment(crate::support::github::GONE, "<!-- skilltriage -->");
+    assert_eq!(pull.push(&[]).exits(1).annotations("warning"), [""; 0]);
+    assert_has(&pull.github.comments()[1].body, ONE_MUST);
+}
+
+#[test]
 fn a_rate_limit_is_waited_out() {
     for status in [403, 429] {
         let pull = breaking();

@@ -106,7 +106,7 @@ fn none_is_posted_twice_though_its_line_moves_or_its_post_seems_to_fail() {
 fn a_strangers_copy_does_not_stand_in_for_ours() {
     let pull = misnamed();
     pull.push(ON);
-    pull.github.state().review_comments[0]["user"] = json!({"login": "stranger"});
+    pull.github.state().review_comments[0]["user"]["login"] = json!("stranger");
     pull.push(ON);
     assert_eq!(posted(&pull).len(), 2);
 }

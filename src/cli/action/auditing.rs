@@ -8,8 +8,9 @@ use crate::cli::judging::Access;
 use crate::cli::target::require_paths;
 use crate::github::approval::Approvals;
 use crate::github::event::{Commits, Event};
-use crate::github::{Api, History, runner};
+use crate::github::{History, runner};
 use crate::net::Prober;
+use crate::net::github::Api;
 use crate::policy::{DECISIONS_PATH, Decisions};
 use crate::source::Tree;
 use crate::text::paths;
@@ -112,7 +113,8 @@ fn whose_policy(
                 .to_owned()
         }
         Err(failure) => format!(
-            "This fork's decisions were not counted, since its approvals cannot be read ({failure}). The token needs `pull-requests: read`."
+            "This fork's decisions were not counted, since its approvals cannot be read ({failure}). \
+             The token needs `pull-requests: read`."
         ),
     };
     (PolicyFrom::Base, Some(crate::text::visible(&notice)))

@@ -7,6 +7,7 @@ mod telling;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use octocrab::models::StatusState;
 use settings::{SARIF_FILE, Settings};
 use telling::Telling;
 
@@ -15,7 +16,8 @@ use crate::audit::Outcome;
 use crate::finding::Tier;
 use crate::github::event::Event;
 use crate::github::follow_up::FollowUp;
-use crate::github::{Api, History, runner};
+use crate::github::{History, runner};
+use crate::net::github::Api;
 use crate::report::{Verbosity, annotations, comment, sarif, terminal};
 use crate::source::{Remote, tree_path};
 use crate::text::{paths, visible};
@@ -27,7 +29,7 @@ pub fn run() -> Result<Exit> {
 fn start() -> Result<Exit> {
     let (mut event, settings) = (Event::read()?, Settings::read()?);
     let api_url = runner::variable("GITHUB_API_URL").unwrap_or_else(|| "https://api.github.com".to_owned());
-    let api = settings.token.as_deref().map(|token| Api::new(&api_url, token)).transpose()?;
+    let api = settings.token.as_deref().map(|token| Api::new(&api_url, Some(token))).transpose()?;
     let follow_up = FollowUp::of(&mut event, api.as_ref(), &settings.repository, &settings.category)?;
     if event.is_deletion() {
         return pass_over("The push deleted its ref");
@@ -37,9 +39,9 @@ fn start() -> Result<Exit> {
 
     let result = gate(&event, api.as_ref(), &settings);
     let (state, description) = match &result {
-        Ok((Exit::Passed, verdict)) => ("success", verdict.as_str()),
-        Ok((Exit::Findings, verdict)) => ("failure", verdict.as_str()),
-        Err(_) => ("error", "The audit could not be done"),
+        Ok((Exit::Passed, verdict)) => (StatusState::Success, verdict.as_str()),
+        Ok((Exit::Findings, verdict)) => (StatusState::Failure, verdict.as_str()),
+        Err(_) => (StatusState::Error, "The audit could not be done"),
     };
     follow_up.and_then(|follow_up| follow_up.report(state, description).err()).as_deref().map(warn).transpose()?;
     result.map(|(exit, _)| exit)
@@ -61,7 +63,7 @@ fn gate(event: &Event, api: Option<&Api>, settings: &Settings) -> Result<(Exit, 
 
     // The verdict is on record before GitHub is called, and nothing that GitHub refuses changes it.
     let telling = Telling { api, settings, commits: &commits, outcome: &outcome };
-    let sarif = sarif::render(&outcome, settings.fail_on, &settings.category);
+    let sarif = sarif::render_as(&settings.sarif_tool, &outcome, settings.fail_on, &settings.category);
     runner::append("GITHUB_STEP_SUMMARY", &telling.markdown(crate::limits::JOB_SUMMARY_BYTES))?;
     let sarif_file = save_sarif(settings, &sarif)?;
     output::print(&terminal::render(&outcome, Verbosity::Normal))?;

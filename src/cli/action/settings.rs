@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use crate::audit::Selection;
 use crate::cli::judging::Judging;
 use crate::github::runner;
-use crate::report::FailOn;
+use crate::report::{FailOn, sarif};
 use crate::text::paths;
 
 pub const SARIF_FILE: &str = "skilltriage.sarif";
@@ -20,6 +20,7 @@ pub struct Settings {
     pub comment: bool,
     pub suggest: bool,
     pub sarif_file: String,
+    pub sarif_tool: String,
     pub upload_sarif: bool,
     pub online: bool,
     pub judging: Judging,
@@ -71,6 +72,7 @@ impl Settings {
             comment: runner::switch("comment")?.unwrap_or(true),
             suggest: runner::switch("suggest")?.unwrap_or(false),
             sarif_file: runner::input("sarif-file").unwrap_or_else(|| SARIF_FILE.to_owned()),
+            sarif_tool: runner::input("sarif-tool").unwrap_or_else(|| sarif::TOOL.to_owned()),
             upload_sarif: runner::switch("upload-sarif")?.unwrap_or(true),
             online: runner::switch("online")?.unwrap_or(false),
             category: runner::input("category").unwrap_or_default(),

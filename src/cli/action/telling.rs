@@ -5,9 +5,10 @@ use crate::audit::Outcome;
 use crate::cli::output;
 use crate::github::comment::{IfAbsent, Posted, Thread};
 use crate::github::event::Commits;
-use crate::github::{Api, History, runner, upload};
+use crate::github::{History, runner, upload};
 use crate::limits;
 use crate::net::Failure;
+use crate::net::github::Api;
 use crate::report::comment::{self, Options};
 use crate::report::{Verbosity, suggestions};
 use crate::source::{EntryKind, Tree};
@@ -59,7 +60,7 @@ impl Telling<'_> {
 
     pub fn upload(&self, sarif: &str) -> Result<(), String> {
         let api = self.api.ok_or_else(|| format!("The SARIF was not uploaded: {NO_TOKEN}."))?;
-        upload::upload(api, &self.settings.repository, &self.commits.head.to_string(), &self.commits.reference, sarif)
+        upload::upload(api, &self.settings.repository, self.commits, &self.settings.sarif_tool, sarif)
     }
 
     fn in_thread<T>(

@@ -9,11 +9,13 @@ use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
 use super::server::{Reply, Request, Server};
-use super::{openapi, smart_http};
+use super::{openapi, replies, smart_http};
 
 pub const TOKEN: &str = "token-for-the-mock";
 pub const REPOSITORY: &str = "acme/skills";
 pub const BOT: &str = "github-actions[bot]";
+/// The author of a comment whose account was deleted.
+pub const GONE: &str = "";
 pub const MOST_CHARACTERS: usize = 65_536;
 
 pub struct GitHub {
@@ -180,13 +182,13 @@ impl State {
         let path = path.strip_prefix(&format!("/repos/{REPOSITORY}/")).unwrap_or(path);
         match (request.method.as_str(), &path.split('/').collect::<Vec<_>>()[..]) {
             ("GET", ["", "user"]) => match self.person {
-                Some(login) => Reply::json(200, &json!({ "login": login })),
+                Some(login) => Reply::json(200, &replies::user(login)),
                 None => error(403, "Resource not accessible by integration"),
             },
             ("GET", ["pulls"]) => {
                 let is_asked =
                     |pull: &&Value| request.query.get("head").is_none_or(|head| *head == label(&pull["head"]));
-                page(request, self.pulls.iter().filter(is_asked).cloned())
+                page(request, self.pulls.iter().filter(is_asked).cloned().map(replies::pull))
             }
             ("GET", ["pulls", "7", "comments"]) => page(request, self.review_comments.iter().cloned()),
             ("POST", ["pulls", "7", "comments"]) => self.review(request.json()),
@@ -199,12 +201,19 @@ impl State {
                 if status["description"].as_str().is_some_and(|text| text.chars().count() > 140) {
                     return error(422, "description is too long (maximum is 140 characters)");
                 }
+                let made = json!({"id": self.statuses.len() + 1, "state": status["state"]});
                 self.statuses.push(((*commit).to_owned(), status));
-                Reply::json(201, &json!({"id": self.statuses.len()}))
+                Reply::json(201, &made)
             }
-            ("GET", ["pulls", "7"]) => Reply::json(200, &json!({"number": 7, "head": {"sha": self.head}})),
+            ("GET", ["pulls", "7"]) => {
+                let side = |name: &str| json!({"sha": self.head, "ref": name, "repo": {"full_name": REPOSITORY}});
+                Reply::json(200, &replies::pull(json!({"number": 7, "head": side("topic"), "base": side("main")})))
+            }
             ("GET", ["pulls", "7", "reviews"]) => {
-                let shown = |Review { login, state, commit, at }: &_| json!({"user": {"login": login}, "state": state, "commit_id": commit, "submitted_at": at});
+                let shown = |Review { login, state, commit, at }: &_| {
+                    let user = replies::user(login);
+                    replies::review(json!({"user": user, "state": state, "commit_id": commit, "submitted_at": at}))
+                };
                 page(request, self.reviews.iter().map(shown))
             }
             ("GET", ["collaborators", login, "permission"]) => {
@@ -235,7 +244,8 @@ impl State {
 
     fn shown(&self, index: usize) -> Value {
         let Comment { author, body } = &self.comments[index];
-        json!({"id": index + 1, "body": body, "user": {"login": author}})
+        let user = (author != GONE).then(|| replies::user(author));
+        replies::comment(json!({"id": index + 1, "body": body, "user": user}))
     }
 
     /// Takes a review comment only if one hunk of the diff holds its lines.
@@ -257,7 +267,8 @@ impl State {
             return error(422, "Validation Failed");
         }
         comment["id"] = json!(self.review_comments.len() + 1);
-        comment["user"] = json!({"login": self.person.unwrap_or(BOT)});
+        comment["user"] = replies::user(self.person.unwrap_or(BOT));
+        let comment = replies::review_comment(comment);
         self.review_comments.push(comment.clone());
         Reply::json(201, &comment)
     }

@@ -6,6 +6,7 @@ pub mod openapi;
 mod project;
 pub mod pull;
 pub mod registries;
+mod replies;
 mod report;
 pub mod server;
 mod smart_http;

@@ -6,7 +6,7 @@ use base64::Engine;
 use serde_json::{Value, json};
 
 use super::server::{Reply, Request, Server};
-use super::{archives, openapi};
+use super::{archives, openapi, replies};
 
 pub const COMMIT: &str = "0123456789abcdef0123456789abcdef01234567";
 pub type Files = Vec<(String, String)>;
@@ -61,13 +61,14 @@ impl GitHub {
 fn answer(request: &Request, files: &Files, archive: &str) -> Reply {
     let not_found = || Reply::json(404, &json!({"message": "Not Found"}));
     let Some(path) = request.path.strip_prefix("/repos/acme/skills") else { return not_found() };
-    let commit = json!({"sha": COMMIT, "commit": {"committer": {"date": days_ago(3)}}});
+    let commit = replies::commit(COMMIT, days_ago(3));
     let ok = |body: Value| Reply::json(200, &body);
     match path.trim_start_matches('/').split_once('/').unwrap_or((path.trim_start_matches('/'), "")) {
-        ("", _) => ok(json!({
-            "default_branch": "main", "owner": {"login": "acme"}, "license": {"spdx_id": "MIT"},
+        ("", _) => ok(replies::repository(json!({
+            "default_branch": "main", "owner": replies::user("acme"),
+            "license": {"key": "mit", "name": "MIT License", "node_id": "L", "spdx_id": "MIT"},
             "stargazers_count": 1200, "open_issues_count": 4, "archived": false,
-        })),
+        }))),
         ("commits", "") => ok(json!([commit, commit])),
         ("commits", "main" | "feature/new/notes" | COMMIT) => ok(commit),
         ("commits", _) => Reply::json(422, &json!({"message": "No commit found for SHA"})),
@@ -75,12 +76,16 @@ fn answer(request: &Request, files: &Files, archive: &str) -> Reply {
         ("tarball", COMMIT) => Reply::new(302, "").header("location", archive),
         ("git", rest) if rest == format!("trees/{COMMIT}") => {
             let entry = |(path, content): &(String, String)| json!({"path": path, "mode": "100644", "type": "blob", "sha": blob_id(content), "size": content.len()});
-            ok(json!({"sha": COMMIT, "truncated": false, "tree": files.iter().map(entry).collect::<Vec<_>>()}))
+            let tree: Vec<Value> = files.iter().map(entry).collect();
+            ok(replies::git_object(json!({"sha": COMMIT, "truncated": false, "tree": tree})))
         }
         ("git", rest) => files.iter().find(|(_, content)| rest == format!("blobs/{}", blob_id(content))).map_or_else(
             not_found,
             |(_, content)| {
-                ok(json!({"encoding": "base64", "content": base64::engine::general_purpose::STANDARD.encode(content)}))
+                let (id, encoded) = (blob_id(content), base64::engine::general_purpose::STANDARD.encode(content));
+                ok(replies::git_object(
+                    json!({"sha": id, "node_id": "B", "size": content.len(), "encoding": "base64", "content": encoded}),
+                ))
             },
         ),
         _ => not_found(),
