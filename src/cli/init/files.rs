@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use clap::ValueEnum;
 
+use super::pin::Pin;
 use crate::audit::Outcome;
 use crate::finding::{Cause, Tier};
 use crate::limits;
 use crate::machine::Library;
-use crate::report::home::Home;
 use crate::syntax::data::{self, Value};
 use crate::text::{Text, saved_offsets};
 
@@ -48,17 +48,19 @@ pub fn config(outcome: &Outcome, library: &Library) -> String {
     config + "# version-bump = true\n"
 }
 
-pub fn workflow(Home { repository, revision }: &Home, branch: &str) -> String {
+pub fn workflow(Pin { home, name }: &Pin, branch: &str) -> String {
+    let comment = name.as_ref().map(|name| format!(" # {name}")).unwrap_or_default();
     include_str!("workflow.yml")
         .replace("BRANCH", &format!("{branch:?}"))
-        .replace("ACTION", &format!("{repository}@{revision}"))
+        .replace("ACTION", &format!("{}@{}{comment}", home.repository, home.revision))
 }
 
-/// An item of `repos`.
-pub fn hook(Home { repository, revision }: &Home, indent: &str) -> String {
+/// An item of `repos`. The comment is the one that `pre-commit autoupdate --freeze` keeps up to date.
+pub fn hook(Pin { home, name }: &Pin, indent: &str) -> String {
+    let comment = name.as_ref().map(|name| format!("  # frozen: {name}")).unwrap_or_default();
     let lines = [
-        &format!("- repo: https://github.com/{repository}"),
-        &format!("  rev: {revision}"),
+        &format!("- repo: https://github.com/{}", home.repository),
+        &format!("  rev: {}{comment}", home.revision),
         "  hooks:",
         "    - id: skilltriage",
     ];
@@ -66,7 +68,7 @@ pub fn hook(Home { repository, revision }: &Home, indent: &str) -> String {
 }
 
 /// A pre-commit config with our entry first, and every other byte as it was. `text` is `bytes`, decoded.
-pub fn with_hook(bytes: &[u8], text: &Text, home: &Home) -> Option<Vec<u8>> {
+pub fn with_hook(bytes: &[u8], text: &Text, pin: &Pin) -> Option<Vec<u8>> {
     let repos = |source: &str| match data::yaml(source, 0).ok()?.entry("repos")?.clone() {
         (key, data::Node { value: Value::List(items), .. }) => Some((key.span, items)),
         _ => None,
@@ -74,7 +76,7 @@ pub fn with_hook(bytes: &[u8], text: &Text, home: &Home) -> Option<Vec<u8>> {
     let (source, (key, items)) = (text.as_str(), repos(text.as_str())?);
     let at = text.line_at(key.start).1.end + 1;
     let first = source.get(at..)?.lines().find(|line| line.trim_start().starts_with('-'))?;
-    let entry = hook(home, &first[..first.len() - first.trim_start().len()]);
+    let entry = hook(pin, &first[..first.len() - first.trim_start().len()]);
     let has_grown = repos(&[&source[..at], &entry, &source[at..]].concat())?.1.len() == items.len() + 1;
     let saved = *saved_offsets(bytes).get(at).filter(|_| has_grown && !text.encoding.is_wide())?;
     let entry = if text.has_crlf { entry.replace('\n', "\r\n") } else { entry };

@@ -9,7 +9,8 @@ on:
 permissions: {}
 
 jobs:
-  skilltriage:
+  audit:
+    name: Audit agent files
     runs-on: ubuntu-latest
     permissions:
       contents: read
@@ -19,3 +20,4 @@ jobs:
       - uses: ACTION
         with:
           upload-sarif: ${{ github.event_name != 'merge_group' }}
+          sarif-tool: skilltriage alerts
