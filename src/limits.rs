@@ -246,6 +246,16 @@ pub const AGENT_LINK_HOPS: usize = 4;
 /// Entries that are looked at through such links.
 pub const AGENT_LINKED_FILES: usize = 500_000;
 
+/// How far after its name a secret is looked for, and the longest that is taken whole with no quotes around it.
+pub const SECRET_VALUE_BYTES: usize = 2_048;
+pub const SECRET_WORD_BYTES: usize = 512;
+/// A value of more words may be an order to the agent, which a reviewer must see.
+pub const PASSPHRASE_WORDS: usize = 8;
+pub const KEY_BLOCK_BYTES: usize = 32 << 10;
+/// A file's secrets that are known again in a message, and how many of them may start alike.
+pub const SECRETS_REMEMBERED: usize = 10_000;
+pub const SECRETS_ALIKE: usize = 32;
+
 /// Tokens that all of a run's requests to a paid judge may hold, unless the user says.
 pub const JUDGE_BUDGET: usize = 1_000_000;
 pub const JUDGE_REQUEST_TOKENS: usize = 24_000;

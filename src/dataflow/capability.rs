@@ -10,7 +10,7 @@ use crate::catalog::{Destination, Source};
 use crate::facts::{Act, Offer, Payload, Stance};
 use crate::finding::Place;
 use crate::limits;
-use crate::text::{Span, UNKNOWN, clip, visible};
+use crate::text::{Span, UNKNOWN, clip};
 use crate::unit::{File, Reach, Role, Unit, grants};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -121,10 +121,9 @@ impl<'a> Capabilities<'a> {
     pub fn list(&self, wanted: impl Fn(&(CapabilityKind, String)) -> bool) -> Vec<Capability> {
         let listed = self.0.iter().filter(|(key, _)| wanted(key)).take(limits::CAPABILITIES);
         listed
-            .map(|((kind, subject), (file, span))| Capability {
-                kind: *kind,
-                subject: visible(&clip(subject, SUBJECT_CHARS)),
-                place: file.place(span),
+            .map(|((kind, subject), (file, span))| {
+                let place = file.place(span);
+                Capability { kind: *kind, subject: place.shown(&clip(subject, SUBJECT_CHARS)), place }
             })
             .collect()
     }

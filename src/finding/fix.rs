@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::limits;
-use crate::text::{Span, Text, secrets};
+use crate::text::{Span, Text, masked};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Fix {
@@ -74,7 +74,7 @@ impl Fix {
                 end_column,
                 text: Change::written(span, new, text),
             };
-            secrets::private_spans(new).is_empty().then_some(patch)
+            (masked(&text.secrets(path).remove_from(new)) == *new).then_some(patch)
         };
         let patches =
             (self.edits.len() <= limits::FIX_EDITS).then(|| self.edits.iter().map(&mut patch).collect::<Option<_>>());

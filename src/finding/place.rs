@@ -1,8 +1,10 @@
 //! Where a finding is.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
-use crate::text::{self, Span, Text};
+use crate::text::{self, Secrets, Span, Text};
 
 /// Somewhere in a file, with enough of its text to show once the file has been let go.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -21,6 +23,9 @@ pub struct Place {
     /// The part of `excerpt` that is meant.
     #[serde(skip)]
     pub mark: Span,
+    /// Those of its file.
+    #[serde(skip)]
+    pub secrets: Arc<Secrets>,
 }
 
 impl Place {
@@ -29,11 +34,20 @@ impl Place {
         let start = all.floor_char_boundary(span.start);
         let (line, whole) = text.line_at(start);
         let mark = start - whole.start..all.floor_char_boundary(span.end.clamp(start, whole.end)) - whole.start;
-        let source = &all[whole];
+        let source = &all[whole.clone()];
         let column = source[..mark.start].chars().count() + 1;
         let end_column = column + source[mark.clone()].chars().count().max(1);
-        let (excerpt, mark) = text::excerpt(source, &mark);
-        Self { path: path.to_owned(), line, column, end_column, range: span.clone(), excerpt, mark }
+        let secrets = text.secrets_up_to(path, span.end.max(start));
+        let (excerpt, mark) = text::excerpt(source, whole.start, &mark, &secrets);
+        Self { path: path.to_owned(), line, column, end_column, range: span.clone(), excerpt, mark, secrets }
+    }
+
+    /// Makes safe to show any `words` that quote this place's file, such as a message, a command or a setting's value.
+    ///
+    /// A value that is cut out of its file no longer looks like a secret, so all audited text goes out through here.
+    /// Shorten the result, and not `words`.
+    pub fn shown(&self, words: &str) -> String {
+        text::visible(&self.secrets.remove_from(words))
     }
 
     /// A file as a whole.

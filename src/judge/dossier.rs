@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use similar::{ChangeTag, TextDiff};
 
-use super::shown::shown;
+use super::shown::{shown, shown_file};
 use crate::finding::Owner;
 use crate::rules::Subject;
-use crate::text::{Text, paths};
+use crate::syntax::{Format, Language};
+use crate::text::{FileKind, Text, paths};
 use crate::unit::{File, Role, UnitKind};
 
 /// Unchanged lines that are shown on each side of a change.
@@ -34,6 +35,8 @@ pub struct Dossier {
     /// The unit's purpose, and the engine's facts.
     pub(super) summary: String,
     pub(super) pages: Vec<Page>,
+    /// The paths of the files that no request may hold any of.
+    pub(super) withheld: Vec<String>,
 }
 
 pub(super) struct Page {
@@ -52,10 +55,30 @@ fn inner(subject: &Subject<'_>, file: &File) -> String {
     paths::relative(&subject.location.dir, &file.path)
 }
 
+fn description(subject: &Subject<'_>) -> String {
+    subject.metadata.description_place.secrets.remove_from(&subject.metadata.description).into_owned()
+}
+
+/// Data that only lies in the folder can do nothing, and may be anyone's.
+fn is_stray_data(file: &File) -> bool {
+    let is_used = file.reached
+        || file.instructs
+        || file.form.is_some()
+        || file.unasked.is_some()
+        || file.facts().iter().any(|fact| fact.context.unasked.is_some());
+    let extension = paths::extension(&file.path);
+    // A file of no known kind is read as shell, to be safe.
+    let is_of_unknown_kind = matches!(file.format, Format::Code(_))
+        && !file.source().starts_with("#!")
+        && Language::named(&extension).is_none()
+        && (!extension.is_empty() || FileKind::of(&file.path) != FileKind::Other);
+    !is_used && (file.format == Format::Data || is_of_unknown_kind)
+}
+
 impl Earlier {
     pub fn of(subject: &Subject<'_>) -> Self {
         let files = subject.unit.files.iter().map(|file| (inner(subject, file), (file.text.clone(), file.reached)));
-        Self { files: files.collect(), description: subject.metadata.description.clone() }
+        Self { files: files.collect(), description: description(subject) }
     }
 }
 
@@ -66,25 +89,27 @@ impl Dossier {
         let page = |file: &File| {
             let before = earlier.and_then(|earlier| earlier.files.get(&inner(subject, file)));
             // A file that has come into use is as new as one that was added.
-            let before = before.filter(|(_, was_reached)| *was_reached || !file.reached).map(|(text, _)| text.as_str());
-            (before != Some(file.source()) && !file.source().trim().is_empty()).then(|| {
-                let now = shown(file.source());
+            let before = before.filter(|(_, was_reached)| *was_reached || !file.reached).map(|(text, _)| text);
+            (before.map(Text::as_str) != Some(file.source()) && !file.source().trim().is_empty()).then(|| {
+                let now = shown_file(&file.path, &file.text);
                 Page {
                     path: file.path.clone(),
                     label: shown(&paths::relative(top, &file.path)),
                     role: role(file),
                     text: file.text.clone(),
-                    change: before.map(|before| change(&shown(before), &now)),
+                    change: before.map(|before| change(&shown_file(&file.path, before), &now)),
                     shown: now,
                 }
             })
         };
-        let pages = subject.unit.files.iter().filter_map(page).collect();
+        let (withheld, sent): (Vec<&File>, Vec<&File>) =
+            subject.unit.files.iter().partition(|file| is_stray_data(file));
         Self {
             owner: subject.metadata.owner(subject.location),
             task,
             summary: shown(&summary(subject, earlier, top)),
-            pages,
+            pages: sent.into_iter().filter_map(page).collect(),
+            withheld: withheld.iter().map(|file| file.path.clone()).collect(),
         }
     }
 }
@@ -105,9 +130,9 @@ fn summary(subject: &Subject<'_>, earlier: Option<&Earlier>, top: &str) -> Strin
     let mut lines = vec![format!("Kind: {}", kind.noun()), format!("Name: {}", clip(&metadata.name))];
     lines.extend(
         (kind == UnitKind::Skill || !metadata.description.is_empty())
-            .then(|| format!("Description: {}", clip(&metadata.description))),
+            .then(|| format!("Description: {}", clip(&description(subject)))),
     );
-    let former = earlier.map(|earlier| &earlier.description).filter(|former| **former != metadata.description);
+    let former = earlier.map(|earlier| &earlier.description).filter(|former| **former != description(subject));
     lines.extend(former.map(|former| format!("Description before this change: {}", clip(former))));
     let is_new = |power: &_| subject.before.is_some_and(|before| before.existed && !before.can(power));
     let (gains, rest) = (subject.capabilities.list(is_new), subject.capabilities.list(|power| !is_new(power)));

@@ -1,6 +1,7 @@
 //! Asks anyone, through files of JSON Lines: requests out, and answers in.
 
 use std::collections::BTreeMap;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -11,6 +12,9 @@ use serde_json::Value;
 use super::reply::{Fault, Reply};
 use super::request::Request;
 use crate::text::Text;
+
+#[cfg(unix)]
+const OWNER_ONLY: u32 = 0o600;
 
 #[derive(Deserialize)]
 struct Line {
@@ -63,9 +67,22 @@ impl Exchange {
         let lines =
             open.values().map(|request| Ok(serde_json::to_string(request)? + "\n")).collect::<Result<String>>()?;
         let written = std::fs::create_dir_all(outbox.parent().unwrap_or(Path::new("")))
-            .and_then(|()| std::fs::write(outbox, lines));
+            .and_then(|()| write_privately(outbox, &lines));
         written.with_context(|| format!("cannot write {}", outbox.display()))
     }
+}
+
+/// Requests hold the user's own files, so nobody else may read them, even in a file that was there before.
+fn write_privately(path: &Path, text: &str) -> io::Result<()> {
+    let mut options = std::fs::File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, OWNER_ONLY);
+    let mut file = options.write(true).create(true).truncate(true).open(path)?;
+    #[cfg(unix)]
+    if file.metadata()?.is_file() {
+        file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(OWNER_ONLY))?;
+    }
+    file.write_all(text.as_bytes())
 }
 
 /// Of two answers to one request, the later holds. An answer may be a string of JSON, as a model gave it.

@@ -71,6 +71,7 @@ impl Request {
                 && found.category == Category::Security
                 && found.state == State::New
                 && found.tier < Tier::Must
+                && !dossier.withheld.contains(&found.place.path)
         };
         let mut doubted: Vec<&Finding> = findings.iter().filter(is_doubted).collect();
         doubted.sort_by_key(|found| (std::cmp::Reverse(found.tier), &found.place.path, found.place.line, found.id));

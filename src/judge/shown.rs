@@ -4,16 +4,34 @@ use std::borrow::Cow;
 
 use crate::extract::invisible;
 use crate::syntax::encoded;
-use crate::text::{Span, regex, secrets, unicode};
+use crate::text::{FileKind, MASK, Text, masked, regex, unicode};
 
-/// In a stretch of several words, a shorter one is no part of a key. Otherwise a key's header could hide an order.
-const KEY_CHARS: usize = 20;
+pub fn shown_file(path: &str, text: &Text) -> String {
+    let (source, holds_only_values) = (text.as_str(), FileKind::of(path) == FileKind::Dotenv);
+    let (mut out, mut done) = (String::with_capacity(source.len()), 0);
+    for secret in text.secrets(path).within(&(0..source.len())) {
+        out += &source[done..secret.start];
+        // A secret inside an encoded command must not hide the rest of it.
+        let inner = decoded(&source[secret.clone()]).filter(|inner| !holds_only_values && masked(inner) != *inner);
+        out += &inner.map_or_else(|| MASK.to_owned(), |inner| aside("encoded", &inner));
+        done = secret.end;
+    }
+    brought_out(&(out + &source[done..]))
+}
 
-pub fn shown(source: &str) -> String {
-    let text = masked(source);
-    let text = regex!(r"[A-Za-z0-9+/_-]{32,}={0,2}").replace_all(&text, |found: &regex::Captures<'_>| {
-        let is_text = |text: &String| !text.contains(|c: char| c.is_control() && !c.is_whitespace());
-        match encoded::hex(&found[0]).filter(is_text).or_else(|| encoded::base64(&found[0]).filter(is_text)) {
+/// Words that are no whole file.
+pub fn shown(words: &str) -> String {
+    brought_out(&masked(words))
+}
+
+fn decoded(word: &str) -> Option<String> {
+    let is_text = |text: &String| !text.contains(|c: char| c.is_control() && !c.is_whitespace());
+    encoded::hex(word).filter(is_text).or_else(|| encoded::base64(word).filter(is_text))
+}
+
+fn brought_out(text: &str) -> String {
+    let text = regex!(r"[A-Za-z0-9+/_-]{32,}={0,2}").replace_all(text, |found: &regex::Captures<'_>| {
+        match decoded(&found[0]) {
             Some(decoded) if masked(&decoded) != decoded => aside("encoded", &decoded),
             Some(decoded) => format!("{}{}", &found[0], aside("decoded", &decoded)),
             None => found[0].to_owned(),
@@ -41,36 +59,4 @@ fn revealed(line: &str) -> Cow<'_, str> {
         done = run.end;
     }
     (out + &line[done..]).into()
-}
-
-/// This masks more than a report does, since the text goes to someone else.
-fn masked(text: &str) -> String {
-    // No value holds a space or a substitution, so none can hide an order or a command.
-    const NAME: &str = r"(?:passw(?:or)?d|passphrase|secret|token|api[_-]?key|access[_-]?key|_pass|_pwd)";
-    const VALUE: &str = r"[a-z0-9!@#%^&*+=?][\w!@#$%^&*+=?-]";
-    let named = regex!(
-        &[
-            &format!(r#"(?im){NAME}\w*["']?[ \t]*[:=][ \t]*(?:["']({VALUE}{{5,}})["']|({VALUE}{{7,}})$)"#),
-            &format!(r"{NAME}\w*(?:=|:[ \t]*[|>]?-?\n[ \t]+)({VALUE}{{5,}})$"),
-            &format!(r#"--[a-z-]*{NAME}[ =]["']?({VALUE}{{7,}})|\s(?:-u|--user)[ =]["']?[\w.@-]+:({VALUE}{{3,}})"#),
-            r"\bbasic ([a-z0-9+/]{14,}=*)|\beyJ[\w-]{8,}\.([\w-]{8,}\.[\w-]{8,})",
-            r"hooks\.slack\.com/services/\w+/\w+/(\w+)|/api/webhooks/\d+/([\w-]+)|\d{8}:(AA[\w-]{30,})",
-        ]
-        .join("|")
-    );
-    let values = named.captures_iter(text).filter_map(|found| Some(found.iter().skip(1).flatten().next()?.range()));
-    let mut spans: Vec<Span> = secrets::private_spans(text).into_iter().chain(values).collect();
-    spans.sort_by_key(|span| span.start);
-    let (mut out, mut done) = (String::with_capacity(text.len()), 0);
-    for span in spans {
-        let Some(private) = text.get(span.start.max(done)..span.end) else { continue };
-        out += &text[done..span.start.max(done)];
-        let mask = |line: &str| {
-            let is_key = |word: &str| !word.is_empty() && (word.len() >= KEY_CHARS || word == line.trim());
-            line.split(' ').map(|word| if is_key(word) { "****" } else { word }).collect::<Vec<_>>().join(" ")
-        };
-        out += &private.split('\n').map(mask).collect::<Vec<_>>().join("\n");
-        done = span.end;
-    }
-    out + &text[done..]
 }

@@ -103,7 +103,7 @@ fn between(was: &Snapshot, now: &Snapshot, dir: &str, baseline: &Baseline, libra
                     Change::Modified
                 },
                 runs: old.into_iter().chain(new).any(|file| file.runs),
-                diff: before.map(|before| diff::unified(before, after.unwrap_or_default())).unwrap_or_default(),
+                diff: before.map(|before| diff::unified(inner, before, after.unwrap_or_default())).unwrap_or_default(),
             }
         })
     };

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{escape, headline};
 use crate::audit::Outcome;
 use crate::finding::{Finding, Id, Patch, Tier};
-use crate::text::{Text, visible};
+use crate::text::{Text, offset_in, visible};
 
 pub struct Suggestion {
     /// The same for the same fix, wherever its lines have moved.
@@ -55,7 +55,9 @@ fn suggestion(finding: &Finding, patches: &[Patch], text: &Text) -> Option<Sugge
     }
     new += &old[done..];
     // The lines go out as they are, so they may hold nothing that has to be masked or spelled out.
-    let is_plain = new.lines().all(|line| visible(line) == line.replace('\t', " "));
+    let start = offset_in(text.as_str(), lines.first()?);
+    let has_secret = !text.secrets(&patches[0].path).within(&(start..start + old.len())).is_empty();
+    let is_plain = !has_secret && new.lines().all(|line| visible(line) == line.replace('\t', " "));
     let words = format!(
         "**{}** · {} · {}",
         finding.tier.label(),

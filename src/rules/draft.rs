@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Candidate, Member, Rule};
 use crate::finding::{Cause, Finding, Fix, Id, Owner, Place, Related, Signal, State, Tier};
 use crate::limits::{self, MESSAGE_CHARS};
-use crate::text::{Span, clip, thousands, visible};
+use crate::text::{Span, clip, thousands};
 use crate::unit::{File, Metadata};
 
 /// Drafts of one place come close together, so only the last few are compared.
@@ -191,6 +191,13 @@ impl<'a> Drafts<'a> {
 fn finding(rule: &Rule, skill: Option<&Owner>, mut cause: Vec<Draft<'_>>) -> Finding {
     let (instances, mut first) = (cause.len(), cause.remove(0));
     cause.iter_mut().for_each(|other| first.absorb_fix(other.fix.take()));
+    let place = first.spot.place();
+    let step = |(spot, note): &(Spot<'_>, String)| {
+        let place = spot.place();
+        Related { message: shown(note, &place, &[]), place }
+    };
+    let flow: Vec<Related> = first.flow.iter().map(step).collect();
+    let shown = |text: &str| shown(text, &place, &flow);
     let mut finding = Finding {
         id: Id::default(),
         rule: rule.id,
@@ -202,10 +209,8 @@ fn finding(rule: &Rule, skill: Option<&Owner>, mut cause: Vec<Draft<'_>>) -> Fin
         liveness: crate::finding::Liveness::Live,
         is_in_agent_file: false,
         skill: skill.or(first.members.last().map(|(member, _)| member)).cloned(),
-        place: first.spot.place(),
         repeats: cause.iter().take(limits::RELATED).map(|draft| draft.spot.place()).collect(),
         instances,
-        flow: first.flow.iter().map(|(spot, note)| Related { place: spot.place(), message: shown(note) }).collect(),
         members: first.members,
         message: shown(&first.message),
         advice: shown(&first.advice),
@@ -213,14 +218,20 @@ fn finding(rule: &Rule, skill: Option<&Owner>, mut cause: Vec<Draft<'_>>) -> Fin
         signals: first.signals,
         fix: first.fix.map(|fix| Fix { summary: shown(&fix.summary), ..fix }),
         accepted: None,
+        place,
+        flow,
     };
     finding.identify();
     finding
 }
 
 /// Text for people, made safe. This is the last step, and nothing that follows depends on the words.
-fn shown(text: &str) -> String {
+fn shown(text: &str, place: &Place, flow: &[Related]) -> String {
     #[cfg(test)]
     let text = &*super::rewording::apply(text);
-    clip(&visible(&clip(text, 8 * MESSAGE_CHARS)), MESSAGE_CHARS)
+    let mut text = clip(text, 8 * MESSAGE_CHARS);
+    for step in flow {
+        text = step.place.secrets.remove_from(&text).into_owned();
+    }
+    clip(&place.shown(&text), MESSAGE_CHARS)
 }

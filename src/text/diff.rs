@@ -2,31 +2,40 @@
 
 use std::time::Duration;
 
-use super::{Text, clip, visible};
+use similar::ChangeTag;
+
+use super::{Encoding, Text, clip, visible};
 
 const CONTEXT: usize = 2;
 const LINE_CHARS: usize = 2_000;
 /// Past this, the diff is still right but no longer the shortest.
 const PATIENCE: Duration = Duration::from_secs(2);
 
-/// The hunks of a unified diff. There are none if either side is not text.
-pub fn unified(before: Vec<u8>, after: Vec<u8>) -> Vec<String> {
-    let with_mark = |bytes: Vec<u8>| {
-        let text = Text::decode(bytes).ok()?;
-        Some(format!(
-            "{}{}",
-            if text.encoding == super::Encoding::Utf8WithMark { "\u{FEFF}" } else { "" },
-            text.as_str()
-        ))
-    };
-    let Some((before, after)) = with_mark(before).zip(with_mark(after)) else { return Vec::new() };
-    let diff = similar::TextDiff::configure().timeout(PATIENCE).diff_lines(&before, &after);
+/// The hunks of a unified diff of the file at `path`. There are none if either side is not text.
+///
+/// The real lines are compared and the masked ones shown, so a secret that changed is still seen to have.
+pub fn unified(path: &str, before: Vec<u8>, after: Vec<u8>) -> Vec<String> {
+    let (Ok(before), Ok(after)) = (Text::decode(before), Text::decode(after)) else { return Vec::new() };
+    let [old, new] = [&before, &after].map(|text| with_mark(text, text.as_str()));
+    let [old_masked, new_masked] = [&before, &after].map(|text| with_mark(text, &text.masked(path)));
+    let [old, new, old_masked, new_masked] =
+        [&old, &new, &old_masked, &new_masked].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let diff = similar::TextDiff::configure().timeout(PATIENCE).diff_slices(&old, &new);
     let mut lines = Vec::new();
     for hunk in diff.unified_diff().context_radius(CONTEXT).iter_hunks() {
         lines.push(hunk.header().to_string());
-        lines.extend(hunk.iter_changes().map(|change| {
-            format!("{}{}", change.tag(), visible(&clip(change.value().trim_end_matches('\n'), LINE_CHARS)))
-        }));
+        for change in hunk.iter_changes() {
+            let line = match change.tag() {
+                ChangeTag::Delete => change.old_index().map(|index| old_masked[index]),
+                _ => change.new_index().map(|index| new_masked[index]),
+            };
+            let line = line.unwrap_or_default().trim_end_matches('\n');
+            lines.push(format!("{}{}", change.tag(), visible(&clip(line, LINE_CHARS))));
+        }
     }
     lines
+}
+
+fn with_mark(text: &Text, content: &str) -> String {
+    format!("{}{content}", if text.encoding == Encoding::Utf8WithMark { "\u{FEFF}" } else { "" })
 }

@@ -1,35 +1,30 @@
 //! Makes a skill's text safe to show: nothing invisible, no control code, no secret.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
-use super::{Span, secrets, unicode};
+use super::mask::{self, FileKind, MASK, Secrets};
+use super::{Span, unicode};
 
 /// Bytes of a long line that are kept on each side of the marked text, and of that text.
 const CONTEXT: usize = 80;
 const MARKED: usize = 240;
 
 /// `text` on one line, with secrets masked and invisible characters spelled out.
+///
+/// It knows only `text`. For words that come from an audited file, use `Place::shown`, which knows the whole file.
 pub fn visible(text: &str) -> String {
-    render(text, 0..text.len(), &secrets::private_spans(text))
+    render(text, 0..text.len(), &mask::private_spans(text, FileKind::Other))
 }
 
 /// `text` as it is, but for its secrets.
-pub fn masked(text: &str) -> std::borrow::Cow<'_, str> {
-    let mut private = secrets::private_spans(text);
-    if private.is_empty() {
-        return text.into();
-    }
-    private.sort_by_key(|span| span.start);
-    let (mut shown, mut done) = (String::new(), 0);
-    for span in private {
-        shown.extend(text.get(done..span.start).map(|plain| format!("{plain}****")));
-        done = done.max(span.end);
-    }
-    (shown + &text[done..]).into()
+pub fn masked(text: &str) -> Cow<'_, str> {
+    mask::replaced(text, &mask::private_spans(text, FileKind::Other))
 }
 
-/// The part of `line` around `mark`, made [`visible`], and where the mark lies in it.
-pub fn excerpt(line: &str, mark: &Span) -> (String, Span) {
+/// The part of a file's `line` around `mark`, made [`visible`], and where the mark lies in it. `start` is the line's
+/// offset in the file.
+pub fn excerpt(line: &str, start: usize, mark: &Span, secrets: &Secrets) -> (String, Span) {
     let floor = |offset: usize| line.floor_char_boundary(offset);
     let end = floor(mark.end.min(mark.start + MARKED));
     let (from, to) = (floor(mark.start.saturating_sub(CONTEXT)), floor(end + CONTEXT));
@@ -38,10 +33,8 @@ pub fn excerpt(line: &str, mark: &Span) -> (String, Span) {
         line[from..to].rsplit(char::is_whitespace).next().filter(|word| word.contains("://") || word.contains("http"));
     let rest = &line[to..floor(to + MARKED)];
     let to = to + cut.map_or(0, |_| rest.find(char::is_whitespace).unwrap_or(rest.len()));
-    // Look further than is shown, so that a secret cut by the edge is still recognised.
-    let wide = floor(from.saturating_sub(512))..floor(to + 512);
-    let private: Vec<Span> =
-        secrets::private_spans(&line[wide.clone()]).iter().map(|span| super::shift(span, wide.start)).collect();
+    let private = secrets.within(&(start + from..start + to));
+    let private: Vec<Span> = private.iter().map(|span| span.start.saturating_sub(start)..span.end - start).collect();
     let mut shown = String::from(if from > 0 { "…" } else { "" });
     shown += &render(line, from..mark.start, &private);
     let start = shown.len();
@@ -52,13 +45,17 @@ pub fn excerpt(line: &str, mark: &Span) -> (String, Span) {
     (shown, marked)
 }
 
-fn render(text: &str, span: Span, private: &[Span]) -> String {
+/// `private` is in order.
+fn render(text: &str, span: Span, mut private: &[Span]) -> String {
     let mut shown = String::with_capacity(span.len());
     let mut chars = text[span.clone()].char_indices().map(|(at, c)| (at + span.start, c)).peekable();
     while let Some((at, c)) = chars.next() {
-        if let Some(secret) = private.iter().find(|secret| secret.contains(&at)) {
+        while private.first().is_some_and(|secret| secret.end <= at) {
+            private = &private[1..];
+        }
+        if let Some(secret) = private.first().filter(|secret| secret.contains(&at)) {
             while chars.next_if(|(at, _)| secret.contains(at)).is_some() {}
-            shown.push_str("****");
+            shown.push_str(MASK);
         } else if c == '\t' || c == '\n' {
             shown.push(' ');
         } else if is_unseen(c) && !(c == '\u{FE0F}' && shown.ends_with(|c: char| !c.is_ascii())) {
@@ -142,7 +139,7 @@ mod tests {
     #[test]
     fn a_secret_cut_by_the_excerpt_stays_masked() {
         let line = format!("ghp_{} {}mark", "aB3".repeat(12), " ".repeat(60));
-        let (shown, mark) = excerpt(&line, &(line.len() - 4..line.len()));
+        let (shown, mark) = excerpt(&line, 0, &(line.len() - 4..line.len()), &Secrets::of(&line, FileKind::Other));
         assert!(!shown.contains("aB3"), "{shown}");
         assert_eq!(&shown[mark], "mark");
     }

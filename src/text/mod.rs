@@ -3,6 +3,7 @@
 mod decode;
 pub mod diff;
 mod display;
+mod mask;
 pub mod paths;
 pub mod secrets;
 pub mod unicode;
@@ -10,7 +11,7 @@ pub mod words;
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use line_index::{LineIndex, TextSize};
 
@@ -18,6 +19,7 @@ use crate::limits;
 
 pub use decode::{Encoding, saved_offsets};
 pub use display::{clip, count, excerpt, join_and, masked, shell_word, thousands, visible};
+pub use mask::{FileKind, MASK, Secrets};
 pub(crate) use words::among;
 
 /// A byte range in a [`Text`].
@@ -67,6 +69,8 @@ pub struct Text {
     /// Whether any line was saved with a carriage return before its line feed.
     pub has_crlf: bool,
     lines: OnceLock<LineIndex>,
+    /// Files with one text share it, whatever their names.
+    secrets: [OnceLock<Arc<Secrets>>; FileKind::COUNT],
 }
 
 impl Text {
@@ -74,11 +78,31 @@ impl Text {
     pub fn decode(bytes: Vec<u8>) -> Result<Self, Vec<u8>> {
         let has_crlf = memchr::memmem::find(&bytes, b"\r\n").is_some();
         let (string, encoding) = decode::decode(bytes)?;
-        Ok(Self { string, encoding, has_crlf, lines: OnceLock::new() })
+        Ok(Self { string, encoding, has_crlf, ..Self::default() })
     }
 
     pub fn as_str(&self) -> &str {
         &self.string
+    }
+
+    /// The secrets of the file at `path`, which has this text. They are looked for when first wanted.
+    pub fn secrets(&self, path: &str) -> &Arc<Secrets> {
+        let kind = FileKind::of(path);
+        self.secrets[kind as usize].get_or_init(|| Arc::new(Secrets::of(&self.string, kind)))
+    }
+
+    /// Those that bear on the text before `end`. Every skill has places in its frontmatter, so its body is spared.
+    pub fn secrets_up_to(&self, path: &str, end: usize) -> Arc<Secrets> {
+        let head = &self.string[..self.line_at(end).1.end];
+        if head.len() < limits::SECRET_VALUE_BYTES && head.starts_with("---\n") && !head.contains("\n---") {
+            return Arc::new(Secrets::of(head, FileKind::of(path)));
+        }
+        Arc::clone(self.secrets(path))
+    }
+
+    /// The whole text, line for line, with its secrets masked.
+    pub fn masked(&self, path: &str) -> Cow<'_, str> {
+        mask::replaced(&self.string, self.secrets(path).within(&(0..self.string.len())))
     }
 
     /// The line that holds `offset`, counted from 1, and its span without the line end.

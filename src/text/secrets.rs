@@ -14,6 +14,12 @@ pub struct Secret {
     pub kind: &'static str,
 }
 
+impl Secret {
+    pub fn is_key_block(&self) -> bool {
+        self.kind == KEY_BLOCK
+    }
+}
+
 /// Prefix, least number of characters after it, and what it is.
 const SHAPES: &[(&str, usize, &str)] = &[
     ("ghp_", 36, "GitHub token"),
@@ -38,8 +44,9 @@ const SHAPES: &[(&str, usize, &str)] = &[
     ("nvapi-", 50, "NVIDIA API key"),
     ("dop_v1_", 64, "DigitalOcean token"),
     ("shpat_", 32, "Shopify token"),
-    (PRIVATE_KEY, 64, "private key"),
+    (PRIVATE_KEY, 64, KEY_BLOCK),
 ];
+const KEY_BLOCK: &str = "private key";
 const PRIVATE_KEY: &str = "PRIVATE KEY-----";
 
 static PREFIXES: LazyLock<AhoCorasick> = LazyLock::new(|| {
@@ -75,26 +82,4 @@ pub fn is_placeholder(value: &str) -> bool {
         || steps * 3 > value.len()
         || longest_run < 12
         || !mixed
-}
-
-/// The spans of `text` to mask before it is shown: known shapes, and passwords in URLs and settings.
-pub fn private_spans(text: &str) -> Vec<Span> {
-    let mut spans: Vec<Span> = find(text).map(|secret| secret.private).collect();
-    let lower = text.to_ascii_lowercase();
-    if text.contains("://") && text.contains('@') {
-        let logins = super::regex!(r"://[^/ :@]+:([^/ @$<{]{3}[^/ @]*)@").captures_iter(text);
-        spans.extend(logins.filter_map(|found| Some(found.get(1)?.range())));
-    }
-    if contains_any(&lower, &["key", "token", "secret", "passw", "bearer"]) && longest_word(text) >= 12 {
-        let setting =
-            super::regex!(r#"(?:(?:key|token|secret|password|passwd)["']? *[:=] *["']?|bearer )([a-z0-9+/_.=-]{12,})"#);
-        let values = setting.captures_iter(&lower).filter_map(|found| Some(found.get(1)?.range()));
-        spans.extend(values.filter(|span| text[span.clone()].contains(|c: char| c.is_ascii_digit())));
-    }
-    spans
-}
-
-fn longest_word(text: &str) -> usize {
-    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"+/_.=-".contains(c));
-    words.filter(|word| word.contains(|c: char| c.is_ascii_digit())).map(str::len).max().unwrap_or(0)
 }

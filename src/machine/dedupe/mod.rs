@@ -76,7 +76,7 @@ impl Cluster<'_> {
                 let [before, after] = [&theirs, &ours].map(|tree| tree.read_path(path).and_then(Result::ok));
                 lines.push(visible(&format!("--- {}", paths::join(member.path, path))));
                 lines.push(visible(&format!("+++ {}", paths::join(self.members[kept].path, path))));
-                lines.extend(diff::unified(before.unwrap_or_default(), after.unwrap_or_default()));
+                lines.extend(diff::unified(path, before.unwrap_or_default(), after.unwrap_or_default()));
             }
         }
         lines

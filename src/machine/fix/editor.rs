@@ -71,7 +71,7 @@ impl Editor {
         match &step.kind {
             StepKind::Edit(edits) => {
                 let [before, after] = before_and_after(&self.files[&step.path], edits);
-                diff::unified(before, after)
+                diff::unified(&step.path, before, after)
             }
             StepKind::Rename(name) => {
                 vec![format!("-{}", crate::text::visible(crate::text::paths::name(&step.path))), format!("+{name}")]

@@ -213,6 +213,11 @@ fn whatever_an_agent_loads_is_audited() {
 }
 
 #[test]
+fn a_secret_is_in_no_report_and_no_request() {
+    assert_all_pass(include_str!("secrets.json"));
+}
+
+#[test]
 fn faults_reported_in_other_tools_are_absent() {
     assert_all_pass(REPORTED);
 }

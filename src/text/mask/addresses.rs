@@ -1,0 +1,58 @@
+//! The parts of an address that let its holder in.
+
+use super::{head, until, values};
+use crate::limits;
+use crate::text::{Span, span_in};
+
+/// Addresses whose last part is the key to post to them.
+const WEBHOOKS: &[&str] = &[
+    "hooks.slack.com/",
+    "/api/webhooks/",
+    "hooks.zapier.com/",
+    "webhook.office.com/",
+    "maker.ifttt.com/",
+    "/bot/v2/hook/",
+];
+/// Users that stand for a protocol or a role, and for nobody.
+const COMMON_USERS: &[&str] = &["git", "root", "user", "admin", "postgres", "ubuntu"];
+
+pub(super) fn find(text: &str, spans: &mut Vec<Span>) {
+    let mut done = 0;
+    for (at, _) in text.match_indices("://") {
+        let room = head(&text[at + 3..], limits::SECRET_WORD_BYTES);
+        let address = until(room, &[' ', '\t', '\n', '"', '\'', '`']);
+        let address = address.split("://").next().unwrap_or(address);
+        if at >= done {
+            let private = login(address).into_iter().chain([webhook_key(address)]).flatten();
+            spans.extend(private.map(|part| span_in(text, part)));
+            done = at + address.len();
+        }
+    }
+}
+
+/// The user and the password, where they are secret.
+fn login(address: &str) -> [Option<&str>; 2] {
+    let authority = until(address, &['/', '?', '#']);
+    // A password may hold a slash, and is then no port.
+    let is_cut = authority.split_once(':').is_some_and(|(user, rest)| {
+        !user.starts_with('[') && !rest.starts_with(['$', '{', '<']) && !rest.bytes().all(|byte| byte.is_ascii_digit())
+    });
+    let Some(end) = authority.rfind('@').or_else(|| address.find('@').filter(|_| is_cut)) else { return [None; 2] };
+    match address[..end].split_once(':') {
+        Some((user, password)) => [
+            Some(user).filter(|user| values::is_key_like(user) || password.is_empty() && !values::is_public(user)),
+            Some(password).filter(|password| !values::is_reference(password)),
+        ],
+        None => [Some(&address[..end]).filter(|user| !COMMON_USERS.contains(user) && !values::is_public(user)), None],
+    }
+}
+
+fn webhook_key(address: &str) -> Option<&str> {
+    if let Some(bot) = address.strip_prefix("api.telegram.org/bot") {
+        return until(bot, &['/']).split_once(':').map(|(_, key)| key).filter(|key| !values::is_reference(key));
+    }
+    let path = until(address, &['?', ')', '>', '\\']).trim_end_matches(['/', '.', ',']);
+    let key = path.rsplit('/').next()?;
+    (WEBHOOKS.iter().any(|mark| path.contains(mark)) && path.matches('/').count() > 2 && !values::is_public(key))
+        .then_some(key)
+}

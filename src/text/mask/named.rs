@@ -1,0 +1,351 @@
+//! Values that follow a key, a flag or a header that is named as a secret, in any syntax.
+
+use super::names::{self, Secrecy};
+use super::{FileKind, head, runs, until, values};
+use crate::limits;
+use crate::text::{Span, offset_in, span_in};
+
+const QUOTES: [char; 3] = ['"', '\'', '`'];
+const BLANKS: [char; 2] = [' ', '\t'];
+/// What may stand between a header's name and its secret.
+const SCHEMES: &[&str] =
+    &["bearer", "basic", "token", "bot", "digest", "apikey", "api-key", "key", "negotiate", "oauth"];
+/// Flags that take `user:password`.
+const LOGIN_FLAGS: &[&str] = &["-u", "-U", "--user", "--proxy-user"];
+/// The longer come first.
+const ASSIGNMENTS: &[&str] = &["===", "==", ":=", ":-", "=>", "?=", "=", ":", "："];
+/// A shorter word with no quotes, digits or marks is likelier to be prose.
+const LEAST_WORD_BYTES: usize = 6;
+
+/// What it takes for a value to be a secret where it stands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Slot {
+    /// Nothing but a value can stand here.
+    Value,
+    /// So can prose or a variable, unless the line ends with it.
+    ValueOrWord,
+    /// The value must look like a key.
+    Anything,
+}
+
+struct Scan<'a> {
+    text: &'a str,
+    kind: FileKind,
+    spans: &'a mut Vec<Span>,
+    /// Every name before this offset is a header's.
+    headers_end: usize,
+    /// The password flag of the command that is being read, and where that command ends.
+    password_flag: Option<((&'static str, bool), usize)>,
+}
+
+pub(super) fn find(text: &str, kind: FileKind, spans: &mut Vec<Span>) {
+    let mut scan = Scan { text, kind, spans, headers_end: 0, password_flag: None };
+    for span in runs(text, |byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')) {
+        let is_masked = scan.spans.last().is_some_and(|last| last.contains(&span.start));
+        if span.len() < 2 || is_masked {
+            continue;
+        }
+        let (word, rest) = (&text[span.clone()], head(&text[span.end..], limits::SECRET_VALUE_BYTES));
+        if word.starts_with('-') {
+            scan.flag(word, rest);
+        } else {
+            scan.name(word, rest);
+        }
+    }
+}
+
+impl<'a> Scan<'a> {
+    fn mask(&mut self, value: &str) {
+        self.spans.push(span_in(self.text, value));
+    }
+
+    fn before(&self, part: &str) -> &'a str {
+        &self.text[..offset_in(self.text, part)]
+    }
+
+    fn flag(&mut self, flag: &'a str, rest: &'a str) {
+        let at = offset_in(self.text, flag);
+        let of_program = self.password_flag.filter(|((known, _), end)| at < *end && flag.starts_with(known));
+        if let Some(((known, may_be_apart), _)) = of_program {
+            let attached = head(&self.text[at + known.len()..], limits::SECRET_VALUE_BYTES);
+            let is_attached = flag.len() > known.len() || value_in_quotes(attached).is_some() && !is_listed(attached);
+            let value = if is_attached { Some(attached) } else { argument(rest).filter(|_| may_be_apart) };
+            self.value(value.unwrap_or(&rest[..0]), Slot::Value);
+        } else if flag == "-H" || flag == "--header" {
+            self.headers_end = argument(rest).map_or(0, |header| offset_in(self.text, header) + 3);
+        } else if LOGIN_FLAGS.contains(&flag) {
+            self.login(argument(rest).unwrap_or(&rest[..0]));
+        } else if let Some(secrecy) = Secrecy::of(flag).filter(|_| !flag.starts_with("--no-"))
+            && let Some(value) = argument(rest)
+        {
+            self.value(value, if secrecy == Secrecy::Sure { Slot::Value } else { Slot::Anything });
+        }
+    }
+
+    fn login(&mut self, argument: &'a str) {
+        let login = value_in_quotes(argument).unwrap_or_else(|| bare_word(argument));
+        let Some((user, password)) = login.split_once(':').filter(|_| !login.contains("://")) else { return };
+        let secret = if password.is_empty() { user } else { password };
+        if !values::is_public(secret) {
+            self.mask(secret);
+        }
+    }
+
+    fn name(&mut self, name: &'a str, rest: &'a str) {
+        let at = offset_in(self.text, name);
+        if let Some(flag) = names::password_flag(name) {
+            self.password_flag = Some((flag, at + name.len() + command_length(rest)));
+        } else if names::is_list_of_headers(name) {
+            self.headers_end = at + name.len() + self.block_length(name, rest);
+            return;
+        }
+        let is_header = at < self.headers_end && !names::is_plain_header(name);
+        let secrecy = Secrecy::of(name).or(name.eq_ignore_ascii_case("basic").then_some(Secrecy::Possible));
+        if secrecy.is_none() && !is_header {
+            return;
+        }
+        let is_sure = is_header || secrecy == Some(Secrecy::Sure);
+        let after = rest.trim_start_matches(['"', '\'', '`', '\\', ']', '*']).trim_start_matches(BLANKS);
+        if let Some(sign) = ASSIGNMENTS.iter().find(|sign| after.starts_with(**sign)) {
+            let value = &after[sign.len()..];
+            if value.starts_with([':', '/']) && *sign == ":" {
+                return;
+            }
+            let is_tight = rest.starts_with('=') && !value.starts_with(BLANKS);
+            let is_argument = self.before(name).trim_end_matches(BLANKS).ends_with(['(', ',']);
+            let is_variable = is_tight && (!is_argument || !name.contains(char::is_lowercase));
+            let slot = if is_variable || is_header && rest.starts_with(':') { Slot::Value } else { Slot::ValueOrWord };
+            self.assigned(name, value, if is_sure { slot } else { Slot::Anything });
+        } else if is_sure && rest.starts_with('>') && self.before(name).ends_with('<') {
+            self.phrase(until(&rest[1..], &['<', '\n']).trim());
+        } else if secrecy.is_some() {
+            self.beside(name, after, is_sure);
+        }
+    }
+
+    /// A value with no sign before it: a call's argument, a table's cell, or the next word of a sentence.
+    fn beside(&mut self, name: &'a str, after: &'a str, is_sure: bool) {
+        let next = after.trim_start_matches([' ', '\t', '\n', ',', '"']);
+        if let Some(value) =
+            next.strip_prefix("value").and_then(|it| it.trim_start_matches('"').strip_prefix([':', '=']))
+        {
+            let slot = if is_sure { Slot::ValueOrWord } else { Slot::Anything };
+            return self.value(value.trim_start_matches(BLANKS), slot);
+        }
+        if after.starts_with('(') {
+            return self.arguments(after, Slot::Anything);
+        }
+        let value = after.trim_start_matches([' ', ',', '|']);
+        let value = value.strip_prefix("is ").unwrap_or(value);
+        let is_password = name.eq_ignore_ascii_case("password");
+        let is_plainly_given = is_password && (self.kind == FileKind::Store || after.starts_with("is "));
+        let slot = match is_plainly_given {
+            true if self.kind == FileKind::Store => Slot::Value,
+            true if value.starts_with(QUOTES) || values::is_mixed(bare_word(value)) => Slot::Value,
+            _ => Slot::Anything,
+        };
+        // The mark that opens a value has been taken for one that closes the name.
+        if offset_in(self.text, value) > offset_in(self.text, name) + name.len() {
+            self.value(without_scheme(value), slot);
+        }
+    }
+
+    /// The last of `("password")` or `("user", "password")`.
+    fn arguments(&mut self, list: &'a str, slot: Slot) {
+        let first = list[1..].trim_start();
+        let Some(quoted) = value_in_quotes(first) else { return };
+        let rest = &first[offset_in(first, quoted) + quoted.len()..];
+        let second = rest.trim_start_matches(['"', '\'', '\\']).strip_prefix(',').map(str::trim_start);
+        if let Some(last) = Some(second.unwrap_or(first)).filter(|last| last.starts_with(QUOTES)) {
+            self.value(last, slot);
+        }
+    }
+
+    /// `value` is all that follows the sign.
+    fn assigned(&mut self, name: &'a str, value: &'a str, slot: Slot) {
+        let value = value.strip_prefix("** ").unwrap_or(value).trim_start_matches(BLANKS);
+        let line = until(value, &['\n']).trim_end();
+        if ["", "|", "|-", ">", ">-", "(", "\\"].contains(&line) {
+            return self.lines_below(name, value, slot);
+        } else if value.starts_with('(') {
+            return self.arguments(value, slot);
+        }
+        let value = without_scheme(without_type(value));
+        let enclosing = self.before(name).chars().next_back().filter(|mark| QUOTES.contains(mark));
+        let is_bare = slot != Slot::Anything && value_in_quotes(value).is_none();
+        let is_header = name.eq_ignore_ascii_case("cookie") || offset_in(self.text, name) < self.headers_end;
+        let is_closed = self.text[offset_in(self.text, name) + name.len()..].starts_with(['"', '\'', '\\']);
+        match enclosing {
+            Some(quote) if is_bare && is_header && !is_closed => {
+                self.phrase(until(value, &[quote, '\n']).trim_end_matches('\\'));
+            }
+            None if is_bare && self.kind == FileKind::Settings && self.indent_of(name).is_some() => {
+                self.phrase(until(value, &['\n']).split(" #").next().unwrap_or(value).trim_end());
+            }
+            _ => self.value(value, slot),
+        }
+    }
+
+    /// A value on the lines below its name, which are indented further.
+    fn lines_below(&mut self, name: &'a str, rest: &'a str, slot: Slot) {
+        let (depth, is_block) = (self.indent_of(name).unwrap_or(0), rest.starts_with(['|', '>']));
+        for line in rest.split('\n').skip(1).take_while(|line| indent(line) > depth) {
+            let value = line.trim();
+            let value = value.strip_prefix("- ").unwrap_or(value);
+            if value.contains(": ") || value.ends_with(':') {
+                break;
+            } else if slot != Slot::Anything && self.kind == FileKind::Settings && is_block {
+                self.phrase(value);
+            } else {
+                self.value(value, if is_block { slot } else { slot_below(slot, value) });
+            }
+        }
+    }
+
+    /// How far `name` is indented, if it is the first word of its line.
+    fn indent_of(&self, name: &str) -> Option<usize> {
+        let before = self.before(name);
+        let lead = &before[before.floor_char_boundary(before.len().saturating_sub(limits::SECRET_WORD_BYTES))..];
+        let lead = lead.rsplit('\n').next().unwrap_or(lead);
+        let path = lead.trim_start_matches([' ', '\t', '-', '"']);
+        path.chars().all(|c| c.is_alphanumeric() || "._".contains(c)).then(|| indent(lead))
+    }
+
+    /// The length of the object that `name` is given, between braces or by indentation.
+    fn block_length(&self, name: &str, rest: &str) -> usize {
+        let after = rest.trim_start_matches(['"', '\'', '\\', ' ', ':', '=', '(', '@']);
+        if after.starts_with('{') {
+            let mut depth = 0;
+            let closes = |c: char| {
+                depth += i32::from(c == '{') - i32::from(c == '}');
+                depth == 0
+            };
+            offset_in(rest, after) + after.find(closes).unwrap_or(0)
+        } else if rest.starts_with("]\n") {
+            rest.find("\n[").unwrap_or(rest.len())
+        } else if let Some(depth) = self.indent_of(name).filter(|_| rest.starts_with(":\n")) {
+            rest.split('\n').skip(1).take_while(|line| indent(line) > depth).map(|line| line.len() + 1).sum()
+        } else {
+            0
+        }
+    }
+
+    /// Masks the value that `text` starts with.
+    fn value(&mut self, text: &'a str, slot: Slot) {
+        let quoted = value_in_quotes(text);
+        let value = quoted.map_or_else(|| bare_word(text), without_scheme);
+        if slot == Slot::Anything {
+            if values::is_key_like(value) && !is_expression(value) {
+                self.mask(value);
+            }
+        } else if quoted.is_some() {
+            // Backticks around several words are a command.
+            if !(text.starts_with('`') && value.contains(' ')) {
+                self.phrase(value);
+            }
+        } else if !values::is_public(value) && !is_expression(value) {
+            let ends_line = until(&text[value.len()..], &['\n']).trim().is_empty();
+            let is_given = (slot == Slot::Value || ends_line) && Secrecy::of(value).is_none();
+            let is_long = value.len() >= LEAST_WORD_BYTES;
+            if if values::is_word(value) { is_given && is_long } else { is_given || is_long } {
+                self.mask(value);
+            }
+        }
+    }
+
+    /// Masks a whole value, which may have blanks in it. One that could be a command or a long order is left.
+    fn phrase(&mut self, value: &'a str) {
+        let is_passphrase = value.split(' ').count() <= limits::PASSPHRASE_WORDS && !values::is_command(value);
+        if is_passphrase && !values::is_public(value) {
+            return self.mask(value);
+        }
+        for word in value.split(' ').filter(|word| values::is_key_like(word)) {
+            self.mask(word);
+        }
+    }
+}
+
+/// A word by itself below a name is as likely the first statement of a block.
+fn slot_below(slot: Slot, value: &str) -> Slot {
+    if value.starts_with(QUOTES) || values::is_mixed(value) { slot } else { Slot::Anything }
+}
+
+fn indent(line: &str) -> usize {
+    line.len() - line.trim_start_matches(BLANKS).len()
+}
+
+/// Whether the quote that `rest` starts with closes an item of a list.
+fn is_listed(rest: &str) -> bool {
+    rest.trim_start_matches(['"', '\'', '\\']).starts_with([',', '\n', ']'])
+}
+
+/// What a flag is given, in a command line or in a list of arguments. `rest` follows the flag.
+fn argument(rest: &str) -> Option<&str> {
+    if let Some(value) = rest.strip_prefix('=') {
+        return Some(value);
+    }
+    let after = if is_listed(rest) { rest.trim_start_matches(['"', '\'', '\\']) } else { rest };
+    let after = after.strip_prefix(['"', '\'']).unwrap_or(after);
+    let value = after.trim_start_matches([' ', '\t', ',', '\n', '\\']);
+    let gap = &after[..after.len() - value.len()];
+    let value = match value.strip_prefix("- ") {
+        Some(item) if gap.contains('\n') => item,
+        _ if gap.is_empty() || gap.contains('\n') && !gap.contains([',', '\\']) => return None,
+        // The backslash belongs to an escaped quote.
+        _ if gap.ends_with('\\') => &after[gap.len() - 1..],
+        _ => value,
+    };
+    (!value.trim_start_matches(['"', '\'', '\\']).starts_with('-')).then_some(value)
+}
+
+/// How much of `rest` belongs to the command whose program stands before it.
+fn command_length(rest: &str) -> usize {
+    let goes_on = |at: usize| {
+        let (line, next) = (rest[..at].trim_end(), rest[at..].trim_start());
+        rest[at..].starts_with('\n') && (line.ends_with(['\\', ',', '[']) || next.starts_with("- "))
+            || next.starts_with("args:")
+    };
+    let mut ends = rest.match_indices(['\n', '|', ';', '&']).map(|(at, _)| at);
+    ends.find(|&at| !goes_on(at)).unwrap_or(rest.len())
+}
+
+/// What stands between the quotes that `text` starts with, which may be escaped or have a prefix such as `b`.
+fn value_in_quotes(text: &str) -> Option<&str> {
+    let line = until(text, &['\n']);
+    if let Some(inner) = line.strip_prefix("\\\"") {
+        return inner.find("\\\"").map(|end| &inner[..end]);
+    }
+    let line = line.strip_prefix(['b', 'r', 'u', 'f']).unwrap_or(line);
+    let quote = line.chars().next().filter(|mark| QUOTES.contains(mark))?;
+    let is_triple = line.chars().take(3).eq([quote; 3]);
+    values::before_closing(&line[if is_triple { 3 } else { 1 }..], quote)
+}
+
+/// The word that `text` starts with, less the punctuation of whatever it stands in.
+fn bare_word(text: &str) -> &str {
+    let word = until(head(text, limits::SECRET_WORD_BYTES), &[' ', '\t', '\n', '"', '\'', '`', ';', '|']);
+    // `&` parts the values of a query and commands, and may also be in a password.
+    let is_separator =
+        |at: &usize| word[at + 1..].starts_with('&') || word[*at..].contains('=') || at + 1 == word.len();
+    let end = word.match_indices('&').map(|(at, _)| at).find(is_separator).or(word.find("\\n")).or(word.find("</"));
+    let word = &word[..end.unwrap_or(word.len())];
+    if word.starts_with(['{', '$', '<']) { word } else { word.trim_end_matches([',', ')', ']', '}', '.', '\\', ':']) }
+}
+
+/// A call, a look-up, or the start of a list or an object.
+fn is_expression(word: &str) -> bool {
+    let callee = until(word, &['(', '[', '<']);
+    let is_name = callee.chars().all(|c| c.is_alphanumeric() || "_.:!?".contains(c));
+    let is_scrambled = callee.bytes().filter(u8::is_ascii_digit).count() > 2;
+    word.starts_with(['{', '$']) && !values::is_mixed(word) || callee.len() < word.len() && is_name && !is_scrambled
+}
+
+/// Skips the type in `token: str = …`.
+fn without_type(text: &str) -> &str {
+    let after = text.trim_start_matches(|c: char| c.is_ascii_alphabetic() || "&[]".contains(c));
+    after.strip_prefix(" = ").unwrap_or(text)
+}
+
+fn without_scheme(text: &str) -> &str {
+    text.split_once(' ').filter(|(first, _)| names::is_among(first, SCHEMES)).map_or(text, |(_, rest)| rest)
+}

@@ -1,0 +1,132 @@
+//! The names of keys, variables, flags and headers that say that their value is a secret.
+
+/// How surely a name says so.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Secrecy {
+    /// Only a value that looks like a key is one.
+    Possible,
+    Sure,
+}
+
+/// These may end a longer word, as in `PGPASSWORD`.
+const ENDINGS: &[&str] =
+    &["password", "passwd", "passphrase", "secret", "token", "apikey", "accesskey", "secretkey", "privatekey"];
+const NOUNS: &[&str] = &["credential", "credentials", "creds", "authorization", "cookie", "passcode", "storepass"];
+/// These name a secret after another word or as a flag, and may mean something else alone.
+const SHORT_NOUNS: &[&str] = &["pass", "pwd", "pw", "pat", "auth", "phrase", "pin", "salt"];
+const LOOSE_NOUNS: &[&str] = &["key", "keys", "secrets", "sig", "signature", "bearer", "jwt", "session", "sessionid"];
+/// What makes a secret of `key`.
+const KINDS_OF_KEY: &[&str] = &[
+    "api",
+    "access",
+    "account",
+    "admin",
+    "app",
+    "auth",
+    "client",
+    "encryption",
+    "licence",
+    "license",
+    "master",
+    "private",
+    "secret",
+    "service",
+    "signing",
+    "subscription",
+];
+/// A name that ends in one of these says something about a secret, and does not hold it.
+const ATTRIBUTES: &[&str] = &["url", "uri", "file", "path", "dir", "name", "env", "var", "type", "helper", "endpoint"];
+
+/// Headers that describe a request. Any other may be a login.
+const PLAIN_HEADERS: &[&str] = &[
+    "accept",
+    "agent",
+    "cache",
+    "connection",
+    "content",
+    "host",
+    "origin",
+    "prefer",
+    "range",
+    "referer",
+    "version",
+    "beta",
+];
+
+/// Programs that take a password after a flag of one letter, and whether a blank may stand between the two.
+const PASSWORD_FLAGS: &[(&str, &str, bool)] = &[
+    ("mysql", "-p", false),
+    ("mysqldump", "-p", false),
+    ("mysqladmin", "-p", false),
+    ("mariadb", "-p", false),
+    ("7z", "-p", false),
+    ("unrar", "-p", false),
+    ("sshpass", "-p", true),
+    ("login", "-p", true),
+    ("mongo", "-p", true),
+    ("mongosh", "-p", true),
+    ("mongodump", "-p", true),
+    ("redis-cli", "-a", true),
+    ("sqlcmd", "-P", true),
+    ("mosquitto_pub", "-P", true),
+    ("zip", "-P", true),
+    ("unzip", "-P", true),
+    ("ldapsearch", "-w", true),
+    ("openssl", "-k", true),
+    ("curl", "-b", true),
+];
+
+impl Secrecy {
+    pub(super) fn of(name: &str) -> Option<Self> {
+        let (mut previous, mut last, mut holds_noun) = ("", "", false);
+        for word in words(name) {
+            (previous, last) = (last, word);
+            holds_noun |= is_noun(word) || is_among(word, LOOSE_NOUNS) || is_among(word, SHORT_NOUNS);
+        }
+        if !holds_noun || is_among(last, ATTRIBUTES) {
+            return None;
+        }
+        let is_qualified = !previous.is_empty() || name.starts_with('-');
+        let is_variable = is_qualified && !name.contains(|c: char| c.is_ascii_lowercase());
+        let is_key = last.eq_ignore_ascii_case("key") && (is_variable || is_among(previous, KINDS_OF_KEY));
+        let is_short = is_among(last, SHORT_NOUNS) && (is_qualified || is_among(last, &["pass", "pwd", "auth"]));
+        Some(if is_noun(last) || is_key || is_short { Self::Sure } else { Self::Possible })
+    }
+}
+
+fn is_noun(word: &str) -> bool {
+    let ends_with =
+        |ending: &&str| word.len().checked_sub(ending.len()).is_some_and(|at| word[at..].eq_ignore_ascii_case(ending));
+    word.len() > 4 && (ENDINGS.iter().any(ends_with) || is_among(word, NOUNS))
+}
+
+pub(super) fn is_among(word: &str, list: &[&str]) -> bool {
+    list.iter().any(|listed| listed.eq_ignore_ascii_case(word))
+}
+
+pub(super) fn is_plain_header(name: &str) -> bool {
+    words(name).any(|word| is_among(word, PLAIN_HEADERS))
+}
+
+pub(super) fn is_list_of_headers(name: &str) -> bool {
+    name.ends_with("eaders") || name.ends_with("HEADERS")
+}
+
+/// The flag that gives `program` a password, and whether a blank may follow it.
+pub(super) fn password_flag(program: &str) -> Option<(&'static str, bool)> {
+    PASSWORD_FLAGS.iter().find(|(known, ..)| *known == program).map(|&(_, flag, may_be_apart)| (flag, may_be_apart))
+}
+
+/// The ASCII words of a name in any convention, such as `api` and `Key` in `apiKey2`.
+fn words(name: &str) -> impl Iterator<Item = &str> {
+    let (bytes, mut at) = (name.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        at += bytes[at..].iter().position(u8::is_ascii_alphabetic)?;
+        let start = at;
+        at += bytes[at..].iter().take_while(|byte| byte.is_ascii_uppercase()).count();
+        let lower = bytes[at..].iter().take_while(|byte| byte.is_ascii_lowercase()).count();
+        // In `APIKey`, the last capital starts the next word.
+        at = if at - start > 1 && lower > 0 { at - 1 } else { at + lower };
+        Some(&name[start..at])
+    })
+}
