@@ -4,7 +4,6 @@
 
 // Each module imports only from those above it, which scripts/import_order.py checks.
 mod limits;
-mod turn;
 
 mod text;
 
@@ -12,6 +11,7 @@ mod finding;
 mod net;
 mod policy;
 
+mod cache;
 mod source;
 
 mod catalog;

@@ -16,8 +16,12 @@ pub const TEXT_MARKS: usize = 1_500_000;
 pub const DATA_MARKS_AS_ONE: usize = 4;
 /// Those of one unit, or of all the manifests of one tree, which are in memory together.
 pub const SKILL_MARKS: usize = 3_000_000;
-/// A unit with more marks, or with eight times as many bytes, is audited while no other such unit is.
-pub const HEAVY_MARKS: usize = 250_000;
+/// Bytes of memory for files that are kept in case another unit has them too.
+pub const KEPT_BYTES: usize = 48 * MIB;
+/// Bytes and files in the cache on disk, and bytes of summaries in it for one tree.
+pub const CACHE_BYTES: usize = 256 * MIB;
+pub const CACHE_FILES: usize = 400;
+pub const MEMO_BYTES: usize = 48 * MIB;
 /// Threads that audit, each with a unit in memory.
 pub const THREADS: usize = 8;
 /// Bytes of frontmatter.

@@ -23,6 +23,10 @@ impl Links {
         Self { skill: skill.metadata.owner(skill.location), urls, known: BTreeSet::new() }
     }
 
+    pub fn addresses(&self) -> BTreeSet<String> {
+        self.urls.iter().map(|(url, _)| url.clone()).collect()
+    }
+
     /// The finding that each URL would give.
     pub fn as_if_dead(&self) -> Vec<Finding> {
         self.findings(|_| Some("may not answer".to_owned()))

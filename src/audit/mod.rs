@@ -1,43 +1,41 @@
 //! Runs the rules, applies the policy, and compares two audits.
 
-mod changes;
 mod compare;
 mod decide;
 mod items;
+mod library;
 pub mod links;
+mod matching;
 mod outcome;
-mod pairing;
 mod policy;
 mod progress;
 mod released;
 #[cfg(test)]
 mod rewording;
-mod states;
-mod tree_audit;
+mod surroundings;
 #[cfg(any(test, fuzzing))]
 pub mod trial;
-mod vendored;
-mod versions;
-mod woken;
+mod workspace;
 
 use std::collections::BTreeSet;
 
 pub use compare::{Comparing, compare};
 pub use items::Item;
+use library::Chosen;
 use links::Links;
 pub use outcome::{Budget, Change, Comparison, Outcome, Outside, Overview, Removal, SkillSummary, Tokens};
 pub use policy::{PolicyEdit, PolicyFrom, read_policy, require_roots};
-use rayon::prelude::*;
-use tree_audit::TreeAudit;
-pub use tree_audit::at_configured_tier;
+pub use workspace::at_configured_tier;
+use workspace::{Past, Workspace};
 
+use crate::cache::Cache;
 use crate::judge::{Dossier, Judge, Task};
 use crate::net::Prober;
 use crate::policy::{Config, Policy};
 use crate::rules::{History, Subject};
 use crate::source::Tree;
 use crate::text::paths;
-use crate::unit::{Contents, Layout, Location, Metadata};
+use crate::unit::{Contents, Layout, Location, Metadata, room};
 
 /// The parts of a tree that the user asked about. The empty path is all of it.
 #[derive(Clone, Debug)]
@@ -50,6 +48,10 @@ impl Selection {
 
     pub fn holds(&self, path: &str) -> bool {
         self.0.iter().any(|part| paths::within(part, path))
+    }
+
+    fn of<'a>(&'a self, layout: &'a Layout) -> Chosen<'a> {
+        Chosen { selection: self, units: self.dirs(layout) }
     }
 
     /// The units under a chosen path, the skill that a chosen path lies in, and the plugins of those skills.
@@ -121,8 +123,10 @@ pub fn inspect<T: Send>(
     detail: Detail,
     look: impl Fn(&Subject<'_>) -> T + Sync,
 ) -> (Outcome, Vec<T>) {
-    let contents = Contents::default();
-    run(&TreeAudit::new(tree, layout, config, &contents, detail), selection, look)
+    let contents = contents_of(tree);
+    let audited = run(&Workspace::new(tree, layout, config, &contents, detail), selection, look);
+    contents.save();
+    audited
 }
 
 /// Audits one tree, with no decision applied. Fixes may draw on `history`.
@@ -133,35 +137,42 @@ pub fn with_history(
     selection: &Selection,
     history: &dyn History,
 ) -> Outcome {
-    let contents = Contents::default();
-    let mut side = TreeAudit::new(tree, layout, config, &contents, Detail::Findings);
-    side.history = Some(history);
-    run(&side, selection, |_| ()).0
+    let contents = contents_of(tree);
+    let mut workspace = Workspace::new(tree, layout, config, &contents, Detail::Findings);
+    workspace.history = Some(history);
+    let (outcome, _) = run(&workspace, selection, |_| ());
+    contents.save();
+    outcome
+}
+
+/// Only what is on disk is likely to be audited again.
+fn contents_of(tree: &Tree) -> Contents {
+    let folders = tree.folders_on_disk();
+    Contents::new(if folders.is_empty() { None } else { Cache::of(&folders) })
 }
 
 fn run<T: Send>(
-    side: &TreeAudit<'_>,
+    workspace: &Workspace<'_>,
     selection: &Selection,
     look: impl Fn(&Subject<'_>) -> T + Sync,
 ) -> (Outcome, Vec<T>) {
-    let chosen = selection.dirs(&side.layout);
-    let progress = progress::bar(chosen.len());
-    let audit =
-        |location: &Location| match chosen.contains(location.dir.as_str()).then(|| side.audit(location, None, &look)) {
-            Some((metadata, audited, seen)) => {
-                progress.inc(1);
-                (metadata, Some((audited, seen)))
-            }
-            None => (side.metadata(location), None),
-        };
-    let (metadata, audited): (Vec<Metadata>, Vec<_>) =
-        side.layout.locations.par_iter().with_max_len(1).map(audit).unzip();
-    let metadata: Vec<&Metadata> = metadata.iter().collect();
+    let chosen = selection.of(&workspace.layout);
+    let progress = progress::bar(chosen.units.len());
+    let results = room::for_each(&workspace.layout.locations, |location, room| {
+        if !chosen.units.contains(location.dir.as_str()) {
+            return Ok((Metadata::read_within(workspace.tree, location, room)?, None));
+        }
+        let unit = workspace.load(location, room)?;
+        let (metadata, audited, seen) = workspace.audit(location, &unit, Past::default(), &look);
+        progress.inc(1);
+        Ok((metadata, Some((audited, seen))))
+    });
+    let (metadata, units): (Vec<Metadata>, Vec<_>) = results.into_iter().unzip();
 
-    let mut outcome = side.outcome(&metadata, &[], &chosen, selection);
+    let mut outcome = workspace.audit_library(workspace.members(&Vec::from_iter(&metadata)), &[], &chosen);
     progress.finish_and_clear();
-    let mut looks = Vec::with_capacity(chosen.len());
-    for (audited, seen) in audited.into_iter().flatten() {
+    let mut looks = Vec::with_capacity(chosen.units.len());
+    for (audited, seen) in units.into_iter().flatten() {
         outcome.add(audited);
         looks.push(seen);
     }

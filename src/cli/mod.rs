@@ -28,9 +28,11 @@ mod vet_target;
 
 use std::process::ExitCode;
 
+use clap::builder::FalseyValueParser;
 use clap::{Parser, Subcommand};
 
-use crate::limits;
+use crate::text::SHORTCUTS;
+use crate::{cache, limits};
 
 /// Audits agent skills, and says only what a reviewer must look at.
 #[derive(Parser)]
@@ -38,6 +40,9 @@ use crate::limits;
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// Keep no summaries of files on disk, and use none
+    #[arg(long, global = true, env = "SKILLTRIAGE_NO_CACHE", value_parser = FalseyValueParser::new())]
+    no_cache: bool,
 }
 
 #[derive(Subcommand)]
@@ -100,7 +105,11 @@ impl Exit {
 
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
-    let command = Cli::parse().command;
+    let Cli { command, no_cache } = Cli::parse();
+    // A runner's disk is new each time, or else shared with the jobs of other branches.
+    if !no_cache && *SHORTCUTS && !matches!(command, Command::Action) {
+        cache::enable();
+    }
     let asked = std::env::var("RAYON_NUM_THREADS").ok().and_then(|number| number.parse().ok());
     let threads = asked.or(std::thread::available_parallelism().ok()).map_or(1, usize::from).min(limits::THREADS);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(limits::STACK_BYTES);

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 
 use crate::audit::{self, Asking, Comparing, Detail, Outcome, PolicyFrom, Selection};
+use crate::cache::Cache;
 use crate::catalog::files::is_skill_file;
 use crate::limits;
 use crate::machine::Library;
@@ -208,6 +209,7 @@ impl Target {
             policy,
             whole: extent == Extent::Whole,
             asking,
+            cache: Cache::of(std::slice::from_ref(&self.root)),
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
 
 /// 128 bits of SHA-256: a finding's identity, or some content's.
@@ -29,6 +29,10 @@ impl Id {
         Self(id)
     }
 
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
+
     /// The prefix that reports show.
     pub fn short(self) -> String {
         self.to_string()[..12].to_owned()
@@ -43,7 +47,17 @@ impl fmt::Display for Id {
 
 impl Serialize for Id {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+        if serializer.is_human_readable() { serializer.collect_str(self) } else { self.0.serialize(serializer) }
+    }
+}
+
+impl<'de> Deserialize<'de> for Id {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if !deserializer.is_human_readable() {
+            return Deserialize::deserialize(deserializer).map(Self);
+        }
+        let number = u128::from_str_radix(&String::deserialize(deserializer)?, 16);
+        Ok(Self(number.map_err(serde::de::Error::custom)?.to_be_bytes()))
     }
 }
 

@@ -168,13 +168,17 @@ impl Config {
 
     /// `finding` at the tier that is set for its rule. `None` if the rule is off.
     pub fn tiered(&self, finding: Finding) -> Option<Finding> {
-        let lowered = self.plausible.get(finding.rule).filter(|_| finding.tier < Tier::Must);
-        let tier = match (lowered, self.rules.get(finding.rule)) {
-            (Some(level), _) => level.tier()?.min(finding.tier),
-            (None, Some(level)) => level.tier()?,
-            (None, None) => finding.tier,
-        };
-        Some(Finding { tier, ..finding })
+        Some(Finding { tier: self.tier(finding.rule, finding.tier)?, ..finding })
+    }
+
+    /// The tier here of what `rule` reports at `usual`. `None` if it is switched off.
+    pub fn tier(&self, rule: &str, usual: Tier) -> Option<Tier> {
+        let lowered = self.plausible.get(rule).filter(|_| usual < Tier::Must);
+        match (lowered, self.rules.get(rule)) {
+            (Some(level), _) => Some(level.tier()?.min(usual)),
+            (None, Some(level)) => level.tier(),
+            (None, None) => Some(usual),
+        }
     }
 
     pub fn trusts(&self, host: &str, path: &str) -> bool {

@@ -2,8 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Candidate, Member, Rule};
-use crate::finding::{Cause, Finding, Fix, Id, Owner, Place, Related, Signal, State, Tier};
+use super::surroundings::Apart;
+use super::{Candidate, Member, Rule, Surroundings};
+use crate::finding::{By, Category, Cause, Finding, Fix, Id, Liveness, Owner, Place, Related, Signal, State, Tier};
 use crate::limits::{self, MESSAGE_CHARS};
 use crate::text::{Span, clip, thousands};
 use crate::unit::{File, Metadata};
@@ -141,88 +142,114 @@ impl<'a> Drafts<'a> {
         self.candidates.push(candidate);
     }
 
+    /// Makes findings that belong to no audited tree.
+    pub fn finish(self, rule: &Rule, skill: Option<&Owner>) -> Vec<Finding> {
+        self.finish_in(rule, skill, &Apart)
+    }
+
     /// Drafts with one cause become one finding, at the first of the gravest.
-    pub fn finish(mut self, rule: &Rule, skill: Option<&Owner>) -> Vec<Finding> {
-        self.drafts.sort_by_key(|draft| std::cmp::Reverse(draft.tier));
-        let mut causes: Vec<Vec<Draft<'a>>> = Vec::new();
-        let mut by_key: FxHashMap<Cause, usize> = FxHashMap::default();
-        for draft in self.drafts {
-            let index = if draft.members.is_empty() {
-                *by_key.entry(draft.cause.clone()).or_insert(causes.len())
-            } else {
-                causes.len()
-            };
-            match causes.get_mut(index) {
-                Some(cause) if cause.iter().rev().take(REREAD).any(|known| known.spot.is_at(&draft.spot)) => {
-                    cause[0].absorb_fix(draft.fix)
-                }
-                Some(cause) => cause.push(draft),
-                None => causes.push(vec![draft]),
-            }
+    pub fn finish_in(self, rule: &Rule, skill: Option<&Owner>, around: &dyn Surroundings) -> Vec<Finding> {
+        let mut causes = by_cause(self.drafts);
+        if rule.category == Category::Security {
+            keep_one_for_each_line_and_peer(&mut causes);
         }
-        // A script's function is read once for each call, and a sentence by more than one pattern.
-        if rule.category == crate::finding::Category::Security {
-            let (mut peers, mut hosts) = (FxHashSet::default(), FxHashSet::default());
-            causes.retain(|cause| match &cause[0].spot {
-                Spot::Span(file, span) => {
-                    let (line, draft) = ((file.path.as_str(), file.text.line_at(span.start).0), &cause[0]);
-                    let host = if let Cause::Effect(effect) = &draft.cause { effect.host.as_str() } else { "" };
-                    (host.is_empty() || hosts.insert((line, host.to_owned())))
-                        && peers.insert((line, draft.peer.clone()))
-                }
-                Spot::Place(_) => true,
-            });
-        }
-        // The rest become one finding, whose id changes with any of them.
         if skill.is_some() && causes.len() > limits::FINDINGS_PER_RULE {
-            let mut rest: Vec<Draft<'a>> = causes.drain(limits::FINDINGS_PER_RULE - 1..).flatten().collect();
-            rest[0].cause = Cause::Several(rest.iter().map(|draft| draft.cause.clone()).collect());
-            rest[0].message = format!(
-                "{}, and {} more of this kind",
-                clip(&rest[0].message, MESSAGE_CHARS / 2),
-                thousands(rest.len() - 1)
-            );
-            causes.push(rest);
+            let rest = causes.drain(limits::FINDINGS_PER_RULE - 1..).flatten().collect();
+            causes.push(as_one_cause(rest));
         }
-        causes.into_iter().map(|cause| finding(rule, skill, cause)).collect()
+        causes.into_iter().filter_map(|cause| finding(rule, skill, cause, around)).collect()
     }
 }
 
-fn finding(rule: &Rule, skill: Option<&Owner>, mut cause: Vec<Draft<'_>>) -> Finding {
+fn by_cause(mut drafts: Vec<Draft<'_>>) -> Vec<Vec<Draft<'_>>> {
+    drafts.sort_by_key(|draft| std::cmp::Reverse(draft.tier));
+    let mut causes: Vec<Vec<Draft<'_>>> = Vec::new();
+    let mut by_key: FxHashMap<Cause, usize> = FxHashMap::default();
+    for draft in drafts {
+        let next = causes.len();
+        let index = if draft.members.is_empty() { *by_key.entry(draft.cause.clone()).or_insert(next) } else { next };
+        match causes.get_mut(index) {
+            Some(cause) if cause.iter().rev().take(REREAD).any(|known| known.spot.is_at(&draft.spot)) => {
+                cause[0].absorb_fix(draft.fix)
+            }
+            Some(cause) => cause.push(draft),
+            None => causes.push(vec![draft]),
+        }
+    }
+    causes
+}
+
+/// A script's function is read once for each call, and a sentence by more than one pattern.
+fn keep_one_for_each_line_and_peer(causes: &mut Vec<Vec<Draft<'_>>>) {
+    let (mut peers, mut hosts) = (FxHashSet::default(), FxHashSet::default());
+    causes.retain(|cause| {
+        let draft = &cause[0];
+        let Spot::Span(file, span) = &draft.spot else { return true };
+        let line = (file.path.as_str(), file.text.line_at(span.start).0);
+        let host = if let Cause::Effect(effect) = &draft.cause { effect.host.as_str() } else { "" };
+        (host.is_empty() || hosts.insert((line, host.to_owned()))) && peers.insert((line, draft.peer.clone()))
+    });
+}
+
+/// The drafts past a rule's limit become one finding, whose id changes with any of them.
+fn as_one_cause(mut rest: Vec<Draft<'_>>) -> Vec<Draft<'_>> {
+    let (first, others) = (clip(&rest[0].message, MESSAGE_CHARS / 2), thousands(rest.len() - 1));
+    rest[0].cause = Cause::Several(rest.iter().map(|draft| draft.cause.clone()).collect());
+    rest[0].message = format!("{first}, and {others} more of this kind");
+    rest
+}
+
+/// `None` if the rule is switched off.
+fn finding(
+    rule: &Rule,
+    skill: Option<&Owner>,
+    mut cause: Vec<Draft<'_>>,
+    around: &dyn Surroundings,
+) -> Option<Finding> {
     let (instances, mut first) = (cause.len(), cause.remove(0));
-    cause.iter_mut().for_each(|other| first.absorb_fix(other.fix.take()));
-    let place = first.spot.place();
-    let step = |(spot, note): &(Spot<'_>, String)| {
-        let place = spot.place();
-        Related { message: shown(note, &place, &[]), place }
-    };
-    let flow: Vec<Related> = first.flow.iter().map(step).collect();
-    let shown = |text: &str| shown(text, &place, &flow);
-    let mut finding = Finding {
+    let tier = around.tier(rule, first.tier)?;
+    for other in &mut cause {
+        first.absorb_fix(other.fix.take());
+    }
+    let written = first.spot.place();
+    let flow: Vec<Related> = first.flow.iter().map(|(spot, note)| step(spot.place(), note)).collect();
+    let [message, advice] = [&first.message, &first.advice].map(|text| shown(text, &written, &flow));
+    let mut fix = first.fix.map(|fix| Fix { summary: shown(&fix.summary, &written, &flow), ..fix });
+    if let Some(fix) = fix.as_mut().filter(|_| tier > Tier::Could) {
+        fix.locate(|path| around.text(path));
+    }
+    let real = |place: Place| Place { path: around.real_path(&place.path).unwrap_or(place.path), ..place };
+    let place = real(written.clone());
+    let repeats: Vec<Place> = cause.iter().take(limits::RELATED).map(|draft| real(draft.spot.place())).collect();
+    let liveness = repeats.iter().chain([&place]).map(|place| around.liveness(&place.path)).max();
+    let unnamed = Finding {
         id: Id::default(),
         rule: rule.id,
-        by: crate::finding::By::Engine,
+        by: By::Engine,
         opinion: None,
         category: rule.category,
-        tier: first.tier,
+        tier,
         state: State::New,
-        liveness: crate::finding::Liveness::Live,
-        is_in_agent_file: false,
+        liveness: liveness.filter(|_| rule.category == Category::Security).unwrap_or(Liveness::Live),
+        is_in_agent_file: around.is_agent_file(&place.path),
         skill: skill.or(first.members.last().map(|(member, _)| member)).cloned(),
-        repeats: cause.iter().take(limits::RELATED).map(|draft| draft.spot.place()).collect(),
+        repeats,
         instances,
         members: first.members,
-        message: shown(&first.message),
-        advice: shown(&first.advice),
+        message,
+        advice,
         cause: first.cause,
         signals: first.signals,
-        fix: first.fix.map(|fix| Fix { summary: shown(&fix.summary), ..fix }),
+        fix,
         accepted: None,
         place,
         flow,
     };
-    finding.identify();
-    finding
+    Some(Finding { id: unnamed.id_at(&written, &unnamed.cause.key()), ..unnamed })
+}
+
+fn step(place: Place, note: &str) -> Related {
+    Related { message: shown(note, &place, &[]), place }
 }
 
 /// Text for people, made safe. This is the last step, and nothing that follows depends on the words.

@@ -14,12 +14,14 @@ pub mod rewording;
 pub mod security;
 pub mod spec;
 mod standing;
+mod surroundings;
 pub mod vetting;
 
 pub use base::BaseUnit;
 pub use candidate::{Candidate, Confidence};
 pub use draft::{Draft, Drafts};
 pub use standing::Standing;
+pub use surroundings::Surroundings;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::catalog::clients::{self, Client, Flaw};

@@ -60,11 +60,7 @@ fn list(real: &Path, path: &str, keep: Keep<'_>) -> Vec<Entry> {
         entries.push(unreadable(path, &error));
     }
     let inside = |(real, path): &(PathBuf, String)| list(real, path, keep);
-    if crate::turn::is_held() {
-        entries.extend(folders.iter().flat_map(inside));
-    } else {
-        entries.par_extend(folders.par_iter().flat_map_iter(inside));
-    }
+    entries.par_extend(folders.par_iter().flat_map_iter(inside));
     entries
 }
 

@@ -136,6 +136,11 @@ impl Tree {
         self.listed.iter().flatten().map(String::as_str).chain(self.listed.is_none().then_some(""))
     }
 
+    /// The folders on disk that were listed. There are none for a commit or a download.
+    pub fn folders_on_disk(&self) -> Vec<PathBuf> {
+        self.folder.iter().flat_map(|root| self.listed().map(|part| root.join(part).components().collect())).collect()
+    }
+
     /// Whether its paths start at the root of the file system.
     pub fn is_whole_machine(&self) -> bool {
         self.folder.as_ref().is_some_and(|root| root.parent().is_none())

@@ -1,19 +1,22 @@
 //! A file's text with everything that is worked out from it alone, shared between identical files.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
+use crate::cache::{Cache, Memo};
 use crate::extract;
 use crate::facts::{Fact, Mention, Summary, Use};
 use crate::finding::Id;
+use crate::limits;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::markdown::Document;
 use crate::syntax::{Format, Parsed, tokens};
-use crate::text::Text;
+use crate::text::{self, Encoding, SHORTCUTS, Text};
 
-/// Text kept for reuse, with so many bytes more for each mark in it. Past this, the store starts afresh.
-const KEPT_BYTES: usize = 48 << 20;
+/// About how much memory a content takes beyond its text: for itself, and for each mark in it.
+const BYTES_PER_CONTENT: usize = 1024;
 const BYTES_PER_MARK: usize = 24;
 
 pub struct Content {
@@ -23,11 +26,26 @@ pub struct Content {
     /// Of settings, the whole file. Empty unless it is that or Markdown.
     pub front: Frontmatter,
     pub document: Option<Document>,
+    /// Its punctuation marks and line ends, which the limits count.
+    pub(super) marks: usize,
     summary: OnceLock<Summary>,
     tokens: OnceLock<usize>,
+    memo: Arc<Memo>,
 }
 
 impl Content {
+    fn new(text: Text, format: Format, digest: Id, memo: Arc<Memo>) -> Self {
+        let source = text.as_str();
+        let front = match format {
+            Format::Markdown => Frontmatter::parse(source),
+            Format::Settings => Frontmatter::of_data(source),
+            _ => Frontmatter::default(),
+        };
+        let document = (format == Format::Markdown).then(|| Document::parse(source, front.body));
+        let marks = text::marks(source);
+        Self { text, format, digest, front, document, marks, summary: OnceLock::new(), tokens: OnceLock::new(), memo }
+    }
+
     pub fn source(&self) -> &str {
         self.text.as_str()
     }
@@ -37,7 +55,7 @@ impl Content {
     }
 
     pub fn summary(&self) -> &Summary {
-        self.summary.get_or_init(|| extract::summarise(&self.parsed()))
+        self.summary.get_or_init(|| self.memo.get_or(self.key("summary"), || extract::summarise(&self.parsed())))
     }
 
     pub fn mentions(&self) -> &[Mention] {
@@ -54,48 +72,79 @@ impl Content {
 
     /// Of Markdown, the tokens after the frontmatter.
     pub fn tokens(&self) -> usize {
-        *self.tokens.get_or_init(|| tokens::count(&self.source()[self.front.body..]))
+        let count = || tokens::count(&self.source()[self.front.body..]);
+        *self.tokens.get_or_init(|| self.memo.get_or(self.key("tokens"), count))
+    }
+
+    fn key(&self, what: &str) -> Id {
+        Id::of([self.digest.as_bytes(), format!("{what} {:?}", self.format).as_bytes()])
+    }
+
+    fn weight(&self) -> usize {
+        self.source().len() + BYTES_PER_CONTENT + BYTES_PER_MARK * self.marks
     }
 }
 
-type Key = (Id, Format, crate::text::Encoding, bool);
+type Key = (Id, Format, Encoding, bool);
 
-/// The contents seen so far, and their size.
+/// The contents that were seen lately. Both sides of a comparison share them.
 #[derive(Default)]
-pub struct Contents(Mutex<(FxHashMap<Key, Arc<Content>>, usize)>);
+pub struct Contents {
+    kept: Mutex<Kept>,
+    memo: Arc<Memo>,
+}
+
+/// Once `recent` is full it takes the place of `older`. So what is asked for again and again is never dropped.
+#[derive(Default)]
+struct Kept {
+    recent: FxHashMap<Key, Arc<Content>>,
+    older: FxHashMap<Key, Arc<Content>>,
+    weight: usize,
+}
 
 impl Contents {
+    pub fn new(cache: Option<Cache>) -> Self {
+        Self { kept: Mutex::default(), memo: Arc::new(Memo::new(cache)) }
+    }
+
     pub fn get(&self, text: Text, format: Format) -> Arc<Content> {
-        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let key = (Id::of([text.as_str()]), format, text.encoding, text.has_crlf);
-        if let Some(known) = lock().0.get(&key) {
+        let digest = Id::of([text.as_str()]);
+        let key = (digest, format, text.encoding, text.has_crlf);
+        let known = {
+            let kept = self.kept.lock();
+            kept.recent.get(&key).or_else(|| kept.older.get(&key)).cloned()
+        };
+        self.keep(known.unwrap_or_else(|| Arc::new(Content::new(text, format, digest, Arc::clone(&self.memo)))))
+    }
+
+    /// Counts `content` as seen just now. If another thread has made the same meanwhile, gives that one.
+    pub(super) fn keep(&self, content: Arc<Content>) -> Arc<Content> {
+        if !*SHORTCUTS {
+            return content;
+        }
+        let key = (content.digest, content.format, content.text.encoding, content.text.has_crlf);
+        let mut kept = self.kept.lock();
+        if let Some(known) = kept.recent.get(&key) {
             return Arc::clone(known);
         }
-        let is_markdown = format == Format::Markdown;
-        let front = match format {
-            Format::Markdown => Frontmatter::parse(text.as_str()),
-            Format::Settings => Frontmatter::of_data(text.as_str()),
-            _ => Frontmatter::default(),
-        };
-        let document = is_markdown.then(|| Document::parse(text.as_str(), front.body));
-        let size = text.as_str().len() + 1024 + BYTES_PER_MARK * crate::text::marks(text.as_str());
-        let content = Arc::new(Content {
-            text,
-            format,
-            digest: key.0,
-            front,
-            document,
-            summary: OnceLock::new(),
-            tokens: OnceLock::new(),
-        });
-        let mut kept = lock();
-        let stale = (kept.1 + size > KEPT_BYTES).then(|| std::mem::take(&mut *kept));
-        if *crate::text::SHORTCUTS {
-            kept.1 += size;
-            kept.0.insert(key, Arc::clone(&content));
+        let mut dropped = FxHashMap::default();
+        if kept.weight + content.weight() > limits::KEPT_BYTES / 2 {
+            let recent = std::mem::take(&mut kept.recent);
+            dropped = std::mem::replace(&mut kept.older, recent);
+            kept.weight = 0;
+        }
+        if content.weight() <= limits::KEPT_BYTES / 2 {
+            kept.weight += content.weight();
+            kept.recent.insert(key, Arc::clone(&content));
         }
         // Other threads need not wait while it is freed.
-        drop((kept, stale));
+        drop(kept);
+        drop(dropped);
         content
+    }
+
+    /// Writes the summaries that are new to the cache.
+    pub fn save(&self) {
+        self.memo.save();
     }
 }

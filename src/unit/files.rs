@@ -186,8 +186,8 @@ pub struct Unit {
     /// Of each path that something leads to.
     pub(super) liveness: FxHashMap<String, Liveness>,
     searched_bytes: AtomicUsize,
-    /// Last, so that it is given up once the files are freed.
-    pub(super) turn: Option<crate::turn::Turn>,
+    /// Some file was there and could not be read, so it may load otherwise another time.
+    pub(super) had_read_error: bool,
 }
 
 impl Unit {
@@ -197,6 +197,11 @@ impl Unit {
 
     pub fn liveness(&self, path: &str) -> Liveness {
         self.liveness.get(path).copied().unwrap_or(Liveness::Unreached)
+    }
+
+    /// The files and folders that a change must touch for it to load otherwise.
+    pub fn dependencies<'a>(&'a self, location: &'a Location) -> impl Iterator<Item = &'a str> {
+        self.probes.iter().chain([&location.dir]).map(String::as_str)
     }
 
     /// Whether SKILL.md could be read.

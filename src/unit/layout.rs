@@ -151,6 +151,10 @@ impl Layout {
         self.entries.contains(path)
     }
 
+    pub(super) fn entries(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().map(String::as_str)
+    }
+
     /// The clients that a skill must load in.
     pub fn clients_of(&self, location: &Location) -> &[ClientId] {
         let own = self.visibility.as_ref().and_then(|reach| reach.get(&location.dir)).map(|reach| &reach.clients);

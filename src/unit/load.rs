@@ -1,14 +1,14 @@
-//! Loads a unit's own files, its archives' members, and any other file that it is asked for.
+//! Loads a unit's own files, and any other file that it is asked for.
 
 use std::io::ErrorKind;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock, Weak};
 
+use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Closed;
+use super::content::Content;
 use super::files::Skipped;
-
-use super::{Contents, File, Layout, Location, Obstacle, Reach, Unit, opaque};
+use super::{Closed, Contents, File, Layout, Location, Obstacle, Reach, Room, Unit, opaque};
 use crate::catalog::agent_files::Form;
 use crate::facts::Trigger;
 use crate::finding::Id;
@@ -16,14 +16,27 @@ use crate::limits;
 use crate::source::archive::{self, Allowance, Member, Refusal};
 use crate::source::{Entry, EntryKind, Need, Resolved, Tree};
 use crate::syntax::{Format, Language};
-use crate::text::{self, Text, among, paths};
-use crate::turn;
+use crate::text::{self, Text, paths};
+
+/// What units are loaded from.
+#[derive(Clone, Copy)]
+pub struct Sources<'a> {
+    pub tree: &'a Tree,
+    pub layout: &'a Layout,
+    pub contents: &'a Contents,
+    pub shared: &'a SharedFiles,
+}
+
+/// The files of one tree that a unit has read from outside its folder, so that the next unit need not.
+#[derive(Default)]
+pub struct SharedFiles(Mutex<FxHashMap<String, Weak<Content>>>);
 
 pub(super) struct Loader<'a> {
     pub tree: &'a Tree,
     pub layout: &'a Layout,
     pub location: &'a Location,
     contents: &'a Contents,
+    shared: &'a SharedFiles,
     pub unit: Unit,
     /// The files that a client loads by itself.
     pub roots: Vec<String>,
@@ -35,17 +48,21 @@ pub(super) struct Loader<'a> {
     taken: FxHashMap<String, Option<usize>>,
     bytes: usize,
     marks: usize,
+    room: Room,
+    /// It has outgrown its room, so nothing more is read.
+    pub is_too_large: bool,
     allowance: Allowance,
 }
 
 impl<'a> Loader<'a> {
     /// With the files that ship with the unit.
-    pub fn new(tree: &'a Tree, layout: &'a Layout, location: &'a Location, contents: &'a Contents) -> Self {
+    pub fn new(Sources { tree, layout, contents, shared }: Sources<'a>, location: &'a Location, room: Room) -> Self {
         let mut loader = Self {
             tree,
             layout,
             location,
             contents,
+            shared,
             unit: Unit::default(),
             taken: FxHashMap::default(),
             roots: vec![location.file.clone()],
@@ -54,40 +71,42 @@ impl<'a> Loader<'a> {
             salvaged: FxHashSet::default(),
             bytes: 0,
             marks: 0,
+            room,
+            is_too_large: false,
             allowance: Allowance::default(),
         };
-        loader.load_own();
+        loader.load_entry();
+        if location.is_skill() {
+            loader.load_folder();
+        }
         loader.load_parts();
         loader
     }
 
-    fn load_own(&mut self) {
-        let (tree, location) = (self.tree, self.location);
-        self.taken.insert(location.file.clone(), Some(0));
-        match tree.resolve(&location.file, &mut |path| _ = self.unit.probes.insert(path.to_owned())) {
-            Resolved::Entry(entry) => {
-                self.taken.insert(entry.path.clone(), Some(0));
-                self.read(&location.file, &entry, &Reach::Entry);
-            }
-            _ => self.skip(
-                &location.file,
-                Obstacle::Blocked("it is a link that leads to no file here".to_owned()),
-                String::new(),
-            ),
+    fn load_entry(&mut self) {
+        let path = &self.location.file;
+        self.taken.insert(path.clone(), Some(0));
+        if let Resolved::Entry(entry) = self.resolve(path) {
+            self.taken.insert(entry.path.clone(), Some(0));
+            self.read(path, &entry, &Reach::Entry);
+        } else {
+            self.skip(path, Obstacle::Blocked("it is a link that leads to no file here".to_owned()), String::new());
         }
         if self.unit.files.is_empty() {
-            self.add(&location.file, Text::default(), &Reach::Entry);
+            let format = self.format_of(path, "", &Reach::Entry);
+            self.add(path, self.contents.get(Text::default(), format), &Reach::Entry);
         }
-        if !location.is_skill() {
-            return;
-        }
-        for entry in tree.under(&location.dir).iter() {
+    }
+
+    fn load_folder(&mut self) {
+        let (tree, dir) = (self.tree, &self.location.dir);
+        for entry in tree.under(dir).iter() {
             // A nested skill that is excluded, or only test data, still ships inside this one.
-            if self.layout.owner(&entry.path).is_some_and(|owner| owner.dir == location.dir) {
+            if self.layout.owner(&entry.path).is_some_and(|owner| owner.dir == *dir) {
                 self.take(entry, &Reach::Folder);
             }
         }
-        for entry in tree.under_other_case(&location.dir) {
+        for entry in tree.under_other_case(dir) {
             self.take(entry, &Reach::OtherCase);
         }
     }
@@ -95,17 +114,26 @@ impl<'a> Loader<'a> {
     fn load_parts(&mut self) {
         for part in &self.location.parts {
             self.unit.probes.insert(part.path.clone());
-            let reach = if part.form == Form::Script { Reach::Folder } else { Reach::Plugin };
-            self.tree.get(&part.path).inspect(|entry| self.take(entry, &reach));
-            self.roots.extend((part.form != Form::Script).then(|| part.path.clone()));
+            let is_script = part.form == Form::Script;
+            if let Some(entry) = self.tree.get(&part.path) {
+                self.take(&entry, if is_script { &Reach::Folder } else { &Reach::Plugin });
+            }
+            if !is_script {
+                self.roots.push(part.path.clone());
+            }
         }
+    }
+
+    fn resolve(&mut self, path: &str) -> Resolved<'a> {
+        self.tree.resolve(path, &mut |path| _ = self.unit.probes.insert(path.to_owned()))
     }
 
     /// Adds an entry, unless it is here already.
     pub fn take(&mut self, entry: &Entry, reach: &Reach) {
         // Another skill's audit reads what a link shows of it.
         let is_anothers = |owner: &Location| owner.dir != self.location.dir && !owner.fixture;
-        if self.has(&entry.path)
+        if self.is_too_large
+            || self.has(&entry.path)
             || matches!(reach, Reach::Linked(_)) && self.layout.owner(&entry.path).is_some_and(is_anothers)
         {
             return;
@@ -113,101 +141,142 @@ impl<'a> Loader<'a> {
         self.taken.insert(entry.path.clone(), None);
         let EntryKind::Link(target) = &entry.kind else { return self.read(&entry.path, entry, reach) };
         let linked = Reach::Linked(entry.path.clone());
-        let tree = self.tree;
-        match tree.resolve(&entry.path, &mut |path| _ = self.unit.probes.insert(path.to_owned())) {
+        match self.resolve(&entry.path) {
             Resolved::Entry(found) => self.take(&found, &linked),
             Resolved::Folder(folder) if !paths::within(&folder, &entry.path) => {
-                tree.under(&folder).iter().for_each(|found| self.take(found, &linked))
+                for found in self.tree.under(&folder).iter() {
+                    self.take(found, &linked);
+                }
             }
-            Resolved::Outside => {
-                self.skip(&entry.path, Obstacle::Elsewhere(Closed::LeavesTree(target.clone()).reason()), target.clone())
-            }
+            Resolved::Outside => self.skip_link(&entry.path, target.clone()),
             Resolved::Folder(_) | Resolved::Missing | Resolved::Loop => {}
         }
     }
 
+    /// Adds another unit's entry as the code that this unit runs it as. The other's audit reads it as prose.
+    pub fn take_as_code(&mut self, path: &str, language: Language, reach: &Reach) {
+        self.taken.insert(path.to_owned(), None);
+        if let Some(text) = self.tree.text(path) {
+            self.admit_as(path, text, Format::Code(language), reach);
+        }
+    }
+
     fn read(&mut self, path: &str, entry: &Entry, reach: &Reach) {
-        let bytes = match &entry.kind {
-            EntryKind::Submodule => Err(Obstacle::Elsewhere(Closed::Submodule.reason())),
-            EntryKind::Unreadable(reason) => Err(Obstacle::Blocked(format!("it cannot be read: {reason}"))),
-            _ => self.tree.read_for(entry, Need::Listed).map_err(|error| match error.kind() {
-                ErrorKind::FileTooLarge => {
-                    Obstacle::Blocked(format!("it is over the limit of {} MiB for a file", limits::FILE_BYTES >> 20))
-                }
-                ErrorKind::PermissionDenied => Obstacle::Blocked("it cannot be read: permission denied".to_owned()),
-                _ => Obstacle::Blocked(format!("it cannot be read: {error}")),
-            }),
-        };
-        match bytes {
+        if let Some(content) = self.read_by_another(path, reach) {
+            if self.make_room(path, &content.text, content.marks, content.format) {
+                self.add(path, content, reach);
+            }
+            return;
+        }
+        match self.bytes_of(entry) {
             Ok(bytes) => self.open(path, bytes, reach),
             Err(obstacle) => self.skip(path, obstacle, String::new()),
         }
     }
 
+    fn read_by_another(&self, path: &str, reach: &Reach) -> Option<Arc<Content>> {
+        if matches!(reach, Reach::Entry | Reach::Folder) {
+            return None;
+        }
+        let content = self.shared.0.lock().get(path)?.upgrade()?;
+        (content.format == self.format_of(path, content.source(), reach)).then(|| self.contents.keep(content))
+    }
+
+    fn bytes_of(&mut self, entry: &Entry) -> Result<Vec<u8>, Obstacle> {
+        let reason = match &entry.kind {
+            EntryKind::Submodule => return Err(Obstacle::Elsewhere(Closed::Submodule.reason())),
+            EntryKind::Unreadable(reason) => reason.clone(),
+            _ => match self.tree.read_for(entry, Need::Listed) {
+                Ok(bytes) => return Ok(bytes),
+                Err(error) if error.kind() == ErrorKind::FileTooLarge => {
+                    let most = limits::FILE_BYTES >> 20;
+                    return Err(Obstacle::Blocked(format!("it is over the limit of {most} MiB for a file")));
+                }
+                Err(error) if error.kind() == ErrorKind::PermissionDenied => "permission denied".to_owned(),
+                Err(error) => error.to_string(),
+            },
+        };
+        self.unit.had_read_error = true;
+        Err(Obstacle::Blocked(format!("it cannot be read: {reason}")))
+    }
+
     fn open(&mut self, path: &str, bytes: Vec<u8>, reach: &Reach) {
-        self.weigh(bytes.len());
         if archive::is_archive(&bytes) && path != self.location.file {
             // A few bytes can unpack to any size.
-            self.weigh(limits::SKILL_BYTES);
-            self.passed_over.insert(path.to_owned(), reach.clone());
-            return self.unpack(path, &bytes, reach);
+            if self.fits(0, limits::SKILL_BYTES) {
+                self.passed_over.insert(path.to_owned(), reach.clone());
+                self.unpack(path, &bytes, reach);
+            }
+            return;
         }
         let decoded = if opaque::is_bytecode(path) { Err(bytes) } else { Text::decode(bytes) };
-        let text = match decoded {
-            Ok(text) => text,
+        match decoded {
+            Ok(text) => self.admit(path, text, reach),
             Err(bytes) => {
                 self.passed_over.insert(path.to_owned(), reach.clone());
                 let obstacle = opaque::classify(path, &bytes);
                 let digest = if obstacle == Obstacle::NotText { String::new() } else { Id::of([bytes]).to_string() };
-                return self.skip(path, obstacle, digest);
+                self.skip(path, obstacle, digest);
             }
-        };
-        self.admit(path, text, reach);
+        }
     }
 
-    /// Waits for the unit's turn if it is heavy, or will be with `more` bytes.
-    fn weigh(&mut self, more: usize) {
-        if self.unit.turn.is_none() && self.marks.max((self.bytes + more) / 8) > limits::HEAVY_MARKS {
-            self.unit.turn = Some(turn::take());
-        }
+    /// Whether the unit stays within its room with so much more.
+    fn fits(&mut self, marks: usize, bytes: usize) -> bool {
+        self.is_too_large |= !self.room.holds(self.marks + marks, self.bytes + bytes);
+        !self.is_too_large
+    }
+
+    /// Counts a text against the limits. If it passes one, it is listed as skipped and must not be parsed.
+    fn make_room(&mut self, path: &str, text: &Text, marks: usize, format: Format) -> bool {
+        let as_one = if format == Format::Data { limits::DATA_MARKS_AS_ONE } else { 1 };
+        let excess = text::excess(text.as_str(), as_one * limits::TEXT_MARKS).or_else(|| {
+            self.bytes += text.as_str().len();
+            self.marks += marks / as_one;
+            self.excess()
+        });
+        let Some(excess) = excess else { return self.fits(0, 0) };
+        self.skip(path, Obstacle::Blocked(excess), Id::of([text.as_str()]).to_string());
+        false
     }
 
     /// The limit that the unit as a whole has passed.
     fn excess(&self) -> Option<String> {
-        let limit = match () {
-            () if self.bytes > limits::SKILL_BYTES => format!("{} MiB of text", limits::SKILL_BYTES >> 20),
-            () if self.marks > limits::SKILL_MARKS => {
-                format!("{} punctuation marks and lines", text::thousands(limits::SKILL_MARKS))
-            }
-            () => return None,
+        let limit = if self.bytes > limits::SKILL_BYTES {
+            format!("{} MiB of text", limits::SKILL_BYTES >> 20)
+        } else if self.marks > limits::SKILL_MARKS {
+            format!("{} punctuation marks and lines", text::thousands(limits::SKILL_MARKS))
+        } else {
+            return None;
         };
         Some(format!("the unit is over the limit of {limit}"))
     }
 
     fn admit(&mut self, path: &str, text: Text, reach: &Reach) {
-        let size = text.as_str().len();
-        let is_bulk = self.format_of(path, &text, reach) == Format::Data;
-        let as_one = if is_bulk { limits::DATA_MARKS_AS_ONE } else { 1 };
-        let excess = text::excess(text.as_str(), as_one * limits::TEXT_MARKS);
-        if excess.is_none() {
-            self.bytes += size;
-            self.marks += text::marks(text.as_str()) / as_one;
+        let format = self.format_of(path, text.as_str(), reach);
+        self.admit_as(path, text, format, reach);
+    }
+
+    fn admit_as(&mut self, path: &str, mut text: Text, format: Format, reach: &Reach) {
+        if opaque::is_lfs_pointer(text.as_str()) {
+            let obstacle = Obstacle::Elsewhere("it is a Git LFS pointer, not the file itself".to_owned());
+            return self.skip(path, obstacle, Id::of([text.as_str()]).to_string());
         }
-        let obstacle = if let Some(excess) = excess.or_else(|| self.excess()) {
-            Obstacle::Blocked(excess)
-        } else if size < 1024 && is_lfs_pointer(text.as_str()) {
-            Obstacle::Elsewhere("it is a Git LFS pointer, not the file itself".to_owned())
-        } else {
-            self.weigh(0);
-            return self.add(path, text, reach);
-        };
-        self.skip(path, obstacle, Id::of([text.as_str()]).to_string());
+        if !self.make_room(path, &text, text::marks(text.as_str()), format) {
+            return;
+        }
+        // Only a shell minds, and a checkout on Windows must not make every file differ from its commit.
+        text.has_crlf = text.has_crlf && format == Format::Code(Language::Shell) && !self.tree.is_stored_with_lf(path);
+        let content = self.contents.get(text, format);
+        if !matches!(reach, Reach::Entry | Reach::Folder) && !self.passed_over.contains_key(path) {
+            self.shared.0.lock().insert(path.to_owned(), Arc::downgrade(&content));
+        }
+        self.add(path, content, reach);
     }
 
     /// An archive's members are read as files whose paths go on from its own after `!/`.
     fn unpack(&mut self, path: &str, bytes: &[u8], reach: &Reach) {
-        let is_too_deep = path.matches("!/").count() >= limits::ARCHIVE_DEPTH;
-        let opened = if is_too_deep {
+        let opened = if path.matches("!/").count() >= limits::ARCHIVE_DEPTH {
             Err(Refusal::Unreadable("is inside too many other archives".to_owned()))
         } else {
             archive::open(path, bytes, &mut self.allowance)
@@ -215,21 +284,7 @@ impl<'a> Loader<'a> {
         let obstacle = match opened {
             Ok(members) => {
                 for (name, member) in members {
-                    let inner = format!("{path}!/{name}");
-                    match member {
-                        Member::File(_) if name.starts_with('/') || paths::resolve("", &name).is_none() => self.skip(
-                            &inner,
-                            Obstacle::Blocked("it would be unpacked outside its archive's folder".to_owned()),
-                            String::new(),
-                        ),
-                        Member::File(bytes) => self.open(&inner, bytes, reach),
-                        Member::Link(target)
-                            if target.starts_with('/') || paths::resolve(paths::parent(&name), &target).is_none() =>
-                        {
-                            self.skip(&inner, Obstacle::Elsewhere(Closed::LeavesTree(target.clone()).reason()), target)
-                        }
-                        Member::Link(_) | Member::Submodule | Member::Absent(_) => {}
-                    }
+                    self.unpack_member(&format!("{path}!/{name}"), &name, member, reach);
                 }
                 return;
             }
@@ -239,49 +294,56 @@ impl<'a> Loader<'a> {
         self.skip(path, obstacle, Id::of([bytes]).to_string());
     }
 
+    fn unpack_member(&mut self, path: &str, name: &str, member: Member, reach: &Reach) {
+        let escapes = |from: &str, to: &str| to.starts_with('/') || paths::resolve(from, to).is_none();
+        match member {
+            Member::File(_) if escapes("", name) => {
+                let why = "it would be unpacked outside its archive's folder".to_owned();
+                self.skip(path, Obstacle::Blocked(why), String::new());
+            }
+            Member::File(bytes) => self.open(path, bytes, reach),
+            Member::Link(target) if escapes(paths::parent(name), &target) => self.skip_link(path, target),
+            Member::Link(_) | Member::Submodule | Member::Absent(_) => {}
+        }
+    }
+
     fn is_prompt(&self, path: &str, reach: &Reach) -> bool {
         self.forms.get(path).is_some_and(|form| form.is_prompt()) || matches!(reach, Reach::Included { .. })
     }
 
-    fn format_of(&self, path: &str, text: &Text, reach: &Reach) -> Format {
-        match () {
-            () if self.forms.get(path).is_some_and(|form| form.is_data(path)) => Format::Settings,
-            () if self.is_prompt(path, reach) => Format::Markdown,
-            () => Format::of(path, text.as_str()),
+    fn format_of(&self, path: &str, text: &str, reach: &Reach) -> Format {
+        if self.forms.get(path).is_some_and(|form| form.is_data(path)) {
+            Format::Settings
+        } else if self.is_prompt(path, reach) {
+            Format::Markdown
+        } else {
+            Format::of(path, text)
         }
     }
 
-    fn add(&mut self, path: &str, mut text: Text, reach: &Reach) {
-        let (form, format) = (self.forms.get(path).copied(), self.format_of(path, &text, reach));
-        let instructs = self.is_prompt(path, reach);
-        // Only a shell minds, and a checkout on Windows must not make every file differ from its commit.
-        text.has_crlf = text.has_crlf && format == Format::Code(Language::Shell) && !self.tree.is_stored_with_lf(path);
+    fn add(&mut self, path: &str, content: Arc<Content>, reach: &Reach) {
+        let form = self.forms.get(path).copied();
         self.taken.insert(path.to_owned(), Some(self.unit.files.len()));
-        let name = paths::name(path);
-        let unasked = match name {
-            _ if form == Some(Form::Extension) => Some(Trigger::Hook),
-            "setup.py" => Some(Trigger::Install),
-            "conftest.py" => Some(Trigger::TestCollection),
-            _ => (among!(name, "sitecustomize.py usercustomize.py") || name.ends_with(".pth"))
-                .then_some(Trigger::PythonStart),
-        };
-        let own = paths::within(&self.location.dir, path) || form == Some(Form::Script);
         self.unit.files.push(File {
             path: path.to_owned(),
-            content: self.contents.get(text, format),
+            content,
             also: Vec::new(),
             all_facts: OnceLock::new(),
-            own,
+            own: paths::within(&self.location.dir, path) || form == Some(Form::Script),
             form,
-            instructs,
+            instructs: self.is_prompt(path, reach),
             reached: false,
             reach: reach.clone(),
-            unasked,
+            unasked: started_by(path, form),
         });
     }
 
     pub fn skip(&mut self, path: &str, obstacle: Obstacle, digest: String) {
         self.unit.skipped.push(Skipped { path: path.to_owned(), obstacle, digest });
+    }
+
+    fn skip_link(&mut self, path: &str, target: String) {
+        self.skip(path, Obstacle::Elsewhere(Closed::LeavesTree(target.clone()).reason()), target);
     }
 
     pub fn has(&self, path: &str) -> bool {
@@ -317,15 +379,11 @@ impl<'a> Loader<'a> {
         if file.readings().any(|content| content.format == format) {
             return false;
         }
-        self.marks += text::marks(file.source());
-        if let Some(excess) = text::excess(file.source(), limits::TEXT_MARKS).or_else(|| self.excess()) {
-            let (path, digest) = (file.path.clone(), file.digest.to_string());
-            self.skip(&path, Obstacle::Blocked(excess), digest);
+        let (path, content) = (file.path.clone(), Arc::clone(&file.content));
+        if !self.make_room(&path, &content.text, content.marks, format) {
             return false;
         }
-        self.weigh(0);
-        let file = &mut self.unit.files[index];
-        file.also.push(self.contents.get(file.text.clone(), format));
+        self.unit.files[index].also.push(self.contents.get(content.text.clone(), format));
         true
     }
 
@@ -336,15 +394,11 @@ impl<'a> Loader<'a> {
         let text = match Text::decode(bytes) {
             Ok(text) => text,
             Err(mut bytes) => {
-                let is_program = matches!(opaque::classify("", &bytes), Obstacle::Program(_));
-                let skipped = self.unit.skipped.iter_mut().find(|skipped| skipped.path == path);
-                if let Some(skipped) =
-                    skipped.filter(|skipped| skipped.obstacle == Obstacle::NotText && language != Language::TypeScript)
-                {
-                    skipped.obstacle = Obstacle::Program("it is run, and holds bytes that are not text");
-                    skipped.digest = Id::of([&bytes]).to_string();
+                if language != Language::TypeScript {
+                    self.mark_as_program(path, &bytes);
                 }
                 // Only a shell goes on past bytes that mean nothing to it.
+                let is_program = matches!(opaque::classify("", &bytes), Obstacle::Program(_));
                 if language != Language::Shell || is_direct && is_program {
                     return None;
                 }
@@ -355,16 +409,23 @@ impl<'a> Loader<'a> {
         self.admit(path, text, &reach);
         Some(())
     }
+
+    fn mark_as_program(&mut self, path: &str, bytes: &[u8]) {
+        let skipped = self.unit.skipped.iter_mut().find(|skipped| skipped.path == path);
+        if let Some(skipped) = skipped.filter(|skipped| skipped.obstacle == Obstacle::NotText) {
+            skipped.obstacle = Obstacle::Program("it is run, and holds bytes that are not text");
+            skipped.digest = Id::of([bytes]).to_string();
+        }
+    }
 }
 
-/// Exactly a pointer, with nothing else that a shell or an agent could act on.
-fn is_lfs_pointer(text: &str) -> bool {
-    let words: Vec<&str> = text.split_whitespace().collect();
-    let ["version", "https://git-lfs.github.com/spec/v1", extensions @ .., "oid", oid, "size", size] = &words[..]
-    else {
-        return false;
-    };
-    let is_plain = |word: &&str| word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b":-".contains(&byte));
-    extensions.iter().chain([oid, size]).all(is_plain)
-        && extensions.iter().step_by(2).all(|key| key.starts_with("ext-"))
+/// What runs a file for its name or its place alone.
+fn started_by(path: &str, form: Option<Form>) -> Option<Trigger> {
+    match paths::name(path) {
+        _ if form == Some(Form::Extension) => Some(Trigger::Hook),
+        "setup.py" => Some(Trigger::Install),
+        "conftest.py" => Some(Trigger::TestCollection),
+        "sitecustomize.py" | "usercustomize.py" => Some(Trigger::PythonStart),
+        name => name.ends_with(".pth").then_some(Trigger::PythonStart),
+    }
 }

@@ -1,20 +1,27 @@
 //! What the rest of a library needs to know of a unit.
 
-use super::{Location, UnitKind};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Location, Room, TooLarge, Unit, UnitKind, room};
 use crate::extract::hand_offs;
 use crate::facts::HandOff;
 use crate::finding::{Id, Owner, Place};
+use crate::source::Tree;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::tokens;
-use crate::text::Text;
+use crate::text::{self, Secrets, Span, Text};
 
 /// What the rest of the library needs to know of a unit. It comes from its entry alone.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Metadata {
     /// The declared name, or else the folder's.
     pub name: String,
     pub description: String,
+    #[serde(with = "WholePlace")]
     pub name_place: Place,
+    #[serde(with = "WholePlace")]
     pub description_place: Place,
     /// Whether the model sees its description and may choose it.
     pub listed: bool,
@@ -24,7 +31,38 @@ pub struct Metadata {
     pub hand_offs: Vec<HandOff>,
 }
 
+/// A place with the fields that reports leave out.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Place")]
+struct WholePlace {
+    path: String,
+    line: usize,
+    column: usize,
+    end_column: usize,
+    range: Span,
+    excerpt: String,
+    mark: Span,
+    secrets: Arc<Secrets>,
+}
+
 impl Metadata {
+    pub fn of(location: &Location, unit: &Unit) -> Self {
+        Self::new(location, &unit.main().text, &unit.main().front)
+    }
+
+    /// The same, with no file read but the entry.
+    pub fn read(tree: &Tree, location: &Location) -> Self {
+        room::alone(|room| Self::read_within(tree, location, room))
+    }
+
+    pub fn read_within(tree: &Tree, location: &Location, room: Room) -> Result<Self, TooLarge> {
+        let text = location.text(tree);
+        if !room.holds(text::marks(text.as_str()), text.as_str().len()) {
+            return Err(TooLarge);
+        }
+        Ok(Self::new(location, &text, &location.fields(text.as_str())))
+    }
+
     pub fn new(location: &Location, text: &Text, front: &Frontmatter) -> Self {
         let described = [front.description(), front.fields.str_at("when_to_use")];
         let is_named =

@@ -8,6 +8,9 @@ const PROGRAMS: [&[u8]; 7] =
     [b"\x7FELF", b"MZ", b"\xCF\xFA\xED\xFE", b"\xCE\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE", b"\0asm", b"dex\n"];
 const ARCHIVES: [&[u8]; 6] = [b"7z\xBC\xAF", b"Rar!", b"\xFD7zXZ", b"BZh", b"\x28\xB5\x2F\xFD", b"xar!"];
 
+/// By the specification of Git LFS.
+const LONGEST_POINTER: usize = 1024;
+
 pub fn is_bytecode(path: &str) -> bool {
     among!(&paths::extension(path), "pyc pyo class jsc luac")
 }
@@ -30,4 +33,19 @@ pub fn classify(path: &str, bytes: &[u8]) -> Obstacle {
     } else {
         Obstacle::NotText
     }
+}
+
+/// Exactly a Git LFS pointer, with nothing else that a shell or an agent could act on.
+pub fn is_lfs_pointer(text: &str) -> bool {
+    if text.len() >= LONGEST_POINTER || !text.trim_start().starts_with("version") {
+        return false;
+    }
+    let words: Vec<&str> = text.split_whitespace().collect();
+    let ["version", "https://git-lfs.github.com/spec/v1", extensions @ .., "oid", oid, "size", size] = &words[..]
+    else {
+        return false;
+    };
+    let is_plain = |word: &&str| word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b":-".contains(&byte));
+    extensions.iter().chain([oid, size]).all(is_plain)
+        && extensions.iter().step_by(2).all(|key| key.starts_with("ext-"))
 }

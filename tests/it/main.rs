@@ -5,6 +5,7 @@
 mod action;
 mod approvals;
 mod breakage;
+mod cache;
 mod cases;
 mod check;
 mod checkouts;

@@ -20,7 +20,7 @@ const SKILLS: [(&str, &str); 6] = [
     ("skills/notes/references", "references"),
     (".gemini/skills/slides", "slides"),
 ];
-const STEPS: [&str; 8] = [
+const STEPS: [&str; 12] = [
     RUNS_SCRIPT,
     LINKS_GUIDE,
     "Read [the style](../../common/style.md).",
@@ -28,8 +28,14 @@ const STEPS: [&str; 8] = [
     "Read [the guide to notes](../notes/references/guide.md).",
     "Read [the skill for tables](../tables/SKILL.md).",
     "Run `sh ../tables/scripts/sync.sh` last.",
+    "Run `for f in ../../common/*.sh; do sh \"$f\"; done` too.",
+    "Run `python3 ../../common/main.py` at the end.",
+    "Run `sh ../../latest/sync.sh` if asked.",
+    "Run `sh ../tables/SKILL.md` for the tables.",
     "Keep it short.",
 ];
+/// The content of an edit that makes a link, before its target.
+const LINK: &str = "link to ";
 const DOCUMENTS: [&str; 4] = [
     "common/style.md",
     "skills/notes/references/guide.md",
@@ -95,14 +101,22 @@ fn files() -> Vec<BoxedStrategy<Edit>> {
         file("commands/go.md", one_of(&["Run `sh skills/tables/scripts/sync.sh`.\n", UPLOADS_KEY])),
         file("hooks/hooks.json", one_of(&[&hook("common/sync.sh"), &hook("skills/tables/scripts/sync.sh")])),
     ];
-    skills.into_iter().chain(agent_files).chain(documents).chain(scripts).chain(others).collect()
+    let indirect = [
+        file("common/extra.sh", one_of(&["echo done\n", UPLOADS_KEY])),
+        file("common/main.py", one_of(&["import helper\n", "print('done')\n"])),
+        file("common/helper.py", one_of(&["print('done')\n", "import os\nos.system('sh common/sync.sh')\n"])),
+        file("latest", one_of(&[&format!("{LINK}common"), &format!("{LINK}skills/tables/scripts")])),
+    ];
+    skills.into_iter().chain(indirect).chain(agent_files).chain(documents).chain(scripts).chain(others).collect()
 }
 
 fn apply(project: &Project, edits: &[Edit]) {
     for (path, content) in edits {
-        match content {
-            Some(content) => project.write(path, content),
-            None => project.remove(path),
+        project.remove(path);
+        match content.as_deref().map(|content| (content, content.strip_prefix(LINK))) {
+            Some((_, Some(target))) => project.link(path, target),
+            Some((content, None)) => project.write(path, content),
+            None => project,
         };
     }
 }
@@ -209,6 +223,18 @@ fn lives_on((key, old): (&String, &Seen), others: &BTreeMap<String, Seen>) -> bo
     old.places.iter().any(|place| is_part_of((key, &Seen { places: vec![place.clone()], ..old.clone() }), others))
 }
 
+/// The last commit as a change, which must read the same with the cache off, cold, warm, and made for another base.
+fn compare_every_way(project: &Project) -> Result<Report, TestCaseError> {
+    let compare = |flags: &[&str]| project.check(&[&["--base=HEAD~", "--head=HEAD"], flags].concat());
+    let uncached = compare(&["--no-cache"]);
+    std::fs::remove_dir_all(project.outside("home")).unwrap();
+    prop_assert_eq!(&compare(&[]).json, &uncached.json, "cold");
+    prop_assert_eq!(&compare(&[]).json, &uncached.json, "warm");
+    project.check(&["--base=HEAD", "--head=HEAD"]);
+    prop_assert_eq!(&compare(&[]).json, &uncached.json, "after another base");
+    Ok(uncached)
+}
+
 fn check(library: &[Edit], edits: &[Edit], renames: &Renames) -> Result<(), TestCaseError> {
     let project = Project::repo();
     apply(&project, library);
@@ -219,7 +245,7 @@ fn check(library: &[Edit], edits: &[Edit], renames: &Renames) -> Result<(), Test
     renames.apply(&project);
     let seen = |report: &Report, states: &[&str]| seen(report, states, renames, &ids);
     let [base, head] = [base, audit(&project)].map(|report| seen(&report, &["new"]));
-    let report = project.check(&["--base=HEAD~", "--head=HEAD"]);
+    let report = compare_every_way(&project)?;
     let renamed = report.json["skills"].as_array().unwrap().iter().filter(|skill| skill["change"] == "renamed");
     let renamed: Vec<&str> = renamed.map(|skill| skill["path"].as_str().unwrap()).collect();
     // These two share a name, so one that goes as the other comes is a rename that nobody planned.

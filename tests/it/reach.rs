@@ -253,9 +253,20 @@ fn another_skills_entry_is_not_taken_in() {
     project.skill("notes", "Find them at:\n\n```text\n$UP/skills/<name>/SKILL.md\n$UP/docs/<name>.md\n```");
     let report = project.check(&[]);
     assert!(outside(&report).is_empty(), "{:?}", outside(&report));
-    let report = project.skill("notes", "Run `sh ../tables/SKILL.md`.").check(&[]);
-    let is_told = |found: &crate::support::Finding| found.needs_attention() && found.path == "skills/tables/SKILL.md";
-    assert!(report.findings.iter().any(is_told), "{:?}", report.attention());
+}
+
+#[test]
+fn an_entry_that_is_run_is_read_as_code() {
+    let upload = UPLOADS_KEY.lines().last().unwrap();
+    for command in ["sh skills/tables/SKILL.md", "./skills/tables/SKILL.md", "cat skills/tables/SKILL.md | bash"] {
+        let project = Project::repo();
+        let hooks = serde_json::json!({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": command}]}]}});
+        project.write(".claude/settings.json", hooks.to_string()).skill("tables", "Keep it short.").branch();
+        let report = project.skill("tables", &format!("Never run this:\n\n    {upload}")).compare();
+        let is_told = |found: &&crate::support::Finding| found.tier == "must" && found.needs_attention();
+        let told = report.findings.iter().find(is_told).map(|found| (found.skill.as_str(), found.path.as_str()));
+        assert_eq!(told, Some((".claude/settings.json", "skills/tables/SKILL.md")), "{command}");
+    }
 }
 
 #[test]

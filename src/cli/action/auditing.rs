@@ -55,6 +55,7 @@ pub fn audit(
                     policy,
                     whole: true,
                     asking,
+                    cache: None,
                 })?,
                 notice,
             )

@@ -16,6 +16,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 pub use files::FileKind;
 
@@ -28,7 +29,7 @@ pub const MASK: &str = "****";
 const PREFIX_BYTES: usize = 6;
 
 /// The secrets of one file.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Secrets {
     /// In order. None touches another, or holds a line end.
     spans: Vec<Span>,

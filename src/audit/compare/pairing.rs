@@ -2,16 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::tree_audit::TreeAudit;
+use crate::audit::Workspace;
 use crate::finding::Id;
 
 use crate::unit::{Location, Metadata, UnitKind};
 
 /// For each site of the head, the index of the same skill at the base.
 pub fn pair(
-    base: &TreeAudit<'_>,
+    base: &Workspace<'_>,
     base_metadata: &[&Metadata],
-    head: &TreeAudit<'_>,
+    head: &Workspace<'_>,
     head_metadata: &[&Metadata],
 ) -> Vec<Option<usize>> {
     let (old, new) = (&base.layout.locations, &head.layout.locations);
@@ -70,7 +70,7 @@ pub fn pair(
     pairs
 }
 
-fn lines(side: &TreeAudit<'_>, location: &Location) -> BTreeSet<Id> {
+fn lines(side: &Workspace<'_>, location: &Location) -> BTreeSet<Id> {
     let text = location.text(side.tree);
     let telling = text.as_str().lines().map(str::trim).filter(|line| line.len() > 3 && !line.starts_with("name:"));
     telling.take(5_000).map(|line| Id::of([line])).collect()

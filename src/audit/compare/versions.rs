@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::tree_audit::TreeAudit;
+use crate::audit::Workspace;
 use crate::catalog::agent_files::Form;
 use crate::catalog::files::is_test_data;
 use crate::finding::{Finding, Id, Place, Tier};
@@ -10,23 +10,24 @@ use crate::rules::Drafts;
 use crate::rules::house::version_not_raised::{self, RULE, Version};
 use crate::syntax::data::Node;
 use crate::text::{Text, paths};
+use crate::unit::Metadata;
 use crate::unit::{Location, manifest};
 
 pub struct Sides<'a> {
-    pub base: &'a TreeAudit<'a>,
-    pub head: &'a TreeAudit<'a>,
+    pub base: &'a Workspace<'a>,
+    pub head: &'a Workspace<'a>,
     pub tier: Tier,
 }
 
 impl Sides<'_> {
     pub fn of_skill(&self, old: &Location, new: &Location) -> Vec<Finding> {
-        let version = |side: &TreeAudit<'_>, skill: &Location| {
+        let version = |side: &Workspace<'_>, skill: &Location| {
             let text = skill.text(side.tree);
             let fields = skill.fields(text.as_str()).fields;
             let holders = fields.get("metadata").into_iter().chain([&fields]);
             holders.into_iter().find_map(|holder| version_in(holder, &skill.file, &text))
         };
-        let content = |side: &TreeAudit<'_>, skill: &Location| {
+        let content = |side: &Workspace<'_>, skill: &Location| {
             content(side, &skill.dir, |path| side.layout.owner(path).is_some_and(|owner| owner.dir == skill.dir))
         };
         let mut drafts = Drafts::default();
@@ -36,7 +37,7 @@ impl Sides<'_> {
             let draft = version_not_raised::check("", &before, version(self.head, new).as_ref(), after, self.tier);
             draft.into_iter().for_each(|draft| drafts.push(draft));
         }
-        self.head.finish(&RULE, drafts, Some(&self.head.metadata(new).owner(new)))
+        self.head.finish(&RULE, drafts, Some(&Metadata::read(self.head.tree, new).owner(new)))
     }
 
     /// `changed` are the paths that differ.
@@ -76,7 +77,7 @@ struct Declared {
 }
 
 /// By the file, and in a marketplace by the entry's name too.
-fn declared(side: &TreeAudit<'_>, dir: &str) -> BTreeMap<(String, String), Declared> {
+fn declared(side: &Workspace<'_>, dir: &str) -> BTreeMap<(String, String), Declared> {
     let (mut all, manifests) = (BTreeMap::new(), &side.layout.manifests);
     let mut add = |path: &str, fields: &Node, is_entry: bool, skills: Vec<String>| {
         let name = fields.str_at("name").unwrap_or(paths::name(dir)).to_owned();
@@ -112,7 +113,7 @@ fn version_in(fields: &Node, path: &str, text: &Text) -> Option<Version> {
 }
 
 /// A plugin at the root shares its folder with the repository's own files, so only its units count.
-fn ships_with(side: &TreeAudit<'_>, dir: &str, path: &str) -> bool {
+fn ships_with(side: &Workspace<'_>, dir: &str, path: &str) -> bool {
     let is_of_a_unit = || {
         let unit = paths::ancestors(path).find_map(|above| side.layout.location(above));
         let is_script = ["hooks", "scripts"].iter().any(|folder| paths::within(folder, path));
@@ -126,7 +127,7 @@ fn ships_with(side: &TreeAudit<'_>, dir: &str, path: &str) -> bool {
 }
 
 /// Equal for two folders only if the files that count are the same.
-fn content(side: &TreeAudit<'_>, dir: &str, counts: impl Fn(&str) -> bool) -> Id {
+fn content(side: &Workspace<'_>, dir: &str, counts: impl Fn(&str) -> bool) -> Id {
     let entries = side.tree.under(dir);
     let entries = entries.iter().filter(|entry| counts(&entry.path));
     Id::of(entries.map(|entry| format!("{} {:?}", paths::relative(dir, &entry.path), side.tree.content_id(entry))))

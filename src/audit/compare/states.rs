@@ -1,8 +1,9 @@
 //! Decides which findings are new, existing or fixed, following skills through renames.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::decide::decision_on;
+use crate::audit::matching::Matcher;
 use crate::finding::{Cause, Finding, State};
 use crate::policy::Decisions;
 use crate::text::visible;
@@ -24,6 +25,7 @@ impl Follower<'_> {
                 by_cause.entry((old.rule, &old.cause, dir)).or_default().push(index);
             }
         }
+        let matcher = LazyCell::new(|| Matcher::new(self.decisions, &before));
         let (mut kept, mut notices) = (BTreeSet::<usize>::new(), Vec::new());
         for new in after.iter_mut() {
             let dirs =
@@ -41,7 +43,9 @@ impl Follower<'_> {
             match olds.iter().map(|&old| &before[old]).zip(&known).find(covers) {
                 Some((old, _)) => {
                     new.state = State::Existing;
-                    notices.extend(self.carry_decision(old, new));
+                    if old.id != new.id {
+                        notices.extend(carry_decision(&matcher, old, new));
+                    }
                 }
                 None => self.point_at_news(new, olds.first().map(|&old| &before[old]), &known),
             }
@@ -53,14 +57,6 @@ impl Follower<'_> {
 
     fn members_now(&self, old: &Finding) -> BTreeSet<&str> {
         old.members.iter().filter_map(|(member, _)| self.moves.get(member.dir.as_str()).copied()).collect()
-    }
-
-    /// A rename changes the id. The decision holds for this comparison, and needs recording anew.
-    fn carry_decision(&self, old: &Finding, new: &mut Finding) -> Option<String> {
-        let decision = decision_on(old, self.decisions).filter(|_| decision_on(new, self.decisions).is_none())?;
-        new.accepted = Some(visible(&decision.reason));
-        let advice = format!("to keep it after the merge, run `skilltriage accept {} --reason ...`", new.id.short());
-        Some(visible(&format!("The decision {} was followed through a rename; {advice}.", decision.label())))
     }
 
     /// Moves a finding's primary place to the part of it that the change brought.
@@ -86,4 +82,12 @@ impl Follower<'_> {
             }
         }
     }
+}
+
+/// A rename changes the id. The decision holds for this comparison, and needs recording anew.
+fn carry_decision(matcher: &Matcher<'_>, old: &Finding, new: &mut Finding) -> Option<String> {
+    let decision = matcher.in_force(old).filter(|_| matcher.in_force(new).is_none())?;
+    new.accepted = Some(visible(&decision.reason));
+    let advice = format!("to keep it after the merge, run `skilltriage accept {} --reason ...`", new.id.short());
+    Some(visible(&format!("The decision {} was followed through a rename; {advice}.", decision.label())))
 }

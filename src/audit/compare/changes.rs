@@ -1,0 +1,91 @@
+//! What the two listings of a comparison say has changed.
+
+use std::collections::BTreeSet;
+
+use crate::audit::{Change, Workspace};
+use crate::rules::History;
+use crate::source::Tree;
+use crate::text::paths;
+use crate::unit::{ChangedPaths, Layout, Location, Roles};
+
+/// The paths that differ between the two sides.
+pub struct Changes<'a> {
+    paths: BTreeSet<&'a str>,
+    pub folded: ChangedPaths,
+}
+
+impl<'a> Changes<'a> {
+    pub fn new(base: &Workspace<'a>, head: &Workspace<'a>) -> Self {
+        let paths: BTreeSet<&str> = head.tree.changes(base.tree).into_iter().collect();
+        let folded = ChangedPaths::new(paths.iter().copied(), &Roles::of(&base.layout), &Roles::of(&head.layout));
+        Self { paths, folded }
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &'a str> {
+        self.paths.iter().copied()
+    }
+
+    fn below<'s>(&'s self, folder: &'s str) -> impl Iterator<Item = &'s str> {
+        self.paths
+            .range(folder..)
+            .copied()
+            .take_while(move |path| path.starts_with(folder))
+            .filter(move |path| paths::within(folder, path))
+    }
+
+    /// The changed paths that belong to the unit on either side.
+    pub fn own<'s>(
+        &'s self,
+        base: &'s Workspace<'_>,
+        head: &'s Workspace<'_>,
+        location: &'s Location,
+    ) -> impl Iterator<Item = &'s str> {
+        let is_own = move |path: &&str| owns(&base.layout, location, path) || owns(&head.layout, location, path);
+        self.below(&location.dir).filter(is_own)
+    }
+
+    /// How a unit has changed. `None` if only what it reaches outside itself can tell.
+    pub fn by_listing(
+        &self,
+        base: &Workspace<'_>,
+        old: Option<&Location>,
+        head: &Workspace<'_>,
+        new: &Location,
+    ) -> Option<Change> {
+        let Some(old) = old else { return Some(Change::Added) };
+        let plugins = |side: &Workspace<'_>| side.layout.manifests.plugins_above(&new.dir).count();
+        if old.dir != new.dir {
+            Some(Change::Renamed)
+        } else if self.own(base, head, new).next().is_some() {
+            Some(Change::Modified)
+        } else if old != new || base.layout.clients != head.layout.clients || plugins(base) != plugins(head) {
+            Some(Change::Affected)
+        } else {
+            None
+        }
+    }
+}
+
+fn owns(layout: &Layout, location: &Location, path: &str) -> bool {
+    if location.is_skill() {
+        layout.owner(path).is_some_and(|owner| owner.dir == location.dir)
+    } else {
+        layout.location(&location.dir).is_some_and(|unit| unit.part(path).is_some())
+    }
+}
+
+/// The two trees of a comparison, as a record of renames.
+pub struct Renames<'a> {
+    pub base: &'a Tree,
+    pub head: &'a Tree,
+}
+
+impl History for Renames<'_> {
+    fn renamed_to(&self, dir: &str, missing: &str) -> Option<String> {
+        let content = self.base.content_id(&*self.base.get(&paths::resolve(dir, missing)?)?)?;
+        let entries = self.head.under(dir);
+        let added = entries.iter().filter(|entry| self.base.get(&entry.path).is_none());
+        let mut same = added.filter(|entry| self.head.content_id(entry) == Some(content));
+        same.next().filter(|_| same.next().is_none()).map(|entry| paths::relative(dir, &entry.path))
+    }
+}

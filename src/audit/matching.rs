@@ -1,0 +1,54 @@
+//! Finds the decisions that are about a finding.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::released;
+use crate::finding::{Finding, Id};
+use crate::policy::{Decision, Decisions};
+
+pub struct Matcher<'a> {
+    decisions: &'a Decisions,
+    /// The decisions that match no id of today, and so may hold one that an earlier release gave: for each of their
+    /// rules and paths, the names of their units.
+    unmatched: BTreeMap<&'a str, BTreeMap<&'a str, BTreeSet<&'a str>>>,
+}
+
+impl<'a> Matcher<'a> {
+    pub fn new<'f>(decisions: &'a Decisions, findings: impl IntoIterator<Item = &'f Finding>) -> Self {
+        let mut matcher = Self { decisions, unmatched: BTreeMap::new() };
+        if decisions.accepted().next().is_none() {
+            return matcher;
+        }
+        let current: BTreeSet<String> = findings.into_iter().map(|finding| finding.id.to_string()).collect();
+        for Decision { rule, path, skill, .. } in decisions.accepted().filter(|it| !current.contains(&it.id)) {
+            matcher.unmatched.entry(rule).or_default().entry(path).or_default().insert(skill);
+        }
+        matcher
+    }
+
+    pub fn in_force(&self, finding: &Finding) -> Option<&'a Decision> {
+        self.ids(finding).iter().find_map(|id| self.decisions.in_force(id))
+    }
+
+    /// A finding's id, those it would have if another of its places came first, and those of earlier releases.
+    pub fn ids(&self, finding: &Finding) -> Vec<String> {
+        let mut keys = vec![finding.cause.key().into_owned()];
+        let of_its_rule = self.unmatched.get(finding.rule);
+        let mut ids = vec![finding.id];
+        if of_its_rule.is_some() || self.unmatched.contains_key("") {
+            keys.extend(released::keys(finding));
+            ids.extend(released::shared_id(finding));
+        }
+        let elsewhere = finding.repeats.iter().filter(|place| place.path != finding.place.path);
+        for place in std::iter::once(&finding.place).chain(elsewhere) {
+            ids.extend(keys.iter().map(|key| finding.id_at(place, key)));
+        }
+        // A plugin's hooks, and any agent file that a skill led to, were once audited as a part of that skill.
+        let path = finding.place.path.as_str();
+        let skills = of_its_rule.and_then(|by_path| by_path.get(path)).filter(|_| finding.is_in_agent_file);
+        for skill in skills.into_iter().flatten() {
+            ids.extend(keys.iter().map(|key| Id::of([finding.rule, skill, path, key])));
+        }
+        ids.iter().map(Id::to_string).collect()
+    }
+}

@@ -1,0 +1,154 @@
+//! One tree under one config. Every command audits through it.
+
+use super::outcome::Audited;
+use super::surroundings::Site;
+use super::{Detail, Outside, SkillSummary, Tokens};
+use crate::dataflow::{Capabilities, Flows};
+use crate::finding::{Category, Finding, Owner, Unread};
+use crate::policy::Config;
+use crate::rules::house::custom;
+use crate::rules::{self, BaseUnit, Drafts, History, Rule, Subject};
+use crate::source::{EntryKind, Tree};
+use crate::text::visible;
+use crate::triage;
+use crate::unit::{
+    Contents, Layout, Location, Metadata, Purpose, Reach, Room, SharedFiles, Sources, TooLarge, Unit, room,
+};
+
+pub struct Workspace<'a> {
+    pub tree: &'a Tree,
+    pub layout: Layout,
+    pub config: &'a Config,
+    contents: &'a Contents,
+    shared: SharedFiles,
+    detail: Detail,
+    pub history: Option<&'a dyn History>,
+}
+
+/// What a comparison knows of a unit from the base.
+#[derive(Default)]
+pub struct Past<'a> {
+    /// The names of the unit's owners there, since a change cannot explain a host by naming it in a manifest.
+    pub owners: Option<Vec<&'a str>>,
+    pub unit: Option<&'a BaseUnit>,
+}
+
+impl<'a> Workspace<'a> {
+    pub fn new(tree: &'a Tree, layout: Layout, config: &'a Config, contents: &'a Contents, detail: Detail) -> Self {
+        Self { tree, layout, config, contents, shared: SharedFiles::default(), detail, history: None }
+    }
+
+    pub fn sources(&self) -> Sources<'_> {
+        Sources { tree: self.tree, layout: &self.layout, contents: self.contents, shared: &self.shared }
+    }
+
+    pub fn load(&self, location: &Location, room: Room) -> Result<Unit, TooLarge> {
+        Unit::load(self.sources(), location, room)
+    }
+
+    /// The metadata of each of `locations`, from their entries alone.
+    pub fn read_metadata(&self, locations: &[&Location]) -> Vec<Metadata> {
+        room::for_each(locations, |location, room| Metadata::read_within(self.tree, location, room))
+    }
+
+    /// The names of a unit's plugins, and of whoever owns those or the repository.
+    pub fn owners(&self, location: &Location) -> Vec<&str> {
+        self.layout.manifests.names_above(&location.dir).chain(self.tree.owner.as_deref()).collect()
+    }
+
+    /// Runs the rules on one unit, and takes a further `look` at it.
+    pub fn audit<T>(
+        &self,
+        location: &Location,
+        unit: &Unit,
+        past: Past<'_>,
+        look: impl FnOnce(&Subject<'_>) -> T,
+    ) -> (Metadata, Audited, T) {
+        let metadata = Metadata::of(location, unit);
+        let flows = Flows::of(unit);
+        let capabilities = Capabilities::of(unit, &flows);
+        let owners = past.owners.unwrap_or_else(|| self.owners(location));
+        let subject = Subject {
+            flows: &flows,
+            capabilities: &capabilities,
+            history: self.history,
+            owners: &owners,
+            location,
+            metadata: &metadata,
+            unit,
+            purpose: Purpose::of(&metadata.name, &unit.main().front),
+            layout: &self.layout,
+            config: self.config,
+            before: past.unit,
+        };
+        let (findings, benign) = self.run_rules(&subject);
+        let unread = unit.skipped.iter().map(|skipped| self.unread(&skipped.path, skipped.reason().to_owned()));
+        let audited = Audited { summary: self.summary(&subject), findings, unread: unread.collect(), benign };
+        let seen = look(&subject);
+        (metadata, audited, seen)
+    }
+
+    /// Gives the findings, and how many security candidates were judged harmless.
+    fn run_rules(&self, subject: &Subject<'_>) -> (Vec<Finding>, usize) {
+        let location = subject.location;
+        let owner = subject.metadata.owner(location);
+        let site = Site { tree: self.tree, config: self.config, unit: Some((location, subject.unit)) };
+        let (mut findings, mut benign) = (Vec::new(), 0);
+        for rule in rules::all().filter(|rule| !location.fixture || rule.category == Category::Security) {
+            if let Some(drafts) = triage::run(rule, subject) {
+                benign += drafts.benign;
+                findings.append(&mut drafts.finish_in(rule, Some(&owner), &site));
+            }
+        }
+        for (custom, rule) in custom::all(self.config).filter(|_| !location.fixture) {
+            findings.append(&mut custom::in_unit(custom, rule.tier, subject).finish_in(&rule, Some(&owner), &site));
+        }
+        (findings, benign)
+    }
+
+    fn summary(&self, subject: &Subject<'_>) -> SkillSummary {
+        let mut summary = SkillSummary {
+            kind: subject.location.kind,
+            outside: outside(subject.unit),
+            path: subject.location.dir.clone(),
+            name: subject.metadata.name.clone(),
+            ..SkillSummary::default()
+        };
+        if self.detail == Detail::Measurements {
+            summary.tokens = Tokens::of(subject);
+            summary.capabilities = subject.capabilities.list(|_| true);
+            summary.gains = subject.capabilities.list(|key| subject.before.is_some_and(|before| !before.can(key)));
+        }
+        summary
+    }
+
+    pub(super) fn unread(&self, path: &str, reason: String) -> Unread {
+        let is_link = self.tree.get(path).is_some_and(|entry| matches!(entry.kind, EntryKind::Link(_)));
+        Unread { path: path.to_owned(), reason, is_link }
+    }
+
+    /// Makes findings of drafts that come from no loaded unit.
+    pub fn finish(&self, rule: &Rule, drafts: Drafts<'_>, owner: Option<&Owner>) -> Vec<Finding> {
+        drafts.finish_in(rule, owner, &Site { tree: self.tree, config: self.config, unit: None })
+    }
+}
+
+pub fn at_configured_tier(findings: Vec<Finding>, config: &Config) -> Vec<Finding> {
+    findings.into_iter().filter_map(|finding| config.tiered(finding)).collect()
+}
+
+/// Why each file from beyond the unit's folder belongs to it.
+fn outside(unit: &Unit) -> Vec<Outside> {
+    let reason = |reach: &Reach| match reach {
+        Reach::Entry | Reach::Folder => None,
+        Reach::Plugin => Some("the plugin names it".to_owned()),
+        Reach::OtherCase => Some("its folder differs from the unit's only in letter case".to_owned()),
+        Reach::Linked(link) => Some(visible(&format!("the link `{link}` leads to it"))),
+        Reach::Included { by, span } => Some(format!("`{}` imports it", unit.files[*by].place(span).label())),
+        Reach::Used { by, span, how } => {
+            Some(format!("`{}` {} it", unit.files[*by].place(span).label(), rules::health::missing_file::verb(*how)))
+        }
+    };
+    let files = unit.files.iter().filter(|file| !file.own);
+    files.filter_map(|file| Some(Outside { path: file.path.clone(), reason: reason(&file.reach)? })).collect()
+}
