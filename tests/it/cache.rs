@@ -66,6 +66,14 @@ fn nothing_is_kept_when_it_is_switched_off_or_would_lie_in_the_audited_tree() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn it_lies_in_the_users_cache_folder() {
+    let project = poisoned();
+    Run::of(project.command(&["check"]).env_remove("SKILLTRIAGE_CACHE")).exits(1);
+    assert_eq!(files(&project.outside("home/.cache/skilltriage")).len(), 1);
+}
+
 #[test]
 fn a_folder_that_cannot_be_written_only_costs_time() {
     let project = poisoned();

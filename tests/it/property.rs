@@ -227,7 +227,7 @@ fn lives_on((key, old): (&String, &Seen), others: &BTreeMap<String, Seen>) -> bo
 fn compare_every_way(project: &Project) -> Result<Report, TestCaseError> {
     let compare = |flags: &[&str]| project.check(&[&["--base=HEAD~", "--head=HEAD"], flags].concat());
     let uncached = compare(&["--no-cache"]);
-    std::fs::remove_dir_all(project.outside("home")).unwrap();
+    project.remove(project.outside("cache").to_str().unwrap());
     prop_assert_eq!(&compare(&[]).json, &uncached.json, "cold");
     prop_assert_eq!(&compare(&[]).json, &uncached.json, "warm");
     project.check(&["--base=HEAD", "--head=HEAD"]);

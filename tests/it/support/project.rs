@@ -139,7 +139,7 @@ impl Project {
     /// The binary, with nothing in its environment but a temporary `HOME`.
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = self.isolated(env!("CARGO_BIN_EXE_skilltriage"));
-        command.args(args);
+        command.args(args).env("SKILLTRIAGE_CACHE", self.outside("cache"));
         command
     }
 
