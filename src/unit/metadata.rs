@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Location, Room, TooLarge, Unit, UnitKind, room};
 use crate::extract::hand_offs;
@@ -42,7 +42,16 @@ struct WholePlace {
     range: Span,
     excerpt: String,
     mark: Span,
+    #[serde(serialize_with = "write_secrets", deserialize_with = "read_secrets")]
     secrets: Arc<Secrets>,
+}
+
+fn write_secrets<S: Serializer>(secrets: &Arc<Secrets>, serializer: S) -> Result<S::Ok, S::Error> {
+    Secrets::serialize(secrets, serializer)
+}
+
+fn read_secrets<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<Secrets>, D::Error> {
+    Secrets::deserialize(deserializer).map(Arc::new)
 }
 
 impl Metadata {

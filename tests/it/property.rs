@@ -202,8 +202,9 @@ fn seen(report: &Report, states: &[&str], renames: &Renames, ids: &BTreeMap<Stri
         let skill = if found.category == "library" { format!("{places:?}") } else { renames.follow(&found.skill) };
         let rank = ["could", "should", "must"].iter().position(|tier| *tier == found.tier).unwrap();
         let is_reference = ["missing-file", "reference-case"].contains(&found.rule.as_str());
-        // Every upload here has one cause, which is one finding whose id follows the first of its files.
-        let id = if found.rule == "secret-exfiltration" { "" } else { ids.get(&found.id).unwrap_or(&found.id) };
+        // Here each of these rules has one cause in a skill, and so one finding, whose id follows its first file.
+        let has_one_cause = ["secret-exfiltration", "script-unreferenced"].contains(&found.rule.as_str());
+        let id = if has_one_cause { "" } else { ids.get(&found.id).unwrap_or(&found.id) };
         (format!("{} {id} {skill}", found.rule), Seen { rank, is_reference, places })
     });
     entries.collect()
