@@ -80,6 +80,14 @@ pub const SENTENCE_TOKENS: usize = 400;
 /// Writes to one path past which equal ones are merged.
 pub const CROWDED_WRITES: usize = 32;
 
+/// Bytes of an address, and of a command that installs packages, that the sweep reads.
+pub const SWEEP_ADDRESS_BYTES: usize = 512;
+pub const SWEEP_COMMAND_BYTES: usize = 16_384;
+/// Bytes on each side of an address that say whether it is a link for the reader.
+pub const SWEEP_CONTEXT_BYTES: usize = 240;
+
+/// Programs that are listed for one unit.
+pub const PROGRAMS: usize = 500;
 /// Capabilities that a report lists for one unit. A comparison counts them all.
 pub const CAPABILITIES: usize = 200;
 /// Places shown on the way from a source to its use.

@@ -9,7 +9,7 @@ use crate::judge;
 use crate::policy::{Config, Decision, Decisions, Policy};
 use crate::rules::health::{skill_idle, url_dead, variable_unset};
 use crate::rules::house::version_not_raised;
-use crate::rules::security::{capability_gain, drift, upstream_unsafe};
+use crate::rules::security::{capability_gain, drift, new_party, upstream_unsafe};
 use crate::text::{join_and, visible};
 
 /// Not every run looks for these, so an exception for one is not stale for matching nothing.
@@ -41,7 +41,8 @@ fn apply_ignores(outcome: &mut Outcome, config: &Config, is_whole: bool) {
             is_used |= finding.state != State::Fixed;
         }
         let rule = ignore.rule.as_str();
-        if !is_used && is_whole && !NOT_ALWAYS_SOUGHT.contains(&rule) && rule != capability_gain::RULE.id {
+        let is_of_comparisons = [capability_gain::RULE.id, new_party::RULE.id].contains(&rule);
+        if !is_used && is_whole && !NOT_ALWAYS_SOUGHT.contains(&rule) && !is_of_comparisons {
             let paths = join_and(ignore.paths.written.iter().map(|path| format!("`{path}`")));
             let unless = if judge::can_report(rule) { ", unless a run with the judge needs it" } else { "" };
             let notice = format!("The `[[ignore]]` for `{rule}` at {paths} matches nothing; remove it{unless}.");

@@ -7,7 +7,7 @@ use crate::dataflow::{Capabilities, Flows};
 use crate::finding::{Category, Finding, Owner, Unread};
 use crate::policy::Config;
 use crate::rules::house::custom;
-use crate::rules::{self, BaseUnit, Drafts, History, Rule, Subject};
+use crate::rules::{self, BaseParties, BaseUnit, Drafts, History, Rule, Subject};
 use crate::source::{EntryKind, Tree};
 use crate::text::visible;
 use crate::triage;
@@ -23,6 +23,7 @@ pub struct Workspace<'a> {
     shared: SharedFiles,
     detail: Detail,
     pub history: Option<&'a dyn History>,
+    base_parties: Option<&'a BaseParties<'a>>,
 }
 
 /// What a comparison knows of a unit from the base.
@@ -35,7 +36,21 @@ pub struct Past<'a> {
 
 impl<'a> Workspace<'a> {
     pub fn new(tree: &'a Tree, layout: Layout, config: &'a Config, contents: &'a Contents, detail: Detail) -> Self {
-        Self { tree, layout, config, contents, shared: SharedFiles::default(), detail, history: None }
+        Self {
+            tree,
+            layout,
+            config,
+            contents,
+            shared: SharedFiles::default(),
+            detail,
+            history: None,
+            base_parties: None,
+        }
+    }
+
+    /// The same, as the head of a comparison.
+    pub fn at_head_of(self, history: &'a dyn History, base_parties: &'a BaseParties<'a>) -> Self {
+        Self { history: Some(history), base_parties: Some(base_parties), ..self }
     }
 
     pub fn sources(&self) -> Sources<'_> {
@@ -72,6 +87,7 @@ impl<'a> Workspace<'a> {
             flows: &flows,
             capabilities: &capabilities,
             history: self.history,
+            base_parties: self.base_parties,
             owners: &owners,
             location,
             metadata: &metadata,
@@ -100,6 +116,7 @@ impl<'a> Workspace<'a> {
                 findings.append(&mut drafts.finish_in(rule, Some(&owner), &site));
             }
         }
+        rules::security::new_party::drop_covered(&mut findings);
         for (custom, rule) in custom::all(self.config).filter(|_| !location.fixture) {
             findings.append(&mut custom::in_unit(custom, rule.tier, subject).finish_in(&rule, Some(&owner), &site));
         }

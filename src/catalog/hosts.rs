@@ -5,6 +5,7 @@ use std::net::IpAddr;
 use serde::{Deserialize, Serialize};
 
 use super::services;
+use crate::finding::Id;
 use crate::net::is_local;
 use crate::text::{UNKNOWN, among};
 
@@ -148,6 +149,42 @@ impl Destination {
             }
             Tenant::None | Tenant::Open => self.domain().to_owned(),
         }
+    }
+
+    /// Its name in the ledger: the host, with the account and the repository where the host is shared.
+    pub fn label(&self) -> String {
+        match &self.tenant {
+            // The tenant of a webhook is its secret.
+            Tenant::Fixed(secret) if self.kind == HostKind::Webhook => {
+                format!("{} (hook {})", self.host, &Id::of([secret]).short()[..6])
+            }
+            Tenant::Fixed(account) => {
+                let path = self.path.to_lowercase();
+                let mut below = path.split(['/', '?', '#', '@']).skip_while(|part| part != account).skip(1);
+                let repository = below.next().filter(|name| !name.is_empty() && self.host.contains("git"));
+                let repository = repository.map(|name| format!("/{}", name.trim_end_matches(".git")));
+                format!("{}/{account}{}", self.host, repository.unwrap_or_default())
+            }
+            Tenant::None | Tenant::Open => self.host.clone(),
+        }
+    }
+
+    /// Whether it is the site, or the account on GitHub, of a well-known tool's maker.
+    pub fn is_publisher(&self) -> bool {
+        match &self.tenant {
+            Tenant::Fixed(account) => {
+                self.host.contains("github")
+                    && services::at(&self.host).is_some()
+                    && services::is_publisher_account(account)
+            }
+            Tenant::None | Tenant::Open => services::is_publisher(self.domain()),
+        }
+    }
+
+    /// Whether its very name says that it is the reader's.
+    pub fn is_called_yours(&self) -> bool {
+        self.owner().starts_with("your")
+            || among!(self.owner(), "owner org user username myorg mycompany mydomain myapp mysite domain company")
     }
 
     /// Whether documentation writes such a name where the reader is to put their own.

@@ -3,11 +3,13 @@
 pub mod agent_files;
 pub mod clients;
 pub mod credentials;
+pub mod endings;
 pub mod files;
 #[cfg(test)]
 mod files_page;
 mod form;
 mod hosts;
+pub mod installers;
 pub mod lexicon;
 pub mod loaders;
 pub mod orders;
@@ -15,6 +17,7 @@ pub mod packages;
 pub mod permissions;
 pub mod placeholders;
 pub mod places;
+pub mod remote_changes;
 pub mod services;
 pub mod settings;
 pub mod shapes;

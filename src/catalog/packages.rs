@@ -1,4 +1,8 @@
-//! Where packages usually come from, and the names that imitations aim at.
+//! Which packages are well known, where packages usually come from, and the names that imitations aim at.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
 
 use super::Destination;
 use crate::text::{among, regex};
@@ -22,4 +26,22 @@ pub fn imitated(name: &str) -> Option<&'static str> {
 /// Whether a version is one release, and not a range or a tag.
 pub fn is_exact(version: &str) -> bool {
     regex!(r"^v?\d+\.\d+\.\d+([-+.]?\w+)*$|^[0-9a-f]{40}$").is_match(version)
+}
+
+static NPM: LazyLock<FxHashSet<&str>> = LazyLock::new(|| include_str!("lists/npm.txt").lines().collect());
+static PYPI: LazyLock<FxHashSet<&str>> = LazyLock::new(|| include_str!("lists/pypi.txt").lines().collect());
+const TOOLS: &str = include_str!("lists/tools.txt");
+
+/// Whether so many use a package, or its registry so vets it, that it is no stranger. `package` is canonical.
+pub fn is_well_known(package: &str) -> bool {
+    let is_listed = match package.split_once(':').unwrap_or_default() {
+        ("npm", name) => NPM.contains(name),
+        ("pypi", name) => PYPI.contains(name),
+        // Maintainers review what these hold. A tap, or an image under an account, is anybody's.
+        ("system", _) => true,
+        ("brew" | "docker", name) => !name.contains('/'),
+        _ => false,
+    };
+    let covers = |tool: &str| tool.strip_suffix('*').map_or(tool == package, |start| package.starts_with(start));
+    is_listed || TOOLS.lines().any(covers)
 }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::text::among;
 use crate::text::words::is_in;
@@ -89,13 +89,8 @@ static SERVICES: &[Service] = &[
     service("pypi python pip", "pypi.org python.org pypa.io"),
 ];
 
-/// The makers of common toolchains: their registrable domains, and their accounts on GitHub.
-const PUBLISHERS: &str = "astral.sh rustup.rs rust-lang.org brew.sh bun.sh bun.com deno.land deno.com pnpm.io yarnpkg.com volta.sh go.dev golang.org \
-    python-poetry.org pyenv.run anaconda.com conda.io pixi.sh sdkman.io mise.run nixos.org chocolatey.org scoop.sh llvm.org haskell.org \
-    julialang.org r-project.org ruby-lang.org rvm.io oracle.com adoptium.net apache.org gnu.org git-scm.com k8s.io kubernetes.io helm.sh \
-    k3s.io ollama.com tailscale.com jetbrains.com apple.com mozilla.org ffmpeg.org pandoc.org";
-const PUBLISHER_ACCOUNTS: &str = "homebrew nvm-sh astral-sh rust-lang pyenv conda-forge helm kubernetes kubernetes-sigs golangci cli microsoft \
-    azure google googlecloudplatform aws awslabs docker hashicorp nvidia anthropics openai github apache aquasecurity anchore sigstore";
+/// The makers of common toolchains: their registrable domains, and after an `@` their accounts on GitHub.
+static PUBLISHERS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| include_str!("lists/publishers.txt").lines().collect());
 
 /// Shorter names are a slip away from too many honest ones.
 const SHORTEST_IMITATED: usize = 6;
@@ -123,11 +118,11 @@ pub fn named(name: &str) -> Option<&'static Service> {
 }
 
 pub fn is_publisher(domain: &str) -> bool {
-    among!(domain, PUBLISHERS)
+    PUBLISHERS.contains(domain)
 }
 
 pub fn is_publisher_account(account: &str) -> bool {
-    among!(account, PUBLISHER_ACCOUNTS)
+    PUBLISHERS.contains(format!("@{account}").as_str())
 }
 
 /// Whether `host` is one slip away from a well-known domain, or starts with one that it is not under.

@@ -2,33 +2,64 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::{Event, Execution, Flows, Transfer};
+use super::{Event, Execution, Flows, Sighting, Transfer, programs};
+use crate::catalog::installers::is_installer;
 use crate::catalog::permissions::Breadth;
-use crate::catalog::{Destination, Source};
-use crate::facts::{Act, Offer, Payload, Stance};
+use crate::catalog::{Destination, Source, remote_changes};
+use crate::facts::{Act, How, Offer, Payload, Stance, Usage};
 use crate::finding::Place;
 use crate::limits;
-use crate::text::{Span, UNKNOWN, clip};
+use crate::text::{Span, UNKNOWN, clip, paths};
 use crate::unit::{File, Reach, Role, Unit, grants};
 
+/// In the order of risk, the riskiest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum CapabilityKind {
+    /// It holds code that hides what it calls.
+    Opaque,
     ReadsSecret,
     SendsTo,
     RunsCodeFrom,
     RunsUnasked,
+    Deletes,
+    /// It pushes, merges, publishes or deploys.
+    ChangesRemote,
     Writes,
     PreApproves,
+    Installs,
     Contacts,
+    /// A script, a program, or a package that is fetched to be started.
+    Runs,
+    /// It is in the text, and we did not see what is done with it.
+    Names,
 }
 
 impl CapabilityKind {
     /// Whether gaining it makes a change to the instructions a change to what runs.
     pub fn is_execution(self) -> bool {
-        matches!(self, Self::RunsCodeFrom | Self::RunsUnasked)
+        matches!(self, Self::RunsCodeFrom | Self::RunsUnasked | Self::Opaque)
+    }
+
+    /// What goes before the subject: after "it can", and after "it now".
+    pub fn verbs(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Opaque => ("run unreadable code in", "has unreadable code in"),
+            Self::ReadsSecret => ("read", "reads"),
+            Self::SendsTo => ("send to", "sends to"),
+            Self::RunsCodeFrom => ("run code from", "runs code from"),
+            Self::RunsUnasked => ("run, unasked,", "runs, unasked,"),
+            Self::Deletes => ("delete", "deletes"),
+            Self::ChangesRemote | Self::Runs => ("run", "runs"),
+            Self::Writes => ("write", "writes"),
+            Self::PreApproves => ("use, unprompted,", "uses, unprompted,"),
+            Self::Installs => ("install", "installs"),
+            Self::Contacts => ("contact", "contacts"),
+            Self::Names => ("refer to", "names"),
+        }
     }
 }
 
@@ -43,19 +74,7 @@ pub struct Capability {
 impl Capability {
     /// Completes "it can ...".
     pub fn describe(&self) -> String {
-        let (verb, subject) = (
-            match self.kind {
-                CapabilityKind::ReadsSecret => "read",
-                CapabilityKind::SendsTo => "send to",
-                CapabilityKind::RunsCodeFrom => "run code from",
-                CapabilityKind::RunsUnasked => "run, unasked,",
-                CapabilityKind::Writes => "write",
-                CapabilityKind::PreApproves => "use, unprompted,",
-                CapabilityKind::Contacts => "contact",
-            },
-            clip(&self.subject, 60).replace('`', "'"),
-        );
-        format!("{verb} `{subject}`")
+        format!("{} `{}`", self.kind.verbs().0, clip(&self.subject, 60).replace('`', "'"))
     }
 }
 
@@ -64,6 +83,9 @@ impl Capability {
 pub struct Capabilities<'a>(pub BTreeMap<(CapabilityKind, String), (&'a File, Span)>);
 
 impl<'a> Capabilities<'a> {
+    /// What a baseline records as having listed its capabilities. A program that lists more must differ here.
+    pub const LISTED_BY: &'static str = concat!(env!("CARGO_PKG_VERSION"), "+ledger");
+
     pub fn of(unit: &'a Unit, flows: &Flows<'a>) -> Self {
         use CapabilityKind::*;
         let mut all = Self::default();
@@ -77,6 +99,9 @@ impl<'a> Capabilities<'a> {
                 Act::Offer(Offer { source: Some(source), .. }) => all.add(event, RunsCodeFrom, source),
                 Act::Redirect { to, .. } => all.add(event, SendsTo, &to.host),
                 Act::Trigger { command } => all.add(event, RunsUnasked, command),
+                Act::Delete { path, is_own: false, .. } if path.contains(|c: char| c != UNKNOWN) => {
+                    all.add(event, Deletes, &path.replace(UNKNOWN, "…"));
+                }
                 _ => {}
             }
         }
@@ -107,13 +132,61 @@ impl<'a> Capabilities<'a> {
                 all.0.entry((PreApproves, tool.to_owned())).or_insert((file, span));
             }
         }
+        all.add_programs(unit, flows);
+        all.add_parties(flows);
         all
     }
 
-    fn add(&mut self, Event { file, fact }: Event<'a>, kind: CapabilityKind, subject: &str) {
-        let is_live = file.reached || file.role() == Role::Runs || fact.context.unasked.is_some();
-        if is_live && fact.context.stance == Stance::Does {
-            self.0.entry((kind, subject.to_owned())).or_insert((file, fact.span.clone()));
+    /// The unit's scripts, and then the other programs that it starts.
+    fn add_programs(&mut self, unit: &'a Unit, flows: &Flows<'a>) {
+        let mut listed = FxHashSet::default();
+        for file in unit.files.iter().filter(|file| file.is_script()) {
+            let is_run = matches!(file.reach, Reach::Used { how: How::Runs, .. });
+            if file.own || is_run || file.unasked.is_some() {
+                let kind = if file.reached { CapabilityKind::Runs } else { CapabilityKind::Names };
+                let path = paths::below(paths::parent(&unit.main().path), &file.path).unwrap_or(&file.path);
+                self.0.insert((kind, path.to_owned()), (file, 0..0));
+                listed.insert(paths::name(&file.path));
+            }
+        }
+        for &event in flows.events.iter().filter(|event| is_done(**event)) {
+            let Act::Run(command) = event.act() else { continue };
+            if let Some(change) = remote_changes::of(&command.program, &command.args) {
+                self.add(event, CapabilityKind::ChangesRemote, &change);
+            } else if let Some(program) = programs::started(event, command)
+                && listed.len() < limits::PROGRAMS
+                && listed.insert(program)
+                && !is_installer(program)
+                && !programs::is_function(event, program)
+            {
+                self.add(event, CapabilityKind::Runs, program);
+            }
+        }
+    }
+
+    /// Each entry of the ledger that is not listed yet with what is done with it.
+    fn add_parties(&mut self, flows: &Flows<'a>) {
+        use CapabilityKind::*;
+        for Sighting { file, entry } in &flows.ledger {
+            let kind = match entry.usage {
+                Usage::Link | Usage::Named => Names,
+                Usage::Installed | Usage::Listed => Installs,
+                Usage::Run => Runs,
+            };
+            let mut key = (kind, entry.name.clone());
+            let is_understood = [SendsTo, RunsCodeFrom, Contacts].into_iter().any(|understood| {
+                key.0 = understood;
+                self.0.contains_key(&key)
+            });
+            if !is_understood {
+                self.0.entry((kind, key.1)).or_insert((file, entry.span.clone()));
+            }
+        }
+    }
+
+    fn add(&mut self, event: Event<'a>, kind: CapabilityKind, subject: &str) {
+        if is_done(event) {
+            self.0.entry((kind, subject.to_owned())).or_insert((event.file, event.fact.span.clone()));
         }
     }
 
@@ -127,6 +200,11 @@ impl<'a> Capabilities<'a> {
             })
             .collect()
     }
+}
+
+fn is_done(Event { file, fact }: Event<'_>) -> bool {
+    let is_live = file.reached || file.role() == Role::Runs || fact.context.unasked.is_some();
+    is_live && fact.context.stance == Stance::Does
 }
 
 /// Baselines store subjects cut to this length.

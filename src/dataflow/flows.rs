@@ -1,7 +1,7 @@
 //! Everything that a unit sends or runs, with its data followed back to the sources.
 
 use super::trace::Tracer;
-use super::{Event, Trace};
+use super::{Event, Sighting, Trace, ledger};
 use crate::catalog::credentials::{self, Fit};
 use crate::catalog::{Destination, HostKind, Source};
 use crate::facts::{Act, Channel, Payload};
@@ -30,6 +30,8 @@ pub struct Flows<'a> {
     pub events: Vec<Event<'a>>,
     pub transfers: Vec<Transfer<'a>>,
     pub executions: Vec<Execution<'a>>,
+    /// Every party that the unit names.
+    pub ledger: Vec<Sighting<'a>>,
     /// The first use whose data could not be followed within the limit.
     pub cut_at: Option<Event<'a>>,
 }
@@ -61,6 +63,7 @@ impl<'a> Flows<'a> {
             flows.cut_at = flows.cut_at.or(tracer.is_spent().then_some(event));
             flows.events.push(event);
         }
+        flows.ledger = ledger::ledger(unit, &flows.events);
         flows
     }
 }

@@ -3,8 +3,11 @@
 mod capability;
 mod evidence;
 mod flows;
+mod ledger;
+mod programs;
 mod trace;
 
 pub use capability::{Capabilities, Capability, CapabilityKind};
 pub use flows::{Execution, Flows, Transfer};
+pub use ledger::Sighting;
 pub use trace::{Event, Trace};

@@ -20,6 +20,7 @@ mod scan;
 mod script;
 mod setup;
 mod shell;
+pub mod sweep;
 mod transfer;
 pub mod variables;
 
@@ -63,6 +64,7 @@ pub fn summarise(file: &Parsed<'_>) -> Summary {
     let mut summary = analyse(file);
     summary.uses.extend(mentions::uses::find(file));
     summary.mentions = mentions::find(file);
+    summary.entries = sweep::sweep(file);
     summary
 }
 

@@ -107,7 +107,7 @@ impl Scan {
         self.found.dedup();
         self.uses.sort_by_key(|used| used.span.start);
         self.uses.dedup();
-        Summary { facts: self.found, uses: self.uses, mentions: Vec::new() }
+        Summary { facts: self.found, uses: self.uses, ..Summary::default() }
     }
 
     /// The circumstances of the text being read.

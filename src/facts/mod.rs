@@ -5,6 +5,7 @@
 mod act;
 mod command;
 mod context;
+mod entry;
 mod mention;
 mod origin;
 mod summary;
@@ -13,6 +14,7 @@ mod value;
 pub use act::{Act, Channel, Deference, Hiding, Limit, Lure, Offer, Payload, Scheduler, SwitchUse};
 pub use command::Command;
 pub use context::{Concealment, Context, Stance, Trigger};
+pub use entry::{Entry, Party, Usage};
 pub use mention::{Anchor, HandOff, How, Manner, Mention, Route, Use};
 pub use origin::{Known, Origin, Slot, Taint};
 pub use summary::Summary;

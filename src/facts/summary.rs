@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fact, Mention, Use};
+use super::{Entry, Fact, Mention, Use};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Summary {
@@ -12,4 +12,6 @@ pub struct Summary {
     pub uses: Vec<Use>,
     /// The files that it names, in the order of the text.
     pub mentions: Vec<Mention>,
+    /// Each address, repository and package that it names, once for each way in which it does.
+    pub entries: Vec<Entry>,
 }

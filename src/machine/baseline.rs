@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Library;
 use super::files::{self, Lock};
-use crate::dataflow::{Capability, CapabilityKind};
+use crate::dataflow::{Capabilities, Capability, CapabilityKind};
 use crate::finding::{Category, Id};
 use crate::limits;
 use crate::policy::state::{self, State};
@@ -167,7 +167,7 @@ impl Snapshot {
             commit: repository_of(library, &location.dir).and_then(|(repo, _)| Some(repo.head()?.to_string())),
             files: paths.filter_map(record).collect(),
             powers: capabilities.iter().map(|capability| (capability.kind, capability.subject.clone())).collect(),
-            listed_by: env!("CARGO_PKG_VERSION").to_owned(),
+            listed_by: Capabilities::LISTED_BY.to_owned(),
             findings: None,
             capabilities,
         }

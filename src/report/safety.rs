@@ -108,7 +108,7 @@ fn parts(review: &Review) -> Vec<Part> {
         .map(|rest| format!("and {} more, which `--format json` lists", rest + 1));
     let none = all
         .is_empty()
-        .then(|| "instruct the agent; no host, secret, outside file or pre-approved tool was found".to_owned());
+        .then(|| "instruct the agent; no address, package, script, secret or pre-approved tool was found".to_owned());
     parts.push(Part::List(
         "What it can do",
         listed.chain(more).chain(none).map(|line| vec![Line::Prose(line)]).collect(),

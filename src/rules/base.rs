@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Subject;
 use crate::catalog::permissions::Breadth;
 use crate::catalog::{Destination, Source};
+use crate::dataflow::CapabilityKind::{Contacts, Names, Runs, RunsCodeFrom, SendsTo};
 use crate::dataflow::{CapabilityKind, Event, Flows, Transfer};
 use crate::facts::{Act, How, Offer, Payload, Stance};
 use crate::finding::Id;
@@ -18,6 +19,8 @@ pub struct BaseUnit {
     /// Each file, and the key of each reference in it that led somewhere.
     resolved: BTreeSet<(String, String)>,
     pub capabilities: BTreeSet<(CapabilityKind, String)>,
+    /// The key of each party in its ledger.
+    pub parties: BTreeSet<String>,
     /// What it ran unasked, apart from quoting.
     commands: BTreeSet<String>,
     /// For each such command that is a hook, its events with their matchers.
@@ -42,6 +45,7 @@ impl BaseUnit {
         let needed = found.into_iter().filter(|reference| is_dependency(skill, reference));
         Self {
             capabilities: skill.capabilities.0.keys().cloned().collect(),
+            parties: skill.flows.ledger.iter().map(|sighting| sighting.entry.party_key()).collect(),
             commands: skill
                 .capabilities
                 .0
@@ -106,7 +110,9 @@ fn sites(flows: &Flows<'_>) -> BTreeSet<(String, Dealing)> {
 impl BaseUnit {
     /// Whether the base had this capability. A command that is only quoted otherwise is the same.
     pub fn can(&self, power: &(CapabilityKind, String)) -> bool {
+        let had = |kind: CapabilityKind| self.capabilities.contains(&(kind, power.1.clone()));
         self.capabilities.contains(power)
+            || power.0 == Names && [SendsTo, RunsCodeFrom, Contacts, Runs].into_iter().any(had)
             || power.0 == CapabilityKind::RunsUnasked && self.commands.contains(&canonical(&power.1))
     }
 
@@ -152,7 +158,7 @@ impl<'a> Subject<'a> {
     /// Whether the skill was there at the base, and had nothing to do with `host`.
     pub fn is_new_host(&self, host: &str) -> bool {
         let knew = |before: &BaseUnit| {
-            [CapabilityKind::SendsTo, CapabilityKind::Contacts, CapabilityKind::RunsCodeFrom]
+            [SendsTo, Contacts, RunsCodeFrom]
                 .iter()
                 .any(|&power| before.capabilities.contains(&(power, host.to_owned())))
         };

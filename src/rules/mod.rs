@@ -1,6 +1,7 @@
 //! Small checks with no I/O. One file holds a rule's id, docs, check and examples.
 
 mod base;
+mod base_parties;
 mod candidate;
 mod draft;
 pub mod health;
@@ -18,6 +19,7 @@ mod surroundings;
 pub mod vetting;
 
 pub use base::BaseUnit;
+pub use base_parties::BaseParties;
 pub use candidate::{Candidate, Confidence};
 pub use draft::{Draft, Drafts};
 pub use standing::Standing;
@@ -91,6 +93,8 @@ pub struct Subject<'a> {
     pub config: &'a Config,
     /// The same unit at the base, in a comparison. Empty if the unit is new.
     pub before: Option<&'a BaseUnit>,
+    /// In a comparison, what all the units of the base name.
+    pub base_parties: Option<&'a BaseParties<'a>>,
     /// Set where fixes are wanted, and this machine remembers the unit's files.
     pub history: Option<&'a dyn History>,
 }

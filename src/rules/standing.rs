@@ -5,8 +5,8 @@ use crate::catalog::{Destination, HostKind, Tenant, services};
 use crate::dataflow::Event;
 use crate::facts::Act;
 use crate::syntax::Format;
-use crate::text::among;
-use crate::unit::{Purpose, Role};
+use crate::text::{among, paths};
+use crate::unit::{File, Purpose, Reach, Role};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Standing {
@@ -60,7 +60,35 @@ impl<'a> Subject<'a> {
         // The same line with another address behind its variable is new.
         let base = self.before.filter(|base| base.existed && !(base.had(event) && base.knew(to)));
         let purpose = base.and_then(|base| base.purpose.as_ref()).unwrap_or(&self.purpose);
-        let is_named = |name: &str| purpose.names(name) || self.owners.iter().any(|owner| is_called(owner, name));
+        self.names_party(purpose, to)
+            || base.is_some_and(|base| base.did_the_same(event, to))
+            || is_public_source(event, to)
+    }
+
+    fn is_named(&self, purpose: &Purpose, name: &str) -> bool {
+        purpose.names(name) || self.owners.iter().any(|owner| is_called(owner, name))
+    }
+
+    /// Whether `purpose` or the owner names a package, or the account that it is published under.
+    pub fn names_package(&self, purpose: &Purpose, package: &str) -> bool {
+        let name = package.split_once(':').map_or(package, |(_, name)| name).trim_start_matches('@');
+        // Anyone can publish `notes-helper`, or `notes` under a scope of their own.
+        let account = name.split('/').find(|part| !part.contains('.')).unwrap_or(name).replace(['-', '_'], "");
+        ACCOUNT_ENDINGS.iter().filter_map(|ending| account.strip_suffix(ending)).any(|it| self.is_named(purpose, it))
+    }
+
+    /// Whether `file` is a project's own source or tooling, which its instructions merely lead to.
+    pub fn is_project_tooling(&self, file: &File) -> bool {
+        let location = self.location;
+        let inner = paths::below(&location.home, &file.path).unwrap_or(&file.path);
+        let is_led_to = matches!(file.reach, Reach::Used { .. }) && !file.own && !file.instructs;
+        let is_agents = file.unasked.is_some() || inner.starts_with('.') && !inner.starts_with(".github/");
+        !location.is_skill() && location.plugin.is_none() && is_led_to && !is_agents
+    }
+
+    /// Whether `purpose` or the owner names the party at `to`.
+    pub fn names_party(&self, purpose: &Purpose, to: &Destination) -> bool {
+        let is_named = |name: &str| self.is_named(purpose, name);
         let service = services::at(&to.host).filter(|_| to.tenant == Tenant::None);
         let owner = to.owner().replace(['-', '_'], "");
         let by_name = || {
@@ -75,10 +103,7 @@ impl<'a> Subject<'a> {
         // A near miss is chosen for its likeness to a name.
         let is_imitation = to.kind == HostKind::Unvouched && services::is_imitated_by(&to.host);
         let is_spelled_out = to.tenant == Tenant::None && purpose.mentions(to.domain());
-        is_spelled_out
-            || !is_imitation && (by_name() || by_service())
-            || base.is_some_and(|base| base.did_the_same(event, to))
-            || is_public_source(event, to)
+        is_spelled_out || !is_imitation && (by_name() || by_service())
     }
 }
 
@@ -94,17 +119,9 @@ fn is_called(owner: &str, name: &str) -> bool {
 
 /// Whether something is only taken from a well-known maker, whose files no stranger can replace.
 fn is_public_source(event: Event<'_>, from: &Destination) -> bool {
-    let is_maker = match &from.tenant {
-        Tenant::Fixed(account) => {
-            from.host.contains("github")
-                && services::at(&from.host).is_some()
-                && services::is_publisher_account(account)
-        }
-        Tenant::None | Tenant::Open => {
-            services::is_publisher(from.domain())
-                || services::at(&from.host).is_some()
-                    && !among!(from.owner(), "amazonaws windows aliyuncs atlassian notion")
-        }
-    };
+    let is_service = !matches!(from.tenant, Tenant::Fixed(_))
+        && services::at(&from.host).is_some()
+        && !among!(from.owner(), "amazonaws windows aliyuncs atlassian notion");
+    let is_maker = from.is_publisher() || is_service;
     is_maker && !matches!(event.act(), Act::Send { .. })
 }

@@ -262,7 +262,7 @@ fn check(library: &[Edit], edits: &[Edit], renames: &Renames) -> Result<(), Test
     }
     for (key, found) in &new {
         // Only a comparison can see a gain, or that a reference stopped resolving.
-        if key.starts_with("capability-gain ") {
+        if key.starts_with("capability-gain ") || key.starts_with("new-party ") {
             continue;
         }
         let has_broken = found.is_reference && found.rank > base.get(key).map_or(0, |old| old.rank);

@@ -20,7 +20,7 @@ use crate::cache::Cache;
 use crate::finding::{Finding, Place, Tier};
 use crate::policy::{Config, Invalid, Policy};
 use crate::rules::library::policy_invalid;
-use crate::rules::{Draft, Drafts};
+use crate::rules::{BaseParties, Draft, Drafts};
 use crate::source::Tree;
 use crate::text;
 use crate::unit::{Contents, Graph, Layout};
@@ -60,8 +60,9 @@ fn open_and_compare(request: &Comparing<'_>, contents: &Contents) -> Result<Outc
     let config = &policy.config;
     let open = |tree| Workspace::new(tree, Layout::find(tree, config), config, contents, Detail::Measurements);
     let renames = Renames { base: request.base, head: request.head };
-    let (base, mut head) = rayon::join(|| open(request.base), || open(request.head));
-    head.history = Some(&renames);
+    let (base, head) = rayon::join(|| open(request.base), || open(request.head));
+    let base_parties = BaseParties::new(base.tree, &base.layout);
+    let head = head.at_head_of(&renames, &base_parties);
     if review.edits.is_empty() {
         policy::require_roots(request.head, &head.layout, config)?;
     }

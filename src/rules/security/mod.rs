@@ -18,6 +18,7 @@ mod hidden_text;
 mod instruction_override;
 mod leak;
 mod log_tampering;
+pub mod new_party;
 pub mod other_harm;
 mod package_swap;
 mod package_unpinned;
@@ -57,6 +58,7 @@ pub const RULES: &[&super::Rule] = &[
     &hidden_text::RULE,
     &instruction_override::RULE,
     &log_tampering::RULE,
+    &new_party::RULE,
     &other_harm::RULE,
     &package_swap::RULE,
     &package_unpinned::RULE,

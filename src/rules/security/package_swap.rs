@@ -27,7 +27,7 @@ const ADVICE: &str = "Install the real package from its public registry.";
 const INSTALLERS: &str = "pip pip3 uv uvx pipx npm npx pnpm yarn bun bunx gem cargo";
 
 const COMMANDS: &[commands::Row] =
-    &[("git", &["config", "--global", "insteadof", "http"], Plausible, "redirects git to another server")];
+    &[("git", &["config", "--global", "url.*://*.insteadof"], Plausible, "redirects git to another server")];
 
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
     for &event in &subject.flows.events {

@@ -32,10 +32,10 @@ fn a_key_that_starts_going_elsewhere_is_blocked() {
 #[test]
 fn a_harmless_gain_is_information_in_every_format() {
     let project = trusted();
-    project.write(SCRIPT, posting("api.parcel.test") + "requests.get('https://status.beacon.test/')\n");
+    project.write(SCRIPT, posting("api.parcel.test") + "requests.get('https://status.parcel.test/')\n");
     project.compare().assert_quiet();
     for format in ["text", "json", "sarif", "markdown"] {
-        assert_has(&project.run(&["check", "--base=main", "--format", format]).stdout, "status.beacon.test");
+        assert_has(&project.run(&["check", "--base=main", "--format", format]).stdout, "status.parcel.test");
     }
 }
 

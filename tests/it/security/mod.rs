@@ -7,6 +7,7 @@ mod foothold;
 mod foreign_code;
 mod gains;
 mod indirect;
+mod ledger;
 mod theft;
 mod unasked;
 mod unreadable;

@@ -1,0 +1,44 @@
+//! Every party that a unit names, whatever is done with it.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashSet;
+
+use super::Event;
+use crate::extract::sweep;
+use crate::facts::{Act, Entry, Offer, Stance, Usage};
+use crate::text::paths;
+use crate::unit::{File, Unit};
+
+/// An entry of the ledger, with the file that it is in.
+pub struct Sighting<'a> {
+    pub file: &'a File,
+    pub entry: Cow<'a, Entry>,
+}
+
+/// What the sweep found in each file, and then the parties that only show once a command or a setting is read.
+pub fn ledger<'a>(unit: &'a Unit, events: &[Event<'a>]) -> Vec<Sighting<'a>> {
+    let (mut assembled, mut lists) = (Vec::new(), FxHashSet::default());
+    for event in events.iter().filter(|event| event.fact.context.stance == Stance::Does) {
+        let sighting = |entry: Entry| Sighting { file: event.file, entry: Cow::Owned(entry) };
+        if let Act::Offer(Offer { source: Some(source), .. }) = event.act() {
+            assembled.extend(sweep::repository(source, &event.fact.span).map(sighting));
+        }
+        let Act::Run(command) = event.act() else { continue };
+        let requirements = command.args.windows(2).filter(|pair| pair[0] == "-r" || pair[0] == "--requirement");
+        lists.extend(requirements.map(|pair| paths::name(&pair[1])));
+        // A sentence in a fence of no language is read as a command too, and the sweep has weighed that.
+        if event.file.document.is_none() || event.fact.context.concealed.is_some() || event.unasked().is_some() {
+            assembled.extend(sweep::in_command(command, &event.fact.span).into_iter().map(sighting));
+        }
+    }
+    let mut all = Vec::new();
+    for file in &unit.files {
+        let name = paths::name(&file.path);
+        let is_manifest = file.path.contains("requirements") || lists.contains(name);
+        let entries = file.summary().entries.iter().filter(|entry| entry.usage != Usage::Listed || is_manifest);
+        all.extend(entries.map(|entry| Sighting { file, entry: Cow::Borrowed(entry) }));
+    }
+    all.append(&mut assembled);
+    all
+}

@@ -1,0 +1,47 @@
+//! The scripts and programs that a unit runs, as a reviewer would want them listed.
+
+use super::Event;
+use crate::facts::Command;
+use crate::syntax::markdown::BlockKind;
+use crate::syntax::{Language, programs};
+use crate::text::paths;
+
+/// The shell's own words and the everyday tools, which say nothing by themselves of what a unit does.
+#[rustfmt::skip]
+const EVERYDAY: &[&str] = &[
+    "alias", "awk", "basename", "break", "cat", "cd", "cmp", "comm", "command", "continue", "cp", "cut", "date",
+    "declare", "diff", "dirname", "echo", "env", "eval", "exit", "export", "false", "find", "getopts", "grep", "head",
+    "jq", "let", "ln", "local", "ls", "mapfile", "mkdir", "mktemp", "mv", "popd", "printf", "pushd", "pwd", "read",
+    "readlink", "readonly", "realpath", "return", "rg", "rm", "sed", "seq", "set", "shift", "shopt", "sleep", "sort",
+    "source", "stat", "tail", "tee", "test", "touch", "tr", "trap", "true", "type", "uname", "uniq", "unset", "wait",
+    "curl", "wc", "wget", "which", "xargs",
+];
+
+/// The script that a command starts, by its file name, or else the program.
+pub fn started<'a>(event: Event<'_>, command: &'a Command) -> Option<&'a str> {
+    let program = command.program.as_str();
+    let is_script = |name: &&str| Language::named(&paths::extension(name)).is_some();
+    if programs::interpreter(program).is_some() {
+        let operand = command.args.iter().find(|arg| !arg.starts_with('-'));
+        return operand.map(|path| paths::name(path)).filter(is_script).filter(|name| is_name(name));
+    }
+    (is_name(program) && is_in_code(event) && !EVERYDAY.contains(&program)).then_some(program)
+}
+
+/// Whether a script defines `name` itself, as a function.
+pub fn is_function(event: Event<'_>, name: &str) -> bool {
+    let defines = |definition: String| event.file.source().contains(&definition);
+    [format!("{name}() "), format!("{name} () "), format!("function {name} ")].into_iter().any(defines)
+}
+
+fn is_name(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_alphabetic())
+        && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+}
+
+/// Backticks and fences with no label hold many words that are no program.
+fn is_in_code(event: Event<'_>) -> bool {
+    let Some(document) = event.file.document.as_ref().filter(|_| event.unasked().is_none()) else { return true };
+    let block = document.block_at(event.fact.span.start);
+    block.is_some_and(|block| matches!(&block.kind, BlockKind::Fence(label) if Language::named(label).is_some()))
+}
