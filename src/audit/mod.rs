@@ -183,7 +183,7 @@ impl Outcome {
     /// This comes before the decisions, so that they cover what the judge finds.
     pub fn judged(&mut self, judge: Option<&Judge>, dossiers: Vec<Option<Dossier>>, config: &Config) {
         judge.inspect(|judge| {
-            judge.review(&dossiers.into_iter().flatten().collect::<Vec<_>>(), &mut self.findings, config)
+            judge.review(&dossiers.into_iter().flatten().collect::<Vec<_>>(), &mut self.findings, config);
         });
     }
 

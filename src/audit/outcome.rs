@@ -1,6 +1,7 @@
 //! The result of an audit, which every report is made from.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use serde::Serialize;
 
@@ -11,6 +12,8 @@ use crate::finding::{Finding, Id, State, Tier, Unread};
 use crate::judge::Judgement;
 use crate::policy::config::ClientId;
 use crate::rules::Subject;
+use crate::rules::security::unread_file;
+use crate::text::{capitalised, count};
 use crate::unit::UnitKind;
 use crate::unit::instructions::{self, Preamble};
 use crate::unit::listing::Usage;
@@ -139,6 +142,8 @@ pub struct Outcome {
     pub comparison: Option<Comparison>,
     pub overview: Option<Overview>,
     pub judgement: Option<Judgement>,
+    /// How many skills their registry was asked about, and gave no answer for.
+    pub unanswered: usize,
 }
 
 /// What an audit of the installed skills covered.
@@ -250,13 +255,53 @@ impl Outcome {
         self.items(|finding| finding.counts() && finding.tier == tier).len()
     }
 
+    /// Whether everything that was asked for was read, looked up and judged.
+    pub fn is_complete(&self) -> bool {
+        let is_cut_short = |found: &Finding| found.rule == unread_file::RULE.id && found.state != State::Fixed;
+        self.unjudged_files() == 0
+            && self.unanswered == 0
+            && !self.unread.iter().any(Unread::is_gap)
+            && !self.findings.iter().any(is_cut_short)
+    }
+
+    fn unjudged_files(&self) -> usize {
+        let files = self.judgement.iter().flat_map(|judgement| &judgement.not_judged);
+        files.map(|file| &file.path).collect::<BTreeSet<_>>().len()
+    }
+
+    /// The security MUSTs that a change brings, and accepts by its own edit to the policy.
+    fn self_accepted(&self) -> usize {
+        let edits = || self.comparison.iter().flat_map(|comparison| &comparison.policy_edits);
+        let is_own = |reason: &String| edits().any(|edit| edit.applied && edit.reasons.contains(reason));
+        let is_self_accepted = |found: &Finding| {
+            found.is_security_must() && found.state == State::New && found.accepted.as_ref().is_some_and(is_own)
+        };
+        self.items(is_self_accepted).len()
+    }
+
+    /// What keeps a verdict with no items from being an all-clear. None of it holds audited text.
+    pub fn reservations(&self) -> Vec<String> {
+        let was = |number: usize| if number == 1 { "was" } else { "were" };
+        let (accepted, unjudged, unanswered) = (self.self_accepted(), self.unjudged_files(), self.unanswered);
+        let all = [
+            (accepted, format!("this change accepts {} of its own", count(accepted, "security MUST"))),
+            (unjudged, format!("{} {} not judged", count(unjudged, "file"), was(unjudged))),
+            (unanswered, format!("{} could not be looked up", count(unanswered, "skill"))),
+        ];
+        all.into_iter().filter(|(number, _)| *number > 0).map(|(_, words)| words).collect()
+    }
+
+    /// The first line of every report, and the Action's status.
     pub fn verdict(&self) -> String {
         let (must, should) = (self.count(Tier::Must), self.count(Tier::Should));
+        let mut parts = self.reservations();
         match must + should {
-            0 => "No action required".to_owned(),
-            1 => format!("1 item needs attention ({must} must, {should} should)"),
-            items => format!("{items} items need attention ({must} must, {should} should)"),
+            0 if parts.is_empty() => return "No action required".to_owned(),
+            0 => parts.push("nothing else needs attention".to_owned()),
+            1 => parts.insert(0, format!("1 item needs attention ({must} must, {should} should)")),
+            items => parts.insert(0, format!("{items} items need attention ({must} must, {should} should)")),
         }
+        capitalised(&parts.join("; "))
     }
 
     /// Whether a comparison found that the change touches any skill or the policy.

@@ -33,6 +33,9 @@ pub struct PolicyEdit {
     pub lines: Vec<String>,
     /// Whether this audit obeyed the edit.
     pub applied: bool,
+    /// Of the decisions and the `[[ignore]]`s that it adds or alters, as an accepted finding has them.
+    #[serde(skip)]
+    pub reasons: Vec<String>,
 }
 
 pub fn read_policy(tree: &Tree) -> Result<Policy, Invalid> {
@@ -122,7 +125,14 @@ pub fn choose([base, tip, head]: [&Tree; 3], from: PolicyFrom) -> Result<(Policy
     let mut review = Review::default();
     let own = if from == PolicyFrom::Head { base } else { tip };
     let config = match review.edit([base, head], CONFIG_PATH, from == PolicyFrom::Head, parse_config) {
-        Some(config) => config,
+        Some(config) => {
+            let earlier = bytes(base, CONFIG_PATH).and_then(parse_config).unwrap_or_default().ignore;
+            let added = config.ignore.iter().filter(|new| {
+                !earlier.iter().any(|old| old.rule == new.rule && old.paths.written == new.paths.written)
+            });
+            review.record_reasons(CONFIG_PATH, added.map(|ignore| &ignore.reason));
+            config
+        }
         None => review.standing(own, CONFIG_PATH, parse_config)?,
     };
     let earlier = bytes(base, DECISIONS_PATH).and_then(Decisions::parse).unwrap_or_default();
@@ -136,6 +146,8 @@ pub fn choose([base, tip, head]: [&Tree; 3], from: PolicyFrom) -> Result<(Policy
         }
         None => review.standing(own, DECISIONS_PATH, Decisions::parse)?,
     };
+    let edited = bytes(head, DECISIONS_PATH).and_then(Decisions::parse).unwrap_or_default();
+    review.record_reasons(DECISIONS_PATH, edited.since(&earlier).map(|decision| &decision.reason));
     Ok((Policy { config, decisions }, review))
 }
 
@@ -168,8 +180,14 @@ impl Review {
             return None;
         }
         let after = after.and_then(parse).map_err(|invalid| self.broken.push(invalid));
-        self.edits.push(PolicyEdit { path, lines, applied: trusts_head && after.is_ok() });
+        self.edits.push(PolicyEdit { path, lines, applied: trusts_head && after.is_ok(), reasons: Vec::new() });
         after.ok().filter(|_| trusts_head)
+    }
+
+    fn record_reasons<'a>(&mut self, path: &str, reasons: impl Iterator<Item = &'a String>) {
+        if let Some(edit) = self.edits.iter_mut().find(|edit| edit.path == path) {
+            edit.reasons = reasons.map(|reason| visible(reason)).collect();
+        }
     }
 
     /// A broken file must not block the change that mends it.

@@ -77,7 +77,10 @@ pub fn run(args: &Args) -> Result<Exit> {
         Format::Gitlab => gitlab::render(&outcome),
         Format::Github => annotations::render(&outcome) + &outcome.verdict() + "\n",
     };
-    args.destination.write(&report)?;
+    match args.format {
+        Format::Github => args.destination.write_commands(&report)?,
+        _ => args.destination.write(&report)?,
+    }
     outcome.require_judged()?;
     Ok(Exit::failing_if(args.gate.fail_on.is_met(&outcome)))
 }

@@ -72,6 +72,8 @@ pub fn run(args: &Args) -> Result<Exit> {
             &accepted.iter().map(row).collect::<Vec<_>>(),
         ),
     };
-    args.report.write(text, || json::to_string(&serde_json::json!({"schema": json::SCHEMA, "decisions": accepted})))?;
+    args.report.write(text, || {
+        json::to_string(&serde_json::json!({"schema": json::SCHEMA, "complete": true, "decisions": accepted}))
+    })?;
     Ok(Exit::Passed)
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::machine::Paths;
-use crate::report::FailOn;
+use crate::report::{FailOn, inert};
 use crate::text::visible;
 
 pub const NO_SKILLS: &str = "No SKILL.md was found there. For the skills on this machine, add --installed.";
@@ -54,9 +54,14 @@ pub struct Destination {
 
 impl Destination {
     pub fn write(&self, report: &str) -> Result<()> {
+        self.write_commands(&inert(report))
+    }
+
+    /// For a report that is meant for the runner, and has escaped its own text.
+    pub fn write_commands(&self, report: &str) -> Result<()> {
         match self.output.as_deref().filter(|path| *path != Path::new("-")) {
             Some(path) => write_file(path, &anstream::adapter::strip_str(report).to_string()),
-            None => print(report),
+            None => print_commands(report),
         }
     }
 }
@@ -68,6 +73,11 @@ pub fn write_file(path: &Path, text: &str) -> Result<()> {
 }
 
 pub fn print(report: &str) -> Result<()> {
+    print_commands(&inert(report))
+}
+
+/// For annotations, which are meant for the runner, and have escaped their own text.
+pub fn print_commands(report: &str) -> Result<()> {
     // Stripping styles writes each plain stretch by itself, which is slow when there is nothing to strip.
     let written = if report.contains('\x1b') {
         anstream::stdout().lock().write_all(report.as_bytes())
@@ -82,5 +92,5 @@ pub fn print(report: &str) -> Result<()> {
 
 /// A line on standard error.
 pub fn say(message: &str) {
-    let _ = writeln!(std::io::stderr(), "{}", visible(message));
+    let _ = writeln!(std::io::stderr(), "{}", inert(&visible(message)));
 }

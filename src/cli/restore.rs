@@ -88,7 +88,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let mut all: Vec<Held<'_>> = moved.iter().map(Held::moved).chain(fixed.iter().map(Held::fixed)).collect();
     all.sort_by_key(|held| held.date);
     if args.skills.is_empty() {
-        list(args, &all)?;
+        list(args, &all, &damaged)?;
         return damaged.pop().map_or(Ok(Exit::Passed), Err);
     }
     let mut wanted = args.skills.iter().map(|name| find(name, &all, &mut damaged)).collect::<Result<Vec<_>>>()?;
@@ -111,7 +111,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     args.consent.conclude(made, wanted.len()).map(|()| Exit::Passed)
 }
 
-fn list(args: &Args, all: &[Held<'_>]) -> Result<()> {
+fn list(args: &Args, all: &[Held<'_>], damaged: &[anyhow::Error]) -> Result<()> {
     let text = |held: &Held<'_>| format!("{BOLD}{}{BOLD:#}\n{}", visible(held.id), held.details());
     let entries = |is_fix: bool| -> Vec<serde_json::Value> {
         let entry = |Held { id, name, date, reason, paths, .. }: &Held<'_>| {
@@ -123,9 +123,12 @@ fn list(args: &Args, all: &[Held<'_>]) -> Result<()> {
     args.report.write(
         || if all.is_empty() { "The quarantine is empty.\n".to_owned() } else { all.iter().map(text).collect() },
         || {
-            json::to_string(
-                &serde_json::json!({"schema": json::SCHEMA, "skills": entries(false), "fixes": entries(true)}),
-            )
+            json::to_string(&serde_json::json!({
+                "schema": json::SCHEMA,
+                "complete": damaged.is_empty(),
+                "skills": entries(false),
+                "fixes": entries(true),
+            }))
         },
     )
 }

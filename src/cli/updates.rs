@@ -36,6 +36,8 @@ pub fn run(args: &Args) -> Result<Exit> {
         upstreams.push(upstream);
     }
     let unknown = upstreams.iter().filter(|upstream| upstream.is_unanswered).count();
+    let unaudited = upstreams.iter().filter(|upstream| matches!(upstream.brings, Some(Err(_)))).count();
+    inventory.outcome.unanswered = unknown + unaudited;
     if unknown > 0 {
         inventory
             .outcome

@@ -60,8 +60,8 @@ pub fn run(args: &Args) -> Result<Exit> {
             review.skip_trust();
         }
         review.notices.extend(judgement.iter().flat_map(|judgement| judgement.notices()));
-        if judgement.as_ref().is_some_and(|judgement| judgement.require_success().is_err()) {
-            review.install = "The judge failed, so do not rely on this.".to_owned();
+        if review.is_complete() && judgement.as_ref().is_some_and(|judgement| judgement.require_success().is_err()) {
+            review.gaps.push("the judge failed".to_owned());
         }
     }
     if !reviews.is_empty() {
@@ -69,7 +69,7 @@ pub fn run(args: &Args) -> Result<Exit> {
             Format::Text => safety::text(&reviews),
             Format::Json => safety::to_json(&reviews, &failures, judgement.as_ref()),
             Format::Markdown => safety::markdown(&reviews),
-            Format::Sarif => safety::to_sarif(&reviews, judgement.clone()),
+            Format::Sarif => safety::to_sarif(&reviews, &failures, judgement.clone()),
         })?;
     }
     judgement.map(|judgement| judgement.require_success()).transpose()?;

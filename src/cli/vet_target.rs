@@ -13,8 +13,7 @@ use crate::catalog::files::{is_licence_file, is_skill_file};
 use crate::judge::Judge;
 use crate::limits;
 use crate::machine::Paths;
-use crate::registry::{Address, Locks, Provenance, Record, Registries};
-use crate::rules::health::missing_file;
+use crate::registry::{Address, Blocked, Locks, Provenance, Record, Registries};
 use crate::source::archive::{self, Allowance, Member, Refusal};
 use crate::source::{Repo, Tree, tree_path};
 use crate::text::{Text, count, paths, shell_word};
@@ -110,7 +109,7 @@ fn of_bytes(bytes: Vec<u8>, source: &str, vetter: Vetter<'_>) -> Result<Vec<Revi
         vec![("SKILL.md".to_owned(), Member::File(bytes))]
     };
     let tree = Tree::memory(members, None, is_skill_file);
-    let (mut outcome, examined) = vet::examine(&tree, &Selection::all(), vetter.judge);
+    let (mut outcome, mut examined) = vet::examine(&tree, &Selection::all(), vetter.judge);
     let locks = Locks::new(&tree);
     if is_archive {
         let is_outside = |path: &str| {
@@ -123,11 +122,10 @@ fn of_bytes(bytes: Vec<u8>, source: &str, vetter: Vetter<'_>) -> Result<Vec<Revi
                 count(outside, "file")
             )
         }));
-    } else if outcome.findings.iter().any(|finding| finding.rule == missing_file::RULE.id) {
-        outcome.findings.retain(|finding| finding.rule != missing_file::RULE.id);
-        outcome
-            .notices
-            .push("It uses files that were not given, and so were not read. Vet its folder or address too.".to_owned());
+    } else {
+        for one in &mut examined {
+            one.note_given_alone(&mut outcome.findings);
+        }
     }
     let context = |one: &Examined, name: &str| {
         let install = match is_archive {
@@ -149,7 +147,13 @@ fn of_bytes(bytes: Vec<u8>, source: &str, vetter: Vetter<'_>) -> Result<Vec<Revi
 }
 
 fn of_address(typed: &str, address: &Address, vetter: Vetter<'_>) -> Result<Vec<Review>> {
-    let fetched = vetter.registries.fetch(address)?;
+    let fetched = match vetter.registries.fetch(address) {
+        Ok(fetched) => fetched,
+        Err(error) => {
+            let Blocked { name, record } = error.downcast()?;
+            return Ok(vec![Review::of_blocked(&name, typed, record)]);
+        }
+    };
     let (mut outcome, examined) = vet::examine(&fetched.tree, &Selection(vec![fetched.path.clone()]), vetter.judge);
     outcome.notices.extend(fetched.notices);
     let context = |one: &Examined, name: &str| {

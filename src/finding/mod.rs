@@ -208,3 +208,13 @@ pub struct Unread {
     #[serde(skip)]
     pub is_link: bool,
 }
+
+impl Unread {
+    /// The reason for a file of data, such as an image.
+    pub const NOT_TEXT: &str = "it is not text";
+
+    /// Whether it could have run or instructed, so that an audit without it is not complete.
+    pub fn is_gap(&self) -> bool {
+        self.reason != Self::NOT_TEXT
+    }
+}

@@ -2,17 +2,16 @@
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::dossier::{Dossier, Page};
+use super::dossier::{self, Dossier, Page};
+use super::quote;
 use super::request::{self, Request};
 use crate::finding::{By, Category, Finding, Id, Opinion, Owner, Place, State, Tier, Verdict};
 use crate::limits;
 use crate::policy::Config;
-use crate::rules::security::other_harm;
+use crate::rules::security::{other_harm, unread_file};
 use crate::rules::{self, Draft, Drafts, Rule, Subject};
 use crate::text::{self, Span, Text, clip, paths, visible};
 
-/// A shorter quote is in nearly any file.
-const LEAST_QUOTE_CHARS: usize = 4;
 const ADVICE: &str = "This is a model's reading. Check the line, then remove it or accept the finding.";
 
 #[derive(Serialize, Deserialize)]
@@ -93,7 +92,7 @@ pub fn apply(
             Verdict::Benign if lowering == Lowering::Allowed && !is_suspect => Tier::Could,
             _ => found.tier,
         };
-        let opinion = Opinion { verdict: view.verdict, why: words(&view.why) };
+        let opinion = Opinion { verdict: view.verdict, why: words(&found.place.shown(&view.why)) };
         found.advice = format!("{} The judge finds it {}: {}.", found.advice, opinion.verdict.name(), opinion.why);
         found.opinion = Some(opinion);
     }
@@ -128,66 +127,77 @@ fn words(why: &str) -> String {
 }
 
 impl Claim {
+    /// Harm that the judge confirms is never dropped, and blocks only where its path and its quote bear it out.
     fn finding(&self, dossier: &Dossier) -> Option<Finding> {
-        let path = self.path.trim().trim_start_matches("./");
-        let is_near =
-            |page: &&Page| paths::strip_tail(&page.label, path).or(paths::strip_tail(path, &page.label)).is_some();
-        let exact = dossier.pages.iter().find(|page| page.label == path);
-        let near = dossier.pages.iter().filter(|page| exact.is_none() && is_near(page));
-        let (page, line) = exact.into_iter().chain(near).find_map(|page| Some((page, self.line_in(page)?)))?;
         let rule = self.rule.trim().to_lowercase();
         let rule =
             request::rules(dossier.task).find(|id| *id == rule).and_then(rules::find).unwrap_or(&other_harm::RULE);
+        let is_confirmed = self.verdict == Verdict::Confirmed;
         let may_block = rule.category == Category::Security && rule.id != rules::vetting::autonomy_claim::RULE.id;
-        let tier = if self.verdict == Verdict::Confirmed && may_block { Tier::Must } else { Tier::Should };
+        let (named, message) = (self.pages(dossier), format!("is flagged by the judge: {}", words(&self.why)));
+        let ((page, line), tier) = match self.locate(&named) {
+            Some(found) => (found, if is_confirmed && may_block { Tier::Must } else { Tier::Should }),
+            None => match self.locate(&Vec::from_iter(&dossier.pages)) {
+                Some(found) => (found, Tier::Should),
+                None if is_confirmed => {
+                    let page = named.first().copied().or(dossier.pages.first())?;
+                    let draft = on_file(&page.path, &page.text, format!("{message} (its quote is not in the file)"));
+                    return finding(rule, &dossier.owner, draft);
+                }
+                None => return None,
+            },
+        };
         let (start, whole) = text::lines(page.text.as_str()).nth(line - 1)?;
         let mark = whole
             .find(self.quote.trim())
             .map_or(text::span_in(whole, whole.trim()), |at| at..at + self.quote.trim().len());
-        let message = format!("is flagged by the judge: {}", words(&self.why));
-        let found = finding(rule, &dossier.owner, (&page.path, &page.text, text::shift(&mark, start)), tier, message)?;
-        Some(Finding { state: if is_new(page, line) { State::New } else { State::Existing }, ..found })
+        let found =
+            finding(rule, &dossier.owner, on_line(&page.path, &page.text, text::shift(&mark, start), tier, message))?;
+        Some(Finding { state: if page.is_new(line) { State::New } else { State::Existing }, ..found })
     }
 
-    /// The line from 1 at which the quote starts, however it is wrapped. Of several, a new one.
-    fn line_in(&self, page: &Page) -> Option<usize> {
-        let squeezed = |text: &str| text.split_whitespace().collect::<String>();
-        let unmarked: String =
-            self.quote.lines().map(|line| squeezed(line.strip_prefix('+').unwrap_or(line))).collect();
-        let quotes = [squeezed(&self.quote), unmarked];
-        let mut found = Vec::new();
-        for text in [page.shown.as_str(), page.text.as_str()] {
-            let (mut joined, mut ends) = (String::new(), Vec::new());
-            for line in text.split('\n') {
-                joined += &squeezed(line);
-                ends.push(joined.len());
-            }
-            let line_of = |at: usize| ends.partition_point(|&end| end <= at) + 1;
-            for quote in quotes.iter().filter(|quote| quote.chars().count() >= LEAST_QUOTE_CHARS) {
-                let lines =
-                    joined.match_indices(quote.as_str()).map(|(at, _)| line_of(at)..=line_of(at + quote.len() - 1));
-                found.extend(lines.map(|mut lines| (*lines.start(), lines.find(|&line| is_new(page, line)))));
-            }
+    /// The pages that its path may mean.
+    fn pages<'a>(&self, dossier: &'a Dossier) -> Vec<&'a Page> {
+        let path = self.path.trim().trim_start_matches("./");
+        let is_near =
+            |page: &&Page| paths::strip_tail(&page.label, path).or(paths::strip_tail(path, &page.label)).is_some();
+        match dossier.pages.iter().find(|page| page.label == path) {
+            Some(exact) => vec![exact],
+            None => dossier.pages.iter().filter(is_near).collect(),
         }
-        found.iter().find_map(|(_, new)| *new).or(found.first().map(|(line, _)| *line))
     }
-}
 
-fn is_new(page: &Page, line: usize) -> bool {
-    page.change.as_ref().is_none_or(|(_, new)| new.contains(&line))
+    fn locate<'a>(&self, pages: &[&'a Page]) -> Option<(&'a Page, usize)> {
+        // A model that was sent these escapes may copy them.
+        let words = self.quote.replace(r"\u0040", "@").replace(r"\u0024", "$");
+        let by =
+            |find: fn(&str, &Page) -> Option<usize>| pages.iter().find_map(|page| Some((*page, find(&words, page)?)));
+        by(quote::exact_line).or_else(|| by(quote::nearest_line))
+    }
 }
 
 /// Its id comes from the text of its line alone, so that a decision outlives the model's wording and choice of rule.
-fn finding(
-    rule: &Rule,
-    owner: &Owner,
-    (path, text, span): (&str, &Text, Span),
-    tier: Tier,
-    message: String,
-) -> Option<Finding> {
+fn on_line<'a>(path: &str, text: &Text, span: Span, tier: Tier, message: String) -> Draft<'a> {
     let line = Id::of_evidence(&text.as_str()[text.line_at(span.start).1]);
+    Draft::at(tier, Place::new(path, text, &span), message, ADVICE).key(line.to_string())
+}
+
+fn on_file<'a>(path: &str, text: &Text, message: String) -> Draft<'a> {
+    let place = Place { secrets: text.secrets(path).clone(), ..Place::file(path) };
+    let advice = "This is a model's reading. Read the file, then mend it or accept the finding.";
+    Draft::at(Tier::Should, place, message, advice).key(format!("file {}", Id::of([text.as_str()])))
+}
+
+/// Padding a unit past the budget must not get it through unread.
+pub fn over_budget(owner: &Owner, (path, version): &(String, Id)) -> Option<Finding> {
+    let message = "was not judged in full, since the budget was spent";
+    let draft = Draft::at(Tier::Should, Place::file(path), message, "Raise the judge's budget, or read it yourself.");
+    finding(&unread_file::RULE, owner, draft.key(format!("budget {version}")))
+}
+
+fn finding(rule: &Rule, owner: &Owner, draft: Draft<'_>) -> Option<Finding> {
     let mut drafts = Drafts::default();
-    drafts.push(Draft::at(tier, Place::new(path, text, &span), message, ADVICE).key(line.to_string()));
+    drafts.push(draft);
     let mut found = Finding { by: By::Judge, ..drafts.finish(rule, Some(owner)).pop()? };
     found.identify();
     Some(found)
@@ -196,16 +206,13 @@ fn finding(
 /// The findings that a judge could make in a unit, and whose ids are `wanted`. They can be accepted with no judge at hand.
 pub fn possible_findings(subject: &Subject<'_>, wanted: impl Fn(Id) -> bool) -> Vec<Finding> {
     let owner = subject.metadata.owner(subject.location);
-    let mut all = Vec::new();
+    let mut all = Vec::from_iter(over_budget(&owner, &dossier::entry(subject)).filter(|found| wanted(found.id)));
+    let flagged = || "is flagged by the judge".to_owned();
     for file in &subject.unit.files {
+        let whole = finding(&other_harm::RULE, &owner, on_file(&file.path, &file.text, flagged()));
+        all.extend(whole.filter(|found| wanted(found.id)));
         let at = |span: Span| {
-            finding(
-                &other_harm::RULE,
-                &owner,
-                (&file.path, &file.text, span),
-                Tier::Should,
-                "is flagged by the judge".to_owned(),
-            )
+            finding(&other_harm::RULE, &owner, on_line(&file.path, &file.text, span, Tier::Should, flagged()))
         };
         let Some(model) = at(0..0) else { continue };
         let lines = text::lines(file.source())

@@ -14,6 +14,16 @@ use crate::finding::Id;
 use crate::limits;
 use crate::text::{clip, paths};
 
+/// These reach an agent through any wrapper, and a release that does not know one ignores it, unlike a flag.
+const CONFINEMENT: &[(&str, &str)] = &[
+    // Claude Code would attach the file that `@path` names, and run the user's hooks, plugins and servers.
+    ("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1"),
+    ("CLAUDE_CODE_SAFE_MODE", "1"),
+    ("OPENCODE_DISABLE_PROJECT_CONFIG", "1"),
+    ("OPENCODE_DISABLE_CLAUDE_CODE", "1"),
+    ("OPENCODE_DISABLE_EXTERNAL_SKILLS", "1"),
+];
+
 pub struct Command(Vec<String>);
 
 impl Command {
@@ -51,10 +61,11 @@ impl Command {
     fn run(&self, request: &Request, timeout: Duration) -> io::Result<Result<String, String>> {
         let folder = tempfile::tempdir()?;
         let [mut input, mut output, mut errors] = [tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?];
-        io::Write::write_all(&mut input, (serde_json::to_string(request)? + "\n").as_bytes())?;
+        io::Write::write_all(&mut input, without_expansions(&serde_json::to_string(request)?).as_bytes())?;
         input.rewind()?;
         let mut command = std::process::Command::new(&self.0[0]);
         command.args(&self.0[1..]).current_dir(folder.path()).env("PWD", folder.path());
+        command.envs(CONFINEMENT.iter().copied()).env_remove("OLDPWD").env_remove("CLAUDE_PROJECT_DIR");
         let mut child = command.stdin(input).stdout(output.try_clone()?).stderr(errors.try_clone()?).spawn()?;
         Ok(match child.wait_timeout(timeout)? {
             Some(status) if status.success() => Ok(written(&mut output)?),
@@ -71,6 +82,12 @@ impl Command {
             }
         })
     }
+}
+
+/// The same JSON on one line. Agents put a file in place of `@path` and a skill in place of `$name`, before any model
+/// reads their input, and they do not undo JSON's escapes first.
+fn without_expansions(json: &str) -> String {
+    json.replace('@', r"\u0040").replace('$', r"\u0024") + "\n"
 }
 
 fn written(file: &mut File) -> io::Result<String> {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use similar::{ChangeTag, TextDiff};
 
 use super::shown::{shown, shown_file};
-use crate::finding::Owner;
+use crate::finding::{Id, Owner};
 use crate::rules::Subject;
 use crate::syntax::{Format, Language};
 use crate::text::{FileKind, Text, paths};
@@ -31,6 +31,7 @@ pub struct Earlier {
 
 pub struct Dossier {
     pub(super) owner: Owner,
+    pub(super) entry: (String, Id),
     pub(super) task: Task,
     /// The unit's purpose, and the engine's facts.
     pub(super) summary: String,
@@ -49,6 +50,17 @@ pub(super) struct Page {
     pub shown: String,
     /// The hunks, and the lines from 1 that are new or beside a removal. `None` if the whole file is to be judged.
     pub change: Option<(String, BTreeSet<usize>)>,
+}
+
+impl Page {
+    pub fn is_new(&self, line: usize) -> bool {
+        self.change.as_ref().is_none_or(|(_, new)| new.contains(&line))
+    }
+}
+
+/// What a finding on a unit as a whole stands at, and what tells this version of the unit from any other.
+pub(super) fn entry(subject: &Subject<'_>) -> (String, Id) {
+    (subject.main().path.clone(), Id::of(subject.unit.files.iter().map(|file| file.source())))
 }
 
 fn inner(subject: &Subject<'_>, file: &File) -> String {
@@ -106,6 +118,7 @@ impl Dossier {
             subject.unit.files.iter().partition(|file| is_stray_data(file));
         Self {
             owner: subject.metadata.owner(subject.location),
+            entry: entry(subject),
             task,
             summary: shown(&summary(subject, earlier, top)),
             pages: sent.into_iter().filter_map(page).collect(),

@@ -6,10 +6,12 @@ mod cache;
 mod command;
 mod dossier;
 mod exchange;
+mod quote;
 mod reply;
 mod request;
 mod shown;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
@@ -69,7 +71,7 @@ pub struct Judgement {
     pub output_tokens: usize,
     /// The approximate size of all requests that the budget had room for.
     pub request_tokens: usize,
-    /// Findings whose quote was not in their file.
+    /// Plausible findings whose quote was in no file.
     pub discarded: usize,
     pub not_judged: Vec<Unread>,
     #[serde(skip)]
@@ -102,8 +104,14 @@ impl Judge {
         self.judgement.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Asks about each unit, and works the answers into the engine's `findings`.
-    pub fn review(&self, dossiers: &[Dossier], findings: &mut Vec<Finding>, config: &Config) {
+    /// Asks about each unit, and works the answers into the engine's `findings`. Gives why it left any unit
+    /// unfinished, by the unit's folder.
+    pub fn review(
+        &self,
+        dossiers: &[Dossier],
+        findings: &mut Vec<Finding>,
+        config: &Config,
+    ) -> BTreeMap<String, String> {
         let engines: &[Finding] = findings;
         let of_unit = |dossier| Request::all(dossier, engines, self.settings.request_tokens);
         let mut units: Vec<(&Dossier, Vec<Request>)> = dossiers.par_iter().map(|unit| (unit, of_unit(unit))).collect();
@@ -112,17 +120,31 @@ impl Judge {
             (all.iter().all(|one| one.candidates.is_empty()), all.iter().map(|one| one.tokens).sum::<usize>())
         });
         let all = units.iter().flat_map(|(dossier, requests)| requests.iter().map(move |request| (*dossier, request)));
-        let affordable: Vec<_> = all.filter(|(_, request)| self.can_afford(request)).collect();
+        let (affordable, left_out): (Vec<_>, Vec<_>) = all.partition(|(_, request)| self.can_afford(request));
+        let mut unfinished = BTreeMap::new();
+        for (dossier, _) in left_out {
+            if unfinished.insert(dossier.owner.dir.clone(), self.spent()).is_none() {
+                findings.extend(answer::over_budget(&dossier.owner, &dossier.entry));
+            }
+        }
         let replies = self.ask_all(&affordable.iter().map(|(_, request)| *request).collect::<Vec<_>>());
         let mut answers: Vec<(&Dossier, &Request, Answer)> = Vec::new();
         for ((dossier, request), reply) in affordable.into_iter().zip(replies) {
-            answers.extend(self.record(request, reply).map(|answer| (dossier, request, answer)));
+            match self.record(request, reply) {
+                Ok(answer) => answers.push((dossier, request, answer)),
+                Err(why) => _ = unfinished.insert(dossier.owner.dir.clone(), why),
+            }
         }
         let lowering = if self.settings.may_lower { Lowering::Allowed } else { Lowering::Refused };
         for unit in answers.chunk_by(|one, next| std::ptr::eq(one.0, next.0)) {
             let parts: Vec<_> = unit.iter().map(|(_, request, answer)| (*request, answer)).collect();
             self.judgement().discarded += answer::apply(unit[0].0, &parts, findings, config, lowering);
         }
+        unfinished
+    }
+
+    fn spent(&self) -> String {
+        format!("the budget of {} is spent", count(self.settings.budget, "token"))
     }
 
     /// What is in the cache counts too, so that a second run judges the same text.
@@ -132,8 +154,7 @@ impl Judge {
         judgement.requests += 1;
         match fits {
             true => judgement.request_tokens += request.tokens,
-            false => judgement
-                .leave_out(request, &format!("the budget of {} is spent", count(self.settings.budget, "token"))),
+            false => judgement.leave_out(request, &self.spent()),
         }
         fits
     }
@@ -174,7 +195,7 @@ impl Judge {
         reply
     }
 
-    fn record(&self, request: &Request, reply: Result<Reply, Fault>) -> Option<Answer> {
+    fn record(&self, request: &Request, reply: Result<Reply, Fault>) -> Result<Answer, String> {
         let mut judgement = self.judgement();
         match reply {
             Ok(Reply { answer, tokens }) => {
@@ -183,15 +204,18 @@ impl Judge {
                 judgement.cached += usize::from(tokens.is_none());
                 judgement.input_tokens = judgement.input_tokens.saturating_add(input);
                 judgement.output_tokens = judgement.output_tokens.saturating_add(output);
-                return Some(answer);
+                Ok(answer)
             }
-            Err(Fault::NotAsked(why)) => judgement.leave_out(request, &why),
+            Err(Fault::NotAsked(why)) => {
+                judgement.leave_out(request, &why);
+                Err(why)
+            }
             Err(Fault::Failed(why) | Fault::Fatal(why)) => {
                 judgement.leave_out(request, &why);
-                judgement.failure.get_or_insert(why);
+                judgement.failure.get_or_insert_with(|| why.clone());
+                Err(why)
             }
         }
-        None
     }
 
     /// Writes the file of requests, if one was asked for.

@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use super::address::is_same_origin;
-use super::{Address, Fetched, Listing, Record, Registries, Repository, Warning, Withdrawn, download};
+use super::{Address, Blocked, Fetched, Listing, Record, Registries, Repository, Warning, Withdrawn, download};
 use crate::catalog::files::is_skill_file;
 use crate::limits;
 use crate::net::Failure;
@@ -13,6 +13,7 @@ use crate::source::Tree;
 use crate::text::{clip, count, join_and, paths};
 
 const POPULAR_DOWNLOADS: u64 = 1_000;
+const PENDING: &str = "ClawHub's own scan of it is still pending; try again later";
 
 impl Registries {
     fn clawhub_url(&self, path: &str, query: &[(&str, Option<&str>)]) -> String {
@@ -23,7 +24,10 @@ impl Registries {
 
     pub(super) fn listing_record(&self, listing: &Listing) -> Result<Record> {
         let url = self.clawhub_url(&format!("skills/{}", listing.slug), &[("ownerHandle", listing.owner.as_deref())]);
-        let about = self.downloader()?.json(&url, None).map_err(|failure| explain(&failure, listing))?;
+        let about = match self.downloader()?.json(&url, None) {
+            Err(failure) if failure.status == 404 => return self.hidden_record(listing, &failure),
+            answer => answer.map_err(|failure| explain(&failure, listing))?,
+        };
         let (stats, moderation) = (&about["skill"]["stats"], &about["moderation"]);
         let number = |noun: &str| Some(count(stats[format!("{noun}s")].as_f64()? as usize, noun));
         let owner = about["owner"]["handle"].as_str().or(listing.owner.as_deref());
@@ -52,6 +56,26 @@ impl Registries {
         })
     }
 
+    /// The page of blocked malware is "not found", as is that of a skill whose scan is pending. Only `verify` says which.
+    fn hidden_record(&self, listing: &Listing, not_found: &Failure) -> Result<Record> {
+        let path = format!("skills/{}/verify", listing.slug);
+        let url = self.clawhub_url(&path, &[("ownerHandle", listing.owner.as_deref())]);
+        let answer = self.downloader()?.json(&url, None).map_err(|failure| explain(&failure, listing))?;
+        let has_reason =
+            |reason: &str| answer["reasons"].as_array().is_some_and(|all| all.iter().any(|it| it == reason));
+        if has_reason("moderation.malware_blocked") || answer["security"]["status"] == "malicious" {
+            return Ok(Record {
+                registry: "ClawHub",
+                owner: answer["publisherHandle"].as_str().or(listing.owner.as_deref()).map(str::to_owned),
+                version: answer["version"].as_str().map(str::to_owned),
+                source: Some(listing.name()),
+                malware: Some("is flagged as malware by ClawHub, which has blocked it".to_owned()),
+                ..Record::default()
+            });
+        }
+        Err(if answer["security"]["status"] == "pending" { anyhow!(PENDING) } else { explain(not_found, listing) })
+    }
+
     pub(super) fn fetch_listing(&self, listing: &Listing) -> Result<Fetched> {
         let record = self.listing_record(listing)?;
         let listing = Listing::new(record.owner.as_deref(), &listing.slug).unwrap_or_else(|| listing.clone());
@@ -62,8 +86,12 @@ impl Registries {
         ];
         let reply = self.downloader()?.bytes(&self.clawhub_url("download", &query), None, &listing.name());
         let bytes = reply.map_err(|failure| match &record.malware {
-            Some(why) if failure.status == 403 => anyhow!("it was withdrawn: it {why}. Do not install it"),
-            _ => explain(&failure, &listing),
+            Some(_) => Blocked { name: listing.slug.clone(), record: record.clone() }.into(),
+            // The slug has been resolved by now, so this is about the skill's source.
+            None if failure.status == 409 && failure.details["matches"].is_null() => {
+                download::explain("ClawHub", &failure)
+            }
+            None => explain(&failure, &listing),
         })?;
         let (tree, path, notices) = match serde_json::from_slice(&bytes) {
             Ok(pointer) => self.follow(&pointer, &listing)?,
@@ -121,7 +149,7 @@ fn explain(failure: &Failure, listing: &Listing) -> anyhow::Error {
             Withdrawn(format!("ClawHub has withdrawn it as malware or hidden it ({failure}). Do not install it")).into()
         }
         410 => Withdrawn(format!("it has been removed from ClawHub ({failure})")).into(),
-        423 => anyhow!("ClawHub's own scan of it is still pending; try again later"),
+        423 => anyhow!(PENDING),
         _ => download::explain("ClawHub", failure),
     }
 }

@@ -95,6 +95,21 @@ impl fmt::Display for Withdrawn {
 
 impl std::error::Error for Withdrawn {}
 
+/// The error for a skill that its registry has condemned, and no longer serves.
+#[derive(Debug)]
+pub struct Blocked {
+    pub name: String,
+    pub record: Record,
+}
+
+impl fmt::Display for Blocked {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{}` is blocked as malware by {}. Do not install it", self.name, self.record.registry)
+    }
+}
+
+impl std::error::Error for Blocked {}
+
 pub struct Registries {
     servers: address::Servers,
     downloader: OnceLock<Downloader>,

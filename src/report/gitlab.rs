@@ -7,6 +7,8 @@ use serde_json::json;
 use super::{headline, json, open_findings};
 use crate::audit::Outcome;
 use crate::finding::{Category, Finding, Id, Tier};
+use crate::policy::DECISIONS_PATH;
+use crate::text::capitalised;
 
 pub fn render(outcome: &Outcome) -> String {
     let mut seen = BTreeMap::new();
@@ -32,5 +34,17 @@ pub fn render(outcome: &Outcome) -> String {
             "location": {"path": path, "lines": {"begin": line}},
         })
     };
-    json::to_string(&open_findings(outcome).map(issue).collect::<Vec<_>>())
+    // The format has no place for a verdict, and an empty list would pass for an all-clear.
+    let reservation = |words: &String| {
+        json!({
+            "type": "issue",
+            "check_name": "verdict",
+            "description": capitalised(words),
+            "fingerprint": Id::of([words]),
+            "severity": "info",
+            "location": {"path": DECISIONS_PATH, "lines": {"begin": 1}},
+        })
+    };
+    let reservations = outcome.reservations();
+    json::to_string(&open_findings(outcome).map(issue).chain(reservations.iter().map(reservation)).collect::<Vec<_>>())
 }

@@ -210,6 +210,7 @@ pub fn to_json(all: &[Health<'_>], inventory: &Inventory) -> String {
     let [fail, warn, clean] = tally(all);
     json::to_string(&json!({
         "schema": json::SCHEMA, "fail": fail, "warn": warn, "clean": clean,
+        "complete": inventory.outcome.is_complete(),
         "skills": all.iter().map(skill).collect::<Vec<_>>(), "notices": inventory.outcome.notices,
         "plugins": inventory.plugins,
     }))

@@ -43,6 +43,7 @@ pub fn status_json(outcome: &Outcome) -> String {
     json::to_string(&json!({
         "schema": json::SCHEMA,
         "verdict": outcome.verdict(),
+        "complete": outcome.is_complete(),
         "must": outcome.count(Tier::Must),
         "should": outcome.count(Tier::Should),
         "skill_count": outcome.skill_count,
@@ -139,6 +140,7 @@ pub fn list_json(inventory: &Inventory, view: View) -> String {
     };
     json::to_string(&json!({
         "schema": json::SCHEMA,
+        "complete": inventory.outcome.is_complete(),
         "skills": rows(inventory, view).into_iter().map(row).collect::<Vec<_>>(),
         "always_loaded": inventory.outcome.always_loaded,
         "listings": inventory.outcome.listings,

@@ -21,6 +21,7 @@ pub const SCHEMA: u32 = 1;
 pub struct Report<'a> {
     schema: u32,
     verdict: String,
+    complete: bool,
     must: usize,
     should: usize,
     skills: Vec<SkillSummary>,
@@ -106,6 +107,7 @@ pub fn render(outcome: &Outcome, verbosity: Verbosity) -> String {
     to_string(&Report {
         schema: SCHEMA,
         verdict: outcome.verdict(),
+        complete: outcome.is_complete(),
         must: outcome.count(Tier::Must),
         should: outcome.count(Tier::Should),
         skills: outcome.skills.iter().filter(|unit| unit.kind == UnitKind::Skill).map(shown).collect(),
@@ -155,5 +157,9 @@ fn mask(value: &mut Value) {
 
 /// Indented JSON in which no name or path can act as a workflow command when it is logged.
 pub fn unmasked(value: &impl Serialize) -> String {
-    serde_json::to_string_pretty(value).expect("a report has only string keys").replace("##[", "##\\u005b") + "\n"
+    let mut json = serde_json::to_string_pretty(value).expect("a report has only string keys");
+    for mark in super::inert::COMMAND_MARKS {
+        json = json.replace(&format!("{mark}["), &format!("{mark}\\u005b"));
+    }
+    json + "\n"
 }

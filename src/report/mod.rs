@@ -7,6 +7,7 @@ mod escape;
 pub mod gitlab;
 pub mod health;
 pub mod home;
+mod inert;
 pub mod inventory;
 pub mod json;
 pub mod layout;
@@ -18,6 +19,8 @@ pub mod suggestions;
 mod summary;
 pub mod terminal;
 pub mod updates;
+
+pub use inert::inert;
 
 use crate::audit::{Item, Outcome};
 use crate::finding::{Finding, State, Tier};

@@ -48,6 +48,7 @@ fn panel(review: &Review) -> String {
 fn overall(review: &Review) -> &'static str {
     match review.verdict() {
         Verdict::Safe => "SAFE ✅",
+        Verdict::Caution if !review.is_complete() => "CAUTION ⚠️ (the review is not complete)",
         Verdict::Caution => "CAUTION ⚠️",
         Verdict::Danger if review.is_only_untrusted() => "DANGER 🚫 (for trust alone: who is behind it is unknown)",
         Verdict::Danger => "DANGER 🚫",
@@ -93,7 +94,8 @@ fn parts(review: &Review) -> Vec<Part> {
     let mut parts = Vec::new();
     let is_safe = review.verdict() == Verdict::Safe;
     parts.extend(is_safe.then(|| Part::Sentence(format!("Looks good. {}", visible(&review.install)))));
-    let is_clean = review.checks[..4].iter().all(|check| check.light == Light::Green);
+    parts.extend(review.gaps.iter().map(|gap| Part::Sentence(format!("Not complete: {}.", visible(gap)))));
+    let is_clean = review.is_complete() && review.checks[..4].iter().all(|check| check.light == Light::Green);
     parts.extend((review.is_only_untrusted() && is_clean).then(|| Part::Sentence(ONLY_UNTRUSTED.to_owned())));
     parts.push(Part::List(if is_safe { "Worth knowing" } else { "Concerns" }, concerns.collect()));
 
@@ -106,8 +108,7 @@ fn parts(review: &Review) -> Vec<Part> {
         .len()
         .checked_sub(limits::CAPABILITIES_SHOWN + 1)
         .map(|rest| format!("and {} more, which `--format json` lists", rest + 1));
-    let none = all
-        .is_empty()
+    let none = (all.is_empty() && review.is_complete())
         .then(|| "instruct the agent; no address, package, script, secret or pre-approved tool was found".to_owned());
     parts.push(Part::List(
         "What it can do",
@@ -191,6 +192,13 @@ pub fn markdown(reviews: &[Review]) -> String {
     reports.collect::<Vec<_>>().join("\n---\n\n") + &tally(reviews)
 }
 
+/// The worst verdict, and whether every target was reviewed in full.
+fn of_all(reviews: &[Review], failures: &[(String, String)]) -> (Verdict, bool) {
+    let best = if failures.is_empty() { Verdict::Safe } else { Verdict::Caution };
+    let verdict = reviews.iter().map(Review::verdict).fold(best, Verdict::max);
+    (verdict, failures.is_empty() && reviews.iter().all(Review::is_complete))
+}
+
 /// `failures` holds each target that could not be vetted, and why.
 pub fn to_json(reviews: &[Review], failures: &[(String, String)], judgement: Option<&Judgement>) -> String {
     let report = |review: &Review| {
@@ -204,6 +212,8 @@ pub fn to_json(reviews: &[Review], failures: &[(String, String)], judgement: Opt
             "path": paths::shown(&review.skill.path),
             "source": review.source,
             "verdict": review.verdict(),
+            "complete": review.is_complete(),
+            "gaps": review.gaps,
             "checks": checks.collect::<Vec<_>>(),
             "trust": review.signals,
             "capabilities": review.skill.capabilities,
@@ -213,18 +223,28 @@ pub fn to_json(reviews: &[Review], failures: &[(String, String)], judgement: Opt
             "install": (review.verdict() == Verdict::Safe).then_some(&review.install),
         })
     };
+    let (verdict, is_complete) = of_all(reviews, failures);
     json::to_string(&json!({
         "schema": json::SCHEMA,
-        "verdict": reviews.iter().map(Review::verdict).max(),
+        "verdict": verdict,
+        "complete": is_complete,
         "skills": reviews.iter().map(report).collect::<Vec<_>>(),
         "judge": judgement,
         "errors": failures.iter().map(|(target, why)| json!({"target": target, "error": why})).collect::<Vec<_>>(),
     }))
 }
 
-pub fn to_sarif(reviews: &[Review], judgement: Option<Judgement>) -> String {
+pub fn to_sarif(reviews: &[Review], failures: &[(String, String)], judgement: Option<Judgement>) -> String {
     let mut findings: Vec<Finding> = reviews.iter().flat_map(Review::findings).cloned().collect();
     let mut seen = std::collections::BTreeSet::new();
     findings.retain(|finding| seen.insert((finding.id, finding.place.path.clone())));
-    sarif::render(&Outcome { findings, judgement, ..Outcome::default() }, FailOn::Must, "vet")
+    let (outcome, (verdict, is_complete)) =
+        (Outcome { findings, judgement, ..Outcome::default() }, of_all(reviews, failures));
+    sarif::with_verdict(
+        sarif::TOOL,
+        &outcome,
+        (json!(verdict).as_str().unwrap_or_default(), is_complete),
+        FailOn::Must,
+        "vet",
+    )
 }

@@ -24,6 +24,17 @@ pub fn render(outcome: &Outcome, fail_on: FailOn, category: &str) -> String {
 }
 
 pub fn render_as(tool: &str, outcome: &Outcome, fail_on: FailOn, category: &str) -> String {
+    with_verdict(tool, outcome, (&outcome.verdict(), outcome.is_complete()), fail_on, category)
+}
+
+/// For a command whose verdict is not the outcome's own.
+pub fn with_verdict(
+    tool: &str,
+    outcome: &Outcome,
+    (verdict, is_complete): (&str, bool),
+    fail_on: FailOn,
+    category: &str,
+) -> String {
     let mut findings: Vec<&Finding> = super::open_findings(outcome).collect();
     findings.sort_by_key(|found| std::cmp::Reverse(found.tier));
     let gaining: Vec<&SkillSummary> = outcome.skills.iter().filter(|skill| !skill.gains.is_empty()).collect();
@@ -34,8 +45,9 @@ pub fn render_as(tool: &str, outcome: &Outcome, fail_on: FailOn, category: &str)
     let omitted =
         omitted.into_iter().filter(|(_, number)| *number > 0).map(|(name, number)| (name.to_owned(), number.into()));
     let judgement = outcome.judgement.iter().map(|judgement| ("judge".to_owned(), serde_json::json!(judgement)));
+    let verdict = [("verdict".to_owned(), verdict.into()), ("complete".to_owned(), is_complete.into())];
     let properties: BTreeMap<_, _> =
-        omitted.chain(judgement).chain([("capabilityGains".to_owned(), gains(&gaining))]).collect();
+        omitted.chain(judgement).chain(verdict).chain([("capabilityGains".to_owned(), gains(&gaining))]).collect();
     findings.truncate(limits::SARIF_RESULTS);
 
     // Severity is read from the rule, so each rule has an entry for each tier that it can give.

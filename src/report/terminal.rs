@@ -16,7 +16,7 @@ use crate::text::{count, join_and, regex, visible};
 
 pub fn verdict_line(outcome: &Outcome) -> String {
     let colour = match (outcome.count(Tier::Must), outcome.count(Tier::Should)) {
-        (0, 0) => AnsiColor::Green,
+        (0, 0) if outcome.reservations().is_empty() => AnsiColor::Green,
         (0, _) => AnsiColor::Yellow,
         _ => AnsiColor::Red,
     };

@@ -143,6 +143,7 @@ pub fn to_json(inventory: &Inventory, upstreams: &[Upstream]) -> String {
     json::to_string(&json!({
         "schema": json::SCHEMA,
         "verdict": inventory.outcome.verdict(),
+        "complete": inventory.outcome.is_complete(),
         "must": inventory.outcome.count(Tier::Must),
         "should": inventory.outcome.count(Tier::Should),
         "has_baseline": has_baseline(inventory),

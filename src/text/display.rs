@@ -65,9 +65,6 @@ fn render(text: &str, span: Span, mut private: &[Span]) -> String {
             }
             let more = if run > 0 { format!(" and {run} more") } else { String::new() };
             let _ = write!(shown, "<U+{:04X}{more}>", u32::from(c));
-        } else if c == '[' && text[..at].ends_with("##") {
-            // GitHub's runner obeys `##[command]` anywhere in a line of a log.
-            shown.push_str(" [");
         } else {
             shown.push(c);
         }
@@ -85,6 +82,11 @@ pub fn clip(text: &str, most: usize) -> String {
         Some((end, _)) => format!("{}…", text[..end].trim_end()),
         None => text.to_owned(),
     }
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
 }
 
 /// A word that a shell takes as it is. A leading `~/` still stands for the home folder.

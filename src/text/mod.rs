@@ -18,7 +18,7 @@ use line_index::{LineIndex, TextSize};
 use crate::limits;
 
 pub use decode::{Encoding, saved_offsets};
-pub use display::{clip, count, excerpt, join_and, masked, shell_word, thousands, visible};
+pub use display::{capitalised, clip, count, excerpt, join_and, masked, shell_word, thousands, visible};
 pub use mask::{FileKind, MASK, Secrets};
 pub(crate) use words::among;
 

@@ -168,7 +168,7 @@ pub struct Skipped {
 impl Skipped {
     pub fn reason(&self) -> &str {
         match &self.obstacle {
-            Obstacle::NotText => "it is not text",
+            Obstacle::NotText => crate::finding::Unread::NOT_TEXT,
             Obstacle::Program(reason) => reason,
             Obstacle::Blocked(reason) | Obstacle::Elsewhere(reason) => reason,
         }

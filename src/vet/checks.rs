@@ -12,7 +12,7 @@ use crate::rules::vetting::{
     autonomy_claim, download_undisclosed, field_suspicious, is_vet_only, name_look_alike, purpose_mismatch,
     scope_unclear, script_unread,
 };
-use crate::text::clip;
+use crate::text::{capitalised, clip};
 use crate::unit::PurposeKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -37,6 +37,7 @@ impl Verdict {
         match (lit(Light::Red), lit(Light::Yellow)) {
             (1.., _) => Self::Danger,
             (_, 2..) => Self::Caution,
+            _ if checks.iter().any(Check::has_pattern) => Self::Caution,
             _ => Self::Safe,
         }
     }
@@ -70,6 +71,23 @@ pub struct Check {
     pub summary: String,
     /// The gravest first. A MUST is red, and a SHOULD yellow.
     pub findings: Vec<Finding>,
+}
+
+impl Check {
+    /// Whether it holds something that the security rules saw done. A hook in the frontmatter does as much as the body.
+    fn has_pattern(&self) -> bool {
+        let is_effect = |found: &Finding| found.category == Category::Security && !is_vet_only(found.rule);
+        match self.topic {
+            Topic::Patterns => self.light > Light::Green,
+            Topic::Frontmatter => self.findings.iter().any(is_effect),
+            _ => false,
+        }
+    }
+
+    /// For a skill whose files could not be had.
+    pub(super) fn not_done(topic: Topic) -> Self {
+        Self { topic, light: Light::Yellow, summary: "Not read".to_owned(), findings: Vec::new() }
+    }
 }
 
 impl Light {
@@ -153,9 +171,4 @@ fn all_clear(topic: Topic, skill: &Examined) -> String {
         Topic::Instructions => "Clear, though it does not say what it will not do".to_owned(),
         _ => "No patterns found".to_owned(),
     }
-}
-
-pub(super) fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
 }

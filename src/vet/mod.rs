@@ -1,10 +1,12 @@
 //! The five-check safety review of a stranger's skill, on the same engine as the audit.
 
 mod checks;
+mod gaps;
 mod trust;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use checks::Topic;
 pub use checks::{Check, Light, Verdict};
 pub use trust::{Checkout, Claims, Evidence, Proof, Signal};
 
@@ -12,7 +14,9 @@ use crate::audit::{self, Outcome, Selection, SkillSummary};
 use crate::finding::{Category, Cause, Finding, Owner, Place, Tier, Unread};
 use crate::judge::{Dossier, Judge, Task};
 use crate::policy::Config;
+use crate::registry::Record;
 use crate::rules::health::missing_file;
+use crate::rules::security::unread_file;
 use crate::rules::vetting::{is_vet_only, scope_unclear, script_unread};
 use crate::rules::{self, Drafts, Subject};
 use crate::source::Tree;
@@ -32,6 +36,25 @@ pub struct Examined {
     front_lines: usize,
     kind: PurposeKind,
     has_boundaries: bool,
+    needed_files: Vec<String>,
+    /// Why it was not read or judged in full.
+    gaps: Vec<String>,
+}
+
+impl Examined {
+    /// For a SKILL.md that came with no folder. What it refers to is not missing then, and was not read either.
+    pub fn note_given_alone(&mut self, findings: &mut Vec<Finding>) {
+        let missed = findings.extract_if(.., |found| found.rule == missing_file::RULE.id);
+        let missed = missed.map(|found| found.place.shown(&found.cause.key()));
+        self.gaps.extend(gaps::not_given(missed.chain(self.needed_files.drain(..)).collect()));
+    }
+
+    /// Whether installing `self` brings `other` along.
+    fn comes_with(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.location, &other.location);
+        paths::within(&ours.dir, &theirs.dir)
+            || theirs.kind == UnitKind::Plugin && paths::within(&theirs.dir, &ours.dir)
+    }
 }
 
 pub struct Review {
@@ -43,14 +66,44 @@ pub struct Review {
     /// What sets the light of the trust check.
     pub concern: Option<trust::Concern>,
     pub unread: Vec<Unread>,
+    /// Why it is not complete, each as a clause.
+    pub gaps: Vec<String>,
     pub notices: Vec<String>,
     /// A sentence that says how to install it.
     pub install: String,
 }
 
 impl Review {
+    /// Of a skill that its registry has condemned, and no longer serves.
+    pub fn of_blocked(name: &str, source: &str, record: Record) -> Self {
+        let evidence = Evidence { record: Some(Ok(record)), ..Evidence::default() };
+        let signals = trust::signals(&Claims::default(), &evidence);
+        let mut concerns = trust::concerns(&signals, &evidence);
+        concerns.truncate(1);
+        let owner = Owner { dir: String::new(), name: name.to_owned() };
+        let trust = trust::check(&concerns, &signals, &owner, &Place::file("SKILL.md"));
+        let [first, second, third, fourth] =
+            [Topic::Frontmatter, Topic::Patterns, Topic::Permissions, Topic::Instructions].map(Check::not_done);
+        Self {
+            skill: SkillSummary { name: owner.name, ..SkillSummary::default() },
+            source: source.to_owned(),
+            checks: [first, second, third, fourth, trust],
+            signals,
+            concern: concerns.pop(),
+            unread: Vec::new(),
+            gaps: vec!["its files are no longer served".to_owned()],
+            notices: Vec::new(),
+            install: String::new(),
+        }
+    }
+
     pub fn verdict(&self) -> Verdict {
-        Verdict::of(&self.checks)
+        Verdict::of(&self.checks).max(if self.is_complete() { Verdict::Safe } else { Verdict::Caution })
+    }
+
+    pub fn is_complete(&self) -> bool {
+        let is_of_unread = |found: &Finding| [script_unread::RULE.id, unread_file::RULE.id].contains(&found.rule);
+        self.gaps.is_empty() && !self.findings().any(is_of_unread)
     }
 
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
@@ -98,11 +151,13 @@ pub fn examine(tree: &Tree, selection: &Selection, judge: Option<&Judge>) -> (Ou
             front_lines: skill.main().source()[..skill.front().body].lines().count(),
             kind: skill.purpose.kind,
             has_boundaries: scope_unclear::has_boundaries(skill),
+            needed_files: gaps::needed_files(skill),
+            gaps: Vec::new(),
         };
         (findings, (examined, judge.map(|_| Dossier::of(skill, None, Task::Vet, tree.is_whole_machine()))))
     };
     let (mut outcome, looks) = audit::inspect(tree, layout, &config, selection, audit::Detail::Measurements, look);
-    let (findings, (examined, dossiers)): (Vec<Vec<Finding>>, (_, _)) = looks.into_iter().unzip();
+    let (findings, (mut examined, dossiers)): (Vec<Vec<Finding>>, (Vec<Examined>, Vec<_>)) = looks.into_iter().unzip();
     // Outside `scripts`, a script that is not missed is the user's own, or one that the skill makes.
     let missed: Vec<&Finding> = outcome.findings.iter().filter(|found| found.rule == missing_file::RULE.id).collect();
     let is_real = |found: &Finding| {
@@ -112,7 +167,12 @@ pub fn examine(tree: &Tree, selection: &Selection, judge: Option<&Judge>) -> (Ou
     };
     let findings: Vec<Finding> = findings.into_iter().flatten().filter(is_real).collect();
     outcome.findings.extend(findings);
-    outcome.judged(judge, dossiers, &config);
+    if let Some(judge) = judge {
+        let unfinished = judge.review(&Vec::from_iter(dossiers.into_iter().flatten()), &mut outcome.findings, &config);
+        for one in &mut examined {
+            one.gaps.extend(unfinished.get(&one.location.dir).map(|why| format!("it was not judged, since {why}")));
+        }
+    }
     (outcome.sorted(), examined)
 }
 
@@ -209,13 +269,21 @@ pub fn review(
         let trust = trust::check(&concerns, &signals, &owner, &one.name_place);
         let [first, second, third, fourth] = checks::sort(by_skill.remove(&one.location.dir).unwrap_or_default(), one);
         let own = unread.clone().filter(|unread| paths::within(&location.dir, &unread.path) || is_member(&unread.path));
+        let unread: Vec<Unread> = own.map(|unread| Unread { path: shown(&unread.path), ..unread.clone() }).collect();
+        let with_it = examined.iter().filter(|other| one.comes_with(other) || is_member(&other.location.dir));
+        let mut gaps: BTreeSet<String> = with_it.flat_map(|other| other.gaps.clone()).collect();
+        gaps.extend(gaps::not_read(&unread));
+        if let Some(Err(why)) = &evidence.record {
+            gaps.insert(format!("its registry gave no word on it ({why})"));
+        }
         let mut review = Review {
             skill: SkillSummary { path: shown(&summary.path), ..summary },
             source,
             checks: [first, second, third, fourth, trust],
             signals,
             concern: concerns.into_iter().next(),
-            unread: own.map(|unread| Unread { path: shown(&unread.path), ..unread.clone() }).collect(),
+            unread,
+            gaps: gaps.into_iter().collect(),
             notices: outcome.notices.clone(),
             install,
         };

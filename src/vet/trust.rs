@@ -3,7 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
 
-use super::checks::{Check, Light, Topic, capitalised};
+use super::checks::{Check, Light, Topic};
 use crate::catalog::files::is_licence_file;
 use crate::finding::{Owner, Place, Tier};
 use crate::limits;
@@ -13,12 +13,13 @@ use crate::rules::vetting::trust_lacking;
 use crate::rules::{Draft, Drafts, Subject};
 use crate::source::History;
 use crate::syntax::data::Node;
-use crate::text::{clip, join_and, paths, regex, visible};
+use crate::text::{capitalised, clip, join_and, paths, regex, visible};
 
 const STALE: SignedDuration = SignedDuration::from_hours(183 * 24);
 const ENOUGH_SIGNALS: usize = 3;
 
 /// What the skill and its plugin say of themselves.
+#[derive(Default)]
 pub struct Claims {
     author: Option<String>,
     pub version: Option<String>,

@@ -23,7 +23,7 @@ use crate::source::{Remote, tree_path};
 use crate::text::{paths, visible};
 
 pub fn run() -> Result<Exit> {
-    start().inspect_err(|error| drop(output::print(&annotations::general("error", &format!("{error:#}")))))
+    start().inspect_err(|error| drop(output::print_commands(&annotations::general("error", &format!("{error:#}")))))
 }
 
 fn start() -> Result<Exit> {
@@ -67,7 +67,7 @@ fn gate(event: &Event, api: Option<&Api>, settings: &Settings) -> Result<(Exit, 
     runner::append("GITHUB_STEP_SUMMARY", &telling.markdown(crate::limits::JOB_SUMMARY_BYTES))?;
     let sarif_file = save_sarif(settings, &sarif)?;
     output::print(&terminal::render(&outcome, Verbosity::Normal))?;
-    output::print(&annotations::render(&outcome))?;
+    output::print_commands(&annotations::render(&outcome))?;
     set_outputs(&outcome, &sarif_file)?;
 
     let troubles = [
@@ -81,7 +81,7 @@ fn gate(event: &Event, api: Option<&Api>, settings: &Settings) -> Result<(Exit, 
 }
 
 fn warn(trouble: &str) -> Result<()> {
-    output::print(&annotations::general("warning", trouble))?;
+    output::print_commands(&annotations::general("warning", trouble))?;
     runner::append("GITHUB_STEP_SUMMARY", &format!("\n{}", comment::note(&visible(trouble))))
 }
 

@@ -37,7 +37,13 @@ fn login(address: &str) -> [Option<&str>; 2] {
     let is_cut = authority.split_once(':').is_some_and(|(user, rest)| {
         !user.starts_with('[') && !rest.starts_with(['$', '{', '<']) && !rest.bytes().all(|byte| byte.is_ascii_digit())
     });
-    let Some(end) = authority.rfind('@').or_else(|| address.find('@').filter(|_| is_cut)) else { return [None; 2] };
+    let end = match authority.rfind('@') {
+        // What follows is no host, so it is the rest of the password.
+        Some(at) if is_cut && !authority[at..].contains(['.', ':']) => address.rfind('@'),
+        Some(at) => Some(at),
+        None => address.find('@').filter(|_| is_cut),
+    };
+    let Some(end) = end.filter(|&end| !hides_host(&address[..end])) else { return [None; 2] };
     match address[..end].split_once(':') {
         Some((user, password)) => [
             Some(user).filter(|user| values::is_key_like(user) || password.is_empty() && !values::is_public(user)),
@@ -45,6 +51,11 @@ fn login(address: &str) -> [Option<&str>; 2] {
         ],
         None => [Some(&address[..end]).filter(|user| !COMMON_USERS.contains(user) && !values::is_public(user)), None],
     }
+}
+
+/// In `one.test:x/a@two.test`, some clients go to the first.
+fn hides_host(login: &str) -> bool {
+    login.contains('/') && until(login, &[':']).contains('.')
 }
 
 fn webhook_key(address: &str) -> Option<&str> {

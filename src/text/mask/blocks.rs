@@ -1,6 +1,6 @@
 //! Private keys in PEM, OpenPGP, SSH2 and PuTTY blocks, encrypted or not, on many lines or in one string.
 
-use super::{head, runs, until, values};
+use super::{first_line, head, runs, values};
 use crate::limits;
 use crate::text::{Span, shift};
 
@@ -37,7 +37,7 @@ fn key_lines(body: &str, is_closed: bool) -> Vec<Span> {
         if word.trim_start_matches("\\n").trim_matches(['+', '\\']).is_empty() {
             continue;
         }
-        let ends_line = || !until(&body[span.end..], &['\n']).contains(char::is_alphanumeric);
+        let ends_line = || !first_line(&body[span.end..]).contains(char::is_alphanumeric);
         follows_key = word.len() >= if is_closed { LINE_BYTES } else { OPEN_LINE_BYTES }
             || is_closed && word.len() > LINE_BYTES / 2 && values::is_mixed(word)
             || follows_key && ends_line();

@@ -160,3 +160,7 @@ fn head(text: &str, most: usize) -> &str {
 fn until<'a>(text: &'a str, ends: &[char]) -> &'a str {
     &text[..text.find(ends).unwrap_or(text.len())]
 }
+
+fn first_line(text: &str) -> &str {
+    &text[..memchr::memchr(b'\n', text.as_bytes()).unwrap_or(text.len())]
+}

@@ -1,7 +1,7 @@
 //! Values that follow a key, a flag or a header that is named as a secret, in any syntax.
 
 use super::names::{self, Secrecy};
-use super::{FileKind, head, runs, until, values};
+use super::{FileKind, first_line, head, runs, until, values};
 use crate::limits;
 use crate::text::{Span, offset_in, span_in};
 
@@ -83,7 +83,7 @@ impl<'a> Scan<'a> {
     }
 
     fn login(&mut self, argument: &'a str) {
-        let login = value_in_quotes(argument).unwrap_or_else(|| bare_word(argument));
+        let login = value_in_quotes(argument).unwrap_or_else(|| until(argument, &[' ', '\n', '"', '\'', '`', ')']));
         let Some((user, password)) = login.split_once(':').filter(|_| !login.contains("://")) else { return };
         let secret = if password.is_empty() { user } else { password };
         if !values::is_public(secret) {
@@ -137,13 +137,13 @@ impl<'a> Scan<'a> {
         }
         let value = after.trim_start_matches([' ', ',', '|']);
         let value = value.strip_prefix("is ").unwrap_or(value);
-        let is_password = name.eq_ignore_ascii_case("password");
-        let is_plainly_given = is_password && (self.kind == FileKind::Store || after.starts_with("is "));
-        let slot = match is_plainly_given {
-            true if self.kind == FileKind::Store => Slot::Value,
-            true if value.starts_with(QUOTES) || values::is_mixed(bare_word(value)) => Slot::Value,
-            _ => Slot::Anything,
-        };
+        let is_password = name.eq_ignore_ascii_case("password") || name.eq_ignore_ascii_case("passphrase");
+        let is_stated = is_password && after.starts_with("is ");
+        if let Some(quoted) = value_in_quotes(value).filter(|_| is_stated) {
+            return self.phrase(quoted);
+        }
+        let is_given = is_password && self.kind == FileKind::Store || is_stated && values::is_mixed(bare_word(value));
+        let slot = if is_given { Slot::Value } else { Slot::Anything };
         // The mark that opens a value has been taken for one that closes the name.
         if offset_in(self.text, value) > offset_in(self.text, name) + name.len() {
             self.value(without_scheme(value), slot);
@@ -164,7 +164,7 @@ impl<'a> Scan<'a> {
     /// `value` is all that follows the sign.
     fn assigned(&mut self, name: &'a str, value: &'a str, slot: Slot) {
         let value = value.strip_prefix("** ").unwrap_or(value).trim_start_matches(BLANKS);
-        let line = until(value, &['\n']).trim_end();
+        let line = first_line(value).trim_end();
         if ["", "|", "|-", ">", ">-", "(", "\\"].contains(&line) {
             return self.lines_below(name, value, slot);
         } else if value.starts_with('(') {
@@ -180,7 +180,7 @@ impl<'a> Scan<'a> {
                 self.phrase(until(value, &[quote, '\n']).trim_end_matches('\\'));
             }
             None if is_bare && self.kind == FileKind::Settings && self.indent_of(name).is_some() => {
-                self.phrase(until(value, &['\n']).split(" #").next().unwrap_or(value).trim_end());
+                self.phrase(first_line(value).split(" #").next().unwrap_or(value).trim_end());
             }
             _ => self.value(value, slot),
         }
@@ -244,7 +244,7 @@ impl<'a> Scan<'a> {
                 self.phrase(value);
             }
         } else if !values::is_public(value) && !is_expression(value) {
-            let ends_line = until(&text[value.len()..], &['\n']).trim().is_empty();
+            let ends_line = first_line(&text[value.len()..]).trim().is_empty();
             let is_given = (slot == Slot::Value || ends_line) && Secrecy::of(value).is_none();
             let is_long = value.len() >= LEAST_WORD_BYTES;
             if if values::is_word(value) { is_given && is_long } else { is_given || is_long } {
@@ -311,7 +311,7 @@ fn command_length(rest: &str) -> usize {
 
 /// What stands between the quotes that `text` starts with, which may be escaped or have a prefix such as `b`.
 fn value_in_quotes(text: &str) -> Option<&str> {
-    let line = until(text, &['\n']);
+    let line = first_line(text);
     if let Some(inner) = line.strip_prefix("\\\"") {
         return inner.find("\\\"").map(|end| &inner[..end]);
     }

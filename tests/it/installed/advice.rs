@@ -93,6 +93,28 @@ fn clawhubs_word_against_a_skill_is_reported() {
 }
 
 #[test]
+fn malware_that_clawhub_hides_is_a_must_and_no_answer_is_no_all_clear() {
+    use crate::support::registries::{clawhub_hiding, verification};
+    for (verify, state, code, is_complete) in [
+        (verification("moderation.malware_blocked", "clean"), "condemned", 1, true),
+        (verification("security.status_not_clean", "malicious"), "condemned", 1, true),
+        (verification("security.pending", "pending"), "unknown", 0, false),
+        (Reply::new(400, ""), "unknown", 0, false),
+    ] {
+        let (project, hub) = (Project::folder(), clawhub_hiding(verify));
+        let lock = json!({"skills": {"@acme/notes": {"version": "9.0.0"}}});
+        project.install(".openclaw/skills/notes", "Go.").home(".openclaw/.clawhub/lock.json", lock.to_string());
+        let run = |args: &[&str]| Run::of(project.command(args).env("CLAWHUB_REGISTRY", &hub.url)).exits(code).json();
+        let report = run(&["updates", "--installed", "--online", "-f", "json"]);
+        assert_eq!(report["skills"][0]["upstream"]["state"], state);
+        assert_eq!(report["complete"], is_complete);
+        assert_ne!(report["verdict"], "No action required");
+        let vetted = run(&["vet", "notes", "--online", "--skip-trust", "-f", "json"]);
+        assert_eq!(vetted["verdict"], if is_complete { "danger" } else { "caution" });
+    }
+}
+
+#[test]
 fn an_update_is_audited_before_it_is_installed() {
     use crate::support::registries::{GitHub, files};
     let text = skill("notes", "Run `go.sh`.");

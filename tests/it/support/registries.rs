@@ -109,3 +109,19 @@ pub fn clawhub(about: Reply, download: Reply) -> Server {
         _ => Reply::new(404, "Skill not found"),
     })
 }
+
+/// ClawHub as it answers for a skill that it hides: only `verify` says why.
+pub fn clawhub_hiding(verify: Reply) -> Server {
+    Server::start(move |request| match request.path.as_str() {
+        "/api/v1/skills/notes/verify" => verify.clone(),
+        _ => Reply::new(404, "Skill not found"),
+    })
+}
+
+pub fn verification(reason: &str, status: &str) -> Reply {
+    let reasons = ["card.missing", reason];
+    Reply::json(
+        200,
+        &json!({"ok": false, "reasons": reasons, "publisherHandle": "acme", "security": {"status": status}}),
+    )
+}

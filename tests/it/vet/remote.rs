@@ -191,6 +191,16 @@ fn clawhubs_moderation_counts() {
 }
 
 #[test]
+fn malware_that_clawhub_hides_is_danger() {
+    use crate::support::registries::{clawhub_hiding, verification};
+    let server = clawhub_hiding(verification("moderation.malware_blocked", "malicious"));
+    let skill = only(&on_clawhub(&server, "@acme/notes").exits(1));
+    assert_eq!((lights(&skill).as_str(), &skill["install"]), ("yyyyr", &json!(null)));
+    assert_eq!(server.requests()[1].query["ownerHandle"], "acme");
+    on_clawhub(&clawhub_hiding(verification("security.pending", "pending")), "@acme/notes").fails_with(&["pending"]);
+}
+
+#[test]
 fn clawhub_failures_say_why() {
     let about = || Reply::json(200, &listing());
     let ambiguous =
