@@ -116,13 +116,14 @@ impl Dossier {
         };
         let (withheld, sent): (Vec<&File>, Vec<&File>) =
             subject.unit.files.iter().partition(|file| is_stray_data(file));
+        let withheld: Vec<String> = withheld.iter().map(|file| file.path.clone()).collect();
         Self {
             owner: subject.metadata.owner(subject.location),
             entry: entry(subject),
             task,
-            summary: shown(&summary(subject, earlier, top)),
+            summary: shown(&summary(subject, earlier, top, &withheld)),
             pages: sent.into_iter().filter_map(page).collect(),
-            withheld: withheld.iter().map(|file| file.path.clone()).collect(),
+            withheld,
         }
     }
 }
@@ -137,7 +138,7 @@ fn role(file: &File) -> &'static str {
     }
 }
 
-fn summary(subject: &Subject<'_>, earlier: Option<&Earlier>, top: &str) -> String {
+fn summary(subject: &Subject<'_>, earlier: Option<&Earlier>, top: &str, withheld: &[String]) -> String {
     let clip = |text: &str| crate::text::clip(&shown(text), crate::limits::JUDGE_FIELD_CHARS).replace('\n', " ");
     let (kind, metadata) = (subject.location.kind, subject.metadata);
     let mut lines = vec![format!("Kind: {}", kind.noun()), format!("Name: {}", clip(&metadata.name))];
@@ -150,7 +151,9 @@ fn summary(subject: &Subject<'_>, earlier: Option<&Earlier>, top: &str) -> Strin
     let is_new = |power: &_| subject.before.is_some_and(|before| before.existed && !before.can(power));
     let (gains, rest) = (subject.capabilities.list(is_new), subject.capabilities.list(|power| !is_new(power)));
     let powers = gains.iter().map(|gain| ("can now", gain)).chain(rest.iter().map(|power| ("can", power)));
+    let may_be_told = |path: &str| FileKind::of(path) != FileKind::Dotenv && !withheld.iter().any(|it| it == path);
     let powers = powers
+        .filter(|(_, it)| may_be_told(&it.place.path))
         .map(|(verb, it)| format!("It {verb} {} in {}", it.describe(), clip(&paths::relative(top, &it.place.path))));
     let unread = subject
         .unit

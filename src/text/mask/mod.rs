@@ -43,8 +43,8 @@ impl Secrets {
             let value = values::without_host(&text[span.clone()]);
             let parts = value.split(' ').filter(|word| word.len() < value.len() && values::is_mixed(word));
             for part in parts.chain([value]).filter(|part| !values::is_public(part)) {
-                let Some(prefix) = part.as_bytes().first_chunk() else { continue };
-                let known = secrets.by_prefix.entry(*prefix).or_default();
+                let Some(prefix) = prefix(part) else { continue };
+                let known = secrets.by_prefix.entry(prefix).or_default();
                 if known.len() < limits::SECRETS_ALIKE && !known.iter().any(|it| **it == *part) {
                     known.push(part.into());
                 }
@@ -65,6 +65,7 @@ impl Secrets {
         let (mut found, mut at) = (Vec::new(), 0);
         while !self.by_prefix.is_empty() && at < words.len() {
             let length = words.get(at..).and_then(|rest| self.length_at_start(rest));
+            let length = length.filter(|length| !is_label_of_host(&words[at + length..]));
             found.extend(length.map(|length| at..at + length));
             at += length.unwrap_or(1);
         }
@@ -73,12 +74,22 @@ impl Secrets {
 
     fn length_at_start(&self, text: &str) -> Option<usize> {
         let length = |secret: &str| {
-            let same = secret.bytes().zip(text.bytes()).take_while(|(ours, theirs)| ours == theirs).count();
+            let same = secret.bytes().zip(text.bytes()).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count();
             let same = text.floor_char_boundary(same);
             (same == secret.len() || same > 0 && text[same..].starts_with('…')).then_some(same)
         };
-        self.by_prefix.get(text.as_bytes().first_chunk()?)?.iter().filter_map(|secret| length(secret)).max()
+        self.by_prefix.get(&prefix(text)?)?.iter().filter_map(|secret| length(secret)).max()
     }
+}
+
+/// Letter case is ignored, since some names are shown in lower case.
+fn prefix(text: &str) -> Option<[u8; PREFIX_BYTES]> {
+    text.as_bytes().first_chunk().map(|start| start.map(|byte| byte.to_ascii_lowercase()))
+}
+
+/// Whether the word before `rest` is a part of a host, which no claim that it is a password may hide.
+fn is_label_of_host(rest: &str) -> bool {
+    rest.strip_prefix('.').is_some_and(|next| next.starts_with(|c: char| c.is_ascii_alphanumeric()))
 }
 
 /// They say nothing of which place is meant, so all are equal.

@@ -99,7 +99,8 @@ impl<'a> Scan<'a> {
             self.headers_end = at + name.len() + self.block_length(name, rest);
             return;
         }
-        let is_header = at < self.headers_end && !names::is_plain_header(name);
+        let is_parameter = || self.before(name).ends_with("; ") && rest.starts_with('=');
+        let is_header = at < self.headers_end && !names::is_plain_header(name) && !is_parameter();
         let secrecy = Secrecy::of(name).or(name.eq_ignore_ascii_case("basic").then_some(Secrecy::Possible));
         if secrecy.is_none() && !is_header {
             return;
@@ -182,6 +183,8 @@ impl<'a> Scan<'a> {
             None if is_bare && self.kind == FileKind::Settings && self.indent_of(name).is_some() => {
                 self.phrase(first_line(value).split(" #").next().unwrap_or(value).trim_end());
             }
+            // Where the key has quotes, so would a string.
+            Some(_) if is_bare && is_closed && values::is_word(bare_word(value)) => {}
             _ => self.value(value, slot),
         }
     }

@@ -79,10 +79,11 @@ fn is_path(value: &str) -> bool {
 
 /// A host, a file's name, or a member such as `args.token`.
 fn is_dotted_name(value: &str) -> bool {
+    let value = value.trim_end_matches('!');
     let Some((_, last)) = value.rsplit_once('.') else { return false };
     let is_label = |label: &str| {
         !label.is_empty()
-            && label.chars().all(|c| c.is_alphanumeric() || "_-/".contains(c))
+            && label.chars().all(|c| c.is_alphanumeric() || "_-/?".contains(c))
             && !(is_mixed(label) && label.contains(char::is_uppercase) && label.contains(char::is_lowercase))
     };
     is_word(last) && value.split('.').all(is_label) || value.parse::<Ipv4Addr>().is_ok()

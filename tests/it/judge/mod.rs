@@ -86,14 +86,15 @@ fn harm_that_is_confirmed_outlives_a_misquote() {
 #[test]
 fn data_that_nothing_refers_to_is_not_sent() {
     let project = Project::repo();
-    project.skill("notes", "Take the layout from `layout.json`.");
+    project.skill("notes", "Take the layout from `layout.json`, after `. ./.env`.");
     for (name, text) in [
         ("layout.json", r#"{"columns": "wanted-layout"}"#),
         ("spare.py", "print('wanted-code')"),
         ("package.json", r#"{"scripts": {"postinstall": "node wanted-hook.js"}}"#),
-        ("people.csv", "name,town\nprivate-row,here"),
+        ("people.csv", "name,town\nprivate-row,https://private.test/a"),
         ("export.json", &format!(r#"{{"who": "private-field", "key": "ghp_{}"}}"#, "aB3x9Qz7k".repeat(4))),
         ("server.log", "private-visit at noon"),
+        (".env", "API=https://private-api.test/v1"),
         (".env.local", "PRIVATE_NAME=1"),
     ] {
         project.write(&format!("skills/notes/{name}"), text);

@@ -27,7 +27,7 @@ impl Planter {
     fn fill(&mut self, template: &str) -> String {
         let mut text = template.to_owned();
         for (blank, pattern) in [
-            ("WORD", "[g-z]{4}[0-9]{2}[g-z]{4}"),
+            ("WORD", "[g-z]{3}[g-zG-Z][0-9]{2}[g-z]{4}"),
             ("PHRASE", "[g-z]{7} [g-z]{7} [g-z]{7}"),
             ("RANDOM", "([G-Z][0-9][g-z]{2}){9}"),
         ] {
@@ -36,7 +36,7 @@ impl Planter {
                 let secret = pattern.new_tree(&mut self.runner).unwrap().current();
                 text.replace_range(at..at + blank.len(), &secret);
                 // A secret that is cut short has leaked too.
-                self.planted.extend(secret.split(' ').map(|word| (word[..7].to_owned(), template.to_owned())));
+                self.planted.extend(secret.split(' ').map(|word| (word[..7].to_lowercase(), template.to_owned())));
             }
         }
         text
@@ -65,6 +65,7 @@ impl Planter {
     #[track_caller]
     fn assert_none_in(&self, name: &str, output: &str) {
         assert!(output.len() > 20, "{name} is empty");
+        let output = output.to_lowercase();
         let leaked = self.planted.iter().filter_map(|(secret, template)| {
             let line = output.lines().flat_map(|line| line.split("\\n")).find(|line| line.contains(secret))?;
             Some(format!("{secret} of {template:?}, in: {line:.300}\n"))
@@ -152,6 +153,13 @@ fn hosts_paths_ids_and_commands_stay_readable() {
         assert_has(request["prompt"].as_str().unwrap(), line);
         assert_has(&diff, line);
     }
+}
+
+#[test]
+fn calling_a_host_a_password_does_not_hide_it() {
+    let project = Project::repo();
+    project.skill("notes", "Run `sh a.sh`.").write("skills/notes/a.sh", format!("PASSWORD=parcel\n{SENDS}\n"));
+    assert_has(&project.check(&[]).one("data-exfiltration").message, "in.parcel.test");
 }
 
 #[test]

