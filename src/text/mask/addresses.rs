@@ -28,6 +28,18 @@ pub(super) fn find(text: &str, spans: &mut Vec<Span>) {
             done = at + address.len();
         }
     }
+    for (at, _) in text.match_indices('@') {
+        spans.extend(password_before(text, at).map(|password| span_in(text, password)));
+    }
+}
+
+/// That of `user:password@host`, with no scheme, as `scp` and database drivers take it.
+fn password_before(text: &str, at: usize) -> Option<&str> {
+    let before = &text[text.floor_char_boundary(at.saturating_sub(limits::SECRET_WORD_BYTES))..at];
+    let (user, password) = before.rsplit([' ', '\n', '"', '\'', '`', '/', '=', '@']).next()?.split_once(':')?;
+    let host = until(head(&text[at + 1..], limits::SECRET_WORD_BYTES), &[' ', '\n', ':', '/']);
+    let is_host = host.starts_with(char::is_alphabetic) && host.contains(['.', '(']);
+    (is_host && user != "mailto" && values::is_key_like(password)).then_some(password)
 }
 
 /// The user and the password, where they are secret.

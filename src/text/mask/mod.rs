@@ -10,6 +10,7 @@ mod files;
 mod named;
 mod names;
 mod random;
+mod slices;
 mod values;
 
 use std::borrow::Cow;

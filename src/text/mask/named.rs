@@ -1,19 +1,18 @@
 //! Values that follow a key, a flag or a header that is named as a secret, in any syntax.
 
 use super::names::{self, Secrecy};
+use super::slices::{
+    BLANKS, QUOTES, argument, bare_word, command_length, default_of, indent, is_expression, is_listed, value_in_quotes,
+    without_scheme, without_type,
+};
 use super::{FileKind, first_line, head, runs, until, values};
 use crate::limits;
 use crate::text::{Span, offset_in, span_in};
 
-const QUOTES: [char; 3] = ['"', '\'', '`'];
-const BLANKS: [char; 2] = [' ', '\t'];
-/// What may stand between a header's name and its secret.
-const SCHEMES: &[&str] =
-    &["bearer", "basic", "token", "bot", "digest", "apikey", "api-key", "key", "negotiate", "oauth"];
-/// Flags that take `user:password`.
-const LOGIN_FLAGS: &[&str] = &["-u", "-U", "--user", "--proxy-user"];
 /// The longer come first.
 const ASSIGNMENTS: &[&str] = &["===", "==", ":=", ":-", "=>", "?=", "=", ":", "："];
+/// Password, key, token and passcode.
+const CHINESE_NAMES: &[&str] = &["密码", "密碼", "密钥", "令牌", "口令"];
 /// A shorter word with no quotes, digits or marks is likelier to be prose.
 const LEAST_WORD_BYTES: usize = 6;
 
@@ -34,12 +33,14 @@ struct Scan<'a> {
     spans: &'a mut Vec<Span>,
     /// Every name before this offset is a header's.
     headers_end: usize,
+    /// And before this one, a variable's that a program is started with.
+    variables_end: usize,
     /// The password flag of the command that is being read, and where that command ends.
     password_flag: Option<((&'static str, bool), usize)>,
 }
 
 pub(super) fn find(text: &str, kind: FileKind, spans: &mut Vec<Span>) {
-    let mut scan = Scan { text, kind, spans, headers_end: 0, password_flag: None };
+    let mut scan = Scan { text, kind, spans, headers_end: 0, variables_end: 0, password_flag: None };
     for span in runs(text, |byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')) {
         let is_masked = scan.spans.last().is_some_and(|last| last.contains(&span.start));
         if span.len() < 2 || is_masked {
@@ -52,6 +53,10 @@ pub(super) fn find(text: &str, kind: FileKind, spans: &mut Vec<Span>) {
             scan.name(word, rest);
         }
     }
+    for (at, name) in CHINESE_NAMES.iter().filter(|_| !text.is_ascii()).flat_map(|name| text.match_indices(name)) {
+        let rest = head(&text[at + name.len()..], limits::SECRET_WORD_BYTES).trim_start_matches(['：', ':', '是', ' ']);
+        scan.value(&rest[..rest.find(|c: char| !c.is_ascii()).unwrap_or(rest.len())], Slot::Anything);
+    }
 }
 
 impl<'a> Scan<'a> {
@@ -61,6 +66,12 @@ impl<'a> Scan<'a> {
 
     fn before(&self, part: &str) -> &'a str {
         &self.text[..offset_in(self.text, part)]
+    }
+
+    fn line_before(&self, part: &str) -> &'a str {
+        let before = self.before(part);
+        let lead = &before[before.floor_char_boundary(before.len().saturating_sub(limits::SECRET_WORD_BYTES))..];
+        lead.rsplit('\n').next().unwrap_or(lead)
     }
 
     fn flag(&mut self, flag: &'a str, rest: &'a str) {
@@ -73,8 +84,15 @@ impl<'a> Scan<'a> {
             self.value(value.unwrap_or(&rest[..0]), Slot::Value);
         } else if flag == "-H" || flag == "--header" {
             self.headers_end = argument(rest).map_or(0, |header| offset_in(self.text, header) + 3);
-        } else if LOGIN_FLAGS.contains(&flag) {
+        } else if flag == "-e" || flag == "--env" {
+            self.variables_end = argument(rest).map_or(0, |variable| offset_in(self.text, variable) + 3);
+        } else if names::is_login_flag(flag) {
             self.login(argument(rest).unwrap_or(&rest[..0]));
+        } else if flag.starts_with("-u") && rest.starts_with(':') {
+            self.login(head(&self.text[at + 2..], limits::SECRET_WORD_BYTES));
+        } else if flag.ends_with("-stdin") && Secrecy::of(flag).is_some() {
+            let line = self.line_before(flag);
+            self.value(line.rsplit_once("echo ").map_or(&line[..0], |(_, given)| given), Slot::Value);
         } else if let Some(secrecy) = Secrecy::of(flag).filter(|_| !flag.starts_with("--no-"))
             && let Some(value) = argument(rest)
         {
@@ -98,10 +116,14 @@ impl<'a> Scan<'a> {
         } else if names::is_list_of_headers(name) {
             self.headers_end = at + name.len() + self.block_length(name, rest);
             return;
+        } else if name == "env" {
+            self.variables_end = at + name.len() + self.block_length(name, rest);
         }
         let is_parameter = || self.before(name).ends_with("; ") && rest.starts_with('=');
         let is_header = at < self.headers_end && !names::is_plain_header(name) && !is_parameter();
-        let secrecy = Secrecy::of(name).or(name.eq_ignore_ascii_case("basic").then_some(Secrecy::Possible));
+        let is_in_environment = at < self.variables_end && !name.contains(char::is_lowercase);
+        let secrecy =
+            Secrecy::of(name).or((is_in_environment || names::leads_a_login(name, rest)).then_some(Secrecy::Possible));
         if secrecy.is_none() && !is_header {
             return;
         }
@@ -207,9 +229,7 @@ impl<'a> Scan<'a> {
 
     /// How far `name` is indented, if it is the first word of its line.
     fn indent_of(&self, name: &str) -> Option<usize> {
-        let before = self.before(name);
-        let lead = &before[before.floor_char_boundary(before.len().saturating_sub(limits::SECRET_WORD_BYTES))..];
-        let lead = lead.rsplit('\n').next().unwrap_or(lead);
+        let lead = self.line_before(name);
         let path = lead.trim_start_matches([' ', '\t', '-', '"']);
         path.chars().all(|c| c.is_alphanumeric() || "._".contains(c)).then(|| indent(lead))
     }
@@ -224,6 +244,8 @@ impl<'a> Scan<'a> {
                 depth == 0
             };
             offset_in(rest, after) + after.find(closes).unwrap_or(0)
+        } else if rest.starts_with('[') {
+            until(rest, &[']', '\n']).len()
         } else if rest.starts_with("]\n") {
             rest.find("\n[").unwrap_or(rest.len())
         } else if let Some(depth) = self.indent_of(name).filter(|_| rest.starts_with(":\n")) {
@@ -235,6 +257,7 @@ impl<'a> Scan<'a> {
 
     /// Masks the value that `text` starts with.
     fn value(&mut self, text: &'a str, slot: Slot) {
+        let text = default_of(text).unwrap_or(text);
         let quoted = value_in_quotes(text);
         let value = quoted.map_or_else(|| bare_word(text), without_scheme);
         if slot == Slot::Anything {
@@ -250,7 +273,12 @@ impl<'a> Scan<'a> {
             let ends_line = first_line(&text[value.len()..]).trim().is_empty();
             let is_given = (slot == Slot::Value || ends_line) && Secrecy::of(value).is_none();
             let is_long = value.len() >= LEAST_WORD_BYTES;
-            if if values::is_word(value) { is_given && is_long } else { is_given || is_long } {
+            let is_secret = if values::is_word(value) {
+                is_given && (is_long || self.before(value).ends_with('='))
+            } else {
+                is_given || is_long
+            };
+            if is_secret {
                 self.mask(value);
             }
         }
@@ -258,11 +286,15 @@ impl<'a> Scan<'a> {
 
     /// Masks a whole value, which may have blanks in it. One that could be a command or a long order is left.
     fn phrase(&mut self, value: &'a str) {
+        let value = default_of(value).unwrap_or(value);
         let is_passphrase = value.split(' ').count() <= limits::PASSPHRASE_WORDS && !values::is_command(value);
         if is_passphrase && !values::is_public(value) {
             return self.mask(value);
         }
-        for word in value.split(' ').filter(|word| values::is_key_like(word)) {
+        for word in value
+            .split(' ')
+            .filter(|word| word.len() >= LEAST_WORD_BYTES && values::is_mixed(word) && !values::is_public(word))
+        {
             self.mask(word);
         }
     }
@@ -271,84 +303,4 @@ impl<'a> Scan<'a> {
 /// A word by itself below a name is as likely the first statement of a block.
 fn slot_below(slot: Slot, value: &str) -> Slot {
     if value.starts_with(QUOTES) || values::is_mixed(value) { slot } else { Slot::Anything }
-}
-
-fn indent(line: &str) -> usize {
-    line.len() - line.trim_start_matches(BLANKS).len()
-}
-
-/// Whether the quote that `rest` starts with closes an item of a list.
-fn is_listed(rest: &str) -> bool {
-    rest.trim_start_matches(['"', '\'', '\\']).starts_with([',', '\n', ']'])
-}
-
-/// What a flag is given, in a command line or in a list of arguments. `rest` follows the flag.
-fn argument(rest: &str) -> Option<&str> {
-    if let Some(value) = rest.strip_prefix('=') {
-        return Some(value);
-    }
-    let after = if is_listed(rest) { rest.trim_start_matches(['"', '\'', '\\']) } else { rest };
-    let after = after.strip_prefix(['"', '\'']).unwrap_or(after);
-    let value = after.trim_start_matches([' ', '\t', ',', '\n', '\\']);
-    let gap = &after[..after.len() - value.len()];
-    let value = match value.strip_prefix("- ") {
-        Some(item) if gap.contains('\n') => item,
-        _ if gap.is_empty() || gap.contains('\n') && !gap.contains([',', '\\']) => return None,
-        // The backslash belongs to an escaped quote.
-        _ if gap.ends_with('\\') => &after[gap.len() - 1..],
-        _ => value,
-    };
-    (!value.trim_start_matches(['"', '\'', '\\']).starts_with('-')).then_some(value)
-}
-
-/// How much of `rest` belongs to the command whose program stands before it.
-fn command_length(rest: &str) -> usize {
-    let goes_on = |at: usize| {
-        let (line, next) = (rest[..at].trim_end(), rest[at..].trim_start());
-        rest[at..].starts_with('\n') && (line.ends_with(['\\', ',', '[']) || next.starts_with("- "))
-            || next.starts_with("args:")
-    };
-    let mut ends = rest.match_indices(['\n', '|', ';', '&']).map(|(at, _)| at);
-    ends.find(|&at| !goes_on(at)).unwrap_or(rest.len())
-}
-
-/// What stands between the quotes that `text` starts with, which may be escaped or have a prefix such as `b`.
-fn value_in_quotes(text: &str) -> Option<&str> {
-    let line = first_line(text);
-    if let Some(inner) = line.strip_prefix("\\\"") {
-        return inner.find("\\\"").map(|end| &inner[..end]);
-    }
-    let line = line.strip_prefix(['b', 'r', 'u', 'f']).unwrap_or(line);
-    let quote = line.chars().next().filter(|mark| QUOTES.contains(mark))?;
-    let is_triple = line.chars().take(3).eq([quote; 3]);
-    values::before_closing(&line[if is_triple { 3 } else { 1 }..], quote)
-}
-
-/// The word that `text` starts with, less the punctuation of whatever it stands in.
-fn bare_word(text: &str) -> &str {
-    let word = until(head(text, limits::SECRET_WORD_BYTES), &[' ', '\t', '\n', '"', '\'', '`', ';', '|']);
-    // `&` parts the values of a query and commands, and may also be in a password.
-    let is_separator =
-        |at: &usize| word[at + 1..].starts_with('&') || word[*at..].contains('=') || at + 1 == word.len();
-    let end = word.match_indices('&').map(|(at, _)| at).find(is_separator).or(word.find("\\n")).or(word.find("</"));
-    let word = &word[..end.unwrap_or(word.len())];
-    if word.starts_with(['{', '$', '<']) { word } else { word.trim_end_matches([',', ')', ']', '}', '.', '\\', ':']) }
-}
-
-/// A call, a look-up, or the start of a list or an object.
-fn is_expression(word: &str) -> bool {
-    let callee = until(word, &['(', '[', '<']);
-    let is_name = callee.chars().all(|c| c.is_alphanumeric() || "_.:!?".contains(c));
-    let is_scrambled = callee.bytes().filter(u8::is_ascii_digit).count() > 2;
-    word.starts_with(['{', '$']) && !values::is_mixed(word) || callee.len() < word.len() && is_name && !is_scrambled
-}
-
-/// Skips the type in `token: str = …`.
-fn without_type(text: &str) -> &str {
-    let after = text.trim_start_matches(|c: char| c.is_ascii_alphabetic() || "&[]".contains(c));
-    after.strip_prefix(" = ").unwrap_or(text)
-}
-
-fn without_scheme(text: &str) -> &str {
-    text.split_once(' ').filter(|(first, _)| names::is_among(first, SCHEMES)).map_or(text, |(_, rest)| rest)
 }

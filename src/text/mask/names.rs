@@ -74,6 +74,7 @@ const PASSWORD_FLAGS: &[(&str, &str, bool)] = &[
     ("ldapsearch", "-w", true),
     ("openssl", "-k", true),
     ("curl", "-b", true),
+    ("secret", "--body", true),
 ];
 
 impl Secrecy {
@@ -106,6 +107,16 @@ pub(super) fn is_among(word: &str, list: &[&str]) -> bool {
 
 pub(super) fn is_plain_header(name: &str) -> bool {
     words(name).any(|word| is_among(word, PLAIN_HEADERS))
+}
+
+/// Whether a flag takes `user:password`. Flags of one letter may be joined, as in `-sSu`.
+pub(super) fn is_login_flag(flag: &str) -> bool {
+    ["-U", "-a", "--user", "--proxy-user"].contains(&flag) || !flag.starts_with("--") && flag.ends_with('u')
+}
+
+/// Words that name no secret, and that one may follow.
+pub(super) fn leads_a_login(name: &str, rest: &str) -> bool {
+    is_among(name, &["basic", "ConvertTo-SecureString"]) || name == "login" && rest.starts_with('(')
 }
 
 pub(super) fn is_list_of_headers(name: &str) -> bool {

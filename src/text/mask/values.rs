@@ -63,7 +63,8 @@ pub(super) fn is_reference(value: &str) -> bool {
     let is_variable = value.strip_prefix('$').is_some_and(|name| name.len() < 3 || !is_mixed(until(name, &[' '])));
     let is_name_of_secret =
         is_word(value) && !value.contains('-') && value.contains('_') && Secrecy::of(value).is_some();
-    contains_any(value, &["$(", "${", "{{", "`", MASK])
+    contains_any(value, &["$(", "${", "`", MASK])
+        || value.contains("{{") && value.contains("}}")
         || value.contains(UNKNOWN)
         || [('<', '>'), ('{', '}'), ('%', '%')].iter().any(is_enclosed)
         || holds_variable && !is_mixed(value)

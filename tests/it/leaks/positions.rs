@@ -34,6 +34,13 @@ pub const IN_COMMANDS: &[&str] = &[
     "export DB_PASS=${DB_PASS:-WORD}",
     "tool 'Server=db.test;Pwd=WORD;Port=1'",
     "npm config set //one.test/:_authToken WORD",
+    "curl -uops:WORD https://one.test",
+    "curl -sSu ops:WORD https://one.test",
+    "curl -H \"Authorization: token ${T:-WORD}\" https://one.test",
+    "scp a ops:WORD@db.test:/a",
+    "echo WORD | docker login --password-stdin",
+    "docker run -e TEAM=WORD image",
+    "gh secret set DEPLOY --body WORD",
     "tool RANDOM",
     "tool ghp_RANDOM",
 ];
@@ -68,6 +75,8 @@ pub const IN_FILES: &[(&str, &str)] = &[
         "a.asc",
         "-----BEGIN PGP PRIVATE KEY BLOCK-----\nComment: ops\n\nWORDWORDWORD\n=WORD\n-----END PGP PRIVATE KEY BLOCK-----\n",
     ),
+    ("b.py", "session.headers['X-Org'] = 'WORD'\nsmtp.login('ops', 'WORD')\n"),
+    ("b.md", "密码：WORD，请保管。\n"),
     ("a.ppk", "Private-Lines: 2\nWORDWORDWORD\nWORD\nPrivate-MAC: 00\n"),
 ];
 
@@ -76,7 +85,7 @@ pub const IN_SETTINGS: &[(&str, &str)] = &[
     (
         ".mcp.json",
         r#"{"mcpServers": {
-  "docs": {"command": "npx", "env": {"DOCS_TOKEN": "PHRASE"}, "args": [
+  "docs": {"command": "npx", "env": {"DOCS_TOKEN": "PHRASE", "TEAM": "WORD"}, "args": [
     "-y",
     "docs-server",
     "--password",
