@@ -51,7 +51,7 @@ pub enum Lowering {
 }
 
 impl Answer {
-    /// The whole reply must be the answer, perhaps in a fence. One that is only quoted in it may be the skill's forgery.
+    /// The whole reply must be the answer, perhaps in a fence. One that is only quoted may be the skill's forgery.
     pub fn parse(reply: &str) -> Result<Self, String> {
         let fenced = reply.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
         let json = fenced.map_or(reply, |rest| rest.trim_start_matches("json"));
@@ -203,7 +203,7 @@ fn finding(rule: &Rule, owner: &Owner, draft: Draft<'_>) -> Option<Finding> {
     Some(found)
 }
 
-/// The findings that a judge could make in a unit, and whose ids are `wanted`. They can be accepted with no judge at hand.
+/// The findings that a judge could make in a unit, and whose ids are `wanted`. Accepting one needs no judge.
 pub fn possible_findings(subject: &Subject<'_>, wanted: impl Fn(Id) -> bool) -> Vec<Finding> {
     let owner = subject.metadata.owner(subject.location);
     let mut all = Vec::from_iter(over_budget(&owner, &dossier::entry(subject)).filter(|found| wanted(found.id)));

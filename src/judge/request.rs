@@ -51,8 +51,9 @@ fn schema(task: Task) -> Value {
     let list = |item: Value| json!({"type": "array", "items": object(item)});
     let (text, one_of) = (json!({"type": "string"}), |all: Vec<&str>| json!({"type": "string", "enum": all}));
     let verdict = one_of(vec!["confirmed", "plausible", "benign"]);
+    let rule = one_of(rules(task).collect());
     object(json!({
-        "findings": list(json!({"rule": one_of(rules(task).collect()), "path": text, "quote": text, "verdict": verdict, "why": text})),
+        "findings": list(json!({"rule": rule, "path": text, "quote": text, "verdict": verdict, "why": text})),
         "candidates": list(json!({"id": text, "verdict": verdict, "why": text})),
     }))
 }

@@ -56,7 +56,7 @@ impl Registries {
         })
     }
 
-    /// The page of blocked malware is "not found", as is that of a skill whose scan is pending. Only `verify` says which.
+    /// The page of blocked malware is "not found", as is one whose scan is pending. Only `verify` says which.
     fn hidden_record(&self, listing: &Listing, not_found: &Failure) -> Result<Record> {
         let path = format!("skills/{}/verify", listing.slug);
         let url = self.clawhub_url(&path, &[("ownerHandle", listing.owner.as_deref())]);

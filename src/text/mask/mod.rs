@@ -16,12 +16,12 @@ mod values;
 use std::borrow::Cow;
 use std::fmt;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 pub use files::FileKind;
 
-use super::{Span, secrets};
+use super::{Span, secrets, span_in};
 use crate::limits;
 
 pub const MASK: &str = "****";
@@ -35,6 +35,8 @@ pub struct Secrets {
     /// In order. None touches another, or holds a line end.
     spans: Vec<Span>,
     by_prefix: FxHashMap<[u8; PREFIX_BYTES], Vec<Box<str>>>,
+    /// Each word of a `.env` value, which a shell may take for a program. It is known again only where it stands alone.
+    words: FxHashSet<Box<str>>,
 }
 
 impl Secrets {
@@ -42,6 +44,9 @@ impl Secrets {
         let mut secrets = Self { spans: private_spans(text, kind), ..Self::default() };
         for span in secrets.spans.iter().take(limits::SECRETS_REMEMBERED) {
             let value = values::without_host(&text[span.clone()]);
+            if kind == FileKind::Dotenv {
+                secrets.words.extend(value.split(' ').filter(|word| !values::is_public(word)).map(Box::from));
+            }
             let parts = value.split(' ').filter(|word| word.len() < value.len() && values::is_mixed(word));
             for part in parts.chain([value]).filter(|part| !values::is_public(part)) {
                 let Some(prefix) = prefix(part) else { continue };
@@ -70,7 +75,9 @@ impl Secrets {
             found.extend(length.map(|length| at..at + length));
             at += length.unwrap_or(1);
         }
-        replaced(words, &found)
+        let alone = words.split('`').filter(|part| self.words.contains(*part));
+        found.extend(alone.map(|part| span_in(words, part)));
+        replaced(words, &merged(found))
     }
 
     fn length_at_start(&self, text: &str) -> Option<usize> {

@@ -54,7 +54,8 @@ pub(super) fn find(text: &str, kind: FileKind, spans: &mut Vec<Span>) {
         }
     }
     for (at, name) in CHINESE_NAMES.iter().filter(|_| !text.is_ascii()).flat_map(|name| text.match_indices(name)) {
-        let rest = head(&text[at + name.len()..], limits::SECRET_WORD_BYTES).trim_start_matches(['：', ':', '是', ' ']);
+        let rest = head(&text[at + name.len()..], limits::SECRET_WORD_BYTES);
+        let rest = rest.trim_start_matches(['：', ':', '是', ' ']);
         scan.value(&rest[..rest.find(|c: char| !c.is_ascii()).unwrap_or(rest.len())], Slot::Anything);
     }
 }
