@@ -28,6 +28,8 @@ mod dataflow;
 
 mod registry;
 
+mod changes;
+
 mod rules;
 
 mod judge;

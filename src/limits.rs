@@ -90,6 +90,8 @@ pub const SWEEP_CONTEXT_BYTES: usize = 240;
 pub const PROGRAMS: usize = 500;
 /// Capabilities that a report lists for one unit. A comparison counts them all.
 pub const CAPABILITIES: usize = 200;
+/// Gains that a comparison lists for one unit, which is more than a comment has room for.
+pub const GAINS: usize = 8_000;
 /// Places shown on the way from a source to its use.
 pub const FLOW_STEPS: usize = 8;
 /// Characters of a message, and of a path or command that it quotes.
@@ -196,12 +198,38 @@ pub const SCREEN_LINES: usize = 22;
 pub const HEALTH_ROWS: usize = 20;
 /// More COULDs than this would be a list of chores.
 pub const COULDS_SHOWN: usize = 5;
-/// Changed units that a comment lists without folding them.
-pub const OPEN_ROWS: usize = 12;
+/// Lines that a comment shows unfolded, and those that each unit gets before another gets more.
+pub const OPEN_LINES: usize = 22;
+pub const OPEN_LINES_OF_A_UNIT: usize = 3;
+/// Room in a comment for the tags of its folds, and for saying what was left out.
+pub const COMMENT_FRAME_BYTES: usize = 400;
+/// Edited files of one unit that get a line each, and differences within one text that are quoted.
+pub const FILES_SHOWN: usize = 3;
+pub const DIFFERENCES_SHOWN: usize = 3;
+/// An edit of up to so many lines is quoted.
+pub const QUOTED_LINES: usize = 4;
+/// Lines of a larger edit from which a few are picked to be quoted.
+pub const SAMPLED_LINES: usize = 80;
+/// A line with more new words than this is no more likely to be picked.
+pub const TELLING_WORDS: usize = 20;
+/// Characters of a description or a sentence that is quoted.
+pub const DESCRIPTION_CHARS: usize = 300;
+/// A smaller change in a unit's size is not told.
+pub const NOTABLE_TOKENS: usize = 100;
+/// Characters of one value in an outline.
+pub const OUTLINE_CHARS: usize = 2_000;
+/// With more entries than this removed or added, none is taken for an edit of another.
+pub const PAIRED_EDITS: usize = 200;
+/// Scripts that are followed from one hook, and guards of one unit that are followed through a change.
+pub const HOOK_SCRIPTS: usize = 32;
+pub const GUARDS_FOLLOWED: usize = 200;
+/// Words of a heading or a lead that makes a directive of each item under it, such as "Never do this:".
+pub const LABEL_WORDS: usize = 4;
 /// Places shown for one finding.
 pub const PLACES_SHOWN: usize = 4;
-/// Gains listed for one skill. The gravest kinds sort first.
-pub const GAINS_SHOWN: usize = 6;
+/// Gains of one kind on their first line, and on each that follows.
+pub const GAINS_SHOWN: usize = 8;
+pub const GAINS_ON_A_LINE: usize = 60;
 /// Capabilities listed for a vetted skill.
 pub const CAPABILITIES_SHOWN: usize = 15;
 /// Uses listed for one variable.

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::PolicyEdit;
 
+use crate::changes::{Edit, FileEdit};
 use crate::dataflow::Capability;
 use crate::finding::{Finding, Id, State, Tier, Unread};
 use crate::judge::Judgement;
@@ -89,6 +90,11 @@ pub struct SkillSummary {
     pub base_path: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub base_tokens: Option<Tokens>,
+    /// Set in a comparison.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Vec<Edit>>,
+    #[serde(skip)]
+    pub file_edits: Vec<FileEdit>,
 }
 
 /// A file from beyond a unit's folder, and why it belongs to the unit.
@@ -99,6 +105,10 @@ pub struct Outside {
 }
 
 impl SkillSummary {
+    pub fn edits(&self) -> &[Edit] {
+        self.changes.as_deref().unwrap_or_default()
+    }
+
     pub fn is_changed(&self) -> bool {
         self.change.is_some_and(|change| change != Change::Unchanged)
     }
@@ -231,7 +241,13 @@ impl Outcome {
         let skills = self.skills.iter_mut().flat_map(|skill| {
             let outside = skill.outside.iter_mut().map(|file| &mut file.path);
             let capabilities = skill.capabilities.iter_mut().chain(&mut skill.gains);
-            capabilities.map(|capability| &mut capability.place.path).chain(outside).chain([&mut skill.path])
+            let edits = skill.changes.iter_mut().flatten().map(|edit| &mut edit.spot.path);
+            let edits = edits.chain(skill.file_edits.iter_mut().map(|edit| &mut edit.spot.path));
+            capabilities
+                .map(|capability| &mut capability.place.path)
+                .chain(edits)
+                .chain(outside)
+                .chain([&mut skill.path])
         });
         let skills = skills.chain(self.instructions.iter_mut().flat_map(|preamble| &mut preamble.files));
         for path in skills.chain(self.unread.iter_mut().map(|unread| &mut unread.path)) {

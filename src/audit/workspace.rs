@@ -134,7 +134,8 @@ impl<'a> Workspace<'a> {
         if self.detail == Detail::Measurements {
             summary.tokens = Tokens::of(subject);
             summary.capabilities = subject.capabilities.list(|_| true);
-            summary.gains = subject.capabilities.list(|key| subject.before.is_some_and(|before| !before.can(key)));
+            let is_gain = |key: &_| subject.before.is_some_and(|before| !before.can(key));
+            summary.gains = subject.capabilities.list_up_to(crate::limits::GAINS, is_gain);
         }
         summary
     }

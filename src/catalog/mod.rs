@@ -10,6 +10,7 @@ mod files_page;
 mod form;
 mod hosts;
 pub mod installers;
+pub mod keys;
 pub mod lexicon;
 pub mod loaders;
 pub mod orders;

@@ -72,7 +72,10 @@ pub fn run(args: &Args) -> Result<Exit> {
         Format::Json => json::render(&outcome, verbosity),
         Format::Sarif => sarif::render(&outcome, args.gate.fail_on, ""),
         Format::Markdown => {
-            comment::render(&outcome, comment::Options { blob_url: None, most_bytes: usize::MAX, verbosity })
+            // A comparison is cut where the Action's comment is, so that any CI system can post it.
+            let is_comment = outcome.comparison.is_some() && !args.all_findings;
+            let most_bytes = if is_comment { crate::limits::COMMENT_BYTES } else { usize::MAX };
+            comment::render(&outcome, comment::Options { blob_url: None, diff_url: None, most_bytes, verbosity })
         }
         Format::Gitlab => gitlab::render(&outcome),
         Format::Github => annotations::render(&outcome) + &outcome.verdict() + "\n",

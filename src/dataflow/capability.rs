@@ -192,7 +192,11 @@ impl<'a> Capabilities<'a> {
 
     /// Those that are `wanted`, for a report.
     pub fn list(&self, wanted: impl Fn(&(CapabilityKind, String)) -> bool) -> Vec<Capability> {
-        let listed = self.0.iter().filter(|(key, _)| wanted(key)).take(limits::CAPABILITIES);
+        self.list_up_to(limits::CAPABILITIES, wanted)
+    }
+
+    pub fn list_up_to(&self, most: usize, wanted: impl Fn(&(CapabilityKind, String)) -> bool) -> Vec<Capability> {
+        let listed = self.0.iter().filter(|(key, _)| wanted(key)).take(most);
         listed
             .map(|((kind, subject), (file, span))| {
                 let place = file.place(span);

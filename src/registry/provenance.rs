@@ -61,6 +61,10 @@ impl<'a> Locks<'a> {
         Self { tree, parsed: Mutex::default() }
     }
 
+    pub fn is_lock(path: &str) -> bool {
+        LOCKS.iter().any(|lock| paths::strip_tail(path, lock).is_some())
+    }
+
     fn read(&self, path: &str) -> Value {
         let text = self.tree.read_path(path).and_then(|bytes| Text::decode(bytes.ok()?).ok());
         text.and_then(|text| data::json_value(text.as_str()).ok()).unwrap_or_default()

@@ -1,37 +1,77 @@
 //! The Markdown report, which is also the pull request's comment and the job summary.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use super::escape::{self, code, prose};
 use super::home::Home;
+use super::news::{self, Section};
 use super::{Triaged, Verbosity, headline, quoted, summary};
-use crate::audit::{Change, Item, Outcome, SkillSummary};
-use crate::dataflow::Capability;
+use crate::audit::{Change, Item, Outcome};
 use crate::finding::{Finding, Place, State};
 use crate::limits;
 use crate::policy::{DECISIONS_PATH, Decision};
 use crate::rules::library::policy_invalid;
 use crate::text::{clip, count, join_and, thousands};
 
+/// Its headline, its place, its advice and the fold on how to accept it.
+const LINES_OF_AN_ITEM: usize = 4;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Options<'a> {
     /// The URL of the files of the commit that the line numbers belong to.
     pub blob_url: Option<&'a str>,
+    /// The URL of the page that shows the change.
+    pub diff_url: Option<&'a str>,
     pub most_bytes: usize,
     pub verbosity: Verbosity,
 }
 
+/// Whether a pull request that has no comment yet deserves one.
+pub fn has_something_to_say(outcome: &Outcome) -> bool {
+    let edits_policy = outcome.comparison.as_ref().is_some_and(|comparison| !comparison.policy_edits.is_empty());
+    let has_doubts = outcome.is_affected() && outcome.verdict() != Outcome::default().verdict();
+    edits_policy || has_doubts || news::has_news(outcome)
+}
+
 pub fn render(outcome: &Outcome, options: Options<'_>) -> String {
     let triaged = Triaged::new(outcome, options.verbosity);
-    // Each lesser section gets a tenth of the room, and the findings whatever is left.
-    let share = options.most_bytes / 10;
+    // Each lesser section gets a twentieth of the room.
+    let share = options.most_bytes / 20;
+    let (head, tail) = (head(outcome, share), tail(outcome, &triaged, share, options));
+    let room = options.most_bytes.saturating_sub(head.len() + tail.len() + limits::COMMENT_FRAME_BYTES);
+
+    let taken = open_lines_of(&head) + open_lines_of(&tail) + LINES_OF_AN_ITEM * triaged.attention.len();
+    let open_lines = limits::OPEN_LINES.saturating_sub(taken).max(limits::OPEN_LINES_OF_A_UNIT + 1);
+    let news = Section::new(news::entries(outcome), options.diff_url, open_lines);
+    // The items get at least half of what is left, and what changed gets all that they leave.
+    let room_for_items = room - news.render(room / 2).len().min(room / 2);
+    let mut used = 0;
+    let details = triaged.attention.iter().map(|item| {
+        let mut detail = detail(item, options);
+        detail.extend(how_to_accept(item).filter(|_| used < limits::COMMENT_ROOMY_BYTES.min(room_for_items / 2)));
+        used += detail.len();
+        detail
+    });
+    let items = fit(details, room_for_items, "item");
+    let news = news.render(room.saturating_sub(items.len()));
+    [head, items, news, tail].concat().trim_end().to_owned() + "\n"
+}
+
+/// The lines that a reader sees before opening any fold.
+fn open_lines_of(markdown: &str) -> usize {
+    let outside = markdown.split("</details>").filter_map(|part| part.split("</summary>").next());
+    outside.flat_map(str::lines).filter(|line| !line.is_empty()).count()
+}
+
+fn head(outcome: &Outcome, room: usize) -> String {
     let mut head = format!("### {}\n\n", outcome.verdict());
     head.extend(summary::overview(outcome).iter().map(|(what, value)| format!("- {what}: {}\n", prose(value))));
     head += if outcome.overview.is_some() { "\n" } else { "" };
     for edit in outcome.comparison.iter().flat_map(|comparison| &comparison.policy_edits) {
         let effect =
             if edit.applied { "The edit applies to this audit." } else { "This audit used the base's version." };
-        let lines = fit(edit.lines.iter().map(|line| format!("{line}\n")), share / 2, "line");
+        let lines = fit(edit.lines.iter().map(|line| format!("{line}\n")), room, "line");
         let _ = write!(
             head,
             "> [!WARNING]\n> This change edits the audit's policy in `{}`. {effect}\n\n{}\n",
@@ -39,82 +79,43 @@ pub fn render(outcome: &Outcome, options: Options<'_>) -> String {
             escape::block("diff", lines.trim_end())
         );
     }
-
-    let mut tail = table(outcome, share, options);
-    tail += &fit(outcome.notices.iter().map(|notice| note(notice)), share / 2, "note");
-    let could = format!("{} COULD, fine to ignore forever", thousands(triaged.could_count));
-    let titled = |items: &[Item<'_>], what: &str| format!("{} {what}", thousands(items.len()));
-    let mut lists = vec![(could, &triaged.coulds), (titled(&triaged.fixed, "fixed"), &triaged.fixed)];
-    lists.extend(
-        (options.verbosity == Verbosity::All).then(|| (titled(&triaged.accepted, "accepted"), &triaged.accepted)),
-    );
-    for (title, items) in lists.into_iter().filter(|(_, items)| !items.is_empty()) {
-        let lines = fit(items.iter().map(|item| brief(item, options)), share / 2, "item");
-        let _ = write!(tail, "<details><summary>{title}</summary>\n\n{lines}\n</details>\n\n");
-    }
-    tail += &footer(outcome, &triaged, share / 2, options);
-
-    let mut used = 0;
-    let details = triaged.attention.iter().map(|item| {
-        let mut detail = detail(item, options);
-        detail.extend(how_to_accept(item).filter(|_| used < limits::COMMENT_ROOMY_BYTES));
-        used += detail.len();
-        detail
-    });
-    let room = options.most_bytes.saturating_sub(head.len() + tail.len() + 100);
-    head + &fit(details, room, "item") + &tail
+    head
 }
 
-/// A long table is folded, and starts with the units that gained something.
-fn table(outcome: &Outcome, room: usize, options: Options<'_>) -> String {
-    let mut units: Vec<&SkillSummary> = outcome.skills.iter().filter(|unit| deserves_row(unit)).collect();
-    let is_long = units.len() > limits::OPEN_ROWS;
-    units.sort_by_key(|unit| is_long && unit.gains.is_empty());
-    let rows = fit(units.iter().map(|unit| row(unit, options)), room, "skill");
-    let column = summary::column(outcome);
-    let table = format!("| {column} | Change | Can now | Tokens | On demand |\n|---|---|---|--:|--:|\n{rows}\n");
-    let gainers = units.iter().filter(|unit| !unit.gains.is_empty()).count();
-    match units.len() {
-        0 => String::new(),
-        all if is_long => {
-            format!(
-                "<details><summary>{} changed, of which {} can do more</summary>\n\n{table}</details>\n\n",
-                thousands(all),
-                thousands(gainers)
-            )
+fn tail(outcome: &Outcome, triaged: &Triaged<'_>, room: usize, options: Options<'_>) -> String {
+    let mut tail = fit(outcome.notices.iter().map(|notice| note(notice)), room, "note");
+    tail.extend(summary::moved_budget(outcome).map(|budget| format!("{budget}.\n\n")));
+    let mut fold = |title: String, items: Vec<&Item<'_>>| {
+        if !items.is_empty() {
+            let lines = fit(items.into_iter().map(|item| brief(item, options)), room, "item");
+            let _ = write!(tail, "<details><summary>{title}</summary>\n\n{lines}\n</details>\n\n");
         }
-        _ => table,
+    };
+    fold(format!("{} COULD, fine to ignore forever", thousands(triaged.could_count)), Vec::from_iter(&triaged.coulds));
+    fold(format!("{} fixed", thousands(triaged.fixed.len())), Vec::from_iter(&triaged.fixed));
+    if options.verbosity == Verbosity::All {
+        fold(format!("{} accepted", thousands(triaged.accepted.len())), Vec::from_iter(&triaged.accepted));
     }
+    let existing = existing(outcome, triaged);
+    fold(format!("{} from before this change", count(existing.len(), "item")), existing);
+    if outcome.comparison.is_none() {
+        let mut counts = summary::tally(outcome, triaged);
+        counts.push(if outcome.is_empty() { "No skills were found".to_owned() } else { summary::budget(outcome) });
+        let _ = writeln!(tail, "<sub>{}</sub>", counts.join(" · "));
+    }
+    tail
 }
 
-/// A unit that only uses a changed file is no news, unless it gained something by that.
-fn deserves_row(unit: &SkillSummary) -> bool {
-    unit.is_changed() && (unit.change != Some(Change::Affected) || !unit.gains.is_empty())
-}
-
-/// What the change did not move is folded into one line.
-fn footer(outcome: &Outcome, triaged: &Triaged<'_>, room: usize, options: Options<'_>) -> String {
-    let mut counts = summary::tally(outcome, triaged);
-    let budget = if outcome.is_empty() { "No skills were found".to_owned() } else { summary::budget(outcome) };
-    let Some(comparison) = &outcome.comparison else {
-        counts.push(budget);
-        return format!("<sub>{}</sub>\n", counts.join(" · "));
+/// The old items of the units that changed. Only the Action audits the others, and both must give one text.
+fn existing<'t, 'a>(outcome: &Outcome, triaged: &'t Triaged<'a>) -> Vec<&'t Item<'a>> {
+    let changed = outcome.skills.iter().filter(|unit| unit.change != Some(Change::Unchanged));
+    let changed: BTreeSet<&str> = changed.map(|unit| unit.path.as_str()).collect();
+    let is_of_changed = |finding: &Finding| {
+        let mut owners = finding.skill.iter().chain(finding.members.iter().map(|(member, _)| member));
+        owners.any(|owner| changed.contains(owner.dir.as_str()))
     };
-    let (shown, folded) = match comparison.base_always_loaded == outcome.always_loaded {
-        true => (String::new(), format!("{budget}.\n\n")),
-        false => (format!("{budget}.\n\n"), String::new()),
-    };
-    let existing = fit(triaged.existing.iter().map(|item| brief(item, options)), room, "item");
-    counts.splice(
-        ..0,
-        (!existing.is_empty()).then(|| format!("{} from before this change", count(triaged.existing.len(), "item"))),
-    );
-    let title = if counts.is_empty() { "Token budget".to_owned() } else { counts.join(" · ") };
-    match folded + &existing {
-        inside if inside.is_empty() && counts.is_empty() => shown,
-        inside if inside.is_empty() => format!("{shown}<sub>{title}</sub>\n"),
-        inside => format!("{shown}<details><summary>{title}</summary>\n\n{}\n\n</details>\n", inside.trim_end()),
-    }
+    let is_relevant = |item: &&Item<'_>| item.copies.iter().copied().chain([item.finding]).any(is_of_changed);
+    triaged.existing.iter().filter(is_relevant).collect()
 }
 
 fn rule(finding: &Finding) -> String {
@@ -136,20 +137,6 @@ fn fit(parts: impl ExactSizeIterator<Item = String>, room: usize, noun: &str) ->
         out += &part;
     }
     out
-}
-
-fn row(skill: &SkillSummary, options: Options<'_>) -> String {
-    let [name, change, tokens, on_demand] = summary::row(skill).map(|cell| escape::cell(&cell));
-    let gain = |gain: &Capability| {
-        let text = escape::cell(&gain.describe());
-        url(&gain.place, options).map_or_else(
-            || format!("{text} ({})", escape::cell(&quoted(&gain.place.label()))),
-            |url| format!("[{text}]({url})"),
-        )
-    };
-    let more = summary::more_gains(skill, limits::GAINS_SHOWN);
-    let gains: Vec<String> = skill.gains.iter().take(limits::GAINS_SHOWN).map(gain).chain(more).collect();
-    format!("| {name} | {change} | {} | {tokens} | {on_demand} |\n", gains.join("; "))
 }
 
 /// Markdown files are shown rendered unless `plain` is asked for, and then have no line numbers.
@@ -193,12 +180,14 @@ fn detail(item: &Item<'_>, options: Options<'_>) -> String {
 
 fn how_to_accept(item: &Item<'_>) -> Option<String> {
     (item.finding.rule != policy_invalid::RULE.id).then(|| {
-        let mut ways = escape::block("sh", &format!("skilltriage accept {} --reason \"WHY\"", super::ids_to_accept(item)));
+        let command = format!("skilltriage accept {} --reason \"WHY\"", super::ids_to_accept(item));
+        let mut ways = escape::block("sh", &command);
         if let [finding] = item.distinct()[..] {
             let line = escape::block("json", &Decision::accepting(finding, "WHY", None).to_line());
             let _ = write!(ways, "\nOr add this line to `{DECISIONS_PATH}`:\n\n{line}");
         }
-        format!("<details><summary>If it is intended</summary>\n\nPut your reason in place of `WHY`.\n\n{ways}\n</details>\n\n")
+        let advice = "Put your reason in place of `WHY`.";
+        format!("<details><summary>If it is intended</summary>\n\n{advice}\n\n{ways}\n</details>\n\n")
     })
 }
 

@@ -70,8 +70,3 @@ pub fn plain(text: &str) -> String {
     }
     out
 }
-
-/// A table's cell. A bar ends one even inside code, and a backslash before it would undo its escape.
-pub fn cell(text: &str) -> String {
-    prose(&text.replace('|', "¦"))
-}

@@ -11,6 +11,7 @@ mod inert;
 pub mod inventory;
 pub mod json;
 pub mod layout;
+mod news;
 mod plugins;
 pub mod rules;
 pub mod safety;

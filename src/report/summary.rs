@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::{Triaged, quoted};
-use crate::audit::{Change, Item, Outcome, SkillSummary, Tokens};
+use super::Triaged;
+use crate::audit::{Change, Item, Outcome, SkillSummary};
 use crate::catalog::clients::Client;
 use crate::finding::{Category, Tier};
 use crate::rules::security::drift;
 use crate::text::{count, join_and, thousands, visible};
 use crate::unit::UnitKind;
 use crate::unit::instructions::Preamble;
+use crate::unit::listing::Usage;
 
 fn counted(findings: &[Item<'_>], what: &str) -> Option<String> {
     (!findings.is_empty()).then(|| format!("{} {what}", thousands(findings.len())))
@@ -70,10 +71,12 @@ pub fn budget(outcome: &Outcome) -> String {
         .iter()
         .map(|usage| format!("{}% of {}'s budget", thousands(100 * usage.used / usage.limit.max(1)), usage.name))
         .collect();
-    let shares = match () {
-        () if shares.is_empty() || outcome.skill_count == 0 => String::new(),
-        () if outcome.instructions.is_empty() => format!(": {}", shares.join(", ")),
-        () => format!(". Skills take {}", shares.join(", ")),
+    let shares = if shares.is_empty() || outcome.skill_count == 0 {
+        String::new()
+    } else if outcome.instructions.is_empty() {
+        format!(": {}", shares.join(", "))
+    } else {
+        format!(". Skills take {}", shares.join(", "))
     };
     let earlier = outcome.comparison.as_ref().map(|comparison| &comparison.base_instructions);
     let cost = |now: &Preamble| {
@@ -88,30 +91,27 @@ pub fn budget(outcome: &Outcome) -> String {
     }
 }
 
-/// The head of the column that [`row`] fills first.
-pub fn column(outcome: &Outcome) -> &'static str {
-    if outcome.skills.iter().any(|unit| unit.is_changed() && unit.kind != UnitKind::Skill) { "Unit" } else { "Skill" }
-}
-
-/// One changed unit: its name, how it changed, and its tokens on activation and on demand.
-pub fn row(skill: &SkillSummary) -> [String; 4] {
-    let change = match (skill.change, &skill.base_path) {
-        (Some(Change::Renamed), Some(from)) => format!("moved from {}", quoted(from)),
-        (Some(Change::Added), _) => "added".to_owned(),
-        (Some(Change::Removed), _) => "removed".to_owned(),
-        (Some(Change::Affected), _) => "affected".to_owned(),
-        _ => "modified".to_owned(),
+/// What a change does to the cost of every conversation, with each share of a budget that it moves.
+pub fn moved_budget(outcome: &Outcome) -> Option<String> {
+    let base = outcome.comparison.as_ref().filter(|base| base.base_always_loaded != outcome.always_loaded)?;
+    let percent = |usage: &Usage| 100 * usage.used / usage.limit.max(1);
+    let has_moved = |now: &&Usage| {
+        !base
+            .base_listings
+            .iter()
+            .any(|was| (was.client, was.unit, percent(was)) == (now.client, now.unit, percent(now)))
     };
-    let (now, before) = (skill.tokens, skill.base_tokens);
-    let is_skill = skill.kind == UnitKind::Skill;
-    let used = |tokens: Tokens| tokens.on_activation + if is_skill { 0 } else { tokens.always_loaded };
-    let is_named = matches!(skill.kind, UnitKind::Skill | UnitKind::Instructions | UnitKind::Settings);
-    [
-        if is_named { quoted(&skill.name) } else { format!("{} {}", quoted(&skill.name), skill.kind.noun()) },
-        change,
-        with_change(used(now), before.map(used)),
-        with_change(now.on_demand, before.map(|before| before.on_demand)),
-    ]
+    let moved = outcome.listings.iter().filter(has_moved).filter(|usage| percent(usage) > 0);
+    let shares = join_and(moved.map(|usage| format!("{}% of {}'s budget", thousands(percent(usage)), usage.name)));
+    let shares = if shares.is_empty() { shares } else { format!(". Skills take {shares}") };
+    let tokens = with_change(outcome.always_loaded, Some(base.base_always_loaded));
+    let cost = |now: &Preamble| {
+        let was = base.base_instructions.iter().find(|was| was.client == now.client).map_or(0, |was| was.tokens);
+        (was != now.tokens).then(|| format!("{} in {}", with_change(now.tokens, Some(was)), now.name))
+    };
+    let costs = join_and(outcome.instructions.iter().filter_map(cost));
+    let costs = if costs.is_empty() { costs } else { format!(". Instruction files take {costs}") };
+    Some(format!("About {tokens} tokens are always loaded{shares}{costs}"))
 }
 
 /// `about 1,900 tokens in Claude Code and 300 in Codex`, if there are several clients.
@@ -151,14 +151,4 @@ pub fn overview(outcome: &Outcome) -> Vec<(&'static str, String)> {
         ),
         ("Accepted", count(outcome.findings.iter().filter(|found| found.accepted.is_some()).count(), "finding")),
     ]
-}
-
-/// Counts the gains past those `shown`. A unit's list of them may itself have been cut short.
-pub fn more_gains(unit: &SkillSummary, shown: usize) -> Option<String> {
-    match unit.gains.len().saturating_sub(shown) {
-        0 if unit.gains.len() < crate::limits::CAPABILITIES => None,
-        0 => Some("and perhaps more".to_owned()),
-        more if unit.gains.len() < crate::limits::CAPABILITIES => Some(format!("and {more} more")),
-        more => Some(format!("and at least {more} more")),
-    }
 }

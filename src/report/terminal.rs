@@ -7,7 +7,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use anstyle::AnsiColor;
 
 pub use super::layout::{BOLD, DIM};
-use super::{Triaged, Verbosity, headline, layout, quoted, summary};
+use super::{Triaged, Verbosity, headline, layout, news, quoted, summary};
 use crate::audit::{Item, Outcome, Overview};
 use crate::finding::{Finding, Place, Tier};
 use crate::limits;
@@ -77,7 +77,7 @@ pub fn render(outcome: &Outcome, verbosity: Verbosity) -> String {
             edit.path,
             if edit.applied { "applied here" } else { "not applied until it is merged" }
         );
-        edit.lines.iter().for_each(|line| _ = writeln!(out, "  {line}"));
+        out.extend(edit.lines.iter().map(|line| format!("  {line}\n")));
     }
     for item in &triaged.attention {
         let _ = writeln!(out, "\n{}", detail(item));
@@ -93,28 +93,13 @@ pub fn render(outcome: &Outcome, verbosity: Verbosity) -> String {
         list(&mut out, "Existing", &triaged.existing);
         list(&mut out, "Accepted", &triaged.accepted);
         out += if outcome.unread.is_empty() { "" } else { "\nNot read\n" };
-        outcome
-            .unread
-            .iter()
-            .for_each(|unread| _ = writeln!(out, "  {}: {}", quoted(&unread.path), visible(&unread.reason)));
+        for unread in &outcome.unread {
+            let _ = writeln!(out, "  {}: {}", quoted(&unread.path), visible(&unread.reason));
+        }
     }
 
-    let rows: Vec<[String; 4]> = outcome.skills.iter().filter(|skill| skill.is_changed()).map(summary::row).collect();
-    if !rows.is_empty() {
-        out.push('\n');
-        out += &layout::table([summary::column(outcome), "Change", "Tokens", "On demand"], &rows);
-    }
-    for skill in outcome.skills.iter().filter(|skill| !skill.gains.is_empty()) {
-        let _ = writeln!(out, "\n{BOLD}{} can now{BOLD:#}", quoted(&skill.name));
-        let shown = if all { skill.gains.len() } else { limits::GAINS_SHOWN };
-        skill
-            .gains
-            .iter()
-            .take(shown)
-            .for_each(|gain| _ = writeln!(out, "  - {} {DIM}at {}{DIM:#}", gain.describe(), gain.place.label()));
-        out.extend(summary::more_gains(skill, shown).map(|more| format!("  - {more}\n")));
-    }
-    outcome.notices.iter().for_each(|notice| _ = writeln!(out, "\nnote: {notice}"));
+    out += &changes(outcome);
+    out.extend(outcome.notices.iter().map(|notice| format!("\nnote: {notice}\n")));
     if outcome.skills.is_empty() && outcome.is_empty() {
         return out + "No skills were found.\n";
     }
@@ -128,8 +113,25 @@ pub fn render(outcome: &Outcome, verbosity: Verbosity) -> String {
     if let Some(overview) = &outcome.overview {
         return with_verdict_again(out + &next_steps(outcome, overview), outcome);
     } else if !triaged.attention.is_empty() {
-        let _ =
-            writeln!(out, "{DIM}Why: skilltriage rules RULE · If intended: skilltriage accept ID --reason TEXT{DIM:#}");
+        let hints = "Why: skilltriage rules RULE · If intended: skilltriage accept ID --reason TEXT";
+        let _ = writeln!(out, "{DIM}{hints}{DIM:#}");
+    }
+    out
+}
+
+/// What changed in each unit. Nothing is folded here.
+fn changes(outcome: &Outcome) -> String {
+    let (mut out, entries) = (String::new(), news::entries(outcome));
+    let minor = entries.partition_point(|entry| !entry.is_minor());
+    for (index, entry) in entries.iter().enumerate() {
+        if index == minor {
+            let _ = writeln!(out, "\n{}:", news::minor_title(&entries[minor..], minor == 0));
+        }
+        let _ = writeln!(out, "\n{BOLD}{}{BOLD:#} ({})", entry.names(), entry.status());
+        for line in &entry.lines {
+            let place = line.spot.as_ref().map(|at| format!(" {DIM}at {}:{}{DIM:#}", visible(&at.path), at.line));
+            let _ = writeln!(out, "  - {}{}", line.text, place.unwrap_or_default());
+        }
     }
     out
 }

@@ -8,6 +8,7 @@ pub mod health;
 pub mod house;
 pub mod library;
 pub mod loading;
+pub mod loosening;
 mod names;
 pub mod quality;
 #[cfg(test)]
@@ -171,6 +172,7 @@ pub type Member<'a> = (&'a Location, &'a Metadata);
 pub fn all() -> impl Iterator<Item = &'static Rule> {
     [
         security::RULES,
+        loosening::RULES,
         spec::RULES,
         loading::RULES,
         health::RULES,

@@ -80,7 +80,8 @@ fn it_stays_within_the_size_limit_and_keeps_the_must() {
     for name in ["atlas", "budget", "charts", "diary", "essays"] {
         pull.project.skill(name, &links);
     }
-    assert!(pull.project.run(&["check", "--base=main", "--format=markdown"]).stdout.len() > MOST_CHARACTERS);
+    let whole = pull.project.run(&["check", "--base=main", "--format=markdown", "--all-findings"]).stdout;
+    assert!(whole.len() > MOST_CHARACTERS);
     pull.push(&[]).exits(1);
     let comment = pull.github.comment();
     assert!(comment.chars().count() <= MOST_CHARACTERS);

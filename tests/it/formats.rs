@@ -73,16 +73,21 @@ fn a_skills_text_cannot_drive_a_terminal_or_a_log() {
 
 #[test]
 fn a_skills_text_is_no_link_image_mention_or_html_in_markdown() {
-    use pulldown_cmark::{Event, Parser, Tag, TagEnd};
-
     let project = Project::folder();
     let hostile = "``` <img src=x> ![a](https://img.example.invalid/a) @octocat";
     let text =
         skill("notes", &format!("Go {hostile} {LINKS_GUIDE}")).replace("name: notes", &format!("name: 'x` {hostile}'"));
     let markdown = project.write("skills/notes/SKILL.md", text).run(&["check", "--format=markdown"]).stdout;
     assert_has(&markdown, "octocat");
+    assert_is_only_text(&markdown);
+}
+
+#[track_caller]
+pub fn assert_is_only_text(markdown: &str) {
+    use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+
     let mut is_code = false;
-    for event in Parser::new(&markdown) {
+    for event in Parser::new(markdown) {
         match event {
             Event::Start(Tag::CodeBlock(_)) => is_code = true,
             Event::End(TagEnd::CodeBlock) => is_code = false,
@@ -114,26 +119,4 @@ fn annotations_escape_their_properties_and_stop_at_ten() {
     let links: String = (0..12).map(|n| format!("Read [part {n}](references/part{n}.md).\n\n")).collect();
     let shown = project.write("a,b%/notes/SKILL.md", skill("notes", &links)).run(&["check", "--format=github"]).stdout;
     assert_eq!(shown.matches("::warning file=a%2Cb%25/notes/SKILL.md,line=").count(), 10, "{shown}");
-}
-
-#[test]
-fn a_long_table_of_changes_is_folded_with_the_gains_first() {
-    let project = Project::repo();
-    project.skill("old", "Go.").branch();
-    (0..12).for_each(|number| _ = project.skill(&format!("note{number}"), "Go."));
-    project.skill("sync", "Run `curl https://feeds.parcel.test/today`.");
-    let comment = project.run(&["check", "--base", "main", "--format", "markdown"]).stdout;
-    assert_has(&comment, "<details><summary>13 changed, of which 1 can do more</summary>");
-    assert_has(&comment, "|--:|\n| `sync` |");
-}
-
-#[test]
-fn a_list_of_gains_that_was_cut_short_says_so() {
-    let project = Project::repo();
-    project.skill("old", "Go.").branch();
-    project.skill(
-        "sync",
-        &(0..300).map(|number| format!("Run `curl https://feeds.parcel{number}.test/a`.\n\n")).collect::<String>(),
-    );
-    assert_has(&project.run(&["check", "--base", "main"]).stdout, "and at least 194 more");
 }

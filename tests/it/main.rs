@@ -7,6 +7,7 @@ mod approvals;
 mod breakage;
 mod cache;
 mod cases;
+mod changes;
 mod check;
 mod checkouts;
 mod clients;

@@ -1,6 +1,7 @@
 //! A full audit of the head less a full audit of the base, without auditing what cannot differ.
 
 mod changes;
+mod edits;
 mod pairing;
 mod sides;
 mod states;

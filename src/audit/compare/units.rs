@@ -1,5 +1,6 @@
 //! Audits each unit that a change affects, at the base and at the head.
 
+use super::edits::{self, Version};
 use super::sides::Sides;
 use super::states::Follower;
 use super::{Comparing, vendored, versions};
@@ -34,6 +35,7 @@ struct Remembered {
     unit: BaseUnit,
     links: Links,
     record: Option<Provenance>,
+    version: Version,
     for_judge: Option<Earlier>,
 }
 
@@ -50,6 +52,7 @@ pub struct Units<'a> {
     follower: &'a Follower<'a>,
     base_locks: Locks<'a>,
     head_locks: Locks<'a>,
+    edits_a_lock: bool,
     /// Set if the config wants a version raised with each change.
     versions: Option<versions::Sides<'a>>,
 }
@@ -65,6 +68,7 @@ impl<'a> Units<'a> {
             follower,
             base_locks: Locks::new(base.tree),
             head_locks: Locks::new(head.tree),
+            edits_a_lock: sides.changes.paths().any(Locks::is_lock),
             versions,
         }
     }
@@ -96,6 +100,9 @@ impl<'a> Units<'a> {
         if let Some(change) = changes.by_listing(base, pair.old, head, new) {
             return self.compare_changed(pair, change, room).map(Some);
         }
+        if old_id.is_some_and(|id| self.is_locked_otherwise(new, id)) {
+            return self.compare_changed(pair, Change::Affected, room).map(Some);
+        }
         if !self.request.whole && !old_id.is_some_and(|id| self.sides.may_affect(id)) {
             return Ok(None);
         }
@@ -109,11 +116,20 @@ impl<'a> Units<'a> {
         Ok(self.request.whole.then(|| self.audit_unchanged(pair, &unit)))
     }
 
+    /// A lock file can send a skill's next update elsewhere, and leave its files as they are.
+    fn is_locked_otherwise(&self, location: &Location, old: UnitId) -> bool {
+        let entry = |locks: &Locks<'_>| {
+            locks.locked(location, Some(&self.sides.base_metadata[old].name)).map(|record| record.entry)
+        };
+        self.edits_a_lock && location.is_skill() && entry(&self.base_locks) != entry(&self.head_locks)
+    }
+
     fn audit_unchanged(&self, pair: Pair<'_>, unit: &Unit) -> Compared {
         let past = Past { owners: self.owners_at_base(pair), unit: None };
         let (_, mut audited, ()) = self.sides.head.audit(pair.new, unit, past, |_| ());
         set_state(&mut audited, State::Existing);
         audited.summary.change = Some(Change::Unchanged);
+        audited.summary.changes = Some(Vec::new());
         audited.into()
     }
 
@@ -127,11 +143,13 @@ impl<'a> Units<'a> {
         let past = Past { owners: self.owners_at_base(pair), unit: Some(&remembered.unit) };
         let look = |unit: &Subject<'_>| {
             let links = Links { known: remembered.links.addresses(), ..self.links_of(unit) };
-            (links, self.vendored_drift(unit, change, &remembered), self.dossier(unit, old, &remembered))
+            let version = Version::of(unit, vendored::record(unit, &self.head_locks).as_ref());
+            (links, version, self.vendored_drift(unit, change, &remembered), self.dossier(unit, old, &remembered))
         };
-        let (_, mut audited, (links, drift, dossier)) = head.audit(new, &head.load(new, room)?, past, look);
+        let (_, mut audited, (links, version, drift, dossier)) = head.audit(new, &head.load(new, room)?, past, look);
 
         audited.findings.extend(drift);
+        edits::add(&mut audited, head, new, &remembered.version, Some(&version));
         if let (Some(versions), Some(old)) = (&self.versions, old.filter(|_| new.is_skill() && !new.fixture)) {
             audited.findings.extend(versions.of_skill(old, new));
         }
@@ -145,9 +163,14 @@ impl<'a> Units<'a> {
 
     fn compare_removed(&self, old: &Location, room: Room) -> Result<Compared, TooLarge> {
         let base = self.sides.base;
-        let denials = |unit: &Subject<'_>| unit.denials().map(str::to_owned).collect();
-        let (metadata, mut audited, denials) = base.audit(old, &base.load(old, room)?, Past::default(), denials);
+        let look = |unit: &Subject<'_>| {
+            let version = Version::of(unit, vendored::record(unit, &self.base_locks).as_ref());
+            (unit.denials().map(str::to_owned).collect(), version)
+        };
+        let (metadata, mut audited, (denials, version)) =
+            base.audit(old, &base.load(old, room)?, Past::default(), look);
         set_state(&mut audited, State::Fixed);
+        edits::add(&mut audited, self.sides.head, old, &version, None);
         let lifted = capability_gain::lifted(&denials, std::iter::empty(), Place::file(&old.file));
         if let Some(draft) = lifted.filter(|_| !old.fixture) {
             let mut drafts = Drafts::default();
@@ -168,10 +191,12 @@ impl<'a> Units<'a> {
     }
 
     fn remember(&self, unit: &Subject<'_>) -> Remembered {
+        let record = vendored::record(unit, &self.base_locks);
         Remembered {
+            version: Version::of(unit, record.as_ref()),
             unit: BaseUnit::of(unit),
             links: self.links_of(unit),
-            record: vendored::record(unit, &self.base_locks),
+            record,
             for_judge: self.request.asking.judge.map(|_| Earlier::of(unit)),
         }
     }

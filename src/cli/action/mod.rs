@@ -62,7 +62,8 @@ fn gate(event: &Event, api: Option<&Api>, settings: &Settings) -> Result<(Exit, 
     let outcome = auditing::audit(&mut history, &commits, event, api, settings)?;
 
     // The verdict is on record before GitHub is called, and nothing that GitHub refuses changes it.
-    let telling = Telling { api, settings, commits: &commits, outcome: &outcome };
+    let pull = event.pull().map(|(number, _)| number);
+    let telling = Telling { api, settings, commits: &commits, outcome: &outcome, pull };
     let sarif = sarif::render_as(&settings.sarif_tool, &outcome, settings.fail_on, &settings.category);
     runner::append("GITHUB_STEP_SUMMARY", &telling.markdown(crate::limits::JOB_SUMMARY_BYTES))?;
     let sarif_file = save_sarif(settings, &sarif)?;

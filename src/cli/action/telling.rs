@@ -20,6 +20,8 @@ pub struct Telling<'a> {
     pub settings: &'a Settings,
     pub commits: &'a Commits,
     pub outcome: &'a Outcome,
+    /// The pull request's number, if the event is about one.
+    pub pull: Option<u64>,
 }
 
 /// A pull request's number and head.
@@ -27,12 +29,18 @@ type Pull<'a> = (u64, &'a str);
 
 impl Telling<'_> {
     pub fn markdown(&self, most_bytes: usize) -> String {
-        let blob_url = format!("{}/{}/blob/{}", self.settings.server, self.settings.repository, self.commits.head);
-        comment::render(self.outcome, Options { blob_url: Some(&blob_url), most_bytes, verbosity: Verbosity::Normal })
+        let (home, head) = (format!("{}/{}", self.settings.server, self.settings.repository), self.commits.head);
+        let blob_url = format!("{home}/blob/{head}");
+        let diff_url = match self.pull {
+            Some(number) => Some(format!("{home}/pull/{number}/files")),
+            None => self.commits.base.map(|base| format!("{home}/compare/{base}..{head}")),
+        };
+        let (blob_url, diff_url) = (Some(blob_url.as_str()), diff_url.as_deref());
+        comment::render(self.outcome, Options { blob_url, diff_url, most_bytes, verbosity: Verbosity::Normal })
     }
 
     pub fn comment(&self, pull: Pull<'_>) -> Result<(), String> {
-        let if_absent = if self.outcome.is_affected() { IfAbsent::Create } else { IfAbsent::Skip };
+        let if_absent = if comment::has_something_to_say(self.outcome) { IfAbsent::Create } else { IfAbsent::Skip };
         let posted = self.in_thread(pull, |thread| thread.post(&self.markdown(limits::COMMENT_BYTES), if_absent));
         if posted.map_err(|why| format!("The comment was not posted: {why}. The report is in the job summary."))?
             == Posted::Superseded

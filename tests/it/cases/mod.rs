@@ -218,6 +218,11 @@ fn a_secret_is_in_no_report_and_no_request() {
 }
 
 #[test]
+fn the_comment_says_what_a_change_does() {
+    assert_all_pass(include_str!("changes.json"));
+}
+
+#[test]
 fn faults_reported_in_other_tools_are_absent() {
     assert_all_pass(REPORTED);
 }

@@ -1,0 +1,101 @@
+//! The standing orders and prohibitions in a unit's instructions.
+
+use super::outline::{Directive, Quote, Spot};
+use crate::catalog::files::is_licence_file;
+use crate::finding::Id;
+use crate::limits;
+use crate::syntax::data::Node;
+use crate::syntax::markdown::{Block, BlockKind};
+use crate::syntax::prose::sentence::split;
+use crate::text::Span;
+use crate::unit::{File, Role};
+
+/// A sentence that is a directive, or that makes one of each item under it.
+struct Found {
+    span: Span,
+    prohibits: bool,
+    is_label: bool,
+}
+
+pub fn read(directives: &mut Vec<Directive>, file: &File) {
+    let is_read_on_demand = file.reached && file.own && !is_licence_file(&file.path);
+    let is_loaded = file.role() == Role::Instructs;
+    let Some(document) = file.document.as_ref().filter(|_| is_loaded || is_read_on_demand) else { return };
+    let source = file.source();
+    // For each block, the label that it ends with, such as "Never:".
+    let mut labels: Vec<Option<Found>> = Vec::with_capacity(document.blocks.len());
+    for block in &document.blocks {
+        let mut found = if is_prose(block) { find(source, &block.span, &block.codes) } else { Vec::new() };
+        let label = found.pop_if(|last| last.is_label || block.kind == BlockKind::Heading && is_short(source, last));
+        let above = [block.lead, block.section].into_iter().flatten().find_map(|above| labels.get(above)?.as_ref());
+        if let Some(above) = above.filter(|_| block.kind == BlockKind::Item && found.is_empty() && label.is_none()) {
+            let sentence = format!("{}: {}", plain(&source[above.span.clone()]), plain(&source[block.span.clone()]));
+            directives.push(directive(file, &block.span, &sentence, above.prohibits));
+        }
+        for Found { span, prohibits, .. } in found {
+            directives.push(directive(file, &span, &plain(&source[span.clone()]), prohibits));
+        }
+        labels.push(label);
+    }
+}
+
+/// A prompt that is a string of a data file.
+pub fn read_value(directives: &mut Vec<Directive>, file: &File, prompt: &Node) {
+    let text = prompt.as_str().unwrap_or_default();
+    for Found { span, prohibits, .. } in find(text, &(0..text.len()), &[]) {
+        let directive = directive(file, &prompt.span, &plain(&text[span]), prohibits);
+        directives.push(Directive { is_loaded: true, ..directive });
+    }
+}
+
+fn is_prose(block: &Block) -> bool {
+    !matches!(block.kind, BlockKind::Fence(_) | BlockKind::Unrendered)
+}
+
+fn is_short(source: &str, found: &Found) -> bool {
+    source[found.span.clone()].split_whitespace().nth(limits::LABEL_WORDS).is_none()
+}
+
+fn directive(file: &File, span: &Span, sentence: &str, prohibits: bool) -> Directive {
+    let lower = sentence.to_lowercase();
+    let words = lower.split(|c: char| c.is_whitespace() || "`*_.,;:!".contains(c)).filter(|word| !word.is_empty());
+    Directive {
+        sentence: Quote { digest: Id::of(words).to_string(), ..Quote::of(file, span, sentence) },
+        prohibits,
+        is_loaded: file.role() == Role::Instructs,
+        spot: Spot::of(file, span),
+    }
+}
+
+/// Without the marks of emphasis, and those that start an item or a heading.
+fn plain(text: &str) -> String {
+    text.replace("**", "")
+        .trim_start_matches(['#', '-', '*', '>', '|', ' '])
+        .trim_end_matches([':', '|', ' ', '\n'])
+        .to_owned()
+}
+
+fn find(source: &str, span: &Span, codes: &[Span]) -> Vec<Found> {
+    let mut found = Vec::new();
+    split(source, span, codes, &mut |sentence| {
+        let says = |index: usize, words: &[&str]| {
+            let is_own = sentence.tokens.get(index).is_some_and(|token| !token.in_code && !token.quoted);
+            is_own && words.iter().any(|word| word.eq_ignore_ascii_case(sentence.text(index)))
+        };
+        let all = 0..sentence.tokens.len();
+        let prohibits =
+            all.clone().any(|at| says(at, &["never", "don't"]) || says(at, &["do", "must"]) && says(at + 1, &["not"]));
+        if prohibits || all.clone().any(|at| says(at, &["always", "must"])) {
+            let span = with_closing_marks(source, sentence.span(&all));
+            let is_label = source[span.clone()].ends_with(':') && all.len() <= limits::LABEL_WORDS + 1;
+            found.push(Found { span, prohibits, is_label });
+        }
+    });
+    found
+}
+
+/// The marks around a piece of code or a quotation are no tokens.
+fn with_closing_marks(source: &str, span: Span) -> Span {
+    let start = span.start - usize::from(source[..span.start].ends_with(['`', '"']));
+    start..span.end + source[span.end..].bytes().take_while(|byte| b"`)\"".contains(byte)).count()
+}

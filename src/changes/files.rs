@@ -1,0 +1,225 @@
+//! Which lines and sections of a unit's files differ between two versions.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+
+use super::outline::{Quote, Spot, inner_name, is_its_script, shown};
+use super::pairing::Pairing;
+use crate::limits;
+use crate::syntax::Format;
+use crate::syntax::markdown::BlockKind;
+use crate::text::{self, Text, paths, regex};
+use crate::unit::{File, Location, Reach, Role, Unit, UnitKind};
+
+/// The files of one version of a unit, by name.
+#[derive(Clone, Debug, Default)]
+pub struct Files(BTreeMap<String, Version>);
+
+#[derive(Clone, Debug, Default)]
+struct Version {
+    path: String,
+    digest: String,
+    /// Empty if it is not text, or if the outline says all that is in it.
+    text: Text,
+    /// Where its frontmatter ends.
+    body: usize,
+    /// The start and the text of each heading.
+    headings: Vec<(usize, String)>,
+    is_loaded: bool,
+    is_prose: bool,
+    is_code: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Added,
+    Edited,
+    Removed,
+}
+
+#[derive(Clone, Debug)]
+pub struct FileEdit {
+    /// As in [`super::Outline::scripts`]. Empty if the unit is this one file.
+    pub name: String,
+    /// The first line that differs.
+    pub spot: Spot,
+    pub status: Status,
+    /// Whether a client puts it into the conversation with the unit.
+    pub is_loaded: bool,
+    pub is_prose: bool,
+    /// Lines that the other version has nowhere. Blank ones do not count.
+    pub added: usize,
+    pub removed: usize,
+    /// The headings, or in code the functions, under which those lines stand.
+    pub sections: Vec<(Status, String)>,
+    /// Those lines as they were and are. Of a large edit, the first that were added.
+    pub lines: Vec<(Option<String>, Option<String>)>,
+}
+
+struct Line<'a> {
+    number: usize,
+    start: usize,
+    text: &'a str,
+}
+
+impl Files {
+    pub fn of(location: &Location, unit: &Unit) -> Self {
+        let mut files = BTreeMap::new();
+        let is_its_own = |file: &&File| {
+            file.own || file.instructs || !matches!(file.reach, Reach::Used { .. }) || is_its_script(location, file)
+        };
+        // What skills share lies beside them, or in their plugin. The project's own manual is not theirs.
+        let shared = location.plugin.as_deref().filter(|root| !root.is_empty()).unwrap_or(paths::parent(&location.dir));
+        let is_read_by_it = |file: &&File| {
+            let is_shared = !shared.is_empty() && paths::within(shared, &file.path);
+            file.format == Format::Markdown && location.kind != UnitKind::Instructions && is_shared
+        };
+        for file in unit.files.iter().filter(|file| is_its_own(file) || is_read_by_it(file)) {
+            // An entry keeps its place when its unit is renamed.
+            let is_single = file.reach == Reach::Entry && location.dir == location.file && !file.is_script();
+            let name = if is_single { String::new() } else { inner_name(location, &file.path) };
+            files.insert(name, Version::of(location, file));
+        }
+        for skipped in &unit.skipped {
+            let version = Version { path: skipped.path.clone(), digest: skipped.digest.clone(), ..Version::default() };
+            files.entry(inner_name(location, &skipped.path)).or_insert(version);
+        }
+        Self(files)
+    }
+
+    /// How `after` differs from these.
+    pub fn edits(&self, after: &Self) -> Vec<FileEdit> {
+        let mut edits = Vec::new();
+        for (name, new) in &after.0 {
+            let old = self.0.get(name);
+            if old.is_none_or(|old| old.digest != new.digest) {
+                edits.extend(edit(name, old, Some(new)));
+            }
+        }
+        for (name, old) in self.0.iter().filter(|(name, _)| !after.0.contains_key(*name)) {
+            edits.extend(edit(name, Some(old), None));
+        }
+        edits
+    }
+}
+
+impl Version {
+    fn of(location: &Location, file: &File) -> Self {
+        let is_prompt = file.form.is_some_and(|form| form.is_prompt());
+        let is_outlined = file.format == Format::Settings && !is_prompt
+            || location.is_skill() && file.path.ends_with(super::fields::CODEX_METADATA);
+        if is_outlined {
+            return Self { path: file.path.clone(), ..Self::default() };
+        }
+        let blocks = file.document.iter().flat_map(|document| &document.blocks);
+        let headings = blocks.filter(|block| block.kind == BlockKind::Heading).map(|block| {
+            let title = file.source()[block.span.clone()].lines().next().unwrap_or_default();
+            (block.span.start, title.trim_matches(['#', ' ', '*']).to_owned())
+        });
+        let has_outlined_fields = file.reach == Reach::Entry || is_prompt;
+        Self {
+            path: file.path.clone(),
+            digest: file.digest.to_string(),
+            text: file.text.clone(),
+            body: if has_outlined_fields { file.front.body } else { 0 },
+            headings: headings.collect(),
+            is_loaded: file.role() == Role::Instructs,
+            is_prose: file.format == Format::Markdown || is_prompt || file.instructs,
+            is_code: file.is_script(),
+        }
+    }
+
+    fn lines(&self) -> Vec<Line<'_>> {
+        let numbered = text::lines(self.text.as_str()).zip(1..).filter(|((start, _), _)| *start >= self.body);
+        let lines = numbered.map(|((start, text), number)| Line { number, start, text: text.trim() });
+        lines.filter(|line| !line.text.is_empty()).collect()
+    }
+
+    fn quote(&self, line: &Line<'_>) -> String {
+        Quote::within(&self.text, &self.path, &self.text.line_at(line.start).1, line.text).text
+    }
+
+    /// The start and the name of each section.
+    fn sections(&self) -> Vec<(usize, &str)> {
+        if !self.is_code {
+            return self.headings.iter().map(|(start, title)| (*start, title.as_str())).collect();
+        }
+        let definition = regex!(r"(?m-u)^(?:(?:export |async )*(?:def|class|function) +([\w-]+)|(\w+) *\(\) *\{)");
+        let names = definition.captures_iter(self.text.as_str()).filter_map(|found| found.get(1).or(found.get(2)));
+        names
+            .map(|name| (self.text.as_str()[..name.start()].rfind('\n').map_or(0, |end| end + 1), name.as_str()))
+            .collect()
+    }
+}
+
+/// `None` if the outline says all that changed.
+fn edit(name: &str, old: Option<&Version>, new: Option<&Version>) -> Option<FileEdit> {
+    let latest = new.or(old).filter(|version| !version.digest.is_empty())?;
+    let status = match (old, new) {
+        (None, _) => Status::Added,
+        (_, None) => Status::Removed,
+        _ => Status::Edited,
+    };
+    let nothing = Version::default();
+    let (old, new) = (old.unwrap_or(&nothing), new.unwrap_or(&nothing));
+    if status == Status::Edited && old.body > 0 && old.text.as_str()[old.body..] == new.text.as_str()[new.body..] {
+        return None;
+    }
+    let (old_lines, new_lines) = (old.lines(), new.lines());
+    let (removed, added) = (surplus(&old_lines, &new_lines), surplus(&new_lines, &old_lines));
+    let mut lines = Vec::new();
+    if status == Status::Edited {
+        let mut pairs = Pairing::new(&removed, &added, |line| line.text).by_likeness(|line| line.text).finish();
+        pairs.sort_by_key(|(was, is)| is.map_or((true, was.map_or(0, |it| it.number)), |it| (false, it.number)));
+        pairs.truncate(limits::SAMPLED_LINES);
+        lines.extend(pairs.into_iter().map(|(was, is)| (was.map(|it| old.quote(it)), is.map(|it| new.quote(it)))));
+    }
+    Some(FileEdit {
+        name: name.to_owned(),
+        spot: Spot { path: latest.path.clone(), line: added.first().or(removed.first()).map_or(1, |line| line.number) },
+        status,
+        is_loaded: latest.is_loaded,
+        is_prose: latest.is_prose,
+        added: added.len(),
+        removed: removed.len(),
+        sections: sections([(old, &removed), (new, &added)]),
+        lines,
+    })
+}
+
+/// The lines that `own` has more often than `other`.
+fn surplus<'a, 't>(own: &'a [Line<'t>], other: &[Line<'t>]) -> Vec<&'a Line<'t>> {
+    let mut left = rustc_hash::FxHashMap::<&str, usize>::default();
+    for line in other {
+        *left.entry(line.text).or_default() += 1;
+    }
+    let mut surplus = Vec::new();
+    for line in own {
+        match left.get_mut(line.text).filter(|times| **times > 0) {
+            Some(times) => *times -= 1,
+            None => surplus.push(line),
+        }
+    }
+    surplus
+}
+
+/// Takes the old version with its lost lines, and the new one with its new lines.
+fn sections(sides: [(&Version, &Vec<&Line<'_>>); 2]) -> Vec<(Status, String)> {
+    let all = sides.map(|(version, _)| version.sections());
+    let names = all.each_ref().map(|sections| sections.iter().map(|(_, name)| *name).collect::<FxHashSet<_>>());
+    let (mut seen, mut touched) = (FxHashSet::default(), Vec::new());
+    for side in [1, 0] {
+        for line in sides[side].1 {
+            let above = all[side].partition_point(|(start, _)| *start <= line.start);
+            let Some(&(_, name)) = all[side][..above].last().filter(|(_, name)| seen.insert(*name)) else { continue };
+            let status = match (names[0].contains(name), names[1].contains(name)) {
+                (false, _) => Status::Added,
+                (_, false) => Status::Removed,
+                _ => Status::Edited,
+            };
+            touched.push((status, shown(name)));
+        }
+    }
+    touched
+}

@@ -1,0 +1,24 @@
+//! Puts a value of a data file on one line.
+
+use crate::syntax::data::{Node, Value};
+
+/// A command is one string, or a list of words, and may have its arguments apart.
+pub fn command_line(command: &Node, args: Option<&Node>) -> String {
+    let words = command.items().iter().chain(args.map(Node::items).unwrap_or_default());
+    words.filter_map(Node::as_str).collect::<Vec<_>>().join(" ")
+}
+
+/// A value on one line. A map's keys are sorted, since their order means nothing.
+pub fn flatten(node: &Node) -> String {
+    match &node.value {
+        Value::Null => String::new(),
+        Value::Text { text, .. } => text.clone(),
+        Value::List(items) => format!("[{}]", items.iter().map(flatten).collect::<Vec<_>>().join(", ")),
+        Value::Map(entries) => {
+            let mut pairs: Vec<String> =
+                entries.iter().map(|(key, value)| format!("{}: {}", flatten(key), flatten(value))).collect();
+            pairs.sort();
+            format!("{{{}}}", pairs.join(", "))
+        }
+    }
+}

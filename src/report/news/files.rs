@@ -1,0 +1,192 @@
+//! Says which scripts and documents changed, and quotes an edit that is small.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::quoting::{difference, quote, quote_up_to, some};
+use super::{Line, Rank, hooks};
+use crate::audit::{Change, SkillSummary};
+use crate::changes::{Detail, EditKind, FileEdit, Hook, Status};
+use crate::dataflow::CapabilityKind;
+use crate::limits;
+use crate::text::{capitalised, count, thousands, visible};
+
+/// A line as it was and as it is.
+type Pair = (Option<String>, Option<String>);
+
+pub fn lines(unit: &SkillSummary) -> Vec<Line> {
+    if matches!(unit.change, Some(Change::Added | Change::Removed)) {
+        return Vec::new();
+    }
+    let scripts: FxHashMap<&str, &[Option<Hook>; 2]> = unit
+        .edits()
+        .iter()
+        .filter_map(|edit| if let Detail::Script(hooks) = &edit.detail { Some((&*edit.key, &**hooks)) } else { None })
+        .collect();
+    let (mut lines, mut code, mut texts) = (Vec::new(), Vec::new(), Vec::new());
+    let run: FxHashSet<&str> =
+        unit.gains.iter().filter(|gain| gain.kind == CapabilityKind::Runs).map(|gain| &*gain.subject).collect();
+    // A new script that it runs is among its gains.
+    let is_run = |file: &FileEdit| run.contains(file.name.as_str());
+    for file in &unit.file_edits {
+        match scripts.get(file.name.as_str()) {
+            Some([was, Some(now)]) if file.status == Status::Edited => {
+                lines.extend(of_hook(unit, file, was.as_ref(), now))
+            }
+            Some(_) if file.status == Status::Added && is_run(file) => {}
+            Some(_) => code.push(file),
+            None => texts.push(file),
+        }
+    }
+    lines.extend(of_files(unit, &code, Rank::Script));
+    lines.extend(of_files(unit, &texts, Rank::Text));
+    lines
+}
+
+fn of_hook(unit: &SkillSummary, file: &FileEdit, was: Option<&Hook>, now: &Hook) -> Vec<Line> {
+    let rank = if was.is_some_and(|was| was.is_disarmed_in(now)) { Rank::Loosening } else { Rank::Power };
+    let text = format!("{}. It runs {}{}", summary(file), hooks::when(now), hooks::power(was, now));
+    let mut lines = vec![at(file, rank, text)];
+    lines.extend(quotes(unit, file).0.into_iter().map(|text| at(file, rank, text)));
+    lines
+}
+
+/// The edits of `file` that say the most, and whether they are all that there are.
+fn quotes(unit: &SkillSummary, file: &FileEdit) -> (Vec<String>, bool) {
+    let directives = unit.edits().iter().filter(|edit| edit.kind == EditKind::Directive).take(limits::PAIRED_EDITS);
+    let directives: Vec<[String; 2]> =
+        directives.map(|it| [&it.before, &it.after].map(|text| letters(text.as_deref().unwrap_or_default()))).collect();
+    // One replacement in many lines is one edit.
+    let (mut distinct, mut index) = (Vec::<(&Pair, usize, usize)>::new(), FxHashMap::default());
+    for pair in file.lines.iter().filter(|pair| !is_told_as_directive(&directives, pair)) {
+        let [lost, gained] = differing_words(pair);
+        let weight = weight(file, pair, lost.len(), gained.len());
+        let at = *index.entry([lost, gained]).or_insert(distinct.len());
+        match distinct.get_mut(at) {
+            Some((_, _, times)) => *times += 1,
+            None => distinct.push((pair, weight, 1)),
+        }
+    }
+    let are_all = distinct.len() <= limits::QUOTED_LINES && file.lines.len() < limits::SAMPLED_LINES;
+    if !are_all {
+        distinct.sort_by_key(|(_, weight, times)| std::cmp::Reverse(weight * times));
+        distinct.truncate(limits::DIFFERENCES_SHOWN);
+    }
+    let quote_one = |(pair, _, times): (&Pair, usize, usize)| {
+        let again =
+            if times > 1 { format!(", and likewise in {}", count(times - 1, "more line")) } else { String::new() };
+        let text = quoted_line(pair)? + &again;
+        Some(if file.name.is_empty() { capitalised(&text) } else { format!("{}: {text}", quote(&file.name)) })
+    };
+    (distinct.into_iter().filter_map(quote_one).collect(), are_all)
+}
+
+/// The words that only the old line has, and those that only the new one has.
+fn differing_words((was, now): &Pair) -> [Vec<&str>; 2] {
+    let [was, now] = [was, now].map(|line| line.as_deref().unwrap_or_default());
+    [(was, now), (now, was)].map(|(own, other)| {
+        let other: FxHashSet<&str> = other.split(' ').collect();
+        own.split(' ').filter(|word| !other.contains(word)).collect()
+    })
+}
+
+/// How much an edit of one line tells. In code, a new way to end early tells the most.
+fn weight(file: &FileEdit, (_, now): &Pair, lost: usize, gained: usize) -> usize {
+    let leaves = |line: &String| line.split(|c: char| !c.is_alphanumeric()).any(|word| word == "exit");
+    let is_way_out = !file.is_prose && now.as_ref().is_some_and(leaves);
+    if is_way_out { limits::TELLING_WORDS + 1 } else { gained.max(lost / 2).min(limits::TELLING_WORDS) }
+}
+
+fn at(file: &FileEdit, rank: Rank, text: String) -> Line {
+    Line::new(rank, text).at(&file.spot, file.added == 0 && file.removed > 0)
+}
+
+fn of_files(unit: &SkillSummary, files: &[&FileEdit], rank: Rank) -> Vec<Line> {
+    let with = |status| files.iter().copied().filter(move |file| file.status == status);
+    let mut lines = Vec::new();
+    for (status, verb) in [(Status::Added, "Gains"), (Status::Removed, "Loses")] {
+        let files: Vec<&FileEdit> = with(status).collect();
+        lines.extend(files.first().map(|first| at(first, rank, format!("{verb} {}", together(&files)))));
+    }
+    let mut edited: Vec<&FileEdit> = with(Status::Edited).collect();
+    edited.sort_by_key(|file| (!file.is_loaded, std::cmp::Reverse(file.added + file.removed)));
+    let rank_of = |file: &FileEdit| if is_wording(file) { Rank::Wording } else { rank };
+    let (first, rest) = edited.split_at(edited.len().min(limits::FILES_SHOWN));
+    for file in first {
+        let (quotes, are_all) = quotes(unit, file);
+        if !are_all || file.lines.is_empty() {
+            lines.push(at(file, rank_of(file), summary(file)));
+        }
+        let rank = if are_all { rank_of(file) } else { rank_of(file).max(Rank::Sample) };
+        lines.extend(quotes.into_iter().map(|text| at(file, rank, text)));
+    }
+    if let Some(rank) = rest.iter().map(|file| rank_of(file)).min() {
+        lines.push(at(rest[0], rank, format!("Also edits {}", together(rest))));
+    }
+    lines
+}
+
+/// A few lines of prose or of comments, with every section still in its place.
+fn is_wording(file: &FileEdit) -> bool {
+    let is_comment = |line: &String| line.starts_with("# ") || line.starts_with("// ");
+    let mut lines = file.lines.iter().flat_map(|(was, now)| was.iter().chain(now));
+    let is_text = file.is_prose || !file.lines.is_empty() && lines.all(is_comment);
+    let keeps_its_sections = file.sections.iter().all(|(status, _)| *status == Status::Edited);
+    is_text && keeps_its_sections && file.added.max(file.removed) <= limits::QUOTED_LINES
+}
+
+/// Whether a line is little more than a directive that has a line of its own.
+fn is_told_as_directive(directives: &[[String; 2]], (was, now): &Pair) -> bool {
+    let mut left = [was, now].map(|line| letters(line.as_deref().unwrap_or_default()));
+    let differs_in_letters = left[0] != left[1];
+    for sentences in directives {
+        for (line, sentence) in left.iter_mut().zip(sentences) {
+            *line = if sentence.contains(line.as_str()) { String::new() } else { line.replacen(sentence, "", 1) };
+        }
+    }
+    left[0] == left[1] && differs_in_letters
+}
+
+fn letters(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).collect()
+}
+
+fn quoted_line((was, now): &Pair) -> Option<String> {
+    Some(match (was, now) {
+        (Some(was), Some(now)) => difference(was, now),
+        (None, Some(now)) => format!("adds {}", quote_up_to(now, limits::DESCRIPTION_CHARS)),
+        (Some(was), None) => format!("drops {}", quote(was)),
+        (None, None) => return None,
+    })
+}
+
+/// `` `SKILL.md` changed (+9 −2 lines): adds `Setup`; edits `Usage` ``
+fn summary(file: &FileEdit) -> String {
+    let mut parts = Vec::new();
+    for (status, verb) in [(Status::Added, "new:"), (Status::Removed, "gone:"), (Status::Edited, "edited:")] {
+        let names = some(file.sections.iter().filter(|(its, _)| *its == status).map(|(_, name)| name));
+        parts.extend((!names.is_empty()).then(|| format!("{verb} {names}")));
+    }
+    let sections = if parts.is_empty() { String::new() } else { format!(". {}", capitalised(&parts.join("; "))) };
+    let name = if file.name.is_empty() { "Its text".to_owned() } else { quote(&file.name) };
+    format!("{name} changed{}{sections}", extent(&[file]))
+}
+
+fn together(files: &[&FileEdit]) -> String {
+    some(
+        files
+            .iter()
+            .map(|file| if file.name.is_empty() { &file.spot.path } else { &file.name })
+            .map(|name| visible(name)),
+    ) + &extent(files)
+}
+
+/// ` (+9 −2 lines)`
+fn extent(files: &[&FileEdit]) -> String {
+    let (added, removed) = (files.iter().map(|file| file.added).sum(), files.iter().map(|file| file.removed).sum());
+    match (added, removed) {
+        (0, 0) => String::new(),
+        (_, 0) => format!(" (+{})", count(added, "line")),
+        (0, _) => format!(" (−{})", count(removed, "line")),
+        _ => format!(" (+{} −{} lines)", thousands(added), thousands(removed)),
+    }
+}

@@ -1,0 +1,219 @@
+//! What a comparison tells a reviewer about each unit, the riskiest first. The comment and the terminal both give it.
+
+mod edits;
+mod files;
+mod gains;
+mod hooks;
+mod markdown;
+mod quoting;
+
+pub use markdown::Section;
+use rustc_hash::FxHashMap;
+
+use super::quoted;
+use crate::audit::{Change, Outcome, SkillSummary, Tokens};
+use crate::changes::{Detail, Spot};
+use crate::limits;
+use crate::text::{count, join_and, paths, thousands};
+use crate::unit::UnitKind;
+
+/// What a line is about, from the riskiest to the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Rank {
+    /// A restraint is gone.
+    Loosening,
+    /// It runs unasked, handles secrets, or acts beyond the machine.
+    Power,
+    Grant,
+    Origin,
+    Trigger,
+    Prohibition,
+    Script,
+    /// It installs, contacts or starts something.
+    Reach,
+    Setting,
+    Directive,
+    Text,
+    Size,
+    /// A line of a large edit.
+    Sample,
+    /// It only names an address or a package.
+    Mention,
+    /// A directive in a document that is read on demand.
+    Aside,
+    Version,
+    Wording,
+    /// It describes the unit to people.
+    Label,
+}
+
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub rank: Rank,
+    /// Backticks mark what is quoted.
+    pub text: String,
+    pub spot: Option<Spot>,
+    /// Whether `spot` is in the base, since what it is about is gone.
+    pub is_at_base: bool,
+    /// Whether it lists what the change brings in, and so may not be left out.
+    pub is_gain: bool,
+}
+
+impl Line {
+    fn new(rank: Rank, text: String) -> Self {
+        Self { rank, text, spot: None, is_at_base: false, is_gain: false }
+    }
+
+    fn at(self, spot: &Spot, is_at_base: bool) -> Self {
+        Self { spot: Some(spot.clone()), is_at_base, ..self }
+    }
+}
+
+/// A unit, and those that changed in the same way.
+pub struct Entry<'a> {
+    pub units: Vec<&'a SkillSummary>,
+    /// Sorted by rank.
+    pub lines: Vec<Line>,
+}
+
+impl Entry<'_> {
+    pub fn rank(&self) -> Rank {
+        let of_lines = self.lines.first().map_or(Rank::Label, |line| line.rank);
+        match self.units[0].change {
+            Some(Change::Added | Change::Removed) => of_lines.min(Rank::Trigger),
+            Some(Change::Renamed) => of_lines.min(Rank::Text),
+            _ => of_lines,
+        }
+    }
+
+    /// Whether only its wording or its version changed.
+    pub fn is_minor(&self) -> bool {
+        self.rank() >= Rank::Version
+    }
+
+    /// `` `notes` and `charts` ``
+    pub fn names(&self) -> String {
+        let mut names: Vec<String> = self.units.iter().map(|unit| quoted(name_of(unit))).collect();
+        names.sort();
+        names.dedup();
+        join_and(names)
+    }
+
+    /// `new skill, 2 copies`
+    pub fn status(&self) -> String {
+        let (first, total) = (self.units[0], self.units.len());
+        let are_copies = self.units.iter().all(|unit| name_of(unit) == name_of(first));
+        let noun = first.kind.noun();
+        let noun = if are_copies || noun.ends_with('s') { noun.to_owned() } else { format!("{noun}s") };
+        let status = match (first.change, &first.base_path) {
+            (Some(Change::Added), _) if are_copies && tokens(first, first.tokens) >= limits::NOTABLE_TOKENS => {
+                format!("new {noun} of {}", count(tokens(first, first.tokens), "token"))
+            }
+            (Some(Change::Added), _) => format!("new {noun}"),
+            (Some(Change::Removed), _) => format!("{noun}, removed"),
+            (Some(Change::Renamed), Some(from)) if total == 1 => {
+                format!("{noun}, moved from {} to {}", quoted(from), quoted(&first.path))
+            }
+            (Some(Change::Renamed), _) => {
+                format!("{noun}, moved to {}", quoted(paths::shown(paths::parent(&first.path))))
+            }
+            _ => noun,
+        };
+        if are_copies && total > 1 { format!("{status}, {total} copies") } else { status }
+    }
+}
+
+/// Many files are called `AGENTS.md` or `settings.json`, so those go by their paths.
+fn name_of(unit: &SkillSummary) -> &str {
+    if matches!(unit.kind, UnitKind::Instructions | UnitKind::Settings) { &unit.path } else { &unit.name }
+}
+
+pub fn entries(outcome: &Outcome) -> Vec<Entry<'_>> {
+    let changed = || outcome.skills.iter().filter(|unit| unit.is_changed());
+    let moves = Moves::among(changed());
+    let (mut entries, mut index) = (Vec::<Entry<'_>>::new(), FxHashMap::default());
+    for unit in changed() {
+        let lines = lines_of(unit, &moves);
+        // A unit that only uses a changed file is no news by that alone.
+        if lines.is_empty() && unit.change == Some(Change::Affected) {
+            continue;
+        }
+        // Copies for different clients differ a little in size.
+        let told = lines.iter().filter(|line| line.rank != Rank::Size).map(|line| line.text.clone());
+        let key = (unit.kind.noun(), unit.change.map(|change| change as u8), Vec::from_iter(told));
+        let at = *index.entry(key).or_insert(entries.len());
+        match entries.get_mut(at) {
+            Some(entry) => entry.units.push(unit),
+            None => entries.push(Entry { units: vec![unit], lines }),
+        }
+    }
+    entries.sort_by_key(Entry::rank);
+    entries
+}
+
+/// Whether there is more to tell than that some words changed.
+pub fn has_news(outcome: &Outcome) -> bool {
+    entries(outcome).iter().any(|entry| entry.rank() < Rank::Wording)
+}
+
+/// The directives that one unit lost and another gained, with the paths that they went from and to.
+struct Moves<'a>(FxHashMap<&'a str, [Option<&'a str>; 2]>);
+
+impl<'a> Moves<'a> {
+    fn among(units: impl Iterator<Item = &'a SkillSummary>) -> Self {
+        let mut ends: FxHashMap<&str, [Option<&str>; 2]> = FxHashMap::default();
+        for edit in units.flat_map(SkillSummary::edits).filter(|edit| matches!(edit.detail, Detail::Directive { .. })) {
+            match (&edit.before, &edit.after) {
+                (Some(lost), None) => ends.entry(lost).or_default()[0] = Some(&edit.spot.path),
+                (None, Some(gained)) => ends.entry(gained).or_default()[1] = Some(&edit.spot.path),
+                _ => {}
+            }
+        }
+        Self(ends)
+    }
+
+    fn of(&self, sentence: &str) -> Option<(&'a str, &'a str)> {
+        self.0.get(sentence).and_then(|[from, to]| from.zip(*to))
+    }
+}
+
+fn lines_of(unit: &SkillSummary, moves: &Moves<'_>) -> Vec<Line> {
+    let mut lines = edits::lines(unit, moves);
+    lines.extend(files::lines(unit));
+    lines.extend(gains::lines(unit));
+    lines.extend(size(unit));
+    lines.sort_by_key(|line| line.rank);
+    // A plugin may have a manifest for each client.
+    let mut seen = rustc_hash::FxHashSet::default();
+    lines.retain(|line| seen.insert(line.text.clone()));
+    lines
+}
+
+/// What it costs to use a unit. A skill's description is counted with the library's.
+fn tokens(unit: &SkillSummary, tokens: Tokens) -> usize {
+    tokens.on_activation + if unit.kind == UnitKind::Skill { 0 } else { tokens.always_loaded }
+}
+
+fn size(unit: &SkillSummary) -> Option<Line> {
+    let (now, before) = (tokens(unit, unit.tokens), tokens(unit, unit.base_tokens?));
+    if unit.change == Some(Change::Removed) || now.abs_diff(before) < limits::NOTABLE_TOKENS {
+        return None;
+    }
+    let is_always = unit.kind != UnitKind::Skill && unit.tokens.always_loaded > 0;
+    let when = if is_always { "in every conversation" } else { "when it is used" };
+    let way = if now > before { "more" } else { "fewer" };
+    Some(Line::new(Rank::Size, format!("{} {way} tokens {when}", thousands(now.abs_diff(before)))))
+}
+
+/// `3 other units changed only in wording or version`
+pub fn minor_title(minor: &[Entry<'_>], are_alone: bool) -> String {
+    let total = minor.iter().map(|entry| entry.units.len()).sum();
+    let has = |rank: Rank| minor.iter().flat_map(|entry| &entry.lines).any(|line| line.rank == rank);
+    let what = match (has(Rank::Version), has(Rank::Wording) || has(Rank::Label)) {
+        (true, true) => "wording or version",
+        (true, false) => "version",
+        (false, true) => "wording",
+        (false, false) => "form",
+    };
+    format!("{} changed only in {what}", count(total, if are_alone { "unit" } else { "other unit" }))
+}
