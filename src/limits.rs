@@ -236,8 +236,13 @@ pub const CAPABILITIES_SHOWN: usize = 15;
 pub const VARIABLE_PLACES: usize = 8;
 /// Members of an archive that are named as unsafe to unpack.
 pub const STRAY_MEMBERS: usize = 10;
-/// Lines of one file's diff. JSON holds them all.
-pub const DRIFT_DIFF_LINES: usize = 200;
+/// Lines of one file's diff.
+pub const DIFF_LINES: usize = 200;
+/// Lines of all the diffs of one unit's drift, in text and in JSON.
+pub const DRIFT_LINES: usize = 600;
+pub const DRIFT_LINES_IN_JSON: usize = 5_000;
+/// Files that the text of one unit's drift names.
+pub const DRIFT_FILES: usize = 50;
 /// Lines of the diff between copies.
 pub const DEDUPE_DIFF_LINES: usize = 40;
 /// GitHub shows no more annotations of each level from one step. The verdict counts them all.

@@ -23,6 +23,7 @@ pub use compare::{Comparing, compare};
 pub use items::Item;
 use library::Chosen;
 use links::Links;
+pub use matching::Matcher;
 pub use outcome::{Budget, Change, Comparison, Outcome, Outside, Overview, Removal, SkillSummary, Tokens};
 pub use policy::{PolicyEdit, PolicyFrom, read_policy, require_roots};
 pub use workspace::at_configured_tier;

@@ -7,6 +7,7 @@ use crate::dataflow::{Capabilities, Flows};
 use crate::finding::{Category, Finding, Owner, Unread};
 use crate::policy::Config;
 use crate::rules::house::custom;
+use crate::rules::security::committed_secret;
 use crate::rules::{self, BaseParties, BaseUnit, Drafts, History, Rule, Subject};
 use crate::source::{EntryKind, Tree};
 use crate::text::visible;
@@ -120,6 +121,8 @@ impl<'a> Workspace<'a> {
         for (custom, rule) in custom::all(self.config).filter(|_| !location.fixture) {
             findings.append(&mut custom::in_unit(custom, rule.tier, subject).finish_in(&rule, Some(&owner), &site));
         }
+        // What git ignores is not committed, and is the right place for a key.
+        findings.retain(|found| found.rule != committed_secret::RULE.id || !self.tree.is_ignored(&found.place.path));
         (findings, benign)
     }
 

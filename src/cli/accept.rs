@@ -15,7 +15,9 @@ use crate::machine::{AuditedSkill, Inventory, Library, Options, upstream};
 use crate::policy::{Decision, decisions, is_placeholder};
 use crate::report::headline;
 use crate::rules::library::policy_invalid;
-use crate::text::count;
+use crate::source::tree_path;
+use crate::text::{count, shell_word};
+use crate::unit::Location;
 use crate::{judge, limits, machine, rules};
 
 /// Some findings exist only in a comparison. These are the bases that a pull request most often has.
@@ -26,7 +28,7 @@ pub struct Args {
     /// The ids of findings, or the start of each
     #[arg(required_unless_present_any = ["rule", "all"], conflicts_with_all = ["rule", "all"], value_name = "ID")]
     ids: Vec<String>,
-    /// Accept every open finding of this rule
+    /// Accept every open finding of this rule, except security MUSTs
     #[arg(long, value_name = "RULE")]
     rule: Vec<String>,
     /// Accept every open MUST and SHOULD, except security MUSTs
@@ -56,12 +58,18 @@ pub fn run(args: &Args) -> Result<Exit> {
         return in_bulk(args);
     }
     let prefixes = args.ids.iter().map(|id| prefix(id)).collect::<Result<Vec<_>>>()?;
-    let (known, file) = if args.machine.is_chosen() { installed(args, &prefixes)? } else { here(args, &prefixes)? };
-    let findings: Vec<&Finding> = prefixes
-        .iter()
-        .map(|prefix| unique(prefix, known.iter().map(|(id, found)| (id.as_str(), found)), "finding"))
-        .collect::<Result<_>>()?;
-    record(&file, &findings, &args.reason, args.expires).map(|()| Exit::Passed)
+    let places = if args.machine.is_chosen() { vec![installed(args, &prefixes)?] } else { anywhere(args, &prefixes)? };
+    let all: BTreeMap<&str, &Finding> =
+        places.iter().flat_map(|(known, _)| known).map(|(id, found)| (id.as_str(), found)).collect();
+    let wanted = prefixes.iter().map(|prefix| unique(prefix, all.keys().map(|id| (*id, *id)), "finding"));
+    let wanted = wanted.collect::<Result<Vec<&str>>>()?;
+    for (known, file) in &places {
+        let findings: Vec<&Finding> = wanted.iter().filter_map(|id| known.get(*id)).collect();
+        if !findings.is_empty() {
+            record(file, &findings, &args.reason, args.expires)?;
+        }
+    }
+    Ok(Exit::Passed)
 }
 
 pub fn record(file: &Path, findings: &[&Finding], reason: &str, expires: Option<Date>) -> Result<()> {
@@ -93,8 +101,8 @@ pub fn by_rule<'a>(findings: impl Iterator<Item = &'a Finding>) -> String {
     counts.iter().map(|(rule, number)| format!("{number} {rule}")).collect::<Vec<_>>().join(", ")
 }
 
-/// Says which security MUSTs a sweep left open.
-pub fn mention_left(left: &[&Finding]) {
+/// Says which security MUSTs a sweep left open. `flags` are those with which `accept` finds them again.
+pub fn mention_left(left: &[&Finding], flags: &str) {
     for finding in left {
         output::say(&format!(
             "Not accepted, {}: {} ({})",
@@ -106,7 +114,7 @@ pub fn mention_left(left: &[&Finding]) {
     if !left.is_empty() {
         let ids: BTreeSet<String> = left.iter().map(|finding| finding.id.short()).collect();
         output::say("A security MUST is accepted only by name. Read each one, and if all are intended, run:");
-        output::say(&format!("  skilltriage accept {} --reason WHY", Vec::from_iter(ids).join(" ")));
+        output::say(&format!("  skilltriage accept {}{flags} --reason WHY", Vec::from_iter(ids).join(" ")));
     }
 }
 
@@ -136,13 +144,28 @@ fn in_bulk(args: &Args) -> Result<Exit> {
     let is_named = |finding: &Finding| args.rule.iter().any(|id| id == finding.rule);
     let open = outcome.findings.iter().filter(|finding| finding.counts() && finding.rule != policy_invalid::RULE.id);
     let wanted = open.filter(|finding| is_named(finding) || args.all && finding.tier > Tier::Could);
-    let (left, taken): (Vec<_>, Vec<_>) = wanted.partition(|finding| finding.is_security_must() && !is_named(finding));
-    match taken.is_empty() {
-        true => output::say("No such finding is open, so nothing was recorded."),
-        false => record(&file, &taken, &args.reason, args.expires)?,
+    let (left, taken): (Vec<_>, Vec<_>) = wanted.partition(|finding| finding.is_security_must());
+    if !taken.is_empty() {
+        record(&file, &taken, &args.reason, args.expires)?;
+    } else if left.is_empty() {
+        output::say("No such finding is open, so nothing was recorded.");
     }
-    mention_left(&left);
+    let sought = (!taken.is_empty() && !args.machine.is_chosen()).then(|| loaded(args, &[])).flatten();
+    if let Some((known, file)) = sought {
+        let also: Vec<&Finding> = taken.iter().filter_map(|finding| known.get(&finding.id.to_string())).collect();
+        let also: Vec<&Finding> = also.into_iter().filter(|finding| !finding.is_security_must()).collect();
+        if !also.is_empty() {
+            record(&file, &also, &args.reason, args.expires)?;
+        }
+    }
+    mention_left(&left, &flags_to_find_again(args));
     Ok(Exit::Passed)
+}
+
+fn flags_to_find_again(args: &Args) -> String {
+    let path = args.path.iter().map(|path| format!(" --path {}", shell_word(&tree_path(path))));
+    let base = args.base.iter().map(|base| format!(" --base {}", shell_word(base)));
+    path.chain(base).chain(args.machine.is_chosen().then(|| " --installed".to_owned())).collect()
 }
 
 fn target(args: &Args) -> Result<Target> {
@@ -203,11 +226,31 @@ fn here(args: &Args, prefixes: &[String]) -> Result<Known> {
     if !has_all(&known) {
         known.extend(judges_findings(&target.library()?, prefixes));
     }
-    // The id may come from a report on installed skills.
-    let elsewhere = (!has_all(&known) && args.path.is_none()).then(|| args.machine.open().ok()).flatten();
-    let elsewhere =
-        elsewhere.and_then(|library| Some((findings_of(std::slice::from_ref(&library)).ok()?, library.decisions_file)));
-    Ok(elsewhere.filter(|(known, _)| has_all(known)).unwrap_or((known, target.decisions_file()?)))
+    Ok((known, target.decisions_file()?))
+}
+
+/// An id does not say which report it came from, and the audit of installed skills has decisions of its own.
+fn anywhere(args: &Args, prefixes: &[String]) -> Result<Vec<Known>> {
+    let (known, file) = here(args, prefixes)?;
+    let missing = prefixes.iter().any(|prefix| !known.keys().any(|id| id.starts_with(prefix)));
+    let others = if missing { on_machine(args, prefixes, |_, _| true) } else { loaded(args, prefixes) };
+    Ok([(known, file)].into_iter().chain(others).collect())
+}
+
+/// The findings of the installed units, less those in a project's plain `skills` folder, which no client loads.
+fn loaded(args: &Args, prefixes: &[String]) -> Option<Known> {
+    on_machine(args, prefixes, |library, unit| !unit.is_skill() || !library.load_states(&unit.dir).is_empty())
+}
+
+/// The findings of the installed units that `is_wanted`. A machine with no home folder has none.
+fn on_machine(args: &Args, prefixes: &[String], is_wanted: fn(&Library, &Location) -> bool) -> Option<Known> {
+    let mut library = args.machine.open().ok()?;
+    let mut layout = library.layout.clone();
+    layout.retain(|unit| is_wanted(&library, unit));
+    library.layout = layout;
+    let mut known = findings_of(std::slice::from_ref(&library)).ok()?;
+    known.extend(judges_findings(&library, prefixes));
+    Some((known, library.decisions_file))
 }
 
 pub fn prefix(id: &str) -> Result<String> {

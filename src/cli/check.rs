@@ -60,6 +60,8 @@ enum Format {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
+    args.destination.refuse_audited(&args.paths)?;
+    args.judging.refuse_audited(&args.paths)?;
     let (prober, judge) = (args.online.prober()?, args.judging.judge(Access::from_environment)?);
     let mut outcome = audit(args, Asking { prober: prober.as_ref(), judge: judge.as_ref() })?;
     outcome.close(judge.as_ref());
@@ -94,7 +96,7 @@ fn audit(args: &Args, asking: Asking<'_>) -> Result<Outcome> {
             if matches!(args.format, Format::Text | Format::Markdown) { Paths::ForPeople } else { Paths::ForPrograms };
         return Ok(Inventory::of(
             &args.machine.libraries(&args.paths)?,
-            Options { prober: asking.prober, judge: asking.judge, drift: true, runtime: false, paths },
+            Options { prober: asking.prober, judge: asking.judge, drift: true, paths, ..Options::default() },
         )?
         .triaged());
     }

@@ -1,5 +1,6 @@
 //! `skilltriage decisions`
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -9,8 +10,8 @@ use super::scope::Machine;
 use super::target::Target;
 use super::{Exit, accept};
 use crate::machine;
-use crate::policy::Decision;
 use crate::policy::state::State;
+use crate::policy::{Decision, Decisions};
 use crate::report::{json, layout};
 use crate::rules;
 use crate::text::visible;
@@ -33,27 +34,15 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let (decisions, file) = if args.machine.is_chosen() {
-        let state = State::locate()?;
-        (state.policy(&rules::ids())?.decisions, state.decisions_file())
+        on_machine()?
     } else {
         let target = Target::find(args.path.as_slice())?.remove(0);
         (target.policy()?.decisions, target.decisions_file()?)
     };
-    let accepted: Vec<&Decision> = decisions.accepted().collect();
     if !args.revoke.is_empty() {
-        let reason = Some(args.reason.trim()).filter(|reason| !reason.is_empty()).unwrap_or("revoked");
-        let find = |id: &String| {
-            accept::unique(
-                &accept::prefix(id)?,
-                accepted.iter().map(|decision| (decision.id.as_str(), decision.revoking(reason))),
-                "decision",
-            )
-        };
-        let revoked = args.revoke.iter().map(find).collect::<Result<Vec<_>>>()?;
-        machine::decisions::append(&file, &revoked)?;
-        revoked.iter().for_each(|decision| output::say(&format!("Revoked {}.", decision.label())));
-        return Ok(Exit::Passed);
+        return revoke(args, (decisions, file)).map(|()| Exit::Passed);
     }
+    let accepted: Vec<&Decision> = decisions.accepted().collect();
     let row = |decision: &&Decision| {
         let until = decision
             .expires
@@ -61,8 +50,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         [&decision.id[..12], &decision.rule, &decision.skill, &decision.date.to_string(), &until, &decision.reason]
             .map(visible)
     };
-    let on_machine = || Some(State::locate().ok()?.policy(&rules::ids()).ok()?.decisions.accepted().count());
-    if accepted.is_empty() && on_machine().is_some_and(|decisions| decisions > 0) {
+    if accepted.is_empty() && on_machine().is_ok_and(|(decisions, _)| decisions.accepted().next().is_some()) {
         output::say("For the decisions on installed skills, add --installed.");
     }
     let text = || match accepted.is_empty() {
@@ -76,4 +64,31 @@ pub fn run(args: &Args) -> Result<Exit> {
         json::to_string(&serde_json::json!({"schema": json::SCHEMA, "complete": true, "decisions": accepted}))
     })?;
     Ok(Exit::Passed)
+}
+
+fn on_machine() -> Result<(Decisions, PathBuf)> {
+    let state = State::locate()?;
+    Ok((state.policy(&rules::ids())?.decisions, state.decisions_file()))
+}
+
+/// `accept` records a decision wherever its finding is reported, so it is revoked in each of those places too.
+fn revoke(args: &Args, chosen: (Decisions, PathBuf)) -> Result<()> {
+    let reason = Some(args.reason.trim()).filter(|reason| !reason.is_empty()).unwrap_or("revoked");
+    let installed = on_machine().ok().filter(|(_, file)| *file != chosen.1);
+    let places: Vec<_> = [chosen].into_iter().chain(installed).collect();
+    let accepted = places.iter().flat_map(|(decisions, _)| decisions.accepted());
+    let all: BTreeSet<&str> = accepted.map(|decision| decision.id.as_str()).collect();
+    let find = |id: &String| accept::unique(&accept::prefix(id)?, all.iter().map(|id| (*id, *id)), "decision");
+    let ids = args.revoke.iter().map(find).collect::<Result<Vec<_>>>()?;
+    for (decisions, file) in &places {
+        let named = decisions.accepted().filter(|decision| ids.contains(&decision.id.as_str()));
+        let revoked: Vec<Decision> = named.map(|decision| decision.revoking(reason)).collect();
+        if !revoked.is_empty() {
+            machine::decisions::append(file, &revoked)?;
+        }
+        for decision in &revoked {
+            output::say(&format!("Revoked {}. Recorded in {}.", decision.label(), file.display()));
+        }
+    }
+    Ok(())
 }

@@ -18,7 +18,7 @@ use crate::report::{self, layout};
 pub struct Args {
     #[command(flatten)]
     scope: Scope,
-    /// Where skills differ, the folder of the one to keep
+    /// Where skills differ, the folder of the one to keep. Other groups are then left alone
     #[arg(long, value_name = "PATH")]
     keep: Vec<PathBuf>,
     #[command(flatten)]
@@ -36,17 +36,23 @@ pub fn run(args: &Args) -> Result<Exit> {
     let inventory = Inventory::of(&libraries, Options::default())?;
     let clusters = dedupe::plan(&inventory, &chosen);
     let kept = args.keep.iter().map(|path| folder_of(path, &clusters)).collect::<Result<Vec<_>>>()?;
+    // A skill that has copies is kept from among those, and not in place of the other skills that it overlaps with.
+    let has_copies = |folder: &PathBuf| {
+        let mut copies = clusters.iter().filter(|cluster| cluster.kind == Kind::Copies).flat_map(|it| &it.members);
+        copies.any(|member| member.entry.folder == *folder)
+    };
     let wanted = |cluster: &Cluster<'_>| {
-        let named =
-            Vec::from_iter((0..cluster.members.len()).filter(|&at| kept.contains(&cluster.members[at].entry.folder)));
+        let is_kept = |folder: &PathBuf| kept.contains(folder) && (cluster.kind == Kind::Copies || !has_copies(folder));
+        let named = Vec::from_iter((0..cluster.members.len()).filter(|&at| is_kept(&cluster.members[at].entry.folder)));
         ensure!(named.len() <= 1, "--keep names two of one group: {}", cluster.title);
         Ok(named.first().copied())
     };
     let wanted = clusters.iter().map(wanted).collect::<Result<Vec<_>>>()?;
     let (mut made, mut proposed) = (0, 0);
     for (cluster, wanted) in clusters.iter().zip(wanted) {
+        let is_unrelated = wanted.is_none() && !kept.is_empty();
         // An earlier group may have taken one of these.
-        if !cluster.is_still_so() && made > 0 {
+        if is_unrelated || !cluster.is_still_so() && made > 0 {
             continue;
         }
         let Some(kept) = choose(args, cluster, wanted)? else { continue };

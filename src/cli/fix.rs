@@ -5,9 +5,10 @@ use anyhow::Result;
 use super::consent::Consent;
 use super::scope::{self, Scope};
 use super::{Exit, output};
+use crate::limits;
 use crate::machine::Paths;
 use crate::machine::baseline::Baseline;
-use crate::machine::{Lock, fix};
+use crate::machine::{Lock, decisions, fix};
 use crate::policy::state::State;
 use crate::report::terminal::{self, BOLD, DIM};
 use crate::report::{layout, quoted};
@@ -27,28 +28,33 @@ pub fn run(args: &Args) -> Result<Exit> {
     let (mut made, mut proposed, mut is_any_left) = (0, 0, false);
     for library in args.scope.libraries()? {
         let installed = library.loading.is_none().then(|| scope::installed().ok()).flatten();
-        let fix::Plan { steps: fixes, mut editor, left } = fix::plan(&library, installed.as_ref(), baseline.as_ref());
+        let fix::Plan { changes, mut editor, left } = fix::plan(&library, installed.as_ref(), baseline.as_ref());
         for (dir, why) in &left {
             let path = library.shown(Paths::ForPeople)(dir);
             output::print(&(layout::advice(&format!("Left {path} as it is: {why}"), "") + "\n"))?;
             is_any_left = true;
         }
-        for fix in &fixes {
-            let (title, path) = (
-                format!("{}: {}", quoted(&fix.skill), visible(&fix.summary)),
-                visible(&library.shown(Paths::ForPeople)(&fix.path)),
-            );
-            output::print(&format!(
-                "{BOLD}{title}{BOLD:#}\n  {path} {DIM}· {}{DIM:#}\n{}\n",
-                fix.rule,
-                terminal::diff(&editor.diff(fix))
-            ))?;
-            if args.consent.is_given("Apply it?")? {
-                editor.apply(&Lock::take(&state)?, fix)?;
+        for change in &changes {
+            for fix in change {
+                let title = format!("{}: {}", quoted(&fix.skill), visible(&fix.summary));
+                let path = visible(&library.shown(Paths::ForPeople)(&fix.path));
+                let diff = terminal::short_diff(&editor.diff(fix), limits::DIFF_LINES);
+                output::print(&format!("{BOLD}{title}{BOLD:#}\n  {path} {DIM}· {}{DIM:#}\n{diff}\n", fix.rule))?;
+            }
+            if args.consent.is_given(if change.len() == 1 { "Apply it?" } else { "Apply it to each copy?" })? {
+                let lock = Lock::take(&state)?;
+                for fix in change {
+                    editor.apply(&lock, fix)?;
+                    if !fix.decisions.is_empty() {
+                        decisions::append(&library.decisions_file, &fix.decisions)?;
+                        let file = library.decisions_file.display();
+                        output::say(&format!("Its decisions are recorded under its new name too, in {file}."));
+                    }
+                }
                 made += 1;
             }
         }
-        proposed += fixes.len();
+        proposed += changes.len();
         editor.undos.values().for_each(|undo| output::say(&format!("To undo it: skilltriage restore {}", undo.id)));
     }
     if made > 0 && baseline.is_some() {

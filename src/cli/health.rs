@@ -27,7 +27,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let prober = args.online.prober()?;
     let inventory = Inventory::of(
         &args.scope.libraries_with(Namesakes::All)?,
-        Options { prober: prober.as_ref(), drift: false, runtime: true, paths: args.report.paths(), judge: None },
+        Options { prober: prober.as_ref(), runtime: true, paths: args.report.paths(), ..Options::default() },
     )?;
     let (all, scope) = (health::of(&inventory), args.scope.as_typed());
     args.report

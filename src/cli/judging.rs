@@ -64,6 +64,11 @@ impl Access {
 }
 
 impl Judging {
+    /// `inputs` are the paths that the command was given to read.
+    pub fn refuse_audited(&self, inputs: &[PathBuf]) -> Result<()> {
+        self.judge_requests.as_deref().map_or(Ok(()), |output| super::overwrite::refuse_audited(output, inputs))
+    }
+
     pub fn judge(&self, access: impl FnOnce(&Model) -> Access) -> Result<Option<Judge>> {
         let timeout = Duration::from_secs(self.judge_timeout.map_or(limits::JUDGE_SECONDS, NonZeroU64::get));
         let backend = match (&self.judge, &self.judge_command) {

@@ -15,6 +15,7 @@ mod init;
 mod judging;
 mod list;
 mod output;
+mod overwrite;
 mod quarantine;
 mod restore;
 mod rules;

@@ -5,11 +5,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::machine::Paths;
+use super::overwrite;
+use crate::machine::{Paths, files};
 use crate::report::{FailOn, inert};
 use crate::text::visible;
 
 pub const NO_SKILLS: &str = "No SKILL.md was found there. For the skills on this machine, add --installed.";
+
+/// Names of files that are already open, which must be written through.
+const STREAMS: &[&str] = &["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"];
+const IMMOVABLE: &[ErrorKind] = &[ErrorKind::PermissionDenied, ErrorKind::ReadOnlyFilesystem, ErrorKind::ResourceBusy];
 
 /// For commands whose report is for people or for programs, and has no other form.
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -34,6 +39,7 @@ impl Report {
     }
 
     pub fn write(&self, text: impl FnOnce() -> String, json: impl FnOnce() -> String) -> Result<()> {
+        self.destination.refuse_audited(&[])?;
         self.destination.write(&if self.format == Plain::Json { json() } else { text() })
     }
 }
@@ -53,6 +59,11 @@ pub struct Destination {
 }
 
 impl Destination {
+    /// `inputs` are the paths that the command was given to read.
+    pub fn refuse_audited(&self, inputs: &[PathBuf]) -> Result<()> {
+        self.output.as_deref().map_or(Ok(()), |output| overwrite::refuse_audited(output, inputs))
+    }
+
     pub fn write(&self, report: &str) -> Result<()> {
         self.write_commands(&inert(report))
     }
@@ -66,10 +77,27 @@ impl Destination {
     }
 }
 
+/// A full disk or a kill leaves the old file whole.
 pub fn write_file(path: &Path, text: &str) -> Result<()> {
-    let written =
-        std::fs::create_dir_all(path.parent().unwrap_or(Path::new(""))).and_then(|()| std::fs::write(path, text));
-    written.with_context(|| format!("cannot write {}", path.display()))
+    let write = || -> std::io::Result<()> {
+        std::fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
+        let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let is_stream = STREAMS.iter().any(|start| path.starts_with(start)) || real.exists() && !real.is_file();
+        if is_stream || real.is_symlink() {
+            return std::fs::write(path, text);
+        }
+        if real.exists() {
+            // To rename over a file needs no leave to write to it.
+            std::fs::File::options().append(true).open(&real)?;
+        }
+        let draft = files::beside(&real, &std::process::id().to_string());
+        match files::replace_by(&draft, &real, text.as_bytes()) {
+            // A container may have the file mounted by itself, in a folder that cannot be written to.
+            Err(error) if IMMOVABLE.contains(&error.kind()) => std::fs::write(path, text),
+            written => written,
+        }
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
 }
 
 pub fn print(report: &str) -> Result<()> {

@@ -67,8 +67,8 @@ fn plan(args: &Args, skill: &PathBuf) -> Result<(String, Record)> {
 
     // A damaged baseline must not keep a harmful skill in place.
     let inventory = |options| Inventory::of(std::slice::from_ref(library), options);
-    let Inventory { outcome, entries, .. } =
-        inventory(Options { drift: true, ..Options::default() }).or_else(|_| inventory(Options::default()))?;
+    let Inventory { outcome, entries, .. } = inventory(Options { drift: true, is_dry_run: true, ..Options::default() })
+        .or_else(|_| inventory(Options::default()))?;
     let dir = shown(&location.dir);
     let entry = entries.get(&dir);
     let name = entry.map_or("skill", |entry| &entry.metadata.name);

@@ -10,8 +10,10 @@ use super::consent::Consent;
 use super::output::{self, Report};
 use super::scope::Machine;
 use crate::machine::Lock;
+use crate::machine::baseline::Baseline;
 use crate::machine::fix::undo::{self, Undo};
 use crate::machine::quarantine::{self, Quarantined};
+use crate::machine::superseded::{self, Superseded};
 use crate::policy::state::State;
 use crate::report::terminal::BOLD;
 use crate::report::{json, layout, quoted};
@@ -19,7 +21,7 @@ use crate::text::{join_and, visible};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Skills' names, or the ids that quarantine, dedupe and fix gave [default: list what is there]
+    /// Skills' names, or the ids that quarantine, dedupe, fix and baseline gave [default: list what is there]
     #[arg(value_name = "NAME|ID")]
     skills: Vec<String>,
     // There is one quarantine, so these change nothing. They are taken since `quarantine` takes them.
@@ -34,6 +36,18 @@ pub struct Args {
 enum Kind<'a> {
     Moved(&'a Quarantined),
     Fixed(&'a Undo),
+    Baseline(&'a Superseded),
+}
+
+impl Kind<'_> {
+    /// The list that it is in, in JSON.
+    fn list(&self) -> &'static str {
+        match self {
+            Self::Moved(_) => "skills",
+            Self::Fixed(_) => "fixes",
+            Self::Baseline(_) => "baselines",
+        }
+    }
 }
 
 /// A change that can be undone.
@@ -70,6 +84,31 @@ impl<'a> Held<'a> {
         }
     }
 
+    fn baseline(earlier: &'a Superseded, state: &State) -> Self {
+        Self {
+            kind: Kind::Baseline(earlier),
+            id: &earlier.id,
+            name: superseded::NAME,
+            date: earlier.date,
+            reason: format!("the baseline until {}", earlier.date.strftime("%Y-%m-%d %H:%M UTC")),
+            paths: vec![Baseline::file(state)],
+        }
+    }
+
+    fn restore(&self, lock: &Lock) -> Result<()> {
+        match self.kind {
+            Kind::Moved(held) => quarantine::restore(lock, held)?,
+            Kind::Fixed(undo) => undo.restore(lock)?,
+            Kind::Baseline(earlier) => {
+                if let Some(id) = earlier.restore(lock)? {
+                    output::say(&format!("The baseline that it replaces is kept as {id}."));
+                }
+            }
+        }
+        output::say("Restored.");
+        Ok(())
+    }
+
     fn place(&self) -> String {
         self.paths.first().map(|path| path.display().to_string()).unwrap_or_default()
     }
@@ -84,8 +123,11 @@ impl<'a> Held<'a> {
 pub fn run(args: &Args) -> Result<Exit> {
     let state = State::locate()?;
     let ((moved, mut damaged), (fixed, mut more)) = (quarantine::list(&state), undo::list(&state));
+    let (baselines, unreadable) = superseded::list(&state);
     damaged.append(&mut more);
+    damaged.extend(unreadable);
     let mut all: Vec<Held<'_>> = moved.iter().map(Held::moved).chain(fixed.iter().map(Held::fixed)).collect();
+    all.extend(baselines.iter().map(|earlier| Held::baseline(earlier, &state)));
     all.sort_by_key(|held| held.date);
     if args.skills.is_empty() {
         list(args, &all, &damaged)?;
@@ -97,14 +139,10 @@ pub fn run(args: &Args) -> Result<Exit> {
     wanted.dedup_by_key(|held| held.id);
     let mut made = 0;
     for held in &wanted {
-        let what = if matches!(held.kind, Kind::Moved(_)) { "Bring back" } else { "Undo the fix of" };
+        let what = if matches!(held.kind, Kind::Fixed(_)) { "Undo the fix of" } else { "Bring back" };
         output::print(&format!("{what} {}:\n{}", quoted(held.name), held.details()))?;
         if args.consent.is_given("Restore it?")? {
-            match held.kind {
-                Kind::Moved(held) => quarantine::restore(&Lock::take(&state)?, held)?,
-                Kind::Fixed(undo) => undo.restore(&Lock::take(&state)?)?,
-            }
-            output::say("Restored.");
+            held.restore(&Lock::take(&state)?)?;
             made += 1;
         }
     }
@@ -113,12 +151,12 @@ pub fn run(args: &Args) -> Result<Exit> {
 
 fn list(args: &Args, all: &[Held<'_>], damaged: &[anyhow::Error]) -> Result<()> {
     let text = |held: &Held<'_>| format!("{BOLD}{}{BOLD:#}\n{}", visible(held.id), held.details());
-    let entries = |is_fix: bool| -> Vec<serde_json::Value> {
+    let entries = |list: &str| -> Vec<serde_json::Value> {
         let entry = |Held { id, name, date, reason, paths, .. }: &Held<'_>| {
             let paths: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
             serde_json::json!({"id": id, "name": name, "date": date, "reason": reason, "paths": paths})
         };
-        all.iter().filter(|held| matches!(held.kind, Kind::Fixed(_)) == is_fix).map(entry).collect()
+        all.iter().filter(|held| held.kind.list() == list).map(entry).collect()
     };
     args.report.write(
         || if all.is_empty() { "The quarantine is empty.\n".to_owned() } else { all.iter().map(text).collect() },
@@ -126,8 +164,9 @@ fn list(args: &Args, all: &[Held<'_>], damaged: &[anyhow::Error]) -> Result<()> 
             json::to_string(&serde_json::json!({
                 "schema": json::SCHEMA,
                 "complete": damaged.is_empty(),
-                "skills": entries(false),
-                "fixes": entries(true),
+                "skills": entries("skills"),
+                "fixes": entries("fixes"),
+                "baselines": entries("baselines"),
             }))
         },
     )

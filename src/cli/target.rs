@@ -1,5 +1,6 @@
 //! Turns the paths that the user typed into trees to audit.
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -8,9 +9,9 @@ use crate::audit::{self, Asking, Comparing, Detail, Outcome, PolicyFrom, Selecti
 use crate::cache::Cache;
 use crate::catalog::files::is_skill_file;
 use crate::limits;
-use crate::machine::Library;
+use crate::machine::{Library, Machine};
 use crate::policy::{DECISIONS_PATH, Policy};
-use crate::source::{Repo, Tree, tree_path};
+use crate::source::{Keeper, Repo, Tree, tree_path};
 use crate::text::paths;
 use crate::unit::Layout;
 
@@ -118,14 +119,20 @@ impl Target {
     }
 
     pub fn tree(&self) -> Result<Tree> {
-        match &self.repo {
-            Ok(repo) if self.is_repository || repo.root().is_none() => repo.work_tree(&self.selection.0),
+        let mut tree = match &self.repo {
+            Ok(repo) if self.is_repository || repo.root().is_none() => repo.work_tree(&self.selection.0)?,
             _ => {
                 let mut tree = Tree::folder(self.root.clone(), self.selection.0.clone());
                 tree.name.take_if(|_| self.is_repository);
-                Ok(tree)
+                tree
             }
-        }
+        };
+        // Outside a client's library a skill is about to ship, with all that its folder holds.
+        let machine = LazyCell::new(|| Machine::with_roots(None).ok());
+        let is_installed =
+            |path: &str| machine.as_ref().is_some_and(|machine| machine.library_of(&self.root.join(path)).is_some());
+        tree.set_aside_generated(Keeper::User, is_installed);
+        Ok(tree)
     }
 
     /// Outside a repository the policy is the current folder's, and never that of what is audited.
@@ -165,8 +172,10 @@ impl Target {
 
     pub fn audit(&self, detail: Detail, asking: Asking<'_>) -> Result<Outcome> {
         let library = self.library()?;
+        let generated: Vec<_> = library.generated().collect();
         let mut outcome =
             audit::audit(&library.tree, library.layout, &library.policy, &library.selection, detail, asking);
+        outcome.unread.extend(generated);
         library.tree.require_intact()?;
         if let Some(here) = &library.here {
             outcome.relocate(|path| paths::relative(here, path));

@@ -44,6 +44,9 @@ enum Format {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
+    let inputs: Vec<_> = args.targets.iter().map(std::path::PathBuf::from).collect();
+    args.destination.refuse_audited(&inputs)?;
+    args.judging.refuse_audited(&inputs)?;
     let (registries, judge) = (Registries::from_environment(), args.judging.judge(Access::from_environment)?);
     let (mut reviews, mut failures) = (Vec::new(), Vec::new());
     let lookup = if args.online { Lookup::Online } else { Lookup::Offline };

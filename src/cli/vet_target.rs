@@ -1,6 +1,6 @@
 //! Gets what `vet` was given into a tree, and gathers what is known of where it came from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{IsTerminal, Read};
 use std::path::Path;
 
@@ -8,15 +8,15 @@ use anyhow::{Context as _, Result, anyhow, bail, ensure};
 
 use super::target::{current_folder, skill_holding};
 use super::{output, scope};
-use crate::audit::Selection;
+use crate::audit::{Outcome, Selection};
 use crate::catalog::files::{is_licence_file, is_skill_file};
 use crate::judge::Judge;
 use crate::limits;
 use crate::machine::Paths;
 use crate::registry::{Address, Blocked, Locks, Provenance, Record, Registries};
 use crate::source::archive::{self, Allowance, Member, Refusal};
-use crate::source::{Repo, Tree, tree_path};
-use crate::text::{Text, count, paths, shell_word};
+use crate::source::{Keeper, Repo, Tree, tree_path};
+use crate::text::{Text, count, join_and, paths, shell_word, visible};
 use crate::unit::Location;
 use crate::unit::manifest::plugin_files;
 use crate::vet::{self, Checkout, Context, Evidence, Examined, Review};
@@ -217,7 +217,9 @@ fn of_folder(folder: &Path, typed: &str, vetter: Vetter<'_>) -> Result<Vec<Revie
     let part = tree_path(folder.strip_prefix(&root)?);
     let mut tree = Tree::folder(root.clone(), vec![part.clone()]);
     tree.name.take_if(|_| repo.is_some());
-    let (outcome, examined) = vet::examine(&tree, &Selection(vec![part.clone()]), vetter.judge);
+    tree.set_aside_generated(Keeper::Stranger, |_| true);
+    let (mut outcome, examined) = vet::examine(&tree, &Selection(vec![part.clone()]), vetter.judge);
+    note_generated(&tree, &mut outcome);
 
     let top = root.ancestors().last().unwrap_or(&root);
     let whole = |path: &Path| tree_path(path.strip_prefix(top).unwrap_or(path));
@@ -256,6 +258,18 @@ fn of_folder(folder: &Path, typed: &str, vetter: Vetter<'_>) -> Result<Vec<Revie
         if repo.is_some() { path.to_owned() } else { paths::relative(&here, &paths::join(&whole(&root), path)) }
     };
     Ok(vet::review(outcome, &examined, context, shown))
+}
+
+fn note_generated(tree: &Tree, outcome: &mut Outcome) {
+    outcome.unread.extend(tree.summarise_generated());
+    let folders = tree.generated().dependencies.iter().map(|found| format!("`{}`", paths::name(&found.folder)));
+    let folders: BTreeSet<String> = folders.collect();
+    if !folders.is_empty() {
+        outcome.notices.push(visible(&format!(
+            "The packages in {} were not read. If you did not install them yourself, delete them and install again.",
+            join_and(folders.into_iter())
+        )));
+    }
 }
 
 /// A folder itself. For a file, the folder that holds it or, as with `.claude`, its client's folder.

@@ -212,9 +212,19 @@ pub struct Unread {
 impl Unread {
     /// The reason for a file of data, such as an image.
     pub const NOT_TEXT: &str = "it is not text";
+    const GENERATED: &str = "it comes of using the unit, and holds ";
 
-    /// Whether it could have run or instructed, so that an audit without it is not complete.
+    /// A folder that is summarised, since its files are no author's.
+    pub fn generated(folder: &str, what: &str) -> Self {
+        Self { path: folder.to_owned(), reason: format!("{}{what}", Self::GENERATED), is_link: false }
+    }
+
+    pub fn is_generated(&self) -> bool {
+        self.reason.starts_with(Self::GENERATED)
+    }
+
+    /// Whether it is the unit's own and could have run or instructed, so that an audit without it is not complete.
     pub fn is_gap(&self) -> bool {
-        self.reason != Self::NOT_TEXT
+        self.reason != Self::NOT_TEXT && !self.is_generated()
     }
 }

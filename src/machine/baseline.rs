@@ -8,7 +8,8 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::Library;
-use super::files::{self, Lock};
+use super::dependencies::{self, Installation};
+use super::files::Lock;
 use crate::dataflow::{Capabilities, Capability, CapabilityKind};
 use crate::finding::{Category, Id};
 use crate::limits;
@@ -16,9 +17,9 @@ use crate::policy::state::{self, State};
 use crate::registry::{Locks, Provenance};
 use crate::rules::Subject;
 use crate::rules::security::drift;
-use crate::source::{Entry, EntryKind, Repo, tree_path};
+use crate::source::{EntryKind, Repo, is_cache_file, tree_path};
 use crate::text::{Text, paths};
-use crate::unit::{Location, UnitKind};
+use crate::unit::{File, Location, UnitKind};
 use crate::vet::Claims;
 
 #[derive(Serialize, Deserialize)]
@@ -45,6 +46,9 @@ pub struct Snapshot {
     pub commit: Option<String>,
     /// By path from the skill's folder.
     pub files: BTreeMap<String, Recorded>,
+    /// Its folders of dependencies, likewise. Their files are not among the others.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub installations: BTreeMap<String, Installation>,
     pub powers: BTreeSet<(CapabilityKind, String)>,
     /// The release that listed the powers, which the first did not record. A later one sees more in the same text.
     #[serde(default)]
@@ -99,22 +103,6 @@ impl Baseline {
     }
 }
 
-/// What comes and goes by merely using a skill, or opening its folder.
-pub fn is_cache_file(path: &str) -> bool {
-    paths::name(path) == ".DS_Store" || path.ends_with(".pyc") && paths::name(paths::parent(path)) == "__pycache__"
-}
-
-/// The bytes that stand for an entry: a file's own, or a line that says what else it is.
-pub fn content(library: &Library, entry: &Entry) -> Vec<u8> {
-    match &entry.kind {
-        EntryKind::Link(target) => format!("a link to {target}\n").into_bytes(),
-        _ => library.tree.read(entry).unwrap_or_else(|error| {
-            let found = library.root.join(&entry.path).symlink_metadata().ok();
-            format!("not read ({error}): {:?}\n", found.map(|found| (found.len(), found.modified().ok()))).into_bytes()
-        }),
-    }
-}
-
 /// The repository that tracks a folder of the library, and that folder's path in it.
 pub fn repository_of(library: &Library, dir: &str) -> Option<(Repo, String)> {
     let folder = library.root.join(dir);
@@ -125,7 +113,7 @@ pub fn repository_of(library: &Library, dir: &str) -> Option<(Repo, String)> {
 
 pub fn id_of(library: &Library, path: &str) -> Option<String> {
     let entry = library.tree.get(path)?;
-    let mut bytes = content(library, &entry);
+    let mut bytes = library.content(&entry);
     if entry.kind != EntryKind::File {
         bytes.extend(library.tree.read_path(path).and_then(Result::ok).unwrap_or_default());
     }
@@ -147,9 +135,12 @@ impl Snapshot {
         let is_its = |unit: &Location| !location.is_skill() && unit.plugin.as_ref() == Some(&location.dir);
         let prompts = skill.layout.agent_files().filter(|(unit, _)| is_its(unit)).map(|(_, part)| part);
         let own = own.chain(location.parts.iter().chain(prompts).map(|part| part.path.as_str()));
-        // Of what it uses from elsewhere, only what runs is its concern.
-        let shared =
-            skill.unit.files.iter().filter(|file| !(file.own && location.is_skill()) && drift::runs(skill, &file.path));
+        // Of what it uses from elsewhere, or that git ignores, only what runs is its concern.
+        let installed = || dependencies::of_unit(library, location);
+        let is_apart = |file: &&File| !(file.own && location.is_skill()) || library.tree.is_ignored(&file.path);
+        let is_installed = |path: &str| library.tree.generated().entry(path).is_some();
+        let shared = skill.unit.files.iter().filter(is_apart);
+        let shared = shared.filter(|file| !is_installed(&file.path) && drift::runs(skill, &file.path));
         let paths = own
             .chain(shared.map(|file| file.path.split("!/").next().unwrap_or_default()))
             .filter(|path| !is_cache_file(path));
@@ -166,6 +157,9 @@ impl Snapshot {
             lock: provenance.map(|provenance| provenance.entry.clone()),
             commit: repository_of(library, &location.dir).and_then(|(repo, _)| Some(repo.head()?.to_string())),
             files: paths.filter_map(record).collect(),
+            installations: installed()
+                .map(|found| (paths::relative(&location.dir, &found.folder), Installation::of(library, found)))
+                .collect(),
             powers: capabilities.iter().map(|capability| (capability.kind, capability.subject.clone())).collect(),
             listed_by: Capabilities::LISTED_BY.to_owned(),
             findings: None,
@@ -174,8 +168,8 @@ impl Snapshot {
     }
 }
 
-/// Replaces what the baseline says of the libraries' chosen skills, and keeps the rest.
-pub fn record(lock: &Lock, libraries: &[Library]) -> Result<()> {
+/// The baseline with the libraries' chosen skills as they are now, and the rest as it was. Their texts are stored.
+pub(super) fn updated(lock: &Lock, libraries: &[Library]) -> Result<Baseline> {
     let mut baseline = Baseline::read(&lock.state)?.unwrap_or_else(|| Baseline::empty(&lock.state));
     let objects = lock.state.folder().join("objects");
     fs::create_dir_all(&objects).with_context(|| format!("cannot write to {}", objects.display()))?;
@@ -197,7 +191,7 @@ pub fn record(lock: &Lock, libraries: &[Library]) -> Result<()> {
             for (inner, recorded) in snapshot.files.iter().filter(|(_, recorded)| !baseline.object(recorded).exists()) {
                 let bytes = paths::resolve(&dir, inner)
                     .and_then(|path| library.tree.get(&path))
-                    .map(|entry| content(library, &entry));
+                    .map(|entry| library.content(&entry));
                 if let Some(bytes) = bytes
                     .filter(|bytes| bytes.len() <= limits::BASELINE_FILE_BYTES && Text::decode(bytes.clone()).is_ok())
                 {
@@ -211,11 +205,5 @@ pub fn record(lock: &Lock, libraries: &[Library]) -> Result<()> {
             baseline.skills.insert(library.absolute(&dir), snapshot);
         }
     }
-    files::replace(&Baseline::file(&lock.state), &serde_json::to_vec(&baseline)?)?;
-
-    let needed: BTreeSet<_> =
-        baseline.skills.values().flat_map(|skill| skill.files.values()).map(|file| baseline.object(file)).collect();
-    let unneeded = objects.read_dir().into_iter().flatten().flatten().filter(|object| !needed.contains(&object.path()));
-    unneeded.for_each(|object| drop(fs::remove_file(object.path())));
-    Ok(())
+    Ok(baseline)
 }

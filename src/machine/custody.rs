@@ -35,7 +35,12 @@ pub fn is_managed(library: &Library, path: &str) -> bool {
 
 fn is_tracked(path: &Path) -> bool {
     let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
-    let Ok(Some(repo)) = Repo::discover(folder) else { return false };
+    let repo = match Repo::discover(folder) {
+        Ok(Some(repo)) => repo,
+        Ok(None) => return false,
+        // A repository that cannot be opened may well track it.
+        Err(_) => return true,
+    };
     let inside = repo.root().and_then(|root| Some(tree_path(path.strip_prefix(root).ok()?)));
     inside.is_some_and(|inside| repo.tracks(&inside) || repo.has_staged(&inside))
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::baseline::{self, Baseline, Recorded, Snapshot};
+use super::sightings::Sightings;
 use super::{AuditedSkill, Drift, FileChange, Library};
 use crate::audit::Change;
 use crate::dataflow::Capability;
@@ -12,7 +13,12 @@ use crate::rules::{Draft, Drafts};
 use crate::text::{diff, join_and, paths, visible};
 
 /// Sets the drift of each skill, and gives the folders of the skills that are gone.
-pub fn compare(skills: &mut [AuditedSkill], baseline: &Baseline, library: &Library) -> Vec<String> {
+pub fn compare(
+    skills: &mut [AuditedSkill],
+    baseline: &Baseline,
+    library: &Library,
+    sightings: &mut Sightings,
+) -> Vec<String> {
     let roots: Vec<String> = library.roots().iter().map(|root| library.absolute(root)).collect();
     let is_gone = |dir: &&String| {
         library.layout.location(&inside(library, dir)).is_none() && !std::path::Path::new(dir).join("SKILL.md").exists()
@@ -44,7 +50,9 @@ pub fn compare(skills: &mut [AuditedSkill], baseline: &Baseline, library: &Libra
                     }
                 }
                 let version = cached.filter(|_| *old != dir).and_then(|(_, rest)| rest.split('/').next());
-                between(was, &now, &skill.path, baseline, library).map(|drift| match (cached, version) {
+                let was = &mut was.clone();
+                let tampered = sightings.changes(library, &skill.location, was, &mut now);
+                between(was, &now, tampered, &skill.path, baseline, library).map(|drift| match (cached, version) {
                     (None, _) => drift,
                     (_, Some(version)) => Drift {
                         explanation: drift.explanation.or(Some(visible(&format!("version {version}")))),
@@ -84,7 +92,15 @@ fn inside(library: &Library, absolute: &str) -> String {
     absolute.strip_prefix(&library.absolute("")).unwrap_or(absolute).trim_start_matches('/').to_owned()
 }
 
-fn between(was: &Snapshot, now: &Snapshot, dir: &str, baseline: &Baseline, library: &Library) -> Option<Drift> {
+/// `tampered` are the folders of dependencies that have changed while their lock has not, which nothing explains.
+fn between(
+    was: &Snapshot,
+    now: &Snapshot,
+    tampered: Vec<FileChange>,
+    dir: &str,
+    baseline: &Baseline,
+    library: &Library,
+) -> Option<Drift> {
     let all: BTreeSet<&String> = was.files.keys().chain(now.files.keys()).collect();
     let changed = |inner: &String| {
         let (old, new) = (was.files.get(inner), now.files.get(inner));
@@ -92,7 +108,7 @@ fn between(was: &Snapshot, now: &Snapshot, dir: &str, baseline: &Baseline, libra
             let before = old.map_or(Some(Vec::new()), |old| std::fs::read(baseline.object(old)).ok());
             let after = paths::resolve(dir, inner)
                 .and_then(|path| library.tree.get(&path))
-                .map(|entry| baseline::content(library, &entry));
+                .map(|entry| library.content(&entry));
             FileChange {
                 path: inner.clone(),
                 change: if old.is_none() {
@@ -107,7 +123,8 @@ fn between(was: &Snapshot, now: &Snapshot, dir: &str, baseline: &Baseline, libra
             }
         })
     };
-    let files: Vec<FileChange> = all.into_iter().filter_map(changed).collect();
+    let is_explicable = tampered.is_empty();
+    let files: Vec<FileChange> = all.into_iter().filter_map(changed).chain(tampered).collect();
     let is_gain = |gain: &&Capability| {
         let path = paths::relative(dir, gain.place.path.split("!/").next().unwrap_or_default());
         let adds = |text: &str| {
@@ -120,12 +137,14 @@ fn between(was: &Snapshot, now: &Snapshot, dir: &str, baseline: &Baseline, libra
             && !was.powers.contains(&(gain.kind, gain.subject.clone()))
     };
     let gains = now.capabilities.iter().filter(is_gain).cloned().collect();
-    let key =
-        Id::of(files.iter().map(|file| format!("{} {:?}", file.path, now.files.get(&file.path).map(|new| &new.id))))
-            .to_string();
+    let id_now = |path: &String| {
+        let of_file = now.files.get(path).map(|new| new.id.clone());
+        of_file.or_else(|| Some(now.installations.get(path)?.id()))
+    };
+    let key = Id::of(files.iter().map(|file| format!("{} {:?}", file.path, id_now(&file.path)))).to_string();
     (!files.is_empty()).then(|| Drift {
         is_new: false,
-        explanation: explain(was, now, &files, dir, library),
+        explanation: explain(was, now, &files, dir, library).filter(|_| is_explicable),
         files,
         gains,
         known: was.findings.clone(),

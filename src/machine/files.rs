@@ -1,7 +1,7 @@
 //! Writes a file whole or not at all, and keeps two runs from writing at once.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -44,21 +44,65 @@ pub fn sync_folder_of(path: &Path) {
 
 /// Keeps the permissions of what is there.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let draft = beside(path, "new");
+    replace_by(&beside(path, "new"), path, bytes).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// The same for a file of a skill, in which a run that is killed must leave no draft for a client to load.
+pub fn replace_in_unit(lock: &Lock, path: &Path, bytes: &[u8]) -> Result<()> {
+    remove_drafts(lock, path);
+    let mut written = Ok(());
+    for draft in drafts(lock, path) {
+        written = replace_by(&draft, path, bytes);
+        let is_misplaced = |error: &io::Error| {
+            matches!(
+                error.kind(),
+                ErrorKind::CrossesDevices | ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem
+            )
+        };
+        if !written.as_ref().is_err_and(is_misplaced) {
+            break;
+        }
+    }
+    written.with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// The places for a draft of `path`, the best first. It must be on the same file system.
+fn drafts(lock: &Lock, path: &Path) -> Vec<PathBuf> {
+    let skill =
+        path.ancestors().skip(1).find(|folder| ["SKILL.md", "skill.md"].iter().any(|name| folder.join(name).exists()));
+    let near = skill.map(|skill| beside(skill, "new"));
+    [lock.state.folder().join("draft")].into_iter().chain(near).chain([beside(path, "new")]).collect()
+}
+
+pub fn remove_drafts(lock: &Lock, path: &Path) {
+    for draft in drafts(lock, path) {
+        let _ = fs::remove_file(draft);
+    }
+}
+
+pub fn replace_by(draft: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
     let write = || -> io::Result<()> {
         // Whatever has that name, even a link, is not written through.
-        let _ = fs::remove_file(&draft);
-        let mut file = File::create_new(&draft)?;
-        path.metadata().map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
+        let _ = fs::remove_file(draft);
+        let mut file = File::create_new(draft)?;
+        if let Ok(old) = path.metadata() {
+            #[cfg(unix)]
+            {
+                use std::os::unix::fs::{MetadataExt, fchown};
+                let _ = fchown(&file, Some(old.uid()), Some(old.gid()));
+            }
+            file.set_permissions(old.permissions())?;
+        }
         file.write_all(bytes)?;
         file.sync_all()?;
-        fs::rename(&draft, path)
+        fs::rename(draft, path)
     };
-    write()
-        .inspect_err(|_| drop(fs::remove_file(&draft)))
-        .with_context(|| format!("cannot write {}", path.display()))?;
-    sync_folder_of(path);
-    Ok(())
+    let written = write();
+    match written {
+        Ok(()) => sync_folder_of(path),
+        Err(_) => drop(fs::remove_file(draft)),
+    }
+    written
 }
 
 pub fn link(target: &Path, path: &Path) -> io::Result<()> {

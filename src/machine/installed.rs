@@ -14,7 +14,7 @@ use crate::catalog::files::is_skill_file;
 use crate::limits;
 use crate::policy::Config;
 use crate::policy::config::ClientId;
-use crate::source::{Tree, tree_path};
+use crate::source::{Keeper, Tree, tree_path};
 use crate::text::paths;
 use crate::unit::layout::Visibility;
 use crate::unit::{Layout, Location};
@@ -56,7 +56,8 @@ impl Installed {
         parts.extend(own.iter().flat_map(|place| with_link_targets(place)));
         let own: Vec<String> = own.iter().filter_map(|place| machine.inside(place)).collect();
         let parts = parts.iter().filter_map(|part| machine.inside(part)).collect();
-        let tree = Tree::folder(machine.top.clone(), parts);
+        let mut tree = Tree::folder(machine.top.clone(), parts);
+        tree.set_aside_generated(Keeper::User, |_| true);
         let mut layout = Layout::on_machine(&tree, config, homes.clone());
         let is_installed = |location: &Location| match location.parts.first().filter(|_| !location.is_skill()) {
             None => machine.roots.iter().any(|root| location.folders().any(|dir| paths::within(&root.path, dir))),

@@ -8,6 +8,7 @@ use jiff::Timestamp;
 
 use super::baseline::{self, Baseline};
 use super::plugins::{self, Plugin};
+use super::sightings::Sightings;
 use super::usage::{Use, Uses};
 use super::{AuditedSkill, Entry, Library, Paths, advice, drift, runtime, shadows};
 use crate::audit::{self, Budget, Outcome, Overview, links};
@@ -25,6 +26,8 @@ pub struct Options<'a> {
     pub prober: Option<&'a Prober>,
     pub judge: Option<&'a Judge>,
     pub drift: bool,
+    /// Whether to leave no note of the dependencies that are seen for the first time.
+    pub is_dry_run: bool,
     /// Whether to add the findings that depend on use and on the environment.
     pub runtime: bool,
     pub paths: Paths,
@@ -53,9 +56,10 @@ pub struct Inventory {
 impl Inventory {
     pub fn of(libraries: &[Library], options: Options<'_>) -> Result<Self> {
         let baseline = if options.drift { Baseline::read(&State::locate()?)? } else { None };
+        let mut sightings = if baseline.is_some() { Sightings::read(&State::locate()?)? } else { Sightings::none() };
         let mut all = Self::default();
         for (index, library) in libraries.iter().enumerate() {
-            let mut one = Self::of_one(library, options, baseline.as_ref());
+            let mut one = Self::of_one(library, options, baseline.as_ref(), &mut sightings);
             all.outcome = if index == 0 { one.outcome } else { all.outcome.merge(one.outcome) };
             all.skills.extend(one.skills.into_iter().map(|skill| AuditedSkill { library: index, ..skill }));
             all.plugins.append(&mut one.plugins);
@@ -66,10 +70,16 @@ impl Inventory {
             all.consulted.append(&mut one.consulted);
             one.answers.into_iter().for_each(|answers| all.answers.get_or_insert_default().extend(answers));
         }
+        if baseline.is_some()
+            && !options.is_dry_run
+            && let Err(error) = sightings.save(&State::locate()?)
+        {
+            all.outcome.notices.push(visible(&format!("A change to new dependencies will go unseen: {error:#}.")));
+        }
         Ok(all)
     }
 
-    fn of_one(library: &Library, options: Options<'_>, baseline: Option<&Baseline>) -> Self {
+    fn of_one(library: &Library, options: Options<'_>, baseline: Option<&Baseline>, sightings: &mut Sightings) -> Self {
         let (config, locks) = (&library.policy.config, Locks::new(&library.tree));
         let baseline = baseline.filter(|baseline| baseline.concerns(library));
         let (mut outcome, skills) = library.inspect(|skill| {
@@ -109,9 +119,10 @@ impl Inventory {
         }
         let mut removed = Vec::new();
         if let Some(baseline) = baseline {
-            removed = drift::compare(&mut skills, baseline, library);
+            removed = drift::compare(&mut skills, baseline, library, sightings);
             more.extend(skills.iter().flat_map(drift::finding));
         }
+        outcome.unread.extend(library.generated());
         outcome.findings.extend(audit::at_configured_tier(more, config));
         let mut outcome = outcome.decided(&library.policy, &library.selection);
 

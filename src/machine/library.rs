@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use super::{LoadState, Loading, Root};
 use crate::audit::{self, Outcome, Selection};
+use crate::finding::Unread;
 use crate::policy::Policy;
 use crate::rules::{History, Subject};
-use crate::source::{EntryKind, Tree, tree_path};
+use crate::source::{Entry, EntryKind, Tree, tree_path};
 use crate::text::paths;
 use crate::unit::Layout;
 
@@ -49,6 +50,23 @@ impl Library {
     /// An audit whose fixes may draw on `history`.
     pub fn audit_with(&self, history: &dyn History) -> Outcome {
         audit::with_history(&self.tree, self.layout.clone(), &self.policy.config, &self.selection, history)
+    }
+
+    /// The bytes that stand for an entry: a file's own, or a line that says what else it is.
+    pub fn content(&self, entry: &Entry) -> Vec<u8> {
+        match &entry.kind {
+            EntryKind::Link(target) => format!("a link to {target}\n").into_bytes(),
+            _ => self.tree.read(entry).unwrap_or_else(|error| {
+                let found = self.root.join(&entry.path).symlink_metadata().ok();
+                format!("not read ({error}): {:?}\n", found.map(|found| (found.len(), found.modified().ok())))
+                    .into_bytes()
+            }),
+        }
+    }
+
+    /// The dependencies and caches of the chosen units, in brief.
+    pub fn generated(&self) -> impl Iterator<Item = Unread> {
+        self.tree.summarise_generated().into_iter().filter(|folder| self.selection.holds(&folder.path))
     }
 
     pub fn shown(&self, how: Paths) -> impl Fn(&str) -> String {

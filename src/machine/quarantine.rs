@@ -12,10 +12,8 @@ use serde::{Deserialize, Serialize};
 
 use super::files::{self, Lock};
 use super::moving::{self, exists};
-use crate::limits;
+use super::records::{self, RECORD, free_id};
 use crate::policy::state::{self, State};
-
-const RECORD: &str = "record.json";
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Record {
@@ -74,25 +72,8 @@ pub fn list(state: &State) -> (Vec<Quarantined>, Vec<anyhow::Error>) {
 }
 
 fn read_all(state: &State) -> (Vec<Quarantined>, Vec<anyhow::Error>) {
-    let (mut all, mut damaged) = (Vec::new(), Vec::new());
-    for entry in state
-        .folder()
-        .join("quarantine")
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter(|entry| entry.path().is_dir())
-    {
-        match state::read_versioned(&entry.path().join(RECORD)) {
-            Ok(record) => all.extend(record.map(|record| Quarantined {
-                id: entry.file_name().to_string_lossy().into_owned(),
-                folder: entry.path(),
-                record,
-            })),
-            Err(error) => damaged.push(error),
-        }
-    }
+    let place = |record, id, folder| Quarantined { id, folder, record };
+    let (mut all, damaged) = records::read_all(&state.folder().join("quarantine"), place);
     all.sort_by_key(|held: &Quarantined| held.record.date);
     (all, damaged)
 }
@@ -105,14 +86,6 @@ fn recover(lock: &Lock) {
             let _ = held.close();
         }
     }
-}
-
-/// A name for a new folder in `among`, which can be typed as it is.
-pub(super) fn free_id(among: &Path, name: &str, date: Timestamp) -> String {
-    let stem: String =
-        name.chars().take(limits::QUARANTINE_NAME_CHARS).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
-    let stem = format!("{stem}-{}", date.strftime("%Y%m%d")).trim_start_matches('-').to_owned();
-    (1..).map(|number| format!("{stem}-{number}")).find(|id| !exists(&among.join(id))).unwrap_or(stem)
 }
 
 pub fn hold(lock: &Lock, record: Record) -> Result<Quarantined> {

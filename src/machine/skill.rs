@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::baseline::{Baseline, Snapshot};
 use super::custody::Custody;
+use super::dependencies;
 use super::identity::Identity;
 use super::settings::{Listed, is_in_environment};
 use super::usage::Use;
@@ -26,6 +27,7 @@ use crate::registry::{Locks, Provenance};
 use crate::rules::Subject;
 use crate::rules::health::variable_undeclared;
 use crate::rules::security::excessive_permissions::required;
+use crate::source::is_cache_file;
 use crate::syntax::tokens;
 use crate::text::{paths, regex};
 use crate::unit::{Location, Metadata, Reference, Role, Target};
@@ -50,6 +52,8 @@ pub struct Entry {
     pub modified: Option<Timestamp>,
     /// Equal for identical copies. It is worked out only where a name is shared.
     pub content: Id,
+    /// Its folders of installed dependencies, from its own.
+    pub installed: Vec<String>,
     pub load_states: Vec<LoadState>,
     pub usage: Use,
 }
@@ -62,7 +66,7 @@ impl Entry {
                 .tree
                 .under(&location.dir)
                 .iter()
-                .filter(|entry| !super::baseline::is_cache_file(&entry.path))
+                .filter(|entry| !is_cache_file(&entry.path))
                 .filter_map(|entry| library.root.join(&entry.path).metadata().ok()?.modified().ok())
                 .max();
             let identity = Identity::read(&library.tree, location);
@@ -81,6 +85,7 @@ impl Entry {
                 refusers: CLIENTS.iter().filter(refuses).map(|client| client.id).collect(),
                 modified: times.and_then(|time| time.try_into().ok()),
                 content: Id::default(),
+                installed: Vec::new(),
                 load_states: load_states.to_vec(),
                 usage: Use::Unknown,
             };
@@ -97,12 +102,13 @@ impl Entry {
         entries.values().for_each(|entry| *copies.entry(entry.metadata.digest).or_default() += 1);
         entries.par_iter_mut().for_each(|(dir, entry)| {
             let files = if copies[&entry.metadata.digest] > 1 { library.tree.under(dir) } else { Vec::new().into() };
-            let others =
-                files.iter().filter(|file| !is_skill_file(&file.path) && !super::baseline::is_cache_file(&file.path));
+            let others = files.iter().filter(|file| !is_skill_file(&file.path) && !is_cache_file(&file.path));
             let others = others.map(|file| {
                 format!("{} {:?} {:?}", paths::relative(dir, &file.path), file.kind, library.tree.content_id(file))
             });
             entry.content = Id::of(others.chain([entry.metadata.digest.to_string()]));
+            let found = library.layout.skill(dir).into_iter().flat_map(|skill| dependencies::of_unit(library, skill));
+            entry.installed = found.map(|found| paths::relative(dir, &found.folder)).collect();
         });
         entries
     }
@@ -222,7 +228,7 @@ pub struct Variable {
 }
 
 /// How a skill differs from its baseline.
-#[derive(Clone, Serialize)]
+#[derive(Clone)]
 pub struct Drift {
     /// Whether the baseline lacks the whole skill.
     pub is_new: bool,
@@ -230,14 +236,12 @@ pub struct Drift {
     pub gains: Vec<Capability>,
     pub explanation: Option<String>,
     /// The security findings that it had when it was recorded, by id.
-    #[serde(skip)]
     pub(super) known: Option<BTreeSet<String>>,
     /// Of the changed files as they are now.
-    #[serde(skip)]
     pub(super) key: String,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone)]
 pub struct FileChange {
     /// From the skill's folder.
     pub path: String,

@@ -128,7 +128,7 @@ impl UpdateChecker {
                     .map(|inner| library.tree.get(&paths::join(&skill.location.dir, inner)));
                 // Installers leave some files out, so only those that are here are compared.
                 ours.flatten()
-                    .and_then(|entry| library.tree.content_id(&entry))
+                    .and_then(|entry| library.tree.stored_id(&entry))
                     .is_none_or(|id| id.to_string() == listed.sha)
             }),
         };

@@ -10,6 +10,17 @@ use super::{Config, Decisions, Invalid, Policy};
 /// Of the baseline and of each record in the quarantine.
 pub const VERSION: u32 = 1;
 
+const PARTS: &[&str] = &[
+    "baseline.json",
+    "baselines",
+    "config.toml",
+    "decisions.jsonl",
+    "dependencies.json",
+    "fixes",
+    "objects",
+    "quarantine",
+];
+
 #[derive(Clone, Debug)]
 pub struct State(PathBuf);
 
@@ -31,6 +42,11 @@ impl State {
 
     pub fn folder(&self) -> &Path {
         &self.0
+    }
+
+    /// Whether `file` is a part of the state, and not some other file that the user keeps beside it.
+    pub fn holds(&self, file: &Path) -> bool {
+        PARTS.iter().any(|part| file.starts_with(self.0.join(part)))
     }
 
     pub fn decisions_file(&self) -> PathBuf {

@@ -123,10 +123,9 @@ fn parts(review: &Review) -> Vec<Part> {
     });
     parts.push(Part::List("Trust", signals.map(|line| vec![Line::Prose(line)]).collect()));
     parts.extend(review.notices.iter().map(|notice| Part::Sentence(format!("Note: {}", visible(notice)))));
-    let unread = if review.unread.is_empty() {
-        String::new()
-    } else {
-        format!("{} could not be read as text. ", count(review.unread.len(), "file"))
+    let unread = match review.unread.iter().filter(|unread| !unread.is_generated()).count() {
+        0 => String::new(),
+        files => format!("{} could not be read as text. ", count(files, "file")),
     };
     parts.push(Part::Sentence(format!("{unread}{LIMITS}")));
     parts.retain(|part| !matches!(part, Part::List(_, items) if items.is_empty()));

@@ -1,9 +1,9 @@
 //! The report of `updates`: drift from the baseline, and where each skill stands against its origin.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::json::{self, JsonFinding};
 use super::terminal::{self, BOLD, DIM};
@@ -12,7 +12,7 @@ use crate::audit::Change;
 use crate::finding::Tier;
 use crate::limits;
 use crate::machine::upstream::{Latest, Upstream};
-use crate::machine::{AuditedSkill, Inventory};
+use crate::machine::{AuditedSkill, Drift, FileChange, Inventory};
 use crate::rules::security::drift;
 use crate::text::{clip, count, paths, visible};
 
@@ -55,21 +55,7 @@ pub fn text(inventory: &Inventory, upstreams: &[Upstream], scope: &str) -> Strin
         for gain in &drift.gains {
             let _ = writeln!(out, "  can now {} {DIM}at {}{DIM:#}", gain.describe(), gain.place.label());
         }
-        for file in &drift.files {
-            let change = match file.change {
-                Change::Added => "added",
-                Change::Removed => "removed",
-                _ if file.diff.is_empty() => "modified, in a way that cannot be shown as text",
-                _ => "modified",
-            };
-            let _ = writeln!(
-                out,
-                "  {BOLD}{}{BOLD:#} ({change}{})",
-                visible(&file.path),
-                if file.runs { "; it runs" } else { "" }
-            );
-            out += &terminal::short_diff(&file.diff, limits::DRIFT_DIFF_LINES);
-        }
+        out += &changed_files(drift);
     }
     out += if inventory.removed.is_empty() { "" } else { "\n" };
     inventory.removed.iter().for_each(|dir| _ = writeln!(out, "Gone since the baseline: {}", visible(dir)));
@@ -78,6 +64,52 @@ pub fn text(inventory: &Inventory, upstreams: &[Upstream], scope: &str) -> Strin
         out += &layout::command(&format!("skilltriage baseline{scope}"));
     }
     terminal::with_verdict_again(out + &layout::notes(&inventory.outcome.notices), &inventory.outcome)
+}
+
+/// What runs comes first, so that no number of other files can push it out.
+fn by_risk(drift: &Drift) -> Vec<&FileChange> {
+    let mut files: Vec<&FileChange> = drift.files.iter().collect();
+    files.sort_by_key(|file| !file.runs);
+    files
+}
+
+fn changed_files(drift: &Drift) -> String {
+    let (mut out, mut room) = (String::new(), limits::DRIFT_LINES);
+    let mut files = by_risk(drift);
+    let rest = files.split_off(files.len().min(limits::DRIFT_FILES));
+    for file in files {
+        let change = match file.change {
+            Change::Added => "added",
+            Change::Removed => "removed",
+            _ if file.diff.is_empty() => "modified, in a way that cannot be shown as text",
+            _ => "modified",
+        };
+        let runs = if file.runs { "; it runs" } else { "" };
+        let _ = writeln!(out, "  {BOLD}{}{BOLD:#} ({change}{runs})", visible(&file.path));
+        let shown = file.diff.len().min(limits::DIFF_LINES).min(room);
+        out += &terminal::short_diff(&file.diff, shown);
+        room -= shown;
+    }
+    if !rest.is_empty() {
+        let _ = writeln!(out, "  and {}, which --format json lists", count(rest.len(), "more file"));
+    }
+    out
+}
+
+/// Each file says how many lines of its diff were left out.
+fn drift_json(drift: &Drift) -> Value {
+    let (mut room, mut shown) = (limits::DRIFT_LINES_IN_JSON, BTreeMap::new());
+    for file in by_risk(drift) {
+        let lines = file.diff.len().min(room);
+        shown.insert(&file.path, lines);
+        room -= lines;
+    }
+    let file = |FileChange { path, change, runs, diff }: &FileChange| {
+        let (diff, rest) = diff.split_at(shown[path].min(diff.len()));
+        json!({"path": path, "change": change, "runs": runs, "diff": diff, "omitted_lines": rest.len()})
+    };
+    let files: Vec<Value> = drift.files.iter().map(file).collect();
+    json!({"is_new": drift.is_new, "files": files, "gains": drift.gains, "explanation": drift.explanation})
 }
 
 fn origins(inventory: &Inventory, upstreams: &[Upstream]) -> String {
@@ -137,7 +169,7 @@ pub fn to_json(inventory: &Inventory, upstreams: &[Upstream]) -> String {
             "last_commit": upstream.commit,
             "upstream": upstream.latest,
             "update_findings": upstream.brings.iter().flatten().flatten().map(JsonFinding::from).collect::<Vec<_>>(),
-            "drift": skill.drift,
+            "drift": skill.drift.as_ref().map(drift_json),
         })
     };
     json::to_string(&json!({

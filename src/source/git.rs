@@ -1,16 +1,16 @@
 //! Trees from git: a commit, the index, or the work tree less what does not ship.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Once};
-use std::time::UNIX_EPOCH;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use git2::{ErrorCode, Index, IndexEntry, IndexEntryExtendedFlag, Odb, Oid, Repository, RepositoryOpenFlags};
+use git2::{ErrorCode, Odb, Oid, Repository, RepositoryOpenFlags};
 use rayon::prelude::*;
 use tempfile::TempDir;
 
-use super::{Content, Entry, EntryKind, Need, Tree, folder, path_from_bytes, reftable, repository_owner};
+use super::index::{self, Index, flags};
+use super::{Content, Entry, EntryKind, Need, Tree, folder, git_program, path_from_bytes, repository_owner};
 use crate::limits;
 use crate::text::paths;
 
@@ -62,7 +62,8 @@ impl Repo {
         match opened {
             Ok(git) => {
                 let repo = Self::new(git, None)?;
-                let is_readable = !repo.is_reftable() || reftable::ask(repo.git.path(), &["--git-dir"]).is_some();
+                let is_readable =
+                    !repo.is_reftable() || git_program::rev_parse(repo.git.path(), &["--git-dir"]).is_some();
                 ensure!(
                     is_readable,
                     "the repository at {} keeps its refs in a reftable, which only git 2.45 or later can read",
@@ -88,7 +89,8 @@ impl Repo {
     }
 
     pub fn commit(&self, revision: &str) -> Result<Oid> {
-        let asked = || reftable::ask(self.git.path(), &["--verify", "--end-of-options", revision]).unwrap_or_default();
+        let asked =
+            || git_program::rev_parse(self.git.path(), &["--verify", "--end-of-options", revision]).unwrap_or_default();
         let commit = self
             .git
             .revparse_single(&if self.is_reftable() { asked() } else { revision.to_owned() })
@@ -199,46 +201,30 @@ impl Repo {
 
     /// The index that git is about to commit, if it is running a hook.
     pub fn pending_index(&self) -> Option<PathBuf> {
-        if let Some(named) = std::env::var_os("GIT_INDEX_FILE").filter(|path| !path.is_empty()) {
-            return Some(self.root().unwrap_or_default().join(named));
-        }
-        // A hook in a container is not told. `commit PATH` makes the first of these, and `commit -a` the second.
-        let files: Vec<_> = self.git.path().read_dir().ok()?.flatten().map(|file| file.path()).collect();
-        let find = |start: &str| {
-            let is_it = |name: &str| name.starts_with(start) && name.ends_with(".lock");
-            files.iter().find(|file| file.file_name().is_some_and(|name| is_it(&name.to_string_lossy())))
-        };
-        let lock = find("index.")?;
-        Some(find("next-index-").unwrap_or(lock).clone())
-            .filter(|file| file.metadata().is_ok_and(|file| file.len() > 0))
+        index::named(&self.git).or_else(|| index::locked(&self.git))
+    }
+
+    /// The repository's own index.
+    pub(super) fn index(&self) -> Result<Index> {
+        index::read(&self.git, None)
     }
 
     /// What would be committed now.
     pub fn index_tree(&self) -> Result<Tree> {
-        let index = self.index().map_err(|error| {
-            anyhow!("cannot read git's index ({}); if it is sparse or split, set `index.sparse` and `core.splitIndex` to false", error.message())
-        })?;
+        let index = index::read(&self.git, self.pending_index())?;
         ensure!(!index.has_conflicts(), "the index has unmerged files; resolve the conflicts first");
-        let staged = index.iter().filter(|item| !flags(item).is_intent_to_add());
-        Ok(self.tree(staged.map(|item| self.entry(path_from_bytes(&item.path), item.mode, item.id)).collect()))
+        let staged = index.items.into_iter().filter(|(_, item)| !flags(item).is_intent_to_add());
+        Ok(self.tree(staged.map(|(path, item)| self.entry(path, item.mode, item.id)).collect()))
     }
 
-    /// The files on disk, less those that are both untracked and ignored, unless they lie in `wanted`.
+    /// The files on disk. Those that are both untracked and ignored are not listed, unless they lie in `wanted`.
     pub fn work_tree(&self, wanted: &[String]) -> Result<Tree> {
         let root = self.root().context("a bare repository has no files to check; give `--base` and `--head`")?;
-        // Without the index nothing is known to be untracked, so everything is read.
-        let index = self.index().ok();
-        let tracked: BTreeMap<String, IndexEntry> =
-            index.iter().flat_map(Index::iter).map(|item| (path_from_bytes(&item.path), item)).collect();
-        let is_tracked = |path: &str, is_folder: bool| {
-            let prefix = is_folder.then(|| format!("{path}/"));
-            let holds_any = |prefix: String| {
-                tracked.range(prefix.clone()..).next().is_some_and(|(next, _)| next.starts_with(&prefix))
-            };
-            prefix.is_some_and(holds_any) || tracked.contains_key(path)
-        };
-        // Threads cannot share our own handle.
-        let ignores = index.as_ref().and_then(|_| Repository::open(self.git.path()).ok());
+        let index = index::read(&self.git, index::named(&self.git))?;
+        let is_tracked =
+            |path: &str, is_folder: bool| index.items.contains_key(path) || is_folder && index.has_any_under(path);
+        // Threads cannot share our own handle. Without one nothing counts as ignored, so more is read and never less.
+        let ignores = Repository::open(self.git.path()).ok();
         let ignores = ignores.filter(|git| git.set_workdir(&root, false).is_ok()).map(Mutex::new);
         let is_ignored = |path: &str, is_folder: bool| {
             let asked = || if is_folder { format!("{path}/") } else { path.to_owned() };
@@ -247,34 +233,30 @@ impl Repo {
         };
         let forced: Vec<&String> =
             wanted.iter().filter(|path| !path.is_empty() && is_ignored(path, root.join(path).is_dir())).collect();
+        let ignored = parking_lot::Mutex::new(BTreeSet::new());
         let mut entries = folder::walk(&root, "", &|path, is_folder| {
+            if path == ".git" || is_folder && index.items.get(path).is_some_and(|item| item.mode == SUBMODULE) {
+                return false;
+            }
             let asked_for = forced.iter().any(|wanted| paths::within(wanted, path) || paths::within(path, wanted));
-            let is_submodule = is_folder && tracked.get(path).is_some_and(|item| item.mode == SUBMODULE);
-            path != ".git" && !is_submodule && (asked_for || !is_ignored(path, is_folder))
+            let is_listed = asked_for || !is_ignored(path, is_folder);
+            if !is_listed {
+                ignored.lock().insert(path.to_owned());
+            }
+            is_listed
         });
 
-        let written = index.as_ref().and_then(|index| index.path()?.metadata().ok()?.modified().ok());
         entries.par_iter_mut().for_each(|entry| {
-            if let (Content::Disk { oid, .. }, Some(item)) = (&mut entry.content, tracked.get(&entry.path)) {
-                *oid = written
-                    .is_some_and(|written| is_unchanged(&root.join(&entry.path), item, written))
-                    .then_some(item.id);
+            if let (Content::Disk { oid, .. }, Some(item)) = (&mut entry.content, index.items.get(&entry.path)) {
+                *oid = index.is_unchanged(&root.join(&entry.path), item).then_some(item.id);
             }
         });
         // A sparse checkout leaves files off the disk that still ship.
-        let elsewhere = tracked.iter().filter(|(path, item)| {
+        let elsewhere = index.items.iter().filter(|(path, item)| {
             item.mode == SUBMODULE || flags(item).is_skip_worktree() && root.join(path).symlink_metadata().is_err()
         });
         entries.extend(elsewhere.map(|(path, item)| self.entry(path.clone(), item.mode, item.id)));
-        Ok(Tree { folder: Some(root), checkout: ignores, ..self.tree(entries) })
-    }
-
-    fn index(&self) -> Result<Index, git2::Error> {
-        match self.pending_index() {
-            Some(path) if path.exists() => Index::open(&path),
-            Some(_) => Err(git2::Error::from_str("GIT_INDEX_FILE names no file")),
-            None => self.git.index(),
-        }
+        Ok(Tree { folder: Some(root), checkout: ignores, ignored: ignored.into_inner(), ..self.tree(entries) })
     }
 
     fn entry(&self, path: String, mode: u32, oid: Oid) -> Entry {
@@ -299,18 +281,4 @@ impl Repo {
         tree.entries.iter().filter(is_lost).for_each(|entry| tree.note_damage(&entry.path, Need::Vital));
         tree
     }
-}
-
-fn flags(item: &IndexEntry) -> IndexEntryExtendedFlag {
-    IndexEntryExtendedFlag::from_bits_truncate(item.flags_extended)
-}
-
-/// Git's own test: the size and time that the index recorded, from before the index was written.
-fn is_unchanged(path: &Path, item: &IndexEntry, index_written: std::time::SystemTime) -> bool {
-    let Ok((size, modified)) = path.metadata().and_then(|found| Ok((found.len(), found.modified()?))) else {
-        return false;
-    };
-    let recorded =
-        UNIX_EPOCH + std::time::Duration::new(item.mtime.seconds().cast_unsigned().into(), item.mtime.nanoseconds());
-    size == u64::from(item.file_size) && modified == recorded && modified < index_written
 }

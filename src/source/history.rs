@@ -41,12 +41,10 @@ impl Repo {
         self.committed(path).is_some()
     }
 
-    /// Whether the index has `path`, or a file under it.
+    /// Whether the index has `path`, or a file under it. If the index cannot be read, it may have.
     pub fn has_staged(&self, path: &str) -> bool {
-        self.git.index().is_ok_and(|index| {
-            index.find_prefix(format!("{path}/")).is_ok()
-                || !path.is_empty() && index.get_path(path.as_ref(), 0).is_some()
-        })
+        let Ok(index) = self.index() else { return true };
+        index.has_any_under(path) || index.items.contains_key(path)
     }
 
     fn committed(&self, path: &str) -> Option<Oid> {
@@ -92,7 +90,7 @@ impl Repo {
             None => committed.is_none(),
             Some(entry) => match &entry.kind {
                 EntryKind::Link(target) => committed == super::blob_id(target.as_bytes()),
-                _ => committed.is_some() && committed == tree.content_id(&entry),
+                _ => committed.is_some() && committed == tree.stored_id(&entry),
             },
         }
     }

@@ -2,12 +2,15 @@
 
 pub mod archive;
 mod folder;
+mod generated;
 mod git;
+mod git_program;
 mod history;
+mod ignored;
+mod index;
 mod line_ends;
 mod memory;
 mod owner;
-mod reftable;
 mod remote;
 mod resolve;
 
@@ -22,6 +25,8 @@ use git2::{Odb, Oid};
 use rayon::prelude::*;
 
 pub use folder::tree_path;
+use generated::Generated;
+pub use generated::{Dependencies, Keeper, is_cache_file};
 pub use git::Repo;
 pub use history::History;
 pub use memory::blob_id;
@@ -88,6 +93,10 @@ pub struct Tree {
     checkout: Option<Mutex<git2::Repository>>,
     /// If only these parts of `folder` were listed, the rest is looked up when asked for.
     listed: Option<Vec<String>>,
+    /// The files and the outermost folders in `folder` that git ignores, and that were not listed.
+    ignored: BTreeSet<String>,
+    /// What was taken out of `entries`.
+    generated: Generated,
     /// The name of the root, where it means something. A clone can have any name, so a repository has none.
     pub name: Option<String>,
     /// The account that the repository belongs to, where that is known.
@@ -122,8 +131,13 @@ impl Tree {
             }
             self.entries.sort_by(order);
         }
-        self.detours = (0..self.entries.len()).filter(|&index| self.entries[index].kind != EntryKind::File).collect();
+        self.find_detours();
         self
+    }
+
+    fn find_detours(&mut self) {
+        self.detours = (0..self.entries.len()).filter(|&index| self.entries[index].kind != EntryKind::File).collect();
+        self.folded = OnceLock::new();
     }
 
     /// Everything that was listed.
@@ -151,12 +165,18 @@ impl Tree {
         self.folder.as_ref().filter(|_| !self.listed().any(|part| paths::within(part, path)))
     }
 
-    /// The entry at exactly `path`. Links are not followed.
+    pub fn listed_entry(&self, path: &str) -> Option<&Entry> {
+        let index = self.entries.binary_search_by(|entry| entry.path.as_str().cmp(path)).ok()?;
+        Some(&self.entries[index])
+    }
+
+    /// The entry at exactly `path`, even if it is generated or ignored. Links are not followed.
     pub fn get(&self, path: &str) -> Option<Cow<'_, Entry>> {
-        match self.entries.binary_search_by(|entry| entry.path.as_str().cmp(path)) {
-            Ok(index) => Some(Cow::Borrowed(&self.entries[index])),
-            Err(_) => folder::probe(self.unlisted(path)?, path).map(Cow::Owned),
+        let generated = || self.generated.entry(path).filter(|entry| !self.is_launcher(entry));
+        if let Some(entry) = self.listed_entry(path).or_else(generated) {
+            return Some(Cow::Borrowed(entry));
         }
+        self.ignored_entry(path).or_else(|| folder::probe(self.unlisted(path)?, path)).map(Cow::Owned)
     }
 
     /// Everything below the folder `path`, at any depth.
@@ -180,7 +200,7 @@ impl Tree {
                 folder::walk(root, path, &|inner, _| is_near(inner)).into_iter().map(|entry| entry.path).collect()
             }
             None => {
-                let (all, mut near) = (self.under(path), Vec::new());
+                let (all, mut near) = (self.under(path), self.ignored_paths_under(path, depth));
                 let mut rest = &all[..];
                 while let Some(entry) = rest.first() {
                     // A folder that lies too deep is passed over whole.
@@ -232,7 +252,9 @@ impl Tree {
             None => {
                 let prefix = [path, "/"].concat();
                 let first = self.entries.get(self.entries.partition_point(|entry| entry.path < prefix));
-                path.is_empty() || first.is_some_and(|entry| entry.path.starts_with(&prefix))
+                path.is_empty()
+                    || first.is_some_and(|entry| entry.path.starts_with(&prefix))
+                    || self.is_ignored_folder(path)
             }
         }
     }
@@ -322,8 +344,17 @@ impl Tree {
         crate::text::Text::decode(self.read_path(path)?.ok()?).ok()
     }
 
-    /// What git would call the entry's content.
+    /// What git would call the very bytes that [`Self::read`] gives.
     pub fn content_id(&self, entry: &Entry) -> Option<Oid> {
+        let is_as_stored = |oid: &Oid| {
+            let stored_size = || Some(self.objects.as_ref()?.read_header(*oid).ok()?.0 as u64);
+            matches!(entry.content, Content::Git(_)) || stored_size() == self.size(entry)
+        };
+        entry.oid().filter(is_as_stored).or_else(|| blob_id(&self.read(entry).ok()?))
+    }
+
+    /// What git has for the entry, which is the same whatever a checkout did to its line ends or its LFS pointer.
+    pub fn stored_id(&self, entry: &Entry) -> Option<Oid> {
         entry.oid().or_else(|| blob_id(&self.read(entry).ok()?))
     }
 
@@ -332,7 +363,7 @@ impl Tree {
         let same = |ours: &Entry, theirs: &Entry| {
             ours.kind == theirs.kind
                 && (ours.kind != EntryKind::File
-                    || self.content_id(ours).is_some_and(|id| Some(id) == other.content_id(theirs)))
+                    || self.stored_id(ours).is_some_and(|id| Some(id) == other.stored_id(theirs)))
         };
         let mut changed = Vec::new();
         let mut theirs = other.entries.iter().peekable();

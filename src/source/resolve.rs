@@ -86,6 +86,7 @@ impl Tree {
     fn is_direct(&self, path: &str) -> bool {
         self.detours.len() < limits::LINKS_SCANNED
             && self.unlisted(path).is_none()
+            && !self.is_ignored(path)
             && path.split('/').all(|part| !matches!(part, "" | "." | ".."))
             && !self.detours.iter().any(|&index| paths::within(&self.entries[index].path, path))
     }

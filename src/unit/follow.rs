@@ -102,9 +102,14 @@ impl<'a, 'b> Follower<'a, 'b> {
 
     /// Gives the files that the mention leads to.
     fn take_mentioned(&mut self, reference: &Reference, mention: &Mention) -> Rc<[String]> {
-        let (Target::Found(path) | Target::OtherCase(path)) = &reference.target else {
-            // An agent finds a file that is named without its folder.
-            return self.ending_with(&mention.path);
+        let (tree, meant) = (self.loader.tree, || paths::resolve(&self.loader.location.home, &reference.key));
+        let path = &match &reference.target {
+            Target::Found(path) | Target::OtherCase(path) => path.clone(),
+            Target::Missing => match meant().filter(|path| tree.is_ignored(path) && tree.get(path).is_some()) {
+                Some(ignored) => ignored,
+                // An agent finds a file that is named without its folder.
+                None => return self.ending_with(&mention.path),
+            },
         };
         if !self.loader.has(path) && belonging::mention_brings_in(self.loader, reference, path) {
             self.take(path, &Reach::Used { by: reference.file, span: mention.span.clone(), how: mention.how });

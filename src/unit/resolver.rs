@@ -101,6 +101,9 @@ impl<'a> Resolver<'a> {
             }
         };
         let found = tried.iter().find_map(|path| match self.tree.resolve(path, &mut probe) {
+            // It does not ship, so it is missing for everyone else.
+            Resolved::Entry(entry) if self.tree.is_ignored(&entry.path) => None,
+            Resolved::Folder(folder) if self.tree.is_ignored(&folder) => None,
             Resolved::Entry(entry) => Some(Target::Found(entry.path.clone())),
             Resolved::Folder(folder) => Some(Target::Found(folder)),
             Resolved::Outside => Some(Target::Found(path.clone())),

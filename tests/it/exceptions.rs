@@ -78,12 +78,14 @@ fn a_bad_exception_is_an_error() {
 }
 
 #[test]
-fn a_sweep_takes_a_security_must_only_by_its_rule() {
+fn a_sweep_takes_a_security_must_only_by_its_id() {
     let project = Project::repo();
     project.skill("notes", RUNS_SCRIPT).skill("tables", LINKS_GUIDE).write("skills/notes/a.sh", UPLOADS_KEY);
     assert_has(&project.run(&["accept", "--all", "--reason", "from before"]).exits(0).stderr, "Not accepted");
     assert_eq!(project.check(&[]).attention(), ["new must secret-exfiltration skills/notes/a.sh:2"]);
     project.run(&["accept", "--rule", "secret-exfiltration", "--reason", "our own backup"]).exits(0);
+    let id = project.check(&[]).one("secret-exfiltration").id.clone();
+    project.run(&["accept", &id, "--reason", "our own backup"]).exits(0);
     project.check(&[]).assert_quiet();
     assert_eq!(project.skill("memo", RUNS_SCRIPT).check(&[]).attention().len(), 1);
     project.run(&["accept", "--rule", "no-such", "--reason", "from before"]).fails_with(&["`no-such`"]);

@@ -28,6 +28,8 @@ mod library;
 mod loading;
 mod manual;
 mod online;
+#[cfg(unix)]
+mod outputs;
 mod policy;
 mod property;
 mod reach;
@@ -45,4 +47,6 @@ mod support;
 mod unfinished;
 mod units;
 mod vet;
+#[cfg(unix)]
+mod work_tree;
 mod workflow_run;

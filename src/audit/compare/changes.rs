@@ -17,7 +17,9 @@ pub struct Changes<'a> {
 impl<'a> Changes<'a> {
     pub fn new(base: &Workspace<'a>, head: &Workspace<'a>) -> Self {
         let paths: BTreeSet<&str> = head.tree.changes(base.tree).into_iter().collect();
-        let folded = ChangedPaths::new(paths.iter().copied(), &Roles::of(&base.layout), &Roles::of(&head.layout));
+        // What git ignores is in no commit, so a unit that reaches it may differ from its base.
+        let reachable = paths.iter().copied().chain(head.tree.ignored());
+        let folded = ChangedPaths::new(reachable, &Roles::of(&base.layout), &Roles::of(&head.layout));
         Self { paths, folded }
     }
 
@@ -82,10 +84,10 @@ pub struct Renames<'a> {
 
 impl History for Renames<'_> {
     fn renamed_to(&self, dir: &str, missing: &str) -> Option<String> {
-        let content = self.base.content_id(&*self.base.get(&paths::resolve(dir, missing)?)?)?;
+        let content = self.base.stored_id(&*self.base.get(&paths::resolve(dir, missing)?)?)?;
         let entries = self.head.under(dir);
         let added = entries.iter().filter(|entry| self.base.get(&entry.path).is_none());
-        let mut same = added.filter(|entry| self.head.content_id(entry) == Some(content));
+        let mut same = added.filter(|entry| self.head.stored_id(entry) == Some(content));
         same.next().filter(|_| same.next().is_none()).map(|entry| paths::relative(dir, &entry.path))
     }
 }

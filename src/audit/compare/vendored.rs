@@ -31,7 +31,7 @@ pub fn drift(skill: &Subject<'_>, head: &Tree, origin: &Provenance, changed: &[&
         origin.record
     );
     let content =
-        |path: &&str| format!("{} {:?}", inner(path), head.get(path).and_then(|entry| head.content_id(&entry)));
+        |path: &&str| format!("{} {:?}", inner(path), head.get(path).and_then(|entry| head.stored_id(&entry)));
     let place = Place::file(present.map_or(&skill.location.file, |path| path));
     let mut drafts = Drafts::default();
     drafts.push(

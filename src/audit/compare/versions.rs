@@ -130,5 +130,5 @@ fn ships_with(side: &Workspace<'_>, dir: &str, path: &str) -> bool {
 fn content(side: &Workspace<'_>, dir: &str, counts: impl Fn(&str) -> bool) -> Id {
     let entries = side.tree.under(dir);
     let entries = entries.iter().filter(|entry| counts(&entry.path));
-    Id::of(entries.map(|entry| format!("{} {:?}", paths::relative(dir, &entry.path), side.tree.content_id(entry))))
+    Id::of(entries.map(|entry| format!("{} {:?}", paths::relative(dir, &entry.path), side.tree.stored_id(entry))))
 }

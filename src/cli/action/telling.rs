@@ -59,7 +59,7 @@ impl Telling<'_> {
         let mut trees = || anyhow::Ok([history.tree(self.commits.head)?, history.tree(pull.1.parse()?)?]);
         let [audited, own] = trees().map_err(|error| failed(format!("{error:#}")))?;
         let id =
-            |tree: &Tree, path: &str| tree.content_id(&*tree.get(path).filter(|entry| entry.kind == EntryKind::File)?);
+            |tree: &Tree, path: &str| tree.stored_id(&*tree.get(path).filter(|entry| entry.kind == EntryKind::File)?);
         let all = suggestions::all(self.outcome, |path| {
             own.text(path).filter(|_| id(&own, path).is_some() && id(&own, path) == id(&audited, path))
         });

@@ -219,7 +219,7 @@ fn offer_to_accept(args: &Args, target: &Target, outcome: &Outcome) -> Result<()
             output::say("`skilltriage check` shows them, and `skilltriage init --yes` accepts them.");
         }
     }
-    accept::mention_left(&grave);
+    accept::mention_left(&grave, "");
     if !args.consent.dry_run {
         output::say("Commit the new files, make `Audit agent files` a required check, and run `pre-commit install`.");
     }

@@ -4,14 +4,13 @@ use std::collections::BTreeSet;
 
 use super::{Cluster, Member};
 use crate::catalog::files::is_skill_file;
-use crate::machine::baseline::is_cache_file;
 use crate::rules::library::overlap;
-use crate::source::Tree;
+use crate::source::is_cache_file;
 use crate::text::{join_and, paths};
 
 /// Its trigger words, its sections and its files.
 fn parts(member: &Member<'_>) -> [BTreeSet<String>; 3] {
-    let tree = Tree::folder(member.entry.folder.clone(), vec![String::new()]);
+    let tree = member.files();
     let text = tree.text(paths::name(&member.entry.file)).unwrap_or_default();
     let headings =
         text.as_str().lines().filter_map(|line| Some(line.strip_prefix("##")?.trim_start_matches('#').trim()));

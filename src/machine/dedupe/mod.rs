@@ -12,7 +12,7 @@ use super::quarantine::Record;
 use super::{Entry, Inventory, advice};
 use crate::finding::{Category, Finding, Tier};
 use crate::rules::library::{ABOUT_NAMESAKES, ABOUT_RIVALS};
-use crate::source::{Tree, tree_path};
+use crate::source::{Keeper, Tree, is_cache_file, tree_path};
 use crate::text::{diff, paths, visible};
 
 pub struct Member<'a> {
@@ -43,7 +43,9 @@ pub struct Cluster<'a> {
 
 impl Member<'_> {
     fn files(&self) -> Tree {
-        Tree::folder(self.entry.folder.clone(), vec![String::new()])
+        let mut files = Tree::folder(self.entry.folder.clone(), vec![String::new()]);
+        files.set_aside_generated(Keeper::User, |_| true);
+        files
     }
 
     pub fn is_harmful(&self) -> bool {
@@ -72,7 +74,7 @@ impl Cluster<'_> {
         let (ours, mut lines) = (self.members[kept].files(), Vec::new());
         for member in self.members.iter().filter(|member| member.entry.content != self.members[kept].entry.content) {
             let theirs = member.files();
-            for path in theirs.changes(&ours).into_iter().filter(|path| !super::baseline::is_cache_file(path)) {
+            for path in theirs.changes(&ours).into_iter().filter(|path| !is_cache_file(path)) {
                 let [before, after] = [&theirs, &ours].map(|tree| tree.read_path(path).and_then(Result::ok));
                 lines.push(visible(&format!("--- {}", paths::join(member.path, path))));
                 lines.push(visible(&format!("+++ {}", paths::join(self.members[kept].path, path))));

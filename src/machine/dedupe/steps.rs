@@ -137,9 +137,16 @@ impl Cluster<'_> {
         {
             return Err(format!("the other's `{file}` is not executable"));
         }
+        if let Some(folder) = ours.installed.iter().find(|folder| !theirs.installed.contains(folder)) {
+            return Err(format!("the other has no dependencies installed in `{folder}`"));
+        }
         let is_everywhere = theirs.custody.project.is_none() || theirs.custody.project == ours.custody.project;
         if !is_everywhere {
             return Err("the other is only in this project".to_owned());
+        }
+        // It may be meant for the project's other users, and git has no copy of it yet.
+        if ours.custody.project != theirs.custody.project {
+            return Err("it is this project's own copy".to_owned());
         }
         // Each client that looks here finds the other too.
         let finds_other =

@@ -4,10 +4,14 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use rustc_hash::FxHashSet;
 
 use super::undo::Undo;
+use crate::catalog::files::is_skill_file;
 use crate::machine::files::{self, Lock};
-use crate::text::{Span, diff};
+use crate::policy::Decision;
+use crate::syntax::frontmatter::Frontmatter;
+use crate::text::{Span, Text, diff};
 
 /// One fix, in one file.
 pub struct Step {
@@ -21,10 +25,13 @@ pub struct Step {
     /// In the library's tree.
     pub path: String,
     pub kind: StepKind,
+    /// What must be recorded with it, so that the decisions on its skill still hold.
+    pub decisions: Vec<Decision>,
 }
 
 type Edits = Vec<(Span, String)>;
 
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum StepKind {
     /// Each range of the file as it was when the plan was made, and what replaces it.
     Edit(Edits),
@@ -36,6 +43,7 @@ pub enum StepKind {
 pub struct Editor {
     root: PathBuf,
     files: BTreeMap<String, (Vec<u8>, Edits)>,
+    planned: FxHashSet<(String, StepKind)>,
     /// By each skill's folder.
     pub undos: BTreeMap<String, Undo>,
 }
@@ -60,11 +68,22 @@ fn before_and_after((original, made): &(Vec<u8>, Edits), edits: &[(Span, String)
 
 impl Editor {
     pub(super) fn new(root: PathBuf) -> Self {
-        Self { root, files: BTreeMap::new(), undos: BTreeMap::new() }
+        Self { root, files: BTreeMap::new(), planned: FxHashSet::default(), undos: BTreeMap::new() }
     }
 
-    pub(super) fn remember(&mut self, path: &str, bytes: Vec<u8>) {
+    /// Keeps a file as the plan saw it. Gives whether this change to it is one that was not planned before.
+    pub(super) fn remember(&mut self, path: &str, bytes: Vec<u8>, change: &StepKind) -> bool {
         self.files.entry(path.to_owned()).or_insert((bytes, Vec::new()));
+        self.planned.insert((path.to_owned(), change.clone()))
+    }
+
+    /// The skill's name before the step and after it, if the step gives it another.
+    pub(super) fn renaming(&self, step: &Step) -> Option<(String, String)> {
+        let StepKind::Edit(edits) = &step.kind else { return None };
+        let name = |bytes: Vec<u8>| Some(Frontmatter::parse(Text::decode(bytes).ok()?.as_str()).name()?.to_owned());
+        let [before, after] =
+            before_and_after(self.files.get(&step.path).filter(|_| is_skill_file(&step.path))?, edits).map(name);
+        before.zip(after).filter(|(before, after)| before != after)
     }
 
     pub fn diff(&self, step: &Step) -> Vec<String> {
@@ -96,7 +115,7 @@ impl Editor {
                     path.display()
                 );
                 note(&path, [&now, &after], None)?;
-                files::replace(&path, &after)?;
+                files::replace_in_unit(lock, &path, &after)?;
                 self.files.get_mut(&step.path).into_iter().for_each(|(_, made)| made.extend_from_slice(edits));
                 Ok(())
             }

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use super::copies::Copies;
 use crate::audit::Outcome;
 use crate::finding::{Category, Finding};
 use crate::machine::custody::{self, Custody};
 use crate::machine::{Entry, Library, LoadState, Paths, advice};
+use crate::source::tree_path;
 use crate::text::{paths, shell_word};
 
 pub struct Guard<'a> {
@@ -13,14 +15,19 @@ pub struct Guard<'a> {
     outcome: &'a Outcome,
     /// The library's skills and the installed ones, by their whole paths.
     entries: BTreeMap<String, Entry>,
+    pub copies: Copies,
 }
 
 impl<'a> Guard<'a> {
     /// `installed` tells what the clients make of a project's skills.
     pub fn new(library: &'a Library, installed: Option<&'a Library>, outcome: &'a Outcome) -> Self {
-        let whole =
-            |library: &'a Library| Entry::all(library).into_iter().map(|(dir, entry)| (library.absolute(&dir), entry));
-        Self { library, outcome, entries: [library].into_iter().chain(installed).flat_map(whole).collect() }
+        let all: Vec<_> = [library].into_iter().chain(installed).map(|one| (one, Entry::all(one))).collect();
+        let copies = Copies::find(all.iter().map(|(library, entries)| (*library, entries)));
+        let mut entries = BTreeMap::new();
+        for (library, found) in all {
+            entries.extend(found.into_iter().map(|(dir, entry)| (library.absolute(&dir), entry)));
+        }
+        Self { library, outcome, entries, copies }
     }
 
     /// Why the unit at `dir` is left as it is, when the fix of `finding` would change `path`.
@@ -33,7 +40,7 @@ impl<'a> Guard<'a> {
         }
         // The file may be a link to another place.
         let real = library.root.join(path).canonicalize().ok()?;
-        let real = real.strip_prefix(&library.root).map_or_else(|_| path.to_owned(), crate::source::tree_path);
+        let real = real.strip_prefix(&library.root).map_or_else(|_| path.to_owned(), tree_path);
         if custody::is_managed(library, path) || custody::is_managed(library, &real) {
             return Some("its client manages it, and would overwrite the fix".to_owned());
         }
@@ -49,8 +56,14 @@ impl<'a> Guard<'a> {
         let names = |entry: &'_ Entry| {
             [entry.metadata.name.to_lowercase(), paths::name(paths::parent(&entry.file)).to_lowercase()]
         };
+        // A copy under the same name gets the same fix, so the two clash no more than they did.
+        let copies = self.copies.of(&library.absolute(dir));
+        let is_copy = |other: &Entry| {
+            names(other) == names(entry) && copies.is_some_and(|all| all.contains(&tree_path(&other.folder)))
+        };
         let is_rival = |other: &&Entry| {
             other.folder != entry.folder
+                && !is_copy(other)
                 && other.meets(entry)
                 && names(other).iter().any(|name| names(entry).contains(name))
         };

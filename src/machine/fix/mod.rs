@@ -1,7 +1,9 @@
 //! Applies the fixes that findings carry. Each changes only the bytes concerned, and can be undone.
 
+mod copies;
 mod editor;
 mod guard;
+mod naming;
 mod plan;
 pub mod undo;
 

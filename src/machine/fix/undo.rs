@@ -11,10 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::finding::Id;
 use crate::machine::files::{self, Lock};
-use crate::machine::quarantine::free_id;
+use crate::machine::records::{self, RECORD, free_id};
 use crate::policy::state::{self, State};
-
-const RECORD: &str = "record.json";
 
 /// The fixes of one run to one skill.
 #[derive(Serialize, Deserialize)]
@@ -45,14 +43,8 @@ fn id_of(bytes: &[u8]) -> String {
 
 /// The oldest first, and the error of each record that cannot be read.
 pub fn list(state: &State) -> (Vec<Undo>, Vec<anyhow::Error>) {
-    let (mut all, mut damaged) = (Vec::new(), Vec::new());
-    for entry in state.folder().join("fixes").read_dir().into_iter().flatten().flatten() {
-        let place = |undo| Undo { id: entry.file_name().to_string_lossy().into_owned(), folder: entry.path(), ..undo };
-        match state::read_versioned(&entry.path().join(RECORD)) {
-            Ok(undo) => all.extend(undo.map(place)),
-            Err(error) => damaged.push(error),
-        }
-    }
+    let (mut all, damaged) =
+        records::read_all(&state.folder().join("fixes"), |undo, id, folder| Undo { id, folder, ..undo });
     all.sort_by_key(|undo| undo.date);
     (all, damaged)
 }
@@ -94,8 +86,8 @@ impl Undo {
         files::replace(&self.folder.join(RECORD), &json)
     }
 
-    /// A file that has been edited since is not overwritten. A change that was never made, or is undone, is passed over.
-    pub fn restore(&self, _: &Lock) -> Result<()> {
+    /// A file that has been edited since is not overwritten. A change that is not in place is passed over.
+    pub fn restore(&self, lock: &Lock) -> Result<()> {
         ensure!(self.folder.join(RECORD).exists(), "`{}` has been undone already", self.id);
         let kept = |index: usize| self.folder.join(index.to_string());
         let read = |path: &Path| fs::read(path).with_context(|| format!("cannot read {}", path.display()));
@@ -117,11 +109,12 @@ impl Undo {
                 Some(to) if to.exists() => {
                     fs::rename(to, &made.path).with_context(|| format!("cannot rename {}", to.display()))?
                 }
-                None if id_of(&read(&made.path)?) == made.after => files::replace(&made.path, &read(&kept(index))?)?,
-                _ => {}
+                None if id_of(&read(&made.path)?) == made.after => {
+                    files::replace_in_unit(lock, &made.path, &read(&kept(index))?)?
+                }
+                _ => files::remove_drafts(lock, &made.path),
             }
         }
-        let removed = fs::remove_file(self.folder.join(RECORD)).and_then(|()| fs::remove_dir_all(&self.folder));
-        removed.with_context(|| format!("cannot remove {}", self.folder.display()))
+        records::remove(&self.folder)
     }
 }

@@ -43,7 +43,7 @@ impl<'a> Library<'a> {
         let listing = |dir: &str| -> Vec<_> {
             let entries = self.tree.under(dir);
             let files = entries.iter().filter(|entry| !is_skill_file(&entry.path));
-            files.map(|entry| (entry.path[dir.len()..].to_owned(), self.tree.content_id(entry))).collect()
+            files.map(|entry| (entry.path[dir.len()..].to_owned(), self.tree.stored_id(entry))).collect()
         };
         our_metadata.digest == their_metadata.digest && listing(&ours.dir) == listing(&theirs.dir)
     }

@@ -4,7 +4,7 @@ mod agent_tampering;
 mod broad_permission;
 pub mod capability_gain;
 mod commands;
-mod committed_secret;
+pub mod committed_secret;
 mod concealed_action;
 mod credential_access;
 mod data_destruction;

@@ -19,17 +19,43 @@ pub const RULE: Rule = Rule {
     )),
 };
 
+/// The last word of a folder that was named after a branch, or as a copy.
+const REVISIONS: &[&str] =
+    &["bak", "copy", "dev", "develop", "latest", "main", "master", "old", "orig", "tmp", "trunk"];
+/// Folders that say nothing of what is in them.
+const NAMELESS: &[&str] =
+    &["archive", "dist", "download", "downloads", "package", "repo", "skill", "skills", "src", "temp", "untitled"];
+
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let Some(folder) = skill.folder_to_match() else { return };
     let (tier, refused) =
         skill.refusal(Flaw::NameMismatch, if skill.location.nested { Tier::Could } else { Tier::Should });
     let consequence = if refused.is_empty() { ", so clients disagree on what to call it" } else { &refused };
     let message = format!("is in a folder named `{folder}`{consequence}");
-    out.push(
-        skill
-            .at_field("name", tier, message, format!("Set `name: {folder}`, or rename the folder."))
-            .fixed_by(renaming(skill, folder)),
-    );
+    let name = &skill.metadata.name;
+    let draft = if is_accidental(folder, name) {
+        skill.at_field("name", tier, message, format!("Rename the folder to `{name}`."))
+    } else {
+        let advice = format!("Set `name: {folder}`, or rename the folder.");
+        skill.at_field("name", tier, message, advice).fixed_by(renaming(skill, folder))
+    };
+    out.push(draft);
+}
+
+/// Whether a download, a copy or a layout gave the folder its name, so that the skill must not take it.
+fn is_accidental(folder: &str, name: &str) -> bool {
+    let words = |text: &str| -> Vec<String> {
+        text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+    };
+    let (ours, theirs) = (words(name), words(folder));
+    let is_padded =
+        !ours.is_empty() && theirs.len() > ours.len() && theirs.windows(ours.len()).any(|part| part == ours);
+    let is_revision = |word: &String| {
+        let is_number = word.trim_start_matches('v').parse::<u64>().is_ok();
+        let is_commit = word.len() >= 7 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+        is_number || is_commit || REVISIONS.contains(&word.as_str())
+    };
+    ours != theirs && (is_padded || theirs.last().is_some_and(is_revision) || NAMELESS.contains(&folder))
 }
 
 fn renaming(skill: &Subject<'_>, folder: &str) -> Option<Fix> {

@@ -65,6 +65,7 @@ fn on_a_full_disk(project: &Project, state: &TempDir, line: &str) -> Run {
             .env_clear()
             .env("HOME", project.outside("home"))
             .env("SKILLTRIAGE_STATE", state.path())
+            .env("SKILLTRIAGE_CACHE", project.outside("cache"))
             .current_dir(project.root()),
     )
 }

@@ -4,6 +4,8 @@ mod advice;
 mod clients;
 #[cfg(unix)]
 mod dedupe;
+#[cfg(unix)]
+mod dependencies;
 mod drift;
 mod fix;
 mod health;
@@ -15,6 +17,8 @@ mod plugins;
 #[cfg(unix)]
 mod property;
 mod reports;
+#[cfg(unix)]
+mod writing;
 
 use std::time::{Duration, SystemTime};
 
@@ -96,7 +100,7 @@ impl Project {
     }
 
     fn everything(&self) -> std::collections::BTreeMap<std::path::PathBuf, Vec<u8>> {
-        Self::contents(&self.outside(""))
+        Self::contents(&self.outside("")).into_iter().filter(|(path, _)| !path.starts_with("cache")).collect()
     }
 
     /// The home folder, less skilltriage's own state.

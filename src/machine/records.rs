@@ -1,0 +1,44 @@
+//! Whatever can be undone has a folder of its own in the state, named by its id, with a record in it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use jiff::Timestamp;
+use serde::de::DeserializeOwned;
+
+use super::moving::exists;
+use crate::limits;
+use crate::policy::state;
+
+pub const RECORD: &str = "record.json";
+
+/// What `place` makes of each record in `among`, its id and its folder, and the error of each that cannot be read.
+pub fn read_all<R: DeserializeOwned, T>(
+    among: &Path,
+    place: impl Fn(R, String, PathBuf) -> T,
+) -> (Vec<T>, Vec<anyhow::Error>) {
+    let (mut all, mut damaged) = (Vec::new(), Vec::new());
+    for entry in among.read_dir().into_iter().flatten().flatten().filter(|entry| entry.path().is_dir()) {
+        let id = entry.file_name().to_string_lossy().into_owned();
+        match state::read_versioned(&entry.path().join(RECORD)) {
+            Ok(record) => all.extend(record.map(|record| place(record, id, entry.path()))),
+            Err(error) => damaged.push(error),
+        }
+    }
+    (all, damaged)
+}
+
+/// A name for a new folder in `among`, which can be typed as it is.
+pub fn free_id(among: &Path, name: &str, date: Timestamp) -> String {
+    let stem: String =
+        name.chars().take(limits::QUARANTINE_NAME_CHARS).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
+    let stem = format!("{stem}-{}", date.strftime("%Y%m%d")).trim_start_matches('-').to_owned();
+    (1..).map(|number| format!("{stem}-{number}")).find(|id| !exists(&among.join(id))).unwrap_or(stem)
+}
+
+/// The record goes first, so that what a stopped run leaves is not taken for a whole.
+pub fn remove(folder: &Path) -> Result<()> {
+    let removed = fs::remove_file(folder.join(RECORD)).and_then(|()| fs::remove_dir_all(folder));
+    removed.with_context(|| format!("cannot remove {}", folder.display()))
+}
