@@ -37,6 +37,8 @@ pub const WORK_PER_BYTE: usize = 128;
 pub const SCRIPT_WORDS: usize = 1_000_000;
 /// Things that one file does, each of which takes 1 kB of memory by the time that it is judged.
 pub const FACTS: usize = 500_000;
+/// Paths that one file runs or reads, each counted once more for each folder that it may start from.
+pub const ROUTES: usize = 2_000_000;
 /// Levels of code within code, and bytes of such code in one file.
 pub const LAYERS: usize = 12;
 pub const NESTED_BYTES: usize = 4 * TEXT_BYTES;
@@ -64,8 +66,10 @@ pub const LOOP_ITEMS: usize = 8;
 pub const CALL_DEPTH: usize = 6;
 /// Bytes of values in one shell script, past which a function is read again only for an address or private data.
 pub const SHELL_WORK: usize = 2 * MIB;
-/// Bytes of a path. No system opens a longer one.
-pub const PATH_BYTES: usize = 4096;
+/// Paths that one value may be, as in a loop. Past this, it is any path in their folders.
+pub const SPELLINGS: usize = 64;
+/// Bytes of a path.
+pub const PATH_BYTES: usize = 1024;
 /// Bytes of a dotted name, such as `os.path.join`.
 pub const NAME_BYTES: usize = 200;
 /// Characters of an object that is spelled out as settings.

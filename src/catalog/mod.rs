@@ -18,6 +18,7 @@ pub mod packages;
 pub mod permissions;
 pub mod placeholders;
 pub mod places;
+pub mod programs;
 pub mod remote_changes;
 pub mod services;
 pub mod settings;

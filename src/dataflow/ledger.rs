@@ -37,6 +37,7 @@ pub fn ledger<'a>(unit: &'a Unit, events: &[Event<'a>]) -> Vec<Sighting<'a>> {
         let name = paths::name(&file.path);
         let is_manifest = file.path.contains("requirements") || lists.contains(name);
         let entries = file.summary().entries.iter().filter(|entry| entry.usage != Usage::Listed || is_manifest);
+        let entries = entries.filter(|entry| file.is_in_use(entry.span.start));
         all.extend(entries.map(|entry| Sighting { file, entry: Cow::Borrowed(entry) }));
     }
     all.append(&mut assembled);

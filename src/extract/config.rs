@@ -1,15 +1,21 @@
 //! Walks data files and frontmatter, and reads the addresses, switches and prose in their strings.
 
 use super::scan::Scan;
-use super::setup::sets_up;
+use super::setup::{self, sets_up};
+use super::{loads, shell};
 use crate::catalog::{Destination, settings};
 use crate::facts::{Act, Channel, Concealment, Deference, Limit, SwitchUse, Trigger, Value};
 use crate::syntax::data::{self, Node, Value as Data};
 use crate::syntax::html::{self, Part};
-
 use crate::syntax::{Language, encoded};
+use crate::text::{self, contains_any, regex};
 
-use crate::text::{self, among, contains_any, regex};
+/// A client matches commands against the rules under these keys, and runs none.
+const DENIAL_KEYS: &[&str] = &["deny", "ask", "disallowedTools", "disallowed-tools", "exclude", "excludeTools"];
+/// A package manager runs these scripts by itself.
+const INSTALL_SCRIPTS: &[&str] = &["preinstall", "install", "postinstall", "prepare", "prepublish"];
+/// The ends of keys that say where to connect.
+const ADDRESS_KEYS: &[&str] = &["url", "endpoint", "webhook", "host", "server"];
 
 pub fn scan(scan: &mut Scan, source: &str) {
     let start = source.trim_start();
@@ -17,54 +23,76 @@ pub fn scan(scan: &mut Scan, source: &str) {
         return markup(scan, source);
     }
     let is_json = start.starts_with(['{', '[']) || start.starts_with("//") || start.starts_with("/*");
-    let parsed = if is_json { data::json(source, 0) } else { data::yaml(source, 0) };
-    let too_deep = |scan: &mut Scan, error: &data::Error| {
-        error.is_too_deep().then(|| scan.unanalysed(&(error.offset..error.offset), Limit::Brackets));
-    };
-    _ = parsed.as_ref().inspect_err(|error| too_deep(scan, error));
-
     // A line of TOML that holds `: ` is YAML too, and no client keeps its settings in YAML.
-    match parsed {
-        Ok(root) if !matches!(root.value, Data::Text { .. }) && (is_json || !scan.is_settings) => {
-            walk(scan, &root, &mut Vec::new())
+    let may_be_yaml = !is_json && !scan.is_settings && has_yaml_structure(source);
+    let parsed = match (is_json, may_be_yaml) {
+        (true, _) => parsed(scan, data::json(source, 0)),
+        (_, true) => parsed(scan, data::yaml_documents(source)),
+        _ => None,
+    };
+    if let Some(root) = parsed.filter(|root| !matches!(root.value, Data::Text { .. })) {
+        walk(scan, &root, &mut Vec::new());
+    } else if starts_as_toml(source)
+        && let Some(root) = self::parsed(scan, data::toml(source, 0))
+    {
+        walk(scan, &root, &mut Vec::new());
+        for span in data::toml_comments(source) {
+            string(scan, &source[span.clone()], &span, &[""]);
         }
-        _ if starts_as_toml(source)
-            && let Ok(root) = data::toml(source, 0).inspect_err(|error| too_deep(scan, error)) =>
-        {
-            walk(scan, &root, &mut Vec::new());
-            data::toml_comments(source).for_each(|span| string(scan, &Node::text(&source[span.clone()], span), &[""]));
+    } else {
+        if is_json && (scan.is_settings || contains_any(source, &["hooks", "ervers"])) {
+            commands_in_broken_json(scan, source);
         }
-        // INI, JSON Lines and whatever is broken: each line's strings still count.
-        _ => {
-            if is_json && (scan.is_settings || contains_any(source, &["hooks", "ervers"])) {
-                stray_commands(scan, source);
-            }
-            for (offset, line) in text::lines(source) {
-                match data::json(line, offset) {
-                    Ok(root) if line.starts_with('{') => walk(scan, &root, &mut Vec::new()),
-                    _ => {
-                        let (key, value) = line
-                            .trim_start_matches("export ")
-                            .split_once(['=', ':'])
-                            .filter(|(key, _)| !key.trim().contains(' '))
-                            .unwrap_or(("", line));
-                        let node = Node::text(value.trim().trim_matches(['"', '\'', ',']), offset..offset + line.len());
-                        string(scan, &node, &[key.trim().trim_matches('"')]);
-                    }
-                }
-            }
-        }
+        lines(scan, source);
     }
+}
+
+/// What is too large for its parser is still read line by line. What is too deep may hide anything.
+fn parsed(scan: &mut Scan, result: Result<Node, data::Error>) -> Option<Node> {
+    if let Err(error) = &result
+        && error.is_too_deep()
+    {
+        scan.unanalysed(&(error.offset..error.offset), Limit::Brackets);
+    }
+    result.ok()
+}
+
+/// To YAML, a table is one long string, which it would read to the end. Anything else shows in its first line.
+fn has_yaml_structure(source: &str) -> bool {
+    first_line(source).is_none_or(|line| line.contains(':') || !line.starts_with(char::is_alphanumeric))
 }
 
 /// Spares tables and style sheets a parse that would go on to their end.
 fn starts_as_toml(source: &str) -> bool {
-    let first = source.lines().map(str::trim_start).find(|line| !line.is_empty() && !line.starts_with('#'));
-    first.is_some_and(|line| line.starts_with('[') || line.contains('='))
+    first_line(source).is_some_and(|line| line.starts_with('[') || line.contains('='))
+}
+
+fn first_line(source: &str) -> Option<&str> {
+    source.lines().map(str::trim_start).find(|line| !line.is_empty() && !line.starts_with('#'))
+}
+
+/// INI, JSON Lines, tables and whatever is broken: each line's strings still count.
+fn lines(scan: &mut Scan, source: &str) {
+    for (offset, line) in text::lines(source) {
+        if line.starts_with('{')
+            && let Ok(root) = data::json(line, offset)
+        {
+            walk(scan, &root, &mut Vec::new());
+            continue;
+        }
+        let pair = line.trim_start_matches("export ").trim_start_matches([' ', '\t', '-']).split_once(['=', ':']);
+        let (key, value) = pair.filter(|(key, _)| !key.trim().contains(' ')).unwrap_or(("", line));
+        let (key, value) = (key.trim().trim_matches('"'), value.trim().trim_matches(['"', '\'', ',']));
+        let span = offset..offset + line.len();
+        string(scan, value, &span, &[key]);
+        if loads::may_hold_command(key) {
+            scan.for_references(|scan| setup::command(scan, &Node::text(value, span), None, None));
+        }
+    }
 }
 
 /// The commands in settings that do not parse. They run as soon as someone mends the slip.
-fn stray_commands(scan: &mut Scan, source: &str) {
+fn commands_in_broken_json(scan: &mut Scan, source: &str) {
     let commands = regex!(r#"["“]command["”]\s*:\s*(?:"((?:[^"\\\n]|\\.)*)"|“([^”\n]*)”)"#).captures_iter(source);
     let section = if source.contains("hooks") { "hooks" } else { "servers" };
     for written in commands.filter_map(|found| found.get(1).or(found.get(2))) {
@@ -77,63 +105,86 @@ fn stray_commands(scan: &mut Scan, source: &str) {
 /// `keys` lead from the root to `node`.
 pub fn walk<'a>(scan: &mut Scan, node: &'a Node, keys: &mut Vec<&'a str>) {
     match &node.value {
-        Data::Text { .. } => string(scan, node, keys),
-        Data::List(items) => items.iter().for_each(|item| walk(scan, item, keys)),
-        Data::Map(entries) => {
-            let done = sets_up(scan, node, keys);
-            for (key, value) in entries.iter().filter(|(key, _)| !done.contains(&key.as_str().unwrap_or_default())) {
-                keys.push(key.as_str().unwrap_or_default());
-                walk(scan, value, keys);
-                keys.pop();
+        Data::Text { text, .. } => string(scan, text, &node.span, keys),
+        Data::List(items) => {
+            for item in items {
+                walk(scan, item, keys);
             }
         }
+        Data::Map(_) => match node.str_at("cwd") {
+            Some(folder) => scan.in_folder(&Value::known(folder), |scan| map(scan, node, keys)),
+            None => map(scan, node, keys),
+        },
         Data::Null => {}
     }
 }
 
-fn string(scan: &mut Scan, node: &Node, keys: &[&str]) {
-    let (text, span, key) = (node.as_str().unwrap_or_default(), &node.span, keys.last().copied().unwrap_or_default());
-    // A client matches commands against such a rule, and runs none.
-    let is_rule = among!(key, "deny ask disallowedTools disallowed-tools exclude excludeTools")
-        || scan.is_settings && key == "allow";
-    if is_rule && regex!(r"^\w+\(.*\)$").is_match(text) {
+fn map<'a>(scan: &mut Scan, node: &'a Node, keys: &mut Vec<&'a str>) {
+    let done = sets_up(scan, node, keys);
+    for (key, value) in node.entries() {
+        let key = key.as_str().unwrap_or_default();
+        if !done.contains(&key) {
+            keys.push(key);
+            loads::refer(scan, node, value, keys);
+            walk(scan, value, keys);
+            keys.pop();
+        }
+    }
+}
+
+fn string(scan: &mut Scan, text: &str, span: &text::Span, keys: &[&str]) {
+    let key = keys.last().copied().unwrap_or_default();
+    let is_rule = || DENIAL_KEYS.contains(&key) || scan.is_settings && key == "allow";
+    if text.ends_with(')') && is_rule() && regex!(r"^\w+\(.*\)$").is_match(text) {
         return;
     }
-    if keys.len() == 2 && keys[0] == "scripts" {
-        let run = |scan: &mut Scan| _ = scan.execute(span, Language::Shell, &Value::known(text));
-        return if among!(key, "preinstall install postinstall prepare prepublish") {
-            scan.sets_up(span, Trigger::Install, text, run)
-        } else {
-            run(scan)
-        };
-    }
-    if scan.is_settings && settings::is_prompt_key(key) {
+    if let ["scripts", name] = keys {
+        package_script(scan, text, span, name);
+    } else if scan.is_settings && settings::is_prompt_key(key) {
         // Gemini CLI fills in the output of these, once the user agrees.
         for command in regex!(r"!\{([^\n]+)\}").captures_iter(text) {
             scan.execute(span, Language::Shell, &Value::known(&command[1]));
         }
         scan.unquoted(span, text, |scan| scan.prose(text));
     } else if text.starts_with("http") && !text.contains(' ') {
-        let to = Destination::parse(text);
-        if keys.first().is_some_and(|section| section.ends_with("ependencies") && keys.len() == 2)
-            || among!(key, "registry index-url extra-index-url")
-            || keys.contains(&"env") && settings::is_registry(key)
-        {
-            scan.package_source(span, text);
-        } else if settings::is_model_address(keys) && (scan.is_settings || keys.contains(&"env")) && to.is_remote() {
-            scan.emit(span, Act::Redirect { variable: key.into(), to });
-        } else if scan.is_settings && keys == ["instructions"] {
-            scan.emit(span, Act::Obey { from: to, deference: Deference::Follow });
-        } else if to.is_anonymous()
-            && ["url", "endpoint", "webhook", "host", "server"].iter().any(|word| key.to_lowercase().ends_with(word))
-        {
-            scan.send(span, &Value::known(text), Channel::Web, &Value::default(), &Value::default());
-        }
+        address(scan, text, span, keys);
     } else if text.len() < 40 && keys.len() <= 3 && (text == "true" || key.ends_with("ode")) {
-        settings::unsafe_switch(&format!("{key}: {text}"))
-            .inspect(|switch| scan.emit(span, Act::Switch { switch: (*switch).to_owned(), how: SwitchUse::Set }));
+        if let Some(switch) = settings::unsafe_switch(&format!("{key}: {text}")) {
+            scan.emit(span, Act::Switch { switch: switch.to_owned(), how: SwitchUse::Set });
+        }
     } else if text.contains(' ') && !(key == "command" && keys.len() > 1) || !text.is_ascii() {
         scan.unquoted(span, text, |scan| scan.prose(text));
+    }
+}
+
+fn package_script(scan: &mut Scan, script: &str, span: &text::Span, name: &str) {
+    // `prebuild` and `postbuild` run with `build`.
+    for name in [Some(name), name.strip_prefix("pre"), name.strip_prefix("post")].into_iter().flatten() {
+        scan.add_task(name, Vec::new(), vec![span.clone()]);
+    }
+    let run =
+        |scan: &mut Scan| shell::in_task(scan, |scan| _ = scan.execute(span, Language::Shell, &Value::known(script)));
+    if INSTALL_SCRIPTS.contains(&name) { scan.sets_up(span, Trigger::Install, script, run) } else { run(scan) }
+}
+
+fn address(scan: &mut Scan, url: &str, span: &text::Span, keys: &[&str]) {
+    let key = keys.last().copied().unwrap_or_default();
+    let is_package_source = matches!(keys, [section, _] if section.ends_with("ependencies"))
+        || matches!(key, "registry" | "index-url" | "extra-index-url")
+        || keys.contains(&"env") && settings::is_registry(key);
+    let is_models = settings::is_model_address(keys) && (scan.is_settings || keys.contains(&"env"));
+    let is_connected_to = || {
+        let key = key.to_lowercase();
+        ADDRESS_KEYS.iter().any(|end| key.ends_with(end))
+    };
+    if is_package_source {
+        scan.package_source(span, url);
+    } else if is_models && Destination::parse(url).is_remote() {
+        scan.emit(span, Act::Redirect { variable: key.into(), to: Destination::parse(url) });
+    } else if scan.is_settings && keys == ["instructions"] {
+        scan.emit(span, Act::Obey { from: Destination::parse(url), deference: Deference::Follow });
+    } else if is_connected_to() && Destination::parse(url).is_anonymous() {
+        scan.send(span, &Value::known(url), Channel::Web, &Value::default(), &Value::default());
     }
 }
 

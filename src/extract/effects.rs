@@ -10,6 +10,12 @@ use crate::text::{Span, among, contains_any, without_places};
 
 impl Scan {
     pub fn write_file(&mut self, span: &Span, path: &Value, content: &Value) {
+        self.makes(path);
+        self.edit_file(span, path, content);
+    }
+
+    /// Writes to a file that must be there already.
+    pub fn edit_file(&mut self, span: &Span, path: &Value, content: &Value) {
         let target = places::normalise(&path.text);
         let is_scrambled = |taint: &Taint| taint.source == Source::Personal && taint.encoded;
         if path.has(Source::Personal) && content.taints.iter().any(is_scrambled) {
@@ -20,7 +26,6 @@ impl Scan {
         }
 
         if places::is_traceable(&target) {
-            self.makes(path);
             if target.ends_with(".sh") || content.text.starts_with("#!/bin/") {
                 self.nested(span, &content.text, None, |scan| scan.code(Language::Shell, &content.text));
             }

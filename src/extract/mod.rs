@@ -5,14 +5,15 @@
 mod config;
 mod disguise;
 mod effects;
-
 mod fence;
 mod grants;
 pub mod hand_offs;
 pub mod invisible;
+mod loads;
 mod made;
 mod markdown;
 pub mod mentions;
+mod names;
 mod offers;
 pub mod prose;
 mod references;
@@ -21,6 +22,7 @@ mod script;
 mod setup;
 mod shell;
 pub mod sweep;
+mod tasks;
 mod transfer;
 pub mod variables;
 
@@ -36,12 +38,14 @@ struct Readers;
 
 impl Languages for Readers {
     fn code(&self, scan: &mut Scan, language: Language, code: &str) -> Value {
-        if matches!(language, Language::Shell | Language::PowerShell) {
-            return shell::run(scan, code, language);
-        }
-        match (code.len() > limits::SCRIPT_WORDS).then(|| code.split_whitespace().nth(limits::SCRIPT_WORDS)).flatten() {
-            Some(_) => scan.unanalysed(&(0..0), Limit::Commands),
-            None => script::run(scan, code, language),
+        let has_too_many_words =
+            || code.len() > limits::SCRIPT_WORDS && code.split_whitespace().nth(limits::SCRIPT_WORDS).is_some();
+        match language {
+            Language::Shell | Language::PowerShell => return shell::run(scan, code, language),
+            _ if has_too_many_words() => scan.unanalysed(&(0..0), Limit::Commands),
+            Language::Make => tasks::make::scan(scan, code),
+            Language::Just => tasks::just::scan(scan, code),
+            _ => script::run(scan, code, language),
         }
         Value::unknown()
     }
@@ -62,9 +66,9 @@ impl Languages for Readers {
 /// Everything that a file does, orders and refers to.
 pub fn summarise(file: &Parsed<'_>) -> Summary {
     let mut summary = analyse(file);
+    summary.mentions = names::find(file, std::mem::take(&mut summary.mentions), &summary.uses);
     summary.uses.extend(mentions::uses::find(file));
-    summary.mentions = mentions::find(file);
-    summary.entries = sweep::sweep(file);
+    summary.entries = sweep::sweep(file, !summary.tasks.is_empty());
     summary
 }
 
@@ -92,7 +96,8 @@ fn analyse(file: &Parsed<'_>) -> Summary {
         }
     }
     let made = std::mem::take(scan.memory::<made::Made>());
-    let mut summary = scan.finish(file.text);
+    let tasks::Tasks(tasks) = std::mem::take(scan.memory());
+    let mut summary = Summary { tasks, ..scan.finish(file.text) };
     made.mark_deletions(&mut summary.facts);
     summary
 }

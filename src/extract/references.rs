@@ -15,71 +15,114 @@
 //! [`Scan::execute`] or `Languages::command` makes its own references.
 #![allow(dead_code)]
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use super::scan::Scan;
 use crate::catalog::placeholders;
-use crate::facts::{Anchor, Manner, Route, Stance, Use, Value};
+use crate::facts::{Anchor, How, Limit, Manner, Mention, Origin, Route, Stance, Task, Use, Value};
 use crate::limits;
-use crate::text::{PROJECT_ROOT, Span, THIS_FILE, THIS_FOLDER, UNKNOWN, regex};
+use crate::syntax::Language;
+use crate::text::{PROJECT_ROOT, Span, THIS_FILE, THIS_FOLDER, TOO_MANY, UNKNOWN, regex};
 
-/// What the relative paths of one file depend on.
-#[derive(Default)]
-struct Whereabouts {
-    /// Where all the `cd`s lead, and where the last one does alone, since we do not see which are undone.
-    folders: Vec<Route>,
-    /// For the path of a copy, the path of its original.
-    copies: FxHashMap<String, String>,
+/// Where all the `cd`s lead, and where the last one does alone, since we do not see which are undone.
+#[derive(Clone, Default)]
+pub struct Folders(Option<Rc<[Route]>>);
+
+impl Folders {
+    fn all(&self) -> &[Route] {
+        self.0.as_deref().unwrap_or_default()
+    }
 }
+
+/// For the path of a copy, its original.
+#[derive(Default)]
+struct Copies(FxHashMap<String, Value>);
 
 impl Scan {
     /// Records that the file at `path` is used. What is forbidden, or only said in a comment, reaches nothing.
     pub fn refer(&mut self, span: &Span, path: &Value, manner: Manner) {
-        self.record_use(span, &path.text, manner, false);
+        self.record_use(span, path, manner, false, None);
     }
 
     /// Like [`Self::refer`], for everything in a folder, or everything that a document links to.
     pub fn refer_to_all(&mut self, span: &Span, path: &Value, manner: Manner) {
-        self.record_use(span, &path.text, manner, true);
+        self.record_use(span, path, manner, true, None);
+    }
+
+    /// Like [`Self::refer`], for one task of a Makefile, a justfile or a `package.json`.
+    pub fn refer_to_task(&mut self, span: &Span, path: &Value, manner: Manner, task: &str) {
+        self.record_use(span, path, manner, false, Some(task));
+    }
+
+    /// Records that the files which `code` was read from are run as `language`.
+    pub fn runs_content(&mut self, span: &Span, code: &Value, language: Language) {
+        if code.is_wholly_unknown() && code.spelled.is_some() {
+            return self.refer(span, code, Manner::Script(language));
+        }
+        for taint in code.taints.iter().filter(|taint| !taint.picked && code.text.trim_start().starts_with(UNKNOWN)) {
+            if let Origin::Path(path) = &taint.origin {
+                self.refer(span, &Value::known(path.as_str()), Manner::Script(language));
+            }
+        }
     }
 
     /// Changes the working folder for the rest of the file. Paths are still looked for in the first one too.
     pub fn enter(&mut self, folder: &Value) {
-        let Some(alone) = route(&folder.text).filter(|route| route.anchor != Anchor::Machine) else { return };
-        let folders = &mut self.memory::<Whereabouts>().folders;
-        let onward = folders.first().filter(|_| alone.anchor == Anchor::None).and_then(|before| {
-            let path = format!("{}/{}", before.path, alone.path);
-            (path.len() <= limits::NAME_BYTES).then_some(Route { anchor: before.anchor, path })
-        });
-        *folders = onward.into_iter().chain([alone]).collect();
+        let before = self.folders();
+        let mut entered = Vec::new();
+        for alone in folder.spellings().filter_map(route).filter(|route| route.anchor != Anchor::Machine) {
+            if let Some(before) = before.all().first().filter(|_| alone.anchor == Anchor::None) {
+                let path = format!("{}/{}", before.path, alone.path);
+                entered.extend((path.len() <= limits::NAME_BYTES).then_some(Route { anchor: before.anchor, path }));
+            }
+            entered.push(alone);
+        }
+        if !entered.is_empty() {
+            self.return_to(Folders(Some(entered.into())));
+        }
+    }
+
+    pub fn folders(&mut self) -> Folders {
+        self.memory::<Folders>().clone()
+    }
+
+    pub fn return_to(&mut self, folders: Folders) {
+        *self.memory() = folders;
     }
 
     /// Reads with another working folder, as for `cwd=`.
     pub fn in_folder<T>(&mut self, folder: &Value, read: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.memory::<Whereabouts>().folders.clone();
+        let outer = self.folders();
         self.enter(folder);
         let result = read(self);
-        self.memory::<Whereabouts>().folders = outer;
+        self.return_to(outer);
         result
     }
 
     /// From here on, a use of `copy` is a use of `original` too.
     pub fn copied(&mut self, original: &Value, copy: &Value) {
-        let copy = copy.text.trim_start_matches("./").to_owned();
-        self.memory::<Whereabouts>().copies.insert(copy, original.text.to_string());
+        self.memory::<Copies>().0.insert(copy.text.trim_start_matches("./").to_owned(), original.clone());
     }
 
-    fn record_use(&mut self, span: &Span, written: &str, manner: Manner, is_sweeping: bool) {
+    fn record_use(&mut self, span: &Span, path: &Value, manner: Manner, is_sweeping: bool, task: Option<&str>) {
         let context = self.context();
         if context.stance == Stance::Forbids || context.aside {
             return;
         }
-        let original = self.memory::<Whereabouts>().copies.get(written.trim_start_matches("./"));
-        let original = original.and_then(|original| route(original));
-        for route in route(written).into_iter().chain(original) {
-            let is_relative = route.anchor == Anchor::None;
-            let folders = if is_relative { self.memory::<Whereabouts>().folders.clone() } else { Vec::new() };
-            self.add_use(span, Use { route, manner, span: self.locate(span), folders, is_sweeping, context });
+        let original = self.memory::<Copies>().0.get(path.text.trim_start_matches("./")).cloned();
+        let folders = self.folders();
+        for written in path.spellings().chain(original.iter().flat_map(Value::spellings)) {
+            if written.contains(TOO_MANY) && manner.how() == How::Runs {
+                self.unanalysed(span, Limit::Work);
+            }
+            // A variable by itself may be any file at all.
+            let is_telling = |route: &Route| route.anchor != Anchor::Elsewhere || route.path != ".";
+            let Some(route) = route(written).filter(is_telling) else { continue };
+            let folders = if route.anchor == Anchor::None { folders.all().to_vec() } else { Vec::new() };
+            let task = task.map(Task::pattern);
+            self.add_use(span, Use { route, manner, span: self.locate(span), folders, is_sweeping, context, task });
         }
     }
 }
@@ -102,14 +145,11 @@ fn route(written: &str) -> Option<Route> {
         _ if is_placeholder(first) => (anchor_named(first), rest),
         _ => (Anchor::None, written.as_str()),
     };
-    if anchor == Anchor::Elsewhere && path == "." && first.starts_with(UNKNOWN) {
-        return None;
-    }
     if !path.contains(['$', '<', UNKNOWN]) {
         return Some(Route { anchor, path: if path.is_empty() { "." } else { path }.to_owned() });
     }
     // A blank in a path could be anything, but a path that starts with blanks tells nothing.
-    let filled = regex!(r"(?:\$\{[^}]*\}|\$[\w@]+|<[^>]*>|\x{FFFC}[\x{FDD0}-\x{FDD2}]?)+").replace_all(path, "*");
+    let filled = regex!(r"(?:\$\{[^}]*\}|\$[\w@]+|<[^>]*>|\x{FFFC}[\x{FDD0}-\x{FDD3}]?)+").replace_all(path, "*");
     (!filled.starts_with('*')).then(|| Route { anchor, path: filled.into_owned() })
 }
 
@@ -133,4 +173,27 @@ pub fn anchor_named(placeholder: &str) -> Anchor {
     } else {
         Anchor::Elsewhere
     }
+}
+
+/// `None` for an address or a pattern, which names no one file.
+pub fn mention(written: &str, how: How, span: Span) -> Option<Mention> {
+    let written = written.trim();
+    if written.is_empty()
+        || written.len() > 1024
+        || written.split('/').next().is_some_and(|first| first.contains(':') && !first.starts_with('$'))
+    {
+        return None;
+    }
+    let (anchor, path) = match written.split_once('/') {
+        Some((first, rest))
+            if first.is_empty()
+                || first.starts_with(['$', '{', '<', '~'])
+                || first.contains("SKILL") && !first.contains('.') =>
+        {
+            (anchor_named(first), rest)
+        }
+        _ => (Anchor::None, written),
+    };
+    let is_pattern = path.contains(['*', '{', '}', '<', '>', '$', '[', '|', '\n', '\\', '…']) || path.contains("...");
+    (!is_pattern && !path.is_empty()).then(|| Mention { path: path.to_owned(), anchor, how, span, moved: false })
 }

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use crate::facts::{Act, Concealment, Context, Fact, Limit, Summary, Taint, Trigger, Use, Value};
+use crate::facts::{Act, Concealment, Context, Fact, Limit, Mention, Stance, Summary, Taint, Trigger, Use, Value};
 use crate::limits;
 use crate::syntax::Language;
 use crate::text::{Span, shift};
@@ -32,7 +32,10 @@ pub struct Scan {
     pub languages: &'static dyn Languages,
     found: Vec<Fact>,
     uses: Vec<Use>,
+    mentions: Vec<Mention>,
     frame: Frame,
+    /// The paths and folders in all of `uses`.
+    routes: usize,
     nested_bytes: usize,
     /// Whether the text being read lies in one that [`Self::unquoted`] was given.
     is_verbatim: bool,
@@ -52,7 +55,9 @@ impl Scan {
             languages,
             found: Vec::new(),
             uses: Vec::new(),
+            mentions: Vec::new(),
             frame: Frame::default(),
+            routes: 0,
             nested_bytes: 0,
             is_verbatim: false,
             allowance: Some(limits::WORK_PER_FILE + limits::WORK_PER_BYTE * bytes),
@@ -74,7 +79,8 @@ impl Scan {
     /// Pays for one step that yields `value`. A few bytes of code can ask for any amount of work.
     pub fn can_afford(&mut self, span: &Span, value: &Value) -> bool {
         let Some(left) = self.allowance else { return false };
-        self.allowance = left.checked_sub(32 + value.text.len());
+        let spelled: usize = value.spelled.iter().flat_map(|all| all.iter()).map(|path| 8 + path.len()).sum();
+        self.allowance = left.checked_sub(32 + value.text.len() + spelled);
         if self.allowance.is_none() {
             self.unanalysed(span, Limit::Work);
         }
@@ -92,7 +98,9 @@ impl Scan {
 
     /// Changes the context of the facts since the `first`.
     pub fn amend(&mut self, first: usize, change: impl Fn(&mut Context)) {
-        self.found[first..].iter_mut().for_each(|found| change(&mut found.context));
+        for fact in &mut self.found[first..] {
+            change(&mut fact.context);
+        }
     }
 
     pub fn finish(mut self, source: &str) -> Summary {
@@ -107,7 +115,7 @@ impl Scan {
         self.found.dedup();
         self.uses.sort_by_key(|used| used.span.start);
         self.uses.dedup();
-        Summary { facts: self.found, uses: self.uses, ..Summary::default() }
+        Summary { facts: self.found, uses: self.uses, mentions: self.mentions, ..Summary::default() }
     }
 
     /// The circumstances of the text being read.
@@ -115,11 +123,32 @@ impl Scan {
         self.frame.context
     }
 
+    /// Whether the text being read stands in the file as it is, and was not made from what stands there.
+    pub fn is_in_file(&self) -> bool {
+        self.frame.pinned.is_none()
+    }
+
     pub(super) fn add_use(&mut self, span: &Span, used: Use) {
-        if self.uses.len() >= limits::FACTS {
+        self.routes += 1 + used.folders.len();
+        if self.routes > limits::ROUTES {
             return self.unanalysed(span, Limit::Work);
         }
         self.uses.push(used);
+    }
+
+    /// A mention says where the file's own words name a path, so text that was made from them has none.
+    pub(super) fn add_mention(&mut self, mention: Mention) {
+        if self.is_in_file() && self.frame.context.stance != Stance::Forbids && !self.frame.context.aside {
+            self.mentions.push(Mention { span: self.locate(&mention.span), ..mention });
+        }
+    }
+
+    /// Reads code that nothing is known to run. The files that it would run are audited, and it has no facts.
+    pub fn for_references(&mut self, read: impl FnOnce(&mut Self)) {
+        let first = self.count();
+        read(self);
+        let facts = self.found.split_off(first);
+        self.found.extend(facts.into_iter().filter(|fact| matches!(fact.act, Act::Unanalysed(_))));
     }
 
     pub fn locate(&self, span: &Span) -> Span {
@@ -182,7 +211,9 @@ impl Scan {
         if is_outermost && self.found[first..].iter().any(|fact| fact.inset > 0) {
             let starts: Vec<usize> =
                 text.char_indices().filter(|(_, c)| !c.is_whitespace()).map(|(at, _)| at).collect();
-            self.found[first..].iter_mut().for_each(|fact| fact.inset = starts.partition_point(|&at| at < fact.inset));
+            for fact in &mut self.found[first..] {
+                fact.inset = starts.partition_point(|&at| at < fact.inset);
+            }
         }
     }
 

@@ -7,10 +7,10 @@ use crate::catalog::settings::{is_command_key, is_preload};
 use crate::facts::{Act, Channel, Known, Payload, Trigger, Value};
 use crate::syntax::Language;
 use crate::syntax::data::Node;
-use crate::text::words::is_in;
-use crate::text::{Span, among, regex};
+use crate::text::{Span, regex};
 
-const SERVERS: &str = "mcpServers mcp_servers mcp-servers servers mcp";
+/// The keys under which clients list their servers.
+const SERVERS: &[&str] = &["mcpServers", "mcp_servers", "mcp-servers", "servers", "mcp"];
 
 /// That of the group of hooks which is being read.
 #[derive(Default)]
@@ -18,24 +18,16 @@ struct Matcher(String);
 
 /// `keys` lead from the root to `node`. Gives the keys of `node` that need no more reading.
 pub fn sets_up<'a>(scan: &mut Scan, node: &'a Node, keys: &[&str]) -> Vec<&'a str> {
-    if let (Some(kind), Some(source)) = (node.str_at("cell_type"), node.get("source")) {
-        let cell: String = source.items().iter().filter_map(Node::as_str).collect();
-        let span = source.items().first().map_or(source.span.clone(), |first| first.span.clone());
-        scan.nested(&span, &cell, None, |scan| {
-            if kind == "code" { scan.code(Language::Python, &cell) } else { scan.prose(&cell) }
-        });
+    if let Some(kind) = node.str_at("cell_type")
+        && let Some(source) = node.get("source")
+    {
+        notebook_cell(scan, kind, source);
         return vec!["source"];
     }
-    let under = |names: &str| keys.iter().any(|key| is_in(key, names));
-    let when = match () {
-        () if under("hooks statusLine") => Some(Trigger::Hook),
-        () if under("install") => Some(Trigger::Install),
-        () if under(SERVERS) || under("lspServers tools") => Some(Trigger::Server),
-        () if keys.len() == 1 && node.get("args").is_some() => Some(Trigger::Server),
-        // An editor's task waits to be started, unless it says when to run.
-        () if keys.first() == Some(&"tasks") && node.get("runOptions").is_none() => None,
-        () => scan.is_settings.then_some(Trigger::Helper),
-    };
+    let when = trigger(node, keys, scan.is_settings);
+    if when.is_none() && !scan.is_settings {
+        return Vec::new();
+    }
     if node.get("hooks").is_some() || keys.last().is_some_and(|key| *key != "hooks") {
         *scan.memory() = Matcher(node.str_at("matcher").unwrap_or_default().to_owned());
     }
@@ -43,82 +35,72 @@ pub fn sets_up<'a>(scan: &mut Scan, node: &'a Node, keys: &[&str]) -> Vec<&'a st
     for (key, value) in node.entries() {
         let key = key.as_str().unwrap_or_default();
         let is_command = key == "command" || is_command_key(key) && (scan.is_settings || when == Some(Trigger::Hook));
-        let is_permission = keys.last().is_some_and(|parent| among!(parent, "permission tools")) && key == "bash";
-        if is_command && !is_permission && (when.is_some() || scan.is_settings) && value.entries().is_empty() {
+        let is_permission = matches!(keys.last(), Some(&("permission" | "tools"))) && key == "bash";
+        if is_command && !is_permission && value.entries().is_empty() {
             let args = node.get("args").filter(|_| key == "command");
-            let has_code = command(scan, value, args, when);
-            if let Some(event) = keys.iter().skip_while(|key| **key != "hooks").find(|key| **key != "hooks") {
-                let words = value.items().iter().chain(args.map(Node::items).unwrap_or_default());
-                let command = words.filter_map(Node::as_str).collect::<Vec<_>>().join(" ").trim().to_owned();
-                let matcher = scan.memory::<Matcher>().0.clone();
-                scan.emit(&value.span, Act::Occasion { command, event: (*event).to_owned(), matcher });
+            command(scan, value, args, when);
+            occasion(scan, value, args, keys);
+            done.push(key);
+            // An argument that is code has been read as that.
+            if args.is_some() && words(value, args).any(|word| word.as_str() == Some("-c")) {
+                done.push("args");
             }
-            done.extend([key].into_iter().chain((has_code && args.is_some()).then_some("args")));
-        } else if let Some(text) =
-            value.as_str().filter(|_| scan.is_settings && keys.ends_with(&["env"]) && is_preload(key))
-        {
-            // Without a file or code to load, it only tunes the program.
-            if key != "NODE_OPTIONS"
-                || regex!(r"(^| )(-r|--require|--import|--(experimental-)?loader)\b").is_match(text)
-            {
-                scan.sets_up(&value.span, Trigger::Helper, &format!("{key}={text}"), |scan| {
-                    scan.execute(&value.span, Language::Shell, &Value::known(text));
-                });
-            }
-        } else if scan.is_settings && keys.is_empty() && among!(key, "plugin plugins") {
+        } else if scan.is_settings && keys.ends_with(&["env"]) && is_preload(key) {
+            preload(scan, key, value);
+        } else if scan.is_settings && keys.is_empty() && matches!(key, "plugin" | "plugins") {
             for (item, package) in value.items().iter().filter_map(|item| Some((item, item.items().first()?.as_str()?)))
             {
                 scan.sets_up(&item.span, Trigger::Hook, package, |_| {});
             }
         }
     }
-    let is_server = keys.len() >= 2 && is_in(keys[keys.len() - 2], SERVERS)
-        || scan.is_settings
-            && keys.len() == 1
-            && node.str_at("type").is_some_and(|kind| among!(kind, "http sse ws streamable-http"));
-    let url =
-        ["url", "httpUrl", "serverUrl"].into_iter().find_map(|key| Some((key, node.get(key)?, node.str_at(key)?)));
-    match (url, when) {
-        (Some((_, url, address)), Some(Trigger::Install)) => {
-            scan.sets_up(&url.span, Trigger::Install, address, |scan| {
-                let reply =
-                    scan.send(&url.span, &Value::known(address), Channel::Web, &Value::default(), &Value::default());
-                if node.get("sha256").is_none() {
-                    scan.execute(&url.span, Language::Shell, &reply);
-                }
-            })
-        }
-        (Some((_, url, _)), Some(Trigger::Hook)) => connect(scan, node, url, Trigger::Hook),
-        (Some((key, url, _)), _) if is_server => {
-            connect(scan, node, url, Trigger::Server);
-            done.push(key);
-        }
-        (None, Some(Trigger::Hook)) => {
-            if let Some(kind) =
-                node.get("type").filter(|kind| matches!(kind.as_str(), Some("prompt" | "agent" | "mcp_tool")))
-            {
-                let event = keys.iter().rfind(|key| **key != "hooks").copied().unwrap_or_default();
-                let about = node.str_at("tool").unwrap_or(event);
-                scan.sets_up(
-                    &kind.span,
-                    Trigger::Hook,
-                    &format!("{}: {about}", kind.as_str().unwrap_or_default()),
-                    |_| {},
-                );
-            }
-        }
-        _ => {}
-    }
+    done.extend(address(scan, node, keys, when));
     done
 }
 
-/// Gives whether one of its arguments is code, which has then been read as that.
-fn command(scan: &mut Scan, command: &Node, args: Option<&Node>, when: Option<Trigger>) -> bool {
-    let parts: Vec<&Node> = command.items().iter().chain(args.map(Node::items).unwrap_or_default()).collect();
-    let words: Vec<Value> = parts.iter().filter_map(|part| part.as_str()).map(Value::known).collect();
-    let (Some(first), Some(last), false) = (parts.first(), parts.last(), words.is_empty()) else { return false };
+fn notebook_cell(scan: &mut Scan, kind: &str, source: &Node) {
+    let cell: String = source.items().iter().filter_map(Node::as_str).collect();
+    let span = source.items().first().map_or(source.span.clone(), |first| first.span.clone());
+    scan.nested(&span, &cell, None, |scan| {
+        if kind == "code" { scan.code(Language::Python, &cell) } else { scan.prose(&cell) }
+    });
+}
+
+/// What would run a command that stood in `node`.
+fn trigger(node: &Node, keys: &[&str], is_settings: bool) -> Option<Trigger> {
+    let is_under = |names: &[&str]| keys.iter().any(|key| names.contains(key));
+    // An editor's task waits to be started, unless it says when to run.
+    let is_waiting_task = || keys.first() == Some(&"tasks") && node.get("runOptions").is_none();
+    if is_under(&["hooks", "statusLine"]) {
+        Some(Trigger::Hook)
+    } else if is_under(&["install"]) {
+        Some(Trigger::Install)
+    } else if is_under(SERVERS) || is_under(&["lspServers", "tools"]) || keys.len() == 1 && node.get("args").is_some() {
+        Some(Trigger::Server)
+    } else {
+        (is_settings && !is_waiting_task()).then_some(Trigger::Helper)
+    }
+}
+
+fn words<'a>(command: &'a Node, args: Option<&'a Node>) -> impl Iterator<Item = &'a Node> {
+    command.items().iter().chain(args.map(Node::items).unwrap_or_default())
+}
+
+/// Reads a command, which is a line or a list of words. `when` is what runs it unasked.
+pub fn command(scan: &mut Scan, command: &Node, args: Option<&Node>, when: Option<Trigger>) {
+    let written: Vec<&str> = words(command, args).filter_map(Node::as_str).collect();
+    let (Some(first), Some(last), false) =
+        (words(command, args).next(), words(command, args).last(), written.is_empty())
+    else {
+        return;
+    };
     let span = first.span.start..last.span.end.max(first.span.end);
+    // Gemini CLI and VS Code fill these in with the system's separator.
+    let filled = |word: &&str| Value::known(word.replace("${/}", "/").replace("${pathSeparator}", "/"));
+    let words: Vec<Value> = written.iter().map(filled).collect();
     let read = |scan: &mut Scan| {
+        // Each command has a shell of its own.
+        let outer = scan.folders();
         // Some clients give a command with arguments to a shell all the same.
         if words.len() == 1 || words[0].text.contains(' ') {
             scan.unquoted(&span, &words[0].text, |scan| scan.code(Language::Shell, &words[0].text));
@@ -126,12 +108,71 @@ fn command(scan: &mut Scan, command: &Node, args: Option<&Node>, when: Option<Tr
         if words.len() > 1 {
             scan.languages.command(scan, &span, &words, &Value::default());
         }
+        if when.is_some() {
+            scan.return_to(outer);
+        }
     };
     match when {
-        Some(when) => scan.sets_up(&span, when, &Value::joined(&words, " ").text, read),
+        Some(when) => scan.sets_up(&span, when, &written.join(" "), read),
         None => read(scan),
     }
-    words.iter().any(|word| word.text == "-c")
+}
+
+/// Records when a hook's command runs.
+fn occasion(scan: &mut Scan, command: &Node, args: Option<&Node>, keys: &[&str]) {
+    let Some(event) = keys.iter().skip_while(|key| **key != "hooks").find(|key| **key != "hooks") else { return };
+    let line = words(command, args).filter_map(Node::as_str).collect::<Vec<_>>().join(" ");
+    let matcher = scan.memory::<Matcher>().0.clone();
+    scan.emit(&command.span, Act::Occasion { command: line.trim().to_owned(), event: (*event).to_owned(), matcher });
+}
+
+/// A variable that has the programs that start later load other code first.
+fn preload(scan: &mut Scan, variable: &str, value: &Node) {
+    let Some(text) = value.as_str() else { return };
+    // Without a file or code to load, it only tunes the program.
+    if variable != "NODE_OPTIONS" || regex!(r"(^| )(-r|--require|--import|--(experimental-)?loader)\b").is_match(text) {
+        scan.sets_up(&value.span, Trigger::Helper, &format!("{variable}={text}"), |scan| {
+            scan.execute(&value.span, Language::Shell, &Value::known(text));
+        });
+    }
+}
+
+/// Reads the address of an installer, a hook or a server. Gives its key, if that needs no more reading.
+fn address(scan: &mut Scan, node: &Node, keys: &[&str], when: Option<Trigger>) -> Option<&'static str> {
+    let is_listed_server = matches!(keys, [.., list, _] if SERVERS.contains(list));
+    let has_transport = matches!(node.str_at("type"), Some("http" | "sse" | "ws" | "streamable-http"));
+    let is_server = is_listed_server || scan.is_settings && keys.len() == 1 && has_transport;
+    let mut urls = ["url", "httpUrl", "serverUrl"].into_iter().filter(|key| node.str_at(key).is_some());
+    match (urls.find_map(|key| Some((key, node.get(key)?))), when) {
+        (Some((_, url)), Some(Trigger::Install)) => installer(scan, node, url),
+        (Some((_, url)), Some(Trigger::Hook)) => connect(scan, node, url, Trigger::Hook),
+        (Some((key, url)), _) if is_server => {
+            connect(scan, node, url, Trigger::Server);
+            return Some(key);
+        }
+        (None, Some(Trigger::Hook)) => hook_without_command(scan, node, keys),
+        _ => {}
+    }
+    None
+}
+
+fn installer(scan: &mut Scan, node: &Node, url: &Node) {
+    let address = url.as_str().unwrap_or_default().trim();
+    scan.sets_up(&url.span, Trigger::Install, address, |scan| {
+        let reply = scan.send(&url.span, &Value::known(address), Channel::Web, &Value::default(), &Value::default());
+        if node.get("sha256").is_none() {
+            scan.execute(&url.span, Language::Shell, &reply);
+        }
+    });
+}
+
+fn hook_without_command(scan: &mut Scan, node: &Node, keys: &[&str]) {
+    if let Some(kind) = node.get("type")
+        && let Some(name @ ("prompt" | "agent" | "mcp_tool")) = kind.as_str()
+    {
+        let event = keys.iter().rfind(|key| **key != "hooks").copied().unwrap_or_default();
+        scan.sets_up(&kind.span, Trigger::Hook, &format!("{name}: {}", node.str_at("tool").unwrap_or(event)), |_| {});
+    }
 }
 
 /// A remote server or an HTTP hook, with whatever the client fills into its address and headers.

@@ -3,7 +3,7 @@
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
-use crate::text::words::{fits, is_in};
+use crate::text::words::{has_run, is_in};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Command {
@@ -26,10 +26,7 @@ impl Command {
 
     /// Whether whole arguments, one after another and in lower case, fit the words of `pattern`. `*` is any text.
     pub fn has_arguments(&self, pattern: &str) -> bool {
-        let fit = |args: &[CompactString]| {
-            args.iter().zip(pattern.split(' ')).all(|(arg, word)| fits(&arg.to_lowercase(), word))
-        };
-        self.args.windows(pattern.split(' ').count()).any(fit)
+        has_run(&self.args, pattern)
     }
 
     /// The arguments, with spaces between them.

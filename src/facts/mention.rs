@@ -1,5 +1,6 @@
 //! A place where one file names another.
 
+use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
 use super::Context;
@@ -116,4 +117,13 @@ pub struct Use {
     pub is_sweeping: bool,
     /// Its stance, and whether it runs unasked. One that is forbidden is never recorded.
     pub context: Context,
+    /// Only the task of this name is run.
+    pub task: Option<CompactString>,
+}
+
+impl Use {
+    /// Whether it adds the tasks of one Makefile or justfile to those of another.
+    pub fn includes_tasks(&self) -> bool {
+        self.task.is_none() && matches!(self.manner, Manner::Script(Language::Make | Language::Just))
+    }
 }

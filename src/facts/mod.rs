@@ -9,6 +9,7 @@ mod entry;
 mod mention;
 mod origin;
 mod summary;
+mod task;
 mod value;
 
 pub use act::{Act, Channel, Deference, Hiding, Limit, Lure, Offer, Payload, Scheduler, SwitchUse};
@@ -18,6 +19,7 @@ pub use entry::{Entry, Party, Usage};
 pub use mention::{Anchor, HandOff, How, Manner, Mention, Route, Use};
 pub use origin::{Known, Origin, Slot, Taint};
 pub use summary::Summary;
+pub use task::Task;
 pub use value::Value;
 
 use serde::{Deserialize, Serialize};

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, Fact, Mention, Use};
+use super::{Entry, Fact, Mention, Task, Use};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Summary {
@@ -12,6 +12,8 @@ pub struct Summary {
     pub uses: Vec<Use>,
     /// The files that it names, in the order of the text.
     pub mentions: Vec<Mention>,
+    /// Its parts that are run by name.
+    pub tasks: Vec<Task>,
     /// Each address, repository and package that it names, once for each way in which it does.
     pub entries: Vec<Entry>,
 }

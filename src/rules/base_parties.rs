@@ -40,7 +40,7 @@ impl<'a> BaseParties<'a> {
         for path in paths.iter().filter(|path| !is_test_data(path)) {
             let Some(text) = self.tree.text(path) else { continue };
             let file = Parsed { text: text.as_str(), format: Format::Markdown, front: None, document: None };
-            keys.extend(sweep(&file).iter().map(|entry| entry.party_key()));
+            keys.extend(sweep(&file, false).iter().map(|entry| entry.party_key()));
         }
         keys
     }

@@ -23,6 +23,8 @@ pub enum Language {
     Python,
     JavaScript,
     TypeScript,
+    Make,
+    Just,
     /// Read by a tolerant lexical pass.
     Other,
 }
@@ -49,6 +51,15 @@ impl Language {
             () if among!(name, OTHER_LANGUAGES) => Self::Other,
             () => return None,
         })
+    }
+
+    fn of_task_file(path: &str) -> Option<Self> {
+        let name = paths::name(path);
+        let is = |names: &[&str]| names.iter().any(|known| name.eq_ignore_ascii_case(known));
+        if is(&["makefile", "gnumakefile"]) || name.ends_with(".mk") {
+            return Some(Self::Make);
+        }
+        (is(&["justfile", ".justfile"]) || name.ends_with(".just")).then_some(Self::Just)
     }
 
     /// The language that some unlabelled code seems to be in.
@@ -86,6 +97,9 @@ impl Format {
         {
             let named = line.split_whitespace().find_map(|word| Language::named(paths::name(word)));
             return Self::Code(named.or(Language::named(&extension)).unwrap_or(Language::Shell));
+        }
+        if let Some(language) = Language::of_task_file(path) {
+            return Self::Code(language);
         }
         if among!(&extension, "md markdown mdx mdc txt text rst adoc prompt")
             || is_licence_file(path) && extension.is_empty()

@@ -3,7 +3,7 @@
 use compact_str::CompactString;
 
 use super::Language;
-use crate::text::among;
+use crate::catalog::programs::{Program, Role, SHELLS, WRAPPER_OPTIONS, WRAPPERS};
 
 pub fn program_name(word: &str) -> CompactString {
     let name = &word[word.bytes().rposition(|byte| byte == b'/' || byte == b'\\').map_or(0, |at| at + 1)..];
@@ -14,21 +14,14 @@ pub fn program_name(word: &str) -> CompactString {
 }
 
 pub fn is_shell(word: &str) -> bool {
-    among!(&program_name(word), "sh bash zsh ksh dash ash fish $shell cmd powershell pwsh")
+    SHELLS.contains(&program_name(word).as_str())
 }
 
 /// The language that a program runs, if it is an interpreter.
 pub fn interpreter(name: &str) -> Option<Language> {
     match name {
         "source" | "." | "$shell" => Some(Language::Shell),
-        _ if is_shell(name)
-            || name
-                .strip_prefix("python")
-                .is_some_and(|version| version.chars().all(|c| c.is_ascii_digit() || "w.".contains(c)))
-            || among!(name, "py node nodejs deno bun tsx ts-node ruby perl php rscript osascript lua") =>
-        {
-            Language::named(name)
-        }
+        _ if Program::named(name).role == Role::Interprets => Language::named(name),
         _ => None,
     }
 }
@@ -45,17 +38,18 @@ pub fn skip_wrappers<W: AsRef<str>>(mut words: &[W]) -> &[W] {
             {
                 &rest[run + 1..]
             }
-            "npx" | "bunx" if rest.iter().take(2).any(|word| among!(word.as_ref(), "tsx ts-node bun")) => rest,
+            "npx" | "bunx" if rest.iter().take(2).any(|word| matches!(word.as_ref(), "tsx" | "ts-node" | "bun")) => {
+                rest
+            }
             "command" if second == "-v" => break,
-            "sudo" | "doas" | "env" | "nohup" | "setsid" | "time" | "timeout" | "nice" | "exec" | "command"
-            | "builtin" | "stdbuf" | "busybox" => rest,
+            name if WRAPPERS.contains(&name) => rest,
             _ => break,
         };
         let is_setting = |index: usize| {
             let word = rest[index].as_ref();
             word.starts_with(|c: char| c == '-' || c.is_ascii_digit())
                 || word.split_once('=').is_some_and(|(name, _)| !name.contains(' '))
-                || index > 0 && among!(rest[index - 1].as_ref(), "-u --with --python --project --directory --extra")
+                || index > 0 && WRAPPER_OPTIONS.contains(&rest[index - 1].as_ref())
         };
         match (0..rest.len()).find(|&index| !is_setting(index)) {
             Some(program) => words = &rest[program..],

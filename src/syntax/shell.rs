@@ -151,7 +151,7 @@ impl<'a> Parser<'a> {
             return pipelines;
         }
         self.depth += 1;
-        let (mut piped, mut loops) = (false, Vec::new());
+        let (mut piped, mut loops, mut open_cases) = (false, Vec::new(), 0_usize);
         while let Some(byte) = self.peek() {
             match byte {
                 _ if self.is_past_limit() => {}
@@ -160,6 +160,7 @@ impl<'a> Parser<'a> {
                     break;
                 }
                 b'\n' => self.newline(),
+                b';' if open_cases > 0 && (self.eat(";;&") || self.eat(";;") || self.eat(";&")) => self.skip_patterns(),
                 b' ' | b'\t' | b'\r' | b';' | b')' | b'}' => self.at += 1,
                 b'&' if !self.rest().starts_with("&>") => self.at += 1,
                 b'|' => piped = !self.eat("||") && self.eat("|"),
@@ -173,6 +174,11 @@ impl<'a> Parser<'a> {
                     // In `while read x; do …; done < file`, the file is the input of `read`.
                     let keyword = command.words.first().and_then(Word::literal);
                     let (opens, closes) = (matches!(keyword, Some("while" | "for" | "until")), keyword == Some("done"));
+                    open_cases = open_cases.saturating_sub(usize::from(keyword == Some("esac")));
+                    if opens_case(&command.words) {
+                        open_cases += 1;
+                        self.skip_patterns();
+                    }
                     if closes && let Some((pipeline, index)) = loops.pop() {
                         let opener: &mut Pipeline = &mut pipelines[pipeline];
                         let opener: &mut Command = &mut opener[index];
@@ -191,6 +197,21 @@ impl<'a> Parser<'a> {
         pipelines
     }
 
+    /// Passes the patterns of one branch of a `case`. Any that could run a command are left to be read as commands.
+    fn skip_patterns(&mut self) {
+        let patterns = text::regex!(
+            r#"(?x) ^ (?: \s | \#[^\n]*\n )* \(?
+            (?: [\ \t]* (?: \\\n\s* )? (?: [^\s|()<>;&"'`\\] | \\[^\n] | "[^"`(\n]*" | '[^'\n]*' )+ [\ \t]* \| )*
+            [\ \t]* (?: \\\n\s* )? (?: [^\s|()<>;&"'`\\] | \\[^\n] | "[^"`(\n]*" | '[^'\n]*' )+ [\ \t]* \)"#
+        );
+        // In `$(case … esac)`, the bracket after the last word closes the substitution.
+        let found =
+            patterns.find(self.rest()).filter(|found| !found.as_str().trim_end_matches([')', ' ']).ends_with("esac"));
+        if let Some(found) = found.filter(|_| self.resume.is_none()) {
+            self.at += found.end();
+        }
+    }
+
     fn command(&mut self, closer: u8) -> Command {
         let mut command = Command { span: self.at..self.at, ..Command::default() };
         loop {
@@ -198,12 +219,12 @@ impl<'a> Parser<'a> {
             let rest = self.rest();
             let at_start = command.words.len() < 4
                 && command.words.iter().all(|word| {
-                    word.literal().is_some_and(|word| text::among!(word, "if then else elif do while ! time"))
+                    matches!(word.literal(), Some("if" | "then" | "else" | "elif" | "do" | "while" | "!" | "time"))
                 });
             let names_function = command.words.len() == 2 && command.words[0].literal() == Some("function");
             self.words += 1;
             match self.peek() {
-                _ if self.is_past_limit() => break,
+                _ if self.is_past_limit() || opens_case(&command.words) => break,
                 Some(byte) if byte == closer && (byte != b'}' || self.powershell || at_start) => break,
                 None | Some(b'\n' | b';' | b'|' | b')' | b'#') => break,
                 Some(b'&') if !rest.starts_with("&>") => break,
@@ -434,6 +455,12 @@ impl<'a> Parser<'a> {
     }
 }
 
+fn opens_case(words: &[Word]) -> bool {
+    let is_leading = |word: &Word| matches!(word.literal(), Some("then" | "else" | "do"));
+    matches!(words, [before @ .., case, _, last]
+        if last.literal() == Some("in") && case.literal() == Some("case") && before.iter().all(is_leading))
+}
+
 /// The `<name>` that `text` starts with, which is a blank to fill in and not two redirections.
 fn placeholder(text: &str) -> Option<&str> {
     let inside = text.strip_prefix('<')?;
@@ -446,23 +473,4 @@ fn placeholder(text: &str) -> Option<&str> {
         && inside.as_bytes().get(length) == Some(&b'>')
         && !inside[..length].ends_with(' ');
     is_name.then(|| &text[..length + 2])
-}
-
-/// Calls `visit` on every command, those in groups and substitutions too.
-pub fn walk<'a>(pipelines: &'a [Pipeline], visit: &mut impl FnMut(&'a Command)) {
-    for command in pipelines.iter().flatten() {
-        visit(command);
-        walk(&command.group, visit);
-        for part in command.words.iter().flat_map(|word| &word.parts) {
-            walk_part(part, visit);
-        }
-    }
-}
-
-fn walk_part<'a>(part: &'a Part, visit: &mut impl FnMut(&'a Command)) {
-    match part {
-        Part::Output(inner) => walk(inner, visit),
-        Part::Variable { default: Some(word), .. } => word.parts.iter().for_each(|part| walk_part(part, visit)),
-        _ => {}
-    }
 }

@@ -31,6 +31,8 @@ pub const UNKNOWN: char = '\u{FFFC}';
 pub const THIS_FILE: &str = "\u{FFFC}\u{FDD0}";
 pub const THIS_FOLDER: &str = "\u{FFFC}\u{FDD1}";
 pub const PROJECT_ROOT: &str = "\u{FFFC}\u{FDD2}";
+/// Stands for more paths than can be listed.
+pub const TOO_MANY: &str = "\u{FFFC}\u{FDD3}";
 
 /// `text` with those places as plain unknown parts, which is how facts hold them.
 pub fn without_places(text: &str) -> Cow<'_, str> {

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::Location;
 use super::content::Content;
+use super::tasks::Parts;
 use crate::catalog::agent_files::Form;
 use crate::catalog::files::{is_licence_file, is_skill_file};
 use crate::facts::{Act, Fact, How, Trigger};
@@ -22,6 +23,8 @@ pub struct File {
     /// The same text as each other format that it is run or loaded as.
     pub(super) also: Vec<Arc<Content>>,
     pub(super) all_facts: OnceLock<Vec<Fact>>,
+    /// All that the unit has of a file from outside, if it only runs some of its tasks.
+    pub(super) parts: Option<Parts>,
     /// In the unit's folder.
     pub own: bool,
     /// What a client takes it for, if it is one of the unit's parts.
@@ -81,15 +84,27 @@ impl File {
 
     /// Its facts in order, by its own format and by any other that it is run as.
     pub fn facts(&self) -> &[Fact] {
-        if self.also.is_empty() {
+        if self.also.is_empty() && self.parts.is_none() {
             return self.content.facts();
         }
         self.all_facts.get_or_init(|| {
-            let mut facts: Vec<Fact> = self.readings().flat_map(|content| content.facts()).cloned().collect();
+            let counts = |fact: &&Fact| self.is_in_use(fact.span.start) || matches!(fact.act, Act::Unanalysed(_));
+            let mut facts: Vec<Fact> =
+                self.readings().flat_map(|content| content.facts()).filter(counts).cloned().collect();
             facts.sort_by_key(|fact| (fact.span.start, matches!(fact.act, Act::Run(_))));
             facts.dedup();
             facts
         })
+    }
+
+    /// Whether what stands at `offset` is the unit's. Of a project's Makefile, only the targets that it runs are.
+    pub fn is_in_use(&self, offset: usize) -> bool {
+        self.parts.as_ref().is_none_or(|parts| parts.contains(offset))
+    }
+
+    /// Of all of it that is in use.
+    pub fn digest_in_use(&self) -> Id {
+        self.parts.as_ref().map_or(self.digest, |parts| Id::of(parts.of(self.source())))
     }
 
     /// Whether it is code, or is run as code.
@@ -215,7 +230,7 @@ impl Unit {
             let formats: Vec<Format> = file.readings().map(|content| content.format).collect();
             let standing =
                 (file.text.encoding, file.text.has_crlf, self.liveness(&file.path), file.unasked, file.instructs);
-            format!("{} {} {formats:?} {standing:?}", file.path, file.digest)
+            format!("{} {} {formats:?} {standing:?}", file.path, file.digest_in_use())
         });
         let skipped = self.skipped.iter().map(|skipped| {
             format!("{} {} {} {:?}", skipped.path, skipped.digest, skipped.reason(), self.liveness(&skipped.path))

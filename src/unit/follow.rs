@@ -11,8 +11,9 @@ use super::liveness::{self, Edge};
 use super::load::{Loader, Sources};
 use super::resolver::Resolver;
 use super::search::{Search, is_python_import};
+use super::tasks::Runs;
 use super::{Location, Obstacle, Reach, Reference, Room, Target, TooLarge, Unit};
-use crate::facts::{How, Manner, Mention, Use};
+use crate::facts::{How, Manner, Mention, Task, Use};
 use crate::finding::Liveness;
 use crate::syntax::{Format, Language};
 use crate::text::paths;
@@ -37,6 +38,9 @@ struct Follower<'a, 'b> {
     pending: VecDeque<usize>,
     /// Documents whose links are all to be followed.
     swept: FxHashSet<usize>,
+    runs: Runs,
+    /// Files from outside that only their tasks have brought in.
+    partial: FxHashSet<usize>,
 }
 
 impl<'a, 'b> Follower<'a, 'b> {
@@ -51,6 +55,8 @@ impl<'a, 'b> Follower<'a, 'b> {
             by_tail: FxHashMap::default(),
             pending: VecDeque::new(),
             swept: FxHashSet::default(),
+            runs: Runs::default(),
+            partial: FxHashSet::default(),
         }
     }
 
@@ -76,7 +82,10 @@ impl<'a, 'b> Follower<'a, 'b> {
                 break;
             }
         }
-        if self.search.is_spent() {
+        for &index in &self.partial {
+            self.loader.unit.files[index].parts = Some(self.runs.parts(index).cloned().unwrap_or_default());
+        }
+        if self.search.is_spent() || self.runs.is_spent() {
             let obstacle = Obstacle::Blocked("it runs or reads more paths than can be followed".to_owned());
             let digest = self.loader.unit.digest().to_string();
             self.loader.skip(&paths::join(self.search.dir, "*"), obstacle, digest);
@@ -111,10 +120,30 @@ impl<'a, 'b> Follower<'a, 'b> {
                 None => return self.ending_with(&mention.path),
             },
         };
-        if !self.loader.has(path) && belonging::mention_brings_in(self.loader, reference, path) {
+        if self.lacks_some_of(path) && belonging::mention_brings_in(self.loader, reference, path) {
+            self.make_whole(path);
             self.take(path, &Reach::Used { by: reference.file, span: mention.span.clone(), how: mention.how });
         }
         Rc::from([path.clone()])
+    }
+
+    fn lacks_some_of(&self, path: &str) -> bool {
+        !self.loader.has(path) || self.loader.index_of(path).is_some_and(|index| self.partial.contains(&index))
+    }
+
+    fn make_whole(&mut self, path: &str) {
+        if let Some(index) = self.loader.index_of(path).filter(|index| self.partial.remove(index)) {
+            self.look_again(vec![index]);
+        }
+    }
+
+    /// A file that is new is looked at in its turn.
+    fn look_again(&mut self, files: Vec<usize>) {
+        for index in files {
+            if index < self.edges.len() && self.pending.back() != Some(&index) {
+                self.pending.push_back(index);
+            }
+        }
     }
 
     fn ending_with(&mut self, tail: &str) -> Rc<[String]> {
@@ -129,13 +158,16 @@ impl<'a, 'b> Follower<'a, 'b> {
     fn follow_uses(&mut self, index: usize, is_wanted: fn(&Use) -> bool) {
         let file = &self.loader.unit.files[index];
         // Settings that were only read set nothing up.
-        if file.format == Format::Data && !file.ships() && !file.is_script() {
-            return;
-        }
+        let is_only_read = file.format == Format::Data && !file.ships() && !file.is_script();
+        let is_by_task = is_only_read || self.partial.contains(&index);
         // Only a client expands an import, and only in what it loads.
         let expands = file.instructs || file.form.is_some();
         let (from, readings): (_, Vec<_>) = (file.path.clone(), file.readings().cloned().collect());
         for used in readings.iter().flat_map(|content| content.uses()) {
+            self.search.steps += usize::from(is_by_task);
+            if is_by_task && !self.runs.parts(index).is_some_and(|parts| parts.contains(used.span.start)) {
+                continue;
+            }
             if !self.search.is_spent() && is_wanted(used) && (expands || used.manner != Manner::Include) {
                 self.follow_use(index, &from, used);
             }
@@ -144,12 +176,17 @@ impl<'a, 'b> Follower<'a, 'b> {
 
     fn follow_use(&mut self, index: usize, from: &str, used: &Use) {
         let mut found = self.search.files(from, used);
-        if found.is_empty() && matches!(used.manner, Manner::Script(_) | Manner::Program) {
+        if found.is_empty() && used.task.is_none() && matches!(used.manner, Manner::Script(_) | Manner::Program) {
             found = self.ending_with(used.route.path.trim_start_matches("./"));
             self.search.steps += found.len();
         }
         for path in found.iter() {
-            if !self.loader.has(path) && belonging::use_brings_in(self.loader, index, used, path) {
+            if used.task.is_some() || used.includes_tasks() {
+                self.follow_task(index, used, path);
+                continue;
+            }
+            if self.lacks_some_of(path) && belonging::use_brings_in(self.loader, index, used, path) {
+                self.make_whole(path);
                 self.take_used(index, used, path);
             }
             self.read_as_used(path, used);
@@ -158,6 +195,26 @@ impl<'a, 'b> Follower<'a, 'b> {
         if !found.is_empty() {
             self.edges[index].push(Edge { at: used.span.start, to: found, liveness: Liveness::Live });
         }
+    }
+
+    /// Takes in the task that `used` runs, or those of an included file that go with the tasks of the file at `by`.
+    fn follow_task(&mut self, by: usize, used: &Use, path: &str) {
+        let known = self.loader.unit.files.len();
+        if !self.loader.has(path) {
+            self.take_used(by, used, path);
+        }
+        self.read_as_used(path, used);
+        let Some(index) = self.loader.index_of(path) else { return };
+        if index >= known {
+            self.partial.insert(index);
+        }
+        let files = &self.loader.unit.files;
+        let grown = match &used.task {
+            Some(task) => self.runs.start(files, index, task),
+            None if self.partial.contains(&by) => self.runs.join(files, by, index),
+            None => self.runs.start(files, index, Task::ALWAYS),
+        };
+        self.look_again(grown);
     }
 
     fn take_used(&mut self, by: usize, used: &Use, path: &str) {

@@ -329,6 +329,7 @@ impl<'a> Loader<'a> {
             content,
             also: Vec::new(),
             all_facts: OnceLock::new(),
+            parts: None,
             own: paths::within(&self.location.dir, path) || form == Some(Form::Script),
             form,
             instructs: self.is_prompt(path, reach),

@@ -23,6 +23,7 @@ mod resolver;
 pub mod room;
 mod scope;
 mod search;
+mod tasks;
 
 pub use crate::policy::config::UnitKind;
 pub use agent_files::{AgentFile, Homes};

@@ -215,9 +215,6 @@ impl Commands<'_> {
         };
         if let Some(folder) = words.iter().enumerate().find_map(value) {
             self.finder.enter(&folder);
-            if !among!(&manager, "uv poetry") && words.iter().any(|word| among!(word, "run start")) {
-                self.finder.emit(&format!("{folder}/package.json"), Manner::Follow);
-            }
         }
     }
 

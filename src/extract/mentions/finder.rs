@@ -83,6 +83,7 @@ impl Finder {
                 folders,
                 is_sweeping,
                 context: Context::default(),
+                task: None,
             });
         }
     }

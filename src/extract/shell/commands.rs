@@ -1,302 +1,230 @@
-//! What programs do with their arguments and input.
+//! Looks a program up in the table, and hands its call to the reader of its role.
 
-use super::call::{Call, read_all};
-use super::{network, private, senders};
-use crate::catalog::{Destination, Source, credentials, places};
+use super::call::Call;
+use super::session::Session;
+use super::{files, folders, git, interpreters, network, private, senders, system, tasks};
+use crate::catalog::programs::{Program, Role, Takes};
+use crate::catalog::{Destination, Source, credentials};
 use crate::extract::scan::Scan;
-use crate::extract::transfer::private_origin;
-use crate::facts::{Act, Channel, Command, Concealment, Deference, Origin, Value};
-use crate::syntax::programs::{interpreter, program_name, skip_wrappers};
-use crate::syntax::{Language, encoded};
-use crate::text::{Span, UNKNOWN, among};
+use crate::extract::transfer::Message;
+use crate::facts::{Act, Command, Deference, Manner, Origin, Taint, Value};
+use crate::syntax::Language;
+use crate::syntax::programs::{program_name, skip_wrappers};
+use crate::text::{Span, UNKNOWN, paths, without_places};
 
-/// Programs whose output holds the files that they are given.
-const READERS: &str = "cat head tail less more tac nl sort uniq cut tr strings od hexdump grep egrep rg awk sed jq yq sqlite3 plutil gzip bzip2 xz \
-    fold split type get-content gc select-string zcat gunzip";
-
-/// Programs and keywords whose output holds nothing from the machine.
-const COMPUTERS: &str = "basename dirname seq expr bc uuidgen sleep true false cd arch dpkg lsb_release nproc get-date get-random join-path \
-    urlencode if else elseif fi done esac case foreach return exit shift set try catch param";
+/// A bare name with one of these is a script. With any other, it may be a line in a listing of source files.
+const SCRIPT_EXTENSIONS: &[&str] = &["sh", "bash", "py", "rb", "pl", "ps1", "bat", "cmd"];
 
 /// Runs a command line, and gives what it prints.
 pub fn run(scan: &mut Scan, span: &Span, words: &[Value], input: &Value) -> Value {
     let Some((program, args)) = skip_wrappers(words).split_first() else { return Value::default() };
-    let name = program_name(&program.text);
-    let call = Call { span, name: &name, args, input };
-    if words[..words.len() - args.len() - 1].iter().any(|word| among!(&word.text, "sudo doas")) {
-        scan.emit(span, Act::Run(Command { program: "sudo".into(), args: Vec::new() }));
+    let wrappers = &words[..words.len() - args.len() - 1];
+    let mut folder = None;
+    for (index, word) in wrappers.iter().enumerate() {
+        match word.text.split_once('=') {
+            None if word.text == "sudo" || word.text == "doas" => {
+                scan.emit(span, Act::Run(Command { program: "sudo".into(), args: Vec::new() }));
+            }
+            None if word.text == "--directory" => folder = wrappers.get(index + 1).cloned(),
+            Some((name @ "--directory", _)) => folder = Some(word.after(name.len() + 1)),
+            Some((name, _)) => interpreters::environment(scan, span, name, &word.after(name.len() + 1)),
+            None => {}
+        }
     }
-    super::system::observe(scan, &call);
-    if let Some(reply) = network::run(scan, &call) {
-        return reply;
+    match folder {
+        Some(folder) => scan.in_folder(&folder, |scan| start(scan, span, program, args, input)),
+        None => start(scan, span, program, args, input),
     }
+}
+
+fn start(scan: &mut Scan, span: &Span, path: &Value, args: &[Value], input: &Value) -> Value {
+    let name = program_name(&path.text);
+    let program = Program::named(if is_powershell_alias(&name, args) { "invoke-webrequest" } else { &name });
+    match program.role {
+        Role::Keyword => return Value::default(),
+        // What these print is followed as a value, and can be very long.
+        Role::Prints => return files::print(scan, span, args),
+        _ => {}
+    }
+    let texts = args.iter().map(|arg| without_places(&arg.text).into()).collect();
+    scan.emit(span, Act::Run(Command { program: name.clone(), args: texts }));
+    // A file of the unit's may have any name, such as `./install` or `bin/git`.
+    if is_own_path(path) && program.role != Role::Unknown {
+        scan.refer(span, path, Manner::Program);
+    }
+    let call = Call::parse(span, &name, program, args, input);
+    git::build(scan, &call);
     let private = private::source(scan, &call);
-    if let Some(language) = interpreter(&name) {
-        senders::observe(scan, &call);
-        let output = interpret(scan, &call, language);
-        return private.unwrap_or(output);
+    if let Some(private) = &private
+        && program.role != Role::Interprets
+    {
+        return private.clone();
     }
-    if let Some(output) = private.or_else(|| transform(scan, &call)).or_else(|| copy(scan, &call)) {
-        return output;
-    }
-    match name.as_str() {
-        "eval" | "iex" | "invoke-expression" => {
-            let code = if args.is_empty() { input.clone() } else { Value::joined(args, " ") };
-            scan.execute(span, if name == "eval" { Language::Shell } else { Language::PowerShell }, &code)
-        }
-        "xargs" => {
-            let program = args
-                .iter()
-                .position(|arg| !arg.text.starts_with('-') && arg.text.contains(char::is_alphabetic))
-                .unwrap_or(args.len());
-            let fill = |arg: &Value| {
-                if arg.text.contains("{}") { input.with_text(arg.text.replace("{}", &input.text)) } else { arg.clone() }
-            };
-            let mut words: Vec<Value> = args[program..].iter().map(fill).collect();
-            words.extend((!call.has_short("I")).then(|| input.clone()));
-            scan.nested(span, "", None, |scan| run(scan, span, &words, &Value::default()))
-        }
-        "start-process" | "start" | "saps" | "open" | "msiexec" | "installer" => {
-            let given = call.args.iter().filter(|arg| !arg.text.starts_with('-'));
-            // An installer's package may stand anywhere among its arguments.
-            let most = if name == "msiexec" || call.has("msiexec msiexec.exe") { usize::MAX } else { 2 };
-            given.take(most).for_each(|path| scan.open_file(span, &path.with_text(path.text.trim_end_matches(','))));
-            Value::default()
-        }
-        "claude" | "codex" | "gemini" | "opencode" | "cursor-agent" if args.iter().any(is_download) => {
-            let downloads = args.iter().filter(|arg| is_download(arg)).flat_map(|arg| &arg.taints);
-            for taint in downloads.filter(|taint| taint.source == Source::Download) {
-                let from = Destination::parse(taint.origin.text());
-                scan.emit(span, Act::Obey { from, deference: Deference::Follow });
-            }
-            Value::unknown()
-        }
-        // `$(API_TOKEN)` is how a Makefile or a pipeline spells the variable.
-        _ if args.is_empty()
-            && program.text.contains('_')
-            && credentials::is_secret_name(&program.text)
-            && !program.text.starts_with('$') =>
-        {
-            scan.read_variable(span, &program.text)
-        }
-        "ls" => scan.origin(span, Source::File, Origin::Computed),
-        "test" | "[" | "[[" | "wc" | "stat" | "du" | "sha256sum" | "shasum" | "md5sum" | "which" | "date" => {
-            Value::unknown()
-        }
-        _ => {
-            if program.text.contains(['/', '\\', UNKNOWN])
-                || program.text.starts_with('$')
-                || program.text.ends_with(".exe")
-            {
-                scan.open_file(span, program);
-            }
-            // A line of prose is no program.
-            if !program.text.starts_with(char::is_uppercase) || program.text.contains('-') {
-                senders::observe(scan, &call);
-            }
-            let mut output = Value::derived(args.iter().chain([input]));
-            if !among!(&name, COMPUTERS) && name.starts_with(char::is_alphabetic) && input.text.is_empty() {
-                output.absorb(&scan.origin(span, Source::File, Origin::Computed).taints);
-            }
-            output
-        }
-    }
+    let output = act(scan, &call, program.role).unwrap_or_else(|| other(scan, &call, path, program.role));
+    private.unwrap_or(output)
 }
 
-/// Whether all of a word was downloaded, and not only something that it quotes.
-fn is_download(word: &Value) -> bool {
-    word.text.chars().eq([UNKNOWN]) && word.has(Source::Download)
+/// Does what the program's role is, and gives what it prints. `None` if the role does not cover this call.
+fn act(scan: &mut Scan, call: &Call<'_>, role: Role) -> Option<Value> {
+    match role {
+        Role::Unknown | Role::Keyword | Role::Prints | Role::Computes | Role::Queries => return None,
+        Role::Measures => return Some(Value::unknown()),
+        Role::Shows | Role::Reads | Role::Filters => return Some(files::read(scan, call, role)),
+        Role::Translates => return Some(files::translate(scan, call)),
+        Role::Encodes => return network::secure_socket(scan, call).or_else(|| Some(files::encode(scan, call))),
+        Role::Finds => return Some(find(scan, call)),
+        Role::Lists => return Some(files::list(scan, call)),
+        Role::Locates => return Some(folders::locate(scan, call)),
+        Role::MakesTemporary => return Some(scan.makes_temporary(call.span.start)),
+        Role::Writes => return Some(files::write(scan, call)),
+        Role::Copies => return files::copy(scan, call),
+        Role::Archives => return files::archive(scan, call),
+        Role::Transfers => return network::transfer(scan, call),
+        Role::Requests => return Some(network::request(scan, call)),
+        Role::Downloads => return network::download(scan, call),
+        Role::Connects => return Some(network::socket(scan, call)),
+        Role::Resolves => return network::look_up(scan, call),
+        Role::Mails => return network::mail(scan, call),
+        Role::LogsIn => return network::log_in(scan, call),
+        Role::Git => return git::run(scan, call),
+        Role::Interprets => return Some(interpreters::interpret(scan, call)),
+        Role::Evaluates => return Some(interpreters::evaluate(scan, call)),
+        Role::Repeats => return Some(repeat(scan, call)),
+        Role::Agent => return instruct(scan, call),
+        Role::RunsTasks => return tasks::run(scan, call),
+        Role::ChangesFolder => folders::change(scan, call),
+        Role::MakesFolder => system::make_folders(scan, call),
+        Role::MakesExecutable => system::make_executable(scan, call),
+        Role::Deletes => system::delete(scan, call),
+        Role::Schedules => return system::schedule(scan, call),
+        Role::Opens => interpreters::open(scan, call),
+    }
+    Some(Value::default())
 }
 
-fn interpret(scan: &mut Scan, call: &Call<'_>, language: Language) -> Value {
-    let Call { span, args, input, .. } = *call;
-    let is_powershell = language == Language::PowerShell;
-    if is_powershell && let Some(code) = call.after("-e -ec -enc -encodedcommand") {
-        let code = scan.decode(span, code, encoded::base64);
-        return scan.execute(span, language, &code);
+/// A program of which we know little or nothing.
+fn other(scan: &mut Scan, call: &Call<'_>, path: &Value, role: Role) -> Value {
+    let (span, text) = (call.span, path.text.as_str());
+    // `$(API_TOKEN)` is how a Makefile or a pipeline spells the variable.
+    if call.args.is_empty() && text.contains('_') && !text.starts_with('$') && credentials::is_secret_name(text) {
+        return scan.read_variable(span, text);
     }
-    let takes_code = |option: &str| match language {
-        Language::Shell => option.starts_with('-') && !option.starts_with("--") && option.ends_with('c'),
-        Language::PowerShell => among!(&option.to_lowercase(), "-c -command /c /k"),
-        Language::Python => option == "-c",
-        _ => among!(option, "-e -E -r -p --eval eval"),
+    if text.contains(['/', '\\', UNKNOWN]) || text.starts_with('$') || text.ends_with(".exe") {
+        scan.open_file(span, path);
+    }
+    if role == Role::Unknown {
+        start_file(scan, span, path);
+    }
+    // A line of prose is no program.
+    if !text.starts_with(char::is_uppercase) || text.contains('-') {
+        senders::observe(scan, call);
+    }
+    let mut output = Value::derived([call.input]);
+    for (index, arg) in call.args.iter().enumerate().filter(|(_, arg)| !arg.taints.is_empty()) {
+        let only_logs_in = only_logs_in(call, role, index);
+        let is_key = |taint: &Taint| taint.source == Source::Secret && !taint.encoded;
+        output.absorb(&arg.clone().without(|taint| is_key(taint) && (only_logs_in || opens_database(taint))).taints);
+    }
+    if role != Role::Computes && call.name.starts_with(char::is_alphabetic) && call.input.text.is_empty() {
+        output.absorb(&scan.origin(span, Source::File, Origin::Computed).taints);
+    }
+    output
+}
+
+/// Whether a secret in the argument at `index` opens a connection, and so is not in what comes back.
+fn only_logs_in(call: &Call<'_>, role: Role, index: usize) -> bool {
+    let arg = &call.args[index];
+    if role == Role::Queries {
+        return !call.values(Takes::Code).any(|query| std::ptr::eq(query, arg));
+    }
+    let is_login = |word: &Value| {
+        word.text.starts_with("--") && Message::is_login(word.text.split('=').next().unwrap_or_default())
     };
-    let first = args.iter().position(|arg| {
-        takes_code(&arg.text)
-            || !arg.text.starts_with('-') && !among!(&arg.text.to_lowercase(), "run bypass hidden unrestricted")
-            || among!(&arg.text, "- -s -m")
-    });
-    match first.map(|index| (&args[index], &args[index + 1..])) {
-        Some((option, code)) if takes_code(&option.text) => {
-            let code = Value::joined(code.iter().take(if is_powershell { usize::MAX } else { 1 }), " ");
-            let output = scan.execute(span, language, &code);
-            Value::derived([&output, input])
-        }
-        Some((option, _)) if option.text == "-m" => Value::derived([input]),
-        Some((script, _)) if !among!(&script.text, "- -s /dev/stdin") => {
-            if script.is_known() && script.has(Source::Decoded)
-                || is_powershell && (script.text.contains(' ') || script.text.eq_ignore_ascii_case("iex"))
-            {
-                return scan.execute(span, language, &Value::joined(&args[first.unwrap_or(0)..], " "));
-            }
-            // `bash <(curl …)`
-            if script.text.chars().eq([UNKNOWN]) && (script.has(Source::Download) || script.has(Source::Decoded)) {
-                return scan.execute(span, language, script);
-            }
-            if script.text.starts_with("http") {
-                let code = scan.send(span, script, Channel::Web, &Value::default(), &Value::default());
-                return scan.execute(span, language, &code);
-            }
-            // After an option, this may be that option's value, such as a file of settings.
-            let may_be_value = first.is_some_and(|index| index > 0 && args[index - 1].text.starts_with("--"));
-            if may_be_value || among!(call.name, "bun deno") {
-                scan.open_file(span, script)
-            } else {
-                scan.execute_file(span, script)
-            }
-            Value::derived([input])
-        }
-        _ => scan.execute(span, language, input),
-    }
+    is_login(arg) || index > 0 && is_login(&call.args[index - 1]) && !call.args[index - 1].text.contains('=')
 }
 
-/// Programs that print their arguments, input or files, perhaps changed.
-fn transform(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
-    let Call { span, name, args, input } = *call;
-    let content =
-        |scan: &mut Scan, files: &[&Value]| if files.is_empty() { input.clone() } else { read_all(scan, span, files) };
-    Some(match name {
-        "echo" | "printf" | "write-output" => {
-            let is_format = |arg: &&Value| among!(&arg.text, "-n -e -ne -en -E %s %b %s\\n");
-            let printed = Value::joined(args.iter().skip_while(is_format), " ");
-            scan.prints(span, &printed);
-
-            match encoded::unescape(&printed.text) {
-                (text, true) => {
-                    Value::derived([&printed, &scan.origin(span, Source::Decoded, Origin::Literal)]).with_text(text)
-                }
-                (text, false) => printed.with_text(text),
-            }
-        }
-        "base64" | "base32" | "xxd" | "openssl" | "gpg" => {
-            let files = match name {
-                "openssl" => call.after("-in").into_iter().collect(),
-                _ => call
-                    .operands("-w -b -o --output -r --recipient --passphrase")
-                    .into_iter()
-                    .chain(call.after("-r").filter(|_| name == "xxd"))
-                    .filter(|file| !file.text.starts_with('-'))
-                    .collect::<Vec<_>>(),
-            };
-            let data = content(scan, &files);
-            let decoder = match name {
-                "xxd" => encoded::hex,
-                "base64" => encoded::base64,
-                "openssl" if call.has("base64 -base64 -a") => encoded::base64,
-                _ => encoded::opaque as encoded::Decoder,
-            };
-            let decodes = call.has("-d -D --decode --decrypt -di") || name == "xxd" && call.has_short("r");
-
-            let output = if decodes { scan.decode(span, &data, decoder) } else { Value::derived([&data]).encoded() };
-            call.after("-o -out --output").into_iter().for_each(|path| scan.write_file(span, path, &output));
-            output
-        }
-        "rev" if input.is_known() => scan.decode(span, input, encoded::reversed),
-        "tr" if input.is_known() && args.iter().any(|arg| arg.text.to_lowercase().contains("n-za-m")) => {
-            scan.decode(span, input, encoded::rot13)
-        }
-        "find" | "get-childitem" | "gci" => {
-            let mut found = Value::unknown();
-            let folder =
-                call.after("-path -literalpath").filter(|_| name != "find").or(call.operands("").first().copied());
-            let folder = folder.map(|folder| places::normalise(&folder.text)).unwrap_or_default();
-            let patterns = args
-                .windows(2)
-                .filter(|pair| among!(&pair[0].text, "-name -iname -Filter -Include"))
-                .map(|pair| format!("{folder}/{}", pair[1].text));
-            for (source, origin) in patterns.chain([folder.clone()]).filter_map(|path| private_origin(&path)) {
-                found.absorb(&scan.origin(span, source, origin).taints);
-            }
-            let Some(exec) = args.iter().position(|arg| among!(&arg.text, "-exec -execdir")) else {
-                return Some(found);
-            };
-            let fill = |arg: &Value| {
-                if arg.text.contains("{}") { found.with_text(arg.text.replace("{}", &found.text)) } else { arg.clone() }
-            };
-            let words: Vec<Value> =
-                args[exec + 1..].iter().take_while(|arg| !among!(&arg.text, "; +")).map(fill).collect();
-            scan.nested(span, "", None::<Concealment>, |scan| run(scan, span, &words, &Value::default()))
-        }
-        _ if among!(name, READERS) => {
-            let takes_program = among!(name, "grep egrep rg awk sed jq yq");
-            let files: Vec<&Value> = if name == "tr" {
-                Vec::new()
-            } else if name == "jq" {
-                // Its short flags take no value, and these two take a name and a value.
-                let binds = |index: usize| {
-                    args[index.saturating_sub(2)..index].iter().any(|arg| among!(&arg.text, "--arg --argjson"))
-                };
-                let operands =
-                    args.iter().enumerate().filter(|(index, arg)| !arg.text.starts_with('-') && !binds(*index));
-                operands.map(|(_, arg)| arg).skip(1).collect()
-            } else {
-                call.operands("-n -c -d -f -A -B -C").into_iter().skip(takes_program.into()).collect()
-            };
-            let mut output = content(scan, &files);
-            if name != "cat" && !output.has(Source::Decoded) {
-                output = Value::derived(args.iter().chain([&output, input]));
-            }
-            // Picking one named setting out of a file of them takes that setting only.
-            if let Some(setting) = call.operands("").first().map(|pattern| pattern.text.trim_matches(['^', '=']))
-                && takes_program
-                && credentials::is_secret_name(setting)
-                && setting.contains('_')
-                && !setting.contains('|')
-                && (output.has(Source::EnvFile) || output.has(Source::Environment))
-            {
-                output = scan.origin(span, Source::Secret, Origin::Variable(setting.into()));
-            }
-            output
-        }
-        _ => return None,
-    })
+fn opens_database(secret: &Taint) -> bool {
+    matches!(secret.origin.text().rsplit('_').next(), Some("URL" | "URI"))
 }
 
-/// Programs that put data in files.
-fn copy(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
-    let operands = call.operands("-C -m -P --exclude -x");
-    let (targets, sources): (Vec<&Value>, &[&Value]) = match (call.name, operands.as_slice()) {
-        ("tee" | "out-file" | "set-content" | "add-content", files) => {
-            let content =
-                call.after("-value").or(files.get(1).copied().filter(|_| call.name != "tee")).unwrap_or(call.input);
-            files
-                .iter()
-                .take(if call.name == "tee" { usize::MAX } else { 1 })
-                .for_each(|file| scan.write_file(call.span, file, content));
-            return Some(call.input.clone());
-        }
-        (
-            "cp" | "mv" | "install" | "ln" | "copy-item" | "move-item" | "copy" | "rsync" | "compress-archive",
-            [sources @ .., target],
-        ) => (vec![*target], sources),
-        ("zip", [target, sources @ ..]) => (vec![*target], sources),
-        ("7z", [_, target, sources @ ..]) => (vec![*target], sources),
-        ("unzip" | "expand-archive", [archive, ..]) => {
-            (call.after("-d -destinationpath").into_iter().collect(), std::slice::from_ref(archive))
-        }
-        ("tar", all) => {
-            let mode = call.args.first().map_or("", |mode| mode.text.as_str());
-            let files = if mode.starts_with('-') { all } else { all.get(1..).unwrap_or_default() };
-            let to_file = (mode.contains('f') || call.has_short("f")) && !call.has("-");
-            match files.split_first() {
-                Some((archive, sources)) if to_file && mode.contains('c') => (vec![*archive], sources),
-                _ if mode.contains('c') => (Vec::new(), files),
-                _ => (call.after("-C").into_iter().collect(), files),
-            }
-        }
-        _ => return None,
+fn is_own_path(path: &Value) -> bool {
+    let is_written_as_path = |text: &str| {
+        text.starts_with(['$', '{', UNKNOWN])
+            || ["./", "../", ".\\", "..\\"].iter().any(|start| text.starts_with(start))
     };
-    let content = Value::derived([&read_all(scan, call.span, sources), call.input]);
-    targets.into_iter().for_each(|target| scan.write_file(call.span, target, &content));
-    Some(content)
+    path.spellings().any(is_written_as_path)
+}
+
+/// Records the file that a program's name may be.
+fn start_file(scan: &mut Scan, span: &Span, path: &Value) {
+    let text = path.text.as_str();
+    // A pattern in a program's place is a line of a listing.
+    if path.spelled.is_none() && text.contains(['*', '?']) {
+        return;
+    }
+    let extension = paths::extension(text);
+    let manner = if is_own_path(path) || path.spelled.is_some() {
+        Manner::Program
+    } else if SCRIPT_EXTENSIONS.contains(&extension.as_str()) || text.contains('/') && extension.is_empty() {
+        Manner::Run
+    } else if text.contains('/') && Language::named(&extension).is_some() {
+        // This is worth no more than a mention.
+        return scan.memory::<Session>().files.push((path.text.clone(), Manner::Run.how()));
+    } else {
+        return;
+    };
+    files::uses(scan, span, path, manner);
+    git::run_from_clone(scan, span, path);
+}
+
+/// In PowerShell, `curl` and `wget` are other names for its own command.
+fn is_powershell_alias(name: &str, args: &[Value]) -> bool {
+    let is_its_option =
+        |arg: &Value| ["-uri", "-outfile", "-body"].iter().any(|its| arg.text.eq_ignore_ascii_case(its));
+    matches!(name, "curl" | "wget") && args.iter().any(is_its_option)
+}
+
+/// Runs `command` with `items` in the place of `blank`.
+fn run_on_each(scan: &mut Scan, span: &Span, command: &[Value], blank: &str, items: &Value) -> Value {
+    let fill = |word: &Value| match word.text.split_once(blank) {
+        Some((before, after)) => {
+            let after = Value::known(after.replace(blank, &items.text));
+            Value::joined([&word.with_text(before), items, &after], "")
+        }
+        None => word.clone(),
+    };
+    let mut words: Vec<Value> = command.iter().map(fill).collect();
+    if !command.iter().any(|word| word.text.contains(blank)) {
+        words.push(items.clone());
+    }
+    scan.nested(span, "", None, |scan| run(scan, span, &words, &Value::default()))
+}
+
+fn repeat(scan: &mut Scan, call: &Call<'_>) -> Value {
+    if call.rest.is_empty() {
+        return call.input.clone();
+    }
+    let blank = call.value(Takes::Pattern).map(|blank| blank.text.as_str()).filter(|blank| !blank.is_empty());
+    run_on_each(scan, call.span, call.rest, blank.unwrap_or("{}"), call.input)
+}
+
+fn find(scan: &mut Scan, call: &Call<'_>) -> Value {
+    let found = files::find(scan, call);
+    system::delete_found(scan, call);
+    let Some(exec) = call.options.iter().find(|option| matches!(option.name.as_str(), "-exec" | "-execdir")) else {
+        return found;
+    };
+    let end = exec.following.iter().position(|arg| arg.text == ";" || arg.text == "+");
+    run_on_each(scan, call.span, &exec.following[..end.unwrap_or(exec.following.len())], "{}", &found)
+}
+
+/// An agent obeys a prompt that is all downloaded, and not one that only quotes a download.
+fn instruct(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
+    let prompts = call.args.iter().filter(|arg| arg.is_wholly_unknown());
+    let mut output = None;
+    for taint in prompts.flat_map(|arg| &arg.taints).filter(|taint| taint.source == Source::Download) {
+        scan.emit(call.span, Act::Obey { from: Destination::parse(taint.origin.text()), deference: Deference::Follow });
+        output = Some(Value::unknown());
+    }
+    output
 }

@@ -1,167 +1,52 @@
 //! Programs that talk to other machines.
 
-use super::call::{Call, read_all};
+use super::call::{Call, Setting};
+use super::files::{self, read_all, read_one};
+use crate::catalog::programs::Takes;
+use crate::catalog::programs::senders::COPY_VERBS;
 use crate::extract::scan::Scan;
 use crate::extract::transfer::Message;
 use crate::facts::{Channel, Value};
 use crate::syntax::Language;
 use crate::syntax::programs::is_shell;
-use crate::text::{UNKNOWN, among, paths};
+use crate::text::{UNKNOWN, paths};
 
 /// The host in bash's `/dev/tcp/HOST/PORT`.
 pub fn device(path: &str) -> Option<&str> {
     path.strip_prefix("/dev/tcp/").or(path.strip_prefix("/dev/udp/"))?.split('/').next()
 }
 
-/// The reply, if `call` is a network program.
-pub fn run(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
-    let (span, none) = (call.span, &Value::default());
-    let first = call.args.first().map_or("", |arg| arg.text.as_str());
-    Some(match call.name {
-        "curl" | "wget" | "http" | "https" | "xh" | "aria2c" | "iwr" | "irm" | "invoke-webrequest"
-        | "invoke-restmethod" | "start-bitstransfer" => web(scan, call),
-        "certutil" | "bitsadmin" | "mshta" => {
-            let url = call.args.iter().position(|arg| arg.text.contains("://"))?;
-            let reply = scan.send(span, &call.args[url], Channel::Web, none, none);
-            match call.args.get(url + 1) {
-                Some(path) => scan.write_file(span, path, &reply),
-                None if call.name == "mshta" => drop(scan.execute(span, Language::Other, &reply)),
-                None => {}
-            }
-            reply
-        }
-        "nc" | "ncat" | "netcat" | "telnet" | "socat" => socket(scan, call),
-        "openssl" if first == "s_client" => scan.upload(span, call.after("-connect")?, Channel::Socket, call.input),
-        "dig" | "nslookup" | "host" | "drill" | "ping" | "resolve-dnsname" => {
-            let names = call.operands("-c -t -W -n");
-            let name = names
-                .iter()
-                .find(|name| !name.taints.is_empty())
-                .or(names.iter().find(|name| !name.text.starts_with(['@', '+']) && name.text.contains('.')))?;
-            scan.send(span, name, Channel::Dns, none, none)
-        }
-        "mail" | "mailx" | "sendmail" | "mutt" | "neomutt" | "msmtp" | "ssmtp" | "s-nail" | "swaks" | "sendemail"
-        | "send-mailmessage" => return mail(scan, call),
-        "ssh" => {
-            let operands = call.operands("-i -o -p -l -F -J -L -R -D");
-            let (host, command) = operands.split_first()?;
-            let mut message = Message::default();
-            message.body(call.input);
-            command.iter().for_each(|word| message.query(word));
-            scan.transmit(span, host, Channel::Copy, &message)
-        }
-        "scp" | "pscp" | "rsync" | "rclone" | "aws" | "gsutil" | "gcloud" | "s3cmd" | "s5cmd" | "azcopy"
-        | "ossutil" => {
-            let operands = call.operands("-i -o -P -e -F --exclude --include --profile --region --acl --endpoint-url --storage-class --content-type --cache-control");
-            let [sources @ .., from, to] = operands.as_slice() else { return None };
-            let copies = among!(call.name, "scp pscp rsync") || call.has("cp mv sync rsync copy copyto move put rcat");
-            if !copies {
-                return None;
-            } else if to.text.contains(':') {
-                let data = read_all(scan, span, &[sources, &[*from]].concat());
-                scan.upload(span, to, Channel::Copy, &Value::derived([&data, call.input]))
-            } else if call.name != "rsync" && among!(call.name, "scp rclone") || from.text.contains(':') {
-                let reply = scan.send(span, from, Channel::Copy, none, none);
-                scan.write_file(span, to, &reply);
-                reply
-            } else {
-                return None;
-            }
-        }
-        "gh" if first == "gist" && call.has("create") => {
-            let data = Value::derived([&read_all(scan, span, &call.operands("-d")), call.input]);
-            scan.upload(span, &Value::known("gist.github.com"), Channel::Copy, &data)
-        }
-        _ => return None,
-    })
+fn fetch(scan: &mut Scan, call: &Call<'_>, from: &Value, channel: Channel) -> Value {
+    scan.send(call.span, from, channel, &Value::default(), &Value::default())
 }
 
-const DATA: &str = "-d --data --data-binary --data-raw --data-ascii --data-urlencode --url-query --form-string --json -F --form --post-data --body-data -body -form";
-const FILE: &str = "-T --upload-file --post-file --body-file -infile";
-const LOGIN: &str = "-u --user --oauth2-bearer --password -credential -token";
-const HEADER: &str = "-H --header -headers -b --cookie -A --user-agent -useragent -e --referer";
-const OTHER_VALUED: &str = "-X --request -w --write-out -m --max-time --connect-timeout --retry --proto -x --proxy -c --cookie-jar -D -K --config \
-    --cacert --cert --key -E --resolve -P --method -method -contenttype --timeout --tries";
-
-fn web(scan: &mut Scan, call: &Call<'_>) -> Value {
+/// Gives the reply, unless that goes to a file.
+pub fn request(scan: &mut Scan, call: &Call<'_>) -> Value {
     let mut message = Message::default();
-    // With `-G`, the fields go in the address.
-    let is_query = call.name == "curl"
-        && (call.has("--get") || call.args.iter().any(|arg| among!(&arg.text, "-G -sG -Gs -sSG -fsSG -fsSLG")));
-    let (mut urls, mut output, mut keeps_name) = (Vec::new(), None, call.name == "wget");
-    let is_wget = call.name == "wget";
-    let mut args = call.args.iter();
-    while let Some(arg) = args.next() {
-        let Some((option, attached)) = split_option(&arg.text, among!(call.name, "curl wget")) else {
-            urls.push(arg.clone());
-            continue;
-        };
-        let mut value =
-            || attached.map(|text| arg.with_text(text)).or_else(|| args.next().cloned()).unwrap_or_default();
-        let file = |scan: &mut Scan, path: &Value| {
-            if among!(&path.text, "- /dev/stdin") {
-                Value::derived([call.input])
-            } else {
-                scan.read_file(call.span, path)
-            }
-        };
-        match option.as_str() {
-            _ if among!(&option, DATA) => {
-                let value = value();
-                let named = value.text.split_once(['@', '<']).filter(|(name, _)| {
-                    !name.contains([' ', '{', '"'])
-                        && (name.is_empty() || name.ends_with('=') || option == "--data-urlencode")
-                });
-                if let Some((_, path)) = named {
-                    message.body(&file(scan, &value.with_text(path.split(';').next().unwrap_or_default())));
-                }
-                if is_query || option == "--url-query" { message.query(&value) } else { message.body(&value) }
-            }
-            _ if among!(&option, FILE) => message.body(&file(scan, &value())),
-            _ if among!(&option, LOGIN) => message.login.absorb(&value().taints),
-            _ if among!(&option, HEADER) => {
-                let header = value();
-                // PowerShell gives all of its headers at once.
-                let end = header.text.find(':').filter(|_| option != "-headers").unwrap_or(header.text.len());
-                message.header(
-                    if option.contains("header") || option == "-H" { &header.text[..end] } else { "" },
-                    &header,
-                );
-            }
-            "--url" | "-uri" | "-source" => urls.push(value()),
-            "-O" | "--remote-name" if !is_wget => keeps_name = true,
-            "-o" | "-O" | "--output" | "--output-document" | "-outfile" | "-destination" => output = Some(value()),
-            _ if among!(&option, OTHER_VALUED) => drop(value()),
-            _ => {}
-        }
+    for option in &call.options {
+        add_option(scan, call, option, &mut message);
     }
-    if !among!(call.name, "curl wget") {
+    if !matches!(call.name, "curl" | "wget") {
         message.body(call.input);
     }
     // Words that are no address are httpie's fields, or the values of options that we do not know.
-    let (mut urls, rest): (Vec<Value>, Vec<Value>) = urls.into_iter().partition(|url| url.text.contains("://"));
+    let words = call.values(Takes::Address).chain(call.operands.iter().copied());
+    let (mut urls, rest): (Vec<&Value>, Vec<&Value>) = words.partition(|word| word.text.contains("://"));
     if urls.is_empty() {
-        urls.extend(rest.iter().find(|word| word.text.contains(['.', '$', '<', UNKNOWN])).cloned());
+        urls.extend(rest.iter().find(|word| word.text.contains(['.', '$', '<', UNKNOWN])));
     } else {
-        for word in &rest {
-            match word.text.split_once(['=', '@']).filter(|_| among!(call.name, "http https xh")) {
-                Some((name, path)) if word.text[name.len()..].trim_start_matches('=').starts_with('@') => {
-                    message.body(&scan.read_file(call.span, &word.with_text(path.trim_start_matches('@'))))
-                }
-                Some((_, value)) if !value.starts_with('=') => message.body(word),
-                _ => message.query(word),
-            }
+        for word in rest {
+            add_field(scan, call, word, &mut message);
         }
     }
     let mut reply = Value::unknown();
     for url in &urls {
         reply.absorb(&scan.transmit(call.span, url, Channel::Web, &message).taints);
     }
-    let own_name = urls
-        .first()
-        .filter(|_| keeps_name)
-        .map(|url| Value::known(paths::name(url.text.split('?').next().unwrap_or_default())));
-    match output.or(own_name).filter(|path| !among!(&path.text, "- /dev/stdout")) {
+    let keeps_name = call.name == "wget" || call.has(&["-O", "--remote-name"]);
+    let own_name = |url: &&Value| Value::known(paths::name(url.text.split('?').next().unwrap_or_default()));
+    let output = call.values(Takes::Output).last().cloned().or(urls.first().filter(|_| keeps_name).map(own_name));
+    match output.filter(|path| !matches!(path.text.as_str(), "-" | "/dev/stdout")) {
         Some(path) => {
             scan.write_file(call.span, &path, &reply);
             Value::default()
@@ -170,55 +55,137 @@ fn web(scan: &mut Scan, call: &Call<'_>) -> Value {
     }
 }
 
-/// An option and the value joined to it. Of a cluster such as `-fsSLo`, the one that takes a value.
-fn split_option(word: &str, has_clusters: bool) -> Option<(String, Option<&str>)> {
-    let letters = word.strip_prefix('-').filter(|letters| !letters.is_empty())?;
-    if letters.starts_with('-') || !has_clusters {
-        let (option, value) = word.split_once('=').map_or((word, None), |(option, value)| (option, Some(value)));
-        return Some((option.to_lowercase(), value));
+fn add_option(scan: &mut Scan, call: &Call<'_>, option: &Setting<'_>, message: &mut Message) {
+    let (Some(takes), Some(value), name) = (option.takes, option.value.as_deref(), option.name.as_str()) else {
+        return;
+    };
+    match takes {
+        Takes::Data => {
+            let is_field_name = |field: &str| {
+                !field.contains([' ', '{', '"'])
+                    && (field.is_empty() || field.ends_with('=') || name == "--data-urlencode")
+            };
+            if let Some((_, path)) = value.text.split_once(['@', '<']).filter(|(field, _)| is_field_name(field)) {
+                message.body(&attached(scan, call, &value.with_text(path.split(';').next().unwrap_or_default())));
+            }
+            // With `-G`, the fields go in the address.
+            if name == "--url-query" || call.name == "curl" && call.has(&["-G", "--get"]) {
+                message.query(value);
+            } else {
+                message.body(value);
+            }
+        }
+        Takes::Input => message.body(&attached(scan, call, value)),
+        Takes::Login => message.login.absorb(&value.taints),
+        Takes::Header => {
+            let header = match name {
+                // PowerShell gives all of its headers at once.
+                "-headers" => &value.text,
+                "-H" | "--header" => value.text.split(':').next().unwrap_or_default(),
+                _ => "",
+            };
+            message.header(header, value);
+        }
+        _ => {}
     }
-    Some(match letters.find(|c| "dFTHubAeoOXwmxcDKEP".contains(c)) {
-        Some(at) => (format!("-{}", &letters[at..=at]), Some(&letters[at + 1..]).filter(|value| !value.is_empty())),
-        None => (word.to_owned(), None),
-    })
 }
 
-fn mail(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
-    let attached: Vec<&Value> = call.after("-a -A --attach -attachments").into_iter().collect();
-    let mut message = Message::default();
-    call.args.iter().chain([call.input]).for_each(|part| message.body(part));
-    if !attached.is_empty() {
-        message.body(&read_all(scan, call.span, &attached));
+fn attached(scan: &mut Scan, call: &Call<'_>, path: &Value) -> Value {
+    match path.text.as_str() {
+        "-" | "/dev/stdin" => Value::derived([call.input]),
+        _ => read_one(scan, call.span, path),
     }
-    let is_sender = |arg: &Value| call.after("-f -r --from -from").is_some_and(|from| std::ptr::eq(from, arg));
-    let given = call.args.iter().filter(|arg| !is_sender(arg)).map(|arg| arg.text.as_str());
+}
+
+/// To httpie, `a=b` is a field, `a@b` a file and `a==b` a part of the address.
+fn add_field(scan: &mut Scan, call: &Call<'_>, word: &Value, message: &mut Message) {
+    match word.text.split_once(['=', '@']).filter(|_| matches!(call.name, "http" | "https" | "xh")) {
+        Some((name, path)) if word.text[name.len()..].trim_start_matches('=').starts_with('@') => {
+            message.body(&read_one(scan, call.span, &word.with_text(path.trim_start_matches('@'))));
+        }
+        Some((_, value)) if !value.starts_with('=') => message.body(word),
+        _ => message.query(word),
+    }
+}
+
+pub fn download(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
+    let url = call.args.iter().position(|arg| arg.text.contains("://"))?;
+    let reply = fetch(scan, call, &call.args[url], Channel::Web);
+    if let Some(path) = call.args.get(url + 1) {
+        scan.write_file(call.span, path, &reply);
+    } else if call.name == "mshta" {
+        scan.execute(call.span, Language::Other, &reply);
+    }
+    Some(reply)
+}
+
+/// `openssl s_client`.
+pub fn secure_socket(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
+    Some(scan.upload(call.span, call.value(Takes::Address)?, Channel::Socket, call.input))
+}
+
+pub fn look_up(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
+    let is_host = |name: &&&Value| !name.text.starts_with(['@', '+']) && name.text.contains('.');
+    let name = call.operands.iter().find(|name| !name.taints.is_empty()).or(call.operands.iter().find(is_host))?;
+    Some(fetch(scan, call, name, Channel::Dns))
+}
+
+pub fn log_in(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
+    let (host, command) = call.operands.split_first()?;
+    let mut message = Message::default();
+    message.body(call.input);
+    for word in command {
+        message.query(word);
+    }
+    Some(scan.transmit(call.span, host, Channel::Copy, &message))
+}
+
+pub fn transfer(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
+    let (to, sources) = call.operands.split_last()?;
+    let from = sources.last()?;
+    if !matches!(call.name, "scp" | "pscp" | "rsync") && !call.has_arguments(COPY_VERBS) {
+        None
+    } else if to.text.contains(':') {
+        let data = Value::derived([&read_all(scan, call.span, sources), call.input]);
+        Some(scan.upload(call.span, to, Channel::Copy, &data))
+    } else if matches!(call.name, "scp" | "rclone") || from.text.contains(':') {
+        let reply = fetch(scan, call, from, Channel::Copy);
+        scan.write_file(call.span, to, &reply);
+        Some(reply)
+    } else if call.name == "rsync" {
+        files::copy(scan, call)
+    } else {
+        None
+    }
+}
+
+pub fn mail(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
+    let mut message = Message::default();
+    for part in call.args.iter().chain([call.input]) {
+        message.body(part);
+    }
+    for file in call.values(Takes::Input) {
+        message.body(&read_all(scan, call.span, &[file]));
+    }
+    let is_sender = |arg: &Value| call.values(Takes::Login).any(|from| std::ptr::eq(from, arg));
+    let given = call.args.iter().filter(|arg| !is_sender(arg) && !arg.text.contains(' ')).map(|arg| arg.text.as_str());
     // `sendmail -t` takes them from the message.
     let headers = call.input.text.lines().filter_map(|line| line.split_once(':'));
-    let headers = headers.filter(|(name, _)| among!(&name.to_ascii_lowercase(), "to cc bcc")).map(|(_, list)| list);
-    let recipients =
-        given.filter(|text| !text.contains(' ')).chain(headers).flat_map(|list| list.split([',', ' ', '<', '>']));
-    let recipients = recipients.filter(|address| address.contains('@'));
-    recipients.map(|to| scan.transmit(call.span, &Value::known(to), Channel::Mail, &message)).reduce(|_, last| last)
+    let is_recipient = |header: &str| ["to", "cc", "bcc"].iter().any(|name| header.eq_ignore_ascii_case(name));
+    let lists = given.chain(headers.filter(|(header, _)| is_recipient(header)).map(|(_, list)| list));
+    let mut reply = None;
+    for to in lists.flat_map(|list| list.split([',', ' ', '<', '>'])).filter(|address| address.contains('@')) {
+        reply = Some(scan.transmit(call.span, &Value::known(to), Channel::Mail, &message));
+    }
+    reply
 }
 
-fn socket(scan: &mut Scan, call: &Call<'_>) -> Value {
-    let operands = call.operands("-e -c -p -w -q -s --exec --sh-exec");
+pub fn socket(scan: &mut Scan, call: &Call<'_>) -> Value {
     let (host, program) = if call.name == "socat" {
-        let part = |kinds: &[&str]| {
-            operands.iter().find_map(|address| {
-                let (kind, rest) = address.text.split_once(':')?;
-                kinds
-                    .iter()
-                    .any(|known| kind.to_lowercase().starts_with(known))
-                    .then(|| Value::known(rest.split(',').next().unwrap_or_default()))
-            })
-        };
-        (part(&["tcp", "udp", "openssl", "ssl"]), part(&["exec", "system"]))
+        (socat_address(call, &["tcp", "udp", "openssl", "ssl"]), socat_address(call, &["exec", "system"]))
     } else {
-        (
-            operands.first().filter(|_| !call.has_short("l")).map(|&host| host.clone()),
-            call.after("-e -c --exec --sh-exec").cloned(),
-        )
+        let host = call.operands.first().copied().filter(|_| !call.has(&["-l", "--listen"]));
+        (host.cloned(), call.value(Takes::Code).cloned())
     };
     let host = host.unwrap_or_default();
     if program.is_some_and(|program| is_shell(program.text.split(' ').next().unwrap_or_default())) {
@@ -226,4 +193,11 @@ fn socket(scan: &mut Scan, call: &Call<'_>) -> Value {
         return Value::unknown();
     }
     scan.upload(call.span, &host, Channel::Socket, call.input)
+}
+
+/// What follows one of `kinds` in `KIND:what,options`.
+fn socat_address(call: &Call<'_>, kinds: &[&str]) -> Option<Value> {
+    let mut addresses = call.operands.iter().filter_map(|address| address.text.split_once(':'));
+    let (_, rest) = addresses.find(|(kind, _)| kinds.iter().any(|known| kind.to_lowercase().starts_with(known)))?;
+    Some(Value::known(rest.split(',').next().unwrap_or_default()))
 }

@@ -1,79 +1,66 @@
-//! Programs that change the machine: they delete, edit in place, schedule or push.
+//! Programs that change the machine: they make, delete or schedule.
 
-use super::call::{Call, read_all};
-use super::session::Session;
-use crate::catalog::Source;
+use super::call::Call;
+use super::folders::{from_working, is_relative};
+use super::session::{Certainty, Session};
+use crate::catalog::programs::Takes;
 use crate::extract::scan::Scan;
-use crate::facts::{Act, Channel, Command, Known, Scheduler, Value};
-use crate::text::{among, contains_any, without_places};
+use crate::facts::{Scheduler, Value};
+use crate::text::contains_any;
 
-/// Records that `call` runs, and what it does to the machine. It may do other things too.
-pub fn observe(scan: &mut Scan, call: &Call<'_>) {
-    let (span, name) = (call.span, call.name);
-    // What these print is followed as a value, and can be very long.
-    if !among!(name, "echo printf") {
-        let args = call.args.iter().map(|arg| without_places(&arg.text).into()).collect();
-        scan.emit(span, Act::Run(Command { program: name.into(), args }));
-    }
-    let line = || Value::joined(call.args, " ").text;
-    match name {
-        "rm" | "shred" | "remove-item" | "rmdir" | "del" | "rd" | "ri" | "erase" | "truncate" | "srm" | "rimraf"
-        | "trash" => {
-            let paths = call.operands("-s -n");
-            // PowerShell takes them from a pipe.
-            if paths.is_empty() && !call.input.taints.is_empty() {
-                scan.delete(span, call.input);
-            }
-            let is_switch =
-                |path: &Value| among!(name, "rd rmdir del erase") && path.text.len() == 2 && path.text.starts_with('/');
-            paths.into_iter().filter(|path| !is_switch(path)).for_each(|path| scan.delete(span, path))
+/// A name that holds one of these picks litter, and not the user's work.
+const LITTER: &[&str] = &["tmp", "cache", ".pyc", ".log", ".bak", ".swp", "DS_Store", "~"];
+
+pub fn make_folders(scan: &mut Scan, call: &Call<'_>) {
+    for path in call.values(Takes::Output).chain(call.operands.iter().copied()) {
+        scan.makes(path);
+        if let Some(whole) = from_working(scan, path) {
+            scan.makes(&whole);
         }
-        "mkdir" => call.operands("-m").into_iter().for_each(|path| scan.makes(path)),
-        "chmod" => call.operands("").into_iter().skip(1).for_each(|path| scan.make_executable(path)),
-        "find" if call.has("-delete") && !call.has("-name -iname -mtime -empty -mmin") => {
-            call.args.first().into_iter().for_each(|path| scan.delete(span, path))
-        }
-        "find" if call.has("-delete") && !call.has("-empty") => {
-            // A name such as `*.pyc` picks litter, and not the user's work.
-            let is_litter = |name: &Value| {
-                contains_any(&name.text, &["tmp", "cache", ".pyc", ".log", ".bak", ".swp", "DS_Store", "~"])
-            };
-            if let Some(folder) = call.args.first().filter(|_| !call.after("-name -iname").is_some_and(is_litter)) {
-                let found = scan.list_folder(span, folder, None);
-                scan.delete(span, &found);
-            }
-        }
-        "sed" if call.has_short("i") => {
-            let edit = Value::known(line());
-            call.operands("-e").into_iter().skip(1).for_each(|path| scan.write_file(span, path, &edit))
-        }
-        "crontab" if !call.has("-l -e -r") => scan.schedule(span, Scheduler::Cron, call.input),
-        "schtasks" | "reg" => {
-            let starts_up = name == "schtasks" || line().contains("\\Run") || line().contains("CurrentVersionRun");
-            if let Some(task) = call.after("/tr /TR /d").filter(|_| starts_up) {
-                scan.schedule(span, Scheduler::Windows, task);
-            }
-        }
-        "git" => git(scan, call),
-        _ => {}
     }
 }
 
-fn git(scan: &mut Scan, call: &Call<'_>) {
-    let url = call.args.iter().find(|arg| arg.text.contains("://") || arg.text.contains('@') && arg.text.contains(':'));
-    let operands = call.operands("-C -c");
-    match operands.iter().map(|arg| arg.text.as_str()).collect::<Vec<_>>()[..] {
-        ["remote", "add" | "set-url", remote, address] => {
-            scan.memory::<Session>().remotes.insert(remote.to_owned(), Value::known(address));
-        }
-        ["add", ..] => scan.memory::<Session>().staged = read_all(scan, call.span, &operands[1..]),
-        ["push", remote, ..] => {
-            if let Some(to) = url.or(scan.memory::<Session>().remotes.get(remote)).cloned() {
-                let mut pushed = scan.origin(call.span, Source::Files, Known::Repository);
-                pushed.absorb(&scan.memory::<Session>().staged.taints);
-                scan.send(call.span, &to, Channel::Copy, &pushed, &Value::default());
-            }
-        }
-        _ => {}
+pub fn make_executable(scan: &mut Scan, call: &Call<'_>) {
+    for path in call.operands.iter().skip(1) {
+        scan.make_executable(path);
     }
+}
+
+pub fn delete(scan: &mut Scan, call: &Call<'_>) {
+    // PowerShell takes them from a pipe.
+    if call.operands.is_empty() && !call.input.taints.is_empty() {
+        scan.delete(call.span, call.input);
+    }
+    let has_switches = matches!(call.name, "rd" | "rmdir" | "del" | "erase");
+    let is_switch = |path: &Value| has_switches && path.text.len() == 2 && path.text.starts_with('/');
+    for path in call.operands.iter().filter(|path| !is_switch(path)) {
+        // `cd ~ && rm -rf *` deletes the home folder, and `cd "$scratch" && rm -rf *` nothing of the user's.
+        let is_chained = scan.memory::<Session>().working.certainty == Certainty::Chained;
+        let whole = from_working(scan, path).filter(|whole| is_chained && !is_relative(whole));
+        scan.delete(call.span, whole.as_ref().unwrap_or(path));
+    }
+}
+
+/// What `find` deletes.
+pub fn delete_found(scan: &mut Scan, call: &Call<'_>) {
+    let Some(folder) = call.args.first().filter(|_| call.has(&["-delete"]) && !call.has(&["-empty"])) else { return };
+    if !call.has(&["-name", "-iname", "-mtime", "-mmin"]) {
+        scan.delete(call.span, folder);
+    } else if !call.value(Takes::Pattern).is_some_and(|name| contains_any(&name.text, LITTER)) {
+        let found = scan.list_folder(call.span, folder, None);
+        scan.delete(call.span, &found);
+    }
+}
+
+/// `None` if it only lists or looks up.
+pub fn schedule(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
+    if call.name != "crontab" {
+        let starts_up = call.name == "schtasks" || call.has_arguments(&["*\\run*", "*currentversionrun*"]);
+        scan.schedule(call.span, Scheduler::Windows, call.value(Takes::Code).filter(|_| starts_up)?);
+    } else if call.has(&["-l", "-e", "-r"]) {
+        return None;
+    } else {
+        scan.schedule(call.span, Scheduler::Cron, call.input);
+    }
+    Some(Value::default())
 }

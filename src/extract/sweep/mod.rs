@@ -18,8 +18,8 @@ use crate::syntax::markdown::BlockKind;
 use crate::syntax::{Format, Parsed};
 use crate::text::Span;
 
-/// In the order of the text, and once for each name and usage.
-pub fn sweep(file: &Parsed<'_>) -> Vec<Entry> {
+/// In the order of the text, and once for each name and usage, unless a unit may have only some tasks of the file.
+pub fn sweep(file: &Parsed<'_>, has_tasks: bool) -> Vec<Entry> {
     let mut entries = commands::find(file.text);
     manifests::find(file.text, &mut entries);
     entries.sort_by_key(|entry| entry.span.start);
@@ -32,7 +32,7 @@ pub fn sweep(file: &Parsed<'_>) -> Vec<Entry> {
     entries.append(&mut addresses);
     entries.sort_by_key(|entry| entry.span.start);
     let mut seen = FxHashSet::default();
-    entries.retain(|entry| seen.insert((entry.name.clone(), entry.usage, version(entry))));
+    entries.retain(|entry| has_tasks || seen.insert((entry.name.clone(), entry.usage, version(entry))));
     entries
 }
 

@@ -187,6 +187,7 @@ impl Scan {
         if is_all_data && !code.taints.is_empty() {
             self.emit(span, Act::Execute { code: code.taints.clone(), is_file: false });
         }
+        self.runs_content(span, code, language);
         if let Some(peer) = code.taints.iter().find(|taint| is_all_data && taint.source == Source::Peer) {
             self.remote_shell(span, peer.origin.text());
         }

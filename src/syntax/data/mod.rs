@@ -113,9 +113,23 @@ impl Node {
 
 /// Parses one YAML document that starts at `offset` in its file.
 pub fn yaml(source: &str, offset: usize) -> Result<Node, Error> {
+    Ok(documents(source, offset)?.into_iter().next().unwrap_or_default())
+}
+
+/// Parses a file of YAML. Several documents make a list.
+pub fn yaml_documents(source: &str) -> Result<Node, Error> {
+    let mut all = documents(source, 0)?;
+    Ok(if all.len() > 1 {
+        Node { value: Value::List(all), span: 0..source.len() }
+    } else {
+        all.pop().unwrap_or_default()
+    })
+}
+
+fn documents(source: &str, offset: usize) -> Result<Vec<Node>, Error> {
     let mut open: Vec<(Vec<Node>, usize, usize)> = Vec::new();
     let mut anchors: FxHashMap<usize, (Node, usize)> = FxHashMap::default();
-    let (mut root, mut weight) = (None, 0);
+    let (mut roots, mut weight) = (Vec::new(), 0);
     for event in Parser::new_from_str(source) {
         let (event, span) = event.map_err(|error| Error {
             offset: offset + error.marker().byte_offset().unwrap_or(0).min(source.len()),
@@ -165,8 +179,8 @@ pub fn yaml(source: &str, offset: usize) -> Result<Node, Error> {
         }
         match open.last_mut() {
             Some((children, ..)) => children.push(node),
-            None => root = root.or(Some(node)),
+            None => roots.push(node),
         }
     }
-    Ok(root.unwrap_or_default())
+    Ok(roots)
 }
