@@ -1,6 +1,6 @@
 //! The files that a value in data would have a client or a tool run or load, if the data were its settings.
 
-use super::mentions::imports;
+use super::imports;
 use super::scan::Scan;
 use super::setup;
 use crate::catalog::settings::{is_command_key, is_preload, is_prompt_key};

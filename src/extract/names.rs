@@ -3,7 +3,7 @@
 use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashSet;
 
-use super::mentions::imports;
+use super::imports;
 use super::references::mention;
 use crate::facts::{Anchor, How, Mention, Use};
 use crate::limits;

@@ -1,6 +1,6 @@
 //! Everything that one unit's audit takes in.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -9,7 +9,6 @@ use rustc_hash::FxHashMap;
 
 use super::Location;
 use super::content::Content;
-use super::tasks::Parts;
 use crate::catalog::agent_files::Form;
 use crate::catalog::files::{is_licence_file, is_skill_file};
 use crate::facts::{Act, Fact, How, Trigger};
@@ -36,6 +35,20 @@ pub struct File {
     /// When the whole file runs without anyone asking, if it does.
     pub unasked: Option<Trigger>,
     pub reach: Reach,
+}
+
+/// Stretches of a file: the end of each, by its start.
+#[derive(Clone, Debug, Default)]
+pub struct Parts(pub(super) BTreeMap<usize, usize>);
+
+impl Parts {
+    pub fn contains(&self, offset: usize) -> bool {
+        self.0.range(..=offset).next_back().is_some_and(|(_, end)| offset < *end)
+    }
+
+    pub fn of<'a>(&'a self, source: &'a str) -> impl Iterator<Item = &'a str> {
+        self.0.iter().filter_map(|(start, end)| source.get(*start..*end))
+    }
 }
 
 /// Why a file belongs to its unit.

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{AgentFile, Layout};
 use crate::catalog::agent_files::{Base, Form};
 use crate::catalog::clients::Client;
-use crate::extract::mentions::imports;
+use crate::extract::imports;
 use crate::policy::config::ClientId::{self, *};
 use crate::source::{Need, Resolved, Tree};
 use crate::syntax::data::Node;

@@ -1,26 +1,10 @@
 //! Works out which parts of a Makefile, a justfile or a `package.json` a unit runs.
 
-use std::collections::BTreeMap;
-
 use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::File;
+use super::files::{File, Parts};
 use crate::limits;
-
-/// Stretches of a file: the end of each, by its start.
-#[derive(Clone, Debug, Default)]
-pub struct Parts(BTreeMap<usize, usize>);
-
-impl Parts {
-    pub fn contains(&self, offset: usize) -> bool {
-        self.0.range(..=offset).next_back().is_some_and(|(_, end)| offset < *end)
-    }
-
-    pub fn of<'a>(&'a self, source: &'a str) -> impl Iterator<Item = &'a str> {
-        self.0.iter().filter_map(|(start, end)| source.get(*start..*end))
-    }
-}
 
 /// What is run of each file, by its index.
 #[derive(Default)]

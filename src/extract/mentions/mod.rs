@@ -2,7 +2,6 @@
 
 mod commands;
 mod finder;
-pub mod imports;
 mod orders;
 mod scripts;
 mod texts;

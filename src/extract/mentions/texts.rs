@@ -2,7 +2,8 @@
 
 use super::commands::Commands;
 use super::finder::Finder;
-use super::{imports, orders, scripts};
+use super::{orders, scripts};
+use crate::extract::imports;
 use crate::extract::markdown::fence_code;
 use crate::facts::Manner;
 use crate::syntax::Language;
