@@ -30,6 +30,18 @@ pub const FRONTMATTER_BYTES: usize = 256 * 1024;
 pub const YAML_NODES: usize = 50_000;
 /// Levels of YAML, Markdown, shell or script nesting.
 pub const NESTING: usize = 200;
+/// The height of a script's syntax tree, where a bracket counts 40, a `+` 1 and any other operator or keyword 4.
+pub const SCRIPT_HEIGHT: usize = 20_000;
+/// Levels of a script's tree that are followed, with those of the functions that it calls. A sum is one level.
+pub const SCRIPT_DEPTH: usize = 600;
+/// Python of up to so many bytes cannot be nested deeply enough to harm its parser.
+pub const UNMEASURED_PYTHON_BYTES: usize = 64 * 1024;
+/// Tokens that the JavaScript parser may read again, as it tries arrow functions and types. Each can take 100 bytes.
+pub const REREAD_TOKENS: usize = 5_000_000;
+/// Bytes of functions that are read again to see what they start, on top of four times the script's size.
+pub const REREAD_RESERVE_BYTES: usize = 8 * MIB;
+/// Bytes of the JavaScript parser's memory that a thread keeps for the next script.
+pub const KEPT_ARENA_BYTES: usize = 4 * MIB;
 /// The work of following one file's values, in bytes copied: so much for any file, and more for each of its bytes.
 pub const WORK_PER_FILE: usize = 32 * MIB;
 pub const WORK_PER_BYTE: usize = 128;
@@ -64,6 +76,13 @@ pub const NESTED_PARTS: usize = 512;
 pub const LOOP_ITEMS: usize = 8;
 /// Calls within one another that are read again with their arguments.
 pub const CALL_DEPTH: usize = 6;
+/// Bytes of a script's functions that are read again with their arguments, on top of the script's own size.
+pub const REREAD_BYTES: usize = 20_000;
+/// Folders above a path that `parents` gives, and classes above or below one in which a member is looked for.
+pub const PARENTS: usize = 10;
+pub const CLASS_LEVELS: usize = 8;
+/// Bytes of a text that is cut into words, or in which a part is replaced.
+pub const REPLACED_BYTES: usize = 4096;
 /// Bytes of values in one shell script, past which a function is read again only for an address or private data.
 pub const SHELL_WORK: usize = 2 * MIB;
 /// Paths that one value may be, as in a loop. Past this, it is any path in their folders.

@@ -12,6 +12,7 @@ mod hosts;
 pub mod installers;
 pub mod keys;
 pub mod lexicon;
+pub mod library;
 pub mod loaders;
 pub mod orders;
 pub mod packages;

@@ -36,6 +36,7 @@ pub struct Scan {
     frame: Frame,
     /// The paths and folders in all of `uses`.
     routes: usize,
+    file_bytes: usize,
     nested_bytes: usize,
     /// Whether the text being read lies in one that [`Self::unquoted`] was given.
     is_verbatim: bool,
@@ -58,6 +59,7 @@ impl Scan {
             mentions: Vec::new(),
             frame: Frame::default(),
             routes: 0,
+            file_bytes: bytes,
             nested_bytes: 0,
             is_verbatim: false,
             allowance: Some(limits::WORK_PER_FILE + limits::WORK_PER_BYTE * bytes),
@@ -78,9 +80,14 @@ impl Scan {
 
     /// Pays for one step that yields `value`. A few bytes of code can ask for any amount of work.
     pub fn can_afford(&mut self, span: &Span, value: &Value) -> bool {
-        let Some(left) = self.allowance else { return false };
         let spelled: usize = value.spelled.iter().flat_map(|all| all.iter()).map(|path| 8 + path.len()).sum();
-        self.allowance = left.checked_sub(32 + value.text.len() + spelled);
+        self.spend(span, 32 + value.text.len() + spelled)
+    }
+
+    /// Pays for so much work, and gives whether there was enough left.
+    pub fn spend(&mut self, span: &Span, work: usize) -> bool {
+        let Some(left) = self.allowance else { return false };
+        self.allowance = left.checked_sub(work);
         if self.allowance.is_none() {
             self.unanalysed(span, Limit::Work);
         }
@@ -89,6 +96,11 @@ impl Scan {
 
     pub fn is_spent(&self) -> bool {
         self.allowance.is_none()
+    }
+
+    /// Whether `code`, which is about to be read, is all of the file.
+    pub fn is_whole_file(&self, code: &str) -> bool {
+        self.frame.layers == 0 && code.len() == self.file_bytes
     }
 
     /// How many facts there are so far.

@@ -119,6 +119,10 @@ pub enum Act {
         event: String,
         matcher: String,
     },
+    /// The whole file is Python, JavaScript or TypeScript that its parser refuses, in these words.
+    SyntaxError {
+        message: String,
+    },
     /// Part of the file is past a limit, and was not analysed.
     Unanalysed(Limit),
 }

@@ -3,23 +3,21 @@
 use serde_json::{Value, json};
 
 use super::Language;
-use super::script::{self, NodeKind};
+use super::script::{self, Node, NodeKind};
 use super::shell::{self, Part, Pipeline, Word};
 use crate::text::UNKNOWN;
 
 /// The last name in what each call calls, or the empty string if it has none.
-fn calls(code: &str) -> Vec<&str> {
-    let syntax = script::parse(code, Language::Python);
-    let (mut names, mut open) = (Vec::new(), vec![syntax.root()]);
-    while let Some(node) = open.pop() {
-        open.extend(syntax.children(node).iter().rev());
-        if node.kind == NodeKind::Call {
-            let called = syntax.child(node, 0);
-            let name = if called.kind == NodeKind::Member { syntax.child(called, 1) } else { called };
-            names.push(if name.kind == NodeKind::Name { &code[name.span()] } else { "" });
-        }
-    }
-    names
+fn calls(code: &str, language: Language) -> Vec<String> {
+    let Some(tree) = script::parse(code, language).tree else { return Vec::new() };
+    let name = |call: &Node| {
+        let called = tree.child(call, 0);
+        let name = if called.kind == NodeKind::Member { tree.child(called, 1) } else { called };
+        if matches!(name.kind, NodeKind::Name | NodeKind::Key) { tree.text(name) } else { "" }.to_owned()
+    };
+    let mut calls: Vec<&Node> = tree.nodes().iter().filter(|node| node.kind == NodeKind::Call).collect();
+    calls.sort_by_key(|call| call.span().end);
+    calls.into_iter().map(name).collect()
 }
 
 /// The words of each command, at any depth.
@@ -48,13 +46,16 @@ fn commands(pipelines: &[Pipeline]) -> Vec<Vec<String>> {
 }
 
 fn found(language: &str, code: &str) -> Value {
-    if language == "python" { json!(calls(code)) } else { json!(commands(&shell::parse(code, false).pipelines)) }
+    match Language::named(language) {
+        Some(Language::Shell) | None => json!(commands(&shell::parse(code, false).pipelines)),
+        Some(language) => json!(calls(code, language)),
+    }
 }
 
 /// `SKILLTRIAGE_PARSE` may name a JSON file of `[language, code]` pairs, which is replaced by what is found in each.
 #[test]
 fn calls_and_commands_are_listed() {
-    assert_eq!(found("python", "a.b(c())[0]()"), json!(["", "b", "c"]));
+    assert_eq!(found("python", "a.b(c())[0]()"), json!(["c", "b", ""]));
     assert_eq!(found("shell", "a $(b c) | d"), json!([["a", UNKNOWN], ["b", "c"], ["d"]]));
 
     if let Some(path) = std::env::var_os("SKILLTRIAGE_PARSE") {

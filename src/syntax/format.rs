@@ -29,27 +29,36 @@ pub enum Language {
     Other,
 }
 
-const OTHER_LANGUAGES: &str = "rb ruby pl perl php go golang rs rust java kt kotlin swift cs csharp c cc cpp lua r rscript \
-    applescript osascript vbs groovy dart scala";
+/// Extensions of source files in languages that have no interpreter or fence label of that name here.
+#[rustfmt::skip]
+const OTHER_EXTENSIONS: &[&str] = &[
+    "gemspec", "podspec", "rake", "ru", "rbw", "pm", "gradle", "kts", "sbt", "ex", "exs", "erl", "hs", "ml", "clj",
+    "jl", "nim", "zig", "h", "hpp", "m", "mm", "cu", "cuh", "fs", "tcl",
+];
+/// Files that tools read as Ruby or Groovy. `Gemfile.lock` and the like have an extension, and are not these.
+#[rustfmt::skip]
+const OTHER_NAMES: &[&str] = &[
+    "Gemfile", "Rakefile", "rakefile", "Guardfile", "Capfile", "Podfile", "Brewfile", "Vagrantfile", "Fastfile",
+    "Appfile", "Dangerfile", "Berksfile", "Thorfile", "Puppetfile", "Steepfile", "Appraisals", "Jenkinsfile", ".irbrc",
+    ".pryrc", ".simplecov",
+];
+/// Files that tools read as Python, or as a dialect of it.
+const PYTHON_NAMES: &[&str] = &["SConstruct", "SConscript", "wscript", "Tiltfile", "BUILD.bazel", "MODULE.bazel"];
 
 impl Language {
     /// The language that an extension, an interpreter or a fence's label stands for.
     pub fn named(name: &str) -> Option<Self> {
-        let name = if name.starts_with("python") { "python" } else { name };
-        Some(match () {
-            () if among!(
-                name,
-                "sh bash zsh ksh dash ash fish shell console shell-session shellscript terminal command !"
-            ) =>
-            {
-                Self::Shell
-            }
-            () if among!(name, "ps1 psm1 ps powershell pwsh bat cmd batch") => Self::PowerShell,
-            () if among!(name, "py pyw pth python py3 pypy") => Self::Python,
-            () if among!(name, "js mjs cjs jsx javascript node nodejs") => Self::JavaScript,
-            () if among!(name, "ts mts cts tsx typescript deno bun ts-node") => Self::TypeScript,
-            () if among!(name, OTHER_LANGUAGES) => Self::Other,
-            () => return None,
+        Some(match if name.starts_with("python") { "python" } else { name } {
+            "sh" | "bash" | "zsh" | "ksh" | "dash" | "ash" | "fish" | "shell" | "console" | "shell-session"
+            | "shellscript" | "terminal" | "command" | "!" => Self::Shell,
+            "ps1" | "psm1" | "ps" | "powershell" | "pwsh" | "bat" | "cmd" | "batch" => Self::PowerShell,
+            "py" | "pyw" | "pth" | "python" | "py3" | "pypy" => Self::Python,
+            "js" | "mjs" | "cjs" | "jsx" | "javascript" | "node" | "nodejs" => Self::JavaScript,
+            "ts" | "mts" | "cts" | "tsx" | "typescript" | "deno" | "bun" | "ts-node" => Self::TypeScript,
+            "rb" | "ruby" | "pl" | "perl" | "php" | "go" | "golang" | "rs" | "rust" | "java" | "kt" | "kotlin"
+            | "swift" | "cs" | "csharp" | "c" | "cc" | "cpp" | "lua" | "r" | "rscript" | "applescript"
+            | "osascript" | "vbs" | "groovy" | "dart" | "scala" => Self::Other,
+            _ => return None,
         })
     }
 
@@ -60,6 +69,18 @@ impl Language {
             return Some(Self::Make);
         }
         (is(&["justfile", ".justfile"]) || name.ends_with(".just")).then_some(Self::Just)
+    }
+
+    /// The language of a file with this name and extension.
+    fn of_file(name: &str, extension: &str) -> Option<Self> {
+        if OTHER_NAMES.contains(&name) || OTHER_EXTENSIONS.contains(&extension) {
+            Some(Self::Other)
+        } else if PYTHON_NAMES.contains(&name) {
+            Some(Self::Python)
+        } else {
+            // A `.node` file is a compiled module.
+            Self::named(extension).filter(|_| extension != "node")
+        }
     }
 
     /// The language that some unlabelled code seems to be in.
@@ -96,7 +117,7 @@ impl Format {
             text.strip_prefix("#!").and_then(|rest| rest.lines().next()).filter(|line| !line.starts_with('['))
         {
             let named = line.split_whitespace().find_map(|word| Language::named(paths::name(word)));
-            return Self::Code(named.or(Language::named(&extension)).unwrap_or(Language::Shell));
+            return Self::Code(named.or(Language::of_file(paths::name(path), &extension)).unwrap_or(Language::Shell));
         }
         if let Some(language) = Language::of_task_file(path) {
             return Self::Code(language);
@@ -105,7 +126,7 @@ impl Format {
             || is_licence_file(path) && extension.is_empty()
         {
             Self::Markdown
-        } else if let Some(language) = Language::named(&extension).filter(|_| extension != "node") {
+        } else if let Some(language) = Language::of_file(paths::name(path), &extension) {
             Self::Code(language)
         } else if among!(
             &extension,

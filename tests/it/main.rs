@@ -41,6 +41,7 @@ mod remedies;
 mod rules;
 mod sarif;
 mod saved;
+mod scripts;
 mod security;
 mod shortcuts;
 mod sources;

@@ -4,50 +4,102 @@ use std::rc::Rc;
 
 use compact_str::CompactString;
 
+use crate::catalog::library::{self, Constant, handles};
 use crate::catalog::{Source, credentials, places};
 use crate::extract::scan::Scan;
 use crate::facts::{Known, Origin, Value};
 use crate::limits;
-use crate::syntax::encoded;
-use crate::text::{Span, among, clip};
+use crate::syntax::script::{ClassId, FunctionId};
+use crate::syntax::{Language, encoded};
+use crate::text::{Span, UNKNOWN, clip};
+
+/// Members that hold all of what their object stands for, and not one setting among others.
+const WHOLE_MEMBERS: &[&str] = &["stdout", "stderr", "output", "text", "content", "body", "data", "buffer", "value"];
+
+/// A field of a map, or an item of a list under an empty key. Also an argument.
+pub type Part = (CompactString, Object);
+
+/// Shared, so that reading a variable copies nothing.
+#[derive(Clone, Debug)]
+pub struct Object(Rc<Data>);
 
 #[derive(Clone, Debug, Default)]
-pub struct Object {
+pub struct Data {
     pub value: Value,
-    /// How it was reached, with aliases undone: `os.path.join`, or `socket.socket()` for a call's result.
+    /// How it was reached, with aliases undone: `os.path.join`, or `requests.Session()` for a call's result.
+    /// It starts with a dot if the way starts at something unknown.
     pub name: CompactString,
-    /// A map's fields, or a list's items under empty keys.
-    pub parts: Parts,
-    /// It comes from a module that may be another of the skill's files.
+    /// `None` unless it is a list or a map that is written out.
+    pub parts: Option<Vec<Part>>,
+    /// How many parts it has at any depth.
+    pub nested: usize,
+    /// It comes from a module that may be another of the unit's files, or the client of some service.
     pub imported: bool,
+    pub is_module: bool,
     /// Where it sends: the address that a client was built with, or a message's recipients.
     pub address: Option<Rc<str>>,
+    pub own: Option<Own>,
 }
 
-/// Shared, and with no allocation when there are none.
-#[derive(Clone, Debug, Default)]
-pub struct Parts {
-    own: Option<Rc<[(CompactString, Object)]>>,
-    nested: usize,
+/// Something that the script itself defines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Own {
+    Function(FunctionId),
+    Class(ClassId),
+    Instance(ClassId),
 }
 
-impl std::ops::Deref for Parts {
-    type Target = [(CompactString, Object)];
+impl std::ops::Deref for Object {
+    type Target = Data;
 
-    fn deref(&self) -> &Self::Target {
-        self.own.as_deref().unwrap_or_default()
+    fn deref(&self) -> &Data {
+        &self.0
+    }
+}
+
+impl From<Data> for Object {
+    fn from(data: Data) -> Self {
+        Self(Rc::new(data))
     }
 }
 
 impl From<Value> for Object {
     fn from(value: Value) -> Self {
-        Self { value, ..Self::default() }
+        if value.taints.is_empty() && is_blank(&value) {
+            return Self::unknown();
+        }
+        Data { value, ..Data::default() }.into()
     }
 }
 
+impl From<Own> for Object {
+    fn from(own: Own) -> Self {
+        Data { value: Value::unknown(), own: Some(own), ..Data::default() }.into()
+    }
+}
+
+/// Whether nothing at all is known of a value's text.
+pub fn is_blank(value: &Value) -> bool {
+    value.text.len() == UNKNOWN.len_utf8() && value.text.starts_with(UNKNOWN)
+}
+
 impl Object {
-    pub fn named(name: &str) -> Self {
-        Self { name: name[..name.floor_char_boundary(limits::NAME_BYTES)].into(), ..Value::unknown().into() }
+    pub fn unknown() -> Self {
+        thread_local! {
+            static SHARED: Object = Data { value: Value::unknown(), ..Data::default() }.into();
+        }
+        SHARED.with(Self::clone)
+    }
+
+    /// `value`, as a thing of one of the library's [`handles`].
+    pub fn handle(kind: &'static str, value: Value) -> Self {
+        Data { value, name: CompactString::const_new(kind), ..Data::default() }.into()
+    }
+
+    /// What a name means that the script does not bind.
+    pub fn global(scan: &Scan, span: &Span, name: &str) -> Self {
+        let name = name[..name.floor_char_boundary(limits::NAME_BYTES)].into();
+        Data { value: Value::unknown(), name, ..Data::default() }.settled(scan, span)
     }
 
     /// A string as it is written between its quotes.
@@ -59,66 +111,221 @@ impl Object {
         }
     }
 
-    pub fn module(path: &str) -> Self {
-        let name = path
-            .trim_start_matches("node:")
-            .trim_start_matches(['.', '/'])
-            .trim_end_matches(".js")
-            .trim_end_matches("/promises");
-        let is_library = among!(
-            name.split(['.', '/']).next().unwrap_or_default(),
-            "os sys re json time datetime pathlib path typing collections argparse logging math random hashlib base64 subprocess requests urllib \
-             fs child_process http https crypto socket shutil glob csv io itertools functools dataclasses numpy pandas react url yaml tempfile",
-        );
-        // `socket.io-client` is no part of `socket`.
-        Self { imported: !is_library || name.contains('-'), ..Self::named(name) }
+    pub fn module(path: &str, language: Language) -> Self {
+        let name = path.trim_start_matches("node:").trim_start_matches(['.', '/']);
+        let name = name.trim_end_matches(".js").trim_end_matches("/promises").trim_end_matches("/promise");
+        let name = &name[..name.floor_char_boundary(limits::NAME_BYTES)];
+        // `socket.io-client` is no part of `socket`, nor `./util` of Node.
+        let is_standard =
+            library::is_standard(name.split(['.', '/']).next().unwrap_or_default(), language == Language::Python)
+                && !name.contains('-')
+                && !path.starts_with('.');
+        Data { value: Value::unknown(), name: name.into(), imported: !is_standard, is_module: true, ..Data::default() }
+            .into()
     }
 
-    pub fn collection(mut parts: Vec<(CompactString, Self)>) -> Self {
+    pub fn collection(mut parts: Vec<Part>) -> Self {
         let mut value = Value::derived(parts.iter().map(|(_, part)| &part.value));
         value.varies = !parts.iter().all(|(_, part)| part.is_constant());
         if parts.len() > limits::PARTS {
             let rest = parts.split_off(limits::PARTS);
-            let matters = |value: &Value| is_private(value) || is_url(value) || value.has_content();
-            parts.extend(rest.into_iter().filter(|(_, part)| matters(&part.value)));
+            parts.extend(rest.into_iter().filter(|(_, part)| is_notable(&part.value) || part.value.has_content()));
         }
         let mut nested = parts.len();
         for (_, part) in &mut parts {
-            if nested + part.parts.nested > limits::NESTED_PARTS {
-                part.parts = Parts::default();
+            if part.nested > 0 && nested + part.nested > limits::NESTED_PARTS {
+                *part = part.value.clone().into();
             }
-            nested += part.parts.nested;
+            nested += part.nested;
         }
-        Self { value, parts: Parts { own: Some(parts.into()), nested }, ..Self::default() }
+        Data { value, parts: Some(parts), nested, ..Data::default() }.into()
+    }
+
+    pub fn list(items: impl IntoIterator<Item = Self>) -> Self {
+        Self::collection(items.into_iter().map(|item| (CompactString::default(), item)).collect())
+    }
+
+    /// For changing it. Others who hold it do not see the change.
+    pub fn edit(&mut self) -> &mut Data {
+        Rc::make_mut(&mut self.0)
+    }
+
+    pub fn into_value(self) -> Value {
+        Rc::try_unwrap(self.0).map_or_else(|shared| shared.value.clone(), |data| data.value)
+    }
+
+    /// `self.key`, where `key` is no method.
+    pub fn member(&self, scan: &mut Scan, span: &Span, key: &str) -> Self {
+        let holds_settings = self.holds_settings();
+        if let Some(field) = self.field(key) {
+            field.clone()
+        } else if key == "default" && self.is_module || key == "__dict__" {
+            self.clone()
+        } else if holds_settings && (!key.contains(char::is_lowercase) || self.is_environment()) {
+            scan.read_variable(span, key).into()
+        } else if holds_settings && credentials::is_secret_name(&key.to_uppercase()) {
+            scan.read_variable(span, &key.to_uppercase()).into()
+        } else if let Some(path) = self.path_member(key) {
+            path
+        } else {
+            self.plain_member(scan, span, key)
+        }
+    }
+
+    fn path_member(&self, key: &str) -> Option<Self> {
+        match key {
+            "parent" if self.name == handles::PATH => Some(Self::handle(handles::PATH, self.value.parent())),
+            "parents" if self.name == handles::PATH => {
+                let above = std::iter::successors(Some(self.value.parent()), |path| Some(path.parent()));
+                Some(Self::list(above.take(limits::PARENTS).map(|path| Self::handle(handles::PATH, path))))
+            }
+            "name" if self.name == handles::WRITER => Some(self.value.clone().into()),
+            "href" | "pathname" if self.name == handles::PATH => Some(self.clone()),
+            _ => None,
+        }
+    }
+
+    fn plain_member(&self, scan: &mut Scan, span: &Span, key: &str) -> Self {
+        let (name, mut value) = (self.qualified(key), Value::derived([&self.value]));
+        let is_whole =
+            || WHOLE_MEMBERS.contains(&key) || key.as_bytes().windows(3).any(|part| part.eq_ignore_ascii_case(b"env"));
+        if !value.taints.is_empty() && !is_whole() {
+            for taint in &mut value.taints {
+                taint.picked = true;
+            }
+        }
+        if self.imported {
+            value.absorb(&scan.exported(span, &name).taints);
+        }
+        Data { value, name, imported: self.imported, address: self.address.clone(), ..Data::default() }
+            .settled(scan, span)
+    }
+
+    /// `self[index]`.
+    pub fn index(&self, scan: &mut Scan, span: &Span, index: &Value) -> Self {
+        let item = index.text.parse().ok().and_then(|at: usize| self.parts().get(at));
+        match item {
+            Some((_, item)) => item.clone(),
+            None if index.is_known() && index.text.parse::<i64>().is_err() => self.member(scan, span, &index.text),
+            // Looking up one name takes one variable, unless the names came from the environment too.
+            None if self.is_environment() => Value::derived([index]).into(),
+            None => Value::derived([&self.value, index]).into(),
+        }
+    }
+
+    /// One of two values: the text of whichever is known, and the origins of both.
+    pub fn either(self, second: Self) -> Self {
+        let is_vague = |object: &Self| !object.value.is_known() || object.value.text.starts_with('$');
+        let says_more = !self.is_rooted() && second.value.text.len() > self.value.text.len();
+        let prefers_second = is_vague(&self) && (!is_vague(&second) || says_more) || self.is_featureless();
+        let (mut kept, other) = if prefers_second { (second, self) } else { (self, second) };
+        if Rc::ptr_eq(&kept.0, &other.0) || kept.is_featureless() && other.value.taints.is_empty() {
+            return kept;
+        }
+        let data = kept.edit();
+        data.value.varies |= !other.is_constant();
+        data.value.absorb(&other.value.taints);
+        data.address = data.address.take().or_else(|| other.address.clone());
+        data.own = data.own.or(other.own);
+        if data.name.is_empty() && data.own.is_some() {
+            data.name = other.name.clone();
+        }
+        kept
+    }
+}
+
+impl Data {
+    /// Gives it its value, if its name is that of a constant.
+    fn settled(mut self, scan: &Scan, span: &Span) -> Object {
+        match library::constant(&self.name) {
+            Some(Constant::Environment) => self.value = scan.origin(span, Source::Environment, Known::Environment),
+            Some(Constant::ThisFile) => return Value::this_file().into(),
+            Some(Constant::ThisFolder) => return Value::this_folder().into(),
+            Some(Constant::Text(text)) => return Value::known(text).into(),
+            Some(Constant::Globals) | None => {}
+        }
+        self.into()
+    }
+
+    pub fn parts(&self) -> &[Part] {
+        self.parts.as_deref().unwrap_or_default()
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = &Object> {
+        self.parts().iter().filter(|(key, _)| key.is_empty()).map(|(_, item)| item)
+    }
+
+    pub fn is_list(&self) -> bool {
+        self.items().next().is_some()
+    }
+
+    pub fn is_map(&self) -> bool {
+        self.parts().iter().any(|(key, _)| !key.is_empty())
+    }
+
+    pub fn field(&self, key: &str) -> Option<&Object> {
+        self.parts().iter().rfind(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, part)| part)
+    }
+
+    /// Its first item if it is a list, such as the host in `(host, port)`. Otherwise its own value.
+    pub fn first_value(&self) -> &Value {
+        self.items().next().map_or(&self.value, |first| &first.value)
+    }
+
+    /// Whether its name starts at a module, a builtin or a handle.
+    pub fn is_rooted(&self) -> bool {
+        !self.name.is_empty() && !self.name.starts_with('.')
+    }
+
+    /// Whether it only holds functions and constants, as a module does, and is no value itself.
+    pub fn is_namespace(&self) -> bool {
+        self.is_rooted() && !self.name.starts_with('<') && self.value.taints.is_empty() && is_blank(&self.value)
+    }
+
+    /// Whether its origins are all that is known of it.
+    pub fn is_featureless(&self) -> bool {
+        is_blank(&self.value)
+            && !self.is_rooted()
+            && self.parts.is_none()
+            && self.own.is_none()
+            && self.address.is_none()
     }
 
     /// Whether all of it is written out.
     pub fn is_constant(&self) -> bool {
-        if self.parts.own.is_some() { !self.value.varies } else { self.value.is_constant() }
+        if self.parts.is_some() { !self.value.varies } else { self.value.is_constant() }
     }
 
     /// Its value, with a text that is known if all of its parts are.
     pub fn content(&self) -> Value {
-        if self.parts.own.is_some() && self.is_constant() { self.value.with_text("") } else { self.value.clone() }
+        if self.parts.is_some() && self.is_constant() { self.value.with_text("") } else { self.value.clone() }
     }
 
-    /// It, with one more item. A list that is not written out, or is long, is known only as a whole.
-    pub fn extended(&self, more: impl Iterator<Item = Self>) -> Option<Self> {
-        let is_list = self.items().next().is_some() && self.parts.len() < limits::PARTS;
-        is_list.then(|| {
-            Self::collection(
-                self.parts.iter().cloned().chain(more.map(|item| (CompactString::default(), item))).collect(),
-            )
-        })
+    /// It, with more items. A list that is not written out, or is long, is known only as a whole.
+    pub fn extended(&self, more: impl IntoIterator<Item = Object>) -> Option<Object> {
+        let is_short_list = self.is_list() && self.parts().len() < limits::PARTS;
+        is_short_list.then(|| Object::list(self.items().cloned().chain(more)))
     }
 
-    /// The name by which another file's slot is reached through it.
-    pub fn slot_name(&self) -> String {
-        if self.name.contains('.') { self.name.to_string() } else { format!("{0}.{0}", self.name) }
+    /// The name of its member `key`.
+    pub fn qualified(&self, key: &str) -> CompactString {
+        let mut name = CompactString::default();
+        if library::constant(&self.name) != Some(Constant::Globals) {
+            if self.is_rooted() && self.name.len() < limits::NAME_BYTES {
+                name.push_str(&self.name);
+            }
+            name.push('.');
+        }
+        name.push_str(&key[..key.floor_char_boundary(limits::NAME_BYTES)]);
+        name
     }
 
-    pub fn field(&self, key: &str) -> Option<&Self> {
-        self.parts.iter().rfind(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, part)| part)
+    pub fn holds_settings(&self) -> bool {
+        self.value.taints.iter().any(|taint| matches!(taint.source, Source::Environment | Source::EnvFile))
+    }
+
+    fn is_environment(&self) -> bool {
+        library::constant(&self.name) == Some(Constant::Environment)
     }
 
     /// As JSON would spell it, so that the settings in it can be recognised.
@@ -133,109 +340,40 @@ impl Object {
     }
 
     fn write_fields(&self, out: &mut String) {
-        for (key, part) in self.parts.iter() {
-            if out.len() > 4 * limits::SERIALISED_CHARS {
+        for (key, part) in self.parts() {
+            if out.len() > limits::SERIALISED_CHARS {
                 return;
             }
             out.extend([key, ": "]);
-            if part.parts.is_empty() {
-                out.extend([&clip(&part.value.text, limits::SERIALISED_CHARS), "\n"])
+            if part.parts().is_empty() {
+                let text = &part.value.text;
+                out.extend([&text[..text.floor_char_boundary(limits::SERIALISED_CHARS)], "\n"])
             } else {
                 part.write_fields(out)
             }
         }
     }
-
-    pub fn items(&self) -> impl Iterator<Item = &Value> {
-        self.parts.iter().filter(|(key, _)| key.is_empty()).map(|(_, part)| &part.value)
-    }
-
-    fn is_environment(&self) -> bool {
-        among!(&self.name, "os.environ process.env Bun.env Deno.env import.meta.env ENV _ENV _SERVER")
-    }
-
-    /// Gives the environment its origin, once it is named.
-    pub fn settled(mut self, scan: &Scan, span: &Span) -> Self {
-        if self.is_environment() && !self.value.has(Source::Environment) {
-            self.value = scan.origin(span, Source::Environment, Known::Environment);
-        }
-        self
-    }
-
-    /// `self.key`, where `key` is no method.
-    pub fn member(&self, scan: &mut Scan, span: &Span, key: &str) -> Self {
-        let holds_settings = self.value.has(Source::Environment) || self.value.has(Source::EnvFile);
-        if let Some(field) = self.field(key) {
-            field.clone()
-        } else if holds_settings && !key.contains(char::is_lowercase) || self.is_environment() {
-            scan.read_variable(span, key).into()
-        } else if holds_settings && credentials::is_secret_name(&key.to_uppercase()) {
-            scan.read_variable(span, &key.to_uppercase()).into()
-        } else {
-            let mut member = self.method(key).settled(scan, span);
-            if !(self.name == "writer" && key == "name") {
-                member.value.text = Value::unknown().text;
-            }
-            if !among!(key, "stdout stderr output text content body data buffer value")
-                && !key.to_lowercase().contains("env")
-            {
-                member.value.taints.iter_mut().for_each(|taint| taint.picked = true);
-            }
-            if self.imported {
-                member.value.absorb(&scan.exported(span, &member.name).taints);
-            }
-            member
-        }
-    }
-
-    /// `self.name`, about to be called.
-    pub fn method(&self, name: &str) -> Self {
-        let is_global = among!(&self.name, "globalThis global window builtins __builtins__")
-            || self.name.is_empty() && self.value.text.is_empty() && self.parts.is_empty();
-        let mut whole = if is_global { CompactString::default() } else { self.name.clone() + "." } + name;
-        whole.truncate(whole.floor_char_boundary(limits::NAME_BYTES));
-        Self {
-            value: self.value.clone(),
-            name: whole,
-            imported: self.imported,
-            parts: Parts::default(),
-            address: self.address.clone(),
-        }
-    }
-
-    /// `self[index]`.
-    pub fn index(&self, scan: &mut Scan, span: &Span, index: &Value) -> Self {
-        let item = index.text.parse().ok().and_then(|at: usize| self.parts.get(at));
-        match item {
-            Some((_, item)) => item.clone(),
-            None if index.is_known() && index.text.parse::<i64>().is_err() => self.member(scan, span, &index.text),
-            // Looking up one name takes one variable, unless the names came from the environment too.
-            None if self.is_environment() => Value::derived([index]).into(),
-            None => Value::derived([&self.value, index]).into(),
-        }
-    }
 }
 
-/// Whether a list's item is one that must be followed, however many others stand before it.
 pub fn is_private(item: &Value) -> bool {
     credentials::is_secret_name(&item.text)
         || item.text.contains(['/', '.']) && places::private(&places::normalise(&item.text)).is_some()
 }
 
 pub fn is_url(item: &Value) -> bool {
-    item.text
-        .split_once("://")
-        .is_some_and(|(scheme, rest)| scheme.len() < 12 && !scheme.contains(' ') && !rest.contains([' ', '\n']))
+    let scheme = item.text.bytes().take(12).take_while(|byte| !matches!(byte, b':' | b' ')).count();
+    item.text.as_bytes()[scheme..].starts_with(b"://") && !item.text.contains([' ', '\n'])
 }
 
-/// The `first` of `items`, and every private one or address after those.
-pub fn worth_following<'a>(items: impl Iterator<Item = &'a Value>, first: usize) -> impl Iterator<Item = &'a Value> {
-    let paths = items.filter(|item| {
-        item.text.len() < limits::NAME_BYTES
-            && (item.text.contains(['/', '_', '.']) || places::private(&format!("~/{}", item.text)).is_some())
-    });
-    paths
-        .enumerate()
-        .filter(move |(index, item)| *index < first || is_private(item) || first > 1 && is_url(item))
-        .map(|(_, item)| item)
+/// Whether it is the path of a script, or a command that holds one.
+pub fn names_script(item: &Value) -> bool {
+    let is_script = |word: &str| {
+        word.starts_with("./") || word.rsplit_once('.').is_some_and(|(_, ending)| Language::named(ending).is_some())
+    };
+    item.text.contains('.') && item.text.split(' ').any(is_script)
+}
+
+/// Whether a list's item is one that must be followed, however many others stand before it.
+pub fn is_notable(item: &Value) -> bool {
+    item.text.len() < limits::PATH_BYTES && (is_private(item) || is_url(item) || names_script(item))
 }

