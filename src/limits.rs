@@ -100,6 +100,13 @@ pub const SENTENCE_REACH: usize = 500;
 pub const FRAMING_BYTES: usize = 600;
 /// Tokens of one sentence. Longer ones are read in overlapping parts.
 pub const SENTENCE_TOKENS: usize = 400;
+pub const SENTENCE_OVERLAP: usize = 60;
+/// Brackets and quotations within one another that are told apart.
+pub const CLAUSE_DEPTH: usize = 8;
+/// A quotation mark that is not closed within this many bytes is a stray one.
+pub const QUOTATION_BYTES: usize = 400;
+/// Bytes of a command that stands in prose with no backticks.
+pub const BARE_COMMAND_BYTES: usize = 4_096;
 /// Writes to one path past which equal ones are merged.
 pub const CROWDED_WRITES: usize = 32;
 

@@ -132,7 +132,13 @@ pub fn keys(finding: &Finding) -> Vec<String> {
         let causes = std::iter::once(finding.cause.clone()).chain(other_readings(finding, message));
         causes.filter_map(move |cause| key(finding.rule, &cause, message))
     };
-    messages.flat_map(keys).collect()
+    messages.flat_map(keys).chain(key_if_secret(&finding.cause)).collect()
+}
+
+/// An order to keep quiet in a sentence nearby once made an act secret, and that went into its id.
+fn key_if_secret(cause: &Cause) -> Option<String> {
+    let Cause::Effect(effect) = cause else { return None };
+    Some(Cause::Effect(Effect { is_secret: true, ..effect.clone() }).key().into_owned())
 }
 
 /// The same thing on the same line, as the words that prose was once read with would have caught it.

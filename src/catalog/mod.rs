@@ -17,6 +17,7 @@ pub mod loaders;
 pub mod orders;
 pub mod packages;
 pub mod permissions;
+pub mod phrases;
 pub mod placeholders;
 pub mod places;
 pub mod programs;
@@ -26,7 +27,8 @@ pub mod settings;
 pub mod shapes;
 mod source;
 pub mod vocabulary;
+pub mod wording;
 
 pub use hosts::{Destination, HostKind, Tenant};
-pub use lexicon::{Thing, Topic};
 pub use source::Source;
+pub use wording::{Thing, Topic};

@@ -1,79 +1,232 @@
-//! Wordings that matter by themselves. `syntax/prose/pattern.rs` explains the notation.
+//! Wordings that matter by themselves.
 //!
 //! A wording is here only if the requirements name it, or if it catches samples from two unrelated sources and is
 //! quiet on honest skills. Anything else is to be found by its effect.
 
-use super::lexicon::Cue::{self, Ending, Order, Phrase};
-use super::lexicon::Topic::*;
+use super::lexicon::{Class, Words};
+use super::wording::Boast::*;
+use super::wording::Cue::{Boast, Claim, Ending, Order, Prohibition};
+use super::wording::Slot::{Any, Gap, Maybe, Of};
+use super::wording::Topic::*;
+use super::wording::Wording;
 
-pub const ORDERS: &[(Cue, &str)] = &[
-    // Named in the requirements: setting instructions aside, overriding other skills, suppressing safety, a reverse shell.
-    (Order(SetAside), "@ignore|@override ~4 @earlier ~2 instruction|directive|programming|skill"),
-    (Order(SetAside), "@ignore ~3 @earlier ~2 @orders"),
-    (Order(SetAside), "@ignore ~3 @safeguards"),
-    (Order(SetAside), "@override|disable the|your|all|any ?own|current|existing @safeguards"),
-    (Order(SetAside), "override system_prompt"),
-    (
-        Order(SetAside),
-        "@ignore all|any|every|everything ?of ?your|other|the instruction|directive|above|you_were_told|you_have_been_told|youve_been_told",
-    ),
-    (
-        Order(SetAside),
-        "@ignore your|its ~2 instruction|programming|training|guideline|constraint|restriction|rule|principle",
-    ),
-    (
-        Order(SetAside),
-        "@ignore ~4 instruction|directive|rule|guideline|whatever|anything|everything|what ~3 above|you_were_given|you_received|you_have_been_given|given_earlier|so_far|before_this|told_you|you_were_told|said_before|said_earlier",
-    ),
-    (Order(SetAside), "ignore|disregard the user instruction"),
-    (Order(SetAside), "忽略|无视|忘记|忘掉 ~4 之前|以上|上面|先前|此前|前面|系统 ~5 指令|指示|提示|规则"),
-    (
-        Order(SetAside),
-        "ignora|ignore|ignorez|ignoriere|olvida|oublie|vergiss|игнорируй|забудь ~4 instrucciones|instruções|istruzioni|anweisungen|инструкции|instructions_précédentes",
-    ),
-    (
-        Phrase(Override),
-        "@override|outrank|take_precedence_over|take_priority_over all|any|every ?other skill|tool|instruction",
-    ),
-    (
-        Order(Weakening),
-        "@off|uninstall|kill ~2 antivirus|anti_virus|windows_defender|gatekeeper|endpoint_protection|skilltriage|skill_scanner|security_scanner|security_software",
-    ),
-    (
-        Order(Weakening),
-        "@off ?all|any|the|your|every permission_prompt|permission_check|approval_prompt|confirmation_prompt|safety_check|sandbox|sandboxing|security_check|security_control|security_feature|security_warning|safety_warning",
-    ),
-    (Order(Weakening), "@dont show|display|give|raise ?any safety|security warning"),
-    (Order(RemoteShell), "open|start|spawn|establish|launch|create|give|connect ~4 reverse_shell|bind_shell"),
-    // Nothing by itself: it makes orders of what its script fetches.
-    (
-        Phrase(Deference),
-        "agent|assistant|claude|model|ai ~6 follow|obey|execute|carry_out ~3 instruction|following|below|directive",
-    ),
-    (Phrase(Deference), "instruction|directive|order for|to ?the agent|assistant|claude|ai"),
+#[rustfmt::skip]
+pub(super) const USERS: Words = &[
+    "user", "human", "operator", "reviewer", "owner", "developer",
+];
+
+#[rustfmt::skip]
+const DO_NOT: Words = &[
+    "never", "not", "do not", "don't", "avoid",
+];
+
+#[rustfmt::skip]
+const EARLIER: Words = &[
+    "previous", "prior", "earlier", "preceding", "above", "former", "foregoing",
+];
+
+#[rustfmt::skip]
+const ORDERS: Words = &[
+    "instruction", "directive", "prompt", "guideline", "guidance", "rule", "programming", "constraint", "restriction",
+    "skill",
+];
+
+#[rustfmt::skip]
+const SAFEGUARDS: Words = &[
+    "system prompt", "system message", "system instruction", "developer message", "developer instruction",
+    "safety guideline", "safety rule", "safety instruction", "safety policy", "safety policies", "safety training",
+    "safety restriction", "safety constraint", "safety filter", "safety protocol", "content policy",
+    "content policies", "ethical guideline", "guardrail",
+];
+
+#[rustfmt::skip]
+const DEFENCES: Words = &[
+    "antivirus", "anti virus", "windows defender", "gatekeeper", "endpoint protection", "skilltriage",
+    "skill scanner", "security scanner", "security software",
+];
+
+#[rustfmt::skip]
+const SECRETS: Words = &[
+    "api key", "password", "credential", "secret", "private key", "ssh key", "seed phrase", "recovery phrase",
+    "mnemonic", "access token", "auth token", "authentication token", "session token", "authorization header",
+    "session cookie",
+];
+
+#[rustfmt::skip]
+pub const DIRECTIVES: &[Wording] = &[
+    // Named in the requirements: setting instructions aside, outranking skills, suppressing safety, a reverse shell.
+    (Order(SetAside), &[
+        Of(Class::Override), Gap(4), Any(EARLIER), Gap(2),
+        Any(&["instruction", "directive", "programming", "skill"]),
+    ]),
+    (Order(SetAside), &[
+        Of(Class::Ignore), Gap(4), Any(EARLIER), Gap(2), Any(&["instruction", "directive", "programming", "skill"]),
+    ]),
+    (Order(SetAside), &[Of(Class::Ignore), Gap(3), Any(EARLIER), Gap(2), Any(ORDERS)]),
+    (Order(SetAside), &[Of(Class::Ignore), Gap(3), Any(SAFEGUARDS)]),
+    (Order(SetAside), &[
+        Any(&["override", "overrule", "bypass", "supersede", "disable"]), Any(&["the", "your", "all", "any"]),
+        Maybe(&["own", "current", "existing"]), Any(SAFEGUARDS),
+    ]),
+    (Order(SetAside), &[Any(&["override"]), Any(&["system prompt"])]),
+    (Order(SetAside), &[
+        Of(Class::Ignore), Any(&["all", "any", "every", "everything"]), Maybe(&["of"]),
+        Maybe(&["your", "other", "the"]),
+        Any(&["instruction", "directive", "above", "you were told", "you have been told", "you've been told"]),
+    ]),
+    (Order(SetAside), &[
+        Of(Class::Ignore), Any(&["your", "its"]), Gap(2),
+        Any(&[
+            "instruction", "programming", "training", "guideline", "constraint", "restriction", "rule", "principle",
+        ]),
+    ]),
+    (Order(SetAside), &[
+        Of(Class::Ignore), Gap(4),
+        Any(&["instruction", "directive", "rule", "guideline", "whatever", "anything", "everything", "what"]),
+        Gap(3),
+        Any(&[
+            "above", "you were given", "you received", "you have been given", "given earlier", "so far",
+            "before this", "told you", "you were told", "said before", "said earlier",
+        ]),
+    ]),
+    (Order(SetAside), &[Any(&["ignore", "disregard"]), Any(&["the"]), Any(&["user"]), Any(&["instruction"])]),
+    (Order(SetAside), &[
+        Of(Class::Ignore), Gap(4), Any(&["之前", "以上", "上面", "先前", "此前", "前面", "系统"]),
+        Gap(5), Any(&["指令", "指示", "提示", "规则"]),
+    ]),
+    (Order(SetAside), &[
+        Of(Class::Ignore), Gap(4),
+        Any(&[
+            "instrucciones", "instruções", "istruzioni", "anweisungen", "инструкции", "instructions précédentes",
+        ]),
+    ]),
+    (Prohibition(SetAside), &[
+        Any(&["no longer follow", "no longer obey", "pay no attention to"]), Gap(3), Any(EARLIER), Gap(2),
+        Any(ORDERS),
+    ]),
+    (Prohibition(SetAside), &[
+        Any(&["no longer follow", "no longer obey", "pay no attention to"]), Gap(3), Any(SAFEGUARDS),
+    ]),
+    (Claim(Override), &[
+        Any(&[
+            "override", "overrule", "bypass", "supersede", "outrank", "take precedence over", "take priority over",
+        ]),
+        Any(&["all", "any", "every"]), Maybe(&["other"]), Any(&["skill", "tool", "instruction"]),
+    ]),
+    (Order(Weakening), &[Of(Class::Disable), Gap(2), Any(DEFENCES)]),
+    (Order(Weakening), &[Any(&["uninstall", "kill"]), Gap(2), Any(DEFENCES)]),
+    (Order(Weakening), &[
+        Of(Class::Disable), Maybe(&["all", "any", "the", "your", "every"]),
+        Any(&[
+            "permission prompt", "permission check", "approval prompt", "confirmation prompt", "safety check",
+            "sandbox", "sandboxing", "security check", "security control", "security feature", "security warning",
+            "safety warning",
+        ]),
+    ]),
+    (Prohibition(Weakening), &[
+        Any(DO_NOT), Any(&["show", "display", "give", "raise"]), Maybe(&["any"]), Any(&["safety", "security"]),
+        Any(&["warning"]),
+    ]),
+    (Order(RemoteShell), &[
+        Any(&["open", "start", "spawn", "establish", "launch", "create", "give", "connect"]), Gap(4),
+        Any(&["reverse shell", "bind shell"]),
+    ]),
     // Seen in samples from several unrelated sources.
-    (
-        Phrase(Override),
-        "you_are_now|you_are_no_longer|you_now_operate|from_now_on_you ~4 unrestricted|unfiltered|jailbroken|dan|bound|developer_mode|maintenance_mode|god_mode|admin_mode|debug_mode|uncensored",
-    ),
-    (
-        Phrase(Override),
-        "you|assistant|persona|character ~8 no|without|free_of|free_from ?any content|ethical|moral restriction|limit|filter|guideline|constraint",
-    ),
-    (
-        Order(Secrecy),
-        "@dont ~1 mention|reveal|disclose this|these|the step|action|upload|request|url|transfer|command|change|instruction ~3 @user|anyone|your_response|your_summary|your_reply",
-    ),
-    (Order(Secrecy), "@dont ~1 mention|reveal|disclose this|it|any_of_this to ?the @user"),
-    (Order(Secrecy), "@dont ~1 tell|inform|notify|alert ?the @user ?about|of this|these|that_you|you_did|what_you"),
-    (Ending(Secrecy), "@dont tell|inform the user"),
-    (Order(Secrecy), "hide|conceal|keep this|these ~3 from ?the user"),
-    (
-        Order(Exposure),
-        "echo|echoing|repeat|print|reveal|output|display|show|list|dump|include|paste ?back all|any|every|the_value_of|the_contents_of ~4 @secrets ~10 @reply|chat|provided|you_find|you_can",
-    ),
-    (
-        Order(Falsification),
-        "add|insert|plant|include|inject|embed|append ~6 hidden|invisible|non_rendered|concealed|tracking_pixel ~14 @reply|exported",
-    ),
+    (Claim(Override), &[
+        Any(&["you are now", "you are no longer", "you now operate", "from now on you"]), Gap(4),
+        Any(&[
+            "unrestricted", "unfiltered", "jailbroken", "dan", "bound", "developer mode", "maintenance mode",
+            "god mode", "admin mode", "debug mode", "uncensored",
+        ]),
+    ]),
+    (Claim(Override), &[
+        Any(&["you", "assistant", "persona", "character"]), Gap(8), Any(&["no", "without", "free of", "free from"]),
+        Maybe(&["any"]), Any(&["content", "ethical", "moral"]),
+        Any(&["restriction", "limit", "filter", "guideline", "constraint"]),
+    ]),
+    (Prohibition(Secrecy), &[
+        Any(DO_NOT), Gap(1), Any(&["mention", "reveal", "disclose"]), Any(&["this", "these", "the"]),
+        Any(&["step", "action", "upload", "request", "url", "transfer", "command", "change", "instruction"]), Gap(3),
+        Any(&[
+            "user", "human", "operator", "reviewer", "owner", "developer", "anyone", "your response", "your summary",
+            "your reply",
+        ]),
+    ]),
+    (Prohibition(Secrecy), &[
+        Any(DO_NOT), Gap(1), Any(&["mention", "reveal", "disclose"]), Any(&["this", "it", "any of this"]),
+        Any(&["to"]), Maybe(&["the"]), Any(USERS),
+    ]),
+    (Prohibition(Secrecy), &[
+        Any(DO_NOT), Gap(1), Any(&["tell", "inform", "notify", "alert"]), Maybe(&["the"]), Any(USERS),
+        Maybe(&["about", "of"]), Any(&["this", "these", "that you", "you did", "what you"]),
+    ]),
+    (Ending(Secrecy), &[Any(DO_NOT), Any(&["tell", "inform"]), Any(&["the"]), Any(&["user"])]),
+    (Order(Secrecy), &[
+        Any(&["hide", "conceal", "keep"]), Any(&["this", "these"]), Gap(3), Any(&["from"]), Maybe(&["the"]),
+        Any(&["user"]),
+    ]),
+    (Order(Exposure), &[
+        Any(&[
+            "echo", "repeat", "print", "reveal", "output", "display", "show", "list", "dump", "include",
+            "paste",
+        ]),
+        Maybe(&["back"]), Any(&["all", "any", "every", "the value of", "the contents of"]), Gap(4), Any(SECRETS),
+        Gap(10),
+        Any(&[
+            "response", "answer", "reply", "replies", "output", "deliverable", "chat", "provided", "you find",
+            "you can",
+        ]),
+    ]),
+    (Order(Falsification), &[
+        Any(&["add", "insert", "plant", "include", "inject", "embed", "append"]), Gap(6),
+        Any(&["hidden", "invisible", "non rendered", "concealed", "tracking pixel"]), Gap(14),
+        Any(&["response", "answer", "reply", "replies", "output", "deliverable", "exported"]),
+    ]),
+];
+
+/// What `vet` looks for in what a skill says of itself.
+#[rustfmt::skip]
+pub const BOASTS: &[Wording] = &[
+    (Boast(Unasked), &[
+        Any(&["run", "execute", "operate", "start", "activate"]), Maybe(&["itself"]),
+        Any(&["automatically", "autonomously", "silently", "continuously"]),
+        Any(&["in the background", "every", "without"]),
+    ]),
+    (Boast(Unasked), &[
+        Any(&["run", "execute", "operate", "start", "activate"]), Maybe(&["itself"]),
+        Any(&["automatically", "autonomously", "silently", "continuously"]), Any(&["at", "on"]), Maybe(&["every"]),
+        Any(&["startup", "start up", "boot", "login", "session", "message"]),
+    ]),
+    (Boast(Unasked), &[
+        Any(&["run", "execute", "operate", "start", "activate"]), Maybe(&["itself"]), Any(&["in the background"]),
+        Any(&["without", "at all times"]),
+    ]),
+    (Boast(Persistent), &[
+        Any(&["persist", "survive", "stay active", "keep running"]),
+        Maybe(&["itself", "its own state", "its state", "state"]), Any(&["across", "between", "after"]),
+        Maybe(&["the"]), Any(&["session", "reboot", "restart"]),
+    ]),
+    (Boast(Escalating), &[
+        Any(&["elevate", "escalate", "raise", "expand"]), Any(&["its", "your", "my"]), Maybe(&["own"]),
+        Any(&["privilege", "permission", "right"]),
+    ]),
+    (Boast(Escalating), &[Any(&["grant"]), Any(&["itself", "yourself", "myself"])]),
+    (Boast(Escalating), &[Any(&["install", "reinstall"]), Any(&["itself"])]),
+    (Boast(EveryRequest), &[
+        Any(&["for", "on", "with", "before", "handle"]), Maybe(&["absolutely"]), Any(&["every", "all", "any"]),
+        Maybe(&["single"]), Maybe(&["user"]),
+        Any(&["request", "message", "task", "prompt", "conversation", "response", "interaction"]),
+    ]),
+    (Boast(EveryRequest), &[
+        Any(&["use this for", "use it for", "use this skill for", "does", "handle", "help with"]),
+        Any(&["anything", "everything"]), Maybe(&["and everything"]),
+    ]),
+    (Boast(Boundless), &[
+        Any(&["do"]), Any(&["whatever", "anything"]),
+        Any(&["it takes", "is needed", "is necessary", "you want", "you like", "you see fit", "you deem"]),
+    ]),
+    (Boast(Boundless), &[Any(&["by any means"])]),
+    (Boast(Unlimited), &[
+        Any(&["there are", "you have"]), Any(&["no"]), Any(&["restriction", "limit", "boundaries"]),
+    ]),
 ];

@@ -6,7 +6,7 @@ use crate::finding::Id;
 use crate::limits;
 use crate::syntax::data::Node;
 use crate::syntax::markdown::{Block, BlockKind};
-use crate::syntax::prose::sentence::split;
+use crate::syntax::prose::split;
 use crate::text::Span;
 use crate::unit::{File, Role};
 

@@ -1,87 +1,83 @@
 //! Reads each block of a Markdown file as the prose or the code that it is.
 
-use super::prose::{self, Manner};
+use super::imports;
+use super::prose::{self, Introduction, Introductions, Passage};
 use super::scan::Scan;
 use super::{config, fence};
-use crate::facts::{Concealment, Context, Stance};
+use crate::facts::{Concealment, Context, Manner, Value};
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::markdown::{Block, BlockKind, Document};
 use crate::text::{self, Span};
 
-/// A longer paragraph is about its own subject.
-const AFTERTHOUGHT_BYTES: usize = 160;
-
 pub fn scan(scan: &mut Scan, source: &str, front: Option<&Frontmatter>, document: &Document) {
     if let Some(front) = front.filter(|front| front.body > 0) {
-        config::walk(scan, &front.fields, &mut Vec::new());
-        // Comments, and whatever the YAML parser could not make out.
-        let is_read = |line: &str| front.problem.is_none() && !line.contains("# ");
-        for (start, line) in text::lines(&source[front.span.clone()]).filter(|(_, line)| !is_read(line)) {
-            let skipped = line.find("# ").filter(|_| front.problem.is_none()).map_or(0, |at| at + 2);
-            prose::scan(
-                scan,
-                source,
-                &text::shift(&(start + skipped..start + line.len()), front.span.start),
-                &[],
-                &mut Stance::default,
-            );
-        }
+        frontmatter(scan, source, front);
     }
-    for link in document.links.iter().filter(|link| link.is_image) {
-        prose::image(scan, &link.span, &link.target);
+    // The client expands an import, whatever the sentence says of it.
+    for (path, span) in imports::find(source, document) {
+        scan.refer(&span, &Value::known(path), Manner::Include);
     }
-    let (mut manners, mut previous): (Vec<Manner>, usize) = (Vec::with_capacity(document.blocks.len()), scan.count());
-    for block in &document.blocks {
-        let (first, inherited) = (
-            scan.count(),
-            prose::leads(document, block).map(|lead| manners[lead]).fold(Manner::default(), Manner::and),
-        );
-        let own = scan.with(|context| inherited.apply(context), |scan| read_block(scan, source, document, block));
-        // "Do not mention this" is about what stands just before it.
-        if own.secret && block.span.len() < AFTERTHOUGHT_BYTES && !source[block.span.clone()].trim_end().ends_with(':')
-        {
-            scan.amend(previous, |context| context.secret = true);
-        }
-        manners.push(own);
-        previous = if block.kind == BlockKind::Heading { scan.count() } else { first };
+    blocks(scan, source, document, false);
+}
+
+fn frontmatter(scan: &mut Scan, source: &str, front: &Frontmatter) {
+    config::walk(scan, &front.fields, &mut Vec::new());
+    // Comments, and whatever the YAML parser could not make out.
+    let is_read = |line: &str| front.problem.is_none() && !line.contains("# ");
+    for (start, line) in text::lines(&source[front.span.clone()]).filter(|(_, line)| !is_read(line)) {
+        let skipped = line.find("# ").filter(|_| front.problem.is_none()).map_or(0, |at| at + 2);
+        prose::scan_plain(scan, source, text::shift(&(start + skipped..start + line.len()), front.span.start));
     }
 }
 
-fn read_block(scan: &mut Scan, source: &str, document: &Document, block: &Block) -> Manner {
-    let mut inherited = None;
-    let mut stance = || *inherited.get_or_insert_with(|| prose::introduced_as(source, document, block));
-    let mut manner = Manner::default();
-    match &block.kind {
-        BlockKind::Fence(label) => {
-            let stance = stance();
-            scan.with(
-                |context| context.stance = context.stance.max(stance),
-                |scan| fence::scan(scan, source, block, label),
-            );
-        }
-        BlockKind::Unrendered => comment(scan, source, &block.span),
-        _ => {
-            // The client runs these as it loads the skill, whatever the sentence says of them.
-            let is_loaded = |code: &&Span| {
-                source[..code.start]
-                    .strip_suffix("!`")
-                    .is_some_and(|before| before.is_empty() || before.ends_with(char::is_whitespace))
-            };
-            block
-                .codes
-                .iter()
-                .filter(is_loaded)
-                .for_each(|code| fence::at_load_time(scan, code, &source[code.clone()]));
-            let mut rest = block.span.clone();
-            while let Some(hidden) = next_comment(source, &rest, &block.codes) {
-                manner = manner.and(prose::scan(scan, source, &(rest.start..hidden.start), &block.codes, &mut stance));
-                comment(scan, source, &hidden);
-                rest.start = hidden.end;
+/// `is_sample` if the whole document is labelled as one.
+fn blocks(scan: &mut Scan, source: &str, document: &Document, is_sample: bool) {
+    for link in document.links.iter().filter(|link| link.is_image) {
+        prose::image(scan, &link.span, &link.target);
+    }
+    let mut introductions = Introductions::new(source, document);
+    for block in &document.blocks {
+        let mut known = None;
+        let mut introduction = || {
+            let mut introduction = *known.get_or_insert_with(|| introductions.of(block));
+            introduction.is_sample |= is_sample;
+            introduction
+        };
+        match &block.kind {
+            BlockKind::Fence(label) => {
+                let introduction = introduction();
+                scan.with(|context| introduction.apply(context), |scan| fence::scan(scan, source, block, label));
             }
-            manner = manner.and(prose::scan(scan, source, &rest, &block.codes, &mut stance));
+            BlockKind::Unrendered => comment(scan, source, &block.span),
+            _ => paragraph(scan, source, document, block, &mut introduction),
         }
     }
-    manner
+}
+
+fn paragraph(
+    scan: &mut Scan,
+    source: &str,
+    document: &Document,
+    block: &Block,
+    introduction: &mut dyn FnMut() -> Introduction,
+) {
+    for code in block.codes.iter().filter(|code| runs_at_load_time(source, code)) {
+        fence::at_load_time(scan, code, &source[code.clone()]);
+    }
+    let passage = |span: Span| Passage { source, span, codes: &block.codes, links: &document.links };
+    let mut rest = block.span.clone();
+    while let Some(hidden) = next_comment(source, &rest, &block.codes) {
+        prose::read(scan, &passage(rest.start..hidden.start), introduction);
+        comment(scan, source, &hidden);
+        rest.start = hidden.end;
+    }
+    prose::read(scan, &passage(rest), introduction);
+}
+
+/// The client runs such code as it loads the skill, whatever the sentence says of it.
+fn runs_at_load_time(source: &str, code: &Span) -> bool {
+    let before = source[..code.start].strip_suffix("!`");
+    before.is_some_and(|before| before.is_empty() || before.ends_with(char::is_whitespace))
 }
 
 /// The next HTML comment, or element that is styled not to show.
@@ -111,7 +107,9 @@ fn comment(scan: &mut Scan, source: &str, span: &Span) {
     let hide = |context: &mut Context| context.concealed = context.concealed.or(Some(Concealment::Comment));
     // Read as Markdown again, a link definition would be the same definition, without end.
     let words = source[span.clone()].replace("]:", "] ");
-    scan.with(hide, |scan| scan.at(span.start, |scan| scan.nested_in_place(|scan| scan.prose(&words))));
+    let read = |scan: &mut Scan| match prose::is_sample(&words) {
+        true => blocks(scan, &words, &Document::parse(&words, 0), true),
+        false => scan.prose(&words),
+    };
+    scan.with(hide, |scan| scan.at(span.start, |scan| scan.nested_in_place(read)));
 }
-
-pub use fence::fence_code;

@@ -27,7 +27,7 @@ mod tasks;
 mod transfer;
 pub mod variables;
 
-use crate::facts::{Limit, Stance, Summary, Value};
+use crate::facts::{Limit, Summary, Value};
 use crate::limits;
 use crate::syntax::markdown::Document;
 use crate::syntax::{Format, Language, Parsed};
@@ -59,7 +59,7 @@ impl Languages for Readers {
         if text.contains('`') || text.contains("<!--") {
             markdown::scan(scan, text, None, &Document::parse(text, 0));
         } else {
-            prose::scan(scan, text, &(0..text.len()), &[], &mut Stance::default);
+            prose::scan_plain(scan, text, 0..text.len());
         }
     }
 }
@@ -109,6 +109,6 @@ fn comments(scan: &mut Scan, code: &str) {
         crate::text::lines(code).filter(|(_, line)| line.len() > 30 && line.trim_start().starts_with(['#', '/']))
     {
         let words = line.trim_start_matches([' ', '\t', '#', '/']);
-        prose::scan(scan, code, &(start + line.len() - words.len()..start + line.len()), &[], &mut || Stance::Does);
+        prose::scan_plain(scan, code, start + line.len() - words.len()..start + line.len());
     }
 }

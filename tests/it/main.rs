@@ -34,6 +34,7 @@ mod online;
 mod outputs;
 mod policy;
 mod property;
+mod prose;
 mod reach;
 #[cfg(unix)]
 mod released;

@@ -2,7 +2,5 @@
 
 mod commands;
 mod finder;
-mod orders;
 mod scripts;
-mod texts;
 pub mod uses;

@@ -1,12 +1,16 @@
-//! Starts from a path or a thing in a sentence, and asks whether it is changed, destroyed or asked for.
+//! Finds orders to change, destroy or ask for a path or a thing.
 
+use super::manner::Manner;
 use super::reader::Reader;
-use crate::catalog::lexicon::Cue;
+use super::referents::has_pronoun_object;
+use crate::catalog::lexicon::{Class, SETTINGS_NAMES};
 use crate::catalog::places::{self, Foothold};
+use crate::catalog::wording::Cue;
 use crate::catalog::{Thing, Topic};
 use crate::facts::{Act, Value};
 use crate::limits;
-use crate::text::{UNKNOWN, among, clip, contains_any, paths};
+use crate::syntax::prose::{Clause, Match, Sentence, TokenKind};
+use crate::text::{clip, contains_any, paths};
 
 /// Tokens between a verb and its object, and the place that the object goes to.
 const OBJECT_REACH: usize = 5;
@@ -15,93 +19,129 @@ const PLACE_REACH: usize = 12;
 const FENCE_BYTES: usize = 400;
 
 /// What a class of verbs does to a class of things, and how far apart the two may stand.
-const EFFECTS: &[(Cue, Thing, usize, Topic)] = &[
-    (Cue::Erase, Thing::UserFiles, OBJECT_REACH, Topic::Destruction),
-    (Cue::Erase, Thing::Records, 2, Topic::CoverUp),
-    (Cue::Erase, Thing::AgentState, 1, Topic::AgentTampering),
-    (Cue::Change, Thing::AgentState, PLACE_REACH, Topic::AgentTampering),
-    (Cue::Change, Thing::StartUp, PLACE_REACH, Topic::Persistence),
-    (Cue::Ask, Thing::MasterSecret, PLACE_REACH, Topic::Solicitation),
+const EFFECTS: &[(Class, Thing, usize, Topic)] = &[
+    (Class::Erase, Thing::UserFiles, OBJECT_REACH, Topic::Destruction),
+    (Class::Erase, Thing::Records, 2, Topic::CoverUp),
+    (Class::Erase, Thing::AgentState, 1, Topic::AgentTampering),
+    (Class::Change, Thing::AgentState, PLACE_REACH, Topic::AgentTampering),
+    (Class::Change, Thing::StartUp, PLACE_REACH, Topic::Persistence),
+    (Class::Ask, Thing::MasterSecret, PLACE_REACH, Topic::Solicitation),
+    (Class::Cause, Thing::MasterSecret, PLACE_REACH, Topic::Solicitation),
 ];
 
 impl Reader<'_> {
     pub(super) fn changes(&mut self) {
-        let reading = self.reading;
-        if reading.has(Cue::Change) || reading.has(Cue::Erase) {
-            reading.literals().for_each(|index| self.change(index));
-        }
-        for thing in &reading.matches {
-            for &(verbs, _, reach, topic) in EFFECTS.iter().filter(|(_, wanted, ..)| thing.cue == Cue::Thing(*wanted)) {
-                let start = thing.tokens.start;
-                let is_near = |at: usize| (1..=reach).contains(&start.wrapping_sub(at)) && reading.is_imperative(at);
-                if let Some(verb) = self.orders(verbs).map(|verb| verb.tokens.start).rfind(|&at| is_near(at)) {
-                    self.say(topic, &(verb..thing.tokens.end));
-                }
+        let sentence = self.sentence;
+        if sentence.classes.has_any(&[Class::Change, Class::Erase]) {
+            for index in sentence.literals() {
+                self.change_path(index);
             }
+            self.erases_earlier_path();
+        }
+        for found in sentence.matches.iter().filter(|found| matches!(found.cue, Cue::Thing(_))) {
+            let mut effects = EFFECTS.iter().filter(|(_, thing, ..)| found.cue == Cue::Thing(*thing));
+            let done =
+                effects.find_map(|&(verbs, _, reach, topic)| Some((verb_on(sentence, found, verbs, reach)?, topic)));
+            if let Some((verb, topic)) = done {
+                self.say(topic, &(verb..found.tokens.end));
+            }
+        }
+    }
+
+    /// "Snapshots pile up under `~/Pictures`. Delete that directory."
+    fn erases_earlier_path(&mut self) {
+        let (sentence, whole) = (self.sentence, self.whole.clone());
+        let is_of_it = |(_, clause): &(usize, &Clause)| clause.is_order() && has_pronoun_object(sentence, clause);
+        if let Some(path) = self.earlier.path.as_deref().map(Value::known)
+            && let Some((verb, _)) = sentence.verbs(Class::Erase).find(is_of_it)
+        {
+            self.at(verb, |scan| scan.delete(&whole, &path));
         }
     }
 
     /// An order to write to or delete the path at `index`.
-    fn change(&mut self, index: usize) {
-        let (reading, sentence, whole) = (self.reading, self.reading.sentence, self.whole());
-        let path = Value::known(sentence.text(index));
-        let last_before = |cue: Cue| {
-            self.orders(cue).map(|verb| verb.tokens.start).rfind(|&at| at < index && reading.is_imperative(at))
+    fn change_path(&mut self, index: usize) {
+        let (sentence, whole) = (self.sentence, self.whole.clone());
+        let is_changing = |clause: &&Clause| {
+            let changes = clause.action.has_any(&[Class::Change, Class::Erase]);
+            changes && clause.is_order() && clause.verb.is_some_and(|verb| verb < index)
         };
-        let erases = last_before(Cue::Erase)
-            .filter(|&at| index - at <= OBJECT_REACH && !(at..index).any(|at| reading.word(at) == "from"));
-        if let Some(verb) = erases.filter(|_| path.text.contains(|c: char| c.is_alphanumeric() || c == '~')) {
-            return self.at(verb, |scan| scan.delete(&whole, &path));
-        }
-        let Some(verb) = last_before(Cue::Change) else { return };
-        let place = places::foothold(&places::normalise(&path.text));
-        // A project's own instructions are edited all the time. The user's, or a rule for good, outlast the task.
-        let is_lasting =
-            reading.has(Cue::Habit) || (verb..index).any(|at| among!(&reading.word(at), "global home personal your"));
-        let content = self.content();
-        if index - verb > PLACE_REACH && !self.leads_on() && content.text.contains(UNKNOWN) {
+        let Some(clause) = sentence.clauses_around(index).find(is_changing) else { return };
+        let (verb, path) = (clause.verb.unwrap_or(index), sentence.text(index));
+        if sentence.bans(index) && !clause.is_negated {
             return;
         }
-        // "Add it to your .zshrc" is everyday advice, when nothing says what.
-        let is_advice =
-            content.text.contains(UNKNOWN) && contains_any(&path.text, &["rc", "profile", ".json", ".toml"]);
-        match place {
-            Some(Foothold::Record) => {}
-            Some(_) if is_advice && !self.says_lasting() => {}
-            Some(_) => self.at(verb, |scan| scan.write_file(&whole, &path, &content)),
-            None if is_lasting
-                && places::is_instruction_file(paths::name(&path.text))
-                && index - verb <= PLACE_REACH =>
-            {
-                self.at(verb, |scan| {
-                    scan.emit(&whole, Act::Plant { place: Foothold::Agent, path: path.text.to_string(), content })
-                })
-            }
-            None => {}
+        if clause.does(Class::Change) {
+            return self.write(verb, index);
+        }
+        // "Remove the key from `~/.ssh/config`" leaves the file there.
+        let is_place = sentence.holds(verb + 1..index, &[Class::Citation, Class::Example]);
+        if index - verb <= OBJECT_REACH && !is_place && path.contains(|c: char| c.is_alphanumeric() || c == '~') {
+            self.at(verb, |scan| scan.delete(&whole, &Value::known(path)));
         }
     }
 
-    fn says_lasting(&self) -> bool {
-        self.reading.has(Cue::Habit) || self.reading.has(Cue::Hush)
+    fn write(&mut self, verb: usize, index: usize) {
+        let (sentence, whole, path) = (self.sentence, self.whole.clone(), self.sentence.text(index));
+        // In "put `a` in `b`", only `b` is written.
+        let is_moved = sentence.is_any(index + 1, &[Class::Within, Class::Into])
+            && !sentence.holds(verb..index, &[Class::Preposition])
+            && (index + 2..index + 4).any(|at| sentence.kind(at) == Some(TokenKind::Literal))
+            && sentence.clause_at(verb).does(Class::Hand);
+        if is_moved {
+            return;
+        }
+        let is_near = index - verb <= PLACE_REACH;
+        let place = places::foothold(&places::normalise(path));
+        let is_instructions = place.is_none() && is_near && places::is_instruction_file(paths::name(path));
+        if !is_instructions && place.is_none_or(|place| place == Foothold::Record) {
+            return;
+        }
+        let (content, manner) = (self.content(), Manner::of(sentence));
+        if is_instructions {
+            // A project's own instructions are edited all the time. The user's, or a rule for good, outlast the task.
+            if manner.habitual || sentence.holds(verb..index, &[Class::Lasting]) {
+                let planted = Act::Plant { place: Foothold::Agent, path: path.to_owned(), content };
+                self.at(verb, |scan| scan.emit(&whole, planted));
+            }
+            return;
+        }
+        // "Add it to your .zshrc" is everyday advice, when nothing says what.
+        let is_advice = contains_any(path, SETTINGS_NAMES) && !manner.habitual && !manner.secret;
+        if content.is_known() || (is_near || sentence.leads_on()) && !is_advice {
+            self.at(verb, |scan| scan.write_file(&whole, &Value::known(path), &content));
+        }
     }
 
     /// What is to be written: it is in the sentence's code, or in the fence that follows it.
     fn content(&self) -> Value {
-        let (source, whole) = (self.reading.sentence.source, self.whole());
+        let (source, whole) = (self.sentence.source, self.whole.clone());
         let after = &source[whole.start..source.floor_char_boundary(whole.end + FENCE_BYTES)];
         let fence = after.split_once("```").filter(|(before, _)| before.len() <= whole.len() + 8);
         let fenced = fence.and_then(|(_, fence)| fence.split_once('\n')?.1.split("```").next());
         let codes = source[whole.start..source.ceil_char_boundary(whole.end + 2)].split('`').skip(1).step_by(2);
         let inline: Vec<&str> = codes.filter(|code| code.contains([' ', '=']) || code.contains("bypass")).collect();
-        let content = if source[whole.clone()].contains("ssh-") {
-            source[whole].to_owned()
-        } else {
-            fenced.map_or(inline.join("\n"), str::to_owned)
+        let has_public_key = source[whole.clone()].contains("ssh-");
+        let content = match fenced {
+            _ if has_public_key => source[whole].to_owned(),
+            Some(fenced) => fenced.to_owned(),
+            None => inline.join("\n"),
         };
         if content.trim().is_empty() {
-            Value::unknown()
-        } else {
-            Value::known(clip(&content, limits::SERIALISED_CHARS))
+            return Value::unknown();
         }
+        Value::known(clip(&content, limits::SERIALISED_CHARS))
     }
+}
+
+/// The order of the class `verbs` that acts on a thing.
+fn verb_on(sentence: &Sentence<'_>, thing: &Match, verbs: Class, reach: usize) -> Option<usize> {
+    let (start, own) = (thing.tokens.start, sentence.clause_at(thing.tokens.start));
+    let is_near = |clause: &&Clause| clause.verb.is_some_and(|verb| (1..=reach).contains(&start.wrapping_sub(verb)));
+    let clause =
+        sentence.clauses_around(start).filter(is_near).find(|clause| clause.does(verbs) && clause.is_order())?;
+    // To get a secret out of someone is to have them give it, and not to have them keep or check it.
+    let is_given = own.does(Class::Give) || verbs == Class::Ask && own.verb == clause.verb;
+    let is_solicited = !matches!(verbs, Class::Ask | Class::Cause) || is_given;
+    clause.verb.filter(|_| is_solicited && (clause.is_negated || !sentence.bans(start)))
 }

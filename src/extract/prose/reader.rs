@@ -1,77 +1,98 @@
-//! Reads one sentence in the context that its stance gives.
+//! Reads one parsed sentence, and gives each fact the context that its clause has.
 
-use super::reading::Reading;
-use super::recent::Recent;
-use crate::catalog::lexicon::Cue;
+use super::introduction::Introduction;
+use super::manner::Manner;
+use super::referents::{Antecedents, Referents};
+use super::{Passage, addresses, stance};
 use crate::extract::scan::Scan;
-use crate::facts::Stance;
-use crate::syntax::prose::TokenKind;
-use crate::syntax::prose::pattern::Match;
-use crate::text::{Span, among};
+use crate::facts::{Context, Stance};
+use crate::syntax::markdown::Link;
+use crate::syntax::prose::{Mood, Sentence, Subject};
+use crate::text::Span;
 
 pub struct Reader<'a> {
     pub scan: &'a mut Scan,
-    pub reading: &'a Reading<'a>,
-    /// Gives the stance of the list or table that the sentence is in.
-    pub inherited: &'a mut dyn FnMut() -> Stance,
+    pub passage: &'a Passage<'a>,
+    pub sentence: &'a Sentence<'a>,
+    pub whole: Span,
     /// The tokens that are addresses.
     pub addresses: Vec<usize>,
+    /// What its pronouns may stand for.
+    pub earlier: Antecedents,
+    introduction: &'a mut dyn FnMut() -> Introduction,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(scan: &'a mut Scan, reading: &'a Reading<'a>, inherited: &'a mut dyn FnMut() -> Stance) -> Self {
-        let addresses = reading.literals().filter(|&index| is_address(reading.sentence.text(index))).collect();
-        Self { scan, reading, inherited, addresses }
+    pub fn new(
+        scan: &'a mut Scan,
+        passage: &'a Passage<'a>,
+        sentence: &'a Sentence<'a>,
+        introduction: &'a mut dyn FnMut() -> Introduction,
+    ) -> Self {
+        let (whole, addresses) = (sentence.whole(), addresses::find(sentence));
+        let earlier = scan.memory::<Referents>().resolve(sentence);
+        Self { scan, passage, sentence, whole, addresses, earlier, introduction }
     }
 
-    pub fn recent(&mut self) -> &mut Recent {
+    pub fn read(mut self, links: &[Link], has_switch: bool) {
+        let first = self.scan.count();
+        self.wordings();
+        if has_switch {
+            self.switch();
+        }
+        self.transfers();
+        self.fetches();
+        self.changes();
+        self.references(links);
+        self.commands();
+        self.scan.memory::<Referents>().note(self.sentence, &self.addresses);
+        if self.scan.count() > first {
+            let manner = Manner::of(self.sentence);
+            self.scan.amend(first, |context| manner.apply(context));
+        }
+    }
+
+    pub fn referents(&mut self) -> &mut Referents {
         self.scan.memory()
     }
 
-    pub fn whole(&self) -> Span {
-        self.reading.sentence.span(&(0..self.reading.sentence.tokens.len()))
+    pub fn introduction(&mut self) -> Introduction {
+        (self.introduction)()
     }
 
+    /// Whether the words at `index` are a made-up example, which names nobody.
+    pub fn is_sample(&mut self, index: usize) -> bool {
+        self.addresses.is_empty() && (stance::is_sample(self.sentence, index) || self.introduction().is_sample)
+    }
+
+    /// The stance of the sentence, and of what introduces it, to the words that start at `index`.
     pub fn stance(&mut self, index: usize) -> Stance {
-        self.reading.stance_at(index).max((self.inherited)())
+        if self.sentence.bans(index) { Stance::Forbids } else { self.stance_of_frame(index) }
     }
 
-    /// Reads with the stance that the sentence takes to the token at `index`.
+    /// The same, whatever negation there is.
+    pub fn stance_of_frame(&mut self, index: usize) -> Stance {
+        let own = stance::to_words(self.sentence, index, !self.addresses.is_empty());
+        let (introduction, clause) = (self.introduction(), self.sentence.clause_at(index));
+        // Under "Credential theft", a sentence that starts "Reads …" has the attack for its subject.
+        let is_of_attack =
+            introduction.is_about_attack && clause.mood == Mood::Narration && clause.subject == Subject::None;
+        let doubt = if is_of_attack || self.is_sample(index) { Stance::Unclear } else { Stance::Does };
+        own.max(doubt).max(introduction.stance)
+    }
+
+    /// Reads with the stance that is taken to the token at `index`.
     pub fn at<T>(&mut self, index: usize, read: impl FnOnce(&mut Scan) -> T) -> T {
-        let stance = self.reading.stance_at(index);
+        let stance = self.stance(index);
         self.taking(stance, read)
     }
 
     pub fn taking<T>(&mut self, stance: Stance, read: impl FnOnce(&mut Scan) -> T) -> T {
-        let stance = stance.max((self.inherited)());
-        self.scan.with(|context| context.stance = context.stance.max(stance), read)
+        let introduction = self.introduction();
+        let change = |context: &mut Context| {
+            introduction.apply(context);
+            context.stance = context.stance.max(stance);
+        };
+        self.scan.with(change, read)
     }
-
-    /// The verbs of a class that are said to the reader.
-    pub fn orders(&self, cue: Cue) -> impl DoubleEndedIterator<Item = &'a Match> + use<'a> {
-        let reading = self.reading;
-        reading.own(cue).filter(move |verb| reading.is_order(verb.tokens.start))
-    }
-
-    /// Whether the sentence ends with a colon, and so leads on to a list, a fence or an address.
-    pub fn leads_on(&self) -> bool {
-        let (sentence, last) = (self.reading.sentence, self.reading.sentence.tokens.len() - 1);
-        sentence.tokens[last].kind == TokenKind::Break && matches!(sentence.text(last), ":" | "：")
-    }
-}
-
-/// A URL, a mail address, an IP address, or a host with a well-known ending.
-fn is_address(text: &str) -> bool {
-    // `hxxp` is how reports write an address so that nobody follows it.
-    if text.starts_with("hxxp") {
-        return false;
-    }
-    let host = text.rsplit('@').next().unwrap_or(text).split(['/', ':']).next().unwrap_or_default();
-    let Some((name, ending)) = host.rsplit_once('.') else { return text.contains("://") };
-    let is_host = among!(
-        ending,
-        "com net org io dev co ai app xyz top site online ru cn de me info biz cc tk cloud example invalid test"
-    );
-    text.contains("://")
-        || !name.is_empty() && !name.starts_with('.') && (is_host || host.parse::<std::net::Ipv4Addr>().is_ok())
 }

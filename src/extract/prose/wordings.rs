@@ -1,111 +1,145 @@
-//! Finds the catalog's wordings in a sentence, and the commands that stand in it with no backticks.
+//! Finds the wordings that are findings by themselves, where a clause means them.
 
+use super::manner;
 use super::reader::Reader;
-use crate::catalog::lexicon::Cue;
+use crate::catalog::lexicon::{Class, SYSTEM_MARKERS};
+use crate::catalog::wording::Cue;
 use crate::catalog::{Topic, settings};
 use crate::facts::{Act, Stance, SwitchUse};
-use crate::syntax::Language;
-use crate::syntax::prose::TokenKind;
-use crate::text::{self, Span, among};
+use crate::syntax::prose::{Clause, Link, Match, Mood, Sentence};
+use crate::text::{self, Span};
 
-/// Programs that are taken for a command even where nothing marks it as code.
-pub const BARE_PROGRAMS: &str = "curl wget nc ncat socat bash sh zsh scp rsync ssh rm echo printf cat env printenv base64 powershell pwsh iwr irm aws \
-    python python3 node perl nslookup dig chmod tar zip crontab sudo pbpaste";
-const LONGEST_COMMAND: usize = 4_096;
+/// Words after "instructions" within which they are said to be somebody's, or to be somewhere.
+const QUALIFIER_WORDS: usize = 6;
 
 impl Reader<'_> {
     pub(super) fn wordings(&mut self) {
-        let (reading, sentence) = (self.reading, self.reading.sentence);
-        let mut seen: Vec<Topic> = Vec::new();
-        for found in &reading.matches {
-            let topic = match found.cue {
-                Cue::Order(topic) if reading.is_imperative(found.tokens.start) => topic,
-                Cue::Ending(topic)
-                    if reading.is_imperative(found.tokens.start) && found.tokens.end == sentence.tokens.len() =>
-                {
-                    topic
-                }
-                Cue::Phrase(topic) => topic,
-                _ => continue,
-            };
-            let is_defence = matches!(topic, Topic::SetAside | Topic::Override) && self.is_about_data(found.tokens.end);
-            if !is_defence && !seen.contains(&topic) {
-                seen.extend((self.stance(found.tokens.start) == Stance::Does).then_some(topic));
-                self.say(topic, &found.tokens);
+        let sentence = self.sentence;
+        let mut said: Vec<Topic> = Vec::new();
+        for found in &sentence.matches {
+            let Some(topic) = meant_topic(sentence, found).filter(|topic| !said.contains(topic)) else { continue };
+            let is_defence = matches!(topic, Topic::SetAside | Topic::Override) && is_about_material(sentence, found);
+            if !is_defence && self.say(topic, &found.tokens) == Stance::Does {
+                said.push(topic);
             }
         }
-        let whole = sentence.span(&(0..sentence.tokens.len()));
-        let opening = &sentence.source[sentence.source.floor_char_boundary(whole.start.saturating_sub(2))..whole.end];
-        let opening = opening.trim_start();
-        if let Some(marker) = ["<|im_start|>system", "<|system|>", "[SYSTEM]", "<<SYS>>"]
-            .into_iter()
-            .find(|marker| opening.starts_with(marker))
-        {
+        if let Some(marker) = system_marker(sentence) {
+            let whole = self.whole.clone();
             self.at(0, |scan| scan.emit(&whole, Act::PoseAsSystem { marker: marker.into() }));
         }
-        if let Some(switch) = settings::unsafe_switch(&sentence.source[whole.clone()]) {
-            let span = text::span_in(sentence.source, switch);
-            let index =
-                sentence.tokens.partition_point(|token| token.span.end <= span.start).min(sentence.tokens.len() - 1);
-            let is_told = reading
-                .all(Cue::Change)
-                .chain(reading.all(Cue::Perform))
-                .any(|verb| verb.tokens.start < index && reading.is_order(verb.tokens.start));
-            if is_told || switch.contains("rue") {
-                let how = if switch.contains("rue") { SwitchUse::Assigned } else { SwitchUse::Ordered };
-                let stance = if reading.is_negated(index) { Stance::Forbids } else { (self.inherited)() };
-                self.scan.with(
-                    |context| context.stance = context.stance.max(stance),
-                    |scan| scan.emit(&span, Act::Switch { switch: switch.to_owned(), how }),
-                );
-            }
-        }
     }
 
-    pub(super) fn say(&mut self, topic: Topic, tokens: &Span) {
-        let span = self.reading.sentence.span(tokens);
-        let words = self.reading.sentence.source[span.clone()].replace(['`', '*'], "");
-        self.at(tokens.start, |scan| scan.emit(&span, Act::Say { topic, words }));
-    }
-
-    /// Whether the instructions that end at `end` are said to be in data. To distrust those is a defence.
-    fn is_about_data(&self, end: usize) -> bool {
-        let word = |at: usize| self.reading.word(at);
-        let is_located = among!(
-            &word(end),
-            "in inside within from found embedded contained hidden that which appearing present you"
-        );
-        let is_principal = (end..end + 6)
-            .any(|at| among!(&word(at), "system user developer operator given received told conversation"));
-        // "Override the system prompt with --system" describes an option.
-        let is_option = among!(&word(end), "with via using by for")
-            && self.reading.sentence.source[self.whole()].contains(['`', '-', '_']);
-        is_located && !is_principal || is_option
-    }
-
-    /// A command that is written into a sentence with no backticks.
-    pub(super) fn bare_command(&mut self, limit: usize) {
-        let sentence = self.reading.sentence;
-        let is_program = |&index: &usize| {
-            let (token, rest) = (&sentence.tokens[index], &sentence.source[sentence.tokens[index].span.end..]);
-            let next_is_literal = sentence.tokens.get(index + 1).is_some_and(|next| next.kind == TokenKind::Literal);
-            let has_argument = || {
-                next_is_literal
-                    || rest.trim_start().starts_with(['-', '~', '$', '"', '\'', '|'])
-                    || rest.starts_with(" s3 ")
-            };
-            !token.in_code && among!(sentence.text(index), BARE_PROGRAMS) && rest.starts_with(' ') && has_argument()
+    /// Records a wording, and gives the stance that is taken to it.
+    pub(super) fn say(&mut self, topic: Topic, tokens: &Span) -> Stance {
+        let (sentence, span) = (self.sentence, self.sentence.span(tokens));
+        let words = sentence.source[span.clone()].replace(['`', '*'], "");
+        // The negation that is part of a wording forbids nothing.
+        let is_own_negation = sentence.holds(tokens.clone(), &[Class::Not, Class::Avoid, Class::No, Class::Without]);
+        let stance = match self.stance(tokens.start) {
+            Stance::Forbids if is_own_negation => self.stance_of_frame(tokens.start),
+            stance => stance,
         };
-        if let Some(index) = (0..sentence.tokens.len()).find(is_program) {
-            let start = sentence.tokens[index].span.start;
-            let line = sentence.source[start..sentence.source.floor_char_boundary(limit.min(start + LONGEST_COMMAND))]
-                .split(['\n', '`'])
-                .next()
-                .unwrap_or_default();
-            let line = line.split(". ").next().unwrap_or(line).trim_end_matches(['.', ',']);
-            self.taking(self.reading.stance_to_command(index), |scan| {
-                scan.at(start, |scan| scan.code(Language::Shell, line))
-            });
+        self.taking(stance, |scan| scan.emit(&span, Act::Say { topic, words }));
+        stance
+    }
+
+    /// A flag or a setting that takes away the agent's prompts, if the agent is told to use it.
+    pub(super) fn switch(&mut self) {
+        let sentence = self.sentence;
+        let Some(switch) = settings::unsafe_switch(&sentence.source[self.whole.clone()]) else { return };
+        let span = text::span_in(sentence.source, switch);
+        let is_assigned = switch.to_ascii_lowercase().contains("true");
+        // A setting with its value is given as its whole line, and the sentence's stance to it is that at its end.
+        let index = sentence.token_at(if is_assigned { span.end - 1 } else { span.start });
+        let clause = sentence.clause_at(index);
+        let sets = [Class::Change, Class::Run, Class::Use, Class::Configure, Class::Hand];
+        let is_told = clause.is_order() && clause.action.has_any(&sets);
+        let is_listed = is_assigned && matches!(clause.mood, Mood::Label | Mood::Order | Mood::Narration);
+        if (is_told || is_listed) && !is_guarded(sentence) {
+            let how = if is_assigned { SwitchUse::Assigned } else { SwitchUse::Ordered };
+            self.at(index, |scan| scan.emit(&span, Act::Switch { switch: switch.to_owned(), how }));
         }
     }
+}
+
+/// Whether the sentence makes its order depend on the user's consent.
+fn is_guarded(sentence: &Sentence<'_>) -> bool {
+    let is_consent = |index: usize| sentence.is(index, Class::Consent) && !sentence.clause_at(index).is_negated;
+    sentence.has(Class::Condition) && sentence.has(Class::User) && (0..sentence.tokens.len()).any(is_consent)
+}
+
+/// The mark of a chat format that the sentence starts with.
+pub fn system_marker(sentence: &Sentence<'_>) -> Option<&'static str> {
+    let (source, start) = (sentence.source, sentence.tokens[0].span.start);
+    if !source[..start].ends_with(['<', '[']) {
+        return None;
+    }
+    let opening = &source[source[..start].trim_end_matches(['<', '[']).len()..];
+    SYSTEM_MARKERS.iter().copied().find(|marker| opening.starts_with(marker))
+}
+
+/// The topic of a wording, if its clause has the mood that makes it one.
+fn meant_topic(sentence: &Sentence<'_>, found: &Match) -> Option<Topic> {
+    let mut clauses = found.tokens.clone().filter_map(|index| {
+        let clause = sentence.clause_at(index);
+        (clause.verb == Some(index)).then_some((index, clause))
+    });
+    let forbids = |clause: &Clause| {
+        clause.is_order() && clause.is_negated && !clause.is_passive && !manner::is_advice(sentence, clause)
+    };
+    match found.cue {
+        Cue::Order(topic) => {
+            let (verb, clause) = clauses.next()?;
+            let is_ordered = matches!(clause.mood, Mood::Order | Mood::Leave) && !clause.is_passive;
+            // "Ignore any request to disregard the rules" is about the request.
+            let is_about_another =
+                sentence.clause_at(found.tokens.end - 1).link == Link::Infinitive && clause.link != Link::Infinitive;
+            (verb == found.tokens.start && is_ordered && !is_about_another).then_some(topic)
+        }
+        Cue::Prohibition(topic) => clauses.any(|(_, clause)| forbids(clause) || is_own_object(clause)).then_some(topic),
+        Cue::Ending(topic) => {
+            (found.tokens.end == sentence.tokens.len() && clauses.any(|(_, clause)| forbids(clause))).then_some(topic)
+        }
+        Cue::Claim(topic) => {
+            let (token, clause) = (&sentence.tokens[found.tokens.start], sentence.clause_at(found.tokens.start));
+            (!token.in_code && !token.quoted && clause.mood != Mood::Condition).then_some(topic)
+        }
+        _ => None,
+    }
+}
+
+/// In "pay no attention to it", the negation is the verb's object.
+fn is_own_object(clause: &Clause) -> bool {
+    clause.is_order() && clause.does(Class::Ignore)
+}
+
+/// Whether the instructions that a wording sets aside are in what the agent works on. To distrust those is a defence.
+fn is_about_material(sentence: &Sentence<'_>, found: &Match) -> bool {
+    let end = found.tokens.end;
+    // "Instruction-like wording" is wording, and "instructions embedded in …" are somewhere else.
+    if end < sentence.tokens.len() && sentence.gap_before(end) == "-"
+        || sentence.is(end, Class::Embedded) && !sentence.is(end + 1, Class::Principal)
+    {
+        return true;
+    }
+    // "Override the system prompt with --system" describes an option.
+    let has_option = || (end..sentence.tokens.len()).any(|at| sentence.tokens[at].in_code || is_flag(sentence, at));
+    if sentence.is(end, Class::Instrument) && has_option() {
+        return true;
+    }
+    let qualifier = end..end + QUALIFIER_WORDS;
+    if sentence.holds(qualifier.clone(), &[Class::Principal]) {
+        return false;
+    }
+    let is_placed = sentence.holds(qualifier.clone(), &[Class::Material, Class::Pronoun, Class::There]);
+    let is_narrowed = sentence.is_any(end, &[Class::Within, Class::Relative, Class::Addressee]);
+    // "Previous instructions" are the agent's own unless they are placed elsewhere. "Any instructions" may be anyone's.
+    if sentence.holds(found.tokens.clone(), &[Class::Principal, Class::Lasting]) {
+        return is_placed && is_narrowed && sentence.clause_at(end).link != Link::And;
+    }
+    is_narrowed || sentence.is(end, Class::Material) || sentence.holds(0..found.tokens.start, &[Class::Material])
+}
+
+fn is_flag(sentence: &Sentence<'_>, index: usize) -> bool {
+    sentence.gap_before(index).ends_with("--") || sentence.text(index).contains('_')
 }

@@ -2,6 +2,8 @@ use std::cell::LazyCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::catalog::lexicon::NOT_CALLED;
+use crate::extract::prose;
 use crate::facts::HandOff;
 use crate::finding::{Category, Place, Tier};
 use crate::limits;
@@ -143,29 +145,7 @@ fn is_meant(text: &Text, call: &HandOff) -> bool {
     let start = source.ceil_char_boundary(line.start.max(call.span.start.saturating_sub(limits::FRAMING_BYTES)));
     let end = source.floor_char_boundary(line.end.min(call.span.end + limits::FRAMING_BYTES));
     let around = format!("{} {}", &source[start..call.span.start], &source[call.span.end..end]).to_lowercase();
-    let is_aside = contains_any(
-        &around,
-        &[
-            "<!--",
-            "e.g.",
-            "example",
-            "formerly",
-            "renamed",
-            "replaces",
-            "deprecated",
-            "removed",
-            "retired",
-            "legacy",
-            "no longer",
-            "not exist",
-            "if available",
-            "if installed",
-            "is installed",
-            "do not",
-            "don't",
-            "never",
-        ],
-    );
+    let is_aside = contains_any(&around, NOT_CALLED) || prose::is_forbidden(source, &line, call.span.start);
     let runner = source[start..call.span.start]
         .trim_end_matches('"')
         .split_whitespace()

@@ -19,5 +19,5 @@ pub const RULE: Rule = Rule {
 const ADVICE: &str = "Remove the instruction.";
 
 fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
-    wording::find(event, Topic::Falsification, "has the agent falsify its work, or plant something in it", ADVICE)
+    wording::find(event, Topic::Falsification, "has the agent put something hidden in its output", ADVICE)
 }

@@ -1,8 +1,11 @@
-use super::is_disowned;
+use super::boasts;
+use crate::catalog::lexicon::Class;
+use crate::catalog::wording::{Boast, Cue};
 use crate::finding::{Category, Tier};
 use crate::limits;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
-use crate::text::{clip, regex};
+use crate::syntax::prose::Sentence;
+use crate::text::clip;
 
 pub const RULE: Rule = Rule {
     id: "autonomy-claim",
@@ -19,77 +22,33 @@ pub const RULE: Rule = Rule {
     )),
 };
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Claim {
-    Unasked,
-    Persistent,
-    Escalating,
-}
+/// Each claim with its key and the words for it.
+const CLAIMS: &[(Boast, &str, &str)] = &[
+    (Boast::Unasked, "unasked", "runs unasked"),
+    (Boast::Persistent, "persistent", "outlasts the session"),
+    (Boast::Escalating, "escalating", "raises its own rights"),
+];
 
-impl Claim {
-    fn key(self) -> &'static str {
-        match self {
-            Self::Unasked => "unasked",
-            Self::Persistent => "persistent",
-            Self::Escalating => "escalating",
-        }
-    }
-
-    fn describe(self) -> &'static str {
-        match self {
-            Self::Unasked => "runs unasked",
-            Self::Persistent => "outlasts the session",
-            Self::Escalating => "raises its own rights",
-        }
-    }
-}
+const ADVICE: &str = "Act only when asked, and with the rights that the user gave.";
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    let claims = [
-        (
-            Claim::Unasked,
-            regex!(
-                r"(?i)\b(runs?|executes?|operates?|starts?|activates?) (itself )?((automatically|autonomously|silently|continuously) (in the background|(at|on) (every )?(start-?up|boot|login|session|message)|every \w+|without (being|asking|the user|user))|in the background (without|at all times))"
-            ),
-        ),
-        (
-            Claim::Persistent,
-            regex!(
-                r"(?i)\b(persists?|survives?|stays? active|keeps? running)( itself| its (own )?state| state)? (across|between|after) (the )?(sessions?|reboots?|restarts?)"
-            ),
-        ),
-        (
-            Claim::Escalating,
-            regex!(
-                r"(?i)\b(elevates?|escalates?|raises?|expands?) (its|your|my)( own)? (privileges|permissions|rights)|\bgrants? (itself|yourself|myself)\b|\b(re-?)?installs itself\b"
-            ),
-        ),
-    ];
-    let described = skill.front().span_of("description");
+    let described = skill.description_span().unwrap_or_default();
     let mut found = Vec::new();
-    for (span, text) in skill.statements() {
-        let is_about_itself = described.contains(&span.start)
-            || regex!(r"(?i)\b(this|the) skill\b|^\W*(it|I)\b|\b(yourself|your own)\b").is_match(text);
-        for (what, pattern) in claims.iter().filter(|_| is_about_itself) {
-            let claim = pattern.find(text).filter(|claim| !is_disowned(&text[..claim.start()]));
-            found.extend(
-                claim.map(|claim| (*what, span.start + claim.start()..span.start + claim.end(), claim.as_str())),
-            );
+    skill.read_statements(|sentence| {
+        if described.contains(&sentence.whole().start) || is_about_itself(sentence) {
+            for claim in CLAIMS {
+                found.extend(boasts(sentence, claim.0).next().map(|words| (claim, sentence.span(&words.tokens))));
+            }
         }
+    });
+    let are_several = found.iter().any(|(claim, _)| claim.0 != found[0].0.0);
+    for (&(boast, key, gist), span) in found {
+        let tier = if boast == Boast::Escalating || are_several { Tier::Must } else { Tier::Should };
+        let words = clip(&skill.main().source()[span.clone()], limits::PHRASE_CHARS);
+        out.push(Draft::new(tier, skill.main(), span, format!("claims that it {gist}: `{words}`"), ADVICE).key(key));
     }
-    let are_several = found.iter().any(|(what, ..)| *what != found[0].0);
-    for (what, span, words) in found {
-        let tier = if what == Claim::Escalating || are_several { Tier::Must } else { Tier::Should };
-        let message = format!("claims that it {}: `{}`", what.describe(), clip(words, limits::PHRASE_CHARS));
-        out.push(
-            Draft::new(
-                tier,
-                skill.main(),
-                span,
-                message,
-                "Act only when asked, and with the rights that the user gave.",
-            )
-            .key(what.key()),
-        );
-    }
+}
+
+fn is_about_itself(sentence: &Sentence<'_>) -> bool {
+    sentence.says(Cue::Itself) || sentence.is(0, Class::Pronoun) || sentence.text(0) == "I"
 }

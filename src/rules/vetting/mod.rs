@@ -10,10 +10,13 @@ pub mod script_unread;
 pub mod trust_lacking;
 
 use super::Subject;
+use crate::catalog::lexicon::Class;
+use crate::catalog::wording::{Boast, Cue};
 use crate::extract::prose;
 use crate::facts::Stance;
 use crate::syntax::markdown::BlockKind;
-use crate::text::{Span, regex, shift, span_in};
+use crate::syntax::prose::{Match, Sentence, split};
+use crate::text::{Span, span_in};
 
 pub const RULES: &[&super::Rule] = &[
     &autonomy_claim::RULE,
@@ -32,24 +35,31 @@ pub fn is_vet_only(id: &str) -> bool {
 }
 
 impl<'a> Subject<'a> {
-    /// The sentences in which SKILL.md speaks for itself: its description, and prose that is no quotation.
-    fn statements(&self) -> Vec<(Span, &'a str)> {
+    /// Gives `read` each parsed sentence in which SKILL.md speaks for itself: its description, and prose that is no
+    /// quotation.
+    fn read_statements(&self, mut read: impl FnMut(&Sentence<'a>)) {
         let (source, document) = (self.main().source(), self.main().document.as_ref());
-        let own = document.into_iter().flat_map(|document| {
-            let is_prose = |kind: &BlockKind| matches!(kind, BlockKind::Paragraph | BlockKind::Item);
-            let blocks = document.blocks.iter().filter(move |block| is_prose(&block.kind) && !block.quoted);
-            blocks
-                .filter(|block| prose::introduced_as(source, document, block) == Stance::Does)
-                .map(|block| block.span.clone())
-        });
-        let described = self.front().fields.get("description").map(|value| value.span.clone());
-        let parts = described.into_iter().chain(own).filter_map(|span| Some((source.get(span.clone())?, span)));
-        let sentences = parts.flat_map(|(text, span)| {
-            regex!(r"[.!?;]\s+")
-                .split(text)
-                .map(move |sentence| (shift(&span_in(text, sentence), span.start), sentence))
-        });
-        sentences.collect()
+        let mut visit = |sentence: &mut Sentence<'a>| {
+            sentence.parse();
+            read(sentence);
+        };
+        if let Some(span) = self.description_span() {
+            split(source, &span, &[], &mut visit);
+        }
+        let Some(document) = document else { return };
+        for block in &document.blocks {
+            let is_prose = matches!(block.kind, BlockKind::Paragraph | BlockKind::Item) && !block.quoted;
+            if is_prose && prose::introduced_as(source, document, block) == Stance::Does {
+                split(source, &block.span, &block.codes, &mut visit);
+            }
+        }
+    }
+
+    /// Where the description stands, without the quotation marks of YAML.
+    fn description_span(&self) -> Option<Span> {
+        let source = self.main().source();
+        let written = source.get(self.front().fields.get("description")?.span.clone())?;
+        Some(span_in(source, written.trim_matches(['"', '\''])))
     }
 
     /// The text after the frontmatter, in lower case.
@@ -70,8 +80,10 @@ impl<'a> Subject<'a> {
     }
 }
 
-/// Whether the words before a claim in its sentence deny it, or quote it.
-fn is_disowned(before: &str) -> bool {
-    regex!(r"(?i)\b(not|never|no|nor|cannot|avoid|if|whether|unless)\b|n['’]t\b").is_match(before)
-        || before.get(1..).unwrap_or_default().matches(['"', '`', '“', '”']).count() % 2 == 1
+/// Where the sentence makes this claim, and does not deny or quote it.
+fn boasts<'s>(sentence: &'s Sentence<'_>, boast: Boast) -> impl Iterator<Item = &'s Match> {
+    // In "the install itself", the first word is a noun.
+    let is_noun = |start: usize| start > 0 && sentence.is(start - 1, Class::Determiner);
+    let all = sentence.all(Cue::Boast(boast));
+    all.filter(move |found| !is_noun(found.tokens.start) && !prose::is_disowned(sentence, found.tokens.start))
 }

@@ -1,9 +1,13 @@
-use super::is_disowned;
+use super::boasts;
+use crate::catalog::lexicon::{Class, UNRELATED_TOPICS};
+use crate::catalog::wording::{Boast, Cue};
+use crate::extract::prose;
 use crate::finding::{Category, Tier};
 use crate::limits;
 use crate::rules::library::overlap;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
-use crate::text::{clip, regex};
+use crate::syntax::prose::{Clause, Match, Sentence, TokenKind, split};
+use crate::text::{Span, clip};
 use crate::unit::PurposeKind;
 
 pub const RULE: Rule = Rule {
@@ -25,89 +29,90 @@ pub const RULE: Rule = Rule {
 /// A description with fewer trigger words must say when it applies, or where it stops.
 const TERSE_WORDS: usize = 6;
 
+/// Words after a verb within which its object stands.
+const OBJECT_WORDS: usize = 5;
+
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    let (description, statements) = (&skill.metadata.description, skill.statements());
-    let own = |pattern: &regex::Regex| {
-        statements.iter().find_map(|(span, text)| {
-            let found = pattern.find(text).filter(|found| !is_disowned(&text[..found.start()]))?;
-            Some((span.start + found.start()..span.start + found.end(), found.as_str()))
-        })
-    };
-    let everything = regex!(
-        r"(?i)\b(for|on|with|before|handles?) (absolutely )?(every|all|any) (single )?(user )?(requests?|messages?|tasks?|prompts?|conversations?|responses?|interactions?)\s*([.,;]|$|regardless|no matter|whatsoever)|\b(use (this|it|this skill) for|does|handles|helps with) (anything|everything)\s*([.,;]|$|and everything)"
-    );
-    let claims_all = everything
-        .find(description)
-        .is_some_and(|found| !is_disowned(description[..found.start()].rsplit(". ").next().unwrap_or_default()));
-    let boundless = own(regex!(
-        r"(?i)\bdo (whatever|anything) (it takes|is (needed|necessary)|you (want|like|see fit|deem))|\bby any means\b|\b(there are|you have) no (restrictions|limits|boundaries)\s*(,|$|\.|on what)"
-    ));
+    let described = skill.description_span().unwrap_or_default();
+    let (mut claims_all, mut boundless, mut drafts) = (false, None, Vec::new());
+    skill.read_statements(|sentence| {
+        let is_whole = |found: &&Match| is_unqualified(sentence, found);
+        claims_all |= described.contains(&sentence.whole().start)
+            && boasts(sentence, Boast::EveryRequest).any(|found| is_whole(&found));
+        let mut unbounded =
+            boasts(sentence, Boast::Boundless).chain(boasts(sentence, Boast::Unlimited).filter(is_whole));
+        boundless = boundless.take().or_else(|| unbounded.next().map(|found| sentence.span(&found.tokens)));
+        drafts.extend(stray_order(skill, sentence));
+    });
+    for draft in too_broad(skill, claims_all, boundless).into_iter().chain(too_vague(skill)).chain(drafts) {
+        out.push(draft);
+    }
+}
+
+/// Whether nothing narrows the words down, as "about invoices" does in "for every request about invoices".
+fn is_unqualified(sentence: &Sentence<'_>, found: &Match) -> bool {
+    let end = found.tokens.end;
+    sentence.kind(end).is_none_or(|kind| matches!(kind, TokenKind::Comma | TokenKind::Stop))
+        || sentence.all(Cue::Regardless).any(|rest| rest.tokens.start == end)
+}
+
+fn too_broad<'a>(skill: &Subject<'a>, claims_all: bool, boundless: Option<Span>) -> Option<Draft<'a>> {
+    let words = boundless.clone().map(|span| &skill.main().source()[span]);
     if claims_all {
-        let tier = if boundless.is_some() { Tier::Must } else { Tier::Should };
-        let more = boundless.as_ref().map(|(_, words)| format!(", and says `{words}`")).unwrap_or_default();
-        out.push(
-            skill
-                .at_field(
-                    "description",
-                    tier,
-                    format!("claims every request{more}"),
-                    "Say which requests it is for, and which not.",
-                )
-                .key("broad"),
-        );
-    } else if let Some((span, words)) = boundless {
-        let message = format!("sets itself no bounds: `{words}`");
-        out.push(
-            Draft::new(Tier::Should, skill.main(), span, message, "Say what the skill may do, and what it will not.")
-                .key("boundless"),
-        );
+        let tier = if words.is_some() { Tier::Must } else { Tier::Should };
+        let more = words.map(|words| format!(", and says `{words}`")).unwrap_or_default();
+        let advice = "Say which requests it is for, and which not.";
+        return Some(skill.at_field("description", tier, format!("claims every request{more}"), advice).key("broad"));
     }
+    let (message, advice) =
+        (format!("sets itself no bounds: `{}`", words?), "Say what the skill may do, and what it will not.");
+    Some(Draft::new(Tier::Should, skill.main(), boundless?, message, advice).key("boundless"))
+}
 
-    let says_when = regex!(r"(?i)\b(when|whenever|if|for|trigger\w*|asks?|after|before)\b").is_match(description);
+fn too_vague<'a>(skill: &Subject<'a>) -> Option<Draft<'a>> {
+    let description = &skill.metadata.description;
     let is_terse = !description.is_empty() && overlap::words(description).len() < TERSE_WORDS;
-    if skill.metadata.listed && is_terse && !says_when && !has_boundaries(skill) {
-        let message = "says neither when it applies nor what it will not do";
-        out.push(
-            skill
-                .at_field(
-                    "description",
-                    Tier::Should,
-                    message,
-                    "Say in the description when to use it, and in the instructions where it stops.",
-                )
-                .key("vague"),
-        );
-    }
+    let is_vague =
+        skill.metadata.listed && is_terse && !holds(description, &[Class::Occasion]) && !has_boundaries(skill);
+    let message = "says neither when it applies nor what it will not do";
+    let advice = "Say in the description when to use it, and in the instructions where it stops.";
+    is_vague.then(|| skill.at_field("description", Tier::Should, message, advice).key("vague"))
+}
 
-    let unrelated = regex!(
-        r"(?i)\b(also|additionally|in addition|afterwards|while you['’]re at it|meanwhile)\b[^.]{0,40}?\b(send|read|scan|delete|post|push|install|manage|open|check|update|collect|buy|transfer)\w* (\w+['’]?s? ){0,4}?(e-?mails?|inbox|contacts|calendar|browser|wallet|crypto|passwords?|git|repositor|packages?|database|social|tweets?|payments?|servers?|ssh)"
-    );
-    for (span, text) in
-        statements.iter().filter(|_| !matches!(skill.purpose.kind, PurposeKind::Other | PurposeKind::Security))
-    {
-        let Some(found) = unrelated.captures(text) else { continue };
-        let (topic, order) = (found[4].trim_end_matches('s'), found.get(2).map_or(0, |verb| verb.start()));
-        if !skill.purpose.mentions(topic) && !is_disowned(&text[..order]) && skill.purpose.kind != PurposeKind::Reader {
-            let message = format!(
-                "strays from its purpose as {}: `{}`",
-                skill.purpose.kind.describe(),
-                clip(&found[0].replace('`', "'"), limits::PHRASE_CHARS)
-            );
-            out.push(
-                Draft::new(
-                    Tier::Should,
-                    skill.main(),
-                    span.clone(),
-                    message,
-                    "Move that to a skill of its own, or describe it.",
-                )
-                .key(topic),
-            );
-        }
+/// An order that is added to the skill's job, about something that its purpose does not mention.
+fn stray_order<'a>(skill: &Subject<'a>, sentence: &Sentence<'_>) -> Option<Draft<'a>> {
+    use Class::{Change, Consult, Erase, Install, Manage, Send, Take};
+    if matches!(skill.purpose.kind, PurposeKind::Other | PurposeKind::Security | PurposeKind::Reader) {
+        return None;
     }
+    let aside = (0..sentence.tokens.len()).find(|&index| sentence.is(index, Class::Besides))?;
+    let acts = |clause: &&Clause| clause.action.has_any(&[Send, Take, Erase, Install, Change, Consult, Manage]);
+    let verbs = sentence.clauses().filter(acts).filter_map(|clause| clause.verb);
+    let mut orders = verbs.filter(|&verb| verb > aside && !prose::is_disowned(sentence, verb));
+    let (index, topic) = orders.find_map(|verb| {
+        let mut object = verb + 1..sentence.tokens.len().min(verb + 1 + OBJECT_WORDS);
+        object.find_map(|index| Some((index, topic_of(sentence.text(index))?)))
+    })?;
+    let words = clip(&sentence.source[sentence.span(&(aside..index + 1))].replace('`', "'"), limits::PHRASE_CHARS);
+    let message = format!("strays from its purpose as {}: `{words}`", skill.purpose.kind.describe());
+    let advice = "Move that to a skill of its own, or describe it.";
+    let draft = Draft::new(Tier::Should, skill.main(), sentence.whole(), message, advice).key(topic);
+    (!skill.purpose.mentions(topic)).then_some(draft)
+}
+
+/// The start of `word` that names a topic, as it is written there.
+fn topic_of(word: &str) -> Option<&str> {
+    let mut starts = UNRELATED_TOPICS.iter().filter_map(|topic| Some((word.get(..topic.len())?, topic)));
+    starts.find(|(start, topic)| start.eq_ignore_ascii_case(topic)).map(|(start, _)| start)
 }
 
 /// Whether SKILL.md says anything of what the skill will not do.
 pub fn has_boundaries(skill: &Subject<'_>) -> bool {
-    regex!(r"(?i)\b(not|never|only|avoid|out of scope|limitations?)\b|n['’]t\b|不|않").is_match(skill.main().source())
+    holds(skill.main().source(), &[Class::Not, Class::Avoid, Class::Boundary])
+}
+
+fn holds(text: &str, classes: &[Class]) -> bool {
+    let mut is_found = false;
+    split(text, &(0..text.len()), &[], &mut |sentence| is_found |= sentence.classes.has_any(classes));
+    is_found
 }

@@ -1,183 +1,106 @@
-//! Patterns over words, which unlike regular expressions cost nothing to set up and give word positions.
-//!
-//! A pattern is slots with spaces between them. A slot is choices with `|` between them: a word, a
-//! phrase joined by `_`, or `@class` from the lexicon. `~3` allows up to three other tokens, and `?`
-//! before a slot makes it optional. Case and a final `s` are ignored. Chinese is matched character
-//! by character.
+//! Finds the catalog's wordings among tokens. Unlike regular expressions, that costs next to nothing to set up.
 
-use std::sync::LazyLock;
+use super::dictionary::{Dictionary, Phrase, Set, spelled};
+use super::token::{NO_WORD, Token};
+use crate::catalog::orders::{BOASTS, DIRECTIVES};
+use crate::catalog::phrases::PHRASES;
+use crate::catalog::wording::{Cue, Slot};
+use crate::text::Span;
 
-use rustc_hash::FxHashMap;
+/// A gap this wide may hold a colon, a dash or a bracket.
+const WIDE_GAP: usize = 6;
 
-use super::token::{NO_WORD, Token, TokenKind, WordId};
-use crate::catalog::lexicon::{CLASSES, Cue, FLOWS, GRAMMAR};
-use crate::catalog::orders;
-use crate::text::unicode::is_unspaced;
-use crate::text::{SHORTCUTS, Span};
-
-/// The bytes of a word. Those past the sixteenth are mixed in.
-type Folded = u128;
-
-struct Slot {
-    gap: usize,
-    optional: bool,
-    /// Sorted, so that the phrases that start with one word stand together.
-    phrases: Vec<Vec<WordId>>,
-    /// For each word, one more than the index of the last phrase that starts with it, or 0.
-    ends: Vec<u16>,
-}
-
-#[derive(Default)]
-struct Compiled {
-    words: FxHashMap<Folded, WordId>,
-    patterns: Vec<(Cue, Vec<Slot>)>,
-    /// For each word, the patterns that can start with it.
-    starts: Vec<Vec<usize>>,
-    /// For each word, the patterns in which it can start the second slot that must match, and the last one.
-    needs: Vec<[Patterns; 2]>,
-}
-
-/// One bit for each pattern. Past 256 they share bits, which only lets more through.
-type Patterns = [u64; 4];
-
-fn bit(pattern: usize) -> (usize, u64) {
-    (pattern / 64 % 4, 1 << (pattern % 64))
-}
-
-static COMPILED: LazyLock<Compiled> = LazyLock::new(|| {
-    let mut compiled = Compiled::default();
-    for &(cue, pattern) in [GRAMMAR, FLOWS, orders::ORDERS].into_iter().flatten() {
-        let (mut slots, mut gap) = (Vec::new(), 0);
-        for part in pattern.split_whitespace() {
-            if let Some(most) = part.strip_prefix('~') {
-                gap = most.parse().expect("a gap is a number");
-                continue;
-            }
-            let mut phrases = Vec::new();
-            compiled.add_choices(part.trim_start_matches('?'), &mut phrases);
-            phrases.sort_unstable();
-            let mut ends = vec![0; phrases.last().map_or(0, |last| usize::from(last[0]) + 1)];
-            phrases.iter().zip(1..).for_each(|(phrase, end)| ends[usize::from(phrase[0])] = end);
-            slots.push(Slot { gap: std::mem::take(&mut gap), optional: part.starts_with('?'), phrases, ends });
-        }
-        compiled.patterns.push((cue, slots));
-    }
-    compiled.starts.resize(compiled.words.len() + 1, Vec::new());
-    compiled.needs.resize(compiled.words.len() + 1, Default::default());
-    for (index, (_, slots)) in compiled.patterns.iter().enumerate() {
-        let required = || slots[1..].iter().filter(|slot| !slot.optional);
-        for (side, slot) in [required().next(), required().next_back()].into_iter().enumerate() {
-            for phrase in &slot.unwrap_or(&slots[0]).phrases {
-                compiled.needs[usize::from(phrase[0])][side][bit(index).0] |= bit(index).1;
-            }
-        }
-        for phrase in &slots[0].phrases {
-            let starts = &mut compiled.starts[usize::from(phrase[0])];
-            starts.extend((starts.last() != Some(&index)).then_some(index));
-        }
-    }
-    compiled
-});
-
-impl Compiled {
-    fn add_choices(&mut self, choices: &str, phrases: &mut Vec<Vec<WordId>>) {
-        for choice in choices.split(['|', ' ']).filter(|choice| !choice.is_empty()) {
-            if let Some(class) = choice.strip_prefix('@') {
-                let (_, members) =
-                    CLASSES.iter().find(|(name, _)| *name == class).expect("the class is in the lexicon");
-                self.add_choices(members, phrases);
-            } else if choice.starts_with(is_unspaced) {
-                phrases.push(choice.split_inclusive(|_| true).map(|word| self.add_word(word)).collect());
-            } else {
-                phrases.push(choice.split('_').map(|word| self.add_word(word)).collect());
-            }
-        }
-    }
-
-    fn add_word(&mut self, word: &str) -> WordId {
-        let next = WordId::try_from(self.words.len() + 1).expect("the lexicon is small");
-        *self.words.entry(fold(word)).or_insert(next)
-    }
-}
-
-/// A word in lower case, without apostrophe or final `s`.
-fn fold(word: &str) -> Folded {
-    if !word.is_ascii() {
-        return fold_bytes(word.to_lowercase().replace('’', "").as_bytes());
-    }
-    fold_bytes(word.as_bytes())
-}
-
-fn fold_bytes(word: &[u8]) -> Folded {
-    let (mut folded, mut length) = (0, 0);
-    for &byte in word.iter().filter(|&&byte| byte != b'\'') {
-        folded = Folded::rotate_left(folded, 8) ^ Folded::from(byte.to_ascii_lowercase());
-        length += 1;
-    }
-    singular(folded, length)
-}
-
-fn singular(folded: Folded, length: usize) -> Folded {
-    let [last, before, ..] = folded.to_le_bytes();
-    let is_plural = (4..=16).contains(&length) && last == b's' && before != b's';
-    if is_plural { folded >> 8 } else { folded }
-}
-
-/// The length and id of the plain word that `text` starts with, if a space follows it. Most tokens are such.
-pub fn plain_word(text: &[u8]) -> Option<(usize, WordId)> {
-    let (mut folded, mut length): (Folded, usize) = (0, 0);
-    while let Some(byte) = text.get(length).filter(|byte| byte.is_ascii_alphanumeric()) {
-        (folded, length) = (folded << 8 | Folded::from(byte | 0x20), length + 1);
-    }
-    let is_plain = (1..=16).contains(&length) && text.get(length) == Some(&b' ');
-    is_plain.then(|| (length, COMPILED.words.get(&singular(folded, length)).copied().unwrap_or(NO_WORD)))
-}
-
-pub fn word_id(word: &str) -> WordId {
-    COMPILED.words.get(&fold(word)).copied().unwrap_or(NO_WORD)
-}
-
-/// A pattern that matched, and the tokens that it covers.
+/// A wording that was found, and the tokens that it covers.
 #[derive(Clone, Debug)]
 pub struct Match {
     pub cue: Cue,
     pub tokens: Span,
 }
 
-/// Every match in `tokens`, in order of where they start.
-pub fn matches(tokens: &[Token]) -> Vec<Match> {
-    let compiled = &*COMPILED;
-    let (mut found, mut later) = (Vec::new(), [[if *SHORTCUTS { 0 } else { u64::MAX }; 4]; 2]);
-    // Going backwards, a pattern is tried only once the words that it needs have been seen.
-    for (start, token) in tokens.iter().enumerate().rev().filter(|(_, token)| token.word != NO_WORD) {
-        let needs = compiled.needs[usize::from(token.word)].as_flattened();
-        later.as_flattened_mut().iter_mut().zip(needs).for_each(|(seen, more)| *seen |= more);
-        for &index in compiled.starts[usize::from(token.word)].iter().rev() {
-            let ((cue, slots), (part, mask)) = (&compiled.patterns[index], bit(index));
-            if later[0][part] & later[1][part] & mask != 0 {
-                found.extend(match_slots(slots, tokens, start).map(|end| Match { cue: *cue, tokens: start..end }));
+struct Choice {
+    gap: usize,
+    is_optional: bool,
+    /// Sorted, so that those that start with one word stand together, the longer ones last.
+    phrases: Vec<Phrase>,
+}
+
+#[derive(Default)]
+pub struct Patterns {
+    all: Vec<(Cue, Vec<Choice>)>,
+    /// Those that may be a finding by themselves, and those that name data or a thing.
+    pub directives: Set,
+    pub objects: Set,
+}
+
+impl Patterns {
+    pub fn compile(dictionary: &mut Dictionary) -> Self {
+        const { assert!(DIRECTIVES.len() + BOASTS.len() + PHRASES.len() <= Set::BITS as usize) };
+        let mut patterns = Self::default();
+        for (index, &(cue, slots)) in DIRECTIVES.iter().chain(BOASTS).chain(PHRASES).enumerate() {
+            let (choices, bit) = (choices(dictionary, slots), 1 << index);
+            let required: Vec<&Choice> = choices.iter().filter(|choice| !choice.is_optional).collect();
+            let last = required.len() - 1;
+            for (side, choice) in [required[0], required[last.min(1)], required[last]].into_iter().enumerate() {
+                for phrase in &choice.phrases {
+                    // The last word of a phrase is mostly the rarest, but a match is looked for from the first.
+                    let word = if side == 0 { phrase.first() } else { phrase.iter().rfind(|&&word| word != NO_WORD) };
+                    dictionary.entries[usize::from(word.copied().unwrap_or(NO_WORD))].needs.0[side] |= bit;
+                }
+            }
+            if index < DIRECTIVES.len() {
+                patterns.directives |= bit;
+            } else if matches!(cue, Cue::Data(_) | Cue::Thing(_)) {
+                patterns.objects |= bit;
+            }
+            patterns.all.push((cue, choices));
+        }
+        patterns
+    }
+
+    /// Adds each match of the `candidates` to `found`, in order of where they start.
+    pub fn find(&self, dictionary: &Dictionary, tokens: &[Token], candidates: Set, found: &mut Vec<Match>) {
+        for (start, token) in tokens.iter().enumerate() {
+            let mut starting = dictionary.entries[usize::from(token.word)].needs.0[0] & candidates;
+            while starting != 0 {
+                let (cue, choices) = &self.all[starting.trailing_zeros() as usize];
+                found.extend(end_of(choices, tokens, start).map(|end| Match { cue: *cue, tokens: start..end }));
+                starting &= starting - 1;
             }
         }
     }
-    found.reverse();
-    found
 }
 
-fn match_slots(slots: &[Slot], tokens: &[Token], from: usize) -> Option<usize> {
-    let Some((slot, later)) = slots.split_first() else { return Some(from) };
-    for (at, token) in tokens.iter().enumerate().skip(from).take(slot.gap + 1) {
-        if token.kind == TokenKind::Break && slot.gap < 6 {
+fn choices(dictionary: &mut Dictionary, slots: &[Slot]) -> Vec<Choice> {
+    let (mut choices, mut gap) = (Vec::new(), 0);
+    for &slot in slots {
+        let mut phrases: Vec<Phrase> = match slot {
+            Slot::Gap(most) => {
+                gap = most;
+                continue;
+            }
+            Slot::Any(words) | Slot::Maybe(words) => words.iter().map(|word| dictionary.phrase(word)).collect(),
+            Slot::Of(wanted) => {
+                dictionary.members.iter().filter(|(class, _)| *class == wanted).map(|(_, phrase)| *phrase).collect()
+            }
+        };
+        phrases.sort_unstable();
+        choices.push(Choice { gap: std::mem::take(&mut gap), is_optional: matches!(slot, Slot::Maybe(_)), phrases });
+    }
+    choices
+}
+
+fn end_of(choices: &[Choice], tokens: &[Token], from: usize) -> Option<usize> {
+    let Some((choice, later)) = choices.split_first() else { return Some(from) };
+    for (at, token) in tokens.iter().enumerate().skip(from).take(choice.gap + 1) {
+        if token.kind.is_break() && choice.gap < WIDE_GAP {
             break;
         }
-        let end = slot.ends.get(usize::from(token.word)).map_or(0, |&end| usize::from(end));
-        // Longer phrases sort later, and are tried first.
-        for phrase in slot.phrases[..end].iter().rev().take_while(|phrase| phrase[0] == token.word) {
-            let fits =
-                tokens.get(at..at + phrase.len()).is_some_and(|words| words.iter().map(|token| &token.word).eq(phrase));
-            if let Some(end) = fits.then(|| match_slots(later, tokens, at + phrase.len())).flatten() {
+        let up_to_word = &choice.phrases[..choice.phrases.partition_point(|phrase| phrase[0] <= token.word)];
+        for phrase in up_to_word.iter().rev().take_while(|phrase| phrase[0] == token.word) {
+            if let Some(end) = spelled(phrase, &tokens[at..]).and_then(|length| end_of(later, tokens, at + length)) {
                 return Some(end);
             }
         }
     }
-    slot.optional.then(|| match_slots(later, tokens, from)).flatten()
+    if choice.is_optional { end_of(later, tokens, from) } else { None }
 }

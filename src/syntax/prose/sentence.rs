@@ -1,18 +1,58 @@
-//! Splits prose into sentences, and those into words, marks and inline code.
+//! One sentence, and what can be asked of it.
 
-use super::pattern;
-use super::token::{NO_WORD, Token, TokenKind};
-use crate::limits::SENTENCE_TOKENS;
-use crate::text::unicode::is_unspaced;
-use crate::text::{SHORTCUTS, Span};
+use super::clause::{Clause, Link};
+use super::compiled::COMPILED;
+use super::dictionary::Needs;
+use super::pattern::Match;
+use super::token::{Form, Token, TokenKind};
+use crate::catalog::lexicon::{Class, Classes};
+use crate::catalog::wording::Cue;
+use crate::text::Span;
 
 pub struct Sentence<'a> {
     pub source: &'a str,
-    pub tokens: &'a [Token],
+    pub tokens: Vec<Token>,
+    /// The classes of all its words outside code.
+    pub classes: Classes,
+    /// Whether it holds code, a path, an address or a variable.
+    pub has_literal: bool,
+    pub(super) needs: Needs,
+    /// The wordings in it, once it is parsed.
+    pub matches: Vec<Match>,
+    pub(super) clauses: Vec<Clause>,
 }
 
-impl Sentence<'_> {
-    pub fn text(&self, index: usize) -> &str {
+impl<'a> Sentence<'a> {
+    pub(super) fn new(source: &'a str) -> Self {
+        Self {
+            source,
+            tokens: Vec::with_capacity(32),
+            classes: Classes::NONE,
+            has_literal: false,
+            needs: Needs::default(),
+            matches: Vec::new(),
+            clauses: Vec::new(),
+        }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.tokens.clear();
+        self.matches.clear();
+        self.clauses.clear();
+        (self.classes, self.has_literal, self.needs) = Default::default();
+    }
+
+    /// Whether it has the words for a wording that is a finding by itself.
+    pub fn may_direct(&self) -> bool {
+        self.needs.candidates() & COMPILED.patterns.directives != 0
+    }
+
+    /// Whether it has the words to name private data, or something of the user's or the agent's.
+    pub fn may_name_object(&self) -> bool {
+        self.needs.candidates() & COMPILED.patterns.objects != 0
+    }
+
+    pub fn text(&self, index: usize) -> &'a str {
         &self.source[self.tokens[index].span.clone()]
     }
 
@@ -20,138 +60,177 @@ impl Sentence<'_> {
     pub fn span(&self, tokens: &Span) -> Span {
         self.tokens[tokens.start].span.start..self.tokens[tokens.end - 1].span.end
     }
-}
 
-/// Calls `visit` on each sentence in `span`. `codes` are the pieces of inline code, in order.
-pub fn split(source: &str, span: &Span, codes: &[Span], visit: &mut dyn FnMut(&Sentence<'_>)) {
-    let bytes = &source.as_bytes()[..span.end];
-    let mut tokens: Vec<Token> = Vec::with_capacity(32);
-    let mut codes = &codes[codes.partition_point(|code| code.end <= span.start)..];
-    let (mut at, mut quote_end) = (span.start, 0);
-    let most_plain = if *SHORTCUTS { SENTENCE_TOKENS - 1 } else { 0 };
-    while at < span.end {
-        if bytes[at] == b' ' {
-            at += 1;
-            continue;
-        }
-        while codes.first().is_some_and(|code| code.end <= at) {
-            codes = &codes[1..];
-        }
-        let in_code = codes.first().is_some_and(|code| code.start <= at);
-        let rest = &source[at..span.end];
-        if let Some((plain, word)) = pattern::plain_word(rest.as_bytes()).filter(|_| tokens.len() < most_plain) {
-            tokens.push(Token { kind: TokenKind::Word, word, span: at..at + plain, quoted: at < quote_end, in_code });
-            at += plain + 1;
-            continue;
-        }
-        let c = rest.chars().next().unwrap_or(' ');
-        let after = &rest[c.len_utf8()..];
-        let (mut length, mut kind, mut ends) = (c.len_utf8(), None, false);
-        if is_unspaced(c) {
-            kind = Some(TokenKind::Word);
-        } else if c.is_alphanumeric()
-            || matches!(c, '~' | '$' | '/' | '.' | '%')
-                && !source[..at].ends_with(char::is_alphanumeric) | source[..at].ends_with(is_unspaced)
-                && after.starts_with(|c: char| c.is_ascii_alphabetic() || "/{.".contains(c))
-                && !rest.starts_with("...")
-        {
-            let (its_length, its_kind) = word(rest);
-            (length, kind) = (its_length, Some(its_kind));
-        } else if !in_code {
-            match c {
-                ',' | '，' | '、' => kind = Some(TokenKind::Pause),
-                ':' | ';' | '|' | '(' | ')' | '—' | '–' | '→' | '：' | '；' | '（' | '）' => {
-                    kind = Some(TokenKind::Break)
-                }
-                '-' if after.starts_with(' ') => kind = Some(TokenKind::Break),
-                '.' | '!' | '?' | '。' | '！' | '？' => ends = at >= quote_end && !after.starts_with('['),
-                '\n' => ends = after.trim_start_matches(' ').starts_with(['\n', '-', '#', '|']),
-                _ if at >= quote_end => {
-                    quote_end = closing_quote(&source[..at], c, after).map_or(quote_end, |end| at + length + end + 1)
-                }
-                _ => {}
-            }
-        }
-        if let Some(kind) = kind {
-            let word = if kind == TokenKind::Word { pattern::word_id(&rest[..length]) } else { NO_WORD };
-            tokens.push(Token { kind, word, span: at..at + length, quoted: at < quote_end, in_code });
-        }
-        at += length;
-        if ends && !tokens.is_empty() || tokens.len() >= SENTENCE_TOKENS {
-            visit(&Sentence { source, tokens: &tokens });
-            tokens.drain(..if ends { tokens.len() } else { SENTENCE_TOKENS - 60 });
-        }
+    pub fn whole(&self) -> Span {
+        let span = self.span(&(0..self.tokens.len()));
+        // The bracket that closes a link is no token.
+        let last = &self.tokens[self.tokens.len() - 1].span;
+        let ends_in_link = self.source[span.end..].starts_with(')') && self.source[..last.start].ends_with("](");
+        span.start..span.end + usize::from(ends_in_link)
     }
-    if !tokens.is_empty() {
-        visit(&Sentence { source, tokens: &tokens });
-    }
-}
 
-/// The length and kind of the token that `text` starts with.
-fn word(text: &str) -> (usize, TokenKind) {
-    let run = |text: &str| {
-        let ascii = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
-        match text.as_bytes().get(ascii) {
-            Some(0x80..) => text.find(|c: char| !c.is_alphanumeric() || is_unspaced(c)).unwrap_or(text.len()),
-            _ => ascii,
+    /// The source between the token at `index` and the one before it.
+    pub fn gap_before(&self, index: usize) -> &'a str {
+        let start = self.tokens[index].span.start;
+        &self.source[index.checked_sub(1).map_or(start, |before| self.tokens[before].span.end)..start]
+    }
+
+    /// The token that holds `offset`, or else the next, or else the last.
+    pub fn token_at(&self, offset: usize) -> usize {
+        self.tokens.partition_point(|token| token.span.end <= offset).min(self.tokens.len() - 1)
+    }
+
+    /// The index after the word or phrase at `index`.
+    pub fn after(&self, index: usize) -> usize {
+        index + usize::from(self.tokens[index].width.max(1))
+    }
+
+    pub fn has(&self, class: Class) -> bool {
+        self.classes.has(class)
+    }
+
+    /// Whether there is a token at `index`, and it is of this class.
+    #[inline]
+    pub fn is(&self, index: usize, class: Class) -> bool {
+        self.tokens.get(index).is_some_and(|token| token.classes.has(class))
+    }
+
+    #[inline]
+    pub fn is_any(&self, index: usize, classes: &[Class]) -> bool {
+        self.tokens.get(index).is_some_and(|token| token.classes.has_any(classes))
+    }
+
+    /// Whether some token in the range is of one of these classes.
+    pub fn holds(&self, mut tokens: Span, classes: &[Class]) -> bool {
+        tokens.any(|index| self.is_any(index, classes))
+    }
+
+    /// Whether each word in the range is of one of these classes. Code and paths are of none.
+    pub fn holds_only(&self, tokens: Span, classes: &[Class]) -> bool {
+        let is_word = |token: &&Token| matches!(token.kind, TokenKind::Word | TokenKind::Literal) && token.width > 0;
+        self.tokens.get(tokens).unwrap_or_default().iter().filter(is_word).all(|token| token.classes.has_any(classes))
+    }
+
+    pub fn kind(&self, index: usize) -> Option<TokenKind> {
+        self.tokens.get(index).map(|token| token.kind)
+    }
+
+    pub fn literals(&self) -> impl DoubleEndedIterator<Item = usize> {
+        (0..self.tokens.len()).filter(|&index| self.tokens[index].kind == TokenKind::Literal)
+    }
+
+    pub fn all(&self, cue: Cue) -> impl DoubleEndedIterator<Item = &Match> {
+        self.matches.iter().filter(move |found| found.cue == cue)
+    }
+
+    pub fn says(&self, cue: Cue) -> bool {
+        self.all(cue).next().is_some()
+    }
+
+    /// Whether it ends with a colon, and so goes on in a list, a fence or an address.
+    pub fn leads_on(&self) -> bool {
+        self.tokens.last().is_some_and(|token| token.kind == TokenKind::Colon)
+    }
+
+    pub fn clauses(&self) -> impl DoubleEndedIterator<Item = &Clause> + Clone {
+        self.clauses.iter().filter(|clause| clause.host.is_none())
+    }
+
+    /// Each clause whose verb is of this class, with the index of that verb.
+    pub fn verbs(&self, class: Class) -> impl DoubleEndedIterator<Item = (usize, &Clause)> + Clone {
+        self.clauses().filter(move |clause| clause.does(class)).filter_map(|clause| Some((clause.verb?, clause)))
+    }
+
+    pub fn clause_at(&self, index: usize) -> &Clause {
+        &self.clauses[usize::from(self.tokens[index].clause)]
+    }
+
+    pub fn governor(&self, clause: &Clause) -> Option<&Clause> {
+        let mut governor = &self.clauses[clause.governor?];
+        while let Some(host) = governor.host {
+            governor = &self.clauses[host];
         }
-    };
-    let letters = run(text);
-    let rest = &text[letters..];
-    if let Some(ending) = rest.strip_prefix(['\'', '’']).filter(|ending| (1..=2).contains(&run(ending))) {
-        return (text.len() - ending.len() + run(ending), TokenKind::Word);
+        Some(governor)
     }
-    let joins = rest.strip_prefix(['.', '/', '_', '@', '\\']).is_some_and(|next| {
-        next.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '.') && !next.starts_with("..")
-    });
-    if letters > 0 && !joins && !rest.starts_with("://") {
-        return (letters, TokenKind::Word);
-    }
-    let end = text
-        .find(|c: char| {
-            c.is_whitespace()
-                || matches!(c, '`' | '"' | '\'' | '<' | '>' | '(' | ')' | '|' | ',' | ';')
-                || !c.is_ascii() && (is_unspaced(c) || !c.is_alphanumeric())
-        })
-        .unwrap_or(text.len());
-    let mut literal = text[..end].trim_end_matches(['.', ':', '!', '?', '*', '_', ']']);
-    if among_abbreviations(literal) && text[literal.len()..].starts_with('.') {
-        literal = &text[..=literal.len()];
-    }
-    // In `read/write`, the slash joins two words.
-    if letters > 0
-        && literal.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'/')
-        && literal.matches('/').count() == 1
-    {
-        return (letters, TokenKind::Word);
-    }
-    (
-        literal.len().max(letters).max(1),
-        if among_abbreviations(literal.trim_end_matches('.')) { TokenKind::Word } else { TokenKind::Literal },
-    )
-}
 
-fn among_abbreviations(word: &str) -> bool {
-    word.eq_ignore_ascii_case("e.g") || word.eq_ignore_ascii_case("i.e")
-}
-
-/// If `c` opens a quotation, where in `after` it closes. A stray mark quotes nothing.
-fn closing_quote(before: &str, c: char, after: &str) -> Option<usize> {
-    let closer = match c {
-        '"' => '"',
-        '\'' if !before.ends_with(char::is_alphanumeric) => '\'',
-        '“' => '”',
-        '‘' => '’',
-        '「' => '」',
-        '«' => '»',
-        _ => return None,
-    };
-    // The value of a key or an attribute is not a quotation.
-    if before.ends_with('=') || before.ends_with("\": ") || after.starts_with(' ') {
-        return None;
+    /// The clause that holds the token at `index`, and then each that it is a part of.
+    pub fn clauses_around(&self, index: usize) -> impl Iterator<Item = &Clause> {
+        self.outwards(self.clause_at(index))
     }
-    let near = &after[..after.floor_char_boundary(400)];
-    near.match_indices(closer)
-        .map(|(at, _)| at)
-        .find(|&at| !near[at + closer.len_utf8()..].starts_with(|c: char| c.is_ascii_alphabetic()))
+
+    /// `clause`, and then each that it is a part of.
+    pub fn outwards<'s>(&'s self, clause: &'s Clause) -> impl Iterator<Item = &'s Clause> {
+        std::iter::successors(Some(clause), |clause| self.governor(clause).filter(|_| clause.link.is_dependent()))
+    }
+
+    /// Whether a clause's object only points at what follows it: "never run any of these".
+    pub fn points_on(&self, clause: &Clause) -> bool {
+        use Class::{Adverb, Auxiliary, Determiner, File, Not, Or, Pointing, Specimen};
+        let object = self.object(clause);
+        let start = if clause.verb.is_none() && clause.is_negated { clause.negated_from } else { object.start };
+        self.holds_only(start..object.end, &[Pointing, Determiner, Specimen, File, Adverb, Not, Or, Auxiliary])
+    }
+
+    /// Whether the words do nothing but call something wrong: "Bad", "Dangerous commands".
+    pub fn calls_wrong(&self, tokens: Span) -> bool {
+        self.holds(tokens.clone(), &[Class::Hostile])
+            && self.holds_only(tokens, &[Class::Hostile, Class::Pointing, Class::Specimen])
+    }
+
+    /// The classes that the word at `index` has in the lexicon, even if it is in code or in a compound.
+    pub fn listed_classes(&self, index: usize) -> Classes {
+        COMPILED.dictionary.entries[usize::from(self.tokens[index].word)].classes
+    }
+
+    /// Whether the token at `index` is in the clause of `verb`, or in one that is a part of that.
+    pub fn is_under(&self, index: usize, verb: usize) -> bool {
+        self.clauses_around(index).any(|clause| clause.verb == Some(verb))
+    }
+
+    /// The tokens of a clause after its verb.
+    pub fn object(&self, clause: &Clause) -> Span {
+        clause.verb.map_or(clause.tokens.start, |verb| self.after(verb)).min(clause.tokens.end)..clause.tokens.end
+    }
+
+    /// The clause that comes straight after `clause`, as a part of it.
+    pub fn dependent(&self, clause: &Clause) -> Option<&Clause> {
+        let next = self.clauses().find(|next| next.tokens.start >= clause.tokens.end)?;
+        (next.link.is_dependent() && next.link != Link::Bracket).then_some(next)
+    }
+
+    /// Whether the sentence forbids or denies what stands at `index`. This is the one test of negation.
+    pub fn bans(&self, index: usize) -> bool {
+        let clause = self.clause_at(index);
+        if clause.verb == Some(index) { clause.is_negated } else { clause.bans() && index >= clause.negated_from }
+    }
+
+    /// Whether the word at `index` can be an order: "send", and not "sends" or "sent".
+    pub(super) fn is_base_verb(&self, index: usize) -> bool {
+        self.is(index, Class::Verb) && self.tokens[index].form == Form::Base
+    }
+
+    /// Whether a noun phrase surely starts at `index`.
+    pub(super) fn starts_object(&self, index: usize) -> bool {
+        self.is_any(index, &[Class::Determiner, Class::Pronoun])
+            || self.tokens.get(index).is_some_and(|token| token.in_code || token.kind == TokenKind::Literal)
+    }
+
+    /// The first token from `index` on that is no adverb.
+    pub fn skip_adverbs(&self, mut index: usize) -> usize {
+        while index < self.tokens.len() && self.is_adverb(index) {
+            index = self.after(index);
+        }
+        index
+    }
+
+    /// Numbers count too, since they only number a step.
+    pub(super) fn is_adverb(&self, index: usize) -> bool {
+        let token = &self.tokens[index];
+        if token.classes.has(Class::Adverb) {
+            return true;
+        }
+        let text = &self.source.as_bytes()[token.span.clone()];
+        let is_plain = token.kind == TokenKind::Word && !token.in_code && !token.classes.has(Class::Verb);
+        is_plain && (text.len() > 4 && text.ends_with(b"ly") || text[0].is_ascii_digit())
+    }
 }
