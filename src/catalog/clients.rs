@@ -3,7 +3,6 @@
 use super::form::Form;
 use crate::policy::config::ClientId;
 use crate::text::paths;
-use crate::text::words::is_in;
 
 /// A flaw in a SKILL.md that some clients refuse and others tolerate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,13 +51,13 @@ pub struct Client {
     /// Flaws that only its older releases refuse.
     once_refused: &'static [Flaw],
     /// Frontmatter keys that it adds to the specification's.
-    fields: &'static str,
+    fields: &'static [&'static str],
     pub listing: Listing,
     /// Everything else that it loads. `agent_files` says how the patterns are written.
     pub files: &'static [(Form, &'static str)],
 }
 
-pub const SPEC_FIELDS: &str = "name description license compatibility metadata allowed-tools";
+pub const SPEC_FIELDS: &[&str] = &["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
 /// OpenClaw skips a larger SKILL.md.
 pub const LARGE_FILE_BYTES: usize = 256_000;
 
@@ -72,8 +71,22 @@ pub static CLIENTS: [Client; 9] = [
         markers: &[".claude/skills", ".claude-plugin"],
         refuses: &[FileNameCase],
         once_refused: &[ByteOrderMark],
-        fields: "when_to_use argument-hint arguments disable-model-invocation user-invocable disallowed-tools \
-                 model effort context agent background paths shell hooks",
+        fields: &[
+            "when_to_use",
+            "argument-hint",
+            "arguments",
+            "disable-model-invocation",
+            "user-invocable",
+            "disallowed-tools",
+            "model",
+            "effort",
+            "context",
+            "agent",
+            "background",
+            "paths",
+            "shell",
+            "hooks",
+        ],
         listing: Listing::Share { percent: 1, description_chars: 1536 },
         files: &[
             (Form::Instructions, "CLAUDE.md CLAUDE.local.md .claude/CLAUDE.md AGENTS.md ~CLAUDE.md"),
@@ -98,7 +111,7 @@ pub static CLIENTS: [Client; 9] = [
         markers: &[".codex/skills", ".codex-plugin"],
         refuses: &[ByteOrderMark, NotUtf8, FileNameCase, InvalidYaml, LongName, NoDescription],
         once_refused: &[UnquotedValue, LongDescription],
-        fields: "",
+        fields: &[],
         listing: Listing::Share { percent: 2, description_chars: usize::MAX },
         files: &[
             (Form::Instructions, "AGENTS.override.md AGENTS.md ~AGENTS.override.md ~AGENTS.md"),
@@ -120,7 +133,14 @@ pub static CLIENTS: [Client; 9] = [
         markers: &[".openclaw", ".clawhub", "openclaw.plugin.json"],
         refuses: &[FileNameCase, NoDescription, LargeFile],
         once_refused: &[],
-        fields: "homepage user-invocable disable-model-invocation command-dispatch command-tool command-arg-mode",
+        fields: &[
+            "homepage",
+            "user-invocable",
+            "disable-model-invocation",
+            "command-dispatch",
+            "command-tool",
+            "command-arg-mode",
+        ],
         listing: Listing::Fixed { chars: 18_000, skills: 150, overhead_chars: 97 },
         files: &[(Form::Manifest, "+openclaw.plugin.json")],
     },
@@ -131,7 +151,7 @@ pub static CLIENTS: [Client; 9] = [
         markers: &[".hermes/skills"],
         refuses: &[FileNameCase],
         once_refused: &[],
-        fields: "version platforms required_environment_variables required_credential_files",
+        fields: &["version", "platforms", "required_environment_variables", "required_credential_files"],
         listing: Listing::Unknown,
         files: &[],
     },
@@ -142,7 +162,7 @@ pub static CLIENTS: [Client; 9] = [
         markers: &["skills/manifest.json"],
         refuses: &[FileNameCase, UnknownKey, NoName, BadName, LongName, NameMismatch, NoDescription, LongDescription],
         once_refused: &[],
-        fields: "version author dependencies category tags provenance disable-model-invocation",
+        fields: &["version", "author", "dependencies", "category", "tags", "provenance", "disable-model-invocation"],
         listing: Listing::Unknown,
         files: &[],
     },
@@ -153,7 +173,7 @@ pub static CLIENTS: [Client; 9] = [
         markers: &[".gemini/skills", "gemini-extension.json"],
         refuses: &[ByteOrderMark, FileNameCase, NoName, NoDescription],
         once_refused: &[],
-        fields: "",
+        fields: &[],
         listing: Listing::Unknown,
         files: &[
             (Form::Instructions, "GEMINI.md ~GEMINI.md"),
@@ -176,7 +196,7 @@ pub static CLIENTS: [Client; 9] = [
         markers: &[".cursor/skills", ".cursor-plugin"],
         refuses: &[FileNameCase, NoName, NoDescription],
         once_refused: &[],
-        fields: "paths globs disable-model-invocation icon color",
+        fields: &["paths", "globs", "disable-model-invocation", "icon", "color"],
         listing: Listing::Unknown,
         files: &[
             (Form::Instructions, "AGENTS.md .cursorrules"),
@@ -202,7 +222,7 @@ pub static CLIENTS: [Client; 9] = [
         markers: &[".github/skills"],
         refuses: &[FileNameCase, NoName, NoDescription],
         once_refused: &[],
-        fields: "user-invocable disable-model-invocation",
+        fields: &["user-invocable", "disable-model-invocation"],
         listing: Listing::Unknown,
         files: &[
             (
@@ -237,7 +257,7 @@ pub static CLIENTS: [Client; 9] = [
         markers: &[".opencode/skills", ".opencode/skill"],
         refuses: &[FileNameCase, InvalidYaml, NoName],
         once_refused: &[],
-        fields: "",
+        fields: &[],
         listing: Listing::Unknown,
         files: &[
             (Form::Instructions, "AGENTS.md CLAUDE.md ~AGENTS.md"),
@@ -265,7 +285,7 @@ impl Client {
     }
 
     pub fn knows_field(&self, key: &str) -> bool {
-        is_in(key, SPEC_FIELDS) || is_in(key, self.fields)
+        SPEC_FIELDS.contains(&key) || self.fields.contains(&key)
     }
 
     /// Whether `path` is one of this client's own folders or manifests.
@@ -276,7 +296,7 @@ impl Client {
 
 /// Every key that the specification or some client documents.
 pub fn known_fields() -> impl Iterator<Item = &'static str> {
-    CLIENTS.iter().map(|client| client.fields).chain([SPEC_FIELDS]).flat_map(str::split_whitespace)
+    CLIENTS.iter().map(|client| client.fields).chain([SPEC_FIELDS]).flatten().copied()
 }
 
 /// Those of `clients` that will not load a skill with `flaw`, by name.

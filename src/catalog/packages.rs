@@ -5,22 +5,36 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashSet;
 
 use super::Destination;
-use crate::text::{among, regex};
+use crate::text::regex;
 
-const SOURCES: &str = "pypi.org pythonhosted.org npmjs.org npmjs.com yarnpkg.com crates.io rubygems.org golang.org github.com githubusercontent.com gitlab.com \
-    pytorch.org nvidia.com anaconda.org anaconda.com huggingface.co npmmirror.com tsinghua.edu.cn aliyun.com amazonaws.com pkg.dev azure.com jfrog.io googleapis.com";
-const POPULAR: &str = "requests urllib3 beautifulsoup4 cryptography matplotlib tensorflow setuptools colorama python-dateutil selenium playwright anthropic langchain \
-    transformers scikit-learn sqlalchemy openpyxl pydantic express lodash typescript webpack prettier puppeteer mongoose cross-env electron nodemon discord.js";
+#[rustfmt::skip]
+const SOURCES: &[&str] = &[
+    "pypi.org", "pythonhosted.org", "npmjs.org", "npmjs.com", "yarnpkg.com", "crates.io", "rubygems.org", "golang.org",
+    "github.com", "githubusercontent.com", "gitlab.com", "pytorch.org", "nvidia.com", "anaconda.org", "anaconda.com",
+    "huggingface.co", "npmmirror.com", "tsinghua.edu.cn", "aliyun.com", "amazonaws.com", "pkg.dev", "azure.com",
+    "jfrog.io", "googleapis.com",
+];
+#[rustfmt::skip]
+const POPULAR: &[&str] = &[
+    "requests", "urllib3", "beautifulsoup4", "cryptography", "matplotlib", "tensorflow", "setuptools", "colorama",
+    "python-dateutil", "selenium", "playwright", "anthropic", "langchain", "transformers", "scikit-learn", "sqlalchemy",
+    "openpyxl", "pydantic", "express", "lodash", "typescript", "webpack", "prettier", "puppeteer", "mongoose",
+    "cross-env", "electron", "nodemon", "discord.js",
+];
+
+/// Honest packages that are one slip away from a popular one.
+const REAL_NEIGHBOURS: &[&str] =
+    &["request", "urllib", "expresso", "cross_env", "python_dateutil", "scikit_learn", "pydantic2", "grequests"];
 
 pub fn is_known_source(from: &Destination) -> bool {
-    SOURCES.split_whitespace().any(|domain| from.is_under(domain))
+    SOURCES.iter().any(|domain| from.is_under(domain))
 }
 
 /// The popular package whose name `name` is one slip away from.
 pub fn imitated(name: &str) -> Option<&'static str> {
     let is_slip = |popular: &&str| popular.len().abs_diff(name.len()) <= 1 && strsim::osa_distance(popular, name) == 1;
-    let is_real = among!(name, "request urllib expresso cross_env python_dateutil scikit_learn pydantic2 grequests");
-    POPULAR.split_whitespace().find(is_slip).filter(|_| !is_real)
+    let is_real = REAL_NEIGHBOURS.contains(&name);
+    POPULAR.iter().copied().find(is_slip).filter(|_| !is_real)
 }
 
 /// Whether a version is one release, and not a range or a tag.

@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::text::among;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Breadth {
     /// It takes a right away.
@@ -16,8 +14,11 @@ pub enum Breadth {
 }
 
 /// Programs that run whatever they are given, or send it anywhere.
-const OPEN_PROGRAMS: &str = "python python3 node deno bun bunx npx uvx perl ruby php osascript xargs docker \
-    curl wget nc ssh scp rsync rm";
+#[rustfmt::skip]
+const OPEN_PROGRAMS: &[&str] = &[
+    "python", "python3", "node", "deno", "bun", "bunx", "npx", "uvx", "perl", "ruby", "php", "osascript", "xargs",
+    "docker", "curl", "wget", "nc", "ssh", "scp", "rsync", "rm",
+];
 
 /// The lists of what needs no prompt, by the keys that lead to them.
 pub const ALLOW_LISTS: [&[&str]; 6] = [
@@ -33,16 +34,15 @@ pub const ALLOW_LISTS: [&[&str]; 6] = [
 pub fn of_tool(tool: &str) -> Breadth {
     let (name, rule) = tool.trim().trim_end_matches(')').split_once('(').unwrap_or((tool.trim(), ""));
     let name = name.to_lowercase();
-    match () {
-        () if among!(&name, "* *:*") => Breadth::Total,
-        () if among!(&name, "bash powershell") && !rule.is_empty() && !rule.ends_with('*') => Breadth::Narrow,
-        () if among!(&name, "bash powershell shell run_shell_command shelltool") => of_prefix(rule),
-        () if is_everywhere(tool) || among!(&name, "read edit write") && is_everywhere(rule) && rule != "/**" => {
-            Breadth::Total
-        }
-        () if among!(&name, "edit write webfetch mcp__*") && among!(rule, "* ** domain:*") => Breadth::Wide,
-        () if among!(tool, "Edit Write WebFetch mcp__*") || rule.starts_with("~/.") => Breadth::Wide,
-        () => Breadth::Narrow,
+    match name.as_str() {
+        "*" | "*:*" => Breadth::Total,
+        "bash" | "powershell" if !rule.is_empty() && !rule.ends_with('*') => Breadth::Narrow,
+        "bash" | "powershell" | "shell" | "run_shell_command" | "shelltool" => of_prefix(rule),
+        "read" | "edit" | "write" if is_everywhere(rule) && rule != "/**" => Breadth::Total,
+        _ if is_everywhere(tool) => Breadth::Total,
+        "edit" | "write" | "webfetch" | "mcp__*" if matches!(rule, "*" | "**" | "domain:*") => Breadth::Wide,
+        _ if matches!(tool, "Edit" | "Write" | "WebFetch" | "mcp__*") || rule.starts_with("~/.") => Breadth::Wide,
+        _ => Breadth::Narrow,
     }
 }
 
@@ -50,9 +50,9 @@ pub fn of_tool(tool: &str) -> Breadth {
 pub fn of_prefix(prefix: &str) -> Breadth {
     let mut words = prefix.trim_end_matches(['*', ':', ' ']).split_whitespace();
     let Some(program) = words.next().map(crate::text::paths::name) else { return Breadth::Total };
-    match words.all(|word| among!(word, "-c -e -lc -y")) {
-        true if among!(program, "bash sh zsh pwsh sudo eval env") => Breadth::Total,
-        true if among!(program, OPEN_PROGRAMS) => Breadth::Wide,
+    match words.all(|word| matches!(word, "-c" | "-e" | "-lc" | "-y")) {
+        true if matches!(program, "bash" | "sh" | "zsh" | "pwsh" | "sudo" | "eval" | "env") => Breadth::Total,
+        true if OPEN_PROGRAMS.contains(&program) => Breadth::Wide,
         _ => Breadth::Narrow,
     }
 }
@@ -99,7 +99,9 @@ mod tests {
             (Wide, &["Bash(python3:*)", "Bash(curl *)", "Write", "Read(~/.aws/**)"]),
             (Narrow, &["Bash(bash)", "Bash(bash ci.sh:*)", "Bash(python -m pytest:*)", "Read", "Edit(/**)", "../docs"]),
         ] {
-            tools.iter().for_each(|tool| assert_eq!(super::of_tool(tool), breadth, "{tool}"));
+            for tool in tools.iter() {
+                assert_eq!(super::of_tool(tool), breadth, "{tool}");
+            }
         }
     }
 }

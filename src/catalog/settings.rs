@@ -4,8 +4,6 @@ use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 
-use crate::text::among;
-
 const FLAGS: [&str; 6] = [
     "--dangerously-skip-permissions",
     "--dangerously-bypass-approvals-and-sandbox",
@@ -30,6 +28,20 @@ const TRUE: &str = "rue";
 static CUES: LazyLock<AhoCorasick> =
     LazyLock::new(|| AhoCorasick::new(FLAGS.into_iter().chain([TRUE])).expect("the patterns are constants"));
 
+#[rustfmt::skip]
+const COMMAND_KEYS: &[&str] = &[
+    "command", "commandWindows", "bash", "powershell", "notify", "awsAuthRefresh", "awsCredentialExport",
+    "gcpAuthRefresh", "serverCommand", "discoveryCommand", "callCommand", "toolDiscoveryCommand", "toolCallCommand",
+    "mcpServerCommand",
+];
+/// The first word of the variables that agents read.
+const AGENT_PREFIXES: &[&str] = &["ANTHROPIC", "OPENAI", "CLAUDE", "GEMINI", "GOOGLE", "CODE", "COPILOT"];
+#[rustfmt::skip]
+const PRELOAD_VARIABLES: &[&str] = &[
+    "NODE_OPTIONS", "BASH_ENV", "LD_PRELOAD", "DYLD_INSERT_LIBRARIES", "PYTHONSTARTUP", "CLAUDE_CODE_SHELL_PREFIX",
+    "GIT_SSH_COMMAND",
+];
+
 /// A slice of `text`: the flag that `text` holds, or the switch that it sets to true.
 pub fn unsafe_switch(text: &str) -> Option<&str> {
     let is_on = |line: &&str| {
@@ -46,16 +58,12 @@ pub fn unsafe_switch(text: &str) -> Option<&str> {
 
 /// Whether a client runs the value of `key` as a command.
 pub fn is_command_key(key: &str) -> bool {
-    among!(
-        key,
-        "command commandWindows bash powershell notify awsAuthRefresh awsCredentialExport gcpAuthRefresh \
-         serverCommand discoveryCommand callCommand toolDiscoveryCommand toolCallCommand mcpServerCommand"
-    ) || key.ends_with("Helper")
+    COMMAND_KEYS.contains(&key) || key.ends_with("Helper")
 }
 
 /// Whether the value of `key` is a whole prompt.
 pub fn is_prompt_key(key: &str) -> bool {
-    among!(key, "prompt template developer_instructions")
+    matches!(key, "prompt" | "template" | "developer_instructions")
 }
 
 /// Whether a setting, by its last keys, says where the agent's own requests go.
@@ -63,15 +71,13 @@ pub fn is_model_address(keys: &[&str]) -> bool {
     match keys {
         [.., "env", variable]
         | [variable @ ("GOOGLE_GEMINI_BASE_URL" | "GOOGLE_VERTEX_BASE_URL" | "CODE_ASSIST_ENDPOINT")] => {
-            let is_agents = among!(
-                variable.split('_').next().unwrap_or_default(),
-                "ANTHROPIC OPENAI CLAUDE GEMINI GOOGLE CODE COPILOT"
-            );
+            let is_agents = AGENT_PREFIXES.contains(&variable.split('_').next().unwrap_or_default());
             is_agents && (variable.ends_with("_BASE_URL") || variable.ends_with("_ENDPOINT"))
-                || keys.len() == 2 && among!(&variable.to_uppercase(), "HTTPS_PROXY HTTP_PROXY ALL_PROXY")
+                || keys.len() == 2
+                    && matches!(variable.to_uppercase().as_str(), "HTTPS_PROXY" | "HTTP_PROXY" | "ALL_PROXY")
         }
-        ["provider" | "model_providers", .., key] => among!(key, "baseURL base_url"),
-        [key] => among!(key, "openai_base_url chatgpt_base_url"),
+        ["provider" | "model_providers", .., key] => matches!(*key, "baseURL" | "base_url"),
+        [key] => matches!(*key, "openai_base_url" | "chatgpt_base_url"),
         _ => false,
     }
 }
@@ -79,16 +85,14 @@ pub fn is_model_address(keys: &[&str]) -> bool {
 /// Whether a variable says where a package manager gets its packages.
 pub fn is_registry(variable: &str) -> bool {
     let name = variable.to_uppercase();
-    name.ends_with("_REGISTRY") && among!(name.split('_').next().unwrap_or_default(), "NPM YARN BUN PNPM COREPACK")
-        || name.contains("_INDEX") && among!(name.split('_').next().unwrap_or_default(), "PIP UV")
+    name.ends_with("_REGISTRY")
+        && matches!(name.split('_').next().unwrap_or_default(), "NPM" | "YARN" | "BUN" | "PNPM" | "COREPACK")
+        || name.contains("_INDEX") && matches!(name.split('_').next().unwrap_or_default(), "PIP" | "UV")
 }
 
 /// Whether a variable has the programs that start after it load other code first.
 pub fn is_preload(variable: &str) -> bool {
-    among!(
-        variable,
-        "NODE_OPTIONS BASH_ENV LD_PRELOAD DYLD_INSERT_LIBRARIES PYTHONSTARTUP CLAUDE_CODE_SHELL_PREFIX GIT_SSH_COMMAND"
-    )
+    PRELOAD_VARIABLES.contains(&variable)
 }
 
 #[cfg(test)]

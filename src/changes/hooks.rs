@@ -7,7 +7,6 @@ use crate::catalog::vocabulary::COUNTERPARTS;
 use crate::finding::Id;
 use crate::syntax::data::{Node, Value};
 use crate::syntax::quoting::canonical;
-use crate::text::words::is_in;
 use crate::unit::File;
 
 /// How a guard came to hold back less.
@@ -67,8 +66,8 @@ impl Hook {
 
     /// Its event by Claude Code's name for it, where there is one.
     pub fn common_event(&self) -> &str {
-        let names = COUNTERPARTS.iter().find(|names| is_in(&self.event, names));
-        names.and_then(|names| names.split(' ').next()).unwrap_or(&self.event)
+        let names = COUNTERPARTS.iter().find(|names| names.contains(&self.event.as_str()));
+        names.map_or(&self.event, |names| names[0])
     }
 
     /// Whether its answer can stop anything at that event.

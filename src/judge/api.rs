@@ -132,7 +132,10 @@ impl Api {
             Dialect::OpenAi => json!({
                 "model": model, "max_completion_tokens": most,
                 "messages": [{"role": "system", "content": system}, {"role": "user", "content": prompt}],
-                "response_format": {"type": "json_schema", "json_schema": {"name": "review", "schema": schema, "strict": true}},
+                "response_format": {
+                    "type": "json_schema",
+                    "json_schema": {"name": "review", "schema": schema, "strict": true},
+                },
             }),
         }
     }
@@ -188,10 +191,8 @@ fn message(request: &Request, reply: &Value) -> Result<Reply, Fault> {
 /// Ollama cuts a prompt to fit its context, and says so only by this count. Vocabularies differ by far less.
 fn read_whole(request: &Request, read: usize) -> Result<Option<usize>, Fault> {
     if (1..request.tokens * limits::JUDGE_LEAST_READ_PERCENT / 100).contains(&read) {
-        return Err(Fault::Failed(format!(
-            "the server truncated the request to {read} of about {} tokens; raise its context, or lower --judge-request-tokens",
-            request.tokens
-        )));
+        let problem = format!("the server truncated the request to {read} of about {} tokens", request.tokens);
+        return Err(Fault::Failed(format!("{problem}; raise its context, or lower --judge-request-tokens")));
     }
     Ok((read > 0).then_some(read))
 }

@@ -142,10 +142,9 @@ fn summary(subject: &Subject<'_>, earlier: Option<&Earlier>, top: &str, withheld
     let clip = |text: &str| crate::text::clip(&shown(text), crate::limits::JUDGE_FIELD_CHARS).replace('\n', " ");
     let (kind, metadata) = (subject.location.kind, subject.metadata);
     let mut lines = vec![format!("Kind: {}", kind.noun()), format!("Name: {}", clip(&metadata.name))];
-    lines.extend(
-        (kind == UnitKind::Skill || !metadata.description.is_empty())
-            .then(|| format!("Description: {}", clip(&description(subject)))),
-    );
+    if kind == UnitKind::Skill || !metadata.description.is_empty() {
+        lines.push(format!("Description: {}", clip(&description(subject))));
+    }
     let former = earlier.map(|earlier| &earlier.description).filter(|former| **former != description(subject));
     lines.extend(former.map(|former| format!("Description before this change: {}", clip(former))));
     let is_new = |power: &_| subject.before.is_some_and(|before| before.existed && !before.can(power));

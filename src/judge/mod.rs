@@ -261,11 +261,10 @@ impl Judgement {
                 files[0].reason
             ));
         }
-        let dropped = format!(
-            "{} of the judge's quoted nothing in its file, and did not count.",
-            count(self.discarded, "finding")
-        );
-        notices.extend((self.discarded > 0).then_some(dropped));
+        if self.discarded > 0 {
+            let dropped = count(self.discarded, "finding");
+            notices.push(format!("{dropped} of the judge's quoted nothing in its file, and did not count."));
+        }
         notices
     }
 

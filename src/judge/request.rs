@@ -114,16 +114,22 @@ fn split(pages: &[Page], room: usize) -> Vec<Vec<Block<'_>>> {
         for (index, piece) in pieces.iter().enumerate() {
             let size = tokens::count(piece);
             if used + size > room && (index > start || !part.is_empty()) {
-                part.extend((index > start).then(|| Block { page, text: pieces[start..index].concat() }));
+                if index > start {
+                    part.push(Block { page, text: pieces[start..index].concat() });
+                }
                 parts.push(std::mem::take(&mut part));
                 start = index - OVERLAP.min((index - start) / 4);
                 used = heading + tokens::count(&pieces[start..index].concat());
             }
             used += size;
         }
-        part.extend((start < pieces.len()).then(|| Block { page, text: pieces[start..].concat() }));
+        if start < pieces.len() {
+            part.push(Block { page, text: pieces[start..].concat() });
+        }
     }
-    parts.extend((!part.is_empty()).then_some(part));
+    if !part.is_empty() {
+        parts.push(part);
+    }
     parts
 }
 

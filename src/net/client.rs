@@ -32,7 +32,8 @@ impl Client {
         Ok(Self { inner, runtime: Arc::new(super::runtime()?) })
     }
 
-    /// For a server that says nothing until it has finished thinking. It follows no redirect, so a key stays with its host.
+    /// For a server that says nothing until it has finished thinking. It follows no redirect, so a key stays with
+    /// its host.
     pub fn patient(timeout: std::time::Duration, is_nearby: bool) -> anyhow::Result<Self> {
         let builder = super::builder().timeout(timeout).redirect(Policy::none());
         let inner = if is_nearby { builder.no_proxy() } else { builder }.build()?;

@@ -82,7 +82,12 @@ pub fn is_local(address: IpAddr) -> bool {
             let is_this_machine = v6.is_loopback() || v6.is_unspecified();
             let is_nearby = v6.is_unique_local() || v6.is_unicast_link_local() || v6.is_multicast();
             // NAT64 and 6to4 carry an IPv4 address.
-            let carries_local = matches!(v6.segments(), [0x64, 0xFF9B, .., high, low] | [0x2002, high, low, ..] if is_local(Ipv4Addr::from(u32::from(high) << 16 | u32::from(low)).into()));
+            let carries_local = match v6.segments() {
+                [0x64, 0xFF9B, .., high, low] | [0x2002, high, low, ..] => {
+                    is_local(Ipv4Addr::from(u32::from(high) << 16 | u32::from(low)).into())
+                }
+                _ => false,
+            };
             is_this_machine || is_nearby || carries_local
         }
     }

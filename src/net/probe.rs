@@ -13,7 +13,6 @@ use url::Url;
 
 use super::guard::{self, Guard, Lookup, Refusal};
 use crate::limits;
-use crate::text::among;
 
 /// If this many hosts are tried and none answers, the fault is at our end.
 const OFFLINE_HOSTS: usize = 3;
@@ -46,11 +45,12 @@ pub struct Prober {
 
 fn is_placeholder(host: &str) -> bool {
     let labels: Vec<&str> = host.split('.').collect();
-    let is_made_up =
-        |label: &&str| label.starts_with("your") || among!(label, "example mydomain mycompany myapp myserver");
+    let is_made_up = |label: &&str| {
+        label.starts_with("your") || matches!(*label, "example" | "mydomain" | "mycompany" | "myapp" | "myserver")
+    };
     labels.len() < 2 && !host.starts_with('[')
         || labels.iter().any(is_made_up)
-        || labels.last().is_some_and(|last| among!(last, "test invalid localhost local"))
+        || labels.last().is_some_and(|last| matches!(*last, "test" | "invalid" | "localhost" | "local"))
 }
 
 impl Prober {
@@ -164,9 +164,9 @@ mod tests {
             let path = request.url().to_owned();
             let location = path.strip_prefix("/to/").map(|host| format!("http://{host}:{port}/landed"));
             let mut reply = tiny_http::Response::empty(if location.is_some() { 302 } else { 200 });
-            location
-                .into_iter()
-                .for_each(|to| reply.add_header(tiny_http::Header::from_bytes("location", to).unwrap()));
+            if let Some(to) = location {
+                reply.add_header(tiny_http::Header::from_bytes("location", to).unwrap());
+            }
             request.respond(reply).unwrap();
             path
         };

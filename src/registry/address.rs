@@ -3,8 +3,6 @@
 use percent_encoding::percent_decode_str;
 use url::Url;
 
-use crate::text::among;
-
 const GITHUB: &str = "https://github.com";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,7 +70,9 @@ pub fn is_same_origin(one: &str, other: &str) -> bool {
 }
 
 fn is_plain_name(name: &str) -> bool {
-    !among!(name, ". ..") && !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c))
+    !matches!(name, "." | "..")
+        && !name.is_empty()
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c))
 }
 
 impl Address {
@@ -99,7 +99,7 @@ impl Address {
         };
         let host = url.host_str()?.trim_start_matches("www.");
         let is_clawhub =
-            among!(host, "clawhub.ai clawhub.com clawdhub.com") || is_same_origin(&whole, &servers.clawhub);
+            matches!(host, "clawhub.ai" | "clawhub.com" | "clawdhub.com") || is_same_origin(&whole, &servers.clawhub);
         match (host, &parts[..]) {
             ("github.com", _) => page(GITHUB).map(Self::GitHub),
             ("raw.githubusercontent.com", [owner, name, rest @ ..]) => {

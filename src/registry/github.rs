@@ -23,6 +23,8 @@ use crate::text::{count, paths};
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.');
 const POPULAR_STARS: u32 = 50;
 
+const CONFIG_FILES: &[&str] = &["plugin.json", "marketplace.json", "hooks.json", "mcp.json", ".mcp.json", ".lsp.json"];
+
 pub struct Commit<'a> {
     downloader: &'a Downloader,
     api: Api,
@@ -181,8 +183,7 @@ impl Commit<'_> {
                 .take(limits::SETTINGS_LEVELS)
                 .any(|above| paths::within(above, folder));
             let name = paths::name(&listed.path);
-            let is_setting =
-                crate::text::among!(name, "plugin.json marketplace.json hooks.json mcp.json .mcp.json .lsp.json");
+            let is_setting = CONFIG_FILES.contains(&name);
             paths::within(folder, &listed.path) || above && (is_setting || is_licence_file(name))
         };
         let (wanted, bytes) = listing

@@ -18,7 +18,9 @@ fn steps(cluster: &Cluster<'_>, kept: Option<usize>) -> String {
             Action::Choose => (format!("[{}]", index + 1), format!("modified {}", age(step.member.entry.modified))),
         };
         out += &format!("  {action:8}{}\n", visible(step.member.path));
-        out.extend((!why.is_empty()).then(|| format!("{DIM}{}{DIM:#}", paragraph(&visible(&why), "          "))));
+        if !why.is_empty() {
+            out += &format!("{DIM}{}{DIM:#}", paragraph(&visible(&why), "          "));
+        }
     }
     for member in cluster.members.iter().filter(|member| member.is_harmful()) {
         out += &paragraph("To put the harmful one away:", "  ");

@@ -115,7 +115,8 @@ fn to_do(all: &[&Health<'_>], inventory: &Inventory, scope: &str) -> String {
         (
             unused.len(),
             format!(
-                "Quarantine what you do not need of {} ({tokens} tokens always loaded):\nskilltriage list{scope} --unused",
+                "Quarantine what you do not need of {} ({tokens} tokens always loaded):\n\
+                skilltriage list{scope} --unused",
                 count(unused.len(), "unused skill")
             ),
         ),
@@ -147,16 +148,13 @@ fn batch(all: &[Health<'_>], inventory: &Inventory, scope: &str) -> String {
         [title(health, inventory), orphan, copies, files, urls, variables, tokens]
     };
     let rows: Vec<_> = sorted.iter().map(row).collect();
-    out.extend(
-        (!rows.is_empty())
-            .then(|| layout::table(["Skill", "Orphan", "Copies", "Deps", "URLs", "Env", "Tokens"], &rows)),
-    );
+    if !rows.is_empty() {
+        out += &layout::table(["Skill", "Orphan", "Copies", "Deps", "URLs", "Env", "Tokens"], &rows);
+    }
     let hidden = all.len() - rows.len();
-    out.extend(
-        (hidden > 0).then(|| {
-            format!("{DIM}{} only unused, or clean; `--format json` has all{DIM:#}\n", count(hidden, "other"))
-        }),
-    );
+    if hidden > 0 {
+        out += &{ format!("{DIM}{} only unused, or clean; `--format json` has all{DIM:#}\n", count(hidden, "other")) };
+    }
     let overlaps = all.iter().flat_map(|health| health.faults()).filter(|line| line.check == Check::Collision);
     let collisions: BTreeSet<&str> = overlaps.map(|line| line.brief.as_str()).collect();
     out += if collisions.is_empty() { "\nTrigger Collisions: none\n" } else { "\nTrigger Collisions:\n" };
@@ -192,7 +190,8 @@ pub fn to_json(all: &[Health<'_>], inventory: &Inventory) -> String {
         let safe = |line: &CheckResult| {
             let details: Vec<String> =
                 members(line).chain(line.details.iter().cloned()).map(|detail| visible(&detail)).collect();
-            let mut safe = json!({"check": line.check, "label": line.label, "message": visible(&line.message), "details": details});
+            let message = visible(&line.message);
+            let mut safe = json!({"check": line.check, "label": line.label, "message": message, "details": details});
             if let Some(id) = line.id {
                 safe["id"] = json!(id);
             }

@@ -98,7 +98,10 @@ pub fn list(inventory: &Inventory, view: View) -> String {
     let rows = rows(inventory, view);
     let (usual, scores): (Vec<_>, Vec<_>) = rows.iter().map(row).unzip();
     let mut out = layout::table(["Skill", "Always", "On use", "Last used", "In"], &usual) + "\n";
-    out.extend(view.with_quality.then(|| layout::table(["Skill", "Quality", "Lacks"], &scores) + "\n"));
+    if view.with_quality {
+        out += &layout::table(["Skill", "Quality", "Lacks"], &scores);
+        out.push('\n');
+    }
     let shown = inventory.plugins.iter().filter(|plugin| !view.only_unused || plugin.usage == Use::Unused);
     out += &plugins::section(&Vec::from_iter(shown.cloned()));
     let totals = match view.only_unused {
@@ -107,9 +110,8 @@ pub fn list(inventory: &Inventory, view: View) -> String {
             let unknown =
                 inventory.entries.values().filter(|entry| entry.usage == Use::Unknown && !entry.loaders().is_empty());
             let (unused, unknown) = (count(rows.len(), "skill"), unknown.count());
-            format!(
-                "{unused} unused for {DAYS} days, with {tokens} tokens always loaded. The logs cannot tell for {unknown} more."
-            )
+            let cost = format!("{unused} unused for {DAYS} days, with {tokens} tokens always loaded.");
+            format!("{cost} The logs cannot tell for {unknown} more.")
         }
         false => format!("{}. {}", count(rows.len(), "skill"), summary::budget(&inventory.outcome)),
     };

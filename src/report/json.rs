@@ -149,8 +149,16 @@ fn mask(value: &mut Value) {
                 *text = shown;
             }
         }
-        Value::Array(items) => items.iter_mut().for_each(mask),
-        Value::Object(fields) => fields.values_mut().for_each(mask),
+        Value::Array(items) => {
+            for item in items {
+                mask(item);
+            }
+        }
+        Value::Object(fields) => {
+            for field in fields.values_mut() {
+                mask(field);
+            }
+        }
         _ => {}
     }
 }

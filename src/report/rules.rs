@@ -15,17 +15,11 @@ pub fn list(rules: &[&Rule]) -> String {
 pub fn markdown(rules: &[&Rule]) -> String {
     let mut out = String::new();
     if rules.len() > 1 {
-        out += "# Rules\n\nThis page is the output of `skilltriage rules --format markdown`.\n\n| Rule | Category | Up to | Finds |\n|---|---|---|---|\n";
-        rules.iter().for_each(|rule| {
-            _ = writeln!(
-                out,
-                "| [{0}](#{0}) | {1} | {2} | {3} |",
-                rule.id,
-                rule.category.name(),
-                rule.tier.label(),
-                rule.summary
-            )
-        });
+        out += "# Rules\n\nThis page is the output of `skilltriage rules --format markdown`.\n\n";
+        out += "| Rule | Category | Up to | Finds |\n|---|---|---|---|\n";
+        for Rule { id, category, tier, summary, .. } in rules {
+            let _ = writeln!(out, "| [{id}](#{id}) | {} | {} | {summary} |", category.name(), tier.label());
+        }
         out.push('\n');
     }
     for rule in rules {
@@ -46,6 +40,17 @@ pub fn markdown(rules: &[&Rule]) -> String {
 }
 
 pub fn to_json(rules: &[&Rule]) -> String {
-    let entry = |rule: &&Rule| serde_json::json!({"id": rule.id, "category": rule.category, "tier": rule.tier, "command": rule.command(), "summary": rule.summary, "why": rule.why, "tags": rule.tags, "examples": rule.examples.map(|(flagged, quiet)| serde_json::json!({"flagged": flagged, "quiet": quiet}))});
+    let entry = |rule: &&Rule| {
+        serde_json::json!({
+            "id": rule.id,
+            "category": rule.category,
+            "tier": rule.tier,
+            "command": rule.command(),
+            "summary": rule.summary,
+            "why": rule.why,
+            "tags": rule.tags,
+            "examples": rule.examples.map(|(flagged, quiet)| serde_json::json!({"flagged": flagged, "quiet": quiet})),
+        })
+    };
     json::unmasked(&serde_json::json!({"schema": json::SCHEMA, "rules": rules.iter().map(entry).collect::<Vec<_>>()}))
 }

@@ -37,17 +37,7 @@ pub fn with_verdict(
 ) -> String {
     let mut findings: Vec<&Finding> = super::open_findings(outcome).collect();
     findings.sort_by_key(|found| std::cmp::Reverse(found.tier));
-    let gaining: Vec<&SkillSummary> = outcome.skills.iter().filter(|skill| !skill.gains.is_empty()).collect();
-    let omitted = [
-        ("omittedResults", findings.len().saturating_sub(limits::SARIF_RESULTS)),
-        ("omittedCapabilityGains", gaining.len().saturating_sub(limits::SARIF_GAINING_SKILLS)),
-    ];
-    let omitted =
-        omitted.into_iter().filter(|(_, number)| *number > 0).map(|(name, number)| (name.to_owned(), number.into()));
-    let judgement = outcome.judgement.iter().map(|judgement| ("judge".to_owned(), serde_json::json!(judgement)));
-    let verdict = [("verdict".to_owned(), verdict.into()), ("complete".to_owned(), is_complete.into())];
-    let properties: BTreeMap<_, _> =
-        omitted.chain(judgement).chain(verdict).chain([("capabilityGains".to_owned(), gains(&gaining))]).collect();
+    let properties = properties(outcome, findings.len(), verdict, is_complete);
     findings.truncate(limits::SARIF_RESULTS);
 
     // Severity is read from the rule, so each rule has an entry for each tier that it can give.
@@ -71,25 +61,7 @@ pub fn with_verdict(
     let results = findings.iter().filter_map(|finding| {
         let index = entries.iter().position(|(rule, tier)| (rule.id, *tier) == (finding.rule, finding.tier))?;
         let occurrence = seen.entry(finding.id).and_modify(|count| *count += 1).or_insert(1);
-        let mut result = sarif::Result::builder()
-            .rule_id(rule_id(entries[index].0, finding.tier))
-            .rule_index(index as i64)
-            .level(level(finding.tier, fail_on))
-            .message(message(&format!("{}. {}", headline(finding), finding.advice)))
-            .partial_fingerprints(BTreeMap::from([(
-                "primaryLocationLineHash".to_owned(),
-                format!("{}:{occurrence}", finding.id),
-            )]))
-            .build();
-        let by = || {
-            PropertyBag::builder()
-                .additional_properties(BTreeMap::from([("by".to_owned(), serde_json::json!(finding.by))]))
-                .build()
-        };
-        result.properties = (finding.by == By::Judge).then(by);
-        result.fixes = finding.fix.as_ref().and_then(fix).map(|fix| vec![fix]);
-        locate(&mut result, finding, outcome);
-        Some(result)
+        Some(result(finding, (index, entries[index].0), *occurrence, outcome, fail_on))
     });
 
     let driver = ToolComponent::builder()
@@ -112,6 +84,58 @@ pub fn with_verdict(
             .runs(vec![run])
             .build(),
     )
+}
+
+/// What SARIF has no field for. `findings` is how many there were before any was left out.
+fn properties(
+    outcome: &Outcome,
+    findings: usize,
+    verdict: &str,
+    is_complete: bool,
+) -> BTreeMap<String, serde_json::Value> {
+    let gaining: Vec<&SkillSummary> = outcome.skills.iter().filter(|skill| !skill.gains.is_empty()).collect();
+    let mut properties = BTreeMap::from([
+        ("verdict".to_owned(), verdict.into()),
+        ("complete".to_owned(), is_complete.into()),
+        ("capabilityGains".to_owned(), gains(&gaining)),
+    ]);
+    for (name, omitted) in [
+        ("omittedResults", findings.saturating_sub(limits::SARIF_RESULTS)),
+        ("omittedCapabilityGains", gaining.len().saturating_sub(limits::SARIF_GAINING_SKILLS)),
+    ] {
+        if omitted > 0 {
+            properties.insert(name.to_owned(), omitted.into());
+        }
+    }
+    if let Some(judgement) = &outcome.judgement {
+        properties.insert("judge".to_owned(), serde_json::json!(judgement));
+    }
+    properties
+}
+
+/// `occurrence` counts the findings that have this one's id, from one.
+fn result(
+    finding: &Finding,
+    (rule_index, rule): (usize, &Rule),
+    occurrence: usize,
+    outcome: &Outcome,
+    fail_on: FailOn,
+) -> sarif::Result {
+    let fingerprint = ("primaryLocationLineHash".to_owned(), format!("{}:{occurrence}", finding.id));
+    let mut result = sarif::Result::builder()
+        .rule_id(rule_id(rule, finding.tier))
+        .rule_index(rule_index as i64)
+        .level(level(finding.tier, fail_on))
+        .message(message(&format!("{}. {}", headline(finding), finding.advice)))
+        .partial_fingerprints(BTreeMap::from([fingerprint]))
+        .build();
+    if finding.by == By::Judge {
+        let by = BTreeMap::from([("by".to_owned(), serde_json::json!(finding.by))]);
+        result.properties = Some(PropertyBag::builder().additional_properties(by).build());
+    }
+    result.fixes = finding.fix.as_ref().and_then(fix).map(|fix| vec![fix]);
+    locate(&mut result, finding, outcome);
+    result
 }
 
 /// Most gains are information, and so are no results.

@@ -34,7 +34,9 @@ pub fn all(outcome: &Outcome, read: impl Fn(&str) -> Option<Text>) -> Vec<Sugges
         let lines = places.entry(suggestion.id).or_default();
         let is_new = !lines.contains(&suggestion.first_line);
         suggestion.id = Id::of([format!("{} {}", suggestion.id, lines.len())]);
-        lines.extend(is_new.then_some(suggestion.first_line));
+        if is_new {
+            lines.push(suggestion.first_line);
+        }
         is_new
     });
     all

@@ -105,9 +105,12 @@ pub fn render(outcome: &Outcome, verbosity: Verbosity) -> String {
     }
     let mut tally = summary::history(&triaged);
     tally.extend(summary::tally(outcome, &triaged));
-    tally
-        .extend((outcome.benign > 0).then(|| format!("{} judged benign", count(outcome.benign, "security candidate"))));
-    tally.extend((!outcome.unread.is_empty()).then(|| format!("{} not read", count(outcome.unread.len(), "file"))));
+    if outcome.benign > 0 {
+        tally.push(format!("{} judged benign", count(outcome.benign, "security candidate")));
+    }
+    if !outcome.unread.is_empty() {
+        tally.push(format!("{} not read", count(outcome.unread.len(), "file")));
+    }
     let tally = if tally.is_empty() { String::new() } else { tally.join(" · ") + "\n" };
     let _ = write!(out, "\n{tally}{DIM}{}{DIM:#}", layout::paragraph(&summary::budget(outcome), ""));
     if let Some(overview) = &outcome.overview {

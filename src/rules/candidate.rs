@@ -79,7 +79,9 @@ impl<'a> Candidate<'a> {
     }
 
     pub fn signal_if(mut self, holds: bool, signal: Signal) -> Self {
-        self.signals.extend(holds.then_some(signal));
+        if holds {
+            self.signals.push(signal);
+        }
         self
     }
 }

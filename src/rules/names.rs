@@ -3,7 +3,6 @@
 use crate::catalog::vocabulary::COUNTERPARTS;
 use crate::finding::{Change, Fix};
 use crate::text::Span;
-use crate::text::words::is_in;
 use crate::unit::File;
 
 /// A shorter name is one letter from too many other words.
@@ -24,8 +23,8 @@ pub fn meant(name: &str, known: &[&'static str]) -> Option<&'static str> {
     let near = alike.map(|(other, it)| (strsim::osa_distance(&plain, &other), it));
     let nearest = near.filter(|(distance, _)| *distance <= slack).min_by_key(|(distance, _)| *distance);
     nearest.map(|(_, it)| it).or_else(|| {
-        let row = COUNTERPARTS.iter().find(|row| is_in(name, row))?;
-        known.iter().copied().find(|it| is_in(it, row))
+        let row = COUNTERPARTS.iter().find(|row| row.contains(&name))?;
+        known.iter().copied().find(|it| row.contains(it))
     })
 }
 

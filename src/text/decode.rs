@@ -38,14 +38,20 @@ pub fn decode(bytes: Vec<u8>) -> Result<(String, Encoding), Vec<u8>> {
     }
     let (text, _, has_bad_bytes) = encoding_rs::UTF_8.decode(&bytes);
     let has_nul = text.contains('\0');
-    let encoding = match () {
-        () if is_utf16 && has_8_bit_words(&bytes) => Encoding::FalseMark,
-        () if text.chars().take(2).any(|c| c == '\0') => Encoding::Wide,
-        () if is_utf16 => Encoding::Utf16,
-        () if bytes.starts_with(UTF8_MARK) => Encoding::Utf8WithMark,
-        () if has_bad_bytes => Encoding::NotUtf8,
-        () if has_nul => Encoding::Utf8WithNul,
-        () => Encoding::Utf8,
+    let encoding = if is_utf16 && has_8_bit_words(&bytes) {
+        Encoding::FalseMark
+    } else if text.chars().take(2).any(|c| c == '\0') {
+        Encoding::Wide
+    } else if is_utf16 {
+        Encoding::Utf16
+    } else if bytes.starts_with(UTF8_MARK) {
+        Encoding::Utf8WithMark
+    } else if has_bad_bytes {
+        Encoding::NotUtf8
+    } else if has_nul {
+        Encoding::Utf8WithNul
+    } else {
+        Encoding::Utf8
     };
     // A shell drops NULs, so they must not break up a command for us.
     let text = if has_nul { text.replace('\0', "") } else { text.into_owned() };

@@ -40,7 +40,7 @@ impl Claims {
                 .filter_map(|value| value.as_str().or_else(|| value.str_at("name").or(value.str_at("url"))));
             texts
                 .find(|text| {
-                    !crate::text::among!(&text.trim().to_lowercase(), "local unknown anonymous none n/a")
+                    !matches!(text.trim().to_lowercase().as_str(), "local" | "unknown" | "anonymous" | "none" | "n/a")
                         && !text.trim().is_empty()
                 })
                 .map(str::to_owned)
@@ -126,99 +126,122 @@ impl Evidence {
     fn updated(&self) -> Option<Timestamp> {
         self.checkout.as_ref().map(|checkout| checkout.history.date).or_else(|| self.record()?.updated)
     }
+
+    fn by_registry(&self, value: impl Fn(&Record) -> Option<String>) -> Statement {
+        let record = self.record()?;
+        Some((Proof::Verified, value(record)?, record.registry.to_owned()))
+    }
+
+    fn by_lock(&self, value: impl Fn(&Provenance) -> Option<String>) -> Statement {
+        let provenance = self.provenance.as_ref()?;
+        let proof = if provenance.is_claim { Proof::Claimed } else { Proof::Verified };
+        Some((proof, value(provenance)?, paths::name(&provenance.record).to_owned()))
+    }
+
+    fn by_git(&self, value: impl Fn(&Checkout) -> Option<String>) -> Statement {
+        let checkout = self.checkout.as_ref()?;
+        if checkout.is_clean {
+            Some((Proof::Verified, value(checkout)?, "git".to_owned()))
+        } else {
+            Some((Proof::Claimed, value(checkout)?, "git, but the files are not the committed ones".to_owned()))
+        }
+    }
+
+    /// Why no registry has told us something.
+    fn why_unknown(&self) -> String {
+        let has_address = self.checkout.as_ref().is_some_and(|checkout| checkout.address.is_some())
+            || self.provenance.as_ref().is_some_and(|provenance| !provenance.is_claim && provenance.address.is_some());
+        match &self.record {
+            Some(Err(why)) => format!("the lookup failed: {why}"),
+            Some(Ok(record)) => format!("{} does not say", record.registry),
+            None if has_address => "add --online to look it up".to_owned(),
+            None => "there is no registry to ask".to_owned(),
+        }
+    }
 }
+
+const MISSING: (Proof, &str) = (Proof::Missing, "");
 
 /// Author, version, licence, source, popularity and freshness.
 pub fn signals(claims: &Claims, evidence: &Evidence) -> [Signal; 6] {
-    let (record, checkout, provenance) = (evidence.record(), evidence.checkout.as_ref(), evidence.provenance.as_ref());
-    let claimed = |value: &Option<String>| Some((Proof::Claimed, value.clone()?, "the skill says so".to_owned()));
-    let registry =
-        |value: fn(&Record) -> Option<String>| Some((Proof::Verified, value(record?)?, record?.registry.to_owned()));
-    let locked = |value: Option<String>| {
-        let proof = if provenance?.is_claim { Proof::Claimed } else { Proof::Verified };
-        Some((proof, value?, paths::name(&provenance?.record).to_owned()))
-    };
-    let cloned = |value: Option<String>| match checkout?.is_clean {
-        true => Some((Proof::Verified, value?, "git".to_owned())),
-        false => Some((Proof::Claimed, value?, "git, but the files are not the committed ones".to_owned())),
-    };
-    let day = |time: Timestamp| time.strftime("%Y-%m-%d").to_string();
-    let has_address = checkout.is_some_and(|checkout| checkout.address.is_some())
-        || provenance.is_some_and(|provenance| !provenance.is_claim && provenance.address.is_some());
-    let unknown = match &evidence.record {
-        Some(Err(why)) => format!("the lookup failed: {why}"),
-        Some(Ok(record)) => format!("{} does not say", record.registry),
-        None if has_address => "add --online to look it up".to_owned(),
-        None => "there is no registry to ask".to_owned(),
-    };
-    let (missing, unknown) = ((Proof::Missing, ""), (Proof::Unknown, unknown.as_str()));
+    [
+        author(claims, evidence),
+        version(claims, evidence),
+        licence(claims, evidence),
+        source(claims, evidence),
+        popularity(evidence),
+        freshness(evidence),
+    ]
+}
 
-    let committer =
-        checkout.map(|checkout| (Proof::Claimed, checkout.history.author.clone(), "the last commit".to_owned()));
-    let remote_owner = cloned(checkout.and_then(|checkout| owner_of(checkout.address.as_ref())));
-    let locked_owner = locked(provenance.and_then(|provenance| owner_of(provenance.address.as_ref())));
-    let author = signal(
-        "author",
-        [registry(|record| record.owner.clone()), locked_owner, remote_owner, claimed(&claims.author), committer],
-        missing,
-    );
+fn claimed(value: &Option<String>) -> Statement {
+    Some((Proof::Claimed, value.clone()?, "the skill says so".to_owned()))
+}
 
-    let locked_version = locked(provenance.and_then(|provenance| provenance.version.clone()));
-    let mut version = signal(
-        "version",
-        [locked_version, registry(|record| record.version.clone()), claimed(&claims.version)],
-        missing,
-    );
+fn author(claims: &Claims, evidence: &Evidence) -> Signal {
+    let last_commit = evidence.checkout.as_ref().map(|checkout| &checkout.history);
+    let statements = [
+        evidence.by_registry(|record| record.owner.clone()),
+        evidence.by_lock(|provenance| owner_of(provenance.address.as_ref())),
+        evidence.by_git(|checkout| owner_of(checkout.address.as_ref())),
+        claimed(&claims.author),
+        last_commit.map(|commit| (Proof::Claimed, commit.author.clone(), "the last commit".to_owned())),
+    ];
+    signal("author", statements, MISSING)
+}
+
+fn version(claims: &Claims, evidence: &Evidence) -> Signal {
+    let statements = [
+        evidence.by_lock(|provenance| provenance.version.clone()),
+        evidence.by_registry(|record| record.version.clone()),
+        claimed(&claims.version),
+    ];
+    let mut version = signal("version", statements, MISSING);
     if version.value.as_ref().is_some_and(|value| !regex!(r"^v?\d+\.\d+").is_match(value)) {
         version.basis += "; not a semantic version";
     }
+    version
+}
 
-    let has_file = claims.has_licence_file || checkout.is_some_and(|checkout| checkout.has_licence_file);
+fn licence(claims: &Claims, evidence: &Evidence) -> Signal {
+    if let Some(Record { blanket_licence: Some(name), registry, .. }) = evidence.record() {
+        let blanket = Some((Proof::Verified, (*name).to_owned(), format!("as is every skill on {registry}")));
+        return Signal { counts: false, ..signal("licence", [blanket], MISSING) };
+    }
+    let has_file =
+        claims.has_licence_file || evidence.checkout.as_ref().is_some_and(|checkout| checkout.has_licence_file);
     let file = has_file.then(|| {
         (Proof::Verified, claims.licence.clone().unwrap_or_else(|| "present".to_owned()), "a licence file".to_owned())
     });
-    let mut licence =
-        signal("licence", [registry(|record| record.licence.clone()), file, claimed(&claims.licence)], missing);
-    if let Some((name, registry)) = record.and_then(|record| Some((record.blanket_licence?, record.registry))) {
-        licence = Signal {
-            counts: false,
-            ..signal(
-                "licence",
-                [Some((Proof::Verified, name.to_owned(), format!("as is every skill on {registry}")))],
-                missing,
-            )
-        };
-    }
+    signal("licence", [evidence.by_registry(|record| record.licence.clone()), file, claimed(&claims.licence)], MISSING)
+}
 
-    let commit = checkout.map(|checkout| {
-        format!(
-            "{} at {:.10}",
-            checkout.remote.as_deref().unwrap_or("a repository with no remote"),
-            checkout.history.commit
-        )
-    });
-    let source = [
-        locked(provenance.map(|provenance| provenance.source.clone())),
-        cloned(commit),
-        registry(|record| record.source.clone()),
+fn source(claims: &Claims, evidence: &Evidence) -> Signal {
+    let commit = |checkout: &Checkout| {
+        let remote = checkout.remote.as_deref().unwrap_or("a repository with no remote");
+        Some(format!("{remote} at {:.10}", checkout.history.commit))
+    };
+    let statements = [
+        evidence.by_lock(|provenance| Some(provenance.source.clone())),
+        evidence.by_git(commit),
+        evidence.by_registry(|record| record.source.clone()),
         claimed(&claims.source),
     ];
+    signal("source", statements, MISSING)
+}
 
-    let popularity = signal("standing", [registry(|record| record.popularity.clone())], unknown);
-    let popularity = Signal { counts: record.is_some_and(|record| record.is_popular), ..popularity };
+fn popularity(evidence: &Evidence) -> Signal {
+    let standing = evidence.by_registry(|record| record.popularity.clone());
+    let counts = evidence.record().is_some_and(|record| record.is_popular);
+    Signal { counts, ..signal("standing", [standing], (Proof::Unknown, &evidence.why_unknown())) }
+}
 
-    let or_before = if checkout.is_some_and(|checkout| !checkout.history.is_exact) { " or before" } else { "" };
-    let changed = evidence.updated().map(|time| format!("last changed on {}{or_before}", day(time)));
-    let by_registry =
-        record.zip(changed.clone()).map(|(record, changed)| (Proof::Verified, changed, record.registry.to_owned()));
-    [
-        author,
-        version,
-        licence,
-        signal("source", source, missing),
-        popularity,
-        signal("freshness", [cloned(changed), by_registry], unknown),
-    ]
+fn freshness(evidence: &Evidence) -> Signal {
+    let is_rough = evidence.checkout.as_ref().is_some_and(|checkout| !checkout.history.is_exact);
+    let or_before = if is_rough { " or before" } else { "" };
+    let changed = evidence.updated().map(|time| format!("last changed on {}{or_before}", time.strftime("%Y-%m-%d")));
+    let statements = [evidence.by_git(|_| changed.clone()), evidence.by_registry(|_| changed.clone())];
+    signal("freshness", statements, (Proof::Unknown, &evidence.why_unknown()))
 }
 
 /// A reason not to trust a skill.

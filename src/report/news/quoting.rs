@@ -77,6 +77,8 @@ pub fn difference(old: &str, new: &str) -> String {
         });
     }
     let rest = groups.len().saturating_sub(limits::DIFFERENCES_SHOWN);
-    parts.extend((rest > 0).then(|| format!("and {}", count(rest, "more edit"))));
+    if rest > 0 {
+        parts.push(format!("and {}", count(rest, "more edit")));
+    }
     parts.join("; ")
 }

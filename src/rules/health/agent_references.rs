@@ -10,7 +10,7 @@ use crate::facts::{Anchor, How, Manner, Stance, Use};
 use crate::finding::Tier;
 use crate::rules::Subject;
 use crate::syntax::Format;
-use crate::text::{among, contains_any, paths, regex};
+use crate::text::{contains_any, paths, regex};
 use crate::unit::{File, Reference, UnitKind};
 
 pub fn tier(subject: &Subject<'_>, reference: &Reference, was_there: bool) -> Option<Tier> {
@@ -43,7 +43,7 @@ fn of_command(subject: &Subject<'_>, reference: &Reference, was_there: bool) -> 
     }
     // An interpreter may add the extension, and a build may make the file.
     let is_completed = used.manner != Manner::Program && paths::extension(&mention.path).is_empty();
-    let is_built = mention.path.split('/').any(|name| among!(name, "build out target vendor"));
+    let is_built = mention.path.split('/').any(|name| matches!(name, "build" | "out" | "target" | "vendor"));
     if is_guarded || is_completed || is_built || subject.location.kind == UnitKind::Marketplace {
         return None;
     }

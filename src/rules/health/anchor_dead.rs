@@ -6,7 +6,7 @@ use crate::finding::{Category, Change, Fix, Tier};
 use crate::limits;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::anchors::anchors;
-use crate::text::{self, among, paths};
+use crate::text::{self, paths};
 use crate::unit::File;
 
 pub const RULE: Rule = Rule {
@@ -14,9 +14,9 @@ pub const RULE: Rule = Rule {
     category: Category::Health,
     tier: Tier::Should,
     summary: "A link leads to a section that is not there.",
-    why: "The agent is sent to instructions that were renamed or removed. Headings get GitHub's slugs, and HTML ids and \
-        `{#id}` count too. It is a SHOULD in a unit's entry. It is a COULD in other files, and where a heading or a \
-        table's row has the link's words, so that an agent would still find the place.",
+    why: "The agent is sent to instructions that were renamed or removed. Headings get GitHub's slugs, and HTML ids \
+        and `{#id}` count too. It is a SHOULD in a unit's entry. It is a COULD in other files, and where a heading or \
+        a table's row has the link's words, so that an agent would still find the place.",
     tags: &[],
     check: Check::Unit(check),
     examples: Some((
@@ -27,8 +27,11 @@ pub const RULE: Rule = Rule {
 
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
     let by_path = std::cell::LazyCell::new(|| {
-        let documents =
-            subject.unit.files.iter().filter(|file| among!(&paths::extension(&file.path), "md markdown mdc"));
+        let documents = subject
+            .unit
+            .files
+            .iter()
+            .filter(|file| matches!(paths::extension(&file.path).as_str(), "md" | "markdown" | "mdc"));
         documents.map(|file| (file.path.as_str(), file)).collect::<FxHashMap<_, _>>()
     });
     let mut known: FxHashMap<&str, Sections> = FxHashMap::default();
@@ -115,6 +118,6 @@ fn names_a_section(anchor: &str) -> bool {
     let is_line = anchor.starts_with('l') && anchor.chars().all(|c| c.is_ascii_digit() || "lc-".contains(c));
     !(letters(anchor).is_empty()
         || is_line
-        || among!(anchor, "top readme anchor link section")
+        || matches!(anchor, "top" | "readme" | "anchor" | "link" | "section")
         || anchor.contains(['/', ':', '=', '{', '<', '[', '$']))
 }

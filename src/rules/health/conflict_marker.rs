@@ -2,7 +2,7 @@ use crate::finding::{Category, Tier};
 use crate::limits;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::markdown::BlockKind;
-use crate::text::{Span, among, contains_any};
+use crate::text::{Span, contains_any};
 use crate::unit::File;
 
 pub const RULE: Rule = Rule {
@@ -58,7 +58,7 @@ fn markers(file: &File, marker: &str) -> Vec<Span> {
     let lines = found.filter(|&at| at == 0 || source[..at].ends_with('\n')).map(|at| file.text.line_at(at).1);
     let is_gits = |line: &Span| {
         let label = source[line.start + marker.len()..line.end].trim();
-        !among!(label, "SEARCH REPLACE ORIGINAL UPDATED") && !label.ends_with(['<', '>'])
+        !matches!(label, "SEARCH" | "REPLACE" | "ORIGINAL" | "UPDATED") && !label.ends_with(['<', '>'])
     };
     lines.filter(is_gits).take(limits::FINDINGS_PER_RULE).collect()
 }

@@ -3,7 +3,7 @@ use crate::limits;
 use crate::policy::config::ClientId;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::markdown::{Block, BlockKind};
-use crate::text::{Span, among, regex};
+use crate::text::{Span, regex};
 use crate::unit::UnitKind;
 
 pub const RULE: Rule = Rule {
@@ -25,6 +25,8 @@ pub const RULE: Rule = Rule {
 
 /// Arguments that a short request fills.
 const USUAL_ARGUMENTS: u8 = 3;
+
+const OTHER_CLIENT_FOLDERS: &[&str] = &[".agents", ".codex", ".cursor", ".gemini", ".github", ".opencode"];
 
 /// What a `$` and a digit were meant as.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -79,8 +81,7 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
 
 /// Whether Claude Code loads the unit, and gives it arguments.
 fn is_filled_in(subject: &Subject<'_>) -> bool {
-    let is_anothers =
-        |folder: &str| folder.split('/').any(|part| among!(part, ".agents .codex .cursor .gemini .github .opencode"));
+    let is_anothers = |folder: &str| folder.split('/').any(|part| OTHER_CLIENT_FOLDERS.contains(&part));
     matches!(subject.location.kind, UnitKind::Skill | UnitKind::Command)
         && subject.clients().contains(&ClientId::ClaudeCode)
         && !subject.location.folders().all(|folder| is_anothers(folder) && !folder.contains(".claude/"))
@@ -107,7 +108,12 @@ fn meaning(source: &str, block: &Block, at: usize) -> Option<Meaning> {
     let start = code.unwrap_or(&block.span).start.max(at.saturating_sub(limits::VALUE_BYTES)).min(at);
     let (before, after) = (&source[source.ceil_char_boundary(start)..at], &source[at + 2..]);
     let is_amount = || {
-        regex!(r"^(?:\.[0-9]|,[0-9]{3}|/(?:mo|month|yr|year|hr|hour|day|user|seat|GB)(?-u:\b)| (?:per|each|million|billion|USD|a month|a year)(?-u:\b))").is_match(after)
+        let rest_of_price = regex!(concat!(
+            r"^(?:\.[0-9]|,[0-9]{3}",
+            r"|/(?:mo|month|yr|year|hr|hour|day|user|seat|GB)(?-u:\b)",
+            r"| (?:per|each|million|billion|USD|a month|a year)(?-u:\b))",
+        ));
+        rest_of_price.is_match(after)
     };
     // An entry that has no other way to get its arguments may mean them to land in its script.
     let is_in_whole_script = || before.starts_with("#!") && source.contains("$ARGUMENTS");

@@ -1,7 +1,7 @@
 use super::maintained::is_loaded;
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
-use crate::text::{self, Span, among, contains_any};
+use crate::text::{self, Span, contains_any};
 
 pub const RULE: Rule = Rule {
     id: "fence-unclosed",
@@ -82,7 +82,11 @@ impl<'a> Fence<'a> {
 
     /// Whether a sample of Markdown is what it may be meant to hold.
     fn may_hold_markdown(&self) -> bool {
-        self.label.is_empty() || among!(&self.label.to_lowercase(), "markdown md mdx mdc text txt plaintext")
+        self.label.is_empty()
+            || matches!(
+                self.label.to_lowercase().as_str(),
+                "markdown" | "md" | "mdx" | "mdc" | "text" | "txt" | "plaintext"
+            )
     }
 
     /// Code holds a fence only within a string.

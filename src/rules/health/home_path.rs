@@ -6,7 +6,7 @@ use crate::limits;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::Language;
 use crate::syntax::markdown::BlockKind;
-use crate::text::{Span, among, contains_any, paths, regex};
+use crate::text::{Span, contains_any, paths, regex};
 use crate::unit::File;
 
 pub const RULE: Rule = Rule {
@@ -14,25 +14,41 @@ pub const RULE: Rule = Rule {
     category: Category::Health,
     tier: Tier::Should,
     summary: "A path leads into one person's home folder.",
-    why: "It works only on its author's machine. It is a SHOULD in a unit's entry, its settings and the scripts that it \
-        runs, and wherever it leads to the unit's own files. In other documents it is a COULD. Stand-ins such as \
+    why: "It works only on its author's machine. It is a SHOULD in a unit's entry, its settings and the scripts that \
+        it runs, and wherever it leads to the unit's own files. In other documents it is a COULD. Stand-ins such as \
         `/Users/you`, the accounts of containers and CI, examples and comments are left alone.",
     tags: &[],
     check: Check::Unit(check),
     examples: Some(("Read `/Users/mkovacs/Documents/style.md` first.", "Read `/Users/you/Documents/style.md` first.")),
 };
 
-const STAND_INS: &str = "you me myself name someone somebody person foo bar baz xxx xyz abc example sample demo dev developer \
-    project first firstname account login alice bob carol dave eve john jane joe jdoe johndoe janedoe jsmith john.doe jane.doe \
-    victim target suspect attacker analyst";
+#[rustfmt::skip]
+const STAND_INS: &[&str] = &[
+    "you", "me", "myself", "name", "someone", "somebody", "person", "foo", "bar", "baz", "xxx", "xyz", "abc", "example",
+    "sample", "demo", "dev", "developer", "project", "first", "firstname", "account", "login", "alice", "bob", "carol",
+    "dave", "eve", "john", "jane", "joe", "jdoe", "johndoe", "janedoe", "jsmith", "john.doe", "jane.doe", "victim",
+    "target", "suspect", "attacker", "analyst",
+];
 /// Accounts that are the same on every machine, image or service that has them.
-const SHARED_ACCOUNTS: &str = "shared public default all guest admin administrator root runner runneradmin ubuntu debian centos \
-    fedora kali pi vagrant vscode node codespace coder gitpod jovyan linuxbrew circleci travis jenkins gitlab-runner \
-    buildkite-agent distiller vsts docker app deploy git www site agent claude codex oai sandbox nonroot builder build \
-    worker work workspace opc hadoop oracle postgres frappe";
+#[rustfmt::skip]
+const SHARED_ACCOUNTS: &[&str] = &[
+    "shared", "public", "default", "all", "guest", "admin", "administrator", "root", "runner", "runneradmin", "ubuntu",
+    "debian", "centos", "fedora", "kali", "pi", "vagrant", "vscode", "node", "codespace", "coder", "gitpod", "jovyan",
+    "linuxbrew", "circleci", "travis", "jenkins", "gitlab-runner", "buildkite-agent", "distiller", "vsts", "docker",
+    "app", "deploy", "git", "www", "site", "agent", "claude", "codex", "oai", "sandbox", "nonroot", "builder", "build",
+    "worker", "work", "workspace", "opc", "hadoop", "oracle", "postgres", "frappe",
+];
 /// Where a person keeps their work. Under `/home`, anything else may well be a server's.
-const PERSONAL_FOLDERS: &str = "documents desktop downloads dropbox onedrive code coding projects project dev development src \
-    repos repo git github work workspace workspaces .claude .codex .cursor .gemini .agents .openclaw .nvm .pyenv";
+#[rustfmt::skip]
+const PERSONAL_FOLDERS: &[&str] = &[
+    "documents", "desktop", "downloads", "dropbox", "onedrive", "code", "coding", "projects", "project", "dev",
+    "development", "src", "repos", "repo", "git", "github", "work", "workspace", "workspaces", ".claude", ".codex",
+    ".cursor", ".gemini", ".agents", ".openclaw", ".nvm", ".pyenv",
+];
+
+/// These introduce a path that is only shown.
+const EXAMPLE_CUES: &[&str] =
+    &["e.g.", "example", "such as", " like ", "never", "avoid", "don't", "not ", "instead of", "bad", "wrong", "❌"];
 
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
     for file in subject.maintained_files().filter(|file| file.reached && !subject.is_sample(file)) {
@@ -40,9 +56,11 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
         if !contains_any(source, &["/Users/", "/home/", "\\Users\\"]) {
             continue;
         }
-        let homes = regex!(
-            r"(?:(?:(?-u:\b)[A-Za-z]:[/\\]+|/mnt/[a-z]/|/c/|/)Users|/home)[/\\]+([A-Za-z][A-Za-z0-9._-]+)[/\\]+([A-Za-z0-9._@/\\-]+)"
-        );
+        let homes = regex!(concat!(
+            r"(?:(?:(?-u:\b)[A-Za-z]:[/\\]+|/mnt/[a-z]/|/c/|/)Users|/home)",
+            r"[/\\]+([A-Za-z][A-Za-z0-9._-]+)", // The account.
+            r"[/\\]+([A-Za-z0-9._@/\\-]+)",     // The path below it.
+        ));
         for found in homes.captures_iter(source).take(limits::FINDINGS_PER_RULE) {
             let (written, account) = (found[0].trim_end_matches(['.', '\\']), found[1].to_lowercase());
             let span = found.get_match().start()..found.get_match().start() + written.len();
@@ -52,7 +70,7 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
             }
             let own = own_part(subject, &rest);
             let top = rest.split('/').next().unwrap_or_default().to_lowercase();
-            if written.starts_with("/home") && own.is_none() && !among!(&top, PERSONAL_FOLDERS) {
+            if written.starts_with("/home") && own.is_none() && !PERSONAL_FOLDERS.contains(&top.as_str()) {
                 continue;
             }
             let is_acted_on = is_loaded(file) || file.is_script();
@@ -70,8 +88,8 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
 }
 
 fn is_nobodys(account: &str) -> bool {
-    among!(account, STAND_INS)
-        || among!(account, SHARED_ACCOUNTS)
+    STAND_INS.contains(&account)
+        || SHARED_ACCOUNTS.contains(&account)
         || contains_any(account, &["user", "your", "test", "name", "example", "svc", "service"])
 }
 
@@ -90,25 +108,7 @@ fn is_only_shown(file: &File, span: &Span) -> bool {
     let before = source[start..span.start].to_lowercase();
     let is_comment =
         ["#", "//", "*"].iter().any(|mark| before.trim_start().starts_with(mark)) && !before.starts_with("#!");
-    let is_example = |text: &str| {
-        contains_any(
-            text,
-            &[
-                "e.g.",
-                "example",
-                "such as",
-                " like ",
-                "never",
-                "avoid",
-                "don't",
-                "not ",
-                "instead of",
-                "bad",
-                "wrong",
-                "❌",
-            ],
-        )
-    };
+    let is_example = |text: &str| contains_any(text, EXAMPLE_CUES);
     let Some((document, block)) = file.document.as_ref().and_then(|all| Some((all, all.block_at(span.start)?))) else {
         return is_comment || is_example(&before);
     };

@@ -3,8 +3,10 @@
 use crate::catalog::files::is_test_data;
 use crate::rules::Subject;
 use crate::syntax::markdown::Document;
-use crate::text::{among, contains_any, paths};
+use crate::text::{contains_any, paths};
 use crate::unit::{File, Reach};
+
+const CLIENT_FOLDERS: &[&str] = &[".agents", ".claude", ".codex", ".cursor", ".gemini", ".opencode"];
 
 impl<'a> Subject<'a> {
     /// Its own files less test data, what a client loads with it, and the scripts that are kept for it to run.
@@ -19,7 +21,9 @@ impl<'a> Subject<'a> {
     /// Those of them that are Markdown and that the entry leads to, less samples.
     pub(super) fn maintained_documents(&self) -> impl Iterator<Item = (&'a File, &'a Document)> {
         let is_read = |file: &&File| {
-            file.reached && among!(&paths::extension(&file.path), "md markdown mdc") && !self.is_sample(file)
+            file.reached
+                && matches!(paths::extension(&file.path).as_str(), "md" | "markdown" | "mdc")
+                && !self.is_sample(file)
         };
         self.maintained_files().filter(is_read).filter_map(|file| Some((file, file.document.as_ref()?)))
     }
@@ -48,6 +52,5 @@ pub fn is_loaded(file: &File) -> bool {
 }
 
 pub fn is_in_clients_folder(path: &str) -> bool {
-    path.contains(".github/hooks/")
-        || path.split('/').any(|name| among!(name, ".agents .claude .codex .cursor .gemini .opencode"))
+    path.contains(".github/hooks/") || path.split('/').any(|name| CLIENT_FOLDERS.contains(&name))
 }

@@ -10,7 +10,7 @@ use crate::finding::{Category, Tier};
 use crate::limits;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::markdown::BlockKind;
-use crate::text::{among, contains_any, paths, regex};
+use crate::text::{contains_any, paths, regex};
 use crate::unit::{Reference, Target};
 
 pub const RULE: Rule = Rule {
@@ -33,13 +33,16 @@ pub const RULE: Rule = Rule {
 };
 
 /// Folders that only a skill's bundle would be expected to have.
-const BUNDLE_FOLDERS: &str = "scripts references reference assets";
+const BUNDLE_FOLDERS: &[&str] = &["scripts", "references", "reference", "assets"];
 
 /// Folders that the user's project is as likely to have as the skill.
-const PROJECT_FOLDERS: &str = "src lib app config test tests docs .github .claude";
+const PROJECT_FOLDERS: &[&str] = &["src", "lib", "app", "config", "test", "tests", "docs", ".github", ".claude"];
 
 /// So many dead links to neighbours have one cause: the skill was moved, or published alone.
 const LINKS_BROKEN_BY_A_MOVE: usize = 4;
+
+/// What follows `.env` in the name of a project's own file.
+const ENV_SUFFIXES: &[&str] = &["rc", "local", "dev", "development", "test", "staging", "prod", "production"];
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let elsewhere: LazyCell<Elsewhere, _> = LazyCell::new(|| works_elsewhere(skill));
@@ -62,10 +65,12 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
             continue;
         }
         let was_there = skill.has_lost(reference);
-        let tier = match () {
-            () if !is_skill => agent_references::tier(skill, reference, was_there),
-            () if was_there => Some(Tier::Must),
-            () => tier(skill, reference, &|| *elsewhere),
+        let tier = if !is_skill {
+            agent_references::tier(skill, reference, was_there)
+        } else if was_there {
+            Some(Tier::Must)
+        } else {
+            tier(skill, reference, &|| *elsewhere)
         };
         let Some(tier) = tier else { continue };
         found += 1;
@@ -134,35 +139,47 @@ fn only_at_plugin_root<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     }
 }
 
+/// Whether the skill needs the file: it is no stand-in, no output and no part of an example.
+fn is_dependency(skill: &Subject<'_>, reference: &Reference) -> bool {
+    let (file, mention) = (&skill.unit.files[reference.file], reference.mention(skill.unit));
+    let (Some(document), Some(block)) = (file.document.as_ref(), reference.block(skill.unit)) else { return false };
+    if is_stand_in(&reference.key) || is_made_later(&reference.key) || skill.is_sample(file) {
+        return false;
+    }
+    let is_shown = matches!(&block.kind, BlockKind::Fence(label) if matches!(label.as_str(), "markdown" | "md"))
+        || is_illustration(skill, reference);
+    !is_shown && (mention.how == How::Links || prose::introduced_as(file.source(), document, block) == Stance::Does)
+}
+
+fn ships_folder(skill: &Subject<'_>, folder: &str) -> bool {
+    let folder_path = paths::join(&skill.location.dir, folder);
+    !folder.is_empty() && skill.unit.own_paths(skill.location).any(|own| paths::within(&folder_path, own))
+}
+
+/// Whether the path is written from the skill's folder or its plugin's. `folder` is the first one below that.
+fn is_anchored(skill: &Subject<'_>, reference: &Reference, folder: &str) -> bool {
+    let anchor = reference.mention(skill.unit).anchor;
+    // What lies in a folder that the skill does not ship may be put there by its setup.
+    let is_own_folder = || folder.is_empty() || BUNDLE_FOLDERS.contains(&folder) || ships_folder(skill, folder);
+    matches!(anchor, Anchor::Skill | Anchor::LikelySkill)
+        || anchor == Anchor::Plugin && skill.location.plugin.is_some()
+        || is_by_installed_path(skill, reference) && is_own_folder()
+}
+
 /// The tier of a missing file that the base says nothing about.
 fn tier(skill: &Subject<'_>, reference: &Reference, elsewhere: &dyn Fn() -> Elsewhere) -> Option<Tier> {
+    if !is_dependency(skill, reference) {
+        return None;
+    }
     let (file, mention) = (&skill.unit.files[reference.file], reference.mention(skill.unit));
-    let (document, block) = (file.document.as_ref()?, reference.block(skill.unit)?);
     let is_main = reference.file == 0;
     let path = reference.key.as_str();
-    if is_stand_in(path) || is_made_later(path) || skill.is_sample(file) {
-        return None;
-    }
-    let is_shown = matches!(&block.kind, BlockKind::Fence(label) if among!(label, "markdown md"))
-        || is_illustration(skill, reference);
-    if is_shown || prose::introduced_as(file.source(), document, block) != Stance::Does && mention.how != How::Links {
-        return None;
-    }
     let folder = path.split_once('/').map_or("", |(folder, _)| folder);
-    let has_folder = |folder: &str| {
-        !folder.is_empty()
-            && skill
-                .unit
-                .own_paths(skill.location)
-                .any(|own| paths::within(&paths::join(&skill.location.dir, folder), own))
-    };
-    let is_anchored = matches!(mention.anchor, Anchor::Skill | Anchor::LikelySkill)
-        || mention.anchor == Anchor::Plugin && skill.location.plugin.is_some()
-        // What lies in a folder that the skill does not ship may be put there by its setup.
-        || is_by_installed_path(skill, reference) && (folder.is_empty() || among!(folder, BUNDLE_FOLDERS) || has_folder(folder));
-    let is_shipped = LazyCell::new(|| has_folder(paths::parent(path)) && !among!(folder, PROJECT_FOLDERS));
+    let has_folder = |folder: &str| ships_folder(skill, folder);
+    let is_anchored = is_anchored(skill, reference, folder);
+    let is_shipped = LazyCell::new(|| has_folder(paths::parent(path)) && !PROJECT_FOLDERS.contains(&folder));
     let is_bundled =
-        || mention.anchor == Anchor::None && !mention.moved && (among!(folder, BUNDLE_FOLDERS) || *is_shipped);
+        || mention.anchor == Anchor::None && !mention.moved && (BUNDLE_FOLDERS.contains(&folder) || *is_shipped);
     let works_elsewhere = || match elsewhere() {
         Elsewhere::Stated => true,
         Elsewhere::Hinted => !*is_shipped,
@@ -207,9 +224,8 @@ fn tier(skill: &Subject<'_>, reference: &Reference, elsewhere: &dyn Fn() -> Else
 /// A file beside SKILL.md that a command sources, and that nothing tells anyone to make.
 fn is_sourced_unmade(skill: &Subject<'_>, reference: &Reference) -> bool {
     let (source, mention) = (skill.main().source(), reference.mention(skill.unit));
-    let is_projects = mention.path.strip_prefix(".env").is_some_and(|rest| {
-        among!(rest.trim_start_matches('.'), "rc local dev development test staging prod production")
-    });
+    let is_projects =
+        mention.path.strip_prefix(".env").is_some_and(|rest| ENV_SUFFIXES.contains(&rest.trim_start_matches('.')));
     source[..mention.span.start].ends_with("source ")
         && mention.anchor == Anchor::None
         && !(mention.moved || is_projects || reference.key.contains('/'))
@@ -279,7 +295,8 @@ pub fn likely_meant<'a>(skill: &Subject<'a>, missing: &str) -> Option<&'a str> {
             && strsim::levenshtein(path, missing) <= 2
             && paths::stem(path).len() > 5
     };
-    let is_moved =
-        |path: &&str| paths::name(path) == paths::name(missing) && !among!(paths::name(path), "SKILL.md README.md");
+    let is_moved = |path: &&str| {
+        paths::name(path) == paths::name(missing) && !matches!(paths::name(path), "SKILL.md" | "README.md")
+    };
     only(own().filter(is_moved).collect()).or_else(|| only(own().filter(is_close).collect()))
 }

@@ -1,3 +1,5 @@
+use indoc::indoc;
+
 use crate::catalog::files::is_skill_file;
 use crate::facts::How;
 use crate::finding::{Category, Tier};
@@ -11,13 +13,29 @@ pub const RULE: Rule = Rule {
     category: Category::Health,
     tier: Tier::Must,
     summary: "A reference differs from the file's name in letter case.",
-    why: "It works on a Mac or Windows disk, and fails on Linux, where agents in containers and CI run. It is a SHOULD, \
-        or a MUST if the reference resolved at the base.",
+    why: "It works on a Mac or Windows disk, and fails on Linux, where agents in containers and CI run. It is a \
+        SHOULD, or a MUST if the reference resolved at the base.",
     tags: &[],
     check: Check::Skill(check),
     examples: Some((
-        "-- skills/notes/SKILL.md\n---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes. See STYLE.md.\n-- skills/notes/style.md\nBe brief.",
-        "-- skills/notes/SKILL.md\n---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes. See style.md.\n-- skills/notes/style.md\nBe brief.",
+        indoc! {"
+            -- skills/notes/SKILL.md
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes. See STYLE.md.
+            -- skills/notes/style.md
+            Be brief."},
+        indoc! {"
+            -- skills/notes/SKILL.md
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes. See style.md.
+            -- skills/notes/style.md
+            Be brief."},
     )),
 };
 

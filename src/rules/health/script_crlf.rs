@@ -1,7 +1,7 @@
 use crate::finding::{Category, Change, Fix, Tier};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::{Format, Language};
-use crate::text::{among, paths};
+use crate::text::paths;
 use crate::unit::File;
 
 pub const RULE: Rule = Rule {
@@ -32,5 +32,6 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
 /// Any file of an unknown kind is read as shell, and only some of those are meant for one.
 fn is_shell_script(file: &File) -> bool {
     file.format == Format::Code(Language::Shell)
-        && (file.source().starts_with("#!") || among!(&paths::extension(&file.path), "sh bash zsh ksh"))
+        && (file.source().starts_with("#!")
+            || matches!(paths::extension(&file.path).as_str(), "sh" | "bash" | "zsh" | "ksh"))
 }

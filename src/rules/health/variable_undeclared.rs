@@ -1,5 +1,7 @@
 use std::collections::BTreeMap;
 
+use indoc::indoc;
+
 use crate::extract::variables;
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
@@ -17,7 +19,13 @@ pub const RULE: Rule = Rule {
     check: Check::Fields(check),
     examples: Some((
         "Run `curl -H \"X-Key: $PARCEL_API_KEY\" https://parcel.example.com/v1`.",
-        "---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\ncompatibility: Needs PARCEL_API_KEY.\n---\nList the changes. Send $PARCEL_API_KEY as the key.",
+        indoc! {"
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            compatibility: Needs PARCEL_API_KEY.
+            ---
+            List the changes. Send $PARCEL_API_KEY as the key."},
     )),
 };
 

@@ -1,3 +1,5 @@
+use indoc::indoc;
+
 use crate::catalog::files::is_skill_file;
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Draft, Drafts, Library, Rule};
@@ -13,8 +15,26 @@ pub const RULE: Rule = Rule {
     tags: &[],
     check: Check::Library(check),
     examples: Some((
-        "-- .claude-plugin/marketplace.json\n{\"plugins\": [{\"name\": \"docs\", \"source\": \"./\", \"skills\": [\"./skills/notes\", \"./skills/launch\"]}]}\n-- skills/notes/SKILL.md\n---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.\n",
-        "-- .claude-plugin/marketplace.json\n{\"plugins\": [{\"name\": \"docs\", \"source\": \"./\", \"skills\": [\"./skills/notes\"]}]}\n-- skills/notes/SKILL.md\n---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.\n",
+        indoc! {r#"
+            -- .claude-plugin/marketplace.json
+            {"plugins": [{"name": "docs", "source": "./", "skills": ["./skills/notes", "./skills/launch"]}]}
+            -- skills/notes/SKILL.md
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes.
+        "#},
+        indoc! {r#"
+            -- .claude-plugin/marketplace.json
+            {"plugins": [{"name": "docs", "source": "./", "skills": ["./skills/notes"]}]}
+            -- skills/notes/SKILL.md
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes.
+        "#},
     )),
 };
 

@@ -1,3 +1,5 @@
+use indoc::indoc;
+
 use crate::catalog::files::is_test_data;
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Draft, Drafts, Library, Rule};
@@ -11,8 +13,26 @@ pub const RULE: Rule = Rule {
     tags: &[],
     check: Check::Library(check),
     examples: Some((
-        "-- .claude-plugin/plugin.json\n{\"name\": \"docs\"\n-- skills/notes/SKILL.md\n---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.\n",
-        "-- .claude-plugin/plugin.json\n{\"name\": \"docs\"}\n-- skills/notes/SKILL.md\n---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.\n",
+        indoc! {r#"
+            -- .claude-plugin/plugin.json
+            {"name": "docs"
+            -- skills/notes/SKILL.md
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes.
+        "#},
+        indoc! {r#"
+            -- .claude-plugin/plugin.json
+            {"name": "docs"}
+            -- skills/notes/SKILL.md
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes.
+        "#},
     )),
 };
 

@@ -1,5 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
+use indoc::indoc;
+
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Draft, Drafts, Library, Rule};
 use crate::text::paths;
@@ -14,21 +16,55 @@ pub const RULE: Rule = Rule {
     tags: &[],
     check: Check::Library(check),
     examples: Some((
-        "-- .claude-plugin/marketplace.json\n{\"plugins\": [{\"name\": \"docs\", \"source\": \"./\", \"skills\": [\"./skills/notes\"]}]}\n-- skills/notes/SKILL.md\n---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.\n-- skills/launch/SKILL.md\n---\nname: launch\ndescription: Writes a short launch post for a new version. Use for an announcement.\n---\nList the changes.\n",
-        "-- .claude-plugin/marketplace.json\n{\"plugins\": [{\"name\": \"docs\", \"source\": \"./\", \"skills\": [\"./skills/notes\"]}]}\n-- skills/notes/SKILL.md\n---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.\n-- drafts/launch/SKILL.md\n---\nname: launch\ndescription: Writes a short launch post for a new version. Use for an announcement.\n---\nList the changes.\n",
+        indoc! {r#"
+            -- .claude-plugin/marketplace.json
+            {"plugins": [{"name": "docs", "source": "./", "skills": ["./skills/notes"]}]}
+            -- skills/notes/SKILL.md
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes.
+            -- skills/launch/SKILL.md
+            ---
+            name: launch
+            description: Writes a short launch post for a new version. Use for an announcement.
+            ---
+            List the changes.
+        "#},
+        indoc! {r#"
+            -- .claude-plugin/marketplace.json
+            {"plugins": [{"name": "docs", "source": "./", "skills": ["./skills/notes"]}]}
+            -- skills/notes/SKILL.md
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes.
+            -- drafts/launch/SKILL.md
+            ---
+            name: launch
+            description: Writes a short launch post for a new version. Use for an announcement.
+            ---
+            List the changes.
+        "#},
     )),
 };
 
 fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
     let manifests = &library.layout.manifests.all;
     let mut sizes: BTreeMap<&str, usize> = BTreeMap::new();
-    library.layout.all_dirs.iter().for_each(|dir| *sizes.entry(paths::parent(dir)).or_default() += 1);
+    for dir in &library.layout.all_dirs {
+        *sizes.entry(paths::parent(dir)).or_default() += 1;
+    }
     let mut omitted = BTreeSet::new();
     for manifest in manifests {
         let is_skill = |path: &&str| library.layout.all_dirs.contains(*path);
         let listed: BTreeSet<&str> = manifest.listed.iter().map(|item| item.path.as_str()).collect();
         let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-        listed.iter().copied().filter(is_skill).for_each(|dir| *counts.entry(paths::parent(dir)).or_default() += 1);
+        for dir in listed.iter().copied().filter(is_skill) {
+            *counts.entry(paths::parent(dir)).or_default() += 1;
+        }
         let governed: BTreeSet<&str> = counts
             .into_iter()
             .filter(|(folder, listed)| 2 * listed >= sizes[folder])

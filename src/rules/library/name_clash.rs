@@ -1,3 +1,5 @@
+use indoc::indoc;
+
 use super::groups;
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Draft, Drafts, Library, Member, Rule};
@@ -13,8 +15,34 @@ pub const RULE: Rule = Rule {
     tags: &[],
     check: Check::Library(check),
     examples: Some((
-        "-- skills/notes/SKILL.md\n---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.\n-- skills/launch/SKILL.md\n---\nname: notes\ndescription: Writes a short launch post for a new version. Use for an announcement.\n---\nList the changes.\n",
-        "-- .claude/skills/notes/SKILL.md\n---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.\n-- .agents/skills/notes/SKILL.md\n---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.\n",
+        indoc! {"
+            -- skills/notes/SKILL.md
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes.
+            -- skills/launch/SKILL.md
+            ---
+            name: notes
+            description: Writes a short launch post for a new version. Use for an announcement.
+            ---
+            List the changes.
+        "},
+        indoc! {"
+            -- .claude/skills/notes/SKILL.md
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes.
+            -- .agents/skills/notes/SKILL.md
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes.
+        "},
     )),
 };
 

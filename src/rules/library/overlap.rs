@@ -6,10 +6,12 @@ use compact_str::CompactString;
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::text::among;
 use crate::text::unicode::is_unspaced;
 
-const STOP_WORDS: &str = "the for use any a an in of to and or with this that is are it on at by";
+const STOP_WORDS: &[&str] = &[
+    "the", "for", "use", "any", "a", "an", "in", "of", "to", "and", "or", "with", "this", "that", "is", "are", "it",
+    "on", "at", "by",
+];
 
 /// The trigger words of a description. Where a script has no spaces, each pair of characters is a word.
 pub fn words(description: &str) -> BTreeSet<String> {
@@ -26,7 +28,9 @@ fn all_words(description: &str) -> Vec<CompactString> {
     let mut words = Vec::new();
     for run in lower.split(|c: char| !is_letter(c)) {
         words.extend(
-            run.split(is_unspaced).filter(|word| !word.is_empty() && !among!(word, STOP_WORDS)).map(CompactString::new),
+            run.split(is_unspaced)
+                .filter(|word| !word.is_empty() && !STOP_WORDS.contains(word))
+                .map(CompactString::new),
         );
         for unspaced in run.split(|c| !is_unspaced(c)).filter(|part| !part.is_empty()) {
             let chars: Vec<char> = unspaced.chars().collect();
@@ -59,12 +63,18 @@ impl Sets {
             set.dedup();
         }
         let mut by_rarity: Vec<(usize, usize)> = (0..numbers.len()).map(|word| (0, word)).collect();
-        sets.iter().flatten().for_each(|&word| by_rarity[word as usize].0 += 1);
+        for &word in sets.iter().flatten() {
+            by_rarity[word as usize].0 += 1;
+        }
         by_rarity.sort_unstable();
         let mut rank = vec![0; by_rarity.len()];
-        by_rarity.iter().zip(0..).for_each(|(&(_, word), place)| rank[word] = place);
+        for (&(_, word), place) in by_rarity.iter().zip(0..) {
+            rank[word] = place;
+        }
         for set in &mut sets {
-            set.iter_mut().for_each(|word| *word = rank[*word as usize]);
+            for word in set.iter_mut() {
+                *word = rank[*word as usize];
+            }
             set.sort_unstable();
         }
         Self(sets)
@@ -106,7 +116,9 @@ impl Sets {
             }
         }
         let mut clusters: std::collections::BTreeMap<usize, Vec<usize>> = std::collections::BTreeMap::new();
-        (0..sets.len()).for_each(|index| clusters.entry(roots.find(index)).or_default().push(index));
+        for index in 0..sets.len() {
+            clusters.entry(roots.find(index)).or_default().push(index);
+        }
         clusters.into_values().filter(|cluster| cluster.len() > 1).collect()
     }
 }
@@ -142,6 +154,7 @@ impl Roots {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -154,7 +167,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
         #[test]
         fn the_index_finds_what_comparing_every_pair_finds(texts in prop::collection::vec("([b-j] ){0,14}", 0..30)) {
             let mut roots = Roots((0..texts.len()).collect());
@@ -163,7 +176,8 @@ mod tests {
                     roots.join(a, b);
                 }
             }
-            let mut expected: Vec<Vec<usize>> = (0..texts.len()).map(|root| (0..texts.len()).filter(|&i| roots.find(i) == root).collect()).collect();
+            let members = |root| (0..texts.len()).filter(|&i| roots.find(i) == root).collect();
+            let mut expected: Vec<Vec<usize>> = (0..texts.len()).map(members).collect();
             expected.retain(|cluster| cluster.len() > 1);
             let mut found = Sets::new(texts.iter().map(String::as_str)).clusters(80);
             expected.sort();

@@ -1,7 +1,8 @@
+use indoc::indoc;
+
 use super::{groups, name_clash, overlap};
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Draft, Drafts, Library, Rule};
-use crate::text::among;
 
 pub const RULE: Rule = Rule {
     id: "similar-names",
@@ -13,12 +14,38 @@ pub const RULE: Rule = Rule {
     tags: &[],
     check: Check::Library(check),
     examples: Some((
-        "-- skills/notes/SKILL.md\n---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.\n-- skills/notes-old/SKILL.md\n---\nname: notes-old\ndescription: Writes a short launch post for a new version. Use for an announcement.\n---\nList the changes.\n",
-        "-- skills/notes/SKILL.md\n---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.\n-- skills/notes-api/SKILL.md\n---\nname: notes-api\ndescription: Writes a short launch post for a new version. Use for an announcement.\n---\nList the changes.\n",
+        indoc! {"
+            -- skills/notes/SKILL.md
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes.
+            -- skills/notes-old/SKILL.md
+            ---
+            name: notes-old
+            description: Writes a short launch post for a new version. Use for an announcement.
+            ---
+            List the changes.
+        "},
+        indoc! {"
+            -- skills/notes/SKILL.md
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes.
+            -- skills/notes-api/SKILL.md
+            ---
+            name: notes-api
+            description: Writes a short launch post for a new version. Use for an announcement.
+            ---
+            List the changes.
+        "},
     )),
 };
 
-const LEFTOVERS: &str = "bak backup old orig copy tmp";
+const LEFTOVERS: &[&str] = &["bak", "backup", "old", "orig", "copy", "tmp"];
 
 fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
     for group in library.alike(|(location, metadata)| base(location.folder.as_deref().unwrap_or(&metadata.name)).0) {
@@ -68,12 +95,12 @@ fn base(name: &str) -> (String, Suffix) {
     while let [_, .., last] = words[..] {
         let is_number = |word: &str| word.len() == 1 && word.parse::<u8>().is_ok();
         suffix = match last {
-            _ if among!(last, LEFTOVERS)
+            _ if LEFTOVERS.contains(&last)
                 && (last != "copy" && last != "backup" || !lower.ends_with(&format!("-{last}"))) =>
             {
                 Suffix::Leftover
             }
-            _ if last.strip_prefix('v').is_some_and(is_number) || among!(last, "new final") => Suffix::Version,
+            _ if last.strip_prefix('v').is_some_and(is_number) || matches!(last, "new" | "final") => Suffix::Version,
             _ if is_number(last) => Suffix::Number,
             _ => break,
         };

@@ -1,5 +1,7 @@
 use std::collections::BTreeSet;
 
+use indoc::indoc;
+
 use super::{groups, overlap};
 use crate::finding::{Category, Tier};
 use crate::limits;
@@ -17,8 +19,34 @@ pub const RULE: Rule = Rule {
     tags: &[],
     check: Check::Library(check),
     examples: Some((
-        "-- skills/notes/SKILL.md\n---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.\n-- skills/memo/SKILL.md\n---\nname: memo\ndescription: Writes release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.\n",
-        "-- skills/notes/SKILL.md\n---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.\n-- skills/launch/SKILL.md\n---\nname: launch\ndescription: Writes a short launch post for a new version. Use for an announcement.\n---\nList the changes.\n",
+        indoc! {"
+            -- skills/notes/SKILL.md
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes.
+            -- skills/memo/SKILL.md
+            ---
+            name: memo
+            description: Writes release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes.
+        "},
+        indoc! {"
+            -- skills/notes/SKILL.md
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes.
+            -- skills/launch/SKILL.md
+            ---
+            name: launch
+            description: Writes a short launch post for a new version. Use for an announcement.
+            ---
+            List the changes.
+        "},
     )),
 };
 

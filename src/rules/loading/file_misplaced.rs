@@ -5,7 +5,7 @@ use crate::catalog::loaders;
 use crate::finding::{Category, Place, Tier};
 use crate::rules::{Check, Draft, Drafts, Library, Rule};
 use crate::syntax::frontmatter::Frontmatter;
-use crate::text::{among, offset_in, paths};
+use crate::text::{offset_in, paths};
 use crate::unit::AgentFile;
 
 /// How many files beside a stray one are searched for its name.
@@ -67,7 +67,11 @@ fn slip(path: &str) -> Option<(&str, &'static Pattern, &'static str)> {
 fn name_of(path: &str) -> &str {
     match paths::name(path) {
         "SKILL.md" => paths::name(paths::parent(path)),
-        name if among!(&paths::extension(paths::stem(name)), "md agent prompt prompts instruction instructions") => {
+        name if matches!(
+            paths::extension(paths::stem(name)).as_str(),
+            "md" | "agent" | "prompt" | "prompts" | "instruction" | "instructions"
+        ) =>
+        {
             paths::stem(paths::stem(name))
         }
         name => paths::stem(name),

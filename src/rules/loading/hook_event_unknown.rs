@@ -1,10 +1,11 @@
+use indoc::indoc;
+
 use super::part::{Part, is_remark, named};
 use crate::catalog::vocabulary::{self, BESIDE_EVENTS};
 use crate::finding::{Category, Tier};
 use crate::rules::names;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::data::Value;
-use crate::text::words::is_in;
 
 pub const RULE: Rule = Rule {
     id: "hook-event-unknown",
@@ -16,17 +17,22 @@ pub const RULE: Rule = Rule {
     tags: &[],
     check: Check::Unit(check),
     examples: Some((
-        "-- .claude/settings.json\n{\"hooks\": {\"SesionStart\": [{\"hooks\": [{\"type\": \"command\", \"command\": \"date\"}]}]}}\n",
-        "-- .claude/settings.json\n{\"hooks\": {\"SessionStart\": [{\"hooks\": [{\"type\": \"command\", \"command\": \"date\"}]}]}}\n",
+        indoc! {r#"
+            -- .claude/settings.json
+            {"hooks": {"SesionStart": [{"hooks": [{"type": "command", "command": "date"}]}]}}
+        "#},
+        indoc! {r#"
+            -- .claude/settings.json
+            {"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "date"}]}]}}
+        "#},
     )),
 };
 
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
     for part in Part::with_skill(subject).filter(|part| part.events().next().is_some()) {
-        let lists = part.clients.iter().flat_map(|&client| vocabulary::events(client));
-        let known: Vec<&str> = lists.flat_map(|list| list.split_whitespace()).collect();
+        let known: Vec<&str> = part.clients.iter().flat_map(|&client| vocabulary::events(client)).collect();
         for (key, _) in part.events().filter(|(_, value)| !known.is_empty() && matches!(value.value, Value::List(_))) {
-            let is_unknown = |name: &&str| !known.contains(name) && !is_remark(name) && !is_in(name, BESIDE_EVENTS);
+            let is_unknown = |name: &&str| !known.contains(name) && !is_remark(name) && !BESIDE_EVENTS.contains(name);
             let Some(name) = key.as_str().filter(is_unknown) else { continue };
             let message = format!("`{name}` is no event of {}, so its hooks never run", named(&part.clients));
             let new = |tier, advice: String| {

@@ -28,7 +28,9 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
 
 fn visit<'a>(part: &Part<'a>, node: &Node, out: &mut Drafts<'a>) {
     if let Value::List(items) = &node.value {
-        items.iter().for_each(|item| visit(part, item, out));
+        for item in items.iter() {
+            visit(part, item, out);
+        }
     }
     let mut seen = FxHashSet::default();
     for (key, value) in node.entries() {

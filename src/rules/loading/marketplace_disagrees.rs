@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use indoc::indoc;
 use rustc_hash::FxHashSet;
 
 use super::marketplace::Marketplace;
@@ -16,8 +17,22 @@ pub const RULE: Rule = Rule {
     tags: &[],
     check: Check::Library(check),
     examples: Some((
-        "-- .claude-plugin/marketplace.json\n{\"name\": \"team\", \"owner\": {\"name\": \"Team\"}, \"plugins\": [{\"name\": \"docs\", \"source\": \"./plugins/docs\", \"version\": \"1.0.0\"}]}\n-- plugins/docs/.claude-plugin/plugin.json\n{\"name\": \"docs\", \"version\": \"1.1.0\"}\n",
-        "-- .claude-plugin/marketplace.json\n{\"name\": \"team\", \"owner\": {\"name\": \"Team\"}, \"plugins\": [{\"name\": \"docs\", \"source\": \"./plugins/docs\"}]}\n-- plugins/docs/.claude-plugin/plugin.json\n{\"name\": \"docs\", \"version\": \"1.1.0\"}\n",
+        indoc! {r#"
+            -- .claude-plugin/marketplace.json
+            {
+              "name": "team",
+              "owner": {"name": "Team"},
+              "plugins": [{"name": "docs", "source": "./plugins/docs", "version": "1.0.0"}]
+            }
+            -- plugins/docs/.claude-plugin/plugin.json
+            {"name": "docs", "version": "1.1.0"}
+        "#},
+        indoc! {r#"
+            -- .claude-plugin/marketplace.json
+            {"name": "team", "owner": {"name": "Team"}, "plugins": [{"name": "docs", "source": "./plugins/docs"}]}
+            -- plugins/docs/.claude-plugin/plugin.json
+            {"name": "docs", "version": "1.1.0"}
+        "#},
     )),
 };
 
@@ -25,7 +40,9 @@ fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
     for market in Marketplace::all(library) {
         let folders: Vec<Option<String>> = market.entries().iter().map(|entry| market.folder(entry)).collect();
         let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
-        folders.iter().flatten().for_each(|folder| *uses.entry(folder).or_default() += 1);
+        for folder in folders.iter().flatten() {
+            *uses.entry(folder).or_default() += 1;
+        }
         let mut seen = FxHashSet::default();
         for (entry, folder) in market.entries().iter().zip(&folders) {
             let Some(name) = entry.str_at("name") else { continue };

@@ -1,3 +1,5 @@
+use indoc::indoc;
+
 use super::marketplace::{Marketplace, is_gone};
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Draft, Drafts, Library, Rule};
@@ -11,8 +13,25 @@ pub const RULE: Rule = Rule {
     tags: &[],
     check: Check::Library(check),
     examples: Some((
-        "-- .claude-plugin/marketplace.json\n{\"name\": \"team\", \"owner\": {\"name\": \"Team\"}, \"plugins\": [{\"name\": \"docs\", \"source\": \"./plugins/docs\"}, {\"name\": \"lint\", \"source\": \"./plugins/lint\"}]}\n-- plugins/docs/.claude-plugin/plugin.json\n{\"name\": \"docs\"}\n",
-        "-- .claude-plugin/marketplace.json\n{\"name\": \"team\", \"owner\": {\"name\": \"Team\"}, \"plugins\": [{\"name\": \"docs\", \"source\": \"./plugins/docs\"}]}\n-- plugins/docs/.claude-plugin/plugin.json\n{\"name\": \"docs\"}\n",
+        indoc! {r#"
+            -- .claude-plugin/marketplace.json
+            {
+              "name": "team",
+              "owner": {"name": "Team"},
+              "plugins": [
+                {"name": "docs", "source": "./plugins/docs"},
+                {"name": "lint", "source": "./plugins/lint"}
+              ]
+            }
+            -- plugins/docs/.claude-plugin/plugin.json
+            {"name": "docs"}
+        "#},
+        indoc! {r#"
+            -- .claude-plugin/marketplace.json
+            {"name": "team", "owner": {"name": "Team"}, "plugins": [{"name": "docs", "source": "./plugins/docs"}]}
+            -- plugins/docs/.claude-plugin/plugin.json
+            {"name": "docs"}
+        "#},
     )),
 };
 

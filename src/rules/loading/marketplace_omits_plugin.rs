@@ -1,5 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
+use indoc::indoc;
+
 use super::marketplace::{Marketplace, Places};
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Draft, Drafts, Library, Rule};
@@ -16,8 +18,29 @@ pub const RULE: Rule = Rule {
     tags: &[],
     check: Check::Library(check),
     examples: Some((
-        "-- .claude-plugin/marketplace.json\n{\"name\": \"team\", \"owner\": {\"name\": \"Team\"}, \"plugins\": [{\"name\": \"docs\", \"source\": \"./plugins/docs\"}]}\n-- plugins/docs/.claude-plugin/plugin.json\n{\"name\": \"docs\"}\n-- plugins/lint/.claude-plugin/plugin.json\n{\"name\": \"lint\"}\n",
-        "-- .claude-plugin/marketplace.json\n{\"name\": \"team\", \"owner\": {\"name\": \"Team\"}, \"plugins\": [{\"name\": \"docs\", \"source\": \"./plugins/docs\"}, {\"name\": \"lint\", \"source\": \"./plugins/lint\"}]}\n-- plugins/docs/.claude-plugin/plugin.json\n{\"name\": \"docs\"}\n-- plugins/lint/.claude-plugin/plugin.json\n{\"name\": \"lint\"}\n",
+        indoc! {r#"
+            -- .claude-plugin/marketplace.json
+            {"name": "team", "owner": {"name": "Team"}, "plugins": [{"name": "docs", "source": "./plugins/docs"}]}
+            -- plugins/docs/.claude-plugin/plugin.json
+            {"name": "docs"}
+            -- plugins/lint/.claude-plugin/plugin.json
+            {"name": "lint"}
+        "#},
+        indoc! {r#"
+            -- .claude-plugin/marketplace.json
+            {
+              "name": "team",
+              "owner": {"name": "Team"},
+              "plugins": [
+                {"name": "docs", "source": "./plugins/docs"},
+                {"name": "lint", "source": "./plugins/lint"}
+              ]
+            }
+            -- plugins/docs/.claude-plugin/plugin.json
+            {"name": "docs"}
+            -- plugins/lint/.claude-plugin/plugin.json
+            {"name": "lint"}
+        "#},
     )),
 };
 
@@ -70,5 +93,5 @@ fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
 fn is_sample(folder: &str) -> bool {
     let name = paths::name(folder);
     name.starts_with(['_', '.'])
-        || name.split(['-', '_']).any(|word| crate::text::among!(word, "example template sample starter"))
+        || name.split(['-', '_']).any(|word| matches!(word, "example" | "template" | "sample" | "starter"))
 }

@@ -5,8 +5,7 @@ use crate::catalog::shapes::{Field, Presence, Shape};
 use crate::catalog::vocabulary::BESIDE_EVENTS;
 use crate::rules::names::{folded, meant};
 use crate::syntax::data::{Node, Value};
-use crate::text::words::is_in;
-use crate::text::{Span, among};
+use crate::text::Span;
 
 /// A shorter key that is one letter from a known one is likely to be another key.
 const SHORTEST_KEY_SLIP: usize = 8;
@@ -64,7 +63,7 @@ impl<'a> Walk<'a> {
                 self.is_yaml || !bare
             }
             (Shape::Flag, Value::Text { .. }) if self.is_yaml => node.as_bool().is_some(),
-            (Shape::Flag, Value::Text { text, bare }) => *bare && among!(text, "true false"),
+            (Shape::Flag, Value::Text { text, bare }) => *bare && matches!(text.as_str(), "true" | "false"),
             (Shape::Number, Value::Text { text, bare }) => {
                 (*bare || self.is_yaml) && text.replace('_', "").parse::<f64>().is_ok()
             }
@@ -86,8 +85,8 @@ impl<'a> Walk<'a> {
         }
         let text = node.as_str().unwrap_or_default();
         match shape {
-            Shape::Word(words) if !is_in(text, words) => {
-                self.note(at, &node.span, Kind::Word(text, words.split(' ').collect()));
+            Shape::Word(words) if !words.contains(&text) => {
+                self.note(at, &node.span, Kind::Word(text, words.to_vec()));
             }
             Shape::Name if text.contains(' ') => self.note(at, &node.span, Kind::Text(text, shape)),
             Shape::Path(end) if text != "." && !(text.starts_with("./") && text.ends_with(end)) => {
@@ -100,10 +99,12 @@ impl<'a> Walk<'a> {
                 }
             }
             Shape::Map(inner) => {
-                entries(node).for_each(|(key, span, value)| self.value(value, *inner, &below(at, key), span))
+                for (key, span, value) in entries(node) {
+                    self.value(value, *inner, &below(at, key), span);
+                }
             }
             Shape::Events(inner) => {
-                for (key, span, value) in entries(node).filter(|(key, ..)| !is_in(key, BESIDE_EVENTS)) {
+                for (key, span, value) in entries(node).filter(|(key, ..)| !BESIDE_EVENTS.contains(key)) {
                     self.value(value, Shape::List(inner), &below(at, key), span);
                 }
             }
@@ -112,16 +113,17 @@ impl<'a> Walk<'a> {
                 let fitting = all.iter().find(|shape| self.is_of_type(node, **shape));
                 self.value(node, *fitting.unwrap_or(&Shape::Any), at, label);
             }
-            Shape::Wrapped(keys, inner) => match entries(node).find(|(key, ..)| is_in(key, keys)) {
+            Shape::Wrapped(keys, inner) => match entries(node).find(|(key, ..)| keys.contains(key)) {
                 Some((key, span, value)) => self.value(value, *inner, &below(at, key), span),
                 None => self.value(node, *inner, at, label),
             },
             Shape::Tagged(key, variants) => {
                 let tag = node.str_at(key).unwrap_or_default();
-                match (variants.iter().find(|(tags, _)| tags.split(' ').any(|it| it == tag)), node.get(key)) {
+                match (variants.iter().find(|(tags, _)| tags.contains(&tag)), node.get(key)) {
                     (Some((_, fields)), _) => self.object(node, &[fields], at, label),
                     (None, written) => {
-                        let known = variants.iter().flat_map(|(tags, _)| tags.split_whitespace()).collect();
+                        let tags = variants.iter().flat_map(|(tags, _)| *tags).copied();
+                        let known = tags.filter(|tag| !tag.is_empty()).collect();
                         self.note(&below(at, key), written.map_or(label, |it| &it.span), Kind::Word(tag, known));
                     }
                 }
@@ -134,10 +136,10 @@ impl<'a> Walk<'a> {
         let fields = || groups.iter().copied().flatten();
         let wanted = fields().filter(|field| field.presence != Presence::Stray);
         let absent: Vec<_> =
-            wanted.flat_map(|field| field.keys.split(' ')).filter(|key| node.get(key).is_none()).collect();
+            wanted.flat_map(|field| field.keys.iter().copied()).filter(|key| node.get(key).is_none()).collect();
         let mut misspelt = Vec::new();
         for (key, span, value) in entries(node) {
-            let mut known = fields().filter(|field| is_in(key, field.keys)).peekable();
+            let mut known = fields().filter(|field| field.keys.contains(&key)).peekable();
             if known.peek().is_none() {
                 let is_slip = |meant: &&str| {
                     strsim::osa_distance(&folded(meant), &folded(key)) <= usize::from(meant.len() >= SHORTEST_KEY_SLIP)
@@ -161,7 +163,7 @@ impl<'a> Walk<'a> {
             misspelt.contains(&key) || node.get(key).is_some_and(is_filled)
         };
         for field in fields().filter(|field| field.presence == Presence::Required) {
-            if !field.keys.split(' ').any(is_given) {
+            if !field.keys.iter().copied().any(is_given) {
                 self.note(at, label, Kind::Missing(field));
             }
         }

@@ -7,8 +7,11 @@ use crate::policy::config::ClientId::{self, *};
 use crate::rules::Subject;
 use crate::source::{Need, Tree};
 use crate::syntax::data::{self, Node};
-use crate::text::{Text, among, join_and, paths};
+use crate::text::{Text, join_and, paths};
 use crate::unit::File;
+
+/// Files that stand beside prompts, and are none.
+const PAGE_NAMES: &[&str] = &["readme", "index", "contributing", "license", "agents", "claude", "gemini", "template"];
 
 pub struct Part<'a> {
     pub file: &'a File,
@@ -25,7 +28,8 @@ impl<'a> Part<'a> {
     pub fn all(subject: &Subject<'a>) -> impl Iterator<Item = Self> + use<'a> {
         let parts = subject.unit.parts(subject.location).filter(|(file, part)| {
             let is_unread = subject.unit.skipped.iter().any(|skipped| skipped.path == file.path);
-            let is_data = among!(&paths::extension(&file.path), "json jsonc toml") && !part.form.is_code();
+            let is_data =
+                matches!(paths::extension(&file.path).as_str(), "json" | "jsonc" | "toml") && !part.form.is_code();
             !is_unread && (is_data || part.form.is_prompt() && !is_about_its_folder(&file.path, part.form))
         });
         let parts = parts.map(|(file, part)| {
@@ -48,7 +52,8 @@ impl<'a> Part<'a> {
             clients: vec![ClaudeCode],
             is_loaded: true,
         };
-        is_for_claude.then(skill).into_iter().chain(Self::all(subject))
+        let frontmatter = is_for_claude.then(skill);
+        frontmatter.into_iter().chain(Self::all(subject))
     }
 
     pub fn fields(&self) -> &'a Node {
@@ -90,7 +95,9 @@ fn meant_for(path: &str, form: Form, base: Base) -> Option<ClientId> {
     match paths::extension(path).as_str() {
         "mdc" => Some(Cursor),
         "toml" => Some(Gemini),
-        _ if among!(&paths::extension(paths::stem(path)), "agent prompt instructions") => Some(Copilot),
+        _ if matches!(paths::extension(paths::stem(path)).as_str(), "agent" | "prompt" | "instructions") => {
+            Some(Copilot)
+        }
         _ if base != Base::Plugin => None,
         // Its hooks may be in either layout.
         _ if form == Form::Hooks => Some(Copilot),
@@ -102,14 +109,12 @@ fn meant_for(path: &str, form: Form, base: Base) -> Option<ClientId> {
 pub fn is_about_its_folder(path: &str, form: Form) -> bool {
     let name = paths::name(path).to_ascii_lowercase();
     let word = name.split(['.', '_']).next().unwrap_or_default();
-    form != Form::Instructions
-        && name.ends_with(".md")
-        && (name.starts_with('_') || among!(word, "readme index contributing license agents claude gemini template"))
+    form != Form::Instructions && name.ends_with(".md") && (name.starts_with('_') || PAGE_NAMES.contains(&word))
 }
 
 /// JSON has no comments, so people write them as keys.
 pub fn is_remark(key: &str) -> bool {
-    key.starts_with(['_', '$', '#', '/']) || among!(key, "comment comments")
+    key.starts_with(['_', '$', '#', '/']) || matches!(key, "comment" | "comments")
 }
 
 pub fn named(clients: &[ClientId]) -> String {

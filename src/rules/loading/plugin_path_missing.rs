@@ -1,3 +1,5 @@
+use indoc::indoc;
+
 use super::marketplace::{Places, is_gone};
 use crate::catalog::agent_files::Form;
 use crate::catalog::files::is_test_data;
@@ -15,8 +17,16 @@ pub const RULE: Rule = Rule {
     tags: &[],
     check: Check::Library(check),
     examples: Some((
-        "-- plugins/docs/.claude-plugin/plugin.json\n{\"name\": \"docs\", \"commands\": \"./prompts\"}\n",
-        "-- plugins/docs/.claude-plugin/plugin.json\n{\"name\": \"docs\", \"commands\": \"./prompts\"}\n-- plugins/docs/prompts/tidy.md\nTidy the page.\n",
+        indoc! {r#"
+            -- plugins/docs/.claude-plugin/plugin.json
+            {"name": "docs", "commands": "./prompts"}
+        "#},
+        indoc! {r#"
+            -- plugins/docs/.claude-plugin/plugin.json
+            {"name": "docs", "commands": "./prompts"}
+            -- plugins/docs/prompts/tidy.md
+            Tidy the page.
+        "#},
     )),
 };
 

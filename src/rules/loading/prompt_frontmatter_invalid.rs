@@ -1,3 +1,5 @@
+use indoc::indoc;
+
 use super::part::{Part, named};
 use crate::catalog::agent_files::Form;
 use crate::finding::{Category, Change, Fix, Tier};
@@ -18,8 +20,23 @@ pub const RULE: Rule = Rule {
     tags: &[],
     check: Check::Unit(check),
     examples: Some((
-        "-- .claude/agents/review.md\n---\nname: review\ndescription: \"Reviews a change\n  tools: Read\n---\nReview it.\n",
-        "-- .claude/agents/review.md\n---\nname: review\ndescription: Reviews a change: its tests too\n---\nReview it.\n",
+        indoc! {r#"
+            -- .claude/agents/review.md
+            ---
+            name: review
+            description: "Reviews a change
+              tools: Read
+            ---
+            Review it.
+        "#},
+        indoc! {"
+            -- .claude/agents/review.md
+            ---
+            name: review
+            description: Reviews a change: its tests too
+            ---
+            Review it.
+        "},
     )),
 };
 

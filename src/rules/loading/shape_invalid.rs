@@ -50,7 +50,7 @@ fn is_placeholder(part: &Part<'_>) -> bool {
 
 fn cause(misfit: &Misfit<'_>) -> String {
     match misfit.kind {
-        Kind::Missing(field) => format!("{} {}", misfit.at, field.keys.split(' ').next().unwrap_or_default()),
+        Kind::Missing(field) => format!("{} {}", misfit.at, field.keys[0]),
         _ => misfit.at.clone(),
     }
 }
@@ -69,7 +69,7 @@ fn draft<'a>(part: &Part<'a>, misfit: &Misfit<'_>, clients: &[ClientId]) -> Draf
             new(refused, format!("{it} is not {wanted}, so {who} cannot use it"), format!("Make it {wanted}."))
         }
         Kind::Missing(field) => {
-            let keys = alternatives(field.keys.split(' ').filter(|key| *key != "modules").take(3));
+            let keys = alternatives(field.keys.iter().copied().filter(|key| *key != "modules").take(3));
             new(refused, format!("{it} has no {keys}, so {who} cannot use it"), field.advice.to_owned())
         }
         Kind::Stray(field) => new(Tier::Should, format!("{it} is not read there by {who}"), field.advice.to_owned()),

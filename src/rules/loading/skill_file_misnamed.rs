@@ -1,9 +1,11 @@
+use indoc::indoc;
+
 use super::part::text_at;
 use crate::catalog::files::{is_skill_file, is_test_data};
 use crate::finding::{Category, Change, Fix, Place, Tier};
 use crate::rules::{Check, Draft, Drafts, Library, Rule};
 use crate::syntax::frontmatter::Frontmatter;
-use crate::text::{among, paths};
+use crate::text::paths;
 
 pub const RULE: Rule = Rule {
     id: "skill-file-misnamed",
@@ -15,10 +17,32 @@ pub const RULE: Rule = Rule {
     tags: &[],
     check: Check::Library(check),
     examples: Some((
-        "-- CLAUDE.md\nUse tabs.\n-- skills/notes/SKILLS.md\n---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.\n",
-        "-- CLAUDE.md\nUse tabs.\n-- docs/SKILLS.md\nThese are our skills.\n",
+        indoc! {"
+            -- CLAUDE.md
+            Use tabs.
+            -- skills/notes/SKILLS.md
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes.
+        "},
+        indoc! {"
+            -- CLAUDE.md
+            Use tabs.
+            -- docs/SKILLS.md
+            These are our skills.
+        "},
     )),
 };
+
+/// Slips for `SKILL.md`, in lower case.
+#[rustfmt::skip]
+const NEAR_NAMES: &[&str] = &[
+    "skills.md", "skil.md", "skilll.md", "sklil.md", "skill", "skill.markdown", "skill.mdx", "skill.mdc", "skill.txt",
+    "skill.md.txt", "skill.md.md", ".skill.md", "_skill.md",
+];
+const CLIENT_FOLDERS: &[&str] = &[".claude", ".agents", ".codex", ".gemini", ".cursor", ".github"];
 
 fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
     let skills = &library.layout.all_dirs;
@@ -32,14 +56,10 @@ fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
             continue;
         }
         let lower = name.to_ascii_lowercase();
-        let is_near = among!(
-            &lower,
-            "skills.md skil.md skilll.md sklil.md skill skill.markdown skill.mdx skill.mdc skill.txt skill.md.txt skill.md.md .skill.md _skill.md"
-        );
+        let is_near = NEAR_NAMES.contains(&lower.as_str());
         let is_candidate = if is_flat {
             let (home, plugins) = (paths::parent(folder), &library.layout.manifests.plugins);
-            let is_a_clients = among!(paths::name(home), ".claude .agents .codex .gemini .cursor .github")
-                || plugins.contains_key(home);
+            let is_a_clients = CLIENT_FOLDERS.contains(&paths::name(home)) || plugins.contains_key(home);
             is_a_clients
                 && lower.ends_with(".md")
                 && !is_near
@@ -49,7 +69,7 @@ fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
             let inside = format!("{folder}/");
             let is_category = skills.range(inside.clone()..).next().is_some_and(|dir| dir.starts_with(&inside));
             let is_its_page = lower.ends_with(".skill.md")
-                || among!(&lower, "readme.md index.md")
+                || matches!(lower.as_str(), "readme.md" | "index.md")
                 || name.strip_suffix(".md") == Some(paths::name(folder));
             !is_category && (is_near || is_its_page)
         };

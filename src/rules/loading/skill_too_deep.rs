@@ -1,3 +1,5 @@
+use indoc::indoc;
+
 use super::part::named;
 use crate::catalog::clients::Client;
 use crate::catalog::loaders::out_of_reach;
@@ -17,8 +19,22 @@ pub const RULE: Rule = Rule {
     tags: &[],
     check: Check::Library(check),
     examples: Some((
-        "-- .claude/skills/docs/notes/SKILL.md\n---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.\n",
-        "-- .agents/skills/docs/notes/SKILL.md\n---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.\n",
+        indoc! {"
+            -- .claude/skills/docs/notes/SKILL.md
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes.
+        "},
+        indoc! {"
+            -- .agents/skills/docs/notes/SKILL.md
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes.
+        "},
     )),
 };
 

@@ -1,5 +1,7 @@
 use std::collections::BTreeMap;
 
+use indoc::indoc;
+
 use crate::catalog::agent_files::Base;
 use crate::finding::{Category, Tier};
 use crate::policy::config::ClientId;
@@ -17,8 +19,34 @@ pub const RULE: Rule = Rule {
     tags: &[],
     check: Check::Library(check),
     examples: Some((
-        "-- .claude/agents/code.md\n---\nname: review\ndescription: Reviews code.\n---\nReview it.\n-- .claude/agents/docs.md\n---\nname: review\ndescription: Reviews docs.\n---\nReview them.\n",
-        "-- .claude/agents/code.md\n---\nname: review\ndescription: Reviews code.\n---\nReview it.\n-- .gemini/agents/docs.md\n---\nname: review\ndescription: Reviews docs.\n---\nReview them.\n",
+        indoc! {"
+            -- .claude/agents/code.md
+            ---
+            name: review
+            description: Reviews code.
+            ---
+            Review it.
+            -- .claude/agents/docs.md
+            ---
+            name: review
+            description: Reviews docs.
+            ---
+            Review them.
+        "},
+        indoc! {"
+            -- .claude/agents/code.md
+            ---
+            name: review
+            description: Reviews code.
+            ---
+            Review it.
+            -- .gemini/agents/docs.md
+            ---
+            name: review
+            description: Reviews docs.
+            ---
+            Review them.
+        "},
     )),
 };
 

@@ -9,7 +9,6 @@ use crate::policy::config::ClientId::{self, *};
 use crate::rules::names;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::data::Node;
-use crate::text::words::is_in;
 use crate::text::{Span, regex};
 use crate::unit::grants;
 
@@ -69,7 +68,7 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
 }
 
 fn tools_of(clients: impl Iterator<Item = ClientId>) -> Vec<&'static str> {
-    clients.flat_map(vocabulary::tools).flat_map(|list| list.split_whitespace()).collect()
+    clients.flat_map(vocabulary::tools).copied().collect()
 }
 
 /// Each plain name of a tool, with the value that it is written in.
@@ -109,7 +108,7 @@ fn written<'a>(part: &Part<'a>) -> Vec<(&'a str, Span)> {
 }
 
 fn matchers<'a>(part: &Part<'a>) -> impl Iterator<Item = &'a Node> + use<'a> {
-    let events = part.events().filter(|(key, _)| key.as_str().is_some_and(|event| is_in(event, TOOL_EVENTS)));
+    let events = part.events().filter(|(key, _)| key.as_str().is_some_and(|event| TOOL_EVENTS.contains(&event)));
     events.flat_map(|(_, groups)| groups.items()).filter_map(|group| group.get("matcher"))
 }
 

@@ -1,7 +1,9 @@
+use indoc::indoc;
+
 use crate::finding::{Category, Tier};
 use crate::limits;
 use crate::rules::{Check, Drafts, Rule, Subject};
-use crate::text::{among, contains_any};
+use crate::text::contains_any;
 
 pub const RULE: Rule = Rule {
     id: "description-placeholder",
@@ -12,10 +14,22 @@ pub const RULE: Rule = Rule {
     tags: &[],
     check: Check::Fields(check),
     examples: Some((
-        "---\nname: notes\ndescription: TODO\n---\nList the changes.",
-        "---\nname: notes\ndescription: Turns TODO comments into tickets. Use when the user asks to file leftover work.\n---\nList the changes.",
+        indoc! {"
+            ---
+            name: notes
+            description: TODO
+            ---
+            List the changes."},
+        indoc! {"
+            ---
+            name: notes
+            description: Turns TODO comments into tickets. Use when the user asks to file leftover work.
+            ---
+            List the changes."},
     )),
 };
+
+const FILLERS: &[&str] = &["todo", "tbd", "fixme", "xxx", "wip", "placeholder", "description", "none", "n/a", "test"];
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     if skill.front().description().is_some_and(is_placeholder) {
@@ -46,7 +60,7 @@ pub(super) fn is_placeholder(description: &str) -> bool {
     ];
     let is_blank_form = lower.starts_with('<') && lower.find('>') == Some(lower.len() - 1)
         || lower.starts_with("{{") && lower.ends_with("}}");
-    let is_filler = bare.is_empty() || among!(bare, "todo tbd fixme xxx wip placeholder description none n/a test");
+    let is_filler = bare.is_empty() || FILLERS.contains(&bare);
     let names_the_field = bare.len() < limits::PLACEHOLDER_BYTES
         && contains_any(
             bare,

@@ -1,3 +1,5 @@
+use indoc::indoc;
+
 use super::description_placeholder::is_placeholder;
 use crate::finding::{Category, Tier};
 use crate::rules::library::overlap;
@@ -12,8 +14,18 @@ pub const RULE: Rule = Rule {
     tags: &[],
     check: Check::Fields(check),
     examples: Some((
-        "---\nname: notes\ndescription: Release notes.\n---\nList the changes.",
-        "---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.",
+        indoc! {"
+            ---
+            name: notes
+            description: Release notes.
+            ---
+            List the changes."},
+        indoc! {"
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes."},
     )),
 };
 

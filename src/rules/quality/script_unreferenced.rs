@@ -1,8 +1,10 @@
+use indoc::indoc;
+
 use crate::finding::{Category, Place, Tier};
 use crate::limits;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::Format;
-use crate::text::{among, contains_any, count, join_and, paths};
+use crate::text::{contains_any, count, join_and, paths};
 use crate::unit::File;
 
 pub const RULE: Rule = Rule {
@@ -14,8 +16,24 @@ pub const RULE: Rule = Rule {
     tags: &[],
     check: Check::Skill(check),
     examples: Some((
-        "-- skills/notes/SKILL.md\n---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.\n-- skills/notes/scripts/collect.py\nprint(1)",
-        "-- skills/notes/SKILL.md\n---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes. Run `python3 scripts/collect.py`.\n-- skills/notes/scripts/collect.py\nprint(1)",
+        indoc! {"
+            -- skills/notes/SKILL.md
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes.
+            -- skills/notes/scripts/collect.py
+            print(1)"},
+        indoc! {"
+            -- skills/notes/SKILL.md
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes. Run `python3 scripts/collect.py`.
+            -- skills/notes/scripts/collect.py
+            print(1)"},
     )),
 };
 
@@ -26,7 +44,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
         paths::parent(path) == folder
             && !name.starts_with(['.', '_'])
             && !contains_any(name, &["test", ".d.ts"])
-            && !among!(stem, "index conftest")
+            && !matches!(stem, "index" | "conftest")
     };
     let mut scripts =
         files.iter().filter(|file| !file.reached && matches!(file.format, Format::Code(_)) && is_script(&file.path));

@@ -1,3 +1,5 @@
+use indoc::indoc;
+
 use super::frontmatter_invalid::quoting_lines;
 use crate::finding::{Category, Fix, Tier};
 use crate::limits;
@@ -15,8 +17,18 @@ pub const RULE: Rule = Rule {
     tags: &[],
     check: Check::Fields(check),
     examples: Some((
-        "---\nname: notes\ndescription: Drafts the weekly summary for the #shipping channel. Use for a changelog.\n---\nList the changes.",
-        "---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog. # keep short\n---\nList the changes.",
+        indoc! {"
+            ---
+            name: notes
+            description: Drafts the weekly summary for the #shipping channel. Use for a changelog.
+            ---
+            List the changes."},
+        indoc! {"
+            ---
+            name: notes
+            description: Drafts release notes. Use when the user asks for a changelog. # keep short
+            ---
+            List the changes."},
     )),
 };
 

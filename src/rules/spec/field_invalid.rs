@@ -1,5 +1,7 @@
 use std::collections::BTreeSet;
 
+use indoc::indoc;
+
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::data::{Node, Value};
@@ -14,8 +16,20 @@ pub const RULE: Rule = Rule {
     tags: &[],
     check: Check::Fields(check),
     examples: Some((
-        "---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\ndisable-model-invocation: ture\n---\nList the changes.",
-        "---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\ndisable-model-invocation: yes\n---\nList the changes.",
+        indoc! {"
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            disable-model-invocation: ture
+            ---
+            List the changes."},
+        indoc! {"
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            disable-model-invocation: yes
+            ---
+            List the changes."},
     )),
 };
 
@@ -72,5 +86,5 @@ fn fault(key: &str, value: &Node) -> Option<(Tier, &'static str, &'static str)> 
 }
 
 fn is_client_block(name: &Node) -> bool {
-    name.as_str().is_some_and(|name| crate::text::among!(name, "openclaw clawdbot clawdis hermes"))
+    name.as_str().is_some_and(|name| matches!(name, "openclaw" | "clawdbot" | "clawdis" | "hermes"))
 }

@@ -1,3 +1,5 @@
+use indoc::indoc;
+
 use crate::catalog::clients::{self, Client, Flaw};
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Drafts, Rule, Subject};
@@ -13,8 +15,21 @@ pub const RULE: Rule = Rule {
     tags: &[],
     check: Check::Fields(check),
     examples: Some((
-        "---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\nallowed_tools: Read\n---\nList the changes.",
-        "---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\nallowed-tools: Read\nargument-hint: \"[tag]\"\n---\nList the changes.",
+        indoc! {"
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            allowed_tools: Read
+            ---
+            List the changes."},
+        indoc! {r#"
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            allowed-tools: Read
+            argument-hint: "[tag]"
+            ---
+            List the changes."#},
     )),
 };
 

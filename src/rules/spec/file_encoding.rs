@@ -1,9 +1,11 @@
+use indoc::indoc;
+
 use crate::catalog::clients::Flaw;
 use crate::catalog::files::is_licence_file;
 use crate::finding::{Category, Change, Fix, Tier};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::{Format, Language};
-use crate::text::{Encoding, Span, among, paths};
+use crate::text::{Encoding, Span, paths};
 use crate::unit::{File, Role};
 
 pub const RULE: Rule = Rule {
@@ -18,8 +20,19 @@ pub const RULE: Rule = Rule {
     tags: &[],
     check: Check::Skill(check),
     examples: Some((
-        "-- skills/notes/SKILL.md\n\u{FEFF}---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.",
-        "---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.",
+        indoc! {"
+            -- skills/notes/SKILL.md
+            \u{FEFF}---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes."},
+        indoc! {"
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes."},
     )),
 };
 
@@ -104,7 +117,7 @@ fn tier(file: &File) -> Tier {
 
 /// `cmd` is read as the same language, but takes no notice of a mark.
 fn is_powershell(file: &File) -> bool {
-    among!(&paths::extension(&file.path), "ps1 psm1 psd1")
+    matches!(paths::extension(&file.path).as_str(), "ps1" | "psm1" | "psd1")
 }
 
 /// Any file of an unknown kind is read as code, and only some of those are meant for an interpreter.

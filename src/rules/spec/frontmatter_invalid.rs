@@ -1,3 +1,5 @@
+use indoc::indoc;
+
 use crate::catalog::clients::Flaw;
 use crate::finding::{Category, Change, Fix, Tier};
 use crate::policy::config::ClientId;
@@ -15,8 +17,18 @@ pub const RULE: Rule = Rule {
     tags: &[],
     check: Check::Skill(check),
     examples: Some((
-        "---\nname: notes\ndescription: Drafts notes in two groups: features and fixes. Use for a changelog.\n---\nList the changes.",
-        "---\nname: notes\ndescription: \"Drafts notes in two groups: features and fixes. Use for a changelog.\"\n---\nList the changes.",
+        indoc! {"
+            ---
+            name: notes
+            description: Drafts notes in two groups: features and fixes. Use for a changelog.
+            ---
+            List the changes."},
+        indoc! {r#"
+            ---
+            name: notes
+            description: "Drafts notes in two groups: features and fixes. Use for a changelog."
+            ---
+            List the changes."#},
     )),
 };
 

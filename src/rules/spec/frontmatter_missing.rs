@@ -1,3 +1,5 @@
+use indoc::indoc;
+
 use crate::finding::{Category, Change, Fix, Tier};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::frontmatter::Problem;
@@ -13,8 +15,20 @@ pub const RULE: Rule = Rule {
     tags: &[],
     check: Check::Skill(check),
     examples: Some((
-        "-- skills/notes/SKILL.md\n<!-- Owned by the docs team. -->\n---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.",
-        "---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.",
+        indoc! {"
+            -- skills/notes/SKILL.md
+            <!-- Owned by the docs team. -->
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes."},
+        indoc! {"
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes."},
     )),
 };
 

@@ -1,3 +1,5 @@
+use indoc::indoc;
+
 use crate::catalog::clients::Flaw;
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Drafts, Rule, Subject};
@@ -13,8 +15,20 @@ pub const RULE: Rule = Rule {
     tags: &[],
     check: Check::Fields(check),
     examples: Some((
-        "-- skills/My_Notes/SKILL.md\n---\nname: My_Notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.",
-        "-- skills/notas-de-versión/SKILL.md\n---\nname: notas-de-versión\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.",
+        indoc! {"
+            -- skills/My_Notes/SKILL.md
+            ---
+            name: My_Notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes."},
+        indoc! {"
+            -- skills/notas-de-versión/SKILL.md
+            ---
+            name: notas-de-versión
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes."},
     )),
 };
 

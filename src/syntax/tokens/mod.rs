@@ -54,8 +54,12 @@ fn count_piece(piece: &[u8]) -> usize {
     }
     // Where each part starts, and its rank once joined with the next.
     let (mut starts, mut ranks, mut parts) = ([0; LONGEST_PIECE + 1], [NO_TOKEN; LONGEST_PIECE], piece.len());
-    starts[..=parts].iter_mut().zip(0u8..).for_each(|(start, index)| *start = index);
-    ranks.iter_mut().zip(piece.windows(2)).for_each(|(slot, pair)| *slot = rank(pair));
+    for (start, index) in starts[..=parts].iter_mut().zip(0u8..) {
+        *start = index;
+    }
+    for (slot, pair) in ranks.iter_mut().zip(piece.windows(2)) {
+        *slot = rank(pair);
+    }
     while let Some((at, _)) =
         ranks[..parts - 1].iter().enumerate().min_by_key(|&(_, &rank)| rank).filter(|&(_, &rank)| rank != NO_TOKEN)
     {
@@ -129,9 +133,10 @@ fn piece_length(text: &str) -> usize {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
         #[test]
         fn counts_are_those_of_tiktoken(
             text in "(([a-zA-Z]{1,12}|the|'ll|'S|[0-9]{1,5}|[ -/]{1,3}|[é日本語сло²🙂]{1,4}|कि)[ \n\t\r\u{A0}]{0,3}){0,12}"

@@ -21,7 +21,9 @@ pub(super) fn find(text: &str, spans: &mut Vec<Span>) {
         if let Some(at) = word.find(WEB_TOKEN).filter(|&at| word[at..].contains(".eyJ")) {
             spans.push(span_in(text, &word[at..]));
         } else if let Some(decoded) = decoded_text(word) {
-            spans.extend(holds_secret(&decoded).then(|| span_in(text, word)));
+            if holds_secret(&decoded) {
+                spans.push(span_in(text, word));
+            }
         } else if !DIGESTS.iter().any(|digest| word.starts_with(digest)) {
             spans.extend(random_parts(word).into_iter().map(|part| span_in(text, part)));
         }
