@@ -207,7 +207,10 @@ fn seen(report: &Report, states: &[&str], renames: &Renames, ids: &BTreeMap<Stri
         let id = if has_one_cause { "" } else { ids.get(&found.id).unwrap_or(&found.id) };
         (format!("{} {id} {skill}", found.rule), Seen { rank, is_reference, places })
     });
-    entries.collect()
+    // Of two with one key, the graver is kept.
+    let mut entries: Vec<_> = entries.collect();
+    entries.sort_by_key(|(_, seen)| seen.rank);
+    entries.into_iter().collect()
 }
 
 /// Whether `part` is a finding between skills that are all in `whole`. It is the same fault, with another id.
@@ -295,8 +298,17 @@ fn check(library: &[Edit], edits: &[Edit], renames: &Renames) -> Result<(), Test
 
 #[test]
 fn a_comparison_is_the_difference_of_two_audits() {
-    let config = Config { cases: 60, max_shrink_iters: 60, failure_persistence: None, ..Config::default() };
-    let mut runner = TestRunner::new_with_rng(config, TestRng::from_seed(RngAlgorithm::ChaCha, &[7; 32]));
+    check_many(7);
+}
+
+#[test]
+fn a_comparison_is_the_difference_of_two_other_audits() {
+    check_many(8);
+}
+
+fn check_many(seed: u8) {
+    let config = Config { cases: 30, max_shrink_iters: 60, failure_persistence: None, ..Config::default() };
+    let mut runner = TestRunner::new_with_rng(config, TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]));
     let edits = proptest::collection::vec(proptest::strategy::Union::new(files()), 0..5);
     let cases = (files(), edits, Renames::any());
     if let Err(failure) = runner.run(&cases, |(library, edits, renames)| check(&library, &edits, &renames)) {
