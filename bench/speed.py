@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Times skilltriage beside agnix, Cisco's skill scanner and ripgrep. See docs/performance.md. Needs Linux."""
+"""Times skilltriage beside agnix and Cisco's skill scanner. See docs/performance.md. Needs Linux."""
 
 import argparse
+import json
 import os
 import random
 import shutil
@@ -9,10 +10,11 @@ import subprocess
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import median
+from statistics import geometric_mean, median
 
 import corpus
 import shapes
@@ -28,6 +30,7 @@ EXAMPLE = Path(__file__).parent.parent / "examples/library/skills/release-notes"
 @dataclass(frozen=True)
 class Cost:
     seconds: float
+    cpu_seconds: float
     mebibytes: float
 
 
@@ -36,10 +39,10 @@ def once(command: Command, folder: Path, codes: Sequence[int] = (0, 1)) -> Cost:
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as child:
         _, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(status)
-    # All three give 1 for findings, or for none. A tool that gave up early must not count as quick.
+    # Each gives 1 for findings, or for none. A tool that gave up early must not count as quick.
     if child.returncode not in codes:
         raise SystemExit(f"{' '.join(map(str, command))} exited with {child.returncode} in {folder}")
-    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
+    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
 def seconds_within(patience: float, command: Command, folder: Path) -> float | None:
@@ -56,21 +59,49 @@ def race(runs: int, *entrants: tuple[Command, Path]) -> list[Cost]:
     """Medians, after a round that warms the file cache. Taking turns spreads the machine's noise evenly."""
     rounds = [[once(*entrant) for entrant in entrants] for _ in range(runs + 1)][1:]
     return [
-        Cost(median(cost.seconds for cost in costs), max(cost.mebibytes for cost in costs))
+        Cost(
+            median(cost.seconds for cost in costs),
+            median(cost.cpu_seconds for cost in costs),
+            max(cost.mebibytes for cost in costs),
+        )
         for costs in zip(*rounds, strict=True)
     ]
+
+
+@contextmanager
+def staged_edit(folder: Path, file: Path) -> Iterator[None]:
+    """Adds a line to `file`, which need not exist, and stages that."""
+    before = file.read_bytes() if file.exists() else None
+    try:
+        file.write_bytes((before or b"") + b"\n# Check the result before you report it.\n")
+        corpus.git(folder, "add", "--force", str(file))
+        yield
+    finally:
+        # A hard reset would fail in a clone that lacks its large files.
+        corpus.git(folder, "reset", "--quiet", "HEAD", "--", str(file))
+        if before is None:
+            file.unlink()
+        else:
+            file.write_bytes(before)
+        subprocess.run(["git", "update-index", "-q", "--refresh"], cwd=folder, check=False, capture_output=True)
+
+
+def any_file(folder: Path, pattern: str) -> Path:
+    files = (path for path in folder.rglob(pattern) if path.is_file() and not path.is_symlink())
+    return random.Random(1).choice(sorted(path for path in files if ".git" not in path.parts))
 
 
 @dataclass(frozen=True)
 class Bench:
     binary: Path
+    earlier: Path | None
     peers: Path
     clones: Path
     work: Path
     runs: int
 
     def check(self, *args: str) -> Command:
-        return [self.binary, "check", *args]
+        return [self.binary, "check", "--no-cache", *args]
 
     def agnix(self) -> Command:
         return [self.peers / "bin/agnix", "."]
@@ -81,13 +112,14 @@ class Bench:
         return [(repo, count, corpus.checkout(self.clones, repo, commit, self.work)) for repo, commit, count in large]
 
     def full(self) -> None:
-        floor = ["rg", "--hidden", "--glob=!.git", "--count", "curl", "."]
+        ratios = []
         for repo, count, folder in self.large_repositories():
-            ours, agnix, rg = race(self.runs, (self.check(), folder), (self.agnix(), folder), (floor, folder))
-            print(
-                f"{repo} ({count} skills): {ours.seconds:.2f} s,",
-                f"{ours.seconds / agnix.seconds:.2f} of agnix, {ours.seconds / rg.seconds:.0f} times rg",
-            )
+            commands = [self.check(), self.agnix(), *([[self.earlier, "check"]] if self.earlier else [])]
+            ours, agnix, *earlier = race(self.runs, *((command, folder) for command in commands))
+            ratios.append(ours.seconds / agnix.seconds)
+            gain = "".join(f", {ours.cpu_seconds / it.cpu_seconds:.2f} of the earlier CPU time" for it in earlier)
+            print(f"{repo} ({count} skills): {ours.seconds:.2f} s, {ratios[-1]:.2f} of agnix{gain}")
+        print(f"geometric mean: {geometric_mean(ratios):.2f} of agnix")
 
     def cisco(self) -> None:
         scan: Command = [self.peers / "bin/skill-scanner", "scan-all", ".", "--recursive", "--use-behavioral"]
@@ -97,29 +129,47 @@ class Bench:
             share = f"1/{theirs / ours.seconds:.0f}" if theirs else f"under 1/{PATIENCE}"
             print(f"{repo}: {ours.seconds:.2f} s, {share} of Cisco's scanner")
 
-    def pull(self) -> None:
-        for repo, _, folder in self.large_repositories():
-            skills = sorted(path for path in folder.rglob("SKILL.md") if not path.is_symlink())
-            skill = random.Random(1).choice(skills)
-            corpus.git(folder, "update-index", "-q", "--refresh")
-            shares = [self.share(folder, file) for file in (skill, skill.with_name("more-notes.md"))]
-            print(f"{repo}: SKILL.md edited, {shares[0]}; a file added, {shares[1]}")
+    def against(self, reference: Command, folder: Path, commands: dict[str, Command]) -> str:
+        theirs, *ours = race(self.runs, *((command, folder) for command in (reference, *commands.values())))
+        return ", ".join(f"{name} {cost.seconds / theirs.seconds:.2f}" for name, cost in zip(commands, ours, strict=True))
 
-    def share(self, folder: Path, file: Path) -> str:
-        before = file.read_bytes() if file.exists() else b""
-        try:
-            file.write_bytes(before + b"\nCheck the result before you report it.\n")
-            corpus.git(folder, "add", "--force", str(file))
-            commands = (self.check(), self.check("--base", "HEAD"), self.check("--staged"))
-            whole, changed, staged = race(self.runs, *((command, folder) for command in commands))
-        finally:
-            # A hard reset would fail in a clone that lacks its large files.
-            corpus.git(folder, "reset", "--quiet", "HEAD", "--", str(file))
-            if before:
-                file.write_bytes(before)
-            else:
-                file.unlink()
-        return f"{changed.seconds / whole.seconds:.2f} of all ({staged.seconds / whole.seconds:.2f} staged)"
+    def pull(self) -> None:
+        """One changed file with a warm cache, as a share of agnix's time."""
+        commands: dict[str, Command] = {
+            "--base": [self.binary, "check", "--base", "HEAD"],
+            "--staged": [self.binary, "check", "--staged"],
+        }
+        for repo, _, folder in self.large_repositories():
+            files = {"SKILL.md": any_file(folder, "SKILL.md"), "script": any_file(folder, "*.[ps][yh]")}
+            for name, file in {**files, "unrelated": folder / "more-notes.md"}.items():
+                with staged_edit(folder, file):
+                    print(f"{repo}, {name}: {self.against(self.agnix(), folder, commands)} of agnix")
+
+    def upkeep(self) -> None:
+        """The library's commands with a warm cache, as a share of agnix's time."""
+        for repo, _, folder in self.large_repositories():
+            report = subprocess.run(self.check("--format=json"), cwd=folder, capture_output=True, check=False).stdout
+            finding = json.loads(report)["findings"][0]["id"]
+            forget = 'rm -r .skilltriage; "$@"'
+            commands: dict[str, Command] = {
+                "check": [self.binary, "check"],
+                "status": [self.binary, "status"],
+                "list": [self.binary, "list"],
+                "accept": ["sh", "-c", forget, "sh", self.binary, "accept", finding, "--reason", "timed"],
+                "quarantine": [self.binary, "quarantine", any_file(folder, "SKILL.md").parent, "--dry-run"],
+            }
+            print(f"{repo}: {self.against(self.agnix(), folder, commands)} of agnix")
+            shutil.rmtree(folder / ".skilltriage")
+
+    def extras(self) -> None:
+        """What does more than an audit, with no cache, as a share of the plain audit's time."""
+        with tempfile.TemporaryDirectory() as scratch:
+            commands: dict[str, Command] = {
+                "--judge-requests": self.check("--judge-requests", f"{scratch}/requests.jsonl"),
+                "baseline": [self.binary, "baseline", "--no-cache"],
+            }
+            for repo, _, folder in self.large_repositories():
+                print(f"{repo}: {self.against(self.check(), folder, commands)} of a full audit")
 
     def small(self) -> None:
         with tempfile.TemporaryDirectory() as scratch:
@@ -154,7 +204,11 @@ class Bench:
         for name, (write, size) in shapes.GROWING.items():
             with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as ten:
                 tenth, whole = write(Path(one), size), write(Path(ten), 10 * size)
-                small, large = race(self.runs, ([self.binary, *tenth], Path(one)), ([self.binary, *whole], Path(ten)))
+                small, large = race(
+                    self.runs,
+                    ([self.binary, *tenth, "--no-cache"], Path(one)),
+                    ([self.binary, *whole, "--no-cache"], Path(ten)),
+                )
             print(f"{name}: {large.seconds:.2f} s, {large.seconds / small.seconds:.1f} times that of a tenth")
 
     def many(self) -> None:
@@ -166,20 +220,25 @@ class Bench:
 
 
 def main() -> None:
-    jobs = ["full", "pull", "small", "bounds", "growth", "many", "long", "cisco"]
+    jobs = ["full", "pull", "upkeep", "extras", "small", "bounds", "growth", "many", "long", "cisco"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="*", metavar="JOB", help=f"any of {', '.join(jobs)} (default: all)")
     corpus.add_arguments(parser)
     parser.add_argument("--peers", type=Path, default=Path("peers"), help="a virtual environment that holds both peers")
+    parser.add_argument("--earlier", type=Path, help="an earlier release, to compare CPU time with")
     parser.add_argument("--runs", type=int, default=5)
     args = parser.parse_args()
     if unknown := set(args.jobs) - set(jobs):
         parser.error(f"no such job: {', '.join(sorted(unknown))}")
     if len(Path("/proc/net/dev").read_text().splitlines()) > 3:
         parser.error("the peers must have no network; run this under `unshare -rn`")
-    bench = Bench(args.binary.resolve(), args.peers.resolve(), args.clones, args.work, args.runs)
-    for job in args.jobs or jobs:
-        getattr(bench, job)()
+    earlier = args.earlier and args.earlier.resolve()
+    bench = Bench(args.binary.resolve(), earlier, args.peers.resolve(), args.clones, args.work, args.runs)
+    with tempfile.TemporaryDirectory() as home:
+        # The cache, the baseline and the peers' own files go here.
+        os.environ["HOME"] = home
+        for job in args.jobs or jobs:
+            getattr(bench, job)()
 
 
 if __name__ == "__main__":
