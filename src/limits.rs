@@ -172,8 +172,6 @@ pub const COMMITS_COUNTED: usize = 100;
 pub const LFS_POINTER_BYTES: usize = 200;
 /// Commits looked through for the last change.
 pub const HISTORY_COMMITS: usize = 20_000;
-/// Links in a tree from which walking a path is quicker than trying each link.
-pub const LINKS_SCANNED: usize = 64;
 /// Bytes of a log's line that are read at once. A longer one is read in pieces.
 pub const LOG_LINE_BYTES: u64 = 4 << 20;
 /// A larger file is recorded by its id alone, and a change to it has no diff.

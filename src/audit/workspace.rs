@@ -23,6 +23,7 @@ pub struct Workspace<'a> {
     contents: &'a Contents,
     shared: SharedFiles,
     detail: Detail,
+    is_compared: bool,
     pub history: Option<&'a dyn History>,
     base_parties: Option<&'a BaseParties<'a>>,
 }
@@ -44,8 +45,17 @@ impl<'a> Workspace<'a> {
             contents,
             shared: SharedFiles::default(),
             detail,
+            is_compared: false,
             history: None,
             base_parties: None,
+        }
+    }
+
+    /// One side of a comparison.
+    pub fn to_compare(tree: &'a Tree, config: &'a Config, contents: &'a Contents) -> Self {
+        Self {
+            is_compared: true,
+            ..Self::new(tree, Layout::find(tree, config), config, contents, Detail::Measurements)
         }
     }
 
@@ -55,7 +65,13 @@ impl<'a> Workspace<'a> {
     }
 
     pub fn sources(&self) -> Sources<'_> {
-        Sources { tree: self.tree, layout: &self.layout, contents: self.contents, shared: &self.shared }
+        Sources {
+            tree: self.tree,
+            layout: &self.layout,
+            contents: self.contents,
+            shared: &self.shared,
+            is_compared: self.is_compared,
+        }
     }
 
     pub fn load(&self, location: &Location, room: Room) -> Result<Unit, TooLarge> {

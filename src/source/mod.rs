@@ -9,6 +9,7 @@ mod history;
 mod ignored;
 mod index;
 mod line_ends;
+mod lookup;
 mod memory;
 mod owner;
 mod remote;
@@ -29,6 +30,7 @@ use generated::Generated;
 pub use generated::{Dependencies, Keeper, is_cache_file};
 pub use git::Repo;
 pub use history::History;
+use lookup::{Names, Plainly};
 pub use memory::blob_id;
 pub use owner::{repository_owner, site_owner};
 pub use remote::Remote;
@@ -82,8 +84,7 @@ impl Entry {
 pub struct Tree {
     /// Sorted by path.
     entries: Vec<Entry>,
-    /// The indices of the entries that a path can lead through: links and submodules.
-    detours: Vec<usize>,
+    names: OnceLock<Names>,
     /// Each path in lower case, with the index of its entry, sorted.
     folded: OnceLock<Vec<(String, usize)>>,
     /// The folder on disk that paths are relative to.
@@ -131,13 +132,12 @@ impl Tree {
             }
             self.entries.sort_by(order);
         }
-        self.find_detours();
         self
     }
 
-    fn find_detours(&mut self) {
-        self.detours = (0..self.entries.len()).filter(|&index| self.entries[index].kind != EntryKind::File).collect();
-        self.folded = OnceLock::new();
+    /// To be called once the listing has changed.
+    fn forget_indices(&mut self) {
+        (self.names, self.folded) = (OnceLock::new(), OnceLock::new());
     }
 
     /// Everything that was listed.
@@ -221,29 +221,34 @@ impl Tree {
         }
     }
 
-    /// The entries from `start` on, in the order of their paths in lower case.
-    fn folded_from(&self, start: &str) -> impl Iterator<Item = (&str, &Entry)> + use<'_> {
+    /// The entries whose paths start with `start` in lower case, with those paths.
+    fn folded_from(&self, start: &str) -> &[(String, usize)] {
         let folded = self.folded.get_or_init(|| {
             let mut all: Vec<_> = self.entries.iter().map(|entry| entry.path.to_lowercase()).zip(0..).collect();
             all.sort_unstable();
             all
         });
         let rest = &folded[folded.partition_point(|(path, _)| path.as_str() < start)..];
-        rest.iter().map(|(path, index)| (path.as_str(), &self.entries[*index]))
+        &rest[..rest.partition_point(|(path, _)| path.starts_with(start))]
     }
 
     /// The other entries that are at `path` on a disk that ignores letter case.
-    pub fn in_other_case<'a>(&'a self, path: &str) -> impl Iterator<Item = &'a Entry> {
+    pub fn in_other_case(&self, path: &str) -> Vec<&Entry> {
+        if self.look_up(path).is_some() {
+            return Vec::new();
+        }
         let lower = path.to_lowercase();
-        let alike = self.folded_from(&lower).take_while(move |(folded, _)| *folded == lower);
-        alike.map(|(_, entry)| entry).filter(move |entry| entry.path != path)
+        let alike = self.folded_from(&lower).iter().take_while(|(folded, _)| *folded == lower);
+        alike.map(|(_, index)| &self.entries[*index]).filter(|entry| entry.path != path).collect()
     }
 
     /// The other entries that are below the folder `path` on such a disk.
-    pub fn under_other_case<'a>(&'a self, path: &str) -> impl Iterator<Item = &'a Entry> {
-        let lower = format!("{}/", path.to_lowercase());
-        let alike = self.folded_from(&lower).take_while(move |(folded, _)| folded.starts_with(&lower));
-        alike.map(|(_, entry)| entry).filter(move |entry| !paths::within(path, &entry.path))
+    pub fn under_other_case(&self, path: &str) -> Vec<&Entry> {
+        if self.look_up(path).is_some() {
+            return Vec::new();
+        }
+        let alike = self.folded_from(&format!("{}/", path.to_lowercase())).iter();
+        alike.map(|(_, index)| &self.entries[*index]).filter(|entry| !paths::within(path, &entry.path)).collect()
     }
 
     pub fn is_folder(&self, path: &str) -> bool {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use super::{Entry, EntryKind, Tree, tree_path};
+use super::{Entry, EntryKind, Plainly, Tree, tree_path};
 use crate::limits;
 use crate::text::paths;
 
@@ -20,14 +20,18 @@ pub enum Resolved<'a> {
 impl Tree {
     /// Follows `path`, telling `probe` each place whose state decided the answer.
     pub fn resolve(&self, path: &str, probe: &mut dyn FnMut(&str)) -> Resolved<'_> {
-        if self.is_direct(path) {
-            probe(path);
-            return match self.get(path) {
-                Some(entry) => Resolved::Entry(entry),
-                None if self.is_folder(path) => Resolved::Folder(path.to_owned()),
-                None => Resolved::Missing,
-            };
-        }
+        let (decisive, resolved) = match self.look_up(path) {
+            Some(Plainly::File(entry)) => (path, Resolved::Entry(Cow::Borrowed(entry))),
+            Some(Plainly::Folder) => (path, Resolved::Folder(path.to_owned())),
+            Some(Plainly::Absent(outermost)) => (outermost, Resolved::Missing),
+            None => return self.walk_to(path, probe),
+        };
+        probe(decisive);
+        resolved
+    }
+
+    /// Goes part by part, as the system would.
+    fn walk_to(&self, path: &str, probe: &mut dyn FnMut(&str)) -> Resolved<'_> {
         let mut rest: Vec<Cow<'_, str>> = path.rsplit('/').map(Cow::Borrowed).collect();
         let (mut here, mut hops) = (String::new(), 0);
         while let Some(part) = rest.pop() {
@@ -80,14 +84,5 @@ impl Tree {
     /// A tree that is the whole file system ends, for links, where its listing does.
     fn is_fenced_off(&self, path: &str) -> bool {
         self.unlisted(path).is_some_and(|root| root.parent().is_none())
-    }
-
-    /// Whether `path` can be looked up whole, with no link or `..` on the way.
-    fn is_direct(&self, path: &str) -> bool {
-        self.detours.len() < limits::LINKS_SCANNED
-            && self.unlisted(path).is_none()
-            && !self.is_ignored(path)
-            && path.split('/').all(|part| !matches!(part, "" | "." | ".."))
-            && !self.detours.iter().any(|&index| paths::within(&self.entries[index].path, path))
     }
 }

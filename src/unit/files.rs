@@ -1,6 +1,6 @@
 //! Everything that one unit's audit takes in.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::Location;
 use super::content::Content;
+use super::dependencies::Dependencies;
 use crate::catalog::agent_files::Form;
 use crate::catalog::files::{is_licence_file, is_skill_file};
 use crate::facts::{Act, Fact, How, Trigger};
@@ -209,8 +210,7 @@ pub struct Unit {
     pub files: Vec<File>,
     pub skipped: Vec<Skipped>,
     pub references: Vec<Reference>,
-    /// The paths outside the skill whose state shaped this bundle.
-    pub(super) probes: BTreeSet<String>,
+    pub dependencies: Dependencies,
     /// Of each path that something leads to.
     pub(super) liveness: FxHashMap<String, Liveness>,
     searched_bytes: AtomicUsize,
@@ -225,11 +225,6 @@ impl Unit {
 
     pub fn liveness(&self, path: &str) -> Liveness {
         self.liveness.get(path).copied().unwrap_or(Liveness::Unreached)
-    }
-
-    /// The files and folders that a change must touch for it to load otherwise.
-    pub fn dependencies<'a>(&'a self, location: &'a Location) -> impl Iterator<Item = &'a str> {
-        self.probes.iter().chain([&location.dir]).map(String::as_str)
     }
 
     /// Whether SKILL.md could be read.

@@ -49,7 +49,7 @@ impl<'a, 'b> Follower<'a, 'b> {
         let plugins = loader.layout.manifests.plugins_above(&location.dir).collect();
         Self {
             resolver: Resolver::new(tree, location, loader.unit.own_paths(location)),
-            search: Search::new(tree, location, plugins, &loader.layout.homes),
+            search: Search::new(tree, location, plugins, &loader.layout.homes, loader.unit.dependencies.clone()),
             loader,
             edges: Vec::new(),
             by_tail: FxHashMap::default(),
@@ -90,7 +90,7 @@ impl<'a, 'b> Follower<'a, 'b> {
             let digest = self.loader.unit.digest().to_string();
             self.loader.skip(&paths::join(self.search.dir, "*"), obstacle, digest);
         }
-        self.loader.unit.probes.append(&mut self.search.probes);
+        self.loader.unit.dependencies.append(self.search.dependencies);
         Ok(self.edges)
     }
 
@@ -98,9 +98,10 @@ impl<'a, 'b> Follower<'a, 'b> {
         let file = &self.loader.unit.files[index];
         let (from, content) = (file.path.clone(), Arc::clone(&file.content));
         for (number, mention) in content.mentions().iter().enumerate() {
-            let probes = &mut self.loader.unit.probes;
-            let Some((key, target)) = self.resolver.resolve(&from, mention, probes) else { continue };
-            let is_at_plugin_root = target == Target::Missing && self.resolver.is_at_plugin_root(&key, mention, probes);
+            let dependencies = &mut self.loader.unit.dependencies;
+            let Some((key, target)) = self.resolver.resolve(&from, mention, dependencies) else { continue };
+            let is_at_plugin_root =
+                target == Target::Missing && self.resolver.is_at_plugin_root(&key, mention, dependencies);
             let reference = Reference { file: index, mention: number, key, target, is_at_plugin_root };
             let to = self.take_mentioned(&reference, mention);
             let liveness = if mention.how == How::Names { Liveness::Named } else { Liveness::Live };
@@ -274,7 +275,8 @@ impl<'a, 'b> Follower<'a, 'b> {
         let content = Arc::clone(&self.loader.unit.files[index].content);
         let links = content.mentions().iter().filter(|mention| mention.how == How::Links && is_document(&mention.path));
         for link in links {
-            if let Some((_, Target::Found(linked))) = self.resolver.resolve(path, link, &mut self.loader.unit.probes)
+            if let Some((_, Target::Found(linked))) =
+                self.resolver.resolve(path, link, &mut self.loader.unit.dependencies)
                 && !belonging::has_own_audit(self.loader.layout, &linked)
             {
                 self.take(&linked, &Reach::Used { by: index, span: link.span.clone(), how: How::Links });

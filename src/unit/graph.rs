@@ -1,13 +1,14 @@
 //! Which units depend on which paths, for a whole tree.
 //!
-//! Loading a unit notes each path outside it whose state mattered, failed look-ups and the folders of globs included.
-//! The graph is the reverse index of those, so it says which units a change can affect without reading any file.
+//! The graph is the reverse index of all units' dependencies, so it says which units a change can affect without
+//! reading any file.
 
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::dependencies::{ChangedPaths, Dependencies, Pattern, Roles};
 use super::{Layout, Location, Metadata, Sources, Unit, room};
 use crate::cache::Cache;
 use crate::finding::Id;
@@ -19,15 +20,22 @@ const KIND: &str = "graph";
 /// A unit's place among its layout's locations.
 pub type UnitId = usize;
 
+/// Each path or pattern once, in order, with the units that depend on it.
+type Dependents<K> = Vec<(K, Vec<UnitId>)>;
+
+/// Each path of a tree in order, with the id of its content and whether it is a plain file.
+type Listing = Vec<(String, Option<[u8; 20]>, bool)>;
+
 #[derive(Default, Serialize, Deserialize)]
 pub struct Graph {
-    /// The tree that it is true of: each path, with an id of what is there.
-    listing: Vec<(String, Id)>,
+    /// Of the tree that it is true of.
+    listing: Listing,
     roles: Roles,
     /// One for each unit.
     nodes: Vec<Node>,
-    /// Each path that some unit depends on, once, in lower case and in order, with those units.
-    dependents: Vec<(String, Vec<UnitId>)>,
+    /// In lower case.
+    paths: Dependents<String>,
+    patterns: Dependents<Pattern>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -37,42 +45,13 @@ struct Node {
     metadata: Metadata,
 }
 
-/// The folders that are skills, and the files that are entries of other units. A reference leads into neither.
-#[derive(Default, PartialEq, Serialize, Deserialize)]
-pub struct Roles(BTreeSet<(String, bool)>);
-
-impl Roles {
-    pub fn of(layout: &Layout) -> Self {
-        let skills = layout.skills().map(|skill| (skill.dir.clone(), skill.fixture));
-        Self(skills.chain(layout.entries().map(|path| (path.to_owned(), false))).collect())
-    }
-}
-
-/// The paths at which two trees differ, in lower case, since a file can stand in for one whose name differs only so.
-pub struct ChangedPaths(BTreeSet<String>);
-
-impl ChangedPaths {
-    /// A path whose role differs has changed too, whatever its content.
-    pub fn new<'a>(paths: impl Iterator<Item = &'a str>, before: &'a Roles, after: &'a Roles) -> Self {
-        let recast = before.0.symmetric_difference(&after.0).map(|(path, _)| path.as_str());
-        Self(paths.chain(recast).map(str::to_lowercase).collect())
-    }
-
-    /// Whether anything changed at, under or on the way to `path`.
-    pub fn touch(&self, path: &str) -> bool {
-        let path = path.to_lowercase();
-        let mut from_here = self.0.range(path.clone()..).take_while(|changed| changed.starts_with(&path));
-        from_here.any(|changed| paths::within(&path, changed))
-            || paths::ancestors(&path).any(|above| self.0.contains(above))
-    }
-}
-
 impl Graph {
     /// The graph of a commit. Only the units that differ from the last commit in `cache` are loaded.
     pub fn of(sources: Sources<'_>, cache: &Cache) -> Self {
-        let stored = cache.read(KIND).and_then(|bytes| postcard::from_bytes::<Self>(&bytes).ok());
+        let stored = || cache.read(KIND).and_then(|bytes| postcard::from_bytes::<Self>(&bytes).ok());
+        let (stored, listing) = rayon::join(stored, || listing(sources.tree));
         let mut graph = stored.unwrap_or_default();
-        if graph.update(sources)
+        if graph.update(sources, listing)
             && let Ok(bytes) = postcard::to_stdvec(&graph)
         {
             cache.write(KIND, &[&bytes]);
@@ -84,79 +63,88 @@ impl Graph {
         self.nodes.iter().map(|node| &node.metadata)
     }
 
-    /// The units that depend on anything at, under or above a changed path.
+    /// The units that depend on a changed path, or on anything that is reached through one.
     pub fn affected(&self, changed: &ChangedPaths) -> BTreeSet<UnitId> {
         let mut units = BTreeSet::new();
-        for path in &changed.0 {
-            for above in paths::ancestors(path) {
-                units.extend(self.from(above).first().filter(|(known, _)| known == above).into_iter().flat_map(ids));
+        for path in &changed.paths {
+            let later = &self.paths[self.paths.partition_point(|(known, _)| known < path)..];
+            for (known, dependents) in later.iter().take_while(|(known, _)| known.starts_with(path)) {
+                if paths::within(path, known) {
+                    units.extend(dependents);
+                }
             }
-            let folder = if path.is_empty() { String::new() } else { format!("{path}/") };
-            units.extend(self.from(&folder).iter().take_while(|(known, _)| known.starts_with(&folder)).flat_map(ids));
+        }
+        for (pattern, dependents) in &self.patterns {
+            if changed.fit(pattern) {
+                units.extend(dependents);
+            }
         }
         units
     }
 
-    fn from(&self, path: &str) -> &[(String, Vec<UnitId>)] {
-        &self.dependents[self.dependents.partition_point(|(known, _)| known.as_str() < path)..]
-    }
-
     /// Makes it true of another tree. Gives whether anything was different.
-    fn update(&mut self, sources: Sources<'_>) -> bool {
-        let (listing, roles) = (listing(sources.tree), Roles::of(sources.layout));
+    fn update(&mut self, sources: Sources<'_>, listing: Listing) -> bool {
+        let roles = Roles::of(sources.layout);
         let keys: Vec<Id> = sources.layout.locations.iter().map(|location| key(sources.layout, location)).collect();
-        let changed = ChangedPaths::new(differences(&self.listing, &listing).into_iter(), &self.roles, &roles);
-        if changed.0.is_empty() && self.nodes.iter().map(|node| node.key).eq(keys.iter().copied().map(Some)) {
+        let mut changed = ChangedPaths::default();
+        changed.add_roles(&self.roles, &roles);
+        for path in differences(&self.listing, &listing) {
+            changed.add(path, |folder| has_folder(&self.listing, folder) && has_folder(&listing, folder));
+        }
+        if changed.paths.is_empty() && self.nodes.iter().map(|node| node.key).eq(keys.iter().copied().map(Some)) {
             return false;
         }
-        let stale = self.affected(&changed);
+        self.relink(sources, &keys, &self.affected(&changed));
+        (self.listing, self.roles) = (listing, roles);
+        true
+    }
+
+    /// Loads each unit that is new or `stale`, and keeps what is known of the others under their new ids.
+    fn relink(&mut self, sources: Sources<'_>, keys: &[Id], stale: &BTreeSet<UnitId>) {
         let old_nodes = std::mem::take(&mut self.nodes).into_iter().enumerate();
         let mut reusable: BTreeMap<Id, (UnitId, Node)> =
             old_nodes.filter(|(id, _)| !stale.contains(id)).filter_map(|old| Some((old.1.key?, old))).collect();
         let unlinked: Vec<UnitId> = (0..keys.len()).filter(|&id| !reusable.contains_key(&keys[id])).collect();
-        let mut linked = room::for_each(&unlinked, |&id, room| {
+        let linked = room::for_each(&unlinked, |&id, room| {
             let location = &sources.layout.locations[id];
-            Ok(link(sources.tree, location, keys[id], &Unit::load(sources, location, room)?))
-        })
-        .into_iter();
+            Ok(link(sources.tree, location, keys[id], Unit::load(sources, location, room)?))
+        });
 
-        let mut new_ids: BTreeMap<UnitId, UnitId> = BTreeMap::new();
-        let mut dependents: BTreeMap<String, Vec<UnitId>> = BTreeMap::new();
+        let (mut linked, mut new_ids) = (linked.into_iter(), BTreeMap::new());
+        let (mut paths, mut patterns) = (Vec::new(), Vec::new());
         for (id, key) in keys.iter().enumerate() {
             if let Some((old_id, node)) = reusable.remove(key) {
                 new_ids.insert(old_id, id);
                 self.nodes.push(node);
-            } else if let Some((node, paths)) = linked.next() {
+            } else if let Some((node, dependencies)) = linked.next() {
                 self.nodes.push(node);
-                for path in paths {
-                    dependents.entry(path).or_default().push(id);
-                }
+                paths.extend(dependencies.paths.into_iter().map(|path| (path.to_lowercase(), id)));
+                patterns.extend(dependencies.patterns.into_iter().map(|pattern| (pattern, id)));
             }
         }
-        for (path, old_ids) in std::mem::take(&mut self.dependents) {
-            let mut kept = old_ids.iter().filter_map(|old_id| new_ids.get(old_id)).peekable();
-            if kept.peek().is_some() {
-                dependents.entry(path).or_default().extend(kept);
-            }
-        }
-        (self.listing, self.roles, self.dependents) = (listing, roles, dependents.into_iter().collect());
-        true
+        self.paths = merged(std::mem::take(&mut self.paths), &new_ids, paths);
+        self.patterns = merged(std::mem::take(&mut self.patterns), &new_ids, patterns);
     }
 }
 
-fn ids((_, units): &(String, Vec<UnitId>)) -> &[UnitId] {
-    units
+/// The `old` dependents that have a new id, and the `added` ones.
+fn merged<K: Ord>(old: Dependents<K>, new_ids: &BTreeMap<UnitId, UnitId>, added: Vec<(K, UnitId)>) -> Dependents<K> {
+    let renumbered = |ids: Vec<UnitId>| ids.iter().filter_map(|id| new_ids.get(id).copied()).collect::<Vec<_>>();
+    let kept = old.into_iter().map(|(key, ids)| (key, renumbered(ids))).filter(|(_, ids)| !ids.is_empty());
+    let mut all: BTreeMap<K, Vec<UnitId>> = kept.collect();
+    for (key, id) in added {
+        all.entry(key).or_default().push(id);
+    }
+    all.into_iter().collect()
 }
 
-/// A unit's node, and the paths that it depends on.
-fn link(tree: &Tree, location: &Location, key: Id, unit: &Unit) -> (Node, BTreeSet<String>) {
-    let paths = unit.dependencies(location).map(str::to_lowercase).collect();
+fn link(tree: &Tree, location: &Location, key: Id, unit: Unit) -> (Node, Dependencies) {
     let node = if unit.had_read_error {
         Node { key: None, metadata: Metadata::read(tree, location) }
     } else {
-        Node { key: Some(key), metadata: Metadata::of(location, unit) }
+        Node { key: Some(key), metadata: Metadata::of(location, &unit) }
     };
-    (node, paths)
+    (node, unit.dependencies)
 }
 
 fn key(layout: &Layout, location: &Location) -> Id {
@@ -164,23 +152,20 @@ fn key(layout: &Layout, location: &Location) -> Id {
     Id::of([format!("{location:?} {plugins:?}")])
 }
 
-fn listing(tree: &Tree) -> Vec<(String, Id)> {
-    let state = |entry| tree.content_id(entry).map(|id| id.as_bytes().to_vec()).unwrap_or_default();
-    let entries = tree.entries().iter();
-    entries.map(|entry| (entry.path.clone(), Id::of([state(entry), vec![kind_tag(&entry.kind)]]))).collect()
+fn listing(tree: &Tree) -> Listing {
+    let id = |entry| tree.stored_id(entry)?.as_bytes().try_into().ok();
+    tree.entries().iter().map(|entry| (entry.path.clone(), id(entry), entry.kind == EntryKind::File)).collect()
 }
 
-fn kind_tag(kind: &EntryKind) -> u8 {
-    match kind {
-        EntryKind::File => 0,
-        EntryKind::Link(_) => 1,
-        _ => 2,
-    }
+fn has_folder(listing: &Listing, folder: &str) -> bool {
+    let start = format!("{folder}/");
+    let first = listing.get(listing.partition_point(|(path, ..)| *path < start));
+    folder.is_empty() || first.is_some_and(|(path, ..)| path.starts_with(&start))
 }
 
-/// The paths that are in only one of two sorted listings, or differ in them.
-fn differences<'a>(mut old: &'a [(String, Id)], mut new: &'a [(String, Id)]) -> Vec<&'a str> {
-    let mut changed = Vec::new();
+/// The paths that are in only one of two listings, or differ in them.
+fn differences<'a>(old: &'a Listing, new: &'a Listing) -> Vec<&'a str> {
+    let (mut old, mut new, mut changed) = (old.as_slice(), new.as_slice(), Vec::new());
     while let ([before, old_rest @ ..], [after, new_rest @ ..]) = (old, new) {
         let order = before.0.cmp(&after.0);
         if before != after {
@@ -193,6 +178,6 @@ fn differences<'a>(mut old: &'a [(String, Id)], mut new: &'a [(String, Id)]) -> 
             new = new_rest;
         }
     }
-    changed.extend(old.iter().chain(new).map(|(path, _)| path.as_str()));
+    changed.extend(old.iter().chain(new).map(|(path, ..)| path.as_str()));
     changed
 }

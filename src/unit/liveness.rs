@@ -69,7 +69,7 @@ fn mark_unasked(loader: &mut Loader<'_>, edges: &[Vec<Edge>]) {
     }
 }
 
-/// The edges by which `file` starts something unasked: all that it runs if it runs so itself, or else those of its hooks.
+/// The edges by which `file` starts something unasked: all that it runs if it runs so itself, or else its hooks'.
 fn started_unasked<'a>(file: &File, edges: &'a [Edge]) -> Vec<(&'a Edge, Trigger)> {
     if let Some(trigger) = file.unasked {
         return edges.iter().filter(|edge| edge.liveness == Liveness::Live).map(|edge| (edge, trigger)).collect();

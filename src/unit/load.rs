@@ -7,6 +7,7 @@ use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::content::Content;
+use super::dependencies::Dependencies;
 use super::files::Skipped;
 use super::{Closed, Contents, File, Layout, Location, Obstacle, Reach, Room, Unit, opaque};
 use crate::catalog::agent_files::Form;
@@ -25,6 +26,8 @@ pub struct Sources<'a> {
     pub layout: &'a Layout,
     pub contents: &'a Contents,
     pub shared: &'a SharedFiles,
+    /// Whether the units' dependencies are wanted.
+    pub is_compared: bool,
 }
 
 /// The files of one tree that a unit has read from outside its folder, so that the next unit need not.
@@ -56,7 +59,8 @@ pub(super) struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     /// With the files that ship with the unit.
-    pub fn new(Sources { tree, layout, contents, shared }: Sources<'a>, location: &'a Location, room: Room) -> Self {
+    pub fn new(sources: Sources<'a>, location: &'a Location, room: Room) -> Self {
+        let Sources { tree, layout, contents, shared, is_compared } = sources;
         let mut loader = Self {
             tree,
             layout,
@@ -75,6 +79,7 @@ impl<'a> Loader<'a> {
             is_too_large: false,
             allowance: Allowance::default(),
         };
+        loader.unit.dependencies = Dependencies::new(location, is_compared);
         loader.load_entry();
         if location.is_skill() {
             loader.load_folder();
@@ -113,7 +118,7 @@ impl<'a> Loader<'a> {
 
     fn load_parts(&mut self) {
         for part in &self.location.parts {
-            self.unit.probes.insert(part.path.clone());
+            self.unit.dependencies.note(&part.path);
             let is_script = part.form == Form::Script;
             if let Some(entry) = self.tree.get(&part.path) {
                 self.take(&entry, if is_script { &Reach::Folder } else { &Reach::Plugin });
@@ -125,7 +130,7 @@ impl<'a> Loader<'a> {
     }
 
     fn resolve(&mut self, path: &str) -> Resolved<'a> {
-        self.tree.resolve(path, &mut |path| _ = self.unit.probes.insert(path.to_owned()))
+        self.tree.resolve(path, &mut |path| self.unit.dependencies.note(path))
     }
 
     /// Adds an entry, unless it is here already.
@@ -144,6 +149,7 @@ impl<'a> Loader<'a> {
         match self.resolve(&entry.path) {
             Resolved::Entry(found) => self.take(&found, &linked),
             Resolved::Folder(folder) if !paths::within(&folder, &entry.path) => {
+                self.unit.dependencies.note_folder(&folder);
                 for found in self.tree.under(&folder).iter() {
                     self.take(found, &linked);
                 }
@@ -156,6 +162,7 @@ impl<'a> Loader<'a> {
     /// Adds another unit's entry as the code that this unit runs it as. The other's audit reads it as prose.
     pub fn take_as_code(&mut self, path: &str, language: Language, reach: &Reach) {
         self.taken.insert(path.to_owned(), None);
+        self.resolve(path);
         if let Some(text) = self.tree.text(path) {
             self.admit_as(path, text, Format::Code(language), reach);
         }

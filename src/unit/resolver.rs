@@ -1,10 +1,9 @@
 //! Works out which file in the tree a mention means.
 
-use std::collections::BTreeSet;
-
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
+use super::dependencies::Dependencies;
 use super::{Location, Target};
 use crate::facts::{Anchor, How, Mention};
 use crate::source::{Resolved, Tree};
@@ -43,7 +42,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Whether the plugin's root has what a mention with `key` did not find. A bare path was looked for there already.
-    pub fn is_at_plugin_root(&self, key: &str, mention: &Mention, probes: &mut BTreeSet<String>) -> bool {
+    pub fn is_at_plugin_root(&self, key: &str, mention: &Mention, dependencies: &mut Dependencies) -> bool {
         let is_news = self.location.is_skill() && (mention.anchor != Anchor::None || mention.path != key);
         let path = self
             .location
@@ -52,12 +51,12 @@ impl<'a> Resolver<'a> {
             .filter(|_| is_news)
             .map(|root| paths::join(root, key.trim_start_matches("../")));
         path.is_some_and(|path| {
-            matches!(self.tree.resolve(&path, &mut |path| _ = probes.insert(path.to_owned())), Resolved::Entry(_))
+            matches!(self.tree.resolve(&path, &mut |path| dependencies.note(path)), Resolved::Entry(_))
         })
     }
 
     /// The key and the target. `None` if the mention cannot mean anything in the tree.
-    pub fn resolve(&self, from: &str, mention: &Mention, probes: &mut BTreeSet<String>) -> Option<(String, Target)> {
+    pub fn resolve(&self, from: &str, mention: &Mention, dependencies: &mut Dependencies) -> Option<(String, Target)> {
         let (skill, here) = (self.location.home.as_str(), paths::parent(from));
         let plugin = self.location.plugin.as_deref();
         let own = mention
@@ -95,11 +94,7 @@ impl<'a> Resolver<'a> {
         for path in tried.iter().filter(|path| !path.is_ascii()).cloned().collect::<Vec<_>>() {
             tried.extend([path.nfc().collect(), path.nfd().collect()]);
         }
-        let mut probe = |path: &str| {
-            if !paths::within(&self.location.dir, path) && !probes.contains(path) {
-                probes.insert(path.to_owned());
-            }
-        };
+        let mut probe = |path: &str| dependencies.note(path);
         let found = tried.iter().find_map(|path| match self.tree.resolve(path, &mut probe) {
             // It does not ship, so it is missing for everyone else.
             Resolved::Entry(entry) if self.tree.is_ignored(&entry.path) => None,

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use globset::GlobBuilder;
 use rustc_hash::FxHashMap;
 
+use super::dependencies::Dependencies;
 use super::{Homes, Location};
 use crate::facts::{Anchor, Manner, Route, Use};
 use crate::limits;
@@ -42,16 +43,22 @@ pub struct Search<'a> {
     homes: &'a Homes,
     /// Where the unit has Python look for modules.
     pub module_folders: BTreeSet<String>,
-    pub probes: BTreeSet<String>,
+    pub dependencies: Dependencies,
     /// Paths that have been looked up or matched.
     pub steps: usize,
     answers: FxHashMap<Question, Rc<[String]>>,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(tree: &'a Tree, location: &'a Location, plugins: Vec<&'a str>, homes: &'a Homes) -> Self {
-        let (module_folders, probes, answers) = Default::default();
-        Self { tree, dir: &location.dir, location, homes, plugins, module_folders, probes, steps: 0, answers }
+    pub fn new(
+        tree: &'a Tree,
+        location: &'a Location,
+        plugins: Vec<&'a str>,
+        homes: &'a Homes,
+        dependencies: Dependencies,
+    ) -> Self {
+        let (module_folders, answers) = Default::default();
+        Self { tree, dir: &location.dir, location, homes, plugins, module_folders, dependencies, steps: 0, answers }
     }
 
     pub fn is_spent(&self) -> bool {
@@ -98,16 +105,10 @@ impl<'a> Search<'a> {
                 _ if path.contains(['*', '?', '[', '{']) && self.tree.get(&path).is_none() => {
                     self.glob(&path, &mut found)
                 }
-                Manner::Module(Language::Python) => {
-                    self.file(&path, &mut found);
-                    // Importing `a.b` runs `a` first, and `b` may be only a name in it.
-                    for module in paths::ancestors(&path).take(used.route.path.split('/').count()) {
-                        self.file(&format!("{module}.py"), &mut found);
-                        self.file(&paths::join(module, "__init__.py"), &mut found);
-                    }
-                }
+                Manner::Module(Language::Python) => self.python(&path, used.route.path.split('/').count(), &mut found),
                 Manner::Module(Language::Other) => {
-                    ["", ".rb"].iter().for_each(|ending| _ = self.file(&format!("{path}{ending}"), &mut found))
+                    self.file(&path, &mut found);
+                    self.file(&format!("{path}.rb"), &mut found);
                 }
                 Manner::Module(_) | Manner::Script(Language::JavaScript | Language::TypeScript) => {
                     self.javascript(&path, &mut found)
@@ -116,13 +117,20 @@ impl<'a> Search<'a> {
                     Some(folder) if manner == Manner::Script(Language::Python) && !used.is_sweeping => {
                         self.file(&paths::join(&folder, "__main__.py"), &mut found);
                     }
-                    Some(folder) if self.is_swept(&folder, used) => found.extend(self.under(&folder, usize::MAX)),
+                    Some(folder) if self.is_swept(&folder, used) => {
+                        self.dependencies.note_folder(&folder);
+                        found.extend(self.under(&folder, usize::MAX));
+                    }
                     _ => {}
                 },
             }
         }
         found.sort_unstable();
         found.dedup();
+        // Whether a match is taken in depends on its role too.
+        for path in &found {
+            self.dependencies.note(path);
+        }
         found
     }
 
@@ -180,7 +188,7 @@ impl<'a> Search<'a> {
         all.filter_map(|(base, path)| paths::resolve(base, path)).collect()
     }
 
-    /// A file of the user's own that their settings or instructions name. The programs that they installed are not ours.
+    /// A file of the user's own that their settings or instructions name, and not a program that they installed.
     fn on_machine(&self, written: &str) -> Option<String> {
         let user = self.homes.user.as_deref().filter(|_| !self.location.is_skill())?;
         let path = written
@@ -194,11 +202,10 @@ impl<'a> Search<'a> {
     /// Adds the file at `path`, in any letter case. Gives the folder, if that is what is there.
     fn file(&mut self, path: &str, found: &mut Vec<String>) -> Option<String> {
         self.steps += 1;
-        // To ask after a folder around the unit would make every change in it look relevant.
         if paths::within(path, self.dir) {
             return Some(path.to_owned());
         }
-        found.extend(self.tree.in_other_case(path).map(|entry| entry.path.clone()));
+        found.extend(self.tree.in_other_case(path).into_iter().map(|entry| entry.path.clone()));
         match self.resolve(path) {
             Resolved::Entry(entry) => found.push(entry.path.clone()),
             Resolved::Folder(folder) => return Some(folder),
@@ -208,11 +215,22 @@ impl<'a> Search<'a> {
     }
 
     fn resolve(&mut self, path: &str) -> Resolved<'_> {
-        self.tree.resolve(path, &mut |path| {
-            if !paths::within(self.dir, path) && !self.probes.contains(path) {
-                self.probes.insert(path.to_owned());
-            }
-        })
+        self.tree.resolve(path, &mut |path| self.dependencies.note(path))
+    }
+
+    /// Importing `a.b` runs `a` first, and `b` may be only a name in it.
+    fn python(&mut self, path: &str, depth: usize, found: &mut Vec<String>) {
+        let package = paths::ancestors(path).nth(depth - 1).unwrap_or_default();
+        self.file(&format!("{package}.py"), found);
+        // Most imports are of libraries.
+        if matches!(self.resolve(package), Resolved::Missing) && self.tree.under_other_case(package).is_empty() {
+            return;
+        }
+        self.file(path, found);
+        for module in paths::ancestors(path).take(depth) {
+            self.file(&format!("{module}.py"), found);
+            self.file(&paths::join(module, "__init__.py"), found);
+        }
     }
 
     fn javascript(&mut self, path: &str, found: &mut Vec<String>) {
@@ -222,20 +240,27 @@ impl<'a> Search<'a> {
         }
         // TypeScript imports a file by the name that it will have once it is compiled.
         let stem = path.strip_suffix(".js").unwrap_or(path);
-        let main = folder.as_deref().and_then(|folder| {
-            let text = String::from_utf8(self.tree.read_path(&paths::join(folder, "package.json"))?.ok()?).ok()?;
-            paths::resolve(folder, crate::syntax::data::json(&text, 0).ok()?.str_at("main")?)
-        });
+        let main = folder.as_deref().and_then(|folder| self.main_of_package(folder));
         let index = folder.map(|folder| paths::join(&folder, "index"));
         for start in [Some(stem), main.as_deref(), index.as_deref()].into_iter().flatten() {
-            SCRIPT_ENDINGS.iter().for_each(|ending| _ = self.file(&format!("{start}{ending}"), found));
+            for ending in SCRIPT_ENDINGS {
+                self.file(&format!("{start}{ending}"), found);
+            }
         }
+    }
+
+    fn main_of_package(&mut self, folder: &str) -> Option<String> {
+        let tree = self.tree;
+        let Resolved::Entry(manifest) = self.resolve(&paths::join(folder, "package.json")) else { return None };
+        let text = String::from_utf8(tree.read(&manifest).ok()?).ok()?;
+        paths::resolve(folder, crate::syntax::data::json(&text, 0).ok()?.str_at("main")?)
     }
 
     fn glob(&mut self, pattern: &str, found: &mut Vec<String>) {
         let fixed = paths::ancestors(pattern).find(|folder| !folder.contains(['*', '?', '[', '{'])).unwrap_or_default();
         let rest = paths::below(fixed, pattern).unwrap_or_default();
         let Resolved::Folder(folder) = self.resolve(fixed) else { return };
+        self.dependencies.note_glob(&folder, rest);
         let depth = if rest.contains("**") { usize::MAX } else { rest.split('/').count() };
         // Most patterns in prose fit nothing, which their first letters show sooner than compiling them does.
         let start = rest.split(['*', '?', '[', '{', '\\']).next().unwrap_or_default();

@@ -17,9 +17,16 @@ pub struct Changes<'a> {
 impl<'a> Changes<'a> {
     pub fn new(base: &Workspace<'a>, head: &Workspace<'a>) -> Self {
         let paths: BTreeSet<&str> = head.tree.changes(base.tree).into_iter().collect();
+        let is_folder_in_both = |folder: &str| base.tree.is_folder(folder) && head.tree.is_folder(folder);
+        let mut folded = ChangedPaths::default();
+        folded.add_roles(&Roles::of(&base.layout), &Roles::of(&head.layout));
+        for path in &paths {
+            folded.add(path, is_folder_in_both);
+        }
         // What git ignores is in no commit, so a unit that reaches it may differ from its base.
-        let reachable = paths.iter().copied().chain(head.tree.ignored());
-        let folded = ChangedPaths::new(reachable, &Roles::of(&base.layout), &Roles::of(&head.layout));
+        for path in head.tree.ignored() {
+            folded.add_unlisted(path, is_folder_in_both);
+        }
         Self { paths, folded }
     }
 

@@ -16,7 +16,7 @@ use states::Follower;
 use units::{Compared, Units};
 
 use super::policy::{self, Review};
-use super::{Asking, Comparison, Detail, Outcome, PolicyFrom, Selection, Workspace, decide, links};
+use super::{Asking, Comparison, Outcome, PolicyFrom, Selection, Workspace, decide, links};
 use crate::cache::Cache;
 use crate::finding::{Finding, Place, Tier};
 use crate::policy::{Config, Invalid, Policy};
@@ -24,7 +24,7 @@ use crate::rules::library::policy_invalid;
 use crate::rules::{BaseParties, Draft, Drafts};
 use crate::source::Tree;
 use crate::text;
-use crate::unit::{Contents, Graph, Layout};
+use crate::unit::{Contents, Graph};
 
 pub struct Comparing<'a> {
     /// A commit, or nothing.
@@ -59,7 +59,7 @@ pub fn compare(request: &Comparing<'_>) -> anyhow::Result<Outcome> {
 fn open_and_compare(request: &Comparing<'_>, contents: &Contents) -> Result<Outcome, Invalid> {
     let (policy, review) = policy::choose([request.base, request.tip, request.head], request.policy)?;
     let config = &policy.config;
-    let open = |tree| Workspace::new(tree, Layout::find(tree, config), config, contents, Detail::Measurements);
+    let open = |tree| Workspace::to_compare(tree, config, contents);
     let renames = Renames { base: request.base, head: request.head };
     let (base, head) = rayon::join(|| open(request.base), || open(request.head));
     let base_parties = BaseParties::new(base.tree, &base.layout);

@@ -108,7 +108,7 @@ impl<'a> Units<'a> {
         }
         // If loading the unit looks at nothing that changed, it loads the same on both sides.
         let unit = head.load(new, room)?;
-        let is_touched = !*SHORTCUTS || unit.dependencies(new).any(|path| changes.folded.touch(path));
+        let is_touched = !*SHORTCUTS || unit.dependencies.may_be_touched_by(&changes.folded);
         if is_touched && base.load(new, room)?.digest() != unit.digest() {
             drop(unit);
             return self.compare_changed(pair, Change::Affected, room).map(Some);

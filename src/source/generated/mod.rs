@@ -61,6 +61,10 @@ pub enum Keeper {
 }
 
 impl Generated {
+    pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().map(|entry| entry.path.as_str())
+    }
+
     pub fn entry(&self, path: &str) -> Option<&Entry> {
         let index = self.entries.binary_search_by(|entry| entry.path.as_str().cmp(path)).ok()?;
         Some(&self.entries[index])
@@ -142,7 +146,7 @@ impl Tree {
         if !aside.is_empty() {
             let entries = self.entries.extract_if(.., |entry| aside.contains(&entry.path)).collect();
             self.generated = Generated { dependencies, caches, entries };
-            self.find_detours();
+            self.forget_indices();
         }
     }
 
