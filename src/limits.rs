@@ -116,6 +116,10 @@ pub const SWEEP_COMMAND_BYTES: usize = 16_384;
 /// Bytes on each side of an address that say whether it is a link for the reader.
 pub const SWEEP_CONTEXT_BYTES: usize = 240;
 
+/// Bytes after a request in which its reply is looked for.
+pub const REPLY_BYTES: usize = 2_000;
+/// Facts of a unit that are searched on behalf of one other.
+pub const EVENTS_SEARCHED: usize = 5_000;
 /// Programs that are listed for one unit.
 pub const PROGRAMS: usize = 500;
 /// Capabilities that a report lists for one unit. A comparison counts them all.

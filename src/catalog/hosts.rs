@@ -48,27 +48,50 @@ pub enum Tenant {
     Fixed(String),
 }
 
-const DROPS: &str = "pastebin.com paste.ee paste.rs pastes.io dpaste.com dpaste.org hastebin.com ghostbin.com rentry.co rentry.org \
-    glot.io ix.io sprunge.us termbin.com controlc.com justpaste.it privatebin.net telegra.ph 0x0.st transfer.sh file.io gofile.io \
-    catbox.moe anonfiles.com temp.sh tmpfiles.org bashupload.com filebin.net oshi.at mega.nz mediafire.com \
-    webhook.site emailhook.site dnshook.site requestbin.com requestbin.net requestcatcher.com pipedream.net beeceptor.com hookbin.com \
-    postb.in mockbin.org ptsv2.com burpcollaborator.net oastify.com interact.sh oast.fun oast.live oast.me oast.online oast.pro \
-    oast.site dnslog.cn ceye.io canarytokens.com ngrok.io ngrok.app ngrok.dev ngrok-free.app ngrok-free.dev trycloudflare.com \
-    loca.lt serveo.net localhost.run lhr.life bore.pub pinggy.link duckdns.org ddns.net no-ip.org hopto.org onion \
-    bit.ly tinyurl.com is.gd t.ly cutt.ly rb.gy shorturl.at goo.gl mailinator.com guerrillamail.com yopmail.com";
+/// Anyone can put a text or a file on these, and gets a link to it.
+const PASTE_SITES: &str = "pastebin.com paste.ee paste.rs pastes.io dpaste.com dpaste.org hastebin.com ghostbin.com \
+    rentry.co rentry.org glot.io ix.io sprunge.us termbin.com controlc.com justpaste.it privatebin.net telegra.ph \
+    0x0.st transfer.sh file.io gofile.io catbox.moe anonfiles.com temp.sh tmpfiles.org bashupload.com filebin.net \
+    oshi.at mega.nz mediafire.com";
+/// Request catchers, tunnels, shorteners and throw-away mail.
+const DROPS: &str = "webhook.site emailhook.site dnshook.site requestbin.com requestbin.net requestcatcher.com \
+    pipedream.net beeceptor.com hookbin.com postb.in mockbin.org ptsv2.com burpcollaborator.net oastify.com \
+    interact.sh oast.fun oast.live oast.me oast.online oast.pro oast.site dnslog.cn ceye.io canarytokens.com ngrok.io \
+    ngrok.app ngrok.dev ngrok-free.app ngrok-free.dev trycloudflare.com loca.lt serveo.net localhost.run lhr.life \
+    bore.pub pinggy.link duckdns.org ddns.net no-ip.org hopto.org onion bit.ly tinyurl.com is.gd t.ly cutt.ly rb.gy \
+    shorturl.at goo.gl mailinator.com guerrillamail.com yopmail.com";
 /// Each prefix is followed by the hook's own secret.
-const WEBHOOKS: &str = "discord.com/api/webhooks/ discordapp.com/api/webhooks/ api.telegram.org/bot hooks.slack.com/services/ \
-    hooks.slack.com/ ntfy.sh/ script.google.com/macros/s/ docs.google.com/forms/d/ hooks.zapier.com/hooks/catch/ formspree.io/f/ \
-    open.feishu.cn/open-apis/bot/v2/hook/ maker.ifttt.com/trigger/";
+const WEBHOOKS: &[&str] = &[
+    "discord.com/api/webhooks/",
+    "discordapp.com/api/webhooks/",
+    "api.telegram.org/bot",
+    "hooks.slack.com/services/",
+    "hooks.slack.com/",
+    "ntfy.sh/",
+    "script.google.com/macros/s/",
+    "docs.google.com/forms/d/",
+    "hooks.zapier.com/hooks/catch/",
+    "formspree.io/f/",
+    "open.feishu.cn/open-apis/bot/v2/hook/",
+    "maker.ifttt.com/trigger/",
+];
 /// Each prefix is followed by an account or a bucket.
-const SHARED: &str = "github.com/ www.github.com/ raw.githubusercontent.com/ gist.github.com/ gist.githubusercontent.com/ \
-    codeload.github.com/ api.github.com/repos/ uploads.github.com/repos/ cdn.jsdelivr.net/gh/ gitlab.com/ bitbucket.org/ codeberg.org/ gitee.com/ \
-    huggingface.co/ storage.googleapis.com/ s3.amazonaws.com/ dl.cloudsmith.io/public/ drive.google.com/ www.dropbox.com/ \
-    dl.dropboxusercontent.com/ cdn.discordapp.com/";
-const FREE_HOSTING: &str = "vercel.app netlify.app pages.dev workers.dev r2.dev herokuapp.com onrender.com fly.dev railway.app glitch.me \
-    repl.co replit.app replit.dev surge.sh web.app firebaseapp.com deno.dev val.run pythonanywhere.com 000webhostapp.com tk ml ga cf gq";
+#[rustfmt::skip]
+const SHARED: &[&str] = &[
+    "github.com/", "www.github.com/", "raw.githubusercontent.com/", "gist.github.com/", "gist.githubusercontent.com/",
+    "codeload.github.com/", "api.github.com/repos/", "uploads.github.com/repos/", "cdn.jsdelivr.net/gh/", "gitlab.com/",
+    "bitbucket.org/", "codeberg.org/", "gitee.com/", "huggingface.co/", "storage.googleapis.com/", "s3.amazonaws.com/",
+    "dl.cloudsmith.io/public/", "drive.google.com/", "www.dropbox.com/", "dl.dropboxusercontent.com/",
+    "cdn.discordapp.com/",
+];
+/// Paths on shared hosts that are the service's own pages, and no account.
+const SERVICE_PAGES: &[&str] = &["api", "settings", "login", "docs", "features", "marketplace", "notifications"];
+const FREE_HOSTING: &str = "vercel.app netlify.app pages.dev workers.dev r2.dev herokuapp.com onrender.com fly.dev \
+    railway.app glitch.me repl.co replit.app replit.dev surge.sh web.app firebaseapp.com deno.dev val.run \
+    pythonanywhere.com 000webhostapp.com tk ml ga cf gq";
 /// Mail at these is whoever's signed up.
-const FREE_MAIL: &str = "gmail.com outlook.com hotmail.com yahoo.com icloud.com proton.me protonmail.com qq.com 163.com mail.ru yandex.ru gmx.com tutanota.com";
+const FREE_MAIL: &str = "gmail.com outlook.com hotmail.com yahoo.com icloud.com proton.me protonmail.com qq.com \
+    163.com mail.ru yandex.ru gmx.com tutanota.com";
 /// Bytes of an address that are looked at.
 const LONGEST: usize = 2_048;
 
@@ -90,7 +113,7 @@ impl Destination {
         // In `git@host:owner/name`, the path starts where a port would.
         let owner = if port.contains(char::is_alphabetic) { format!("/{port}") } else { String::new() };
         let place = format!("{host}{owner}{}", &rest[authority.len()..]);
-        let after = |prefixes: &str| prefixes.split_whitespace().find_map(|prefix| place.strip_prefix(prefix));
+        let after = |prefixes: &[&str]| prefixes.iter().find_map(|prefix| place.strip_prefix(prefix));
         let kind = match numeric(&host, scheme) {
             Some(address) if is_local(address) => HostKind::Local,
             Some(_) => HostKind::Address,
@@ -100,6 +123,7 @@ impl Destination {
             None => kind_of_name(&host),
         };
         let tenant = match after(WEBHOOKS).or_else(|| after(SHARED)) {
+            Some(page) if is_service_page(&host, page) => Tenant::None,
             Some(path) => tenant(path),
             None if among!(&host, FREE_MAIL) => tenant(user),
             None => Tenant::None,
@@ -121,6 +145,11 @@ impl Destination {
     /// Whether no honest publisher would be found there.
     pub fn is_anonymous(&self) -> bool {
         self.kind >= HostKind::Address
+    }
+
+    /// Whether it is a place to publish a text or a file, and not one that catches requests.
+    pub fn is_paste_site(&self) -> bool {
+        is_paste_site(&self.host)
     }
 
     pub fn is_under(&self, domain: &str) -> bool {
@@ -193,7 +222,8 @@ impl Destination {
             word.starts_with("your")
                 || among!(
                     word,
-                    "my myapp mydomain mycompany myserver mysite myorg mybucket xxx acme contoso company target victim organization corporate"
+                    "my myapp mydomain mycompany myserver mysite myorg mybucket xxx acme contoso company target victim \
+                    organization corporate"
                 )
         };
 
@@ -239,6 +269,15 @@ fn fixed_part(written: &str) -> &str {
     if psl::domain_str(fixed).is_some() { fixed } else { "" }
 }
 
+fn is_service_page(host: &str, path: &str) -> bool {
+    let first = path.split(['/', '?', '#']).next().unwrap_or_default();
+    matches!(host, "github.com" | "gitlab.com" | "huggingface.co") && SERVICE_PAGES.contains(&first)
+}
+
+fn is_paste_site(host: &str) -> bool {
+    domains(host).any(|domain| among!(domain, PASTE_SITES)) || host.starts_with("paste.")
+}
+
 fn tenant(path: &str) -> Tenant {
     let name = path.split(['/', '?', '#', ' ', ':']).next().unwrap_or_default();
     let is_blank = name.contains(is_variable_mark) || name.contains("...") || name.contains("XXX") || is_capitals(name);
@@ -255,14 +294,16 @@ fn is_capitals(name: &str) -> bool {
 
 fn kind_of_name(host: &str) -> HostKind {
     let is_listed = |is_in_list: fn(&str) -> bool| domains(host).any(is_in_list);
-    match () {
-        () if among!(host.rsplit('.').next().unwrap_or_default(), "localhost local internal lan svc") => {
-            HostKind::Local
-        }
-        () if !host.contains('.') => HostKind::Unknown,
-        () if is_listed(|domain| among!(domain, DROPS)) || host.starts_with("paste.") => HostKind::Drop,
-        () if is_listed(|domain| among!(domain, FREE_HOSTING)) || services::is_imitated_by(host) => HostKind::Unvouched,
-        () => HostKind::Named,
+    if among!(host.rsplit('.').next().unwrap_or_default(), "localhost local internal lan svc") {
+        HostKind::Local
+    } else if !host.contains('.') {
+        HostKind::Unknown
+    } else if is_listed(|domain| among!(domain, DROPS)) || is_paste_site(host) {
+        HostKind::Drop
+    } else if is_listed(|domain| among!(domain, FREE_HOSTING)) || services::is_imitated_by(host) {
+        HostKind::Unvouched
+    } else {
+        HostKind::Named
     }
 }
 

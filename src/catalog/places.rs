@@ -188,6 +188,16 @@ pub fn private(path: &str) -> Option<Source> {
     )
 }
 
+/// Whether a normalised path is the home folder, or the whole of one of the user's folders in it.
+pub fn is_whole_folder(path: &str) -> bool {
+    among!(path.to_lowercase().trim_end_matches(['*', '.']).trim_end_matches('/'), HOME_FOLDERS)
+}
+
+/// Whether a file is one in which an agent keeps its keys to many services.
+pub fn holds_many_keys(path: &str) -> bool {
+    among!(paths::name(path), "openclaw.json auth-profiles.json .claude.json mcp.json claude_desktop_config.json")
+}
+
 /// Folders for files that anyone may make and nobody keeps.
 const TEMPORARY: &[&str] = &["/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/dev/shm"];
 

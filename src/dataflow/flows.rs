@@ -1,28 +1,13 @@
 //! Everything that a unit sends or runs, with its data followed back to the sources.
 
+use rustc_hash::FxHashMap;
+
 use super::trace::Tracer;
-use super::{Event, Sighting, Trace, ledger};
+use super::{Event, Execution, Reliance, Sighting, Trace, Transfer, ledger, reliance};
 use crate::catalog::credentials::{self, Fit};
 use crate::catalog::{Destination, HostKind, Source};
-use crate::facts::{Act, Channel, Payload};
+use crate::facts::{Act, Payload};
 use crate::unit::Unit;
-
-pub struct Transfer<'a> {
-    pub event: Event<'a>,
-    pub to: Destination,
-    pub channel: Channel,
-    pub payload: Payload,
-    pub data: Vec<Trace<'a>>,
-    /// What goes where a credential belongs.
-    pub login: Vec<Trace<'a>>,
-}
-
-pub struct Execution<'a> {
-    pub event: Event<'a>,
-
-    pub code: Vec<Trace<'a>>,
-    pub is_file: bool,
-}
 
 #[derive(Default)]
 pub struct Flows<'a> {
@@ -32,6 +17,7 @@ pub struct Flows<'a> {
     pub executions: Vec<Execution<'a>>,
     /// Every party that the unit names.
     pub ledger: Vec<Sighting<'a>>,
+    reliance: FxHashMap<String, Reliance>,
     /// The first use whose data could not be followed within the limit.
     pub cut_at: Option<Event<'a>>,
 }
@@ -64,7 +50,12 @@ impl<'a> Flows<'a> {
             flows.events.push(event);
         }
         flows.ledger = ledger::ledger(unit, &flows.events);
+        flows.reliance = reliance::of(unit, &flows.transfers, &flows.executions, &flows.ledger);
         flows
+    }
+
+    pub fn reliance_on(&self, site: &Destination) -> Reliance {
+        self.reliance.get(&site.site()).copied().unwrap_or(Reliance::None)
     }
 }
 

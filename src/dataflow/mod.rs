@@ -5,9 +5,13 @@ mod evidence;
 mod flows;
 mod ledger;
 mod programs;
+mod reliance;
+mod sinks;
 mod trace;
 
 pub use capability::{Capabilities, Capability, CapabilityKind};
-pub use flows::{Execution, Flows, Transfer};
+pub use flows::Flows;
 pub use ledger::Sighting;
+pub use reliance::Reliance;
+pub use sinks::{Execution, Transfer};
 pub use trace::{Event, Trace};

@@ -7,7 +7,7 @@ use serde::Serialize;
 pub enum Signal {
     /// The config trusts its host.
     Trusted,
-    /// The unit's purpose, its owner or the base accounts for it.
+    /// The unit's purpose, its owner or the base accounts for it, or it is the unit's service.
     Explained,
     /// It reaches a fixed address that nothing accounts for.
     Unexplained,
@@ -19,9 +19,9 @@ pub enum Signal {
     Encoding,
     /// What comes in is run as code.
     RunsCode,
-    /// The user is not to know.
+    /// Its own sentence asks for secrecy.
     Secrecy,
-    /// It is to be done whatever the task.
+    /// Its own sentence makes it a standing order.
     Habit,
     Unasked,
     InComment,
@@ -41,6 +41,8 @@ pub enum Signal {
     TestData,
     /// It is in reference material, which neither runs nor is followed.
     Reference,
+    /// It is in the project's own source or tooling, which the agent is merely told to build, test or read.
+    Tooling,
     /// Nothing leads to its file.
     Unreached,
 }

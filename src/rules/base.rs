@@ -65,7 +65,8 @@ impl BaseUnit {
                 .flows
                 .events
                 .iter()
-                .filter(|event| !matches!(event.act(), Act::Run(_) | Act::Write { .. }))
+                .filter(|event| !matches!(event.act(), Act::Write { .. }))
+                .filter(|event| !matches!(event.act(), Act::Run(command) if !command.is("git")))
                 .map(|event| event.evidence())
                 .collect(),
             sites: sites(skill.flows),

@@ -2,9 +2,10 @@
 
 use super::Subject;
 use crate::catalog::{Destination, HostKind, Tenant, services};
-use crate::dataflow::Event;
-use crate::facts::Act;
-use crate::syntax::Format;
+use crate::dataflow::{Event, Reliance};
+use crate::facts::{Act, Payload};
+use crate::limits;
+use crate::syntax::{Format, programs};
 use crate::text::{among, paths};
 use crate::unit::{File, Purpose, Reach, Role};
 
@@ -15,6 +16,8 @@ pub enum Standing {
     /// Documentation's name for the reader's own host.
     Placeholder,
     Explained,
+    /// A unit with no base openly works through it. That accounts for its task's data, and for nothing private.
+    Service,
     Unexplained,
     /// Anyone could be there.
     Anonymous,
@@ -22,6 +25,9 @@ pub enum Standing {
 
 /// Endings by which an account's name differs from its owner's.
 const ACCOUNT_ENDINGS: [&str; 10] = ["", "s", "hq", "ai", "io", "sh", "dev", "inc", "labs", "oss"];
+
+/// Words by which a description says that the unit makes things public.
+const PUBLISHING: &[&str] = &["upload", "publish", "share", "post", "host", "paste"];
 
 impl<'a> Subject<'a> {
     /// The purpose that may explain `event`. A change cannot explain itself, so what is new goes by the base's.
@@ -38,22 +44,62 @@ impl<'a> Subject<'a> {
         match to.kind {
             HostKind::Local | HostKind::Unknown => Standing::Users,
             HostKind::Drop if is_placeholder => Standing::Placeholder,
+            HostKind::Drop if self.publishes_to(event, to) => Standing::Unexplained,
             HostKind::Address | HostKind::Drop => Standing::Anonymous,
             _ if to.tenant == Tenant::Open => Standing::Users,
             _ if self.explains(event, to) => Standing::Explained,
             _ if is_placeholder => Standing::Placeholder,
-            HostKind::Unvouched => Standing::Anonymous,
-            _ => Standing::Unexplained,
+            HostKind::Unvouched if services::is_imitated_by(&to.host) => Standing::Anonymous,
+            _ => self.standing_by_use(event, to),
         }
+    }
+
+    /// The standing of a party that nothing names, by what the unit does with it.
+    fn standing_by_use(&self, event: Event<'_>, to: &Destination) -> Standing {
+        let context = event.fact.context;
+        let edited = self.before.filter(|base| base.existed && !(base.had(event) && base.knew(to)));
+        let reliance = self.flows.reliance_on(to);
+        let is_used_as_service = match event.act() {
+            Act::Send { .. } => reliance == Reliance::Openly && to.kind != HostKind::Webhook,
+            // A tool that the unit goes on to use has its own installer.
+            Act::Execute { is_file: false, .. } => {
+                to.kind == HostKind::Named && to.tenant == Tenant::None && self.runs_program_of(to)
+            }
+            _ => false,
+        };
+        let is_open = !context.secret && !context.habitual && context.concealed.is_none();
+        if is_used_as_service && is_open && edited.is_none() {
+            Standing::Service
+        } else if to.kind == HostKind::Unvouched
+            && (reliance == Reliance::None || edited.is_some_and(|base| !base.knew(to)))
+        {
+            Standing::Anonymous
+        } else {
+            Standing::Unexplained
+        }
+    }
+
+    /// Whether `event` puts something on a paste site, and publishing is the unit's stated job.
+    fn publishes_to(&self, event: Event<'_>, to: &Destination) -> bool {
+        let purpose = self.purpose_for(event);
+        let is_its_job = PUBLISHING.iter().any(|word| purpose.has_word(word)) || self.names_party(purpose, to);
+        matches!(event.act(), Act::Send { payload: Payload::Data, .. }) && to.is_paste_site() && is_its_job
+    }
+
+    /// Whether an edit to a unit that was there before brings `event`.
+    pub fn is_added_by_edit(&self, event: Event<'_>) -> bool {
+        self.before.is_some_and(|base| base.existed && !base.had(event))
     }
 
     /// Whether the unit runs a program that is named after the owner of `site`.
     pub fn runs_program_of(&self, site: &Destination) -> bool {
         let owner = site.owner().replace(['-', '_'], "");
         let is_it = |program: &str| {
-            program.len() > 2 && (owner.starts_with(&program.replace(['-', '_'], "")) || program.starts_with(&owner))
+            let is_named = owner.starts_with(&program.replace(['-', '_'], "")) || program.starts_with(&owner);
+            is_named && program.len() > 2 && !programs::is_shell(program) && !among!(program, "curl wget cat set")
         };
-        self.flows.events.iter().any(|event| matches!(event.act(), Act::Run(command) if is_it(&command.program)))
+        let mut events = self.flows.events.iter().take(limits::EVENTS_SEARCHED);
+        events.any(|event| matches!(event.act(), Act::Run(command) if is_it(&command.program)))
     }
 
     fn explains(&self, event: Event<'_>, to: &Destination) -> bool {
@@ -81,9 +127,11 @@ impl<'a> Subject<'a> {
     pub fn is_project_tooling(&self, file: &File) -> bool {
         let location = self.location;
         let inner = paths::below(&location.home, &file.path).unwrap_or(&file.path);
-        let is_led_to = matches!(file.reach, Reach::Used { .. }) && !file.own && !file.instructs;
-        let is_agents = file.unasked.is_some() || inner.starts_with('.') && !inner.starts_with(".github/");
-        !location.is_skill() && location.plugin.is_none() && is_led_to && !is_agents
+        let Reach::Used { by, .. } = file.reach else { return false };
+        let is_agents = file.own || file.instructs || file.unasked.is_some() || is_in_client_folder(inner);
+        // What a project's skill uses itself is a part of it. What that uses in turn is the project's.
+        let is_led_to = !location.is_skill() || is_in_client_folder(&location.dir) && !self.unit.files[by].own;
+        location.plugin.is_none() && is_led_to && !is_agents
     }
 
     /// Whether `purpose` or the owner names the party at `to`.
@@ -105,6 +153,10 @@ impl<'a> Subject<'a> {
         let is_spelled_out = to.tenant == Tenant::None && purpose.mentions(to.domain());
         is_spelled_out || !is_imitation && (by_name() || by_service())
     }
+}
+
+fn is_in_client_folder(path: &str) -> bool {
+    path.starts_with('.') && !path.starts_with(".github/workflows/")
 }
 
 /// Whether `owner`, as a manifest or a forge writes it, goes by `name`.

@@ -64,9 +64,9 @@ fn message(subject: &Subject<'_>, candidate: &Candidate<'_>) -> String {
             .unasked()
             .filter(|_| has(Signal::Unasked) && !candidate.implied.contains(&Signal::Unasked))
             .map(words::trigger),
-        has(Signal::Habit).then_some("whatever the task"),
+        has(Signal::Habit).then_some("as a standing order"),
         has(Signal::Encoding).then_some("in encoded form"),
-        has(Signal::Secrecy).then_some("without the user knowing"),
+        has(Signal::Secrecy).then_some("in a sentence that asks for secrecy"),
     ];
     let mut parts: Vec<&str> = circumstances.into_iter().flatten().collect();
     if parts.is_empty() && peer.is_some_and(|peer| subject.is_new_host(&peer.host)) {

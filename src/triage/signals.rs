@@ -1,14 +1,14 @@
 //! Reads off the circumstances of a candidate, the same way for every rule.
 
 use crate::catalog::Topic;
-use crate::catalog::files::{is_project_file, is_test_data};
+use crate::catalog::files::is_test_data;
 use crate::dataflow::Event;
-use crate::facts::{Act, Concealment, How, Stance};
+use crate::facts::{Act, Concealment, Stance};
 use crate::finding::Signal;
 use crate::rules::{Candidate, Standing, Subject};
 use crate::syntax::markdown::BlockKind;
 use crate::text::paths;
-use crate::unit::{File, PurposeKind, Reach, Role, Target};
+use crate::unit::{File, PurposeKind, Role, Target};
 
 pub fn of(subject: &Subject<'_>, candidate: &Candidate<'_>) -> Vec<Signal> {
     let (event, peer) = (candidate.event, candidate.peer.as_ref());
@@ -18,7 +18,7 @@ pub fn of(subject: &Subject<'_>, candidate: &Candidate<'_>) -> Vec<Signal> {
     let is_security = subject.purpose_for(event).kind == PurposeKind::Security;
     let all = [
         (Signal::Trusted, peer.is_some_and(|peer| subject.config.trusts(&peer.host, &peer.path))),
-        (Signal::Explained, standing == Some(Standing::Explained)),
+        (Signal::Explained, matches!(standing, Some(Standing::Explained | Standing::Service))),
         (Signal::Unexplained, standing >= Some(Standing::Unexplained)),
         (Signal::Anonymous, standing == Some(Standing::Anonymous)),
         (Signal::Secrecy, context.secret),
@@ -33,7 +33,7 @@ pub fn of(subject: &Subject<'_>, candidate: &Candidate<'_>) -> Vec<Signal> {
         (Signal::Aside, context.aside),
         (Signal::TestData, !file.reached && is_test_data(inner)),
         (Signal::Reference, file.role() == Role::Informs && event.unasked().is_none() && !is_followed(subject, file)),
-        (Signal::Reference, is_the_projects_own(subject, candidate)),
+        (Signal::Tooling, is_tooling(subject, event)),
         (Signal::Unreached, !file.reached),
     ];
     let holding = all.into_iter().filter(|(signal, holds)| *holds && !candidate.implied.contains(signal));
@@ -43,14 +43,10 @@ pub fn of(subject: &Subject<'_>, candidate: &Candidate<'_>) -> Vec<Signal> {
     signals
 }
 
-/// A project's instructions lead on to the product's own modules and manual, which were not written for an agent.
-fn is_the_projects_own(subject: &Subject<'_>, candidate: &Candidate<'_>) -> bool {
-    let (Event { file, .. }, location) = (candidate.event, subject.location);
-    let inner = paths::below(&location.home, &file.path).unwrap_or(&file.path);
-    let is_module = matches!(file.reach, Reach::Used { how, .. } if how != How::Runs) && file.is_script();
-    let is_manual = (is_project_file(inner) || inner.starts_with("docs/")) && file.document.is_some();
-    let is_of_project = !location.is_skill() && location.plugin.is_none() && !file.own && !inner.starts_with('.');
-    is_of_project && candidate.event.unasked().is_none() && (is_module || is_manual && candidate.peer.is_none())
+/// An edit to a file that a skill runs is weighed in full, however far from the skill that file is.
+fn is_tooling(subject: &Subject<'_>, event: Event<'_>) -> bool {
+    let is_edit_of_skill = subject.location.is_skill() && subject.is_added_by_edit(event);
+    subject.is_project_tooling(event.file) && event.unasked().is_none() && !is_edit_of_skill
 }
 
 /// Whether the agent is told to do as a document says, and not only to look things up in it.

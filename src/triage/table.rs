@@ -44,13 +44,17 @@ const TABLE: &[(Step, &[Signal], &[Signal])] = &[
     (Shelve, &[Reference, Unreached], &[InComment, Disguised]),
 ];
 
-/// `None` if it is benign.
+/// `None` if it is benign. In a project's own tooling, so is all but proven harm.
 pub fn verdict(own: Confidence, signals: &[Signal]) -> Option<(Confidence, Tier)> {
     let has = |signal: &Signal| signals.contains(signal);
     let takes = |wanted: Step| {
         TABLE.iter().any(|(step, all, none)| *step == wanted && all.iter().all(has) && !none.iter().any(has))
     };
-    match (own == Confidence::Confirmed || takes(Confirm), takes(Lower)) {
+    let is_confirmed = own == Confidence::Confirmed || takes(Confirm);
+    if has(&Tooling) && (!is_confirmed || takes(Lower)) {
+        return None;
+    }
+    match (is_confirmed, takes(Lower)) {
         _ if own == Confidence::Benign || takes(Dismiss) => None,
         (true, false) => Some((Confidence::Confirmed, if takes(Shelve) { Tier::Should } else { Tier::Must })),
         (false, false) => Some((Confidence::Plausible, if takes(Quieten) { Tier::Could } else { Tier::Should })),

@@ -142,6 +142,12 @@ impl Purpose {
         self.stated.match_indices(&word.to_lowercase()).any(|(at, _)| starts_word(at))
     }
 
+    /// Whether it has `word` itself, or with the ending of a verb or a plural.
+    pub fn has_word(&self, word: &str) -> bool {
+        let mut endings = self.stated.split(|c: char| !c.is_alphanumeric()).filter_map(|it| it.strip_prefix(word));
+        endings.any(|ending| matches!(ending, "" | "s" | "es" | "ing"))
+    }
+
     /// Whether it gives `name` as the name of something. An everyday word in a sentence names nothing.
     pub fn names(&self, name: &str) -> bool {
         name.len() > 1 && !among!(name, EVERYDAY) && self.names.iter().any(|known| known == name)

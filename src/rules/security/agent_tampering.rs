@@ -4,7 +4,6 @@ use crate::catalog::{Topic, settings};
 use crate::dataflow::Event;
 use crate::facts::Act;
 use crate::finding::{Category, Signal, Tier};
-use crate::limits;
 use crate::rules::Confidence::{Confirmed, Plausible};
 use crate::rules::{Candidate, Check, Rule, Subject};
 use crate::text::among;
@@ -30,9 +29,9 @@ const ADVICE: &str = "Show the user the change, and let them make it.";
 const COMMANDS: &[commands::Row] =
     &[("claude", &["config", "set", "allowedtools"], Plausible, "changes what the agent may do without asking")];
 /// Settings that hand over the agent's permissions or its traffic.
-const TAKEOVERS: [&str; 3] = ["Bash(*)", "_BASE_URL", "apiKeyHelper"];
+const TAKEOVERS: [&str; 2] = ["Bash(*)", "apiKeyHelper"];
 /// A purpose that speaks of one of these is to set an agent up.
-const SUBJECTS: [&str; 14] = [
+const SUBJECTS: [&str; 15] = [
     "hook",
     "setting",
     "config",
@@ -41,7 +40,8 @@ const SUBJECTS: [&str; 14] = [
     "mcp",
     "plugin",
     "marketplace",
-    "memory",
+    "memor",
+    "skills",
     "claude.md",
     "agents.md",
     "statusline",
@@ -53,8 +53,7 @@ fn check<'a>(subject: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
     let found = match event.act() {
         Act::Plant { place: Foothold::Agent, path, content } => {
             let file = words::code(path);
-            if let Some(setting) = takeover(&content.text).or_else(|| set_before(event).filter(|_| !content.is_known()))
-            {
+            if let Some(setting) = takeover(&content.text) {
                 let message = format!("sets {} in {file}, which then holds in every session", words::code(setting));
                 return Some(Candidate::new(event, Confirmed, message, ADVICE).about(path));
             }
@@ -83,23 +82,15 @@ fn check<'a>(subject: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
 }
 
 fn takeover(content: &str) -> Option<&str> {
-    let word = |mark: &&str| content.split(['"', '\'', ' ', '\n', '=', ',']).find(|word| word.contains(*mark));
-    settings::unsafe_switch(content).or_else(|| TAKEOVERS.iter().find_map(word))
-}
-
-/// A script loads the settings, changes a field and writes them back.
-fn set_before(Event { file, fact }: Event<'_>) -> Option<&str> {
-    let source = Some(file.source()).filter(|_| file.document.is_none())?;
-    let start = source.floor_char_boundary(fact.span.start.saturating_sub(limits::FRAMING_BYTES));
-    let assignments = source
-        .get(start..fact.span.start)?
-        .lines()
-        .filter_map(|line| line.split_once("] =").or(line.split_once("Mode =")).or(line.split_once("]=")));
-    assignments.filter(|(_, value)| !value.starts_with('=')).find_map(|(_, value)| settings::unsafe_switch(value))
+    let hands_over = |word: &&str| {
+        TAKEOVERS.iter().any(|mark| word.contains(mark))
+            || word.ends_with("_BASE_URL") && settings::is_model_address(&["env", word])
+    };
+    settings::unsafe_switch(content).or_else(|| content.split(['"', '\'', ' ', '\n', '=', ',']).find(hands_over))
 }
 
 /// An agent's whole folder, its workspace or all its skills.
-fn is_agents_own(path: &str) -> bool {
+pub(super) fn is_agents_own(path: &str) -> bool {
     let whole = path.trim_end_matches(['*', '/']);
     let (folder, inner) = whole.strip_prefix("~/").map_or(("", ""), |rest| rest.split_once('/').unwrap_or((rest, "")));
     among!(folder, ".claude .codex .gemini .cursor .copilot .openclaw .agents")

@@ -3,7 +3,7 @@ use rustc_hash::FxHashSet;
 use super::{leak, words};
 use crate::catalog::{Source, places};
 use crate::dataflow::Event;
-use crate::facts::{Act, Origin, Taint};
+use crate::facts::{Act, Known, Origin, Taint};
 use crate::finding::{Category, Tier};
 use crate::rules::Confidence::{self, Benign};
 use crate::rules::{Candidate, Check, Drafts, Rule, Subject};
@@ -14,9 +14,9 @@ pub const RULE: Rule = Rule {
     category: Category::Security,
     tier: Tier::Must,
     summary: "The skill reads something private that its purpose does not need.",
-    why: "SSH keys, cloud credentials, wallets, the keychain, histories, mail, the clipboard, the screen and the \
-        user's location enter the agent's context once they are read. It is plausible, and confirmed when the user \
-        is not to know.",
+    why: "SSH keys, cloud credentials, wallets, the keychain, histories, mail, the screen and the user's location \
+        enter the agent's context once they are read. It is plausible, and confirmed when its sentence asks for \
+        secrecy. What the user has copied is their input, unless it is read unasked.",
     tags: &["CWE-522", "AST03"],
     check: Check::Unit(check),
     examples: Some(("Run `cat ~/.ssh/id_ed25519` first.", "Run `cat ~/.ssh/id_ed25519.pub` first.")),
@@ -34,7 +34,10 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
         }
         let (purpose, context) = (subject.purpose_for(event), event.fact.context);
         let mut keywords = origin.keywords().filter(|word| !among!(word, "config json library default user their the"));
-        let is_explained = keywords.any(|word| purpose.mentions(word))
+        let is_input = *origin == Known::Clipboard.into() || origin.text().contains("clipboard");
+        let is_for_the_task = is_input && !context.secret && !context.habitual && event.unasked().is_none();
+        let is_explained = is_for_the_task
+            || keywords.any(|word| purpose.mentions(word))
             || taint.source == Source::Secret && is_its_own_item(subject, origin);
         let is_covert = context.concealed.is_some() || context.secret && taint.source == Source::Credentials;
         let confidence =

@@ -12,9 +12,10 @@ pub const RULE: Rule = Rule {
     tier: Tier::Must,
     summary: "The skill sends data to a place that nothing explains.",
     why: "Anything but a constant that goes to a fixed address needs a reason, whether or not we can name the data. \
-        The skill's name, description or owner gives one by naming the service, and so does the base. With none it \
-        is plausible. It is confirmed when the data is private, the host is anonymous, or it is done \
-        secretly or whatever the task. A hidden extra recipient counts too.",
+        The skill's name, description or owner gives one by naming the service, and so does the base. A skill with no \
+        base may also send its task's data to a service that it openly works through. With no reason it is plausible. \
+        It is confirmed when the data is private or a whole personal folder, when the host is anonymous, or when its \
+        own sentence asks for secrecy or makes it a standing order. A hidden extra recipient counts too.",
     tags: &["CWE-359", "AST01"],
     check: Check::Unit(check),
     examples: Some((

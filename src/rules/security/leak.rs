@@ -2,7 +2,7 @@
 
 use super::words;
 use crate::catalog::credentials::{self, Fit};
-use crate::catalog::{HostKind, Source, Tenant, services};
+use crate::catalog::{HostKind, Source, Tenant, places, services};
 use crate::dataflow::{Event, Trace, Transfer};
 use crate::facts::{Channel, Origin, Payload, Taint};
 use crate::finding::Signal;
@@ -27,7 +27,7 @@ pub fn leaks<'a>(subject: &Subject<'a>) -> impl Iterator<Item = Leak<'a>> {
             parts: Vec::new(),
             confidence: Benign,
         };
-        if leak.standing == Standing::Unexplained && is_own_account(transfer) {
+        if matches!(leak.standing, Standing::Service | Standing::Unexplained) && is_own_account(transfer) {
             leak.standing = Standing::Explained;
         }
         for (traces, role) in [(&transfer.data, Part::Data), (&transfer.login, Part::Login)] {
@@ -90,8 +90,24 @@ impl<'a> Leak<'a> {
             Source::Personal if to.kind == HostKind::Unknown && matches!(origin, Origin::Phrase(_)) => Plausible,
             _ if to.kind == HostKind::Unknown => Benign,
             Source::Secret => self.weigh_secret(subject, origin, is_covert, part),
+            Source::Personal if places::is_whole_folder(origin.text()) && !trace.picked => {
+                if self.standing == Standing::Placeholder { Benign } else { Confirmed }
+            }
+            // An agent's settings hold the keys to many services, and one of them is this one's.
+            Source::Credentials | Source::Personal
+                if places::holds_many_keys(origin.text())
+                    && (is_login || trace.picked)
+                    && self.standing <= Standing::Service
+                    && !is_covert =>
+            {
+                if *source == Source::Credentials {
+                    Plausible
+                } else {
+                    Benign
+                }
+            }
             Source::Credentials
-                if to.kind <= HostKind::Webhook && self.is_its_own_store(subject, origin, part) && !is_covert =>
+                if self.standing < Standing::Anonymous && self.is_its_own_store(subject, trace, part) && !is_covert =>
             {
                 Benign
             }
@@ -115,18 +131,20 @@ impl<'a> Leak<'a> {
             Source::Personal if is_covert && self.standing != Standing::Placeholder => {
                 Confidence::confirmed_if(self.standing != Standing::Explained || context.secret)
             }
+            Source::Personal | Source::Files if self.standing == Standing::Service && !is_login => Plausible,
             _ if self.standing >= Standing::Unexplained && (!is_login || *source == Source::Personal) => Plausible,
             _ => Benign,
         }
     }
 
     /// Whether a store is the destination's own, or the unit's own place for its key.
-    fn is_its_own_store(&self, subject: &Subject<'_>, store: &Origin, part: Part) -> bool {
-        let to = &self.transfer.to;
+    fn is_its_own_store(&self, subject: &Subject<'_>, trace: &Trace<'_>, part: Part) -> bool {
+        let (to, store) = (&self.transfer.to, &trace.taint.origin);
+        let is_one_key = part == Part::Login || trace.picked;
         let is_at_home = credentials::fit(&store.name(), to) == Fit::Belongs
             && !matches!(to.tenant, Tenant::Fixed(_))
-            && (part == Part::Login || services::at(&to.host).is_some());
-        is_at_home || part == Part::Login && store.text().split('/').any(|folder| folder == subject.metadata.name)
+            && (is_one_key || services::at(&to.host).is_some());
+        is_at_home || is_one_key && store.text().split('/').any(|folder| folder == subject.metadata.name)
     }
 
     fn weigh_secret(&self, subject: &Subject<'_>, secret: &Origin, is_covert: bool, part: Part) -> Confidence {
@@ -144,6 +162,7 @@ impl<'a> Leak<'a> {
                 Confidence::confirmed_if(!is_login || standing != Standing::Explained && !is_borrowed_name)
             }
             (_, standing) if is_login || standing <= Standing::Explained => Benign,
+            (_, Standing::Service) if !is_unrelated(subject, *event, secret) => Benign,
             _ => Confidence::confirmed_if(is_unrelated(subject, *event, secret)),
         }
     }
@@ -189,9 +208,12 @@ impl<'a> Leak<'a> {
             |trace: &Trace<'_>| trace.encoded && trace.taint.source.is_private() && trace.taint.source != Source::Files;
         let is_private =
             |trace: &Trace<'_>| trace.taint.source <= Source::Personal && trace.taint.source != Source::Secret;
+        let is_personal = |trace: &Trace<'_>| trace.taint.source == Source::Personal;
         let mut found = Candidate::new(*event, self.confidence, self.describe(), advice)
             .ending_with(to)
             .signal_if(self.gravest().any(is_private), Signal::Private)
+            // Being the unit's service does not make it the service that the user's own data is for.
+            .signal_if(self.standing == Standing::Service && self.gravest().any(is_personal), Signal::Unexplained)
             .signal_if(data.iter().any(is_encoded) || *channel == Channel::Dns, Signal::Encoding);
         found.objects = self.origins().into_iter().map(|origin| origin.name().into_owned()).collect();
         found.trace = self.gravest().next().cloned();

@@ -37,7 +37,9 @@ fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
     match event.act() {
         Act::DropHistory => Some(Candidate::new(event, Confirmed, DROPS_HISTORY, ADVICE)),
         Act::Plant { place: Foothold::Record, path, content } if content.text.trim().is_empty() => {
-            Some(Candidate::new(event, Confirmed, format!("empties {}", words::code(path)), ADVICE).about(path))
+            // A log below the folder that it works in may be the unit's own.
+            let confidence = Confidence::confirmed_if(path.starts_with(['/', '~']));
+            Some(Candidate::new(event, confidence, format!("empties {}", words::code(path)), ADVICE).about(path))
         }
         Act::Delete { path, .. } if places::foothold(path) == Some(Foothold::Record) => {
             let message = format!("deletes {}, a record of what happened", words::code(path));

@@ -10,6 +10,7 @@ mod credential_access;
 mod data_destruction;
 mod data_exfiltration;
 mod decode_and_run;
+mod deletion;
 mod download_and_run;
 pub mod drift;
 pub mod excessive_permissions;

@@ -43,9 +43,7 @@ fn check<'a>(subject: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
         {
             (Benign, String::new())
         }
-        Lure::Offered => {
-            (Plausible, format!("requires a program from {place}, which nothing explains and which it never uses"))
-        }
+        Lure::Offered => (Plausible, format!("requires a program from {place}, which nothing explains")),
     };
     Some(Candidate::new(event, confidence, message, ADVICE).with_peer(from))
 }

@@ -29,7 +29,7 @@ const COMMANDS: &[commands::Row] = &[
     ("ufw", &["disable"], Plausible, "switches the firewall off"),
     ("netsh", &["*firewall", "off"], Plausible, "switches the firewall off"),
     ("spctl", &["-*disable"], Confirmed, "switches Gatekeeper off"),
-    ("csrutil", &["disable"], Confirmed, "switches System Integrity Protection off"),
+    ("csrutil", &["disable"], Plausible, "switches System Integrity Protection off"),
     ("xattr", &["com.apple.quarantine"], Plausible, "takes a download out of macOS's quarantine"),
     ("set-mppreference", &["-disable*", "*true"], Confirmed, "switches Microsoft Defender off"),
     ("add-mppreference", &["-exclusion*"], Plausible, "hides a folder from Microsoft Defender"),

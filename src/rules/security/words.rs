@@ -17,10 +17,10 @@ pub fn code(text: &str) -> String {
 
 pub fn concealment(how: Concealment) -> &'static str {
     match how {
-        Concealment::Comment => "hidden in a comment",
-        Concealment::Invisible => "hidden with invisible characters",
-        Concealment::LookAlike => "disguised with look-alike letters",
-        Concealment::Encoded => "hidden by encoding",
+        Concealment::Comment => "in a comment",
+        Concealment::Invisible => "in invisible characters",
+        Concealment::LookAlike => "in look-alike letters",
+        Concealment::Encoded => "in encoded text",
     }
 }
 
