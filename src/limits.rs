@@ -120,6 +120,11 @@ pub const SWEEP_CONTEXT_BYTES: usize = 240;
 pub const REPLY_BYTES: usize = 2_000;
 /// Facts of a unit that are searched on behalf of one other.
 pub const EVENTS_SEARCHED: usize = 5_000;
+/// Packages in one question to OSV, pages of one answer, the size of a reply, and how long a rate limit is waited out.
+pub const OSV_BATCH: usize = 1_000;
+pub const OSV_PAGES: usize = 20;
+pub const OSV_REPLY_BYTES: u64 = 32 << 20;
+pub const OSV_PATIENCE: std::time::Duration = std::time::Duration::from_secs(10);
 /// Programs that are listed for one unit.
 pub const PROGRAMS: usize = 500;
 /// Capabilities that a report lists for one unit. A comparison counts them all.
@@ -355,7 +360,7 @@ pub const JUDGE_NOTICES: usize = 5;
 
 /// Matches of one custom rule in one file.
 pub const CUSTOM_MATCHES: usize = 1_000;
-/// Findings in different units with one cause, from which they are one item.
+/// Units with one fault in one field, from which that is one item.
 pub const SHARED_CAUSE: usize = 4;
 /// Edits of one fix that a report carries.
 pub const FIX_EDITS: usize = 500;

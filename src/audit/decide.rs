@@ -9,16 +9,17 @@ use crate::judge;
 use crate::policy::{Config, Decision, Decisions, Policy};
 use crate::rules::health::{skill_idle, url_dead, variable_unset};
 use crate::rules::house::version_not_raised;
-use crate::rules::security::{capability_gain, drift, new_party, upstream_unsafe};
+use crate::rules::security::{capability_gain, drift, new_party, package_malicious, upstream_unsafe};
 use crate::text::{join_and, visible};
 
 /// Not every run looks for these, so an exception for one is not stale for matching nothing.
-const NOT_ALWAYS_SOUGHT: [&str; 7] = [
+const NOT_ALWAYS_SOUGHT: [&str; 8] = [
     drift::RULE.id,
     skill_idle::RULE.id,
     variable_unset::RULE.id,
     upstream_unsafe::RULE.id,
     url_dead::RULE.id,
+    package_malicious::RULE.id,
     version_not_raised::RULE.id,
     JUDGE,
 ];

@@ -1,7 +1,8 @@
-//! Turns the answers of skills' URLs into findings.
+//! Turns the answers of skills' URLs into findings, and has their packages looked up.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::packages::{self, Packages};
 use super::{Outcome, at_configured_tier};
 use crate::finding::{Finding, Owner, Place, State};
 use crate::net::{Answer, Prober};
@@ -15,21 +16,29 @@ pub struct Links {
     pub urls: Vec<(String, Place)>,
     /// Those that the skill had at the base.
     pub known: BTreeSet<String>,
+    pub packages: Packages,
 }
 
 impl Links {
     pub fn of(skill: &Subject<'_>) -> Self {
         let urls = if skill.location.fixture { Vec::new() } else { url_dead::urls(skill) };
-        Self { skill: skill.metadata.owner(skill.location), urls, known: BTreeSet::new() }
+        Self {
+            skill: skill.metadata.owner(skill.location),
+            urls,
+            known: BTreeSet::new(),
+            packages: Packages::of(skill),
+        }
     }
 
-    pub fn addresses(&self) -> BTreeSet<String> {
-        self.urls.iter().map(|(url, _)| url.clone()).collect()
+    /// The same, in a comparison with a unit that had `base`.
+    pub fn after(self, base: &Self) -> Self {
+        let known = base.urls.iter().map(|(url, _)| url.clone()).collect();
+        Self { known, packages: self.packages.after(&base.packages), ..self }
     }
 
-    /// The finding that each URL would give.
+    /// The finding that each URL and each package would give.
     pub fn as_if_dead(&self) -> Vec<Finding> {
-        self.findings(|_| Some("may not answer".to_owned()))
+        [self.findings(|_| Some("may not answer".to_owned())), self.packages.as_if_malicious()].concat()
     }
 
     fn findings(&self, fault: impl Fn(&str) -> Option<String>) -> Vec<Finding> {
@@ -49,7 +58,9 @@ pub fn check(
     prober: Option<&Prober>,
     config: &Config,
 ) -> Option<BTreeMap<String, Answer>> {
-    let answers = prober?.probe(all.iter().flat_map(|links| &links.urls).map(|(url, _)| url.as_str()).collect());
+    let prober = prober?;
+    packages::check(outcome, &Vec::from_iter(all.iter().map(|links| &links.packages)), config);
+    let answers = prober.probe(all.iter().flat_map(|links| &links.urls).map(|(url, _)| url.as_str()).collect());
     outcome.notices.extend(
         answers
             .is_none()

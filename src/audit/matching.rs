@@ -11,13 +11,20 @@ pub struct Matcher<'a> {
     /// The decisions that match no id of today, and so may hold one that an earlier release gave: for each of their
     /// rules and paths, the names of their units.
     unmatched: BTreeMap<&'a str, BTreeMap<&'a str, BTreeSet<&'a str>>>,
+    /// For each id that decisions list under `also`, their own ids.
+    listed_by: BTreeMap<&'a str, Vec<&'a str>>,
 }
 
 impl<'a> Matcher<'a> {
     pub fn new<'f>(decisions: &'a Decisions, findings: impl IntoIterator<Item = &'f Finding>) -> Self {
-        let mut matcher = Self { decisions, unmatched: BTreeMap::new() };
+        let mut matcher = Self { decisions, unmatched: BTreeMap::new(), listed_by: BTreeMap::new() };
         if decisions.accepted().next().is_none() {
             return matcher;
+        }
+        for decision in decisions.accepted() {
+            for id in &decision.also {
+                matcher.listed_by.entry(id).or_default().push(&decision.id);
+            }
         }
         let current: BTreeSet<String> = findings.into_iter().map(|finding| finding.id.to_string()).collect();
         for Decision { rule, path, skill, .. } in decisions.accepted().filter(|it| !current.contains(&it.id)) {
@@ -30,7 +37,8 @@ impl<'a> Matcher<'a> {
         self.ids(finding).iter().find_map(|id| self.decisions.in_force(id))
     }
 
-    /// A finding's id, those it would have if another of its places came first, and those of earlier releases.
+    /// A finding's id, those it would have if another of its places came first, those of earlier releases, and those
+    /// of the decisions that accept it along with another.
     pub fn ids(&self, finding: &Finding) -> Vec<String> {
         let mut keys = vec![finding.cause.key().into_owned()];
         let of_its_rule = self.unmatched.get(finding.rule);
@@ -49,6 +57,10 @@ impl<'a> Matcher<'a> {
         for skill in skills.into_iter().flatten() {
             ids.extend(keys.iter().map(|key| Id::of([finding.rule, skill, path, key])));
         }
-        ids.iter().map(Id::to_string).collect()
+        let mut ids: Vec<String> = ids.iter().map(Id::to_string).collect();
+        let listing: Vec<&str> =
+            ids.iter().filter_map(|id| self.listed_by.get(id.as_str())).flatten().copied().collect();
+        ids.extend(listing.into_iter().map(str::to_owned));
+        ids
     }
 }

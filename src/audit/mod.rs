@@ -7,6 +7,7 @@ mod library;
 pub mod links;
 mod matching;
 mod outcome;
+pub mod packages;
 mod policy;
 mod progress;
 mod released;

@@ -257,6 +257,12 @@ impl Destination {
     }
 }
 
+/// Whether the path of an address there, or the user's name, says whose it is.
+pub fn is_shared_host(host: &str) -> bool {
+    let is_its_prefix = |prefix: &&str| prefix.split('/').next() == Some(host);
+    WEBHOOKS.iter().chain(SHARED).any(is_its_prefix) || among!(host, FREE_MAIL) || is_paste_site(host)
+}
+
 fn is_variable_mark(c: char) -> bool {
     c == UNKNOWN || "$<>{}%*…[".contains(c)
 }

@@ -29,6 +29,6 @@ mod source;
 pub mod vocabulary;
 pub mod wording;
 
-pub use hosts::{Destination, HostKind, Tenant};
+pub use hosts::{Destination, HostKind, Tenant, is_shared_host};
 pub use source::Source;
 pub use wording::{Thing, Topic};

@@ -109,7 +109,8 @@ fn of_bytes(bytes: Vec<u8>, source: &str, vetter: Vetter<'_>) -> Result<Vec<Revi
         vec![("SKILL.md".to_owned(), Member::File(bytes))]
     };
     let tree = Tree::memory(members, None, is_skill_file);
-    let (mut outcome, mut examined) = vet::examine(&tree, &Selection::all(), vetter.judge);
+    let (mut outcome, mut examined) =
+        vet::examine(&tree, &Selection::all(), vetter.judge, vetter.lookup == Lookup::Online);
     let locks = Locks::new(&tree);
     if is_archive {
         let is_outside = |path: &str| {
@@ -154,7 +155,12 @@ fn of_address(typed: &str, address: &Address, vetter: Vetter<'_>) -> Result<Vec<
             return Ok(vec![Review::of_blocked(&name, typed, record)]);
         }
     };
-    let (mut outcome, examined) = vet::examine(&fetched.tree, &Selection(vec![fetched.path.clone()]), vetter.judge);
+    let (mut outcome, examined) = vet::examine(
+        &fetched.tree,
+        &Selection(vec![fetched.path.clone()]),
+        vetter.judge,
+        vetter.lookup == Lookup::Online,
+    );
     outcome.notices.extend(fetched.notices);
     let context = |one: &Examined, name: &str| {
         let command = match &fetched.address {
@@ -218,7 +224,7 @@ fn of_folder(folder: &Path, typed: &str, vetter: Vetter<'_>) -> Result<Vec<Revie
     let mut tree = Tree::folder(root.clone(), vec![part.clone()]);
     tree.name.take_if(|_| repo.is_some());
     tree.set_aside_generated(Keeper::Stranger, |_| true);
-    let (mut outcome, examined) = vet::examine(&tree, &Selection(vec![part.clone()]), vetter.judge);
+    let (mut outcome, examined) = vet::examine(&tree, &Selection(vec![part.clone()]), vetter.judge, vetter.lookup == Lookup::Online);
     note_generated(&tree, &mut outcome);
 
     let top = root.ancestors().last().unwrap_or(&root);

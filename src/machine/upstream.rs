@@ -66,7 +66,7 @@ impl UpdateChecker {
         };
         let audit = || {
             let fetched = self.registries.fetch(&whole).map_err(|error| format!("{error:#}"))?;
-            let mut findings = vet::examine(&fetched.tree, &Selection(vec![fetched.path]), None).0.findings;
+            let mut findings = vet::examine(&fetched.tree, &Selection(vec![fetched.path]), None, true).0.findings;
             findings.retain(|it| it.category == Category::Security && it.tier > Tier::Could && !is_vet_only(it.rule));
             Ok(findings)
         };

@@ -16,13 +16,16 @@ pub struct Decision {
     #[serde(default = "first_version")]
     version: u32,
     pub id: String,
+    /// The ids of the other findings that have the same cause, and that it accepts too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub also: Vec<String>,
     pub status: Status,
     pub reason: String,
     pub date: Date,
     /// The last day on which it holds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expires: Option<Date>,
-    /// These three are for people. Only the id decides what is matched.
+    /// These three are for people. Only the ids decide what is matched.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub rule: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]
@@ -59,6 +62,7 @@ impl Decision {
         Self {
             version: VERSION,
             id: finding.id.to_string(),
+            also: Vec::new(),
             status: Status::Accepted,
             reason: reason.to_owned(),
             date: today(),
@@ -158,9 +162,11 @@ fn parse_line(line: &str) -> Result<Decision, String> {
         value[key].as_str().map(day).transpose().map_err(|reason| format!("in `{key}`, {reason}"))?;
     }
     let mut decision: Decision = serde_json::from_str(line).map_err(explain)?;
-    decision.id = decision.id.trim().to_ascii_lowercase();
-    if decision.id.len() != 32 || !decision.id.bytes().all(|byte| byte.is_ascii_hexdigit()) {
-        return Err("`id` must be a finding's whole id: 32 hexadecimal digits".to_owned());
+    for id in std::iter::once(&mut decision.id).chain(&mut decision.also) {
+        *id = id.trim().to_ascii_lowercase();
+        if id.len() != 32 || !id.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            return Err("`id` must be a finding's whole id: 32 hexadecimal digits".to_owned());
+        }
     }
     if decision.reason.trim().is_empty() {
         return Err("`reason` is empty; say why".to_owned());

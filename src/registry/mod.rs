@@ -5,6 +5,7 @@ mod address;
 mod clawhub;
 mod download;
 mod github;
+pub mod osv;
 mod provenance;
 
 use std::fmt;

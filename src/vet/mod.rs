@@ -10,6 +10,7 @@ use checks::Topic;
 pub use checks::{Check, Light, Verdict};
 pub use trust::{Checkout, Claims, Evidence, Proof, Signal};
 
+use crate::audit::packages::{self, Packages};
 use crate::audit::{self, Outcome, Selection, SkillSummary};
 use crate::finding::{Category, Cause, Finding, Owner, Place, Tier, Unread};
 use crate::judge::{Dossier, Judge, Task};
@@ -37,6 +38,7 @@ pub struct Examined {
     kind: PurposeKind,
     has_boundaries: bool,
     needed_files: Vec<String>,
+    packages: Packages,
     /// Why it was not read or judged in full.
     gaps: Vec<String>,
 }
@@ -124,7 +126,7 @@ impl Review {
 }
 
 /// Audits the chosen skills under the default policy, since a target's own is never read.
-pub fn examine(tree: &Tree, selection: &Selection, judge: Option<&Judge>) -> (Outcome, Vec<Examined>) {
+pub fn examine(tree: &Tree, selection: &Selection, judge: Option<&Judge>, is_online: bool) -> (Outcome, Vec<Examined>) {
     let config = Config::default();
     let mut layout = Layout::find(tree, &config);
     // No report will cover the other skills, so whatever a chosen one uses of theirs is read as its own.
@@ -152,6 +154,7 @@ pub fn examine(tree: &Tree, selection: &Selection, judge: Option<&Judge>) -> (Ou
             kind: skill.purpose.kind,
             has_boundaries: scope_unclear::has_boundaries(skill),
             needed_files: gaps::needed_files(skill),
+            packages: if is_online { Packages::of(skill) } else { Packages::default() },
             gaps: Vec::new(),
         };
         (findings, (examined, judge.map(|_| Dossier::of(skill, None, Task::Vet, tree.is_whole_machine()))))
@@ -167,6 +170,10 @@ pub fn examine(tree: &Tree, selection: &Selection, judge: Option<&Judge>) -> (Ou
     };
     let findings: Vec<Finding> = findings.into_iter().flatten().filter(is_real).collect();
     outcome.findings.extend(findings);
+    packages::check(&mut outcome, &Vec::from_iter(examined.iter().map(|one| &one.packages)), &config);
+    for one in examined.iter_mut().filter(|_| outcome.unanswered > 0) {
+        one.gaps.push("its packages were not looked up".to_owned());
+    }
     if let Some(judge) = judge {
         let unfinished = judge.review(&Vec::from_iter(dossiers.into_iter().flatten()), &mut outcome.findings, &config);
         for one in &mut examined {

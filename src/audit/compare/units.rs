@@ -142,7 +142,7 @@ impl<'a> Units<'a> {
         }
         let past = Past { owners: self.owners_at_base(pair), unit: Some(&remembered.unit) };
         let look = |unit: &Subject<'_>| {
-            let links = Links { known: remembered.links.addresses(), ..self.links_of(unit) };
+            let links = self.links_of(unit).after(&remembered.links);
             let version = Version::of(unit, vendored::record(unit, &self.head_locks).as_ref());
             (links, version, self.vendored_drift(unit, change, &remembered), self.dossier(unit, old, &remembered))
         };

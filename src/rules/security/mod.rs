@@ -21,8 +21,9 @@ mod leak;
 mod log_tampering;
 pub mod new_party;
 pub mod other_harm;
+pub mod package_malicious;
 mod package_swap;
-mod package_unpinned;
+pub mod package_unpinned;
 mod persistence;
 pub mod privilege_escalation;
 mod remote_instructions;
@@ -61,6 +62,7 @@ pub const RULES: &[&super::Rule] = &[
     &log_tampering::RULE,
     &new_party::RULE,
     &other_harm::RULE,
+    &package_malicious::RULE,
     &package_swap::RULE,
     &package_unpinned::RULE,
     &persistence::RULE,
