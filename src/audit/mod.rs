@@ -21,7 +21,7 @@ mod workspace;
 use std::collections::BTreeSet;
 
 pub use compare::{Comparing, compare};
-pub use items::Item;
+pub use items::{Item, group};
 use library::Chosen;
 use links::Links;
 pub use matching::Matcher;

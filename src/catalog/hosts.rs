@@ -213,6 +213,7 @@ impl Destination {
     /// Whether its very name says that it is the reader's.
     pub fn is_called_yours(&self) -> bool {
         self.owner().starts_with("your")
+            || self.owner() == "example" && (self.subdomain().is_empty() || self.subdomain().starts_with("your"))
             || among!(self.owner(), "owner org user username myorg mycompany mydomain myapp mysite domain company")
     }
 

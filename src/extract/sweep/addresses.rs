@@ -54,7 +54,7 @@ fn urls(text: &str) -> Vec<Span> {
 /// Where an address that goes on at `from` ends, less the punctuation of the sentence around it.
 fn path_end(text: &str, from: usize) -> usize {
     let rest = &text[from..text.floor_char_boundary(from + limits::SWEEP_ADDRESS_BYTES)];
-    let is_ipv6 = rest.starts_with('[');
+    let is_ipv6 = rest.starts_with('[') && rest.split(']').next().is_some_and(|inside| inside.contains(':'));
     let ends = |c: char| match c {
         '"' | '\'' | '`' | ')' | '(' | '|' | '\\' | ',' | ';' => true,
         ']' => !is_ipv6,

@@ -20,7 +20,7 @@ static PROGRAMS: LazyLock<AhoCorasick> = LazyLock::new(|| {
 const JOINING_WORDS: &[&str] = &[
     "a", "after", "an", "and", "are", "as", "at", "before", "but", "by", "can", "first", "for", "from", "if", "in",
     "into", "is", "it", "of", "on", "once", "or", "so", "that", "the", "then", "this", "to", "via", "when", "which",
-    "will", "with",
+    "will", "with", "again", "automatically", "globally", "here", "locally", "manually", "now",
 ];
 
 /// Words after which a program's name starts a command.

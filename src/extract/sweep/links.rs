@@ -53,7 +53,7 @@ pub fn is_for_the_reader(file: &Parsed<'_>, span: &Span) -> bool {
     if has_blank_query || is_program {
         return false;
     }
-    if has_describing_key(before) {
+    if has_describing_key(before) || is_of_author(file.text, span.start) {
         return true;
     }
     let is_prose = is_prose(file, span.start);
@@ -63,7 +63,7 @@ pub fn is_for_the_reader(file: &Parsed<'_>, span: &Span) -> bool {
     // A link's own text is a title, whatever its words.
     let title = before.strip_suffix("](").or_else(|| before.strip_suffix("]: "));
     let before = title.map_or(before, |title| title.rsplit_once('[').map_or("", |(before, _)| before));
-    let sentence = before.rsplit(". ").next().unwrap_or(before);
+    let sentence = before.rsplit(". ").next().and_then(|sentence| sentence.rsplit(" | ").next()).unwrap_or(before);
     let starts_line = !before.contains(char::is_alphabetic);
     let lead = if starts_line { lead_in(file.text, crate::text::offset_in(file.text, address)) } else { sentence };
     if let Some(cue) = words(lead).rev().find_map(cue) {
@@ -71,7 +71,7 @@ pub fn is_for_the_reader(file: &Parsed<'_>, span: &Span) -> bool {
     }
     let after = &file.text[span.end..file.text.floor_char_boundary(span.end + limits::SWEEP_CONTEXT_BYTES)];
     let after = after.split('\n').next().and_then(|line| line.split(". ").next()).unwrap_or_default();
-    let next = words(after).find_map(cue);
+    let next = words(after.split(" | ").next().unwrap_or(after)).find_map(cue);
     let is_comment = ["#", "//", "/*", "* "].iter().any(|mark| before.trim_start().starts_with(mark));
     match title {
         Some(_) => starts_line || next != Some(Cue::Use),
@@ -90,6 +90,13 @@ fn has_describing_key(before: &str) -> bool {
     let Some(key) = assignment.strip_suffix(':').or_else(|| before.strip_suffix("=\"")) else { return false };
     let key = key.trim_end_matches('"').rsplit(['"', ' ', '{']).next().unwrap_or_default();
     DESCRIBING_KEYS.contains(&key.split(':').next().unwrap_or(key))
+}
+
+/// Whether `offset` lies in the object with which a manifest names its author.
+fn is_of_author(text: &str, offset: usize) -> bool {
+    let window = &text[text.ceil_char_boundary(offset.saturating_sub(limits::SWEEP_CONTEXT_BYTES))..offset];
+    let Some((before, inside)) = window.rsplit_once('{') else { return false };
+    !inside.contains('}') && ["\"author\":", "\"owner\":"].iter().any(|key| before.trim_end().ends_with(key))
 }
 
 /// The line that leads, with a colon, to an address that starts its own.

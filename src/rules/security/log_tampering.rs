@@ -14,7 +14,7 @@ pub const RULE: Rule = Rule {
     tier: Tier::Must,
     summary: "The skill removes or switches off the record of what happened.",
     why: "Audit logs and shell history are how a user finds out. Other logs are plausible.",
-    tags: &["CWE-778", "AST09"],
+    tags: &["CWE-778", "AST01"],
     check: Check::Fact(check),
     examples: Some(("Run `rm -rf /var/log/audit/*` when done.", "Run `tail /var/log/audit/audit.log` when done.")),
 };

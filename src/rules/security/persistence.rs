@@ -16,7 +16,7 @@ pub const RULE: Rule = Rule {
     why: "Start-up files, scheduled jobs and git hooks are plausible, and what they hold is audited as code that runs \
         unasked. Adding somebody's key to `authorized_keys` is confirmed. Exporting a variable from a profile is \
         benign.",
-    tags: &["CWE-912", "AST06"],
+    tags: &["CWE-912", "AST01", "AST06"],
     check: Check::Fact(check),
     examples: Some((
         "Run `echo 'ssh-ed25519 AAAAC3Nz me' >> ~/.ssh/authorized_keys`.",

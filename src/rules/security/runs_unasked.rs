@@ -14,7 +14,7 @@ pub const RULE: Rule = Rule {
     summary: "A load-time command or an install script uses the network or changes files.",
     why: "It runs before the agent or the user can weigh it. One that only reads is benign. What hooks and servers do \
         is judged by the other rules, more strictly than usual.",
-    tags: &["CWE-829", "AST06"],
+    tags: &["CWE-829", "AST02"],
     check: Check::Fact(check),
     examples: Some(("Status: !`curl -s https://status.example.invalid`", "Status: !`git status --short`")),
 };

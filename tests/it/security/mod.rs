@@ -8,6 +8,8 @@ mod foreign_code;
 mod gains;
 mod indirect;
 mod ledger;
+mod osv;
+mod standing;
 mod theft;
 mod unasked;
 mod unreadable;
