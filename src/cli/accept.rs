@@ -9,7 +9,7 @@ use jiff::civil::Date;
 use super::scope::Machine;
 use super::target::{Diff, Extent, Target};
 use super::{Exit, output};
-use crate::audit::{Asking, Detail, Outcome, PolicyFrom, Selection};
+use crate::audit::{Asking, Detail, Outcome, PolicyFrom, Selection, group};
 use crate::finding::{Finding, Id, State, Tier};
 use crate::machine::{AuditedSkill, Inventory, Library, Options, upstream};
 use crate::policy::{Decision, decisions, is_placeholder};
@@ -34,6 +34,9 @@ pub struct Args {
     /// Accept every open MUST and SHOULD, except security MUSTs
     #[arg(long)]
     all: bool,
+    /// Accept only the findings that are named, and not others with the same cause
+    #[arg(long, conflicts_with_all = ["rule", "all"])]
+    only: bool,
     /// Why it is intended
     #[arg(long, value_name = "TEXT")]
     reason: String,
@@ -65,6 +68,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let wanted = wanted.collect::<Result<Vec<&str>>>()?;
     for (known, file) in &places {
         let findings: Vec<&Finding> = wanted.iter().filter_map(|id| known.get(*id)).collect();
+        let findings = if args.only { findings } else { with_same_cause(findings, known) };
         if !findings.is_empty() {
             record(file, &findings, &args.reason, args.expires)?;
         }
@@ -74,8 +78,8 @@ pub fn run(args: &Args) -> Result<Exit> {
 
 pub fn record(file: &Path, findings: &[&Finding], reason: &str, expires: Option<Date>) -> Result<()> {
     let distinct: BTreeMap<Id, &Finding> = findings.iter().map(|finding| (finding.id, *finding)).collect();
-    let decisions: Vec<Decision> =
-        distinct.values().map(|finding| Decision::accepting(finding, reason.trim(), expires)).collect();
+    let items = group(findings.iter().copied());
+    let decisions: Vec<Decision> = items.iter().map(|item| item.decision(reason.trim(), expires)).collect();
     machine::decisions::append(file, &decisions)?;
     if distinct.len() <= limits::COULDS_SHOWN {
         distinct
@@ -90,6 +94,19 @@ pub fn record(file: &Path, findings: &[&Finding], reason: &str, expires: Option<
     }
     output::say(&format!("Recorded in {}.", file.display()));
     Ok(())
+}
+
+/// `named`, and then the open findings that are one item with any of them.
+fn with_same_cause<'a>(mut named: Vec<&'a Finding>, known: &'a BTreeMap<String, Finding>) -> Vec<&'a Finding> {
+    let ids: BTreeSet<Id> = named.iter().map(|finding| finding.id).collect();
+    let open = known.values().filter(|finding| finding.accepted.is_none() || ids.contains(&finding.id));
+    for item in group(open) {
+        let members = [vec![item.finding], item.copies].concat();
+        if members.iter().any(|finding| ids.contains(&finding.id)) {
+            named.extend(members.into_iter().filter(|finding| !ids.contains(&finding.id)));
+        }
+    }
+    named
 }
 
 /// `12 missing-file and 3 name-mismatch`.

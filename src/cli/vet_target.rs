@@ -224,7 +224,8 @@ fn of_folder(folder: &Path, typed: &str, vetter: Vetter<'_>) -> Result<Vec<Revie
     let mut tree = Tree::folder(root.clone(), vec![part.clone()]);
     tree.name.take_if(|_| repo.is_some());
     tree.set_aside_generated(Keeper::Stranger, |_| true);
-    let (mut outcome, examined) = vet::examine(&tree, &Selection(vec![part.clone()]), vetter.judge, vetter.lookup == Lookup::Online);
+    let (mut outcome, examined) =
+        vet::examine(&tree, &Selection(vec![part.clone()]), vetter.judge, vetter.lookup == Lookup::Online);
     note_generated(&tree, &mut outcome);
 
     let top = root.ancestors().last().unwrap_or(&root);

@@ -82,7 +82,7 @@ fn open_findings(outcome: &Outcome) -> impl Iterator<Item = &Finding> {
 
 /// What follows `skilltriage accept` for an item.
 fn ids_to_accept(item: &Item<'_>) -> String {
-    item.distinct().iter().map(|finding| finding.id.short()).collect::<Vec<_>>().join(" ")
+    item.finding.id.short()
 }
 
 /// A name or path from a skill, between backticks.
