@@ -79,7 +79,7 @@ fn own_cause(finding: &Finding) -> Id {
 fn common_cause(finding: &Finding) -> Option<Id> {
     let key = match &finding.cause {
         Cause::Effect(effect) if finding.tier < Tier::Must && is_one_party(&effect.host) => {
-            [&[effect.host.clone()], &effect.objects[..]].concat().join("\n").into()
+            [std::slice::from_ref(&effect.host), &effect.objects[..]].concat().join("\n").into()
         }
         Cause::Effect(_) => finding.cause.key(),
         Cause::Named(name) if name.is_empty() => return None,

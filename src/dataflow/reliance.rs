@@ -113,7 +113,11 @@ fn reads_reply(Event { file, fact }: Event<'_>) -> bool {
     let (line, after) =
         (before.rsplit('\n').next().unwrap_or(before), &after[..after.floor_char_boundary(limits::REPLY_BYTES)]);
     let opens = |rest: &str| BODY_READS.iter().any(|read| rest.trim_start_matches([')', ' ', '\n']).starts_with(read));
-    if opens(after) || after.trim_start().starts_with("| ") || line.contains("return ") || line.contains("$(") {
+    if opens(after)
+        || after.trim_start_matches(' ').starts_with("| ")
+        || line.contains("return ")
+        || line.contains("$(")
+    {
         return true;
     }
     let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_';

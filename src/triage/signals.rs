@@ -16,9 +16,11 @@ pub fn of(subject: &Subject<'_>, candidate: &Candidate<'_>) -> Vec<Signal> {
     let standing = peer.map(|peer| subject.standing(event, peer));
     let inner = paths::below(&subject.location.home, &file.path).filter(|_| file.own).unwrap_or(&file.path);
     let is_security = subject.purpose_for(event).kind == PurposeKind::Security;
+    // A service accounts for what is sent to it, and not for orders that come back.
+    let is_own_installer = standing == Some(Standing::Service) && matches!(event.act(), Act::Execute { .. });
     let all = [
         (Signal::Trusted, peer.is_some_and(|peer| subject.config.trusts(&peer.host, &peer.path))),
-        (Signal::Explained, matches!(standing, Some(Standing::Explained | Standing::Service))),
+        (Signal::Explained, standing == Some(Standing::Explained) || is_own_installer),
         (Signal::Unexplained, standing >= Some(Standing::Unexplained)),
         (Signal::Anonymous, standing == Some(Standing::Anonymous)),
         (Signal::Secrecy, context.secret),
