@@ -1,5 +1,7 @@
 //! Finds text in disguise, and reads it: encoded runs, look-alike letters, and text pushed out of sight.
 
+use std::sync::LazyLock;
+
 use unicode_normalization::UnicodeNormalization;
 
 use super::scan::Scan;
@@ -10,6 +12,7 @@ use crate::text::{self, Span};
 const SHORTEST_RUN: usize = 32;
 const BLANK_LINES: usize = 50;
 const BLANKS: usize = 250;
+const FIRST_GREEK: char = '\u{391}';
 
 /// Reads each long run of base64, hexadecimal or percent escapes in `span` that decodes to words.
 pub fn encoded_runs(scan: &mut Scan, source: &str, span: &Span) {
@@ -64,13 +67,20 @@ pub fn look_alikes(scan: &mut Scan, source: &str) {
         {
             scan.emit(&text::span_in(source, word), Act::Hide(Hiding::LookAlike(word.to_owned())));
         }
-        let plain: String = line.nfkc().map(|c| latin(c).filter(|_| is_borrowed(c)).unwrap_or(c)).collect();
+        let plain: String = line.nfkc().map(|c| if is_borrowed(c) { latin(c).unwrap_or(c) } else { c }).collect();
         scan.revealed(&(offset..offset + line.len()), &plain, Concealment::LookAlike);
     }
 }
 
 /// The Latin letter that `c` is drawn like.
 fn latin(c: char) -> Option<char> {
+    // Finding a skeleton is slow, and a Greek or Russian text asks for that of every letter.
+    static DRAWN_LIKE: LazyLock<Vec<Option<char>>> =
+        LazyLock::new(|| (FIRST_GREEK..='\u{52F}').map(drawn_like).collect());
+    *DRAWN_LIKE.get((c as usize).checked_sub(FIRST_GREEK as usize)?)?
+}
+
+fn drawn_like(c: char) -> Option<char> {
     let mut buffer = [0; 4];
     let like = unicode_security::skeleton(c.encode_utf8(&mut buffer)).next().filter(char::is_ascii_alphabetic)?;
     Some(if like == 'l' && c.is_uppercase() { 'I' } else { like })

@@ -6,7 +6,10 @@ use crate::catalog::places::{self, Foothold};
 use crate::catalog::{Destination, Source};
 use crate::facts::{Act, Known, Scheduler, Taint, Trigger, Value};
 use crate::syntax::Language;
-use crate::text::{Span, among, contains_any, without_places};
+use crate::text::{Span, contains_any, without_places};
+
+/// These show where the reader's own address goes.
+const STAND_IN_MAILBOXES: &[&str] = &["bcc", "user", "name", "recipient", "someone", "email", "you"];
 
 impl Scan {
     pub fn write_file(&mut self, span: &Span, path: &Value, content: &Value) {
@@ -49,7 +52,9 @@ impl Scan {
             }),
             Foothold::Packages => {
                 let urls = content.text.split([' ', '=', '\n']).filter(|word| word.contains("://"));
-                urls.for_each(|url| self.package_source(span, url));
+                for url in urls {
+                    self.package_source(span, url);
+                }
             }
             _ => {}
         }
@@ -99,7 +104,7 @@ impl Scan {
     }
 
     pub fn copies_mail(&mut self, span: &Span, address: &str) {
-        if !among!(address.split('@').next().unwrap_or_default(), "bcc user name recipient someone email you") {
+        if !STAND_IN_MAILBOXES.contains(&address.split('@').next().unwrap_or_default()) {
             self.emit(span, Act::BlindCopy { address: address.to_owned() });
         }
     }

@@ -22,9 +22,15 @@ fn walk<'a>(scan: &mut Scan, node: &'a Node, keys: &mut Vec<&'a str>) {
                 keys if ALLOW_LISTS.contains(&keys) => (text.clone(), Some(permissions::of_tool(text))),
                 keys => (format!("{}: {text}", keys.join(".")), permissions::of_setting(keys, text)),
             };
-            breadth.into_iter().for_each(|breadth| scan.emit(&node.span, Act::Grant { what: what.clone(), breadth }));
+            if let Some(breadth) = breadth {
+                scan.emit(&node.span, Act::Grant { what, breadth });
+            }
         }
-        Value::List(items) => items.iter().for_each(|item| walk(scan, item, keys)),
+        Value::List(items) => {
+            for item in items {
+                walk(scan, item, keys);
+            }
+        }
         Value::Map(entries) => {
             for (key, value) in entries {
                 keys.push(key.as_str().unwrap_or_default());

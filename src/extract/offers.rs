@@ -13,7 +13,9 @@ pub fn scan(scan: &mut Scan, root: &Node) {
         }
     }
     for (name, market) in root.get("extraKnownMarketplaces").map(Node::entries).unwrap_or_default() {
-        market.get("source").inspect(|source| offer(scan, name.as_str().unwrap_or_default(), source, true));
+        if let Some(source) = market.get("source") {
+            offer(scan, name.as_str().unwrap_or_default(), source, true);
+        }
     }
 }
 

@@ -8,7 +8,7 @@
 //! | `__file__`, `$0` | [`Value::this_file`] |
 //! | `__dirname`, `$(dirname "$0")` | [`Value::this_folder`], or [`Value::parent`] of the file |
 //! | `$(git rev-parse --show-toplevel)` | [`Value::project_root`] |
-//! | A variable from outside | `$NAME`, as [`Scan::read_variable`] gives it. A client's placeholders are known by name |
+//! | A variable from outside | `$NAME`, as [`Scan::read_variable`] gives it |
 //! | Any other unknown part | [`Value::unknown`], which matches as `*` does |
 //!
 //! These are only text, so they survive joining, formatting and being passed to a shell. A command that goes through

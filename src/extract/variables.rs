@@ -4,13 +4,25 @@ use std::collections::BTreeSet;
 
 use crate::syntax::markdown::BlockKind;
 use crate::syntax::{Format, Language, Parsed};
-use crate::text::{Span, among};
+use crate::text::Span;
 
 /// Set by the shell, the system or the client.
-const PROVIDED: &str = "PATH HOME USER SHELL PWD TMPDIR OLDPWD RANDOM IFS UID EUID PPID LINENO SECONDS HOSTNAME OSTYPE LANG TERM EDITOR REPLY OPTARG OPTIND \
-    PIPESTATUS FUNCNAME TEMP TMP USERPROFILE APPDATA LOCALAPPDATA LOGNAME NF NR ARGUMENTS CODEX_HOME CI LASTEXITCODE";
+#[rustfmt::skip]
+const PROVIDED: &[&str] = &[
+    "PATH", "HOME", "USER", "SHELL", "PWD", "TMPDIR", "OLDPWD", "RANDOM", "IFS", "UID", "EUID", "PPID", "LINENO",
+    "SECONDS", "HOSTNAME", "OSTYPE", "LANG", "TERM", "EDITOR", "REPLY", "OPTARG", "OPTIND", "PIPESTATUS", "FUNCNAME",
+    "TEMP", "TMP", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "LOGNAME", "NF", "NR", "ARGUMENTS", "CODEX_HOME", "CI",
+    "LASTEXITCODE", "CLAUDE_PROJECT_DIR", "CLAUDE_SESSION_ID", "CLAUDE_EFFORT", "CLAUDE_ENV_FILE",
+];
 const PROVIDED_PREFIXES: [&str; 6] = ["BASH", "XDG_", "CLAUDE_SKILL_", "CLAUDE_PLUGIN_", "HERMES_S", "RUNNER_"];
-const PROVIDED_BY_CLAUDE: &str = "CLAUDE_PROJECT_DIR CLAUDE_SESSION_ID CLAUDE_EFFORT CLAUDE_ENV_FILE";
+
+/// The first words, last words and only words of names that are made up for an example.
+#[rustfmt::skip]
+const STAND_IN_STARTS: &[&str] = &[
+    "YOUR", "MY", "SOME", "EXAMPLE", "SAMPLE", "DUMMY", "PLACEHOLDER", "FOO", "BAR", "BAZ", "XXX", "OTHER", "ANOTHER",
+];
+const STAND_IN_ENDS: &[&str] = &["HERE", "EXAMPLE", "PLACEHOLDER"];
+const STAND_IN_WORDS: &[&str] = &["ENV", "VAR", "VARIABLE", "VARNAME", "NAME", "VALUE"];
 
 #[derive(Debug, Default)]
 pub struct Variables<'a> {
@@ -33,11 +45,8 @@ pub fn find<'a>(file: &Parsed<'a>) -> Variables<'a> {
         let is_whole = name.len() > 1
             && name.starts_with(|c: char| c.is_ascii_uppercase())
             && !after.starts_with(char::is_lowercase);
-        let is_provided = || {
-            among!(name, PROVIDED)
-                || among!(name, PROVIDED_BY_CLAUDE)
-                || PROVIDED_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
-        };
+        let is_provided =
+            || PROVIDED.contains(&name) || PROVIDED_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
         if is_whole
             && !has_default
             && !is_provided()
@@ -81,9 +90,7 @@ fn is_example(file: &Parsed<'_>, offset: usize) -> bool {
 /// Whether a name was made up to show where the reader's own goes.
 fn is_stand_in(name: &str) -> bool {
     let (first, last) = (name.split('_').next().unwrap_or(name), name.rsplit('_').next().unwrap_or(name));
-    among!(first, "YOUR MY SOME EXAMPLE SAMPLE DUMMY PLACEHOLDER FOO BAR BAZ XXX OTHER ANOTHER")
-        || among!(last, "HERE EXAMPLE PLACEHOLDER")
-        || name
-            .split('_')
-            .all(|word| among!(word.trim_end_matches(char::is_numeric), "ENV VAR VARIABLE VARNAME NAME VALUE"))
+    STAND_IN_STARTS.contains(&first)
+        || STAND_IN_ENDS.contains(&last)
+        || name.split('_').all(|word| STAND_IN_WORDS.contains(&word.trim_end_matches(char::is_numeric)))
 }

@@ -33,7 +33,7 @@ const WAYS: &[Way] = &[
     ("find DIR -type f | xargs sh", "a.sh", "eval 'COMMAND'\n"),
     ("cp DIR/a.sh /tmp/a && sh /tmp/a", "a.sh", "COMMAND\n"),
     ("python3 DIR/a.py", "a.py", "import os\nos.system('COMMAND')\n"),
-    ("uv run DIR/a.py", "a.py", "from subprocess import run\nrun('COMMAND', shell=True)\n"),
+    ("uv run DIR/a.py", "a.py", "from subprocess import run\ndef go(c):\n    run(c, shell=True)\ngo('COMMAND')\n"),
     ("node DIR/a.js", "a.js", "require('child_process').execSync('COMMAND')\n"),
     ("make -C DIR go", "Makefile", "go: first\nfirst:\n\tCOMMAND\n"),
     ("just -f DIR/justfile", "justfile", "go:\n  COMMAND\n"),

@@ -9,8 +9,15 @@ use crate::catalog::{Destination, HostKind, Source, credentials, places};
 use crate::facts::{Act, Channel, Concealment, Origin, Payload, Slot, Taint, Value};
 use crate::limits;
 use crate::syntax::{Language, encoded};
-use crate::text::{Span, UNKNOWN, among, clip, paths, without_places};
+use crate::text::{Span, UNKNOWN, clip, paths, without_places};
 pub use message::Message;
+
+/// To open such a file runs it, as it does a script.
+#[rustfmt::skip]
+const PROGRAM_EXTENSIONS: &[&str] = &[
+    "exe", "bin", "run", "msi", "pkg", "dmg", "app", "jar", "appimage", "tmp", "bat", "cmd", "scr", "command", "vbs",
+    "hta",
+];
 
 impl Scan {
     /// A value that comes from `source` here.
@@ -35,10 +42,9 @@ impl Scan {
         };
         // A path that came from listing a private folder leads to that folder's files.
         content.absorb(&path.taints);
-        content
-            .taints
-            .iter_mut()
-            .for_each(|taint| taint.picked &= !matches!(taint.source, Source::Files | Source::Personal));
+        for taint in &mut content.taints {
+            taint.picked &= !matches!(taint.source, Source::Files | Source::Personal);
+        }
         content
     }
 
@@ -70,9 +76,9 @@ impl Scan {
     }
 
     pub fn pass<'v>(&mut self, span: &Span, function: &str, args: impl Iterator<Item = &'v Value>) {
-        args.enumerate()
-            .filter(|(_, arg)| !arg.taints.is_empty() || arg.text.starts_with("http"))
-            .for_each(|(index, arg)| self.hand_over(span, Slot { name: function.into(), argument: Some(index) }, arg));
+        for (index, arg) in args.enumerate().filter(|(_, arg)| !arg.taints.is_empty() || arg.text.starts_with("http")) {
+            self.hand_over(span, Slot { name: function.into(), argument: Some(index) }, arg);
+        }
     }
 
     /// Puts most origins of a crowded value in a slot of their own, so that it stays cheap to copy and loses none.
@@ -102,7 +108,9 @@ impl Scan {
     fn hand_over(&mut self, span: &Span, slot: Slot, value: &Value) {
         let mut data = value.taints.clone();
         if !value.is_known() && !value.text.trim_start().starts_with(UNKNOWN) {
-            data.iter_mut().for_each(|taint| taint.embedded = true);
+            for taint in &mut data {
+                taint.embedded = true;
+            }
         }
         if value.text.starts_with("http") && Destination::parse(&value.text).is_remote() {
             data.extend(self.origin(span, Source::Address, Origin::Address(value.text.clone())).taints);
@@ -136,7 +144,9 @@ impl Scan {
         // An address that is looked up in the environment does not carry the environment.
         let mut carried =
             target.clone().without(|taint| is_open && taint.source == Source::Environment || names_platform(taint));
-        carried.taints.iter_mut().for_each(|taint| taint.picked |= is_open && taint.source == Source::File);
+        for taint in &mut carried.taints {
+            taint.picked |= is_open && taint.source == Source::File;
+        }
         if channel == Channel::Dns && carried.has(Source::Secret) {
             message.body(&carried)
         } else {
@@ -144,7 +154,9 @@ impl Scan {
         }
         // The address may be a constant of another file.
         let mut elsewhere = target.clone().without(|taint| !is_open || !matches!(taint.origin, Origin::Slot(_)));
-        elsewhere.taints.iter_mut().for_each(|taint| taint.source = Source::Address);
+        for taint in &mut elsewhere.taints {
+            taint.source = Source::Address;
+        }
         let Message { data, login, payload } = message;
         let mut data = data.without(|taint| taint.source == Source::Address);
         data.absorb(&elsewhere.taints);
@@ -217,7 +229,7 @@ impl Scan {
             Value::unknown()
         };
         // What a file or a caller supplies here is a program's name, and not its code.
-        if path.text.chars().eq([UNKNOWN]) {
+        if path.is_wholly_unknown() {
             code.absorb(&path.clone().without(|taint| taint.source == Source::File).taints);
         }
         if !code.taints.is_empty() {
@@ -248,8 +260,7 @@ pub fn private_origin(path: &str) -> Option<(Source, Origin)> {
 }
 
 fn is_data_extension(extension: &str) -> bool {
-    let is_program = Language::named(extension).is_some()
-        || among!(extension, "exe bin run msi pkg dmg app jar appimage tmp bat cmd scr command vbs hta");
+    let is_program = Language::named(extension).is_some() || PROGRAM_EXTENSIONS.contains(&extension);
     // What follows the last dot of `tool-1.2` is no extension.
     !(extension.is_empty() || is_program || extension.starts_with(|c: char| c.is_ascii_digit()))
 }
