@@ -13,7 +13,6 @@ pub mod invisible;
 mod loads;
 mod made;
 mod markdown;
-mod mentions;
 mod names;
 mod offers;
 pub mod prose;
@@ -68,7 +67,6 @@ impl Languages for Readers {
 pub fn summarise(file: &Parsed<'_>) -> Summary {
     let mut summary = analyse(file);
     summary.mentions = names::find(file, std::mem::take(&mut summary.mentions), &summary.uses);
-    summary.uses.extend(mentions::uses::find(file));
     summary.entries = sweep::sweep(file, !summary.tasks.is_empty());
     summary
 }

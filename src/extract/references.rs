@@ -13,7 +13,6 @@
 //!
 //! These are only text, so they survive joining, formatting and being passed to a shell. A command that goes through
 //! [`Scan::execute`] or `Languages::command` makes its own references.
-#![allow(dead_code)]
 
 use std::rc::Rc;
 

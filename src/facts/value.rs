@@ -32,7 +32,6 @@ impl Value {
     }
 
     /// The path of the file that is being read.
-    #[allow(dead_code)]
     pub fn this_file() -> Self {
         Self::known(THIS_FILE)
     }
@@ -41,7 +40,6 @@ impl Value {
         Self::known(THIS_FOLDER)
     }
 
-    #[allow(dead_code)]
     pub fn project_root() -> Self {
         Self::known(PROJECT_ROOT)
     }

@@ -41,7 +41,9 @@ fn start(scan: &mut Scan, span: &Span, path: &Value, args: &[Value], input: &Val
     let name = program_name(&path.text);
     let program = Program::named(if is_powershell_alias(&name, args) { "invoke-webrequest" } else { &name });
     match program.role {
-        Role::Keyword => return Value::default(),
+        Role::Keyword if input.taints.is_empty() => return Value::default(),
+        // `done` passes on what its loop printed.
+        Role::Keyword => return Value::derived([input]),
         // What these print is followed as a value, and can be very long.
         Role::Prints => return files::print(scan, span, args),
         _ => {}

@@ -49,7 +49,7 @@ impl<'s, 'a> Shell<'s, 'a> {
         for (index, pipeline) in pipelines.iter().enumerate() {
             let (Some(first), Some(last)) = (pipeline.first(), pipeline.last()) else { continue };
             // What follows `done |` gets what the loop printed.
-            let ends_block = matches!(first.words.first().and_then(Word::literal), Some("done" | "fi"));
+            let ends_block = matches!(first.words.first().and_then(Word::literal), Some("done" | "fi" | "esac"));
             let piped = self.pipeline(pipeline, if ends_block { Value::derived([&printed]) } else { input.clone() });
             printed.add_line(piped);
             self.scan.fold(&last.span, &mut printed);

@@ -8,14 +8,16 @@ use crate::catalog::programs::{BUILDS, Takes};
 use crate::catalog::{Destination, Source, places};
 use crate::extract::scan::Scan;
 use crate::facts::{Act, Channel, Known, Origin, Value};
-use crate::text::{PROJECT_ROOT, Span, paths};
+use crate::text::{Span, paths};
 
 /// What `git` or `gh` prints, if we know more of that than of any program's output.
 pub fn run(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
     let (span, operands) = (call.span, call.operands.as_slice());
     match (call.name, call.operand(0), call.operand(1)) {
         ("git", "rev-parse", _) if call.has(&["--show-toplevel"]) => {
-            return Some(scan.origin(span, Source::File, Origin::Computed).spelled_as([PROJECT_ROOT]));
+            return Some(
+                scan.origin(span, Source::File, Origin::Computed).spelled_as(Value::project_root().spellings()),
+            );
         }
         ("git", "remote", "add" | "set-url") => {
             scan.memory::<Session>().remotes.insert(call.operand(2).to_owned(), Value::known(call.operand(3)));

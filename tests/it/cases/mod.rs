@@ -223,6 +223,11 @@ fn the_comment_says_what_a_change_does() {
 }
 
 #[test]
+fn a_file_is_read_by_its_own_syntax_and_reaches_what_it_runs() {
+    assert_all_pass(include_str!("engine.json"));
+}
+
+#[test]
 fn faults_reported_in_other_tools_are_absent() {
     assert_all_pass(REPORTED);
 }
