@@ -39,6 +39,7 @@ fn a_target_is_run_with_all_that_make_runs_for_it() {
             ("make a", &[("Makefile", "a:\n\t$(MAKE) b\nb:\n\tsh tools/b\n"), ("tools/b", "HARM")]),
             ("make a", &[("Makefile", "a:\nifdef X\n\tls\nelse\n\tHARM\nendif\n")]),
             ("make a", &[("Makefile", "include more\na: b\nc:\n\tHARM\n"), ("more", "b: c\n")]),
+            ("make a", &[("Makefile", "a:\n\techo \"$$(HARM)\"\n")]),
             ("make -C web a", &[("web/Makefile", "a:\n\t./b\n"), ("web/b", "HARM")]),
             ("make -f rules.txt a", &[("rules.txt", "a:\n\tHARM\n")]),
         ],

@@ -165,7 +165,7 @@ impl Reader<'_> {
                 inner if inner.contains("$(") => format!("{UNKNOWN}$(true {inner})"),
                 _ => UNKNOWN.to_string(),
             },
-            None if reference.contains('$') => {
+            None if reference != "$" && reference.contains('$') => {
                 let name = self.expand(span, reference, depth + 1);
                 self.variable(span, &name, depth + 1)
             }
