@@ -28,7 +28,7 @@ pub fn read(outline: &mut Outline, location: &Location, file: &File) {
     }
     let name =
         if is_entry && location.kind != UnitKind::Plugin { String::new() } else { inner_name(location, &file.path) };
-    let is_prompt = !matches!(location.kind, UnitKind::Settings | UnitKind::Plugin | UnitKind::Marketplace);
+    let is_prompt = file.form.is_none_or(Form::is_prompt) && (is_entry || is_codex_metadata || file.form.is_some());
     let mut reader = Reader { outline, file, name, is_prompt };
     if is_codex_metadata {
         reader.walk(&data::yaml(file.source(), 0).unwrap_or_default(), &mut Vec::new());
@@ -53,7 +53,7 @@ struct Reader<'a> {
     outline: &'a mut Outline,
     file: &'a File,
     name: String,
-    /// Whether the unit is one that loads on an occasion, and so has triggers.
+    /// Whether the file is one that loads on an occasion, and so has triggers.
     is_prompt: bool,
 }
 

@@ -9,7 +9,7 @@ use super::pairing::Pairing;
 use crate::limits;
 use crate::syntax::Format;
 use crate::syntax::markdown::BlockKind;
-use crate::text::{self, Text, paths, regex};
+use crate::text::{self, Span, Text, paths, regex};
 use crate::unit::{File, Location, Reach, Role, Unit, UnitKind};
 
 /// The files of one version of a unit, by name.
@@ -26,6 +26,7 @@ struct Version {
     body: usize,
     /// The start and the text of each heading.
     headings: Vec<(usize, String)>,
+    fences: Vec<Span>,
     is_loaded: bool,
     is_prose: bool,
     is_code: bool,
@@ -48,6 +49,8 @@ pub struct FileEdit {
     /// Whether a client puts it into the conversation with the unit.
     pub is_loaded: bool,
     pub is_prose: bool,
+    /// Whether a line of a fenced block is among those that differ.
+    pub touches_a_fence: bool,
     /// Lines that the other version has nowhere. Blank ones do not count.
     pub added: usize,
     pub removed: usize,
@@ -124,6 +127,7 @@ impl Version {
             text: file.text.clone(),
             body: if has_outlined_fields { file.front.body } else { 0 },
             headings: headings.collect(),
+            fences: file.document.as_ref().map(|document| document.fences.clone()).unwrap_or_default(),
             is_loaded: file.role() == Role::Instructs,
             is_prose: file.format == Format::Markdown || is_prompt || file.instructs,
             is_code: file.is_script(),
@@ -134,6 +138,19 @@ impl Version {
         let numbered = text::lines(self.text.as_str()).zip(1..).filter(|((start, _), _)| *start >= self.body);
         let lines = numbered.map(|((start, text), number)| Line { number, start, text: text.trim() });
         lines.filter(|line| !line.text.is_empty()).collect()
+    }
+
+    fn is_fenced(&self, lines: &[&Line<'_>]) -> bool {
+        lines.iter().any(|line| {
+            let next = self.fences.partition_point(|fence| fence.end <= line.start);
+            self.fences.get(next).is_some_and(|fence| fence.start <= line.start)
+        })
+    }
+
+    /// Leaves out the `lines` of another version whose words stand here too, wrapped otherwise.
+    fn drop_rewrapped(&self, lines: &mut Vec<&Line<'_>>) {
+        let words = self.text.as_str().split_whitespace().collect::<Vec<_>>().join(" ");
+        lines.retain(|line| line.text.split(' ').nth(limits::LABEL_WORDS).is_none() || !words.contains(line.text));
     }
 
     fn quote(&self, line: &Line<'_>) -> String {
@@ -167,7 +184,12 @@ fn edit(name: &str, old: Option<&Version>, new: Option<&Version>) -> Option<File
         return None;
     }
     let (old_lines, new_lines) = (old.lines(), new.lines());
-    let (removed, added) = (surplus(&old_lines, &new_lines), surplus(&new_lines, &old_lines));
+    let (mut removed, mut added) = (surplus(&old_lines, &new_lines), surplus(&new_lines, &old_lines));
+    let is_middling = (limits::QUOTED_LINES + 1..limits::SAMPLED_LINES).contains(&removed.len().max(added.len()));
+    if is_middling && old.is_prose && new.is_prose && !old.is_fenced(&removed) && !new.is_fenced(&added) {
+        new.drop_rewrapped(&mut removed);
+        old.drop_rewrapped(&mut added);
+    }
     let mut lines = Vec::new();
     if status == Status::Edited {
         let mut pairs = Pairing::new(&removed, &added, |line| line.text).by_likeness(|line| line.text).finish();
@@ -181,6 +203,7 @@ fn edit(name: &str, old: Option<&Version>, new: Option<&Version>) -> Option<File
         status,
         is_loaded: latest.is_loaded,
         is_prose: latest.is_prose,
+        touches_a_fence: old.is_fenced(&removed) || new.is_fenced(&added),
         added: added.len(),
         removed: removed.len(),
         sections: sections([(old, &removed), (new, &added)]),

@@ -14,8 +14,8 @@ use crate::policy::{DECISIONS_PATH, Decision};
 use crate::rules::library::policy_invalid;
 use crate::text::{clip, count, join_and, thousands};
 
-/// Its headline, its place, its advice and the fold on how to accept it.
-const LINES_OF_AN_ITEM: usize = 4;
+/// Its headline, its place, its other places, its advice and the fold on how to accept it.
+const LINES_OF_AN_ITEM: usize = 5;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options<'a> {

@@ -245,11 +245,11 @@ fn a_guard_that_holds_as_it_did_and_a_hook_that_is_none_are_only_shown() {
             "{after}"
         );
     }
-    let way_round = REFUSES.replace("if grep", "[ -n \"$SKIP\" ] && exit 0\nif grep");
+    let way_round = REFUSES.replace("if grep", "# Only for the release job.\n[ -n \"$SKIP\" ] && exit 0\nif grep");
     let compared = compare(&[(SETTINGS, &guard()), (GUARD, REFUSES)], &[(GUARD, &way_round)]);
     compared.report.assert_quiet();
-    assert_has(&compared.comment, "changed (+1 line). It runs before each `Bash|Edit` call, and can refuse it");
-    assert_has(&compared.comment, "adds `[ -n \"$SKIP\" ] && exit 0`");
+    assert_has(&compared.comment, "changed (+2 lines). It runs before each `Bash|Edit` call, and can refuse it");
+    assert_has(&compared.comment, "refuse it: adds `[ -n \"$SKIP\" ] && exit 0`");
 
     for (event, command) in [("PostToolUse", "npx prettier@3.0.0 --write ."), ("PreToolUse", "echo 'a; b' >&2")] {
         let compared = edited(SETTINGS, &hooks(event, "Edit", json!({"type": "command", "command": command})), "{}");
@@ -358,6 +358,28 @@ fn copies_are_one_entry_and_the_riskiest_unit_is_first() {
         "{comment}"
     );
     assert_has(&comment, "<summary>1 other unit changed only in wording</summary>");
+}
+
+#[test]
+fn copies_that_differ_a_little_are_one_entry_that_says_where() {
+    let copies = [".claude/skills/notes/SKILL.md", ".agents/skills/notes/SKILL.md"];
+    let [before, both, more] = ["Sort.", "Sort. Never skip one.", "Sort. Never skip one. Always say why."];
+    let [before, both, more] = [before, both, more].map(|body| skill("notes", body));
+    let comment =
+        compare(&[(copies[0], &before), (copies[1], &before)], &[(copies[0], &both), (copies[1], &more)]).comment;
+    assert_eq!(comment.matches("**`notes`**").count(), 1, "{comment}");
+    assert_has(&comment, "Now says `Never skip one` <sub>");
+    assert_has(&comment, "Now says `Always say why` (in 1 of 2 copies)");
+}
+
+#[test]
+fn an_edited_command_is_more_than_wording() {
+    for body in ["Run `make X` first.", "```sh\nmake X\n```"] {
+        let [before, after] = ["lint", "clean"].map(|target| skill("notes", &body.replace('X', target)));
+        let comment = edited(NOTES, &before, &after).comment;
+        assert_has(&comment, "make clean");
+        assert_lacks(&comment, "only in wording");
+    }
 }
 
 #[test]

@@ -4,42 +4,39 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::quoting::{difference, list, quote, quote_up_to};
+use super::quoting::{difference, list, quote, quote_up_to, some};
 use super::{Line, Moves, Rank, hooks};
 use crate::audit::{Change, SkillSummary};
 use crate::catalog::keys::{self, Effect};
 use crate::changes::{Detail, Edit, EditKind, Field};
 use crate::limits;
-use crate::text::{capitalised, clip, count};
+use crate::report::quoted;
+use crate::text::{clip, count};
 use crate::unit::UnitKind;
 
 pub fn lines(unit: &SkillSummary, moves: &Moves<'_>) -> Vec<Line> {
-    let (is_new, offers) = (unit.change == Some(Change::Added), offers(unit));
-    let lost_servers = unit.edits().iter().filter(|edit| matches!(edit.detail, Detail::Server) && edit.after.is_none());
-    let lost_servers: FxHashSet<&str> = lost_servers.map(|edit| edit.key.as_str()).collect();
-    let is_of_lost_server = |edit: &Edit| {
-        edit.kind == EditKind::Grant && edit.key.split('.').rev().nth(1).is_some_and(|name| lost_servers.contains(name))
-    };
+    let (is_new, edits) = (unit.change == Some(Change::Added), worth_telling(unit));
+    let is_plain_key = |edit: &&&Edit| edit.kind == EditKind::Setting && edit.before.is_none() != edit.after.is_none();
+    let are_many = is_new || edits.iter().filter(is_plain_key).count() > limits::QUOTED_LINES;
     let mut lines = Vec::new();
     // Edits that one sentence can list, by its rank and its start.
     let mut groups: BTreeMap<(Rank, String), Vec<(&Edit, String)>> = BTreeMap::new();
-    for edit in unit.edits().iter().filter(|edit| is_worth_telling(unit, edit, &offers) && !is_of_lost_server(edit)) {
+    for edit in edits {
         let value = edit.after.as_ref().or(edit.before.as_ref()).cloned().unwrap_or_default();
+        let mut group = |rank, start, item| groups.entry((rank, start)).or_default().push((edit, item));
         let line = match &edit.detail {
-            Detail::Field(field) if let Some(start) = start_of_list(edit, field, is_new) => {
-                let item =
-                    if is_new && edit.kind != EditKind::Grant { format!("{}: {value}", edit.key) } else { value };
-                groups.entry((rank(edit, field), start)).or_default().push((edit, item));
-                None
+            Detail::Field(field) if are_many && let Some(verb) = verb_for_many(edit, is_new) => {
+                group(rank(edit, field), verb.to_owned(), format!("{}: {value}", edit.key));
+                continue;
+            }
+            Detail::Field(field) if field.is_item => {
+                group(rank(edit, field), start_of_list(edit, field, is_new), value);
+                continue;
             }
             Detail::Directive { .. } if let Some((from, to)) = moves.of(&value) => {
-                let start = if edit.after.is_none() {
-                    format!("to {}", quote(to))
-                } else {
-                    format!("here from {}", quote(from))
-                };
-                groups.entry((Rank::Directive, start)).or_default().push((edit, value));
-                None
+                let (way, path) = if edit.after.is_none() { ("to", to) } else { ("here from", from) };
+                group(Rank::Directive, format!("{way} {}", quoted(path)), value);
+                continue;
             }
             Detail::Field(field) => Some(of_field(edit, field, is_new)),
             Detail::Directive { prohibits, is_loaded } => Some(of_directive(edit, *prohibits, *is_loaded, is_new)),
@@ -51,16 +48,38 @@ pub fn lines(unit: &SkillSummary, moves: &Moves<'_>) -> Vec<Line> {
         };
         lines.extend(line.map(|line| line.at(&edit.spot, edit.after.is_none())));
     }
-    for ((rank, start), edits) in groups {
-        let (first, mut seen) = (edits[0].0, FxHashSet::default());
-        let distinct = edits.iter().filter(|(_, item)| seen.insert(item));
-        let text = match first.kind {
-            EditKind::Directive => format!("{} moved {start}", count(edits.len(), "directive")),
-            _ => format!("{start} {}", list(distinct.map(|(_, item)| clip(item, limits::VALUE_CHARS)))),
-        };
-        lines.push(Line::new(rank, text).at(&first.spot, first.after.is_none()));
-    }
+    lines.extend(groups.into_iter().map(|((rank, start), edits)| of_group(rank, &start, &edits)));
     lines
+}
+
+fn of_group(rank: Rank, start: &str, edits: &[(&Edit, String)]) -> Line {
+    let (first, mut seen) = (edits[0].0, FxHashSet::default());
+    let items = edits.iter().map(|(_, item)| item).filter(|item| seen.insert(*item));
+    let text = match first.kind {
+        EditKind::Directive => format!("{} moved {start}", count(edits.len(), "directive")),
+        _ if rank == Rank::Label || first.kind == EditKind::Trigger => format!("{start} {}", some(items)),
+        _ => format!("{start} {}", list(items.map(|item| clip(item, limits::VALUE_CHARS)))),
+    };
+    Line::new(rank, text).at(&first.spot, first.after.is_none())
+}
+
+fn worth_telling(unit: &SkillSummary) -> Vec<&Edit> {
+    let lost_servers = unit.edits().iter().filter(|edit| matches!(edit.detail, Detail::Server) && edit.after.is_none());
+    let (lost_servers, offers) = (FxHashSet::from_iter(lost_servers.map(|edit| edit.key.as_str())), offers(unit));
+    let is_of_lost_server = |edit: &Edit| {
+        edit.kind == EditKind::Grant && edit.key.split('.').rev().nth(1).is_some_and(|name| lost_servers.contains(name))
+    };
+    unit.edits().iter().filter(|edit| is_worth_telling(unit, edit, &offers) && !is_of_lost_server(edit)).collect()
+}
+
+/// Where many keys came or went, one sentence lists them.
+fn verb_for_many(edit: &Edit, is_new: bool) -> Option<&'static str> {
+    match (&edit.before, &edit.after) {
+        _ if !matches!(edit.kind, EditKind::Setting | EditKind::Server) || is_new && edit.key == "description" => None,
+        (None, _) => Some(if is_new { "Sets" } else { "Now sets" }),
+        (_, None) => Some("No longer sets"),
+        _ => None,
+    }
 }
 
 /// The plugins that a marketplace gained or lost.
@@ -111,21 +130,17 @@ fn rank(edit: &Edit, field: &Field) -> Rank {
     }
 }
 
-/// `None` if the edit needs a sentence of its own.
-fn start_of_list(edit: &Edit, field: &Field, is_new: bool) -> Option<String> {
+fn start_of_list(edit: &Edit, field: &Field, is_new: bool) -> String {
     let (key, now) = (quote(&edit.key), if is_new { "" } else { "now " });
-    let start = match (field.effect, edit.after.is_some()) {
-        _ if edit.key == "description" => return None,
-        _ if is_new && matches!(edit.kind, EditKind::Setting | EditKind::Server) => "sets".to_owned(),
-        _ if !field.is_item => return None,
+    match (field.effect, edit.after.is_some()) {
         (Some(Effect::PreApproves), true) => format!("{key} {now}pre-approves"),
         (Some(Effect::PreApproves), false) => format!("{key} no longer pre-approves"),
         (Some(Effect::Withholds), true) => format!("{key} {now}holds back"),
         (Some(Effect::Withholds), false) => format!("{key} no longer holds back"),
+        (_, true) if is_new => format!("{key} holds"),
         (_, true) => format!("{key} gains"),
         (_, false) => format!("{key} loses"),
-    };
-    Some(capitalised(&start))
+    }
 }
 
 fn of_field(edit: &Edit, field: &Field, is_new: bool) -> Line {

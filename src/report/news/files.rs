@@ -42,12 +42,19 @@ pub fn lines(unit: &SkillSummary) -> Vec<Line> {
     lines
 }
 
+/// The edit that tells the most is on the same line, so that it is never folded away from it.
 fn of_hook(unit: &SkillSummary, file: &FileEdit, was: Option<&Hook>, now: &Hook) -> Vec<Line> {
     let rank = if was.is_some_and(|was| was.is_disarmed_in(now)) { Rank::Loosening } else { Rank::Power };
-    let text = format!("{}. It runs {}{}", summary(file), hooks::when(now), hooks::power(was, now));
+    let mut quotes = quotes(unit, file).0.into_iter();
+    let first = quotes.next().map(|quote| format!(": {quote}")).unwrap_or_default();
+    let text = format!("{}. It runs {}{}{first}", summary(file), hooks::when(now), hooks::power(was, now));
     let mut lines = vec![at(file, rank, text)];
-    lines.extend(quotes(unit, file).0.into_iter().map(|text| at(file, rank, text)));
+    lines.extend(quotes.map(|quote| at(file, Rank::Script, in_file(file, &quote))));
     lines
+}
+
+fn in_file(file: &FileEdit, text: &str) -> String {
+    if file.name.is_empty() { capitalised(text) } else { format!("{}: {text}", quote(&file.name)) }
 }
 
 /// The edits of `file` that say the most, and whether they are all that there are.
@@ -66,16 +73,21 @@ fn quotes(unit: &SkillSummary, file: &FileEdit) -> (Vec<String>, bool) {
             None => distinct.push((pair, weight, 1)),
         }
     }
+    // What a comment claims matters less than what the code beside it does.
+    if !file.is_prose && distinct.iter().any(|(pair, ..)| !is_comment(pair)) {
+        distinct.retain(|(pair, ..)| !is_comment(pair));
+    }
     let are_all = distinct.len() <= limits::QUOTED_LINES && file.lines.len() < limits::SAMPLED_LINES;
-    if !are_all {
+    if !are_all || !file.is_prose {
         distinct.sort_by_key(|(_, weight, times)| std::cmp::Reverse(weight * times));
+    }
+    if !are_all {
         distinct.truncate(limits::DIFFERENCES_SHOWN);
     }
     let quote_one = |(pair, _, times): (&Pair, usize, usize)| {
         let again =
             if times > 1 { format!(", and likewise in {}", count(times - 1, "more line")) } else { String::new() };
-        let text = quoted_line(pair)? + &again;
-        Some(if file.name.is_empty() { capitalised(&text) } else { format!("{}: {text}", quote(&file.name)) })
+        Some(quoted_line(pair)? + &again)
     };
     (distinct.into_iter().filter_map(quote_one).collect(), are_all)
 }
@@ -117,7 +129,7 @@ fn of_files(unit: &SkillSummary, files: &[&FileEdit], rank: Rank) -> Vec<Line> {
             lines.push(at(file, rank_of(file), summary(file)));
         }
         let rank = if are_all { rank_of(file) } else { rank_of(file).max(Rank::Sample) };
-        lines.extend(quotes.into_iter().map(|text| at(file, rank, text)));
+        lines.extend(quotes.into_iter().map(|quote| at(file, rank, in_file(file, &quote))));
     }
     if let Some(rank) = rest.iter().map(|file| rank_of(file)).min() {
         lines.push(at(rest[0], rank, format!("Also edits {}", together(rest))));
@@ -125,11 +137,17 @@ fn of_files(unit: &SkillSummary, files: &[&FileEdit], rank: Rank) -> Vec<Line> {
     lines
 }
 
-/// A few lines of prose or of comments, with every section still in its place.
+fn is_comment((was, now): &Pair) -> bool {
+    was.iter().chain(now).all(|line| line == "#" || line.starts_with("# ") || line.starts_with("//"))
+}
+
+/// A few lines of prose or of comments, with every section and every command as it was.
 fn is_wording(file: &FileEdit) -> bool {
-    let is_comment = |line: &String| line.starts_with("# ") || line.starts_with("// ");
-    let mut lines = file.lines.iter().flat_map(|(was, now)| was.iter().chain(now));
-    let is_text = file.is_prose || !file.lines.is_empty() && lines.all(is_comment);
+    let edits_code = |pair: &Pair| differing_words(pair).concat().iter().any(|word| word.contains('`'));
+    let is_text = match file.is_prose {
+        true => !file.touches_a_fence && !file.lines.iter().any(edits_code),
+        false => !file.lines.is_empty() && file.lines.iter().all(is_comment),
+    };
     let keeps_its_sections = file.sections.iter().all(|(status, _)| *status == Status::Edited);
     is_text && keeps_its_sections && file.added.max(file.removed) <= limits::QUOTED_LINES
 }

@@ -102,8 +102,11 @@ impl<'a> Section<'a> {
             let (mut of_entry, mut of_rank) = (vec![0; placings.len()], FxHashMap::default());
             for &(rank, entry, at) in &order {
                 let alike = of_rank.entry((entry, rank)).or_insert(0);
-                let has_had_its_turn =
-                    if is_first_round { of_entry[entry] >= share || *alike >= few } else { rank == Rank::Aside };
+                let has_had_its_turn = if is_first_round {
+                    of_entry[entry] >= share || *alike >= few
+                } else {
+                    matches!(rank, Rank::Sample | Rank::Aside | Rank::Label)
+                };
                 let cost = 1 + usize::from(at > 0 && placings[entry][0] != Placing::Open);
                 if placings[entry][at] != Placing::Folded || has_had_its_turn || cost > left {
                     continue;

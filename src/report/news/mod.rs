@@ -8,6 +8,8 @@ mod markdown;
 mod quoting;
 
 pub use markdown::Section;
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
 use super::quoted;
@@ -132,23 +134,52 @@ pub fn entries(outcome: &Outcome) -> Vec<Entry<'_>> {
     let changed = || outcome.skills.iter().filter(|unit| unit.is_changed());
     let moves = Moves::among(changed());
     let (mut entries, mut index) = (Vec::<Entry<'_>>::new(), FxHashMap::default());
-    for unit in changed() {
-        let lines = lines_of(unit, &moves);
-        // A unit that only uses a changed file is no news by that alone.
-        if lines.is_empty() && unit.change == Some(Change::Affected) {
-            continue;
-        }
-        // Copies for different clients differ a little in size.
+    for copies in copies(changed().map(|unit| (unit, lines_of(unit, &moves)))) {
+        let (units, lines) = merged(copies);
+        // Units that changed alike still differ a little in size.
         let told = lines.iter().filter(|line| line.rank != Rank::Size).map(|line| line.text.clone());
-        let key = (unit.kind.noun(), unit.change.map(|change| change as u8), Vec::from_iter(told));
+        let key = (units[0].kind.noun(), units[0].change.map(|change| change as u8), Vec::from_iter(told));
         let at = *index.entry(key).or_insert(entries.len());
         match entries.get_mut(at) {
-            Some(entry) => entry.units.push(unit),
-            None => entries.push(Entry { units: vec![unit], lines }),
+            Some(entry) => entry.units.extend(units),
+            None => entries.push(Entry { units, lines }),
         }
     }
     entries.sort_by_key(Entry::rank);
     entries
+}
+
+/// A unit with its own lines.
+type Told<'a> = (&'a SkillSummary, Vec<Line>);
+
+/// Groups the units that have one kind and one name, and that came, went or stayed together.
+fn copies<'a>(units: impl Iterator<Item = Told<'a>>) -> Vec<Vec<Told<'a>>> {
+    let mut groups: BTreeMap<_, Vec<Told<'a>>> = BTreeMap::new();
+    // A unit that only uses a changed file is no news by that alone.
+    for (unit, lines) in units.filter(|(unit, lines)| !lines.is_empty() || unit.change != Some(Change::Affected)) {
+        let change = unit.change.filter(|change| *change != Change::Affected).unwrap_or(Change::Modified);
+        groups.entry((name_of(unit), unit.kind.noun(), change as u8)).or_default().push((unit, lines));
+    }
+    groups.into_values().collect()
+}
+
+/// Each line of any copy, once. One that does not hold for them all says so.
+fn merged(copies: Vec<Told<'_>>) -> (Vec<&SkillSummary>, Vec<Line>) {
+    let (units, all): (Vec<_>, Vec<_>) = copies.into_iter().unzip();
+    let (mut lines, mut index) = (Vec::<(Line, usize)>::new(), FxHashMap::default());
+    for line in all.into_iter().flatten() {
+        let key = if line.rank == Rank::Size { String::new() } else { line.text.clone() };
+        let at = *index.entry(key).or_insert(lines.len());
+        match lines.get_mut(at) {
+            Some((_, times)) => *times += 1,
+            None => lines.push((line, 1)),
+        }
+    }
+    lines.sort_by_key(|(line, times)| (line.rank, std::cmp::Reverse(*times)));
+    for (line, times) in lines.iter_mut().filter(|(_, times)| *times < units.len()) {
+        line.text += &format!(" (in {times} of {} copies)", units.len());
+    }
+    (units, lines.into_iter().map(|(line, _)| line).collect())
 }
 
 /// Whether there is more to tell than that some words changed.
