@@ -236,7 +236,7 @@ pub const HEALTH_ROWS: usize = 20;
 /// More COULDs than this would be a list of chores.
 pub const COULDS_SHOWN: usize = 5;
 /// Lines that a comment shows unfolded, and those that each unit gets before another gets more.
-pub const OPEN_LINES: usize = 22;
+pub const OPEN_LINES: usize = 21;
 pub const OPEN_LINES_OF_A_UNIT: usize = 3;
 /// Room in a comment for the tags of its folds, and for saying what was left out.
 pub const COMMENT_FRAME_BYTES: usize = 400;

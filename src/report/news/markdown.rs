@@ -117,6 +117,13 @@ impl<'a> Section<'a> {
                 *alike += 1;
             }
         }
+        // A fold takes a line itself, and a click.
+        let folded: Vec<_> = placings.iter_mut().flatten().filter(|it| **it == Placing::Folded).collect();
+        if folded.len() <= 2 {
+            for placing in folded {
+                *placing = Placing::Open;
+            }
+        }
     }
 
     fn list(&self, placings: &[Vec<Placing>], entries: std::ops::Range<usize>, wanted: Placing) -> String {
