@@ -238,6 +238,8 @@ pub const COULDS_SHOWN: usize = 5;
 /// Lines that a comment shows unfolded, and those that each unit gets before another gets more.
 pub const OPEN_LINES: usize = 21;
 pub const OPEN_LINES_OF_A_UNIT: usize = 3;
+/// SHOULDs past this many items are folded in a comparison's comment.
+pub const OPEN_ITEMS: usize = 2;
 /// Room in a comment for the tags of its folds, and for saying what was left out.
 pub const COMMENT_FRAME_BYTES: usize = 400;
 /// Edited files of one unit that get a line each, and differences within one text that are quoted.

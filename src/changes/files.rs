@@ -180,7 +180,8 @@ fn edit(name: &str, old: Option<&Version>, new: Option<&Version>) -> Option<File
     };
     let nothing = Version::default();
     let (old, new) = (old.unwrap_or(&nothing), new.unwrap_or(&nothing));
-    if status == Status::Edited && old.body > 0 && old.text.as_str()[old.body..] == new.text.as_str()[new.body..] {
+    let [old_body, new_body] = [old, new].map(|version| version.text.as_str()[version.body..].trim());
+    if status == Status::Edited && old.body.max(new.body) > 0 && old_body == new_body {
         return None;
     }
     let (old_lines, new_lines) = (old.lines(), new.lines());

@@ -8,7 +8,7 @@ use super::home::Home;
 use super::news::{self, Section};
 use super::{Triaged, Verbosity, headline, quoted, summary};
 use crate::audit::{Change, Item, Outcome};
-use crate::finding::{Finding, Place, State};
+use crate::finding::{Finding, Place, State, Tier};
 use crate::limits;
 use crate::policy::{DECISIONS_PATH, Decision};
 use crate::rules::library::policy_invalid;
@@ -41,21 +41,47 @@ pub fn render(outcome: &Outcome, options: Options<'_>) -> String {
     let (head, tail) = (head(outcome, share), tail(outcome, &triaged, share, options));
     let room = options.most_bytes.saturating_sub(head.len() + tail.len() + limits::COMMENT_FRAME_BYTES);
 
-    let taken = open_lines_of(&head) + open_lines_of(&tail) + LINES_OF_AN_ITEM * triaged.attention.len();
+    let (open, folded) = split_items(outcome, &triaged.attention);
+    let taken = open_lines_of(&head) + open_lines_of(&tail) + LINES_OF_AN_ITEM * open.len() + folded.len().min(1);
     let open_lines = limits::OPEN_LINES.saturating_sub(taken).max(limits::OPEN_LINES_OF_A_UNIT + 1);
     let news = Section::new(news::entries(outcome), options.diff_url, open_lines);
     // The items get at least half of what is left, and what changed gets all that they leave.
-    let room_for_items = room - news.render(room / 2).len().min(room / 2);
-    let mut used = 0;
-    let details = triaged.attention.iter().map(|item| {
-        let mut detail = detail(item, options);
-        detail.extend(how_to_accept(item).filter(|_| used < limits::COMMENT_ROOMY_BYTES.min(room_for_items / 2)));
-        used += detail.len();
-        detail
-    });
-    let items = fit(details, room_for_items, "item");
+    let items = items([&open, &folded], room - news.render(room / 2).len().min(room / 2), options);
     let news = news.render(room.saturating_sub(items.len()));
     [head, items, news, tail].concat().trim_end().to_owned() + "\n"
+}
+
+/// The items to show, and those to fold so that what changed is still on the first screen. A MUST is never folded.
+fn split_items<'t, 'a>(outcome: &Outcome, items: &'t [Item<'a>]) -> (Vec<&'t Item<'a>>, Vec<&'t Item<'a>>) {
+    let shows_all = outcome.comparison.is_none() || items.len() <= limits::OPEN_ITEMS;
+    let (mut open, mut folded) = (Vec::<&Item<'_>>::new(), Vec::new());
+    for item in items {
+        let is_of_new_rule = open.iter().take(limits::OPEN_ITEMS).all(|it| it.finding.rule != item.finding.rule);
+        if shows_all || item.finding.tier == Tier::Must || open.len() < limits::OPEN_ITEMS && is_of_new_rule {
+            open.push(item);
+        } else {
+            folded.push(item);
+        }
+    }
+    (open, folded)
+}
+
+fn items([open, folded]: [&[&Item<'_>]; 2], room: usize, options: Options<'_>) -> String {
+    let mut used = 0;
+    let mut whole = |item: &&Item<'_>| {
+        let mut detail = detail(item, options);
+        detail.extend(how_to_accept(item).filter(|_| used < limits::COMMENT_ROOMY_BYTES.min(room / 2)));
+        used += detail.len();
+        detail
+    };
+    let mut out = fit(open.iter().map(&mut whole), room, "item");
+    if !folded.is_empty() {
+        let rules: BTreeSet<String> = folded.iter().map(|item| escape::plain(item.finding.rule)).collect();
+        let title = format!("{} more SHOULD: {}", thousands(folded.len()), join_and(rules));
+        let inside = fit(folded.iter().map(&mut whole), room.saturating_sub(out.len() + title.len()), "item");
+        let _ = write!(out, "<details><summary>{title}</summary>\n\n{inside}</details>\n\n");
+    }
+    out
 }
 
 /// The lines that a reader sees before opening any fold.

@@ -400,6 +400,15 @@ fn a_long_comment_is_folded_and_holds_every_address() {
 }
 
 #[test]
+fn many_shoulds_are_folded_above_what_changed() {
+    let links: String = (0..9).map(|number| format!("Read [part {number}](references/{number}.md).\n\n")).collect();
+    let comment = compare(&[], &[(NOTES, &skill("notes", &links))]).comment;
+    let (open, rest) = comment.split_once("<details><summary>8 more SHOULD: missing-file</summary>").unwrap();
+    assert_eq!((open.matches("**SHOULD**").count(), rest.matches("**SHOULD**").count()), (1, 8));
+    assert_has(rest, "</details>\n\n**`notes`** (new skill");
+}
+
+#[test]
 fn what_changed_stays_text_in_markdown() {
     let hostile = "` </details> <img src=x> ![a](//img.example.invalid/a) @octocat `` **b**";
     let settings = json!({hostile: hostile, "mcpServers": {hostile: {"command": hostile}}}).to_string();

@@ -34,7 +34,7 @@ pub fn lines(unit: &SkillSummary) -> Vec<Line> {
 
 /// The commands and grants that the lines on a unit's edits quote.
 fn told(unit: &SkillSummary) -> FxHashSet<String> {
-    let mut told = FxHashSet::default();
+    let mut told = Vec::new();
     for (edit, now) in unit.edits().iter().filter_map(|edit| Some((edit, edit.after.as_ref()?))) {
         match &edit.detail {
             Detail::Hook(hooks) => told.extend(hooks[1].iter().map(|hook| hook.action.text.clone())),
@@ -42,12 +42,18 @@ fn told(unit: &SkillSummary) -> FxHashSet<String> {
             _ => {}
         }
     }
-    told
+    told.iter().map(|text| gist(text)).collect()
+}
+
+/// A gain's subject is cut shorter than an edit's value, and keeps its blanks.
+fn gist(text: &str) -> String {
+    text.chars().filter(|c| !c.is_whitespace()).take(limits::VALUE_CHARS).collect()
 }
 
 /// An address or a package in such a command is a gain of its own too.
 fn is_told(gain: &Capability, told: &FxHashSet<String>) -> bool {
-    matches!(gain.kind, CapabilityKind::RunsUnasked | CapabilityKind::PreApproves) && told.contains(&gain.subject)
+    matches!(gain.kind, CapabilityKind::RunsUnasked | CapabilityKind::PreApproves)
+        && told.contains(&gist(&gain.subject))
 }
 
 fn rank(kind: CapabilityKind) -> Rank {

@@ -51,7 +51,11 @@ pub fn difference(old: &str, new: &str) -> String {
     let is_only = |tag| diff.ops().iter().all(|op| op.tag() == DiffTag::Equal || op.tag() == tag);
     let is_rewritten = diff.ratio() < LEAST_LIKENESS && !is_only(DiffTag::Insert) && !is_only(DiffTag::Delete);
     if is_rewritten || groups.is_empty() {
-        return format!("{} → {}", quote_up_to(old, limits::INLINE_CHARS), quote_up_to(new, limits::DESCRIPTION_CHARS));
+        let shared = old_words.iter().zip(&new_words).take_while(|(old, new)| old == new).count();
+        let start = if shared > CONTEXT { shared - CONTEXT / 2 } else { 0 };
+        let [old, new] = [&old_words, &new_words].map(|words| "…".repeat(start.min(1)) + &words[start..].concat());
+        let (old, new) = (quote_up_to(&old, limits::INLINE_CHARS), quote_up_to(&new, limits::DESCRIPTION_CHARS));
+        return format!("{old} → {new}");
     }
     let mut parts = Vec::new();
     for group in groups.iter().take(limits::DIFFERENCES_SHOWN) {
