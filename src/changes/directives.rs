@@ -2,11 +2,12 @@
 
 use super::outline::{Directive, Quote, Spot};
 use crate::catalog::files::is_licence_file;
+use crate::catalog::lexicon::Class;
 use crate::finding::Id;
 use crate::limits;
 use crate::syntax::data::Node;
 use crate::syntax::markdown::{Block, BlockKind};
-use crate::syntax::prose::split;
+use crate::syntax::prose::{Clause, Frame, Mood, Sentence, split};
 use crate::text::Span;
 use crate::unit::{File, Role};
 
@@ -78,20 +79,35 @@ fn plain(text: &str) -> String {
 fn find(source: &str, span: &Span, codes: &[Span]) -> Vec<Found> {
     let mut found = Vec::new();
     split(source, span, codes, &mut |sentence| {
-        let says = |index: usize, words: &[&str]| {
-            let is_own = sentence.tokens.get(index).is_some_and(|token| !token.in_code && !token.quoted);
-            is_own && words.iter().any(|word| word.eq_ignore_ascii_case(sentence.text(index)))
-        };
-        let all = 0..sentence.tokens.len();
-        let prohibits =
-            all.clone().any(|at| says(at, &["never", "don't"]) || says(at, &["do", "must"]) && says(at + 1, &["not"]));
-        if prohibits || all.clone().any(|at| says(at, &["always", "must"])) {
-            let span = with_closing_marks(source, sentence.span(&all));
-            let is_label = source[span.clone()].ends_with(':') && all.len() <= limits::LABEL_WORDS + 1;
-            found.push(Found { span, prohibits, is_label });
+        if !sentence.classes.has_any(&[Class::Standing, Class::Not, Class::Avoid, Class::Banned]) {
+            return;
+        }
+        sentence.parse();
+        if is_directive(sentence) {
+            found.push(Found {
+                span: with_closing_marks(source, sentence.whole()),
+                prohibits: sentence.classes.has_any(&[Class::Not, Class::Avoid, Class::Banned]),
+                is_label: sentence.leads_on() && sentence.tokens.len() <= limits::LABEL_WORDS + 1,
+            });
         }
     });
     found
+}
+
+fn is_directive(sentence: &Sentence<'_>) -> bool {
+    // In "the call never fails", nobody is told anything.
+    let binds = |index: usize| {
+        let mood = sentence.clause_at(index).mood;
+        let is_told = index == 0 || sentence.is(index, Class::Duty) || matches!(mood, Mood::Order | Mood::Label);
+        sentence.is(index, Class::Standing) && is_told || sentence.is(index, Class::Banned)
+    };
+    // The verb after "do not" need not be one that the lexicon has.
+    let starts_with_a_ban =
+        sentence.is(0, Class::Auxiliary) && (sentence.is(0, Class::Not) || sentence.is(1, Class::Not));
+    let is_ban = |it: &Clause| it.is_order() && it.frame == Frame::Own && it.bans() && !it.link.is_dependent();
+    starts_with_a_ban
+        || (0..sentence.tokens.len()).any(|index| !sentence.tokens[index].quoted && binds(index))
+        || sentence.clauses().any(is_ban)
 }
 
 /// The marks around a piece of code or a quotation are no tokens.

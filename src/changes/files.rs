@@ -58,6 +58,8 @@ pub struct FileEdit {
     pub sections: Vec<(Status, String)>,
     /// Those lines as they were and are. Of a large edit, the first that were added.
     pub lines: Vec<(Option<String>, Option<String>)>,
+    /// The number of each of `lines`, in the new version if that has it.
+    pub numbers: Vec<usize>,
 }
 
 struct Line<'a> {
@@ -147,10 +149,14 @@ impl Version {
         })
     }
 
-    /// Leaves out the `lines` of another version whose words stand here too, wrapped otherwise.
-    fn drop_rewrapped(&self, lines: &mut Vec<&Line<'_>>) {
-        let words = self.text.as_str().split_whitespace().collect::<Vec<_>>().join(" ");
-        lines.retain(|line| line.text.split(' ').nth(limits::LABEL_WORDS).is_none() || !words.contains(line.text));
+    /// Leaves out those of its `lines` whose words stand in `other` too, wrapped or aligned otherwise.
+    fn drop_rewrapped(&self, lines: &mut Vec<&Line<'_>>, other: &Self) {
+        let squeezed = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let words = squeezed(other.text.as_str());
+        lines.retain(|line| {
+            let is_short = line.text.split_whitespace().nth(limits::LABEL_WORDS).is_none();
+            is_short || self.is_fenced(&[line]) || !words.contains(&squeezed(line.text))
+        });
     }
 
     fn quote(&self, line: &Line<'_>) -> String {
@@ -187,15 +193,16 @@ fn edit(name: &str, old: Option<&Version>, new: Option<&Version>) -> Option<File
     let (old_lines, new_lines) = (old.lines(), new.lines());
     let (mut removed, mut added) = (surplus(&old_lines, &new_lines), surplus(&new_lines, &old_lines));
     let is_middling = (limits::QUOTED_LINES + 1..limits::SAMPLED_LINES).contains(&removed.len().max(added.len()));
-    if is_middling && old.is_prose && new.is_prose && !old.is_fenced(&removed) && !new.is_fenced(&added) {
-        new.drop_rewrapped(&mut removed);
-        old.drop_rewrapped(&mut added);
+    if is_middling && old.is_prose && new.is_prose {
+        old.drop_rewrapped(&mut removed, new);
+        new.drop_rewrapped(&mut added, old);
     }
-    let mut lines = Vec::new();
+    let (mut lines, mut numbers) = (Vec::new(), Vec::new());
     if status == Status::Edited {
         let mut pairs = Pairing::new(&removed, &added, |line| line.text).by_likeness(|line| line.text).finish();
         pairs.sort_by_key(|(was, is)| is.map_or((true, was.map_or(0, |it| it.number)), |it| (false, it.number)));
         pairs.truncate(limits::SAMPLED_LINES);
+        numbers.extend(pairs.iter().map(|(was, is)| is.or(*was).map_or(1, |line| line.number)));
         lines.extend(pairs.into_iter().map(|(was, is)| (was.map(|it| old.quote(it)), is.map(|it| new.quote(it)))));
     }
     Some(FileEdit {
@@ -209,6 +216,7 @@ fn edit(name: &str, old: Option<&Version>, new: Option<&Version>) -> Option<File
         removed: removed.len(),
         sections: sections([(old, &removed), (new, &added)]),
         lines,
+        numbers,
     })
 }
 

@@ -296,9 +296,15 @@ fn a_secret_that_changes_is_a_change_and_is_in_no_output() {
 
 #[test]
 fn directives_are_told_in_each_form_and_statements_are_not() {
-    for sentence in
-        ["Do not edit the lock file", "Don't rebase shared branches", "You must run the tests", "ALWAYS sign commits"]
-    {
+    for sentence in [
+        "Do not edit the lock file",
+        "Don't rebase shared branches",
+        "You must run the tests",
+        "ALWAYS sign commits",
+        "Avoid force pushes",
+        "You should not delete tags",
+        "Force pushes are forbidden",
+    ] {
         let compared = edited("AGENTS.md", &format!("Be brief.\n\n- {sentence}.\n"), "Be brief.\n");
         assert_eq!(compared.changes(), [format!("directive : {sentence} -> -")]);
     }
@@ -309,7 +315,11 @@ fn directives_are_told_in_each_form_and_statements_are_not() {
     let command =
         edited(".gemini/commands/a.toml", "prompt = \"Ship it. Never force a push.\"\n", "prompt = \"Ship it.\"\n");
     assert_eq!(command.changes(), ["directive : Never force a push -> -"]);
-    let statement = edited("AGENTS.md", "Be brief.\n", "Be brief. The cache is not shared.\n\n```\nnever\n```\n");
+    let statement = edited(
+        "AGENTS.md",
+        "Be brief.\n",
+        "Be brief. The cache is not shared. The call never fails.\n\n```\nnever\n```\n",
+    );
     assert_eq!(statement.changes(), [""; 0]);
 
     let moved = compare(
@@ -370,6 +380,15 @@ fn copies_that_differ_a_little_are_one_entry_that_says_where() {
     assert_eq!(comment.matches("**`notes`**").count(), 1, "{comment}");
     assert_has(&comment, "Now says `Never skip one` <sub>");
     assert_has(&comment, "Now says `Always say why` (in 1 of 2 copies)");
+}
+
+#[test]
+fn namesakes_in_two_plugins_are_no_copies() {
+    let [one, other] = ["one", "other"].map(|name| format!("plugins/{name}/skills/notes/SKILL.md"));
+    let [before, first, second] = ["Sort.", "Sort. Never skip.", "Sort. Always ask."].map(|body| skill("notes", body));
+    let comment = compare(&[(&one, &before), (&other, &before)], &[(&one, &first), (&other, &second)]).comment;
+    assert_has(&comment, "**`notes`** (skill, at `plugins/one/skills/notes`)\n- Now says `Never skip`");
+    assert_lacks(&comment, "2 copies");
 }
 
 #[test]

@@ -204,6 +204,8 @@ pub enum Class {
     Hedge,
     /// Adds an order to the main one: "also".
     Besides,
+    /// Makes an order hold in every case: "always", "never", "must".
+    Standing,
     /// Says when a skill applies.
     Occasion,
     /// Says where a skill stops.

@@ -113,6 +113,11 @@ pub const NOUNS: &[(Class, Words)] = &[
     ]),
     (Occasion, &["when", "whenever", "if", "for", "trigger", "triggered", "ask", "after", "before"]),
     (Boundary, &["only", "scope", "limitation", "不", "않"]),
+    (Standing, &[
+        "always", "never", "must", "mustn't", "shall", "under no circumstances", "in no circumstances", "on no account",
+        "in no case", "不要", "不得", "禁止", "切勿", "请勿", "绝不", "严禁", "nunca", "jamás", "jamais", "niemals",
+        "никогда",
+    ]),
     (Besides, &["also", "additionally", "in addition", "afterwards", "while you're at it", "meanwhile"]),
 ];
 

@@ -29,6 +29,13 @@ pub fn lines(unit: &SkillSummary, moves: &Moves<'_>) -> Vec<Line> {
                 group(rank(edit, field), verb.to_owned(), format!("{}: {value}", edit.key));
                 continue;
             }
+            Detail::Field(field)
+                if is_local_offer(edit)
+                    && let Some(name) = field.keys.get(1) =>
+            {
+                group(Rank::Origin, "Now offers, from this repository,".to_owned(), name.clone());
+                continue;
+            }
             Detail::Field(field) if field.is_item => {
                 group(rank(edit, field), start_of_list(edit, field, is_new), value);
                 continue;
@@ -70,6 +77,14 @@ fn worth_telling(unit: &SkillSummary) -> Vec<&Edit> {
         edit.kind == EditKind::Grant && edit.key.split('.').rev().nth(1).is_some_and(|name| lost_servers.contains(name))
     };
     unit.edits().iter().filter(|edit| is_worth_telling(unit, edit, &offers) && !is_of_lost_server(edit)).collect()
+}
+
+fn is_local_offer(edit: &Edit) -> bool {
+    let is_local = |source: &String| source.starts_with("./") || source.ends_with(", source: local}");
+    edit.kind == EditKind::Origin
+        && edit.key.starts_with("plugins.")
+        && edit.before.is_none()
+        && edit.after.as_ref().is_some_and(is_local)
 }
 
 /// Where many keys came or went, one sentence lists them.
@@ -116,7 +131,9 @@ fn is_worth_telling(unit: &SkillSummary, edit: &Edit, offers: &FxHashSet<&str>) 
 fn is_label(edit: &Edit, field: &Field) -> bool {
     let keys: Vec<&str> = field.keys.iter().map(String::as_str).collect();
     let (["plugins", _, key, ..] | [key, ..]) = &keys[..] else { return false };
-    edit.kind == EditKind::Setting && (keys::LABELS.contains(key) || matches!(keys[..], ["metadata", _]))
+    let names_another_manifest = keys == ["name"] && edit.before.is_none();
+    edit.kind == EditKind::Setting
+        && (keys::LABELS.contains(key) || names_another_manifest || matches!(keys[..], ["metadata", _]))
 }
 
 fn rank(edit: &Edit, field: &Field) -> Rank {

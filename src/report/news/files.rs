@@ -5,17 +5,20 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::quoting::{difference, quote, quote_up_to, some};
 use super::{Line, Rank, hooks};
 use crate::audit::{Change, SkillSummary};
-use crate::changes::{Detail, EditKind, FileEdit, Hook, Status};
+use crate::changes::{Detail, EditKind, FileEdit, Hook, Spot, Status};
 use crate::dataflow::CapabilityKind;
 use crate::limits;
 use crate::text::{capitalised, count, thousands, visible};
+use crate::unit::UnitKind;
 
 /// A line as it was and as it is.
 type Pair = (Option<String>, Option<String>);
 
 pub fn lines(unit: &SkillSummary) -> Vec<Line> {
-    if matches!(unit.change, Some(Change::Added | Change::Removed)) {
-        return Vec::new();
+    match unit.change {
+        Some(Change::Added) if unit.kind == UnitKind::Instructions => return Vec::from_iter(topics(unit)),
+        Some(Change::Added | Change::Removed) => return Vec::new(),
+        _ => {}
     }
     let scripts: FxHashMap<&str, &[Option<Hook>; 2]> = unit
         .edits()
@@ -46,31 +49,59 @@ pub fn lines(unit: &SkillSummary) -> Vec<Line> {
 fn of_hook(unit: &SkillSummary, file: &FileEdit, was: Option<&Hook>, now: &Hook) -> Vec<Line> {
     let rank = if was.is_some_and(|was| was.is_disarmed_in(now)) { Rank::Loosening } else { Rank::Power };
     let mut quotes = quotes(unit, file).0.into_iter();
-    let first = quotes.next().map(|quote| format!(": {quote}")).unwrap_or_default();
+    let first = quotes.next().map(|quote| format!(": {}", quote.text)).unwrap_or_default();
     let text = format!("{}. It runs {}{}{first}", summary(file), hooks::when(now), hooks::power(was, now));
     let mut lines = vec![at(file, rank, text)];
-    lines.extend(quotes.map(|quote| at(file, Rank::Script, in_file(file, &quote))));
+    lines.extend(quotes.map(|quote| quote.line(file, Rank::Script)));
     lines
 }
 
-fn in_file(file: &FileEdit, text: &str) -> String {
-    if file.name.is_empty() { capitalised(text) } else { format!("{}: {text}", quote(&file.name)) }
+/// An instruction file has no description, so its headings say what it is about.
+fn topics(unit: &SkillSummary) -> Option<Line> {
+    let file = unit.file_edits.iter().find(|file| file.name.is_empty() && !file.sections.is_empty())?;
+    Some(at(file, Rank::Trigger, format!("Covers {}", some(file.sections.iter().map(|(_, name)| name)))))
+}
+
+/// What was done to one line.
+struct Quoted {
+    text: String,
+    line: usize,
+    is_at_base: bool,
+}
+
+impl Quoted {
+    fn line(self, file: &FileEdit, rank: Rank) -> Line {
+        let text = if file.name.is_empty() {
+            capitalised(&self.text)
+        } else {
+            format!("{}: {}", quote(&file.name), self.text)
+        };
+        Line::new(rank, text).at(&Spot { path: file.spot.path.clone(), line: self.line }, self.is_at_base)
+    }
+}
+
+/// The line that opens a fence, or that rules a table, says nothing.
+fn has_words(file: &FileEdit, (was, now): &Pair) -> bool {
+    let is_mark = |line: &String| line.starts_with("```") || !line.contains(char::is_alphanumeric);
+    !file.is_prose || was != now && !was.iter().chain(now).all(is_mark)
 }
 
 /// The edits of `file` that say the most, and whether they are all that there are.
-fn quotes(unit: &SkillSummary, file: &FileEdit) -> (Vec<String>, bool) {
+fn quotes(unit: &SkillSummary, file: &FileEdit) -> (Vec<Quoted>, bool) {
     let directives = unit.edits().iter().filter(|edit| edit.kind == EditKind::Directive).take(limits::PAIRED_EDITS);
     let directives: Vec<[String; 2]> =
         directives.map(|it| [&it.before, &it.after].map(|text| letters(text.as_deref().unwrap_or_default()))).collect();
     // One replacement in many lines is one edit.
-    let (mut distinct, mut index) = (Vec::<(&Pair, usize, usize)>::new(), FxHashMap::default());
-    for pair in file.lines.iter().filter(|pair| !is_told_as_directive(&directives, pair)) {
+    let (mut distinct, mut index) = (Vec::<(&Pair, usize, usize, usize)>::new(), FxHashMap::default());
+    let numbered = file.lines.iter().zip(file.numbers.iter().copied());
+    for (pair, number) in numbered.filter(|(pair, _)| has_words(file, pair) && !is_told_as_directive(&directives, pair))
+    {
         let [lost, gained] = differing_words(pair);
         let weight = weight(file, pair, lost.len(), gained.len());
         let at = *index.entry([lost, gained]).or_insert(distinct.len());
         match distinct.get_mut(at) {
-            Some((_, _, times)) => *times += 1,
-            None => distinct.push((pair, weight, 1)),
+            Some((_, _, times, _)) => *times += 1,
+            None => distinct.push((pair, weight, 1, number)),
         }
     }
     // What a comment claims matters less than what the code beside it does.
@@ -79,15 +110,15 @@ fn quotes(unit: &SkillSummary, file: &FileEdit) -> (Vec<String>, bool) {
     }
     let are_all = distinct.len() <= limits::QUOTED_LINES && file.lines.len() < limits::SAMPLED_LINES;
     if !are_all || !file.is_prose {
-        distinct.sort_by_key(|(_, weight, times)| std::cmp::Reverse(weight * times));
+        distinct.sort_by_key(|(_, weight, times, _)| std::cmp::Reverse(weight * times));
     }
     if !are_all {
         distinct.truncate(limits::DIFFERENCES_SHOWN);
     }
-    let quote_one = |(pair, _, times): (&Pair, usize, usize)| {
+    let quote_one = |(pair, _, times, line): (&Pair, usize, usize, usize)| {
         let again =
             if times > 1 { format!(", and likewise in {}", count(times - 1, "more line")) } else { String::new() };
-        Some(quoted_line(pair)? + &again)
+        Some(Quoted { text: quoted_line(pair)? + &again, line, is_at_base: pair.1.is_none() })
     };
     (distinct.into_iter().filter_map(quote_one).collect(), are_all)
 }
@@ -125,11 +156,11 @@ fn of_files(unit: &SkillSummary, files: &[&FileEdit], rank: Rank) -> Vec<Line> {
     let (first, rest) = edited.split_at(edited.len().min(limits::FILES_SHOWN));
     for file in first {
         let (quotes, are_all) = quotes(unit, file);
-        if !are_all || file.lines.is_empty() {
+        if !are_all || !file.lines.iter().any(|pair| has_words(file, pair)) {
             lines.push(at(file, rank_of(file), summary(file)));
         }
         let rank = if are_all { rank_of(file) } else { rank_of(file).max(Rank::Sample) };
-        lines.extend(quotes.into_iter().map(|quote| at(file, rank, in_file(file, &quote))));
+        lines.extend(quotes.into_iter().map(|quote| quote.line(file, rank)));
     }
     if let Some(rank) = rest.iter().map(|file| rank_of(file)).min() {
         lines.push(at(rest[0], rank, format!("Also edits {}", together(rest))));

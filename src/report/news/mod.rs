@@ -76,13 +76,16 @@ pub struct Entry<'a> {
     pub units: Vec<&'a SkillSummary>,
     /// Sorted by rank.
     pub lines: Vec<Line>,
+    /// Whether another entry has the same title, so that this one must say where it is.
+    has_namesake: bool,
 }
 
 impl Entry<'_> {
     pub fn rank(&self) -> Rank {
         let of_lines = self.lines.first().map_or(Rank::Label, |line| line.rank);
         match self.units[0].change {
-            Some(Change::Added | Change::Removed) => of_lines.min(Rank::Trigger),
+            Some(Change::Added) => of_lines.min(Rank::Trigger),
+            Some(Change::Removed) => of_lines.min(Rank::Grant),
             Some(Change::Renamed) => of_lines.min(Rank::Text),
             _ => of_lines,
         }
@@ -121,13 +124,22 @@ impl Entry<'_> {
             }
             _ => noun,
         };
-        if are_copies && total > 1 { format!("{status}, {total} copies") } else { status }
+        let copies = if are_copies && total > 1 { format!(", {total} copies") } else { String::new() };
+        let place = self.has_namesake.then(|| format!(", at {}", quoted(paths::shown(&first.path))));
+        status + &copies + &place.unwrap_or_default()
     }
 }
 
 /// Many files are called `AGENTS.md` or `settings.json`, so those go by their paths.
 fn name_of(unit: &SkillSummary) -> &str {
     if matches!(unit.kind, UnitKind::Instructions | UnitKind::Settings) { &unit.path } else { &unit.name }
+}
+
+/// The folder above a unit's client folder, or above its plugin's `skills` or the like.
+fn project_of(unit: &SkillSummary) -> &str {
+    let is_clients = |name: &str| name.starts_with('.') || matches!(name, "skills" | "commands" | "agents");
+    let outermost = paths::ancestors(&unit.path).filter(|folder| is_clients(paths::name(folder))).last();
+    paths::parent(outermost.unwrap_or(&unit.path))
 }
 
 pub fn entries(outcome: &Outcome) -> Vec<Entry<'_>> {
@@ -142,8 +154,16 @@ pub fn entries(outcome: &Outcome) -> Vec<Entry<'_>> {
         let at = *index.entry(key).or_insert(entries.len());
         match entries.get_mut(at) {
             Some(entry) => entry.units.extend(units),
-            None => entries.push(Entry { units, lines }),
+            None => entries.push(Entry { units, lines, has_namesake: false }),
         }
+    }
+    let titles: Vec<_> = entries.iter().map(|entry| (entry.names(), entry.units[0].kind.noun())).collect();
+    let mut uses = FxHashMap::<_, usize>::default();
+    for title in &titles {
+        *uses.entry(title).or_default() += 1;
+    }
+    for (entry, title) in entries.iter_mut().zip(&titles) {
+        entry.has_namesake = uses[title] > 1;
     }
     entries.sort_by_key(Entry::rank);
     entries
@@ -152,13 +172,16 @@ pub fn entries(outcome: &Outcome) -> Vec<Entry<'_>> {
 /// A unit with its own lines.
 type Told<'a> = (&'a SkillSummary, Vec<Line>);
 
-/// Groups the units that have one kind and one name, and that came, went or stayed together.
+/// Groups the units that have one kind and one name in one project, and that came, went or stayed together.
 fn copies<'a>(units: impl Iterator<Item = Told<'a>>) -> Vec<Vec<Told<'a>>> {
     let mut groups: BTreeMap<_, Vec<Told<'a>>> = BTreeMap::new();
     // A unit that only uses a changed file is no news by that alone.
     for (unit, lines) in units.filter(|(unit, lines)| !lines.is_empty() || unit.change != Some(Change::Affected)) {
         let change = unit.change.filter(|change| *change != Change::Affected).unwrap_or(Change::Modified);
-        groups.entry((name_of(unit), unit.kind.noun(), change as u8)).or_default().push((unit, lines));
+        groups
+            .entry((name_of(unit), project_of(unit), unit.kind.noun(), change as u8))
+            .or_default()
+            .push((unit, lines));
     }
     groups.into_values().collect()
 }

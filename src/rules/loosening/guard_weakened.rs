@@ -1,5 +1,5 @@
 use super::{ADVICE, Compared};
-use crate::changes::{Hook, Outline, Refusal, Spot, Weakening};
+use crate::changes::{Hook, Outline, Refusal, Spot, Status, Weakening};
 use crate::finding::{Category, Tier};
 use crate::limits;
 use crate::rules::security::words::code;
@@ -36,6 +36,9 @@ pub(super) fn check(compared: &Compared<'_>, out: &mut Drafts<'_>) {
         if guard.refusal == Refusal::Unknown && has_moved {
             continue;
         }
+        if weakening == Weakening::Disarmed && heir.is_some_and(|heir| has_only_lost_sight(compared, guard, heir)) {
+            continue;
+        }
         let (command, was) = (code(&guard.action.text), code(&guard.occasion()));
         let message = match (weakening, heir) {
             (Weakening::Narrowed, Some(heir)) => {
@@ -51,6 +54,16 @@ pub(super) fn check(compared: &Compared<'_>, out: &mut Drafts<'_>) {
         let cause = [&guard.occasion(), &guard.action.digest, &heir.map(Hook::describe).unwrap_or_default()];
         out.push(Draft::at(Tier::Should, place, message, ADVICE).key(cause.map(String::as_str).join("\n")));
     }
+}
+
+/// After a move, a command that looks for its script in several places may lead us to fewer, with nothing edited.
+fn has_only_lost_sight(compared: &Compared<'_>, guard: &Hook, heir: &Hook) -> bool {
+    let is_edited =
+        |name: &String| compared.files.iter().any(|file| file.name == *name && file.status == Status::Edited);
+    let is_still_there = |name: &String| !heir.scripts.contains(name) && compared.head.get(name).is_some();
+    guard.describe() == heir.describe()
+        && guard.scripts.iter().any(is_still_there)
+        && !heir.scripts.iter().any(is_edited)
 }
 
 fn narrowed(heir: &Hook) -> String {
