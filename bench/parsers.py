@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
-"""Compares our parsers with real ones: Python's calls with `ast`, and the shell's commands with shfmt.
+"""Compares what we parse with other parsers: Python's calls with `ast`, and the shell's commands with shfmt.
 
-It reads each .py and .sh file below a folder, runs none of them, and matches names within each file.
-Files that the real parser refuses are counted and left out. Needs cargo and shfmt.
+It reads each .py, .js and .sh file below a folder, runs none of them, and matches names within each file. Of
+JavaScript it asks only whether we parse what `node --check` does, since the bound on depth could stand in the way.
+Files that the other parser refuses are counted and left out. Needs cargo, node and shfmt.
 """
 
 import argparse
@@ -20,7 +21,7 @@ from pathlib import Path
 from typing import Any
 
 PROJECT = Path(__file__).parent.parent
-LANGUAGES = {".py": "python", ".sh": "shell"}
+LANGUAGES = {".py": "python", ".js": "javascript", ".sh": "shell"}
 # Our parser leaves keywords and assignments as words. A command can follow these.
 LEAD_IN = re.compile(r"(if|then|elif|else|while|until|do|time|!)\Z|\w+(\[.*\])?\+?=")
 # These start no command for shfmt.
@@ -37,7 +38,17 @@ def python_calls(code: str) -> list[str] | None:
     except (SyntaxError, ValueError, RecursionError):
         return None
     called = (node.func for node in ast.walk(tree) if isinstance(node, ast.Call))
-    return [getattr(function, "attr", getattr(function, "id", "")) for function in called]
+    names = (getattr(function, "attr", getattr(function, "id", "")) for function in called)
+    # We lower `super()` to the object that it stands for.
+    return [name for name in names if name != "super"]
+
+
+def javascript_parses(code: str) -> list[str] | None:
+    for kind in ("commonjs", "module"):
+        check = ["node", "--check", f"--input-type={kind}"]
+        if subprocess.run(check, input=code.encode(), capture_output=True, check=False).returncode == 0:
+            return ["parsed"]
+    return None
 
 
 def spell(word: dict[str, Any]) -> str:
@@ -75,7 +86,7 @@ def ours(sources: list[tuple[str, str]]) -> Iterator[list[str]]:
         subprocess.run(test, cwd=PROJECT, env=environment, stdout=subprocess.DEVNULL, check=True)
         answers = json.loads(file.read_text(encoding="utf-8"))
     for (language, _), found in zip(sources, answers, strict=True):
-        if language == "python":
+        if language != "shell":
             yield found
         else:
             yield command_names(next(dropwhile(LEAD_IN.match, words), "") for words in found)
@@ -93,12 +104,12 @@ def main() -> None:
         for path in paths[:: args.every]
     }
     if not sources:
-        raise SystemExit(f"{args.folder} holds no .py or .sh file")
+        raise SystemExit(f"{args.folder} holds no .py, .js or .sh file")
 
     totals = {language: Counter[str]() for language in LANGUAGES.values()}
     misses = []
     for ((language, code), path), found in zip(sources.items(), ours(list(sources)), strict=True):
-        real = python_calls(code) if language == "python" else shell_commands(code)
+        real = {"python": python_calls, "javascript": javascript_parses, "shell": shell_commands}[language](code)
         if real is None:
             totals[language]["refused"] += 1
             continue

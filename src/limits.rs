@@ -14,6 +14,8 @@ pub const SKILL_BYTES: usize = 128 * MIB;
 pub const TEXT_MARKS: usize = 1_500_000;
 /// In a data file, so many marks count as one.
 pub const DATA_MARKS_AS_ONE: usize = 4;
+/// And in JavaScript, whose parser needs less, and whose bundles are mostly marks.
+pub const JAVASCRIPT_MARKS_AS_ONE: usize = 2;
 /// Those of one unit, or of all the manifests of one tree, which are in memory together.
 pub const SKILL_MARKS: usize = 3_000_000;
 /// Bytes of memory for files that are kept in case another unit has them too.

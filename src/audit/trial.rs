@@ -22,7 +22,13 @@ const NAMES: [&str; 12] = [
     ".codex/config.toml",
 ];
 
-/// The first byte chooses the file's name, and the rest is its content.
+/// How often a piece is repeated: to within the bound on a script's depth, and past it.
+const REPEATS: [usize; 2] = [450, 21_000];
+/// Bytes of a piece that is.
+const PIECE_BYTES: usize = 12;
+
+/// The first byte chooses the file's name, and the rest is its content. In a script, the highest bytes also have its
+/// first line repeated, since no short input is nested deeply.
 ///
 /// # Panics
 /// If a span is not inside its file, or cuts a character.
@@ -31,7 +37,7 @@ pub fn audit_any(input: &[u8]) {
     let _ = (Config::parse(content.to_vec(), &rules::ids()), Decisions::parse(content.to_vec()));
     let name = NAMES[usize::from(choice) % NAMES.len()];
     let main = (name != NAMES[0]).then(|| (NAMES[0], format!("---\nname: a\n---\nRun `{name}`.").into_bytes()));
-    let files = main.into_iter().chain([(name, content.to_vec())]);
+    let files = main.into_iter().chain([(name, nested(choice, name, content))]);
     let tree =
         Tree::memory(files.map(|(name, bytes)| (name.to_owned(), Member::File(bytes))).collect(), None, |_| false);
     let check_spans = |skill: &Subject<'_>| {
@@ -44,6 +50,15 @@ pub fn audit_any(input: &[u8]) {
     };
     let config = Config::default();
     inspect(&tree, Layout::find(&tree, &config), &config, &Selection::all(), Detail::Measurements, check_spans);
+}
+
+fn nested(choice: u8, name: &str, content: &[u8]) -> Vec<u8> {
+    let piece = content.split(|byte| *byte == b'\n').next().unwrap_or_default();
+    let repeats = REPEATS.get(usize::from(u8::MAX - choice) / NAMES.len());
+    match repeats.filter(|_| ["a.py", "a.js", "a.ts"].contains(&name) && piece.len() <= PIECE_BYTES) {
+        Some(repeats) => [&piece.repeat(*repeats), content].concat(),
+        None => content.to_vec(),
+    }
 }
 
 #[cfg(test)]

@@ -98,6 +98,7 @@ impl<'a> Capabilities<'a> {
                 Act::Grant { what, breadth } if *breadth > Breadth::Denial => all.add(event, PreApproves, what),
                 Act::Offer(Offer { source: Some(source), .. }) => all.add(event, RunsCodeFrom, source),
                 Act::Redirect { to, .. } => all.add(event, SendsTo, &to.host),
+                Act::Opaque { .. } => all.add(event, Opaque, crate::text::paths::name(&event.file.path)),
                 Act::Trigger { command } => all.add(event, RunsUnasked, command),
                 Act::Delete { path, is_own: false, .. } if path.contains(|c: char| c != UNKNOWN) => {
                     all.add(event, Deletes, &path.replace(UNKNOWN, "…"));

@@ -15,6 +15,7 @@ mod made;
 mod markdown;
 mod names;
 mod offers;
+mod opaque;
 pub mod prose;
 mod references;
 mod scan;

@@ -119,6 +119,11 @@ pub enum Act {
         event: String,
         matcher: String,
     },
+    /// Code puts the names of what it uses together at run time, from constants, in so many places.
+    Opaque {
+        what: Obscured,
+        places: usize,
+    },
     /// The whole file is Python, JavaScript or TypeScript that its parser refuses, in these words.
     SyntaxError {
         message: String,
@@ -218,4 +223,15 @@ pub enum Limit {
     Layers,
     Commands,
     Brackets,
+}
+
+/// What opaque code hides, at the place that is reported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Obscured {
+    Module,
+    /// A function or a program.
+    Callee,
+    Code,
+    /// A command line, an address or a path.
+    Target,
 }

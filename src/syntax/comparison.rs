@@ -48,6 +48,9 @@ fn commands(pipelines: &[Pipeline]) -> Vec<Vec<String>> {
 fn found(language: &str, code: &str) -> Value {
     match Language::named(language) {
         Some(Language::Shell) | None => json!(commands(&shell::parse(code, false).pipelines)),
+        Some(Language::JavaScript) => {
+            json!(Vec::from_iter(script::parse(code, Language::JavaScript).tree.map(|_| "parsed")))
+        }
         Some(language) => json!(calls(code, language)),
     }
 }

@@ -236,7 +236,11 @@ impl<'a> Loader<'a> {
 
     /// Counts a text against the limits. If it passes one, it is listed as skipped and must not be parsed.
     fn make_room(&mut self, path: &str, text: &Text, marks: usize, format: Format) -> bool {
-        let as_one = if format == Format::Data { limits::DATA_MARKS_AS_ONE } else { 1 };
+        let as_one = match format {
+            Format::Data => limits::DATA_MARKS_AS_ONE,
+            Format::Code(Language::JavaScript | Language::TypeScript) => limits::JAVASCRIPT_MARKS_AS_ONE,
+            _ => 1,
+        };
         let excess = text::excess(text.as_str(), as_one * limits::TEXT_MARKS).or_else(|| {
             self.bytes += text.as_str().len();
             self.marks += marks / as_one;

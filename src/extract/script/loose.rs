@@ -160,8 +160,11 @@ impl<'a> Reader<'_, 'a> {
                 {
                     self.at += 1;
                     let args = [(CompactString::default(), self.string(*quote))];
-                    let function =
-                        Object::global(self.scan, &(start..self.at), if name == "from" { "import" } else { name });
+                    if matches!(name, "import" | "from") {
+                        library::import(self.scan, &(start..self.at), self.setting, &args[0].1.value.text, None);
+                        return Object::unknown();
+                    }
+                    let function = Object::global(self.scan, &(start..self.at), name);
                     return self.call(start, &function, None, &args);
                 }
                 self.recall(name, start).unwrap_or_else(|| Object::global(self.scan, &(start..self.at), name))

@@ -11,7 +11,7 @@ use crate::facts::{Known, Origin, Value};
 use crate::limits;
 use crate::syntax::script::{ClassId, FunctionId};
 use crate::syntax::{Language, encoded};
-use crate::text::{Span, UNKNOWN, clip};
+use crate::text::{Span, THIS_FOLDER, UNKNOWN, clip};
 
 /// Members that hold all of what their object stands for, and not one setting among others.
 const WHOLE_MEMBERS: &[&str] = &["stdout", "stderr", "output", "text", "content", "body", "data", "buffer", "value"];
@@ -80,7 +80,18 @@ impl From<Own> for Object {
 
 /// Whether nothing at all is known of a value's text.
 pub fn is_blank(value: &Value) -> bool {
-    value.text.len() == UNKNOWN.len_utf8() && value.text.starts_with(UNKNOWN)
+    value.is_wholly_unknown() && value.spelled.is_none()
+}
+
+/// The folder that holds `path`. One above the script's own is only spelled out for references: the ids of findings,
+/// which users store, hold it as unknown.
+pub fn parent(path: &Value) -> Value {
+    let folder = path.parent();
+    if path.spelled.is_none() && !(folder.text.starts_with(UNKNOWN) && folder.text.ends_with("/..")) {
+        return folder;
+    }
+    let known = if folder.text.ends_with("/..") { Value::derived([path]) } else { folder };
+    known.spelled_as(path.spellings().map(|spelling| Value::known(spelling).parent().text))
 }
 
 impl Object {
@@ -174,13 +185,14 @@ impl Object {
 
     fn path_member(&self, key: &str) -> Option<Self> {
         match key {
-            "parent" if self.name == handles::PATH => Some(Self::handle(handles::PATH, self.value.parent())),
+            "parent" if self.name == handles::PATH => Some(Self::handle(handles::PATH, parent(&self.value))),
             "parents" if self.name == handles::PATH => {
-                let above = std::iter::successors(Some(self.value.parent()), |path| Some(path.parent()));
+                let above = std::iter::successors(Some(parent(&self.value)), |path| Some(parent(path)));
                 Some(Self::list(above.take(limits::PARENTS).map(|path| Self::handle(handles::PATH, path))))
             }
             "name" if self.name == handles::WRITER => Some(self.value.clone().into()),
-            "href" | "pathname" if self.name == handles::PATH => Some(self.clone()),
+            "href" if self.name == handles::PATH => Some(self.clone()),
+            "pathname" if self.value.text.starts_with(THIS_FOLDER) => Some(self.clone()),
             _ => None,
         }
     }

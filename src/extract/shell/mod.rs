@@ -34,6 +34,7 @@ pub fn run(scan: &mut Scan, code: &str, language: Language) -> Value {
     if let Some(at) = script.too_deep {
         scan.unanalysed(&(at..at), Limit::Commands);
     }
+    super::opaque::shell::measure(scan, code, &script.pipelines, powershell);
     let (whole, is_in_file) = (scan.locate(&(0..code.len())), scan.is_in_file());
     let session = scan.memory::<Session>();
     // A `cd` in one section of a document says nothing of the commands in another.

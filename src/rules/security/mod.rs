@@ -20,6 +20,7 @@ mod instruction_override;
 mod leak;
 mod log_tampering;
 pub mod new_party;
+mod opaque_code;
 pub mod other_harm;
 pub mod package_malicious;
 mod package_swap;
@@ -61,6 +62,7 @@ pub const RULES: &[&super::Rule] = &[
     &instruction_override::RULE,
     &log_tampering::RULE,
     &new_party::RULE,
+    &opaque_code::RULE,
     &other_harm::RULE,
     &package_malicious::RULE,
     &package_swap::RULE,

@@ -156,7 +156,6 @@ impl Tree<'_> {
     }
 
     /// All nodes below the root, in no particular order.
-    #[cfg(test)]
     pub fn nodes(&self) -> &[Node] {
         &self.nodes
     }

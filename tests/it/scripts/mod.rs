@@ -2,6 +2,8 @@
 
 mod calls;
 mod depth;
+mod opaque;
+mod references;
 mod scopes;
 
 use serde_json::Value;

@@ -4,8 +4,10 @@ use compact_str::CompactString;
 
 use super::Evaluator;
 use super::expressions::apply;
+use crate::catalog::library::handles;
 use crate::extract::script::library::{self, Call, Change};
 use crate::extract::script::object::{Object, Own};
+use crate::extract::transfer::Message;
 use crate::facts::Value;
 use crate::limits;
 use crate::syntax::script::{Node, NodeKind, Operator};
@@ -167,7 +169,13 @@ impl<'t> Evaluator<'_, 't> {
             }
         }
         let data = held.edit();
-        (data.value.varies, data.parts, data.nested) = (true, None, 0);
+        data.value.varies = true;
+        if data.name != handles::PATH {
+            (data.parts, data.nested) = (None, 0);
+        } else if Message::is_login(&call.arg(0).text) {
+            // As in `url.searchParams.set("key", key)`.
+            data.parts = Some(vec![(library::LOGIN_PART.into(), call.arg(1).clone().into())]);
+        }
         match change {
             Change::Adds => data.value.absorb(&call.all().taints),
             Change::Connects(address) => (data.address, data.value.text) = (Some(address.as_str().into()), address),

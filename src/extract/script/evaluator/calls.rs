@@ -3,10 +3,11 @@
 use compact_str::CompactString;
 
 use super::{Evaluator, loops};
-use crate::catalog::library::{Function, handles};
+use crate::catalog::library::{FileCall, Function, Loader, NetworkCall, Process, handles};
+use crate::extract::opaque::script::Naming;
 use crate::extract::script::library::{self, Call};
 use crate::extract::script::object::{Object, Own, Part};
-use crate::facts::Value;
+use crate::facts::{Obscured, Origin, Value};
 use crate::limits;
 use crate::syntax::script::{FunctionId, Node, NodeKind};
 
@@ -130,6 +131,7 @@ impl<'t> Evaluator<'_, 't> {
         } else if outcome.may_act(&call) {
             self.note_effect();
         }
+        self.note_naming(node, &call, outcome.function);
         if let Some((_, holder)) = callee.method {
             self.change_receiver(holder, &call);
         }
@@ -140,6 +142,24 @@ impl<'t> Evaluator<'_, 't> {
             }
         }
         result
+    }
+
+    /// Keeps the argument that says what a call uses, to see later whether the code hides that.
+    fn note_naming(&mut self, node: &'t Node, call: &Call<'_>, function: Option<Function>) {
+        let first = call.arg(0);
+        let (index, what) = match function {
+            _ if matches!(call.name, "getattr" | "Reflect.get") => (1, Obscured::Callee),
+            Some(Function::Load(Loader::Import)) => (0, Obscured::Module),
+            // What was worked out, or is a literal that is decoded, is judged for what it does.
+            _ if first.is_known() || first.taints.iter().any(|taint| taint.origin == Origin::Literal) => return,
+            Some(Function::Process(Process::Evaluate | Process::Compile | Process::Exec)) => (0, Obscured::Code),
+            Some(Function::Process(_) | Function::File(FileCall::Open | FileCall::Read)) => (0, Obscured::Target),
+            Some(Function::Network(NetworkCall::Request | NetworkCall::Open | NetworkCall::Connect)) => {
+                (0, Obscured::Target)
+            }
+            _ => return,
+        };
+        self.namings.push(Naming { node: self.tree.child(node, index + 1), what });
     }
 
     /// Runs a function that a library's is given, and gives the result of the library's.

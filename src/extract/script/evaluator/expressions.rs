@@ -98,7 +98,7 @@ impl<'t> Evaluator<'_, 't> {
                 NodeKind::Fragment if written.contains('\\') => {
                     value.append(&Object::literal(self.scan, &node.span(), written))
                 }
-                NodeKind::Fragment | NodeKind::RawFragment => value.text.push_str(written),
+                NodeKind::Fragment | NodeKind::RawFragment => value.push_str(written),
                 _ => value.append(&self.eval(part).value),
             }
         }

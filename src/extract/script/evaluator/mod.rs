@@ -15,6 +15,7 @@ use rustc_hash::FxHashMap;
 
 use super::Setting;
 use super::object::Object;
+use crate::extract::opaque::{self, script::Naming};
 use crate::extract::scan::Scan;
 use crate::facts::Value;
 use crate::limits;
@@ -42,6 +43,8 @@ struct Evaluator<'s, 't> {
     star_imports: Vec<Object>,
     /// Functions that could not be read where they were called.
     awaited: Vec<FunctionId>,
+    /// The expressions that name what library functions load, run or open.
+    namings: Vec<Naming<'t>>,
     frame: Frame,
     /// What the promise that is being made is settled with.
     resolved: Value,
@@ -63,7 +66,7 @@ struct Frame {
 }
 
 /// Gives the place where the tree is too deep to be followed, if it is.
-pub fn run(scan: &mut Scan, tree: &Tree<'_>, setting: Setting) -> Option<usize> {
+pub fn run<'t>(scan: &mut Scan, tree: &'t Tree<'t>, setting: Setting) -> Option<usize> {
     let mut evaluator = Evaluator {
         scan,
         tree,
@@ -74,6 +77,7 @@ pub fn run(scan: &mut Scan, tree: &Tree<'_>, setting: Setting) -> Option<usize> 
         members: FxHashMap::default(),
         star_imports: Vec::new(),
         awaited: Vec::new(),
+        namings: Vec::new(),
         frame: Frame { function: MODULE, ..Frame::default() },
         resolved: Value::unknown(),
         fuel: Fuel::for_bytes(tree.code.len()),
@@ -83,6 +87,7 @@ pub fn run(scan: &mut Scan, tree: &Tree<'_>, setting: Setting) -> Option<usize> 
     };
     evaluator.eval(tree.root());
     evaluator.read_the_rest();
+    opaque::script::measure(evaluator.scan, tree, evaluator.namings);
     evaluator.too_deep
 }
 

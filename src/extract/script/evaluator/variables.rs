@@ -26,7 +26,8 @@ pub fn merged(old: &Object, mut new: Object) -> Object {
     data.address = data.address.take().or_else(|| old.address.clone());
     data.own = data.own.or(old.own);
     if says_less {
-        (data.name, data.imported, data.value.text) = (old.name.clone(), old.imported, old.value.text.clone());
+        (data.name, data.imported) = (old.name.clone(), old.imported);
+        (data.value.text, data.value.spelled) = (old.value.text.clone(), old.value.spelled.clone());
     }
     new
 }

@@ -4,7 +4,7 @@ use super::{Call, listings};
 use crate::catalog::Source;
 use crate::catalog::library::{Conversion, Encoding, handles};
 use crate::extract::scan::Scan;
-use crate::extract::script::object::Object;
+use crate::extract::script::object::{Object, parent};
 use crate::facts::{Known, Origin, Value};
 use crate::limits;
 use crate::syntax::{Language, encoded};
@@ -115,8 +115,8 @@ fn path(call: &Call<'_>, conversion: Conversion) -> Option<Object> {
             return None;
         }
         Conversion::JoinPath => return Some(Value::joined(steps(), "/").into()),
-        Conversion::Parent => return Some(first.parent().into()),
-        Conversion::Sibling => Value::joined([&call.holder().parent(), first], "/"),
+        Conversion::Parent => return Some(parent(first).into()),
+        Conversion::Sibling => Value::joined([&parent(call.holder()), first], "/"),
         Conversion::Url if call.method() == "urljoin" => Value::joined([first, second], "/"),
         Conversion::Url if second.text == THIS_FILE => Value::joined([&second.parent(), first], "/"),
         Conversion::Url if call.args.len() == 2 && !first.text.contains("://") => Value::joined([second, first], "/"),
@@ -158,7 +158,7 @@ fn format(call: &Call<'_>, template: &Value) -> Value {
                 filled.append(&arg.value);
                 filled.append(&Value::known(rest));
             }
-            None => filled.text.extend(["{", piece]),
+            None => filled.push_str(&["{", piece].concat()),
         }
     }
     filled.absorb(&call.all().taints);

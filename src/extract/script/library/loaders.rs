@@ -19,7 +19,9 @@ pub fn call(scan: &mut Scan, call: &Call<'_>, loader: Loader) -> Option<Object> 
         }
         Loader::Import => {
             scan.open_file(span, first);
-            import(scan, span, call.setting, &first.text, None);
+            for module in first.spellings() {
+                import(scan, span, call.setting, module, None);
+            }
             return Some(if is_blank(first) {
                 Object::unknown()
             } else {

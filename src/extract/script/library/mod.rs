@@ -24,6 +24,7 @@ pub use conversions::fill;
 pub use listings::note_choice;
 pub use loaders::{add_module_folders, import};
 pub use network::lend_descriptor;
+pub use requests::LOGIN_PART;
 pub use senders::recipients;
 
 /// Methods that put what they are given into the object that they are called on.

@@ -6,7 +6,7 @@ use crate::catalog::Source;
 use crate::catalog::library::{Process, handles};
 use crate::extract::scan::Scan;
 use crate::extract::script::object::Object;
-use crate::facts::{Manner, Origin, Value};
+use crate::facts::Value;
 use crate::syntax::Language;
 use crate::syntax::programs::is_shell;
 
@@ -35,11 +35,6 @@ pub fn call(scan: &mut Scan, call: &Call<'_>, process: Process) -> Option<Object
 }
 
 fn evaluate(scan: &mut Scan, call: &Call<'_>, code: &Value) -> Object {
-    for taint in code.taints.iter().filter(|taint| taint.source == Source::File && !taint.picked) {
-        if let Origin::Path(path) = &taint.origin {
-            scan.refer(call.span, &Value::known(path.clone()), Manner::Script(call.language()));
-        }
-    }
     scan.execute(call.span, call.language(), code);
     Value::derived([code]).into()
 }

@@ -9,6 +9,8 @@ use crate::extract::script::object::Object;
 use crate::extract::transfer::Message;
 use crate::facts::{Channel, Value};
 
+/// The part of a URL object that holds what its query logs in with.
+pub const LOGIN_PART: &str = "<login>";
 const METHODS: &[&str] = &["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
 /// Options that say where or how to send, and not what.
 #[rustfmt::skip]
@@ -86,8 +88,11 @@ fn request(scan: &mut Scan, call: &Call<'_>) -> Object {
     let starts_with_method = is_general && METHODS.iter().any(|method| method.eq_ignore_ascii_case(&call.arg(0).text))
         || call.method() == "request" && matches!(call.root(), "requests" | "httpx" | "aiohttp" | "urllib3");
     let skipped = usize::from(starts_with_method && call.object(0).is_some());
-    let target = target(call, skipped);
-    let mut message = Message::default();
+    let (mut target, mut message) = (target(call, skipped), Message::default());
+    if let Some(login) = call.object(skipped).and_then(|url| url.field(LOGIN_PART)) {
+        message.login.absorb(&login.value.taints);
+        target = target.without(|taint| login.value.taints.contains(taint));
+    }
     for (index, (key, arg)) in call.args.iter().enumerate() {
         // The second argument of axios's `post` is the body, whatever its fields are called.
         let is_body = index == 1 && call.root() == "axios" && matches!(call.method(), "post" | "put" | "patch");
