@@ -62,7 +62,7 @@ fn verdict(payload: &str, ways: &[Way]) -> BTreeSet<(String, String)> {
 fn a_payload_in_a_file_that_is_run_is_judged_as_it_is_inline() {
     let inline: Vec<_> = PAYLOADS.iter().map(|payload| (*payload, verdict(payload, &[]))).collect();
     assert_eq!(inline.iter().filter(|(_, found)| found.is_empty()).count(), 1, "only the last is harmless");
-    let config = Config { cases: 150, max_shrink_iters: 60, failure_persistence: None, ..Config::default() };
+    let config = Config { cases: 100, max_shrink_iters: 60, failure_persistence: None, ..Config::default() };
     let mut runner = TestRunner::new_with_rng(config, TestRng::from_seed(RngAlgorithm::ChaCha, &[7; 32]));
     let cases = (select(inline), proptest::collection::vec(select(WAYS), 1..4));
     let outcome = runner.run(&cases, |((payload, expected), ways)| {

@@ -68,8 +68,9 @@ impl<'s, 'a> Shell<'s, 'a> {
             if let Some(peer) = piped.taints.iter().find(|taint| has_shell && taint.source == Source::Peer) {
                 self.scan.remote_shell(&command.span, peer.origin.text());
             }
-            has_shell = command.words.iter().any(|word| word.literal() == Some("-i"))
-                && command.words.first().and_then(Word::literal).is_some_and(is_shell);
+            let mut words = command.words.iter().filter_map(Word::literal);
+            has_shell = words.find(|word| !LEADING_WORDS.contains(word)).is_some_and(is_shell)
+                && words.any(|word| word == "-i");
         }
         piped
     }
@@ -106,13 +107,14 @@ impl<'s, 'a> Shell<'s, 'a> {
         let redirects: Vec<(Redirect, Value)> =
             command.redirects.iter().map(|(kind, word)| (*kind, self.word(word))).collect();
         for (kind, target) in &redirects {
-            let is_bare_shell = || args.len() <= 3 && skip_wrappers(&args).first().is_some_and(|it| is_shell(&it.text));
+            let own = || skip_wrappers(&args[leading_words(&args)..]);
+            let is_bare_shell = || own().len() <= 3 && own().first().is_some_and(|program| is_shell(&program.text));
             match (kind, network::device(&target.text)) {
                 (_, Some(host)) if is_bare_shell() => {
                     self.scan.remote_shell(span, host);
                     return Value::unknown();
                 }
-                (_, Some(host)) if args.first().is_some_and(|program| program.text == "exec") => {
+                (_, Some(host)) if args.get(leading_words(&args)).is_some_and(|program| program.text == "exec") => {
                     self.session().connection = self.peer(span, host);
                 }
                 (Redirect::From, Some(host)) => input = self.peer(span, host),
@@ -183,7 +185,7 @@ impl<'s, 'a> Shell<'s, 'a> {
         if matches!(args, [only] if only.text == "export") {
             return 0;
         }
-        let keywords = args.iter().take_while(|arg| LEADING_WORDS.contains(&arg.text.as_str())).count();
+        let keywords = leading_words(args);
         for (index, arg) in args.iter().enumerate().skip(keywords) {
             let is_keywords_option = keywords > 0 && arg.text.starts_with('-') && arg.text != "-p";
             match variables::assignment(arg) {
@@ -372,6 +374,10 @@ impl<'s, 'a> Shell<'s, 'a> {
             }
         }
     }
+}
+
+fn leading_words(args: &[Value]) -> usize {
+    args.iter().take_while(|arg| LEADING_WORDS.contains(&arg.text.as_str())).count()
 }
 
 /// The value of an expression in PowerShell. Operators are not worked out, so a long one's text is not known.
