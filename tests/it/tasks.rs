@@ -9,7 +9,7 @@ type Files<'a> = &'a [(&'a str, &'a str)];
 /// In each file, `HARM` stands for the payload.
 fn project(command: &str, files: Files<'_>, harm: &str) -> Project {
     let project = Project::repo();
-    project.skill("notes", &format!("Run:\n\n```sh\n{command}\n```"));
+    project.skill("notes", &format!("Run `{command}`."));
     for (path, text) in files {
         project.write(path, text.replace("HARM", harm));
     }

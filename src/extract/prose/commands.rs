@@ -18,7 +18,9 @@ impl Reader<'_> {
         let (codes, whole) = (self.passage.codes, self.whole.clone());
         let codes = &codes[codes.partition_point(|code| code.end <= whole.start)..];
         for code in codes.iter().take_while(|code| code.start < whole.end) {
-            if self.sentence.source[code.clone()].contains([' ', '(', '\u{A0}']) {
+            let text = &self.sentence.source[code.clone()];
+            // By itself, a task runner runs its default task.
+            if text.contains([' ', '(', '\u{A0}']) || matches!(text, "make" | "just") {
                 self.inline_code(code);
             }
         }
