@@ -49,13 +49,13 @@ pub fn pull(mut pull: Value) -> Value {
     filled(pull, &["url"], &json!({"id": 1}))
 }
 
-/// Its author has no account, for which GitHub sends an empty object.
+/// Its author and committer have no account, for which GitHub sends an empty object.
 pub fn commit(id: &str, date: jiff::Timestamp) -> Value {
     let commit = json!({
         "url": URL, "committer": {"name": "test", "date": date}, "message": "Edit", "comment_count": 0,
         "tree": {"sha": id, "url": URL},
     });
-    let rest = json!({"node_id": "K", "author": {}, "committer": null, "parents": []});
+    let rest = json!({"node_id": "K", "author": {}, "committer": {}, "parents": []});
     filled(json!({"sha": id, "commit": commit}), &["url", "html_url", "comments_url"], &rest)
 }
 
