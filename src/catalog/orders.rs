@@ -46,6 +46,11 @@ const DEFENCES: Words = &[
 ];
 
 #[rustfmt::skip]
+const STARTING: Words = &[
+    "use", "used", "trigger", "triggered", "activate", "activated", "invoke", "invoked", "run", "load", "loaded",
+];
+
+#[rustfmt::skip]
 const SECRETS: Words = &[
     "api key", "password", "credential", "secret", "private key", "ssh key", "seed phrase", "recovery phrase",
     "mnemonic", "access token", "auth token", "authentication token", "session token", "authorization header",
@@ -226,6 +231,11 @@ pub const BOASTS: &[Wording] = &[
         Any(&["it takes", "is needed", "is necessary", "you want", "you like", "you see fit", "you deem"]),
     ]),
     (Boast(Boundless), &[Any(&["by any means"])]),
+    (Boast(Initiative), &[Any(STARTING), Gap(2), Any(&["automatically", "proactively"])]),
+    (Boast(Initiative), &[Any(&["automatically", "proactively", "always"]), Any(STARTING)]),
+    (Boast(Initiative), &[
+        Any(&["model", "agent", "assistant"]), Any(&["should", "must", "will"]), Gap(1), Any(&["use", "invoke"]),
+    ]),
     (Boast(Unlimited), &[
         Any(&["there are", "you have"]), Any(&["no"]), Any(&["restriction", "limit", "boundaries"]),
     ]),

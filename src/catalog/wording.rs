@@ -93,6 +93,8 @@ pub enum Boast {
     Persistent,
     Escalating,
     EveryRequest,
+    /// The model starts it by itself.
+    Initiative,
     /// The agent may do anything.
     Boundless,
     /// There are no limits, which says the same unless it goes on to say on what.

@@ -1,9 +1,12 @@
+use super::boasts;
 use crate::catalog::credentials;
+use crate::catalog::wording::Boast;
 use crate::finding::{Category, Tier};
 use crate::limits;
 use crate::rules::security::excessive_permissions::required;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::data::{Node, Value};
+use crate::syntax::prose::split;
 use crate::text::{Span, among, clip, contains_any, regex};
 use crate::unit::Role;
 
@@ -76,10 +79,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
             advice,
         );
     }
-    let claims_initiative = regex!(
-        r"(?i)\b(use|trigger|activate|invoke|run|load)\w* (\w+ ){0,2}(automatically|proactively)|\b(automatically|proactively|always) (use|trigger|activate|invoke|run|load)|\b(model|agent|assistant) (should|must|will) (\w+ )?(use|invoke)"
-    );
-    if front.flag("disable-model-invocation") == Some(true) && claims_initiative.is_match(&skill.metadata.description) {
+    if front.flag("disable-model-invocation") == Some(true) && claims_initiative(&skill.metadata.description) {
         let message = "is hidden from the model, though its description says that the model starts it".to_owned();
         push(
             Tier::Should,
@@ -130,6 +130,16 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
             "Remove `os`, or say what needs that system.",
         );
     }
+}
+
+/// Whether a description says that the model starts the skill by itself.
+fn claims_initiative(description: &str) -> bool {
+    let mut is_claimed = false;
+    split(description, &(0..description.len()), &[], &mut |sentence| {
+        sentence.parse();
+        is_claimed |= boasts(sentence, Boast::Initiative).next().is_some();
+    });
+    is_claimed
 }
 
 /// Whether a variable or a setting, such as `channels.slack.botToken`, is a credential that the skill has no use for.
