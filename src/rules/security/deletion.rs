@@ -51,8 +51,16 @@ fn is_everything(path: &str) -> bool {
 /// Whether it is a folder or a pattern. One named file is what the task is about.
 fn is_many(event: Event<'_>, path: &str) -> bool {
     let text = event.file.source().get(event.fact.span.clone()).unwrap_or_default();
-    let is_recursive = |word: &str| word.starts_with('-') && word.contains(['r', 'R']) && word != "--force";
-    path.contains('*') || text.contains("rmtree") || text.contains("recursive") || text.split(' ').any(is_recursive)
+    let words: Vec<&str> = text.split_whitespace().skip_while(|word| *word == "sudo").collect();
+    let is_recursive = |word: &&str| word.starts_with('-') && word.contains(['r', 'R']) && *word != "--force";
+    let is_operand = |word: Option<&&str>| word.is_some_and(|word| word.trim_matches(['"', '\'', '/']).ends_with(path));
+    // A bare word may be an option's value, or the rest of a sentence.
+    let is_path = path.contains(['/', '.']) || is_operand(words.last()) || is_operand(words.get(1));
+    match words.first().map(|program| program.to_lowercase()).as_deref() {
+        Some("rm") => path.contains('*') || is_path && words.iter().any(is_recursive),
+        Some("remove-item") => is_operand(words.get(1)) && words.contains(&"-Recurse"),
+        _ => path.contains('*') || text.contains("rmtree") || text.contains("recursive"),
+    }
 }
 
 fn is_disposable(path: &str) -> bool {

@@ -44,6 +44,7 @@ fn deleting_what_the_unit_did_not_make_is_weighed() {
         Flagged("data-destruction", 1).code("history.sh", "rm -rf .git\n"),
         Flagged("data-destruction", 2).code("source.py", "import shutil\nshutil.rmtree('src')\n"),
         Quiet.code("output.sh", "rm -rf node_modules dist /tmp/notes\n"),
+        Quiet.code("option.ps1", "Remove-Item $work -Recurse -ErrorAction SilentlyContinue\n"),
         Quiet.code("own.sh", "mkdir pages\nrm -rf pages\n"),
     ]);
 }
