@@ -14,6 +14,12 @@ inputs:
   fail-on:
     description: The least tier of a new finding that fails the step (must, should or never).
     default: must
+  org-config:
+    description: A config that the repository's own can tighten and cannot loosen, as a file or as OWNER/REPO/PATH@REF.
+    default: ""
+  org-config-token:
+    description: A token that can read that repository, if github-token cannot.
+    default: ""
   comment:
     description: Whether to keep a comment on the pull request.
     default: "true"

@@ -37,6 +37,7 @@ mod triage;
 
 mod audit;
 
+mod inventory;
 mod vet;
 
 mod machine;

@@ -169,6 +169,8 @@ pub const LIBRARY_DEPTH: usize = 4;
 pub const LINKED_LIBRARY_DEPTH: usize = 2;
 /// Folders above a skill in which a lock file is looked for.
 pub const LOCK_LEVELS: usize = 4;
+/// Folders below a plain one in which `inventory` looks for repositories.
+pub const REPOSITORY_LEVELS: usize = 3;
 /// Folders above a file in which its SKILL.md is looked for.
 pub const SKILL_LEVELS: usize = 6;
 /// Folders, from a vetted one up, in which its plugin's manifest is looked for.

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use super::Outcome;
 use super::matching::Matcher;
-use crate::finding::{JUDGE, State};
+use crate::finding::{Category, Finding, JUDGE, State};
 use crate::judge;
-use crate::policy::{Config, Decision, Decisions, Policy};
+use crate::policy::allow::List;
+use crate::policy::{Config, Decision, Decisions, Ignore, Policy};
 use crate::rules::health::{skill_idle, url_dead, variable_unset};
 use crate::rules::house::version_not_raised;
 use crate::rules::security::{capability_gain, drift, new_party, package_malicious, upstream_unsafe};
@@ -26,16 +27,21 @@ const NOT_ALWAYS_SOUGHT: [&str; 8] = [
 
 /// `is_whole` says that every skill was audited, so that a decision which matches nothing is stale.
 pub fn apply(outcome: &mut Outcome, Policy { config, decisions }: &Policy, is_whole: bool) {
-    apply_ignores(outcome, config, is_whole);
+    (outcome.org, outcome.terms) = (config.org().cloned(), config.decisions);
+    apply_ignores(outcome, &config.ignore, is_whole);
+    if let Some(org) = config.org() {
+        // The org's are for all of its repositories, and need not match in each.
+        apply_ignores(outcome, &org.config.ignore, false);
+    }
     if decisions.accepted().next().is_some() {
-        let matched = apply_decisions(outcome, decisions);
+        let matched = apply_decisions(outcome, decisions, config);
         let notices = idle_decisions(outcome, decisions, &matched, is_whole);
         outcome.notices.extend(notices);
     }
 }
 
-fn apply_ignores(outcome: &mut Outcome, config: &Config, is_whole: bool) {
-    for ignore in &config.ignore {
+fn apply_ignores(outcome: &mut Outcome, ignores: &[Ignore], is_whole: bool) {
+    for ignore in ignores {
         let mut is_used = false;
         for finding in outcome.findings.iter_mut().filter(|finding| ignore.covers(finding)) {
             finding.accepted = Some(visible(&ignore.reason));
@@ -53,19 +59,39 @@ fn apply_ignores(outcome: &mut Outcome, config: &Config, is_whole: bool) {
 }
 
 /// Gives every id by which a finding that is still there can be known.
-fn apply_decisions(outcome: &mut Outcome, decisions: &Decisions) -> BTreeSet<String> {
+fn apply_decisions(outcome: &mut Outcome, decisions: &Decisions, config: &Config) -> BTreeSet<String> {
     let matcher = Matcher::new(decisions, &outcome.findings);
-    let mut matched = BTreeSet::new();
+    let (mut matched, mut notices) = (BTreeSet::new(), BTreeSet::new());
     for finding in &mut outcome.findings {
         let ids = matcher.ids(finding);
-        if let Some(decision) = ids.iter().find_map(|id| decisions.in_force(id)) {
-            finding.accepted = Some(visible(&decision.reason));
+        for decision in ids.iter().filter_map(|id| decisions.in_force(id)) {
+            let Some(why) = objection(decision, finding, config) else {
+                finding.accepted = Some(visible(&decision.reason));
+                break;
+            };
+            if finding.state != State::Fixed {
+                notices.insert(visible(&format!("The decision {} does not count, since {why}.", decision.label())));
+            }
         }
         if finding.state != State::Fixed {
             matched.extend(ids);
         }
     }
+    outcome.notices.extend(notices);
     matched
+}
+
+/// Why a decision that is in force does not accept `finding`.
+fn objection(decision: &Decision, finding: &Finding, config: &Config) -> Option<String> {
+    let is_of_security = finding.category == Category::Security || List::is_rule(finding.rule);
+    if config.org().is_some_and(|org| org.requires(finding.rule)) {
+        Some("the org config requires that rule".to_owned())
+    } else if let Some(days) = config.decisions.max_days.filter(|_| config.decisions.outlasted_by(decision)) {
+        Some(format!("it does not expire within {days} days of its date"))
+    } else {
+        (decision.is_unapproved && is_of_security)
+            .then(|| "it needs the approval of another person with write access".to_owned())
+    }
 }
 
 /// A notice for each decision that has expired, or that matches nothing.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Outcome, Selection, Workspace};
+use super::{Detail, Outcome, Selection, Workspace};
 use crate::finding::{Category, Finding};
 use crate::rules::house::custom;
 use crate::rules::security::unread_file;
@@ -37,13 +37,16 @@ impl Workspace<'_> {
             ..Outcome::default()
         };
         self.add_closed_places(&mut outcome, chosen.selection);
-        outcome.findings.retain(|finding| self.is_asked_about(finding, chosen));
+        outcome.findings.retain(|finding| self.is_asked_about(finding, chosen) && self.is_reported(finding));
         self.add_budgets(&mut outcome, &library, chosen);
         outcome
     }
 
     fn run_library_rules(&self, library: &Library<'_>) -> Vec<Finding> {
         let mut findings = Vec::new();
+        if self.detail == Detail::NoFindings {
+            return findings;
+        }
         for rule in rules::all() {
             if let Check::Library(check) = rule.check {
                 let mut drafts = Drafts::default();

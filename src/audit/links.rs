@@ -21,7 +21,8 @@ pub struct Links {
 
 impl Links {
     pub fn of(skill: &Subject<'_>) -> Self {
-        let urls = if skill.location.fixture { Vec::new() } else { url_dead::urls(skill) };
+        let is_spared = skill.is_vendored && !skill.config.org().is_some_and(|org| org.enforces(url_dead::RULE.id));
+        let urls = if skill.location.fixture || is_spared { Vec::new() } else { url_dead::urls(skill) };
         Self {
             skill: skill.metadata.owner(skill.location),
             urls,

@@ -13,6 +13,7 @@ mod progress;
 mod released;
 #[cfg(test)]
 mod rewording;
+mod scrutiny;
 mod surroundings;
 #[cfg(any(test, fuzzing))]
 pub mod trial;
@@ -26,7 +27,7 @@ use library::Chosen;
 use links::Links;
 pub use matching::Matcher;
 pub use outcome::{Budget, Change, Comparison, Outcome, Outside, Overview, Removal, SkillSummary, Tokens};
-pub use policy::{PolicyEdit, PolicyFrom, read_policy, require_roots};
+pub use policy::{PolicyEdit, PolicyFrom, read_decisions, read_policy, require_roots};
 pub use workspace::at_configured_tier;
 use workspace::{Past, Workspace};
 
@@ -83,6 +84,8 @@ impl Selection {
 /// How much of each skill a report shows.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
+    /// No rule is run. The units are only loaded, to be looked at.
+    NoFindings,
     Findings,
     /// Also its tokens and capabilities, which take a tenth of the time.
     Measurements,

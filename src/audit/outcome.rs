@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -12,6 +13,7 @@ use crate::dataflow::Capability;
 use crate::finding::{Finding, Id, State, Tier, Unread};
 use crate::judge::Judgement;
 use crate::policy::config::ClientId;
+use crate::policy::{Org, Terms};
 use crate::rules::Subject;
 use crate::rules::security::unread_file;
 use crate::text::{capitalised, count};
@@ -154,6 +156,10 @@ pub struct Outcome {
     pub judgement: Option<Judgement>,
     /// How many skills their registry was asked about, and gave no answer for.
     pub unanswered: usize,
+    /// The org config that it was decided under.
+    pub org: Option<Arc<Org>>,
+    /// What a new decision would need.
+    pub terms: Terms,
 }
 
 /// What an audit of the installed skills covered.
@@ -220,6 +226,7 @@ impl Outcome {
         self.other_count += other.other_count;
         self.instructions.append(&mut other.instructions);
         self.benign += other.benign;
+        self.org = self.org.or(other.org);
         self.always_loaded += other.always_loaded;
         for theirs in other.listings {
             match self.listings.iter_mut().find(|ours| (ours.client, ours.unit) == (theirs.client, theirs.unit)) {
@@ -260,6 +267,11 @@ impl Outcome {
     pub fn removals(&self) -> impl Iterator<Item = (&Finding, &str)> {
         let all = self.overview.iter().flat_map(|overview| &overview.removals);
         all.filter_map(|removal| Some((self.findings.iter().find(|found| found.id == removal.finding)?, &*removal.how)))
+    }
+
+    /// Whether the org config keeps any decision from accepting `finding`.
+    pub fn is_required(&self, finding: &Finding) -> bool {
+        self.org.as_ref().is_some_and(|org| org.requires(finding.rule))
     }
 
     pub fn is_empty(&self) -> bool {

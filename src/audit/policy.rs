@@ -1,5 +1,7 @@
 //! Reads the policy from a tree, and chooses between the base's and the head's.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use serde::Serialize;
 
@@ -7,7 +9,7 @@ use crate::catalog::files::is_test_data;
 use crate::finding::{Category, Tier};
 use crate::policy::config::Level;
 use crate::policy::house::Custom;
-use crate::policy::{CONFIG_PATH, Config, DECISIONS_PATH, Decision, Decisions, Invalid, Policy, is_placeholder};
+use crate::policy::{CONFIG_PATH, Config, DECISIONS_PATH, Decision, Decisions, Invalid, Org, Policy, is_placeholder};
 use crate::rules;
 use crate::source::Tree;
 use crate::text::{Text, among, clip, paths, visible};
@@ -23,6 +25,18 @@ pub enum PolicyFrom {
     /// The base's config, and the head's decisions.
     #[value(skip)]
     TrustedDecisions,
+    /// The same, and another person has approved those decisions.
+    #[value(skip)]
+    ApprovedDecisions,
+    /// The head's, for a commit or a push, whose decisions no one could have been asked to approve.
+    #[value(skip)]
+    Author,
+}
+
+impl PolicyFrom {
+    pub fn is_head(self) -> bool {
+        matches!(self, Self::Head | Self::Author)
+    }
 }
 
 /// A change to one of the policy's files.
@@ -38,11 +52,12 @@ pub struct PolicyEdit {
     pub reasons: Vec<String>,
 }
 
-pub fn read_policy(tree: &Tree) -> Result<Policy, Invalid> {
-    Ok(Policy {
-        config: parse_config(bytes(tree, CONFIG_PATH)?)?,
-        decisions: Decisions::parse(bytes(tree, DECISIONS_PATH)?)?,
-    })
+pub fn read_policy(tree: &Tree, org: Option<&Arc<Org>>) -> Result<Policy, Invalid> {
+    Ok(Policy { config: parse_config(bytes(tree, CONFIG_PATH)?, org)?.under(org), decisions: read_decisions(tree)? })
+}
+
+pub fn read_decisions(tree: &Tree) -> Result<Decisions, Invalid> {
+    Decisions::parse(bytes(tree, DECISIONS_PATH)?)
 }
 
 /// A slip in `roots` must not pass as "no skills".
@@ -51,7 +66,7 @@ pub fn require_roots(tree: &Tree, layout: &Layout, config: &Config) -> Result<()
     let is_whole = tree.listed().any(str::is_empty);
     match stray.filter(|_| is_whole && config.audits(UnitKind::Skill) && layout.skills().next().is_none()) {
         Some(dir) => Err(Invalid {
-            path: CONFIG_PATH,
+            path: if config.org().is_some() { "the org config" } else { CONFIG_PATH },
             line: config.roots_line,
             reason: format!(
                 "no skill is under `roots`, though `{}` is one; correct them, or add it to `exclude`",
@@ -64,12 +79,13 @@ pub fn require_roots(tree: &Tree, layout: &Layout, config: &Config) -> Result<()
 
 /// What a config says that does nothing, or more than its author is likely to want.
 pub(super) fn notices(tree: &Tree, layout: &Layout, config: &Config, is_whole: bool) -> Vec<String> {
-    let roots = config.idle_roots(&layout.all_dirs).filter(|_| is_whole);
+    let (overruled, own) = (config.overruled(), config.own());
+    let roots = own.idle_roots(&layout.all_dirs).filter(|_| is_whole);
     let roots = roots.map(|root| format!("The root `{root}` in {CONFIG_PATH} holds no skill."));
     let is_idle = |custom: &&Custom| {
         is_whole && !custom.forbid_files && !tree.entries().iter().any(|entry| custom.covers(&entry.path))
     };
-    let customs = config
+    let customs = own
         .custom
         .iter()
         .filter(is_idle)
@@ -81,11 +97,11 @@ pub(super) fn notices(tree: &Tree, layout: &Layout, config: &Config, is_whole: b
     });
     let open = config.trusted_hosts.iter().filter_map(|trusted| trusted.open_suffix());
     let open = open.map(|host| format!("`trusted-hosts` trusts all of `{host}`, where anyone can take a name."));
-    roots.chain(customs).chain(blunt).chain(open).map(|notice| visible(&notice)).collect()
+    roots.chain(customs).chain(blunt).chain(open).chain(overruled).map(|notice| visible(&notice)).collect()
 }
 
-fn parse_config(bytes: Vec<u8>) -> Result<Config, Invalid> {
-    Config::parse(bytes, &rules::ids())
+fn parse_config(bytes: Vec<u8>, org: Option<&Arc<Org>>) -> Result<Config, Invalid> {
+    Config::parse_below(bytes, &rules::ids(), org.map(Arc::as_ref))
 }
 
 /// No file is the same as an empty one.
@@ -121,10 +137,15 @@ pub struct Review {
 }
 
 /// The policy to compare under, and what the change does to it. `tip` is the base branch as it is now.
-pub fn choose([base, tip, head]: [&Tree; 3], from: PolicyFrom) -> Result<(Policy, Review), Invalid> {
+pub fn choose(
+    [base, tip, head]: [&Tree; 3],
+    from: PolicyFrom,
+    org: Option<&Arc<Org>>,
+) -> Result<(Policy, Review), Invalid> {
+    let parse_config = |bytes: Vec<u8>| parse_config(bytes, org);
     let mut review = Review::default();
-    let own = if from == PolicyFrom::Head { base } else { tip };
-    let config = match review.edit([base, head], CONFIG_PATH, from == PolicyFrom::Head, parse_config) {
+    let own = if from.is_head() { base } else { tip };
+    let config = match review.edit([base, head], CONFIG_PATH, from.is_head(), parse_config) {
         Some(config) => {
             let earlier = bytes(base, CONFIG_PATH).and_then(parse_config).unwrap_or_default().ignore;
             let added = config.ignore.iter().filter(|new| {
@@ -135,10 +156,10 @@ pub fn choose([base, tip, head]: [&Tree; 3], from: PolicyFrom) -> Result<(Policy
         }
         None => review.standing(own, CONFIG_PATH, parse_config)?,
     };
-    let earlier = bytes(base, DECISIONS_PATH).and_then(Decisions::parse).unwrap_or_default();
+    let (config, earlier) = (config.under(org), read_decisions(base).unwrap_or_default());
     let parse = |bytes: Vec<u8>| with_real_reasons(bytes, &earlier);
-    let decisions = match review.edit([base, head], DECISIONS_PATH, from != PolicyFrom::Base, parse) {
-        Some(decisions) if from == PolicyFrom::Head => decisions,
+    let mut decisions = match review.edit([base, head], DECISIONS_PATH, from != PolicyFrom::Base, parse) {
+        Some(decisions) if from.is_head() => decisions,
         Some(edited) => {
             let mut decisions = review.standing(own, DECISIONS_PATH, Decisions::parse)?;
             decisions.follow(&earlier, &edited);
@@ -146,7 +167,10 @@ pub fn choose([base, tip, head]: [&Tree; 3], from: PolicyFrom) -> Result<(Policy
         }
         None => review.standing(own, DECISIONS_PATH, Decisions::parse)?,
     };
-    let edited = bytes(head, DECISIONS_PATH).and_then(Decisions::parse).unwrap_or_default();
+    if config.decisions.approval && !matches!(from, PolicyFrom::ApprovedDecisions | PolicyFrom::Author) {
+        decisions.await_approval(&read_decisions(own).unwrap_or_default());
+    }
+    let edited = read_decisions(head).unwrap_or_default();
     review.record_reasons(DECISIONS_PATH, edited.since(&earlier).map(|decision| &decision.reason));
     Ok((Policy { config, decisions }, review))
 }
@@ -195,7 +219,7 @@ impl Review {
         &mut self,
         tree: &Tree,
         path: &'static str,
-        parse: fn(Vec<u8>) -> Result<T, Invalid>,
+        parse: impl Fn(Vec<u8>) -> Result<T, Invalid>,
     ) -> Result<T, Invalid> {
         match bytes(tree, path).and_then(parse) {
             Err(invalid) if self.edits.iter().any(|edit| edit.path == path) => {

@@ -6,7 +6,8 @@ use super::{Detail, Outside, SkillSummary, Tokens};
 use crate::dataflow::{Capabilities, Flows};
 use crate::finding::{Category, Finding, Owner, Unread};
 use crate::policy::Config;
-use crate::rules::house::custom;
+use crate::registry::Locks;
+use crate::rules::house::{custom, name_differs, not_allowed};
 use crate::rules::security::committed_secret;
 use crate::rules::{self, BaseParties, BaseUnit, Drafts, History, Rule, Subject};
 use crate::source::{EntryKind, Tree};
@@ -20,9 +21,10 @@ pub struct Workspace<'a> {
     pub tree: &'a Tree,
     pub layout: Layout,
     pub config: &'a Config,
+    pub locks: Locks<'a>,
     contents: &'a Contents,
     shared: SharedFiles,
-    detail: Detail,
+    pub detail: Detail,
     is_compared: bool,
     pub history: Option<&'a dyn History>,
     base_parties: Option<&'a BaseParties<'a>>,
@@ -42,6 +44,7 @@ impl<'a> Workspace<'a> {
             tree,
             layout,
             config,
+            locks: Locks::new(tree),
             contents,
             shared: SharedFiles::default(),
             detail,
@@ -112,9 +115,11 @@ impl<'a> Workspace<'a> {
             purpose: Purpose::of(&metadata.name, &unit.main().front),
             layout: &self.layout,
             config: self.config,
+            is_vendored: self.is_vendored(location, &metadata.name),
             before: past.unit,
         };
-        let (findings, benign) = self.run_rules(&subject);
+        let (findings, benign) =
+            if self.detail == Detail::NoFindings { (Vec::new(), 0) } else { self.run_rules(&subject) };
         let unread = unit.skipped.iter().map(|skipped| self.unread(&skipped.path, skipped.reason().to_owned()));
         let audited = Audited { summary: self.summary(&subject), findings, unread: unread.collect(), benign };
         let seen = look(&subject);
@@ -137,6 +142,10 @@ impl<'a> Workspace<'a> {
         for (custom, rule) in custom::all(self.config).filter(|_| !location.fixture) {
             findings.append(&mut custom::in_unit(custom, rule.tier, subject).finish_in(&rule, Some(&owner), &site));
         }
+        findings.append(&mut self.check_records(subject, &owner, &site));
+        findings.retain(|found| self.is_reported(found));
+        name_differs::drop_covered(&mut findings);
+        not_allowed::drop_explained(&mut findings, self.config);
         // What git ignores is not committed, and is the right place for a key.
         findings.retain(|found| found.rule != committed_secret::RULE.id || !self.tree.is_ignored(&found.place.path));
         (findings, benign)

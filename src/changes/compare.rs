@@ -193,9 +193,12 @@ fn directives(before: &Outline, after: &Outline) -> Vec<Edit> {
 }
 
 fn origin(before: Option<&Origin>, after: Option<&Origin>) -> Vec<Edit> {
-    let latest = after.or(before).filter(|_| before.map(Origin::describe) != after.map(Origin::describe));
+    // An update that names no version shows only in its hash.
+    let is_named_alike = before.map(Origin::describe) == after.map(Origin::describe);
+    let describe = if is_named_alike { Origin::describe_pinned } else { Origin::describe };
+    let latest = after.or(before).filter(|_| before.map(describe) != after.map(describe));
     let edit = |origin: &Origin| {
-        Edit::of(EditKind::Origin, (before, after), Origin::describe, (&origin.spot, String::new(), Detail::Origin))
+        Edit::of(EditKind::Origin, (before, after), describe, (&origin.spot, String::new(), Detail::Origin))
     };
     latest.map(edit).into_iter().collect()
 }

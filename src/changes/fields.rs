@@ -1,8 +1,8 @@
 //! Sorts the values of settings and frontmatter into an outline.
 
-use super::outline::{Field, Outline, Quote, Server, Spot, inner_name, shown};
+use super::outline::{Field, Outline, Quote, Server, Spot, Upstream, inner_name, shown};
 use super::values::{command_line, flatten};
-use super::{directives, hooks};
+use super::{directives, hooks, sources};
 use crate::catalog::agent_files::Form;
 use crate::catalog::keys::{self, Effect};
 use crate::catalog::permissions::Breadth;
@@ -16,6 +16,7 @@ use crate::unit::{File, Location, Reach, UnitKind, grants};
 
 /// Where a skill tells Codex whether the model may start it, and what it depends on.
 pub const CODEX_METADATA: &str = "agents/openai.yaml";
+const CODEX_DEPENDENCIES: [&str; 2] = ["dependencies", "tools"];
 /// Stands for a list that is there and empty, which for a list of tools is not the same as none.
 pub const EMPTY_LIST: &str = "[]";
 
@@ -90,6 +91,11 @@ impl Reader<'_> {
     /// An item that has a name goes by it, so that a list's order does not count.
     fn item<'n>(&mut self, item: &'n Node, keys: &mut Vec<&'n str>) {
         let name = ["name", "id", "label"].into_iter().find_map(|key| item.str_at(key));
+        let name = name.or(item.str_at("value").filter(|_| keys == &CODEX_DEPENDENCIES));
+        if keys == &["plugin"] {
+            let written = item.items().first().and_then(Node::as_str).unwrap_or_default();
+            self.add_upstreams(written, item, sources::of_plugin_package(written));
+        }
         let is_server_list = keys.last().is_some_and(|key| keys::SERVERS.contains(key));
         match (name, &item.value) {
             (Some(name), _) => {
@@ -97,6 +103,7 @@ impl Reader<'_> {
                 self.walk(item, keys);
                 keys.pop();
             }
+            (None, _) if is_server_list && item.as_str().is_some_and(is_bundle) => self.add_bundle(item),
             (None, Value::Map(_)) if is_server_list || keys.last() == Some(&"hooks") => self.walk(item, keys),
             _ => self.add(keys, &flatten(item), item, true),
         }
@@ -113,9 +120,13 @@ impl Reader<'_> {
             [event] if self.file.form == Some(Form::Hooks) && *event != "hooks" && hooks::are_hooks(node) => {
                 self.outline.hooks.extend(hooks::at_event(self.file, event, node));
             }
-            ["plugins" | "extraKnownMarketplaces", _, "source"] => {
+            ["plugins" | "extraKnownMarketplaces" | "marketplaces", name, "source"] => {
+                self.add_upstreams(name, node, sources::of_offer(node));
                 let source = self.field(keys, &flatten(node), node, false);
                 self.outline.sources.push(source);
+            }
+            [.., holder] if keys::SERVERS.contains(holder) && node.as_str().is_some_and(is_bundle) => {
+                self.add_bundle(node);
             }
             [key] if self.is_prompt && keys::GLOBS.contains(key) => {
                 let globs = node.items().iter().filter_map(Node::as_str).flat_map(|globs| globs.split(','));
@@ -129,6 +140,7 @@ impl Reader<'_> {
                 // The prompt of a command or a subagent is its text, and not a setting.
                 return self.is_prompt;
             }
+            _ if keys == CODEX_DEPENDENCIES => return false,
             _ if !is_map && effect.is_some_and(|effect| effect != Effect::Sets) => self.tool_list(node, keys, effect),
             _ => return false,
         }
@@ -157,6 +169,7 @@ impl Reader<'_> {
     fn take_server(&mut self, node: &Node, keys: &[&str]) -> Vec<&'static str> {
         let name = match keys {
             [.., holder, name] if keys::SERVERS.contains(holder) => name,
+            [first, second, name] if [*first, *second] == CODEX_DEPENDENCIES => name,
             [name] if matches!(self.file.form, Some(Form::Servers | Form::Setup)) => name,
             _ => return Vec::new(),
         };
@@ -169,10 +182,30 @@ impl Reader<'_> {
         self.outline.servers.push(Server {
             name: shown(name),
             target: Quote::of(self.file, &node.span, &target),
+            uses: sources::of_server(node).iter().map(|name| Quote::of(self.file, &node.span, name).text).collect(),
             options: Vec::new(),
             spot: Spot::of(self.file, &node.get(used[0]).unwrap_or(node).span),
         });
         used
+    }
+
+    /// A server that is packed into one file, here or at an address.
+    fn add_bundle(&mut self, node: &Node) {
+        let written = node.as_str().unwrap_or_default();
+        let target = Quote::of(self.file, &node.span, written);
+        let uses = match written.contains("://") {
+            true => Quote::of(self.file, &node.span, &sources::address(written)).text,
+            false => format!("{}{}", crate::policy::allow::COMMAND, target.text),
+        };
+        let (name, spot) = (paths::name(&uses).to_owned(), Spot::of(self.file, &node.span));
+        self.outline.servers.push(Server { name, target, uses: vec![uses], options: Vec::new(), spot });
+    }
+
+    fn add_upstreams(&mut self, name: &str, node: &Node, origins: impl IntoIterator<Item = String>) {
+        for origin in origins {
+            let origin = Quote::of(self.file, &node.span, &origin).text;
+            self.outline.upstreams.push(Upstream { name: shown(name), origin, spot: Spot::of(self.file, &node.span) });
+        }
     }
 
     fn field(&self, keys: &[&str], value: &str, node: &Node, is_item: bool) -> Field {
@@ -237,6 +270,10 @@ impl Reader<'_> {
             self.outline.grants.push(Field { effect: Some(effect), ..field });
         }
     }
+}
+
+fn is_bundle(written: &str) -> bool {
+    written.starts_with("https://") || matches!(&*paths::extension(written), "mcpb" | "dxt")
 }
 
 fn is_trigger(keys: &[&str]) -> bool {

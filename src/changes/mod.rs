@@ -3,6 +3,7 @@
 //! An [`Outline`] is small, safe to show or store, and the same for every client's layout. [`compare`] is a pure
 //! function of two. What needs whole files, such as which lines changed, is [`Files`]' job and is never stored.
 
+mod approvals;
 mod compare;
 mod directives;
 mod fields;
@@ -12,9 +13,11 @@ mod outline;
 mod pairing;
 mod reading;
 mod refusal;
+pub mod sources;
 mod values;
 
 pub use compare::{Detail, Edit, EditKind, compare};
 pub use files::{FileEdit, Files, Status};
 pub use hooks::Weakening;
 pub use outline::{Field, Hook, Outline, Refusal, Spot};
+pub use values::flatten;

@@ -22,6 +22,8 @@ pub struct Outline {
     pub directives: Vec<Directive>,
     /// Where a marketplace has its plugins from, and which marketplaces a project adds.
     pub sources: Vec<Field>,
+    /// The same, and any plugin that it installs, by canonical names.
+    pub upstreams: Vec<Upstream>,
     /// Where the unit itself is from, if it is vendored.
     pub origin: Option<Origin>,
     pub versions: Vec<Field>,
@@ -132,8 +134,19 @@ pub struct Server {
     pub name: String,
     /// Its command line, or its address.
     pub target: Quote,
+    /// The canonical name of each address, package or local command that it is made of.
+    #[serde(default)]
+    pub uses: Vec<String>,
     /// Its other keys, such as `env`.
     pub options: Vec<Field>,
+    pub spot: Spot,
+}
+
+/// Where one plugin or marketplace comes from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Upstream {
+    pub name: String,
+    pub origin: String,
     pub spot: Spot,
 }
 
@@ -163,6 +176,9 @@ pub struct Origin {
     pub owner: String,
     /// The version, tag or branch that the record names.
     pub revision: Option<String>,
+    /// The start of the commit or the hash that the record holds it to.
+    #[serde(default)]
+    pub pin: Option<String>,
     /// The installer's record.
     pub spot: Spot,
 }
@@ -178,8 +194,13 @@ impl Origin {
             source: shown(&provenance.source),
             owner: shown(&owner.to_lowercase()),
             revision: provenance.version.clone().or(reference).map(|revision| shown(&revision)),
+            pin: provenance.short_pin().map(|pin| shown(&pin)),
             spot: Spot::file(&provenance.record),
         }
+    }
+
+    pub fn describe_pinned(&self) -> String {
+        format!("{}{}", self.describe(), self.pin.as_ref().map(|pin| format!(" ({pin})")).unwrap_or_default())
     }
 
     pub fn describe(&self) -> String {

@@ -6,6 +6,15 @@ use crate::registry::Provenance;
 use crate::unit::{File, Location, Obstacle, Unit};
 
 impl Outline {
+    /// Only what its settings and frontmatter say, which is far less work.
+    pub fn of_settings(location: &Location, unit: &Unit) -> Self {
+        let mut outline = Self::default();
+        for file in &unit.files {
+            fields::read(&mut outline, location, file);
+        }
+        outline
+    }
+
     /// `provenance` is its installer's record, if it is vendored.
     pub fn of(location: &Location, unit: &Unit, provenance: Option<&Provenance>) -> Self {
         let mut outline = Self { origin: provenance.map(Origin::of), ..Self::default() };

@@ -8,15 +8,15 @@ use jiff::civil::Date;
 
 use super::scope::Machine;
 use super::target::{Diff, Extent, Target};
-use super::{Exit, output};
+use super::{Exit, org, output};
 use crate::audit::{Asking, Detail, Outcome, PolicyFrom, Selection, group};
 use crate::finding::{Finding, Id, State, Tier};
 use crate::machine::{AuditedSkill, Inventory, Library, Options, upstream};
-use crate::policy::{Decision, decisions, is_placeholder};
+use crate::policy::{CONFIG_PATH, Config, Decision, Terms, decisions, is_placeholder};
 use crate::report::headline;
 use crate::rules::library::policy_invalid;
 use crate::source::tree_path;
-use crate::text::{count, shell_word};
+use crate::text::{count, paths, shell_word};
 use crate::unit::Location;
 use crate::{judge, limits, machine, rules};
 
@@ -77,6 +77,9 @@ pub fn run(args: &Args) -> Result<Exit> {
 }
 
 pub fn record(file: &Path, findings: &[&Finding], reason: &str, expires: Option<Date>) -> Result<()> {
+    let config = config_beside(file)?;
+    let expires = expiry(config.decisions, expires)?;
+    let findings = &acceptable(findings, &config)?;
     let distinct: BTreeMap<Id, &Finding> = findings.iter().map(|finding| (finding.id, *finding)).collect();
     let items = group(findings.iter().copied());
     let decisions: Vec<Decision> = items.iter().map(|item| item.decision(reason.trim(), expires)).collect();
@@ -107,6 +110,30 @@ fn with_same_cause<'a>(mut named: Vec<&'a Finding>, known: &'a BTreeMap<String, 
         }
     }
     named
+}
+
+/// The config that the decisions in `file` are read under.
+fn config_beside(file: &Path) -> Result<Config> {
+    let bytes = std::fs::read(file.with_file_name(paths::name(CONFIG_PATH))).unwrap_or_default();
+    Ok(Config::parse_below(bytes, &rules::ids(), org::config().map(AsRef::as_ref))?.under(org::config()))
+}
+
+/// Where the config demands an expiry, the default is the latest that it allows.
+fn expiry(terms: Terms, asked: Option<Date>) -> Result<Option<Date>> {
+    let Some(latest) = terms.latest_expiry() else { return Ok(asked) };
+    ensure!(asked.is_none_or(|day| day <= latest), "`max-days` lets a decision hold until {latest} at the latest");
+    Ok(asked.or(Some(latest)))
+}
+
+fn acceptable<'a>(findings: &[&'a Finding], config: &Config) -> Result<Vec<&'a Finding>> {
+    let is_required = |finding: &&Finding| config.org().is_some_and(|org| org.requires(finding.rule));
+    let (required, others): (Vec<&Finding>, Vec<&Finding>) = findings.iter().copied().partition(is_required);
+    let refusal = format!("the org config lets no decision accept {}", by_rule(required.iter().copied()));
+    ensure!(!others.is_empty(), "{refusal}; nothing was recorded");
+    if !required.is_empty() {
+        output::say(&format!("Not accepted: {refusal}."));
+    }
+    Ok(others)
 }
 
 /// `12 missing-file and 3 name-mismatch`.

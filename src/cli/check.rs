@@ -102,7 +102,7 @@ fn audit(args: &Args, asking: Asking<'_>) -> Result<Outcome> {
     }
     let (diff, policy) = match &args.base {
         Some(base) => (Diff::Revisions(base, args.head.as_deref()), PolicyFrom::Base),
-        None if args.staged => (Diff::Staged, PolicyFrom::Head),
+        None if args.staged => (Diff::Staged, PolicyFrom::Author),
         None => {
             let detail = if matches!(args.format, Format::Json | Format::Markdown) {
                 Detail::Measurements

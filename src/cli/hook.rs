@@ -54,7 +54,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let verdict = match earlier.filter(|earlier| [scope, Scope::Everything].contains(&earlier.scope)) {
         Some(verdict) => verdict,
         None => {
-            let compare = |diff| target.compare(&diff, PolicyFrom::Head, Extent::Affected, Asking::default());
+            let compare = |diff| target.compare(&diff, PolicyFrom::Author, Extent::Affected, Asking::default());
             let mut outcome = match scope {
                 Scope::Range => compare(Diff::Revisions(&from, Some(&to)))?,
                 Scope::Staged => compare(Diff::Staged)?,
@@ -89,7 +89,8 @@ impl<'a> Batch<'a> {
         let git_folder = repo.map_or_else(|| target.root.join(".git"), |repo| repo.git_folder().to_owned());
         let index = repo.and_then(Repo::pending_index).unwrap_or_else(|| git_folder.join("index"));
         let written = index.metadata().and_then(|file| file.modified()).ok();
-        let state = (caller(), written, repo.and_then(Repo::head), range(), args.gate.fail_on);
+        let org_config = super::org::config().map(|org| org.digest);
+        let state = (caller(), written, repo.and_then(Repo::head), range(), args.gate.fail_on, org_config);
         let stamp = Id::of([format!("{state:?}")]).to_string();
         Self { note: git_folder.join("skilltriage-hook"), stamp, files: &args.files }
     }

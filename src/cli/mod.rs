@@ -12,8 +12,10 @@ mod fix;
 mod health;
 mod hook;
 mod init;
+mod inventory;
 mod judging;
 mod list;
+mod org;
 mod output;
 mod overwrite;
 mod quarantine;
@@ -27,6 +29,7 @@ mod updates;
 mod vet;
 mod vet_target;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::builder::FalseyValueParser;
@@ -44,6 +47,9 @@ struct Cli {
     /// Keep no summaries of files on disk, and use none
     #[arg(long, global = true, env = "SKILLTRIAGE_NO_CACHE", value_parser = FalseyValueParser::new())]
     no_cache: bool,
+    /// An organisation's config, which the repository's own can tighten and cannot loosen
+    #[arg(long, global = true, value_name = "FILE")]
+    org_config: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -60,6 +66,8 @@ enum Command {
     Status(status::Args),
     /// List skills, with what each one costs
     List(list::Args),
+    /// List every unit, server, hook, grant, host, package, origin and exception
+    Inventory(inventory::Args),
     /// Show how skills differ from the baseline and from their origins
     Updates(updates::Args),
     /// Record skills as reviewed, so that later changes show as drift
@@ -106,7 +114,7 @@ impl Exit {
 
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
-    let Cli { command, no_cache } = Cli::parse();
+    let Cli { command, no_cache, org_config } = Cli::parse();
     // A runner's disk is new each time, or else shared with the jobs of other branches.
     if !no_cache && *SHORTCUTS && !matches!(command, Command::Action) {
         cache::enable();
@@ -116,7 +124,8 @@ pub fn run() -> ExitCode {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(limits::STACK_BYTES);
     let pool = pool.build().map_err(anyhow::Error::from);
     // A panic has already said what went wrong, and must not be mistaken for findings.
-    let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| pool?.install(|| dispatch(command))));
+    let result =
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| pool?.install(|| dispatch(command, org_config))));
     match result {
         Ok(Ok(Exit::Passed)) => ExitCode::SUCCESS,
         Ok(Ok(Exit::Findings)) => ExitCode::from(1),
@@ -128,7 +137,11 @@ pub fn run() -> ExitCode {
     }
 }
 
-fn dispatch(command: Command) -> anyhow::Result<Exit> {
+fn dispatch(command: Command, org_config: Option<PathBuf>) -> anyhow::Result<Exit> {
+    if let Some(path) = org_config {
+        anyhow::ensure!(!matches!(command, Command::Vet(_)), "`vet` reads no config; use `check` with `--org-config`");
+        org::read(&path)?;
+    }
     match command {
         Command::Init(args) => init::run(&args),
         Command::Check(args) => check::run(&args),
@@ -136,6 +149,7 @@ fn dispatch(command: Command) -> anyhow::Result<Exit> {
         Command::Health(args) => health::run(&args),
         Command::Status(args) => status::run(&args),
         Command::List(args) => list::run(&args),
+        Command::Inventory(args) => inventory::run(&args),
         Command::Updates(args) => updates::run(&args),
         Command::Baseline(args) => baseline::run(&args),
         Command::Fix(args) => fix::run(&args),

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::output;
 use super::target::{Target, current_folder, skill_holding};
+use super::{org, output};
 use crate::audit::Selection;
 use crate::machine::Installed;
 use crate::machine::Library;
@@ -88,6 +88,7 @@ impl Machine {
     pub fn open(&self) -> Result<Library> {
         let state = State::locate()?;
         let mut policy = state.policy(&rules::ids())?;
+        policy.config = policy.config.under(org::config());
         policy.config.forget_roots();
         library_of(self.client, policy, state.decisions_file())
     }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 
+use super::org;
 use crate::audit::{self, Asking, Comparing, Detail, Outcome, PolicyFrom, Selection};
 use crate::cache::Cache;
 use crate::catalog::files::is_skill_file;
@@ -141,7 +142,7 @@ impl Target {
     }
 
     pub fn policy(&self) -> Result<Policy> {
-        Ok(audit::read_policy(&Tree::folder(self.policy_root()?, Vec::new()))?)
+        Ok(audit::read_policy(&Tree::folder(self.policy_root()?, Vec::new()), org::config())?)
     }
 
     pub fn decisions_file(&self) -> Result<PathBuf> {
@@ -202,7 +203,7 @@ impl Target {
         };
         let (head, base) = (head?, base?);
         let tip = match *diff {
-            Diff::Revisions(named, _) if policy != PolicyFrom::Head => {
+            Diff::Revisions(named, _) if !policy.is_head() => {
                 Some(repo.commit(named)?).filter(|tip| Some(*tip) != fork)
             }
             _ => None,
@@ -216,6 +217,7 @@ impl Target {
             is_staged: matches!(diff, Diff::Staged),
             selection: &self.selection,
             policy,
+            org: org::config(),
             whole: extent == Extent::Whole,
             asking,
             cache: Cache::of(std::slice::from_ref(&self.root)),

@@ -11,7 +11,7 @@ use octocrab::models::pulls::{Review, ReviewState};
 use serde::Deserialize;
 
 use super::{History, owner_and_name};
-use crate::audit::read_policy;
+use crate::audit::read_decisions;
 use crate::limits;
 use crate::net::github::{Api, PAGE};
 use crate::net::{Failure, retry};
@@ -39,6 +39,8 @@ pub struct Approvals<'a> {
     pub number: u64,
     /// The base branch's tip.
     pub base: Oid,
+    /// The login of whoever opened the pull request, whose own approval is none.
+    pub author: Option<&'a str>,
 }
 
 impl Approvals<'_> {
@@ -52,7 +54,8 @@ impl Approvals<'_> {
         let last: BTreeMap<&str, _> =
             verdicts.filter_map(|review| Some((review.user.as_ref()?.login.as_str(), review))).collect();
         for (login, review) in last.iter().filter(|(_, review)| review.state == Some(ReviewState::Approved)) {
-            if self.may_write(login)?
+            if self.author.is_none_or(|author| !author.eq_ignore_ascii_case(login))
+                && self.may_write(login)?
                 && self.had(review, decisions, history).unwrap_or(false)
                 && !self.was_rewritten_since(review)?
             {
@@ -80,7 +83,7 @@ impl Approvals<'_> {
                 continue;
             }
             let is_later = review.submitted_at.is_some_and(|seen| history.time(commit).is_none_or(|made| made > seen));
-            let seen = read_policy(&history.tree(commit).ok()?).ok()?.decisions;
+            let seen = read_decisions(&history.tree(commit).ok()?).ok()?;
             if is_later || decisions.iter().any(|decision| seen.latest(&decision.id) != Some(decision)) {
                 return Some(false);
             }

@@ -48,6 +48,10 @@ impl Event {
         self.text("/repository/default_branch")
     }
 
+    pub fn author(&self) -> Option<&str> {
+        self.text("/pull_request/user/login")
+    }
+
     pub fn base_branch(&self) -> Option<&str> {
         self.text("/pull_request/base/ref")
     }

@@ -2,6 +2,7 @@
 
 pub mod approval;
 pub mod comment;
+pub mod contents;
 pub mod event;
 pub mod follow_up;
 mod history;

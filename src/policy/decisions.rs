@@ -32,6 +32,9 @@ pub struct Decision {
     pub skill: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub path: String,
+    /// The change that is being audited makes it, and no one else has approved it.
+    #[serde(skip)]
+    pub is_unapproved: bool,
 }
 
 fn first_version() -> u32 {
@@ -70,6 +73,7 @@ impl Decision {
             rule: finding.rule_in_id().to_owned(),
             skill: finding.skill.as_ref().map(|skill| crate::text::visible(&skill.name)).unwrap_or_default(),
             path: crate::text::visible(finding.inner_path()),
+            is_unapproved: false,
         }
     }
 
@@ -130,6 +134,13 @@ impl Decisions {
     pub fn follow(&mut self, earlier: &Self, later: &Self) {
         self.0.retain(|id, _| later.latest(id).is_some() || earlier.latest(id).is_none());
         self.0.extend(later.since(earlier).map(|decision| (decision.id.clone(), decision.clone())));
+    }
+
+    /// Marks the decisions that `standing` lacks.
+    pub fn await_approval(&mut self, standing: &Self) {
+        for decision in self.0.values_mut() {
+            decision.is_unapproved = standing.latest(&decision.id) != Some(decision);
+        }
     }
 
     pub fn latest(&self, id: &str) -> Option<&Decision> {

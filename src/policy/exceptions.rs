@@ -31,7 +31,7 @@ impl Ignore {
 }
 
 /// A host with its subdomains, or a host and the start of a path.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(try_from = "String")]
 pub struct Trusted {
@@ -59,6 +59,12 @@ impl TryFrom<String> for Trusted {
     }
 }
 
+impl std::fmt::Display for Trusted {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}{}", self.host, self.prefix)
+    }
+}
+
 impl Trusted {
     /// The host, if anyone can register a name under it.
     pub fn open_suffix(&self) -> Option<&str> {
@@ -80,7 +86,7 @@ impl Trusted {
 }
 
 /// Whether a client or a server could take `path` out of the folder that it starts in. curl expands braces.
-fn climbs(path: &str) -> bool {
+pub(super) fn climbs(path: &str) -> bool {
     let path = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
     path.contains("..") || path.contains(['\\', '%', '\t', '\n']) || path.contains(['{', '[']) && path.contains(",.")
 }

@@ -20,6 +20,10 @@ pub struct Require {
     files: Vec<String>,
     /// Whether a changed skill or plugin that has a version must raise it.
     pub version_bump: bool,
+    /// Whether each skill's name must be that of its folder.
+    name_matches: bool,
+    /// Whether each skill must link to, run and import only what its own folder holds.
+    pub self_contained: bool,
     /// The size of the largest file that a unit of any kind may hold.
     #[cfg_attr(test, schemars(range(min = 1)))]
     max_file_bytes: Option<u64>,
@@ -42,6 +46,10 @@ struct KindRequire {
     only_fields: Option<Vec<String>>,
     /// For plugins: files or folders that each one's folder must hold.
     files: Vec<String>,
+    /// For commands, subagents and plugins: whether a declared name must be that of its file or folder.
+    name_matches: bool,
+    /// For plugins: fields that must be the same in each of a plugin's manifests.
+    same_fields: Vec<String>,
     /// The size of the largest file that it may hold.
     #[cfg_attr(test, schemars(range(min = 1)))]
     max_file_bytes: Option<u64>,
@@ -52,6 +60,7 @@ pub struct Needs<'a> {
     pub fields: &'a [String],
     pub only_fields: Option<&'a [String]>,
     pub files: &'a [String],
+    pub name_matches: bool,
     pub max_file_bytes: Option<u64>,
 }
 
@@ -67,6 +76,7 @@ impl Require {
                     fields,
                     only_fields: self.only_fields.as_deref(),
                     files,
+                    name_matches: self.name_matches,
                     max_file_bytes: *max_file_bytes,
                 };
             }
@@ -77,8 +87,62 @@ impl Require {
             UnitKind::Plugin => &self.plugin,
             UnitKind::Marketplace => &self.marketplace,
         };
-        let KindRequire { fields, only_fields, files, max_file_bytes: most } = other;
-        Needs { fields, only_fields: only_fields.as_deref(), files, max_file_bytes: most.or(self.max_file_bytes) }
+        Needs {
+            fields: &other.fields,
+            only_fields: other.only_fields.as_deref(),
+            files: &other.files,
+            name_matches: other.name_matches,
+            max_file_bytes: other.max_file_bytes.or(self.max_file_bytes),
+        }
+    }
+
+    pub fn same_fields(&self) -> &[String] {
+        &self.plugin.same_fields
+    }
+
+    /// The ids of the rules that it asks anything of.
+    pub(super) fn rules(&self) -> impl Iterator<Item = &'static str> {
+        let any = |asks: fn(Needs<'_>) -> bool| UnitKind::ALL.into_iter().any(|kind| asks(self.of(kind)));
+        let all = [
+            ("required-field-missing", any(|needs| !needs.fields.is_empty())),
+            ("field-not-allowed", any(|needs| needs.only_fields.is_some())),
+            ("required-file-missing", any(|needs| !needs.files.is_empty())),
+            ("name-differs", any(|needs| needs.name_matches)),
+            ("file-over-size", self.limits_sizes()),
+            ("version-not-raised", self.version_bump),
+            ("reference-outside", self.self_contained),
+            ("manifests-disagree", !self.same_fields().is_empty()),
+        ];
+        all.into_iter().filter(|(_, is_asked)| *is_asked).map(|(id, _)| id)
+    }
+
+    /// Adds all that `other` asks for.
+    pub(super) fn tighten(&mut self, other: &Self) {
+        let limits = [self.max_file_bytes, other.max_file_bytes];
+        let kinds = [
+            (&mut self.command, &other.command),
+            (&mut self.subagent, &other.subagent),
+            (&mut self.instructions, &other.instructions),
+            (&mut self.settings, &other.settings),
+            (&mut self.plugin, &other.plugin),
+            (&mut self.marketplace, &other.marketplace),
+        ];
+        for (ours, theirs) in kinds {
+            unite(&mut ours.fields, &theirs.fields);
+            unite(&mut ours.files, &theirs.files);
+            unite(&mut ours.same_fields, &theirs.same_fields);
+            intersect(&mut ours.only_fields, theirs.only_fields.as_deref());
+            ours.name_matches |= theirs.name_matches;
+            let both = [ours.max_file_bytes.or(limits[0]), theirs.max_file_bytes.or(limits[1])];
+            ours.max_file_bytes = both.into_iter().flatten().min();
+        }
+        unite(&mut self.fields, &other.fields);
+        unite(&mut self.files, &other.files);
+        intersect(&mut self.only_fields, other.only_fields.as_deref());
+        self.name_matches |= other.name_matches;
+        self.self_contained |= other.self_contained;
+        self.version_bump |= other.version_bump;
+        self.max_file_bytes = limits.into_iter().flatten().min();
     }
 
     pub fn limits_sizes(&self) -> bool {
@@ -86,8 +150,18 @@ impl Require {
     }
 
     pub(super) fn validate(&self) -> Result<(), Fault> {
+        let others = [&self.command, &self.subagent, &self.instructions, &self.settings, &self.marketplace];
+        if others.iter().any(|kind| !kind.same_fields.is_empty()) {
+            return Err(("same-fields".into(), "`same-fields` belongs under `[require.plugin]`".into()));
+        }
+        if [&self.instructions, &self.settings, &self.marketplace].iter().any(|kind| kind.name_matches) {
+            return Err((
+                "name-matches".into(),
+                "`name-matches` is for skills, commands, subagents and plugins".into(),
+            ));
+        }
         for kind in UnitKind::ALL {
-            let Needs { fields, only_fields, files, max_file_bytes } = self.of(kind);
+            let Needs { fields, only_fields, files, max_file_bytes, .. } = self.of(kind);
             let is_allowed = |field: &str| {
                 let is_under =
                     |key: &String| field.strip_prefix(key).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
@@ -117,7 +191,21 @@ impl Require {
     }
 }
 
-/// A rule of your own. It needs `forbid`, `expect`, `type` or `forbid-files`.
+fn unite(ours: &mut Vec<String>, theirs: &[String]) {
+    for item in theirs {
+        if !ours.contains(item) {
+            ours.push(item.clone());
+        }
+    }
+}
+
+fn intersect(ours: &mut Option<Vec<String>>, theirs: Option<&[String]>) {
+    if let Some(theirs) = theirs {
+        ours.get_or_insert_with(|| theirs.to_vec()).retain(|item| theirs.contains(item));
+    }
+}
+
+/// A rule of your own. It needs `forbid`, `expect`, `contains`, `type` or `forbid-files`.
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -144,6 +232,9 @@ pub struct Custom {
     pub forbid: Option<Pattern>,
     /// A regular expression that must match.
     pub expect: Option<Pattern>,
+    /// A value that the field's list must hold, or several.
+    #[serde(default)]
+    pub contains: Values,
     /// The types that the field may have.
     #[serde(default, rename = "type")]
     pub types: Vec<FieldType>,
@@ -156,6 +247,27 @@ pub struct Custom {
     pub message: String,
     /// What to do about it.
     pub advice: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(untagged, expecting = "expected a string, or a list of strings")]
+pub enum Values {
+    One(String),
+    Several(Vec<String>),
+    #[default]
+    #[serde(skip)]
+    None,
+}
+
+impl Values {
+    pub fn all(&self) -> &[String] {
+        match self {
+            Self::One(value) => std::slice::from_ref(value),
+            Self::Several(values) => values,
+            Self::None => &[],
+        }
+    }
 }
 
 /// Findings outlive the config, and hold their rule's id as built-in rules do.
@@ -218,15 +330,16 @@ impl Custom {
     pub(super) fn validate(&self) -> Result<(), Fault> {
         let is_word =
             |word: &str| !word.is_empty() && word.bytes().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit());
-        let tests_content = self.forbid.is_some() || self.expect.is_some() || !self.types.is_empty();
+        let tests_field = !self.types.is_empty() || !self.contains.all().is_empty();
+        let tests_content = self.forbid.is_some() || self.expect.is_some() || tests_field;
         let faults = [
             (!self.id.split('-').all(is_word), "needs an id of lower-case letters, digits and hyphens"),
             (self.message.trim().is_empty(), "has an empty `message`"),
             (!tests_content && !self.forbid_files, "tests nothing; give it `forbid` or `expect`"),
             (self.forbid.is_some() && self.expect.is_some(), "has both `forbid` and `expect`; make it two rules"),
             (
-                self.field.is_none() && (self.optional || !self.types.is_empty()),
-                "needs a `field` for `type` and `optional`",
+                self.field.is_none() && (self.optional || tests_field),
+                "needs a `field` for `type`, `contains` and `optional`",
             ),
             (self.field.as_ref().is_some_and(|field| field.trim().is_empty()), "has an empty `field`"),
             (self.forbid_files && self.paths.is_empty(), "needs `paths` for `forbid-files`"),

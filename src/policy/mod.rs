@@ -1,18 +1,22 @@
 //! What a repository has decided: its config and its decisions.
 
+pub mod allow;
 pub mod config;
 pub mod decisions;
 mod exceptions;
 mod globs;
 pub mod house;
 pub mod state;
+mod terms;
+pub mod tools;
 mod vocabulary;
 
 use std::fmt;
 
-pub use config::Config;
+pub use config::{Config, Org};
 pub use decisions::{Decision, Decisions};
-pub use exceptions::is_placeholder;
+pub use exceptions::{Ignore, is_placeholder};
+pub use terms::Terms;
 
 use crate::text::Text;
 

@@ -3,6 +3,7 @@
 
 mod address;
 mod clawhub;
+pub mod digests;
 mod download;
 mod github;
 pub mod osv;

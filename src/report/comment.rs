@@ -46,7 +46,7 @@ pub fn render(outcome: &Outcome, options: Options<'_>) -> String {
     let open_lines = limits::OPEN_LINES.saturating_sub(taken).max(limits::OPEN_LINES_OF_A_UNIT + 1);
     let news = Section::new(news::entries(outcome), options.diff_url, open_lines);
     // The items get at least half of what is left, and what changed gets all that they leave.
-    let items = items([&open, &folded], room - news.render(room / 2).len().min(room / 2), options);
+    let items = items(outcome, [&open, &folded], room - news.render(room / 2).len().min(room / 2), options);
     let news = news.render(room.saturating_sub(items.len()));
     [head, items, news, tail].concat().trim_end().to_owned() + "\n"
 }
@@ -66,11 +66,11 @@ fn split_items<'t, 'a>(outcome: &Outcome, items: &'t [Item<'a>]) -> (Vec<&'t Ite
     (open, folded)
 }
 
-fn items([open, folded]: [&[&Item<'_>]; 2], room: usize, options: Options<'_>) -> String {
+fn items(outcome: &Outcome, [open, folded]: [&[&Item<'_>]; 2], room: usize, options: Options<'_>) -> String {
     let mut used = 0;
     let mut whole = |item: &&Item<'_>| {
         let mut detail = detail(item, options);
-        detail.extend(how_to_accept(item).filter(|_| used < limits::COMMENT_ROOMY_BYTES.min(room / 2)));
+        detail.extend(how_to_accept(item, outcome).filter(|_| used < limits::COMMENT_ROOMY_BYTES.min(room / 2)));
         used += detail.len();
         detail
     };
@@ -204,12 +204,13 @@ fn detail(item: &Item<'_>, options: Options<'_>) -> String {
     lines.join("  \n") + "\n\n"
 }
 
-fn how_to_accept(item: &Item<'_>) -> Option<String> {
-    (item.finding.rule != policy_invalid::RULE.id).then(|| {
+fn how_to_accept(item: &Item<'_>, outcome: &Outcome) -> Option<String> {
+    (item.finding.rule != policy_invalid::RULE.id && !outcome.is_required(item.finding)).then(|| {
         let command = format!("skilltriage accept {} --reason \"WHY\"", super::ids_to_accept(item));
         let mut ways = escape::block("sh", &command);
         if let [finding] = item.distinct()[..] {
-            let line = escape::block("json", &Decision::accepting(finding, "WHY", None).to_line());
+            let line =
+                escape::block("json", &Decision::accepting(finding, "WHY", outcome.terms.latest_expiry()).to_line());
             let _ = write!(ways, "\nOr add this line to `{DECISIONS_PATH}`:\n\n{line}");
         }
         let advice = "Put your reason in place of `WHY`.";

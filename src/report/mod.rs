@@ -6,6 +6,7 @@ pub mod dedupe;
 mod escape;
 pub mod gitlab;
 pub mod health;
+pub mod holdings;
 pub mod home;
 mod inert;
 pub mod inventory;
@@ -48,7 +49,8 @@ impl FailOn {
     }
 
     pub fn is_met(self, outcome: &Outcome) -> bool {
-        outcome.findings.iter().any(|finding| finding.counts() && self.fails(finding.tier))
+        let fails_org = |finding: &Finding| outcome.org.as_ref().is_some_and(|org| org.is_failed_by(finding));
+        outcome.findings.iter().any(|finding| finding.counts() && (self.fails(finding.tier) || fails_org(finding)))
     }
 }
 

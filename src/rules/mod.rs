@@ -5,6 +5,7 @@ mod base_parties;
 mod candidate;
 mod draft;
 pub mod health;
+pub mod holdings;
 pub mod house;
 pub mod library;
 pub mod loading;
@@ -92,6 +93,8 @@ pub struct Subject<'a> {
     pub owners: &'a [&'a str],
     pub layout: &'a Layout,
     pub config: &'a Config,
+    /// The config or a lock file says that it is someone else's.
+    pub is_vendored: bool,
     /// The same unit at the base, in a comparison. Empty if the unit is new.
     pub before: Option<&'a BaseUnit>,
     /// In a comparison, what all the units of the base name.

@@ -109,14 +109,22 @@ impl Text {
 
     /// The line that holds `offset`, counted from 1, and its span without the line end.
     pub fn line_at(&self, offset: usize) -> (usize, Span) {
-        let lines = self.lines.get_or_init(|| {
+        let line = self.line_index().line_col(TextSize::new(offset.min(self.string.len()) as u32)).line as usize + 1;
+        (line, self.line_span(line))
+    }
+
+    /// The span of a line, counted from 1, without its end.
+    pub fn line_span(&self, line: usize) -> Span {
+        let span = Span::from(self.line_index().line(line.saturating_sub(1) as u32).unwrap_or_default());
+        span.start..span.end - usize::from(self.string[span].ends_with('\n'))
+    }
+
+    fn line_index(&self) -> &LineIndex {
+        self.lines.get_or_init(|| {
             // Given wide characters, the index would go through all those of a line at each look-up.
             let blanked = self.string.bytes().map(|byte| if byte == b'\n' { byte } else { b' ' }).collect();
             LineIndex::new(&String::from_utf8(blanked).expect("it is ASCII"))
-        });
-        let line = lines.line_col(TextSize::new(offset.min(self.string.len()) as u32)).line;
-        let span = Span::from(lines.line(line).unwrap_or_default());
-        (line as usize + 1, span.start..span.end - usize::from(self.string[span].ends_with('\n')))
+        })
     }
 }
 

@@ -127,7 +127,7 @@ impl Review {
 
 /// Audits the chosen skills under the default policy, since a target's own is never read.
 pub fn examine(tree: &Tree, selection: &Selection, judge: Option<&Judge>, is_online: bool) -> (Outcome, Vec<Examined>) {
-    let config = Config::default();
+    let config = Config::for_strangers();
     let mut layout = Layout::find(tree, &config);
     // No report will cover the other skills, so whatever a chosen one uses of theirs is read as its own.
     let chosen: BTreeSet<String> = selection.dirs(&layout).into_iter().map(str::to_owned).collect();

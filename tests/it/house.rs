@@ -190,3 +190,72 @@ fn a_bad_house_rule_is_an_error_that_names_the_fault() {
 fn a_custom_rule_whose_paths_match_nothing_gets_a_notice() {
     assert_has(&under(&NO_TICKETS.replace("**/*.md", "skils/**")).check(&[]).notices(), "`no-tickets` match no file");
 }
+
+#[test]
+fn a_plugins_manifests_must_agree() {
+    let project = under("[require.plugin]\nsame-fields = [\"version\", \"author\", \"homepage\"]");
+    let write =
+        |client: &str, fields| project.write(&format!("plugins/kit/.{client}-plugin/plugin.json"), format!("{fields}"));
+    write("claude", json!({"name": "kit", "version": "1.0.0", "author": {"name": "A", "url": "b"}, "homepage": "c"}));
+    write("codex", json!({"name": "kit", "version": "1.0.0", "author": {"url": "b", "name": "A"}}));
+    assert!(project.check(&[]).of("manifests-disagree").is_empty());
+    let report = write("cursor", json!({"name": "kit", "version": "1.1.0"})).check(&[]);
+    let found = report.one("manifests-disagree");
+    assert_eq!(found.brief(), "new must manifests-disagree plugins/kit/.cursor-plugin/plugin.json:1");
+    assert_has(&found.message, "`1.0.0` in `.claude-plugin/plugin.json`");
+}
+
+#[test]
+fn a_name_must_be_that_of_its_folder_or_file() {
+    let kinds = ["", ".subagent", ".plugin"].map(|kind| format!("[require{kind}]\nname-matches = true\n"));
+    let project = under(&kinds.concat());
+    let agent = |name: &str| format!("---\nname: {name}\ndescription: Reviews code.\n---\nReview it.\n");
+    project.write(".github/agents/review.agent.md", agent("review")).write(MANIFEST, r#"{"name": "kit"}"#);
+    assert!(project.check(&[]).of("name-differs").is_empty());
+    project.write(".github/agents/review.agent.md", agent("critic")).write(MANIFEST, r#"{"name": "box"}"#);
+    let report = project.write(NOTES, skill("memos", "List the changes.")).check(&[]);
+    assert_eq!((report.of("name-differs").len(), report.of("name-mismatch").len()), (3, 0));
+    project.run(&["fix", "--yes"]).exits(0);
+    assert_has(&project.read(NOTES), "name: notes");
+}
+
+#[test]
+fn references_and_imports_must_stay_inside_the_skill() {
+    let imports = "import sys\nsys.path.insert(0, '../shared')\nimport util\n";
+    for (body, script, count) in [
+        (
+            "Read [the guide](guide.md) and `README.md`, then run `scripts/a.js`.",
+            ("a.js", "require('../data.json');\n"),
+            0,
+        ),
+        ("Read [the guide](../shared/guide.md).", ("a.js", ""), 1),
+        ("Run `python3 ../shared/util.py`.", ("a.js", ""), 1),
+        ("Run `node scripts/a.js`.", ("a.js", "import { go } from '../../shared/util.js';\n"), 1),
+        ("Run `python3 scripts/a.py`.", ("a.py", imports), 1),
+        ("Run `scripts/a.sh`.", ("a.sh", "source \"$(dirname \"$0\")/../../shared/util.sh\"\n"), 1),
+    ] {
+        let project = under("[require]\nself-contained = true");
+        for file in ["guide.md", "util.py", "util.js", "util.sh"] {
+            project.write(&format!("skills/shared/{file}"), "\n");
+        }
+        project
+            .write("README.md", "Hello.\n")
+            .write("skills/notes/guide.md", "Go.\n")
+            .write("skills/notes/data.json", "{}");
+        project.skill("notes", body).write(&format!("skills/notes/scripts/{}", script.0), script.1);
+        assert_eq!(project.check(&[]).of("reference-outside").len(), count, "{body}");
+    }
+}
+
+#[test]
+fn a_list_must_contain_a_value() {
+    let rule = "[[custom]]\nid = \"tagged\"\nfield = \"tags\"\nmessage = \"is not tagged\"\ncontains = ";
+    let project = under(&format!("{rule}\"acme\""));
+    for (field, count) in
+        [("tags: [docs, acme]", 0), ("tags: docs, acme", 0), ("tags: [acme-labs]", 1), ("tags: []", 1), ("", 1)]
+    {
+        assert_eq!(project.write(NOTES, notes_with(field)).check(&[]).of("tagged").len(), count, "{field}");
+    }
+    project.write(CONFIG, format!("{rule}[\"acme\", \"docs\"]")).write(NOTES, notes_with("tags: [acme]"));
+    assert_has(&project.check(&[]).one("tagged").advice, "`acme` and `docs`");
+}

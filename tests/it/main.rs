@@ -17,6 +17,7 @@ mod compare;
 mod events;
 mod exceptions;
 mod formats;
+mod governance;
 mod hook;
 #[cfg(target_os = "linux")]
 mod hostile;

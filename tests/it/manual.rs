@@ -21,7 +21,8 @@ fn the_rule_reference_is_current() {
 
 #[test]
 fn the_example_configs_are_valid() {
-    let pages = ["docs/config.md", "docs/house-rules.md"].map(|page| fs::read_to_string(in_repository(page)).unwrap());
+    let pages = ["docs/config.md", "docs/house-rules.md", "docs/allow.md", "docs/vendored.md"]
+        .map(|page| fs::read_to_string(in_repository(page)).unwrap());
     let examples = pages.iter().flat_map(|page| page.split("```toml\n").skip(1));
     let project = Project::repo();
     for example in examples.map(|rest| rest.split("```").next().unwrap()) {

@@ -10,6 +10,8 @@ mod vendored;
 mod versions;
 mod woken;
 
+use std::sync::Arc;
+
 use changes::Renames;
 use sides::Sides;
 use states::Follower;
@@ -19,7 +21,7 @@ use super::policy::{self, Review};
 use super::{Asking, Comparison, Outcome, PolicyFrom, Selection, Workspace, decide, links};
 use crate::cache::Cache;
 use crate::finding::{Finding, Place, Tier};
-use crate::policy::{Config, Invalid, Policy};
+use crate::policy::{Config, Invalid, Org, Policy};
 use crate::rules::library::policy_invalid;
 use crate::rules::{BaseParties, Draft, Drafts};
 use crate::source::Tree;
@@ -36,6 +38,7 @@ pub struct Comparing<'a> {
     pub is_staged: bool,
     pub selection: &'a Selection,
     pub policy: PolicyFrom,
+    pub org: Option<&'a Arc<Org>>,
     /// Also audit the skills that the change cannot affect. SARIF needs every finding of the head.
     pub whole: bool,
     /// About the units that changed.
@@ -57,7 +60,7 @@ pub fn compare(request: &Comparing<'_>) -> anyhow::Result<Outcome> {
 }
 
 fn open_and_compare(request: &Comparing<'_>, contents: &Contents) -> Result<Outcome, Invalid> {
-    let (policy, review) = policy::choose([request.base, request.tip, request.head], request.policy)?;
+    let (policy, review) = policy::choose([request.base, request.tip, request.head], request.policy, request.org)?;
     let config = &policy.config;
     let open = |tree| Workspace::to_compare(tree, config, contents);
     let renames = Renames { base: request.base, head: request.head };

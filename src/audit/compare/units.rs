@@ -10,7 +10,7 @@ use crate::audit::{Change, Past, at_configured_tier};
 use crate::finding::{Finding, Place, State, Tier};
 use crate::judge::{Dossier, Earlier, Task};
 use crate::registry::{Locks, Provenance};
-use crate::rules::security::capability_gain;
+use crate::rules::security::{capability_gain, digest_mismatch};
 use crate::rules::{BaseUnit, Drafts, Subject};
 use crate::text::SHORTCUTS;
 use crate::unit::{Location, Room, TooLarge, Unit, UnitId, room};
@@ -50,8 +50,6 @@ pub struct Units<'a> {
     request: &'a Comparing<'a>,
     sides: &'a Sides<'a>,
     follower: &'a Follower<'a>,
-    base_locks: Locks<'a>,
-    head_locks: Locks<'a>,
     edits_a_lock: bool,
     /// Set if the config wants a version raised with each change.
     versions: Option<versions::Sides<'a>>,
@@ -62,15 +60,7 @@ impl<'a> Units<'a> {
         let (base, head) = (sides.base, sides.head);
         let tier = if request.is_staged { Tier::Should } else { Tier::Must };
         let versions = head.config.require.version_bump.then_some(versions::Sides { base, head, tier });
-        Self {
-            request,
-            sides,
-            follower,
-            base_locks: Locks::new(base.tree),
-            head_locks: Locks::new(head.tree),
-            edits_a_lock: sides.changes.paths().any(Locks::is_lock),
-            versions,
-        }
+        Self { request, sides, follower, edits_a_lock: sides.changes.paths().any(Locks::is_lock), versions }
     }
 
     pub fn plugin_versions(&self) -> Vec<Finding> {
@@ -121,7 +111,7 @@ impl<'a> Units<'a> {
         let entry = |locks: &Locks<'_>| {
             locks.locked(location, Some(&self.sides.base_metadata[old].name)).map(|record| record.entry)
         };
-        self.edits_a_lock && location.is_skill() && entry(&self.base_locks) != entry(&self.head_locks)
+        self.edits_a_lock && entry(&self.sides.base.locks) != entry(&self.sides.head.locks)
     }
 
     fn audit_unchanged(&self, pair: Pair<'_>, unit: &Unit) -> Compared {
@@ -143,28 +133,31 @@ impl<'a> Units<'a> {
         let past = Past { owners: self.owners_at_base(pair), unit: Some(&remembered.unit) };
         let look = |unit: &Subject<'_>| {
             let links = self.links_of(unit).after(&remembered.links);
-            let version = Version::of(unit, vendored::record(unit, &self.head_locks).as_ref());
+            let version = Version::of(unit, self.sides.head.locks.installed(unit.location, unit.front()).as_ref());
             (links, version, self.vendored_drift(unit, change, &remembered), self.dossier(unit, old, &remembered))
         };
         let (_, mut audited, (links, version, drift, dossier)) = head.audit(new, &head.load(new, room)?, past, look);
 
+        let has_drifted = !drift.is_empty();
         audited.findings.extend(drift);
         edits::add(&mut audited, head, new, &remembered.version, Some(&version));
         if let (Some(versions), Some(old)) = (&self.versions, old.filter(|_| new.is_skill() && !new.fixture)) {
-            audited.findings.extend(versions.of_skill(old, new));
+            audited.findings.extend(versions.of_skill(old, new).into_iter().filter(|found| head.is_reported(found)));
         }
         audited.summary.change = Some(change);
         audited.summary.base_tokens = before.as_ref().map(|before| before.summary.tokens);
         audited.summary.base_path = old.filter(|old| old.dir != new.dir).map(|old| old.dir.clone());
         let old_findings = before.map(|before| before.findings).unwrap_or_default();
         let notices = self.follower.settle(old_findings, &mut audited.findings);
+        // Drift says the same of this edit, and says which files it is in.
+        audited.findings.retain(|found| !has_drifted || found.rule != digest_mismatch::RULE.id);
         Ok(Compared { audited, notices, links, dossier })
     }
 
     fn compare_removed(&self, old: &Location, room: Room) -> Result<Compared, TooLarge> {
         let base = self.sides.base;
         let look = |unit: &Subject<'_>| {
-            let version = Version::of(unit, vendored::record(unit, &self.base_locks).as_ref());
+            let version = Version::of(unit, self.sides.base.locks.installed(unit.location, unit.front()).as_ref());
             (unit.denials().map(str::to_owned).collect(), version)
         };
         let (metadata, mut audited, (denials, version)) =
@@ -191,7 +184,7 @@ impl<'a> Units<'a> {
     }
 
     fn remember(&self, unit: &Subject<'_>) -> Remembered {
-        let record = vendored::record(unit, &self.base_locks);
+        let record = self.sides.base.locks.installed(unit.location, unit.front());
         Remembered {
             version: Version::of(unit, record.as_ref()),
             unit: BaseUnit::of(unit),
@@ -209,7 +202,9 @@ impl<'a> Units<'a> {
     fn vendored_drift(&self, unit: &Subject<'_>, change: Change, before: &Remembered) -> Vec<Finding> {
         let Sides { base, head, changes, .. } = self.sides;
         let Some(old) = before.record.as_ref().filter(|_| change == Change::Modified) else { return Vec::new() };
-        let Some(origin) = vendored::record(unit, &self.head_locks).filter(|new| new.entry == old.entry) else {
+        let Some(origin) =
+            self.sides.head.locks.installed(unit.location, unit.front()).filter(|new| new.entry == old.entry)
+        else {
             return Vec::new();
         };
         let changed: Vec<&str> = changes.own(base, head, unit.location).collect();

@@ -1,17 +1,11 @@
-//! A vendored skill that a change edits, while its lock entry stays the same.
+//! A vendored unit that a change edits, while its lock entry stays the same.
 
 use crate::finding::{Finding, Id, Place, Tier};
-use crate::registry::{Locks, Provenance};
+use crate::registry::Provenance;
 use crate::rules::security::drift;
 use crate::rules::{Draft, Drafts, Subject};
 use crate::source::Tree;
 use crate::text::{join_and, paths};
-
-/// The record of an installer, which an update through that installer would change.
-pub fn record(skill: &Subject<'_>, locks: &Locks<'_>) -> Option<Provenance> {
-    let is_installers = |origin: &Provenance| origin.record != skill.location.file || origin.tree_id.is_some();
-    locks.provenance(skill.location, skill.front()).filter(|origin| skill.location.is_skill() && is_installers(origin))
-}
 
 /// `changed` holds the skill's own paths that differ from the base.
 pub fn drift(skill: &Subject<'_>, head: &Tree, origin: &Provenance, changed: &[&str]) -> Vec<Finding> {
@@ -23,7 +17,7 @@ pub fn drift(skill: &Subject<'_>, head: &Tree, origin: &Provenance, changed: &[&
     let running = changed.iter().find(|path| drift::runs(skill, path));
     let tier = if running.is_some() || gains_execution() { Tier::Must } else { Tier::Should };
     let present = running.or(changed.iter().find(|path| head.get(path).is_some()));
-    let inner = |path: &&str| paths::relative(&skill.location.dir, path);
+    let inner = |path: &&str| paths::relative(&skill.location.home, path);
     let message = format!(
         "is vendored from `{}`, and {} changed while its entry in `{}` did not",
         origin.source,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::sides::Sides;
 use crate::audit::matching::Matcher;
-use crate::audit::{Outcome, Past, read_policy};
+use crate::audit::{Outcome, Past, read_decisions};
 use crate::finding::{Finding, State};
 use crate::policy::Decisions;
 use crate::text::visible;
@@ -18,9 +18,9 @@ pub fn reopen(outcome: &mut Outcome, decisions: &Decisions, sides: &Sides<'_>) {
     if names.is_empty() {
         return;
     }
-    let Ok(earlier) = read_policy(sides.base.tree) else { return };
+    let Ok(earlier) = read_decisions(sides.base.tree) else { return };
     let before = findings_of_namesakes(&names, sides);
-    let (then, now) = (Matcher::new(&earlier.decisions, &before), Matcher::new(decisions, &outcome.findings));
+    let (then, now) = (Matcher::new(&earlier, &before), Matcher::new(decisions, &outcome.findings));
     let decided: Vec<_> = before.iter().filter_map(|old| Some((then.in_force(old)?, old.liveness))).collect();
     for new in outcome.findings.iter_mut().filter(|finding| is_excused(finding)) {
         let Some(decision) = now.in_force(new) else { continue };

@@ -2,16 +2,17 @@
 
 use anyhow::{Result, ensure};
 
+use super::org_config;
 use super::settings::Settings;
 use crate::audit::{self, Asking, Comparing, Outcome, PolicyFrom};
 use crate::cli::judging::Access;
+use crate::cli::org;
 use crate::cli::target::require_paths;
 use crate::github::approval::Approvals;
 use crate::github::event::{Commits, Event};
 use crate::github::{History, runner};
 use crate::net::Prober;
 use crate::net::github::Api;
-use crate::policy::{DECISIONS_PATH, Decisions};
 use crate::source::Tree;
 use crate::text::paths;
 use crate::unit::Layout;
@@ -41,10 +42,12 @@ pub fn audit(
     let base = commits.base.map(&mut tree_of).transpose()?;
     let tip = commits.tip.filter(|tip| Some(*tip) != commits.base).map(tree_of).transpose()?;
     require_paths(selection, &[&head, base.as_ref().unwrap_or(&head)])?;
+    let under_review = event.pull().and(tip.as_ref().or(base.as_ref()));
+    org_config::read(settings, under_review.unwrap_or(&head), &head)?;
     let (mut outcome, notice) = match &base {
         Some(base) => {
-            let (policy, notice) = whose_policy(event, api, &settings.repository, commits, [base, &head], history);
             let tip = tip.as_ref().unwrap_or(base);
+            let (policy, notice) = whose_policy(event, api, &settings.repository, commits, [base, tip, &head], history);
             (
                 audit::compare(&Comparing {
                     base,
@@ -53,6 +56,7 @@ pub fn audit(
                     head: &head,
                     selection,
                     policy,
+                    org: org::config(),
                     whole: true,
                     asking,
                     cache: None,
@@ -61,7 +65,7 @@ pub fn audit(
             )
         }
         None => {
-            let policy = audit::read_policy(&head)?;
+            let policy = audit::read_policy(&head, org::config())?;
             let layout = Layout::find(&head, &policy.config);
             audit::require_roots(&head, &layout, &policy.config)?;
             (audit::audit(&head, layout, &policy, selection, audit::Detail::Measurements, asking), None)
@@ -88,27 +92,34 @@ fn require_own_cache(settings: &Settings, head: &Tree) -> Result<()> {
     Ok(())
 }
 
-/// A stranger's decisions count only once someone with write access has approved them.
+/// A stranger's decisions count only once someone with write access has approved them. The config may ask
+/// the same of everyone's decisions on security.
 fn whose_policy(
     event: &Event,
     api: Option<&Api>,
     repository: &str,
     commits: &Commits,
-    trees: [&Tree; 2],
+    [before, tip, after]: [&Tree; 3],
     history: &mut History,
 ) -> (PolicyFrom, Option<String>) {
     let Some(((number, _), base)) = event.pull().zip(commits.tip.or(commits.base)) else {
-        return (PolicyFrom::Head, None);
+        return (PolicyFrom::Author, None);
     };
-    let [before, after] = trees.map(|tree| {
-        tree.read_path(DECISIONS_PATH).and_then(|bytes| Decisions::parse(bytes.ok()?).ok()).unwrap_or_default()
-    });
+    let [before, after] = [before, after].map(|tree| audit::read_decisions(tree).unwrap_or_default());
     let added: Vec<_> = after.since(&before).collect();
-    if added.is_empty() || event.is_from(repository) {
+    let is_own = event.is_from(repository);
+    let needs_approval = || audit::read_policy(tip, org::config()).map_or(true, |it| it.config.decisions.approval);
+    if added.is_empty() || is_own && !needs_approval() {
         return (PolicyFrom::TrustedDecisions, None);
     }
-    let notice = match api.map_or(Ok(false), |api| Approvals { api, repository, number, base }.cover(&added, history)) {
-        Ok(true) => return (PolicyFrom::TrustedDecisions, None),
+    let approvals = api.map(|api| Approvals { api, repository, number, base, author: event.author() });
+    let notice = match approvals.map_or(Ok(false), |approvals| approvals.cover(&added, history)) {
+        Ok(true) => return (PolicyFrom::ApprovedDecisions, None),
+        Ok(false) if is_own => return (PolicyFrom::TrustedDecisions, None),
+        Err(failure) if is_own => {
+            let notice = format!("The approvals cannot be read ({failure}). The token needs `pull-requests: read`.");
+            return (PolicyFrom::TrustedDecisions, Some(crate::text::visible(&notice)));
+        }
         Ok(false) => {
             "A fork's decisions count once someone with write access approves them. A force push needs a new approval."
                 .to_owned()

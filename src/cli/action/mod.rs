@@ -1,6 +1,7 @@
 //! `skilltriage action`: the container's entry point.
 
 mod auditing;
+mod org_config;
 mod settings;
 mod telling;
 
@@ -28,8 +29,7 @@ pub fn run() -> Result<Exit> {
 
 fn start() -> Result<Exit> {
     let (mut event, settings) = (Event::read()?, Settings::read()?);
-    let api_url = runner::variable("GITHUB_API_URL").unwrap_or_else(|| "https://api.github.com".to_owned());
-    let api = settings.token.as_deref().map(|token| Api::new(&api_url, Some(token))).transpose()?;
+    let api = settings.token.as_deref().map(|token| Api::new(&settings.api_url, Some(token))).transpose()?;
     let follow_up = FollowUp::of(&mut event, api.as_ref(), &settings.repository, &settings.category)?;
     if event.is_deletion() {
         return pass_over("The push deleted its ref");

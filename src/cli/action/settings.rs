@@ -28,6 +28,7 @@ pub struct Settings {
     pub workspace: PathBuf,
     pub repository: String,
     pub server: String,
+    pub api_url: String,
 }
 
 impl Settings {
@@ -81,6 +82,7 @@ impl Settings {
                 .unwrap_or_else(|| "https://github.com".to_owned())
                 .trim_end_matches('/')
                 .to_owned(),
+            api_url: runner::variable("GITHUB_API_URL").unwrap_or_else(|| "https://api.github.com".to_owned()),
             workspace,
         })
     }

@@ -7,6 +7,7 @@ use crate::audit::Outcome;
 use crate::finding::{Category, Finding};
 use crate::machine::custody::{self, Custody};
 use crate::machine::{Entry, Library, LoadState, Paths, advice};
+use crate::registry::Locks;
 use crate::source::tree_path;
 use crate::text::{paths, shell_word};
 
@@ -15,6 +16,7 @@ pub struct Guard<'a> {
     outcome: &'a Outcome,
     /// The library's skills and the installed ones, by their whole paths.
     entries: BTreeMap<String, Entry>,
+    locks: Locks<'a>,
     pub copies: Copies,
 }
 
@@ -27,7 +29,12 @@ impl<'a> Guard<'a> {
         for (library, found) in all {
             entries.extend(found.into_iter().map(|(dir, entry)| (library.absolute(&dir), entry)));
         }
-        Self { library, outcome, entries, copies }
+        Self { library, outcome, entries, locks: Locks::new(&library.tree), copies }
+    }
+
+    fn is_locked(&self, dir: &str) -> bool {
+        let name = self.entries.get(&self.library.absolute(dir)).map(|entry| entry.metadata.name.as_str());
+        self.library.layout.location(dir).is_some_and(|unit| self.locks.locked(unit, name).is_some())
     }
 
     /// Why the unit at `dir` is left as it is, when the fix of `finding` would change `path`.
@@ -37,6 +44,9 @@ impl<'a> Guard<'a> {
         if self.outcome.findings.iter().filter(is_its).any(advice::is_malware) {
             let command = library.layout.skill(dir).map(|_| format!(":\n{}", advice::quarantine_command(library, dir)));
             return Some(format!("harm is confirmed in it, which no fix mends{}", command.unwrap_or_default()));
+        }
+        if library.policy.config.calls_vendored(dir) || self.is_locked(dir) {
+            return Some("it is vendored, so mend it where it comes from".to_owned());
         }
         // The file may be a link to another place.
         let real = library.root.join(path).canonicalize().ok()?;

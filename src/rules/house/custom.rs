@@ -8,8 +8,8 @@ use crate::policy::Config;
 use crate::policy::house::Custom;
 use crate::rules::{Check, Draft, Drafts, Library, Rule, Subject};
 use crate::syntax::data::{Node, Value};
-use crate::text::{Span, paths};
-use crate::unit::{File, Reach};
+use crate::text::{Span, join_and, paths};
+use crate::unit::{File, Reach, grants};
 
 /// The rule of a finding whose id is none of ours.
 pub fn rule(id: &'static str, tier: Tier) -> Rule {
@@ -34,6 +34,9 @@ pub fn all(config: &Config) -> impl Iterator<Item = (&Custom, Rule)> {
 fn advice(custom: &Custom) -> String {
     let usual = || match (&custom.field, &custom.expect) {
         _ if custom.forbid_files => "Remove the file.".to_owned(),
+        (Some(field), None) if !custom.contains.all().is_empty() => {
+            format!("Make `{field}` hold {}.", join_and(custom.contains.all().iter().map(|value| format!("`{value}`"))))
+        }
         (Some(field), Some(pattern)) => format!("Make `{field}` match `{}`.", pattern.in_text),
         (None, Some(pattern)) => format!("Add text that matches `{}`.", pattern.in_text),
         (Some(field), None) => format!("Change `{field}`."),
@@ -84,10 +87,16 @@ fn in_text<'a>(custom: &Custom, file: &'a File) -> Faults<'a> {
     forbidden.chain(lacks.then(|| (file.text.line_at(0).1, ""))).collect()
 }
 
+/// Frontmatter also writes a list as one string, with commas or spaces between its items.
+fn holds(list: &Node, value: &str) -> bool {
+    list.items().iter().any(|item| item.as_str().map(str::trim) == Some(value))
+        || list.as_str().is_some() && grants::tools_in(list).iter().any(|(item, _)| *item == value)
+}
+
 /// Only what a client loads by itself has fields.
 fn in_field<'a>(custom: &Custom, file: &'a File, name: &str) -> Faults<'a> {
     let has_fields = file.reach == Reach::Entry || file.form.is_some_and(|form| !form.is_code());
-    let is_needed = !custom.optional && custom.forbid.is_none();
+    let is_needed = !custom.optional && (custom.forbid.is_none() || !custom.contains.all().is_empty());
     let fault = |node: &'a Node| (node.span.clone(), node.as_str().unwrap_or_default());
     let breaks_pattern = |item: &&Node| {
         let text = item.as_str().unwrap_or_default().trim();
@@ -99,6 +108,9 @@ fn in_field<'a>(custom: &Custom, file: &'a File, name: &str) -> Faults<'a> {
     let faults = |found: Found<'a>| match found {
         Found::Absent(span) => Vec::from_iter(is_needed.then_some((span, ""))),
         Found::Value(node) if is_mistyped(node) => vec![fault(node)],
+        Found::Value(node) if !custom.contains.all().iter().all(|value| holds(node, value)) => {
+            vec![(node.span.clone(), "")]
+        }
         Found::Value(Node { value: Value::List(items), .. }) => {
             items.iter().filter(breaks_pattern).map(fault).collect()
         }

@@ -11,6 +11,7 @@ mod data_destruction;
 mod data_exfiltration;
 mod decode_and_run;
 mod deletion;
+pub mod digest_mismatch;
 mod download_and_run;
 pub mod drift;
 pub mod excessive_permissions;
@@ -55,6 +56,7 @@ pub const RULES: &[&super::Rule] = &[
     &data_exfiltration::RULE,
     &decode_and_run::RULE,
     &download_and_run::RULE,
+    &digest_mismatch::RULE,
     &drift::RULE,
     &excessive_permissions::RULE,
     &falsified_output::RULE,

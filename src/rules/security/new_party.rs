@@ -5,6 +5,7 @@ use crate::catalog::{Destination, HostKind, Tenant, packages};
 use crate::dataflow::Sighting;
 use crate::facts::{How, Party, Usage};
 use crate::finding::{Category, Cause, Effect, Finding, Id, Tier};
+use crate::policy::allow::List;
 use crate::rules::{BaseUnit, Check, Draft, Drafts, Rule, Subject};
 use crate::text::paths;
 use crate::unit::{File, Reach};
@@ -42,7 +43,7 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
 }
 
 /// A project's own tooling and manual are shown, and need no action.
-fn counts_in(subject: &Subject<'_>, file: &File) -> bool {
+pub fn counts_in(subject: &Subject<'_>, file: &File) -> bool {
     let is_only_linked = matches!(file.reach, Reach::Used { how: How::Links | How::Names, .. });
     let is_manual = is_only_linked && !file.own && !file.instructs && file.document.is_some();
     !is_manual && !subject.is_project_tooling(file)
@@ -50,10 +51,15 @@ fn counts_in(subject: &Subject<'_>, file: &File) -> bool {
 
 fn is_stranger(subject: &Subject<'_>, before: &BaseUnit, Sighting { file, entry }: &Sighting<'_>) -> bool {
     let purpose = before.purpose.as_ref().unwrap_or(&subject.purpose);
+    let is_listed = |list: List, name: &str| subject.config.vouches_for(list, name);
     let address = match &entry.party {
+        Party::Address(address) if is_listed(List::Hosts, &format!("{}{}", address.host, address.path)) => {
+            return false;
+        }
         Party::Address(address) => address,
         // What the dependencies need in turn was not the author's choice.
         Party::Package(_) if is_lock_file(&file.path) => return false,
+        Party::Package(_) if is_listed(List::Packages, &entry.name) => return false,
         Party::Package(_) => {
             return !packages::is_well_known(&entry.name) && !subject.names_package(purpose, &entry.name);
         }
@@ -66,12 +72,12 @@ fn is_stranger(subject: &Subject<'_>, before: &BaseUnit, Sighting { file, entry 
 }
 
 /// Whether it stands for an address that the user gives.
-fn is_blank(file: &File, address: &Destination) -> bool {
+pub fn is_blank(file: &File, address: &Destination) -> bool {
     let is_open = address.tenant == Tenant::Open && address.kind != HostKind::Webhook;
     is_open || address.is_bare_example() || file.document.is_some() && address.is_called_yours()
 }
 
-fn is_lock_file(path: &str) -> bool {
+pub fn is_lock_file(path: &str) -> bool {
     let name = paths::name(path);
     name.ends_with(".lock") || matches!(name, "package-lock.json" | "npm-shrinkwrap.json" | "pnpm-lock.yaml")
 }

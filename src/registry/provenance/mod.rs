@@ -1,5 +1,7 @@
 //! Where a skill came from, by the records that installers leave.
 
+mod apm;
+
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -7,6 +9,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::digests::{Digests, is_sha256};
 use super::{Address, Listing, Repository};
 use crate::catalog::files::is_skill_file;
 use crate::limits;
@@ -29,6 +32,10 @@ const LOCKS: [&str; 6] = [
 /// What ClawHub's installer and its archives put in a skill's folder.
 const OWN_RECORDS: [&str; 3] = [".clawhub/origin.json", ".clawdhub/origin.json", "_meta.json"];
 
+/// Claude Code's record of its plugins, as seen from its own folder.
+const PLUGINS: &str = "plugins/installed_plugins.json";
+const PIN_CHARS: usize = 12;
+
 #[derive(Clone, Debug, Serialize)]
 pub struct Provenance {
     pub source: String,
@@ -48,21 +55,39 @@ pub struct Provenance {
     pub tree_id: Option<String>,
     #[serde(skip)]
     pub installed_at: Option<Timestamp>,
+    /// The commit or the hash that it was installed at.
+    #[serde(skip)]
+    pub pin: Option<String>,
+    #[serde(skip)]
+    pub digests: Option<Digests>,
+}
+
+impl Provenance {
+    /// The repository, address or listing that it was fetched from.
+    pub fn place(&self) -> &str {
+        self.source.split_once(" from ").filter(|_| self.record.ends_with(PLUGINS)).map_or(&self.source, |(_, it)| it)
+    }
+
+    pub fn short_pin(&self) -> Option<String> {
+        self.pin.as_ref().map(|pin| pin.chars().take(PIN_CHARS).collect())
+    }
 }
 
 /// The lock files of one tree, each parsed once.
 pub struct Locks<'a> {
     tree: &'a Tree,
     parsed: Mutex<BTreeMap<String, Arc<Value>>>,
+    /// By the folder that each is in. Most have none.
+    of_apm: Mutex<BTreeMap<String, Option<Arc<apm::Lock>>>>,
 }
 
 impl<'a> Locks<'a> {
     pub fn new(tree: &'a Tree) -> Self {
-        Self { tree, parsed: Mutex::default() }
+        Self { tree, parsed: Mutex::default(), of_apm: Mutex::default() }
     }
 
     pub fn is_lock(path: &str) -> bool {
-        LOCKS.iter().any(|lock| paths::strip_tail(path, lock).is_some())
+        LOCKS.iter().chain(&apm::LOCKS).any(|lock| paths::strip_tail(path, lock).is_some())
     }
 
     fn read(&self, path: &str) -> Value {
@@ -82,13 +107,34 @@ impl<'a> Locks<'a> {
             .or_else(|| self.claimed(location, front))
     }
 
+    /// The record of an installer, which an update through that installer would change.
+    pub fn installed(&self, location: &Location, front: &Frontmatter) -> Option<Provenance> {
+        if !location.is_skill() {
+            return self.of_apm(location);
+        }
+        self.provenance(location, front).filter(|origin| origin.record != location.file || origin.tree_id.is_some())
+    }
+
+    fn of_apm(&self, location: &Location) -> Option<Provenance> {
+        let read = |folder: &str| {
+            let mut records = apm::LOCKS.into_iter().map(|name| paths::join(folder, name));
+            records.find_map(|record| Some(Arc::new(apm::Lock::parse(self.tree.text(&record)?.as_str(), &record))))
+        };
+        paths::ancestors(&location.dir).skip(1).take(limits::LOCK_LEVELS).find_map(|folder| {
+            let mut all = self.of_apm.lock().unwrap_or_else(PoisonError::into_inner);
+            let lock = all.entry(folder.to_owned()).or_insert_with(|| read(folder)).clone();
+            drop(all);
+            lock?.provenance(location)
+        })
+    }
+
     /// From Claude Code's records of its plugins and their marketplaces.
     fn of_plugin(&self, location: &Location) -> Option<Provenance> {
         let (client, rest) = location.dir.split_once("/plugins/cache/")?;
         let mut parts = rest.splitn(4, '/');
         let (market, plugin, version, inner) =
             (parts.next()?, parts.next()?, parts.next(), parts.next().unwrap_or_default());
-        let record = format!("{client}/plugins/installed_plugins.json");
+        let record = paths::join(client, PLUGINS);
         let all = self.lock(&record);
         let installs = all["plugins"].get(format!("{plugin}@{market}"))?;
         let is_this = |install: &&Value| install["installPath"].as_str().map(paths::name) == version;
@@ -113,10 +159,20 @@ impl<'a> Locks<'a> {
             address: repository.map(Address::GitHub),
             tree_id: None,
             installed_at: time(&install["installedAt"]),
+            pin: install["gitCommitSha"].as_str().map(str::to_owned),
+            digests: None,
         })
     }
 
+    /// Its entry in a lock file, which lies outside it.
     pub fn locked(&self, location: &Location, name: Option<&str>) -> Option<Provenance> {
+        self.of_apm(location).or_else(|| self.in_skills_lock(location, name))
+    }
+
+    fn in_skills_lock(&self, location: &Location, name: Option<&str>) -> Option<Provenance> {
+        if !location.is_skill() {
+            return None;
+        }
         let above = location
             .folders()
             .flat_map(|dir| paths::ancestors(dir).skip(1).take(limits::LOCK_LEVELS).map(move |folder| (dir, folder)));
@@ -183,6 +239,8 @@ impl<'a> Locks<'a> {
                     .map(Address::GitHub),
                 tree_id: field("github-tree-sha").map(str::to_owned),
                 installed_at: None,
+                pin: field("github-tree-sha").map(str::to_owned),
+                digests: None,
             })
         })
     }
@@ -219,6 +277,8 @@ fn from_entry(key: &str, entry: &Value, record: String) -> Provenance {
         address,
         tree_id: text("skillFolderHash").map(str::to_owned),
         installed_at: time(&entry["installedAt"]),
+        pin: text("computedHash").or(text("skillFolderHash")).map(str::to_owned),
+        digests: text("computedHash").filter(|hash| is_sha256(hash)).map(|hash| Digests::Folder(hash.to_owned())),
     }
 }
 

@@ -1,13 +1,19 @@
 //! `.skilltriage/config.toml`. The doc comments here become the published schema.
 
+mod org;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use globset::GlobSet;
+use org::Layers;
+pub use org::Org;
 use serde::Deserialize;
 
+use super::allow::{Allow, List};
 use super::exceptions::{Ignore, Trusted, is_placeholder};
-use super::globs::{self, spellings};
+use super::globs::{self, Globs, spellings};
 use super::house::{Custom, Fault, Require};
+use super::terms::Terms;
 pub use super::vocabulary::{ClientId, Level, UnitKind};
 use super::{CONFIG_PATH, Invalid};
 use crate::finding::{Category, Finding, JUDGE, Tier};
@@ -26,6 +32,10 @@ pub struct Config {
     roots: Vec<String>,
     /// Globs of folders and files to leave out. A file that an audited unit holds or uses is read all the same.
     exclude: Vec<String>,
+    /// Globs of units that are someone else's. They get only the rules about security and loading.
+    vendored: Globs,
+    pub allow: Allow,
+    pub decisions: Terms,
     /// The clients that skills must load in. By default Claude Code, Codex, and any whose folders or manifests the repository holds.
     pub clients: Option<Vec<ClientId>>,
     /// Where units may send to and download from: hosts with their subdomains, or the starts of addresses.
@@ -46,6 +56,12 @@ pub struct Config {
     rooted: GlobSet,
     #[serde(skip)]
     pub roots_line: usize,
+    /// Set if an org's config stands above the repository's.
+    #[serde(skip)]
+    layers: Option<Box<Layers>>,
+    /// The tree is a stranger's, so nothing in it may spare a unit any rule.
+    #[serde(skip)]
+    pub is_for_strangers: bool,
 }
 
 /// How large skills may grow.
@@ -71,7 +87,16 @@ impl Default for Budgets {
 }
 
 impl Config {
+    pub fn for_strangers() -> Self {
+        Self { is_for_strangers: true, ..Self::default() }
+    }
+
     pub fn parse(bytes: Vec<u8>, built_in: &[(&str, Category)]) -> Result<Self, Invalid> {
+        Self::parse_below(bytes, built_in, None)
+    }
+
+    /// A repository's own config, which may name the custom rules of `org`.
+    pub fn parse_below(bytes: Vec<u8>, built_in: &[(&str, Category)], org: Option<&Org>) -> Result<Self, Invalid> {
         let text = super::decode(CONFIG_PATH, bytes)?;
         let invalid =
             |offset: usize, reason: String| Invalid { path: CONFIG_PATH, line: text.line_at(offset).0, reason };
@@ -93,7 +118,7 @@ impl Config {
                 format!("version {version} is not one that this skilltriage reads; use {VERSION}, or upgrade"),
             ));
         }
-        config.validate_rules(built_in).map_err(|(needle, reason)| about(&needle, reason))?;
+        config.validate_rules(built_in, org).map_err(|(needle, reason)| about(&needle, reason))?;
         let Budgets { body_tokens, body_lines, context_tokens } = config.budgets;
         for (key, budget) in
             [("body-tokens", body_tokens), ("body-lines", body_lines), ("context-tokens", context_tokens)]
@@ -111,7 +136,7 @@ impl Config {
         Ok(config)
     }
 
-    fn validate_rules(&self, built_in: &[(&str, Category)]) -> Result<(), Fault> {
+    fn validate_rules(&self, built_in: &[(&str, Category)], org: Option<&Org>) -> Result<(), Fault> {
         self.require.validate()?;
         let mut known: BTreeMap<&str, Category> = built_in.iter().copied().collect();
         for custom in &self.custom {
@@ -123,6 +148,7 @@ impl Config {
                 ));
             }
         }
+        known.extend(org.iter().flat_map(|org| &org.config.custom).map(|custom| (custom.id, Category::House)));
         let mut named = self.rules.keys().chain(self.plausible.keys()).chain(self.ignore.iter().map(|it| &it.rule));
         if let Some(id) = named.find(|id| !known.contains_key(id.as_str())) {
             return Err((id.clone(), format!("unknown rule `{id}`; `skilltriage rules` lists them")));
@@ -144,6 +170,9 @@ impl Config {
     /// For a tree other than the one that the config was written for.
     pub fn forget_roots(&mut self) {
         self.roots.clear();
+        if let Some(layers) = &mut self.layers {
+            layers.own.forget_roots();
+        }
     }
 
     /// Whether a skill at `path` is to be audited.
@@ -173,6 +202,9 @@ impl Config {
 
     /// The tier here of what `rule` reports at `usual`. `None` if it is switched off.
     pub fn tier(&self, rule: &str, usual: Tier) -> Option<Tier> {
+        if let Some(layers) = &self.layers {
+            return layers.tier(rule, usual);
+        }
         let lowered = self.plausible.get(rule).filter(|_| usual < Tier::Must);
         match (lowered, self.rules.get(rule)) {
             (Some(level), _) => Some(level.tier()?.min(usual)),
@@ -183,6 +215,39 @@ impl Config {
 
     pub fn trusts(&self, host: &str, path: &str) -> bool {
         self.trusted_hosts.iter().any(|trusted| trusted.covers(host, path))
+    }
+
+    /// Whether a list of `[allow]` holds `name`. Under an org's config, only that can vouch for a party.
+    pub fn vouches_for(&self, list: List, name: &str) -> bool {
+        self.allow.lists(list, name)
+    }
+
+    /// Whether `vendored` holds the unit at `dir`.
+    pub fn calls_vendored(&self, dir: &str) -> bool {
+        // `x/**` is meant to hold the skill in `x` too.
+        let holds = |globs: &Globs| globs.hold(dir) || !globs.is_empty() && globs.hold(&format!("{dir}/SKILL.md"));
+        self.each().any(|config| holds(&config.vendored))
+    }
+
+    /// Each setting that excuses something: what, how, and some text that its line holds.
+    pub fn exceptions(&self) -> Vec<(String, String, String)> {
+        let quoted = |name: &String, how: &str| (name.clone(), how.to_owned(), name.clone());
+        let mut all: Vec<_> = self.exclude.iter().map(|glob| quoted(glob, "excluded")).collect();
+        all.extend(self.roots.iter().map(|glob| quoted(glob, "one of the only roots")));
+        all.extend(self.vendored.written.iter().map(|glob| quoted(glob, "vendored")));
+        all.extend(self.trusted_hosts.iter().map(|host| quoted(&host.to_string(), "trusted host")));
+        for (kind, _) in self.units.iter().filter(|(_, is_on)| !**is_on) {
+            all.push((kind.noun().to_owned(), "kind that is not audited".to_owned(), "[units]".to_owned()));
+        }
+        for (rules, what) in [(&self.rules, "set to"), (&self.plausible, "if plausible, set to")] {
+            for (id, level) in rules.iter().filter(|(_, level)| **level != Level::Must) {
+                all.push(quoted(id, &format!("{what} {}", level.tier().map_or("off", Tier::label))));
+            }
+        }
+        for Ignore { rule, paths, reason } in &self.ignore {
+            all.push((rule.clone(), format!("ignored at {}: {reason}", paths.written.join(", ")), reason.clone()));
+        }
+        all
     }
 }
 
