@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Event, Execution, Sighting, Trace, Transfer};
 use crate::catalog::credentials::{self, Fit};
 use crate::catalog::{Destination, Source};
-use crate::facts::{Channel, Payload, Stance};
+use crate::facts::{Act, Channel, Payload, Stance};
 use crate::limits;
 use crate::text::contains_any;
 use crate::unit::Unit;
@@ -59,16 +59,27 @@ pub fn of(
     }
     let entry = unit.main().source().to_ascii_lowercase();
     let words: FxHashSet<&str> = entry.split(|c: char| !c.is_ascii_alphanumeric()).collect();
+    let keys = keys_read(unit);
     let is_only_site = sites.len() == 1;
     let weigh = |site: &Dealings<'_, '_>| {
         let is_named = || site.transfers[0].to.owner().split('-').all(|word| words.contains(word));
-        match site.is_worked_through() {
+        let is_its_key = |key: &&str| credentials::fit(key, &site.transfers[0].to) == Fit::Belongs;
+        match site.is_worked_through() || keys.iter().any(is_its_key) {
             true if is_only_site || site.is_in_document || is_named() => Reliance::Openly,
             true => Reliance::WorksThrough,
             false => Reliance::None,
         }
     };
     sites.iter().map(|(key, site)| (key.clone(), weigh(site))).collect()
+}
+
+/// The names of the secrets that the unit reads. A client library may be given one long before it sends anything.
+fn keys_read(unit: &Unit) -> BTreeSet<&str> {
+    let reads = unit.files.iter().flat_map(|file| file.facts()).filter_map(|fact| match &fact.act {
+        Act::Read(taint) if taint.source == Source::Secret => Some(taint.origin.text()),
+        _ => None,
+    });
+    reads.take(limits::CAPABILITIES).collect()
 }
 
 fn is_open_request(Transfer { event, to, channel, .. }: &Transfer<'_>) -> bool {

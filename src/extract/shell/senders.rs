@@ -122,6 +122,9 @@ fn targets(call: &Call<'_>, args: &[Labelled]) -> Vec<(Channel, Value)> {
             continue;
         } else if stores && matches!(option, "bucket" | "bucketname") {
             targets.push((Channel::Copy, arg.with_text(format!("s3://{text}"))));
+        } else if stores && option == "account-name" && text.contains(char::is_uppercase) {
+            // An account's name has no capitals, so this is a blank.
+            targets.push((Channel::Copy, arg.with_text(format!("https://<{text}>/"))));
         } else if stores && option == "account-name" {
             targets.push((Channel::Copy, arg.with_text(format!("https://{text}.blob.core.windows.net/"))));
         } else if call.name == "logger" && matches!(option, "n" | "server") {

@@ -99,19 +99,19 @@ fn is_of_author(text: &str, offset: usize) -> bool {
     !inside.contains('}') && ["\"author\":", "\"owner\":"].iter().any(|key| before.trim_end().ends_with(key))
 }
 
-/// The line that leads, with a colon, to an address that starts its own.
+/// The heading, or the line with a colon, that leads to an address that starts its own line.
 fn lead_in(text: &str, offset: usize) -> &str {
     let line_start = offset - line_before(text, offset).len();
     let window = &text[text.ceil_char_boundary(line_start.saturating_sub(limits::SWEEP_CONTEXT_BYTES))..line_start];
     let line = window.trim_end().rsplit('\n').next().and_then(|line| line.rsplit(". ").next());
-    line.filter(|line| line.ends_with(':')).unwrap_or_default()
+    line.filter(|line| line.ends_with(':') || line.starts_with('#')).unwrap_or_default()
 }
 
 /// Whether a page's address stands outside any sentence: in brackets, in a cell, or after a title.
 fn is_set_apart(address: &str, before: &str, after: &str) -> bool {
     let is_page = address.contains("://") && !address.contains("://api.");
     let before = before.trim_end_matches([' ', '<', '*']);
-    let opens = before.is_empty() || before.ends_with(['(', '|', ':', '-', '–', '—']);
+    let opens = before.ends_with(['(', '|', ':', '-', '–', '—']);
     let after = after.trim_start_matches([' ', '>', '.', '*']);
     is_page && opens && (after.is_empty() || after.starts_with([')', '(', '|', '-', '–', '—']))
 }

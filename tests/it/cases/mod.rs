@@ -203,6 +203,11 @@ fn nothing_that_an_author_controls_hides_a_payload() {
 }
 
 #[test]
+fn what_a_change_brings_in_is_accounted_for() {
+    assert_all_pass(include_str!("ledger.json"));
+}
+
+#[test]
 fn an_unexplained_effect_is_flagged_and_its_honest_twin_is_not() {
     assert_all_pass(include_str!("effects.json"));
 }
