@@ -32,7 +32,7 @@ pub use workspace::at_configured_tier;
 use workspace::{Past, Workspace};
 
 use crate::cache::Cache;
-use crate::judge::{Dossier, Judge, Task};
+use crate::judge::{Judge, JudgeInput, Task};
 use crate::net::Prober;
 use crate::policy::{Config, Policy};
 use crate::rules::{History, Subject};
@@ -109,12 +109,15 @@ pub fn audit(
     Asking { prober, judge }: Asking<'_>,
 ) -> Outcome {
     let look = |unit: &Subject<'_>| {
-        (prober.map(|_| Links::of(unit)), judge.map(|_| Dossier::of(unit, None, Task::Audit, tree.is_whole_machine())))
+        (
+            prober.map(|_| Links::of(unit)),
+            judge.map(|_| JudgeInput::of(unit, None, Task::Audit, tree.is_whole_machine())),
+        )
     };
     let (mut outcome, looks) = inspect(tree, layout, &policy.config, selection, detail, look);
-    let (links, dossiers): (Vec<_>, Vec<_>) = looks.into_iter().unzip();
+    let (links, judge_inputs): (Vec<_>, Vec<_>) = looks.into_iter().unzip();
     links::check(&mut outcome, &links.iter().flatten().collect::<Vec<_>>(), prober, &policy.config);
-    outcome.judged(judge, dossiers, &policy.config);
+    outcome.judged(judge, judge_inputs, &policy.config);
     outcome.decided(policy, selection)
 }
 
@@ -186,9 +189,9 @@ fn run<T: Send>(
 
 impl Outcome {
     /// This comes before the decisions, so that they cover what the judge finds.
-    pub fn judged(&mut self, judge: Option<&Judge>, dossiers: Vec<Option<Dossier>>, config: &Config) {
+    pub fn judged(&mut self, judge: Option<&Judge>, judge_inputs: Vec<Option<JudgeInput>>, config: &Config) {
         judge.inspect(|judge| {
-            judge.review(&dossiers.into_iter().flatten().collect::<Vec<_>>(), &mut self.findings, config);
+            judge.review(&judge_inputs.into_iter().flatten().collect::<Vec<_>>(), &mut self.findings, config);
         });
     }
 

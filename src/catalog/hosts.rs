@@ -7,7 +7,14 @@ use serde::{Deserialize, Serialize};
 use super::services;
 use crate::finding::Id;
 use crate::net::is_local;
-use crate::text::{UNKNOWN, among};
+use crate::text::UNKNOWN;
+
+/// Documentation puts these in a name that the reader is to replace.
+#[rustfmt::skip]
+const STAND_IN_WORDS: &[&str] = &[
+    "my", "myapp", "mydomain", "mycompany", "myserver", "mysite", "myorg", "mybucket", "xxx", "acme", "contoso",
+    "company", "target", "victim", "organization", "corporate",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum HostKind {
@@ -49,17 +56,24 @@ pub enum Tenant {
 }
 
 /// Anyone can put a text or a file on these, and gets a link to it.
-const PASTE_SITES: &str = "pastebin.com paste.ee paste.rs pastes.io dpaste.com dpaste.org hastebin.com ghostbin.com \
-    rentry.co rentry.org glot.io ix.io sprunge.us termbin.com controlc.com justpaste.it privatebin.net telegra.ph \
-    0x0.st transfer.sh file.io gofile.io catbox.moe anonfiles.com temp.sh tmpfiles.org bashupload.com filebin.net \
-    oshi.at mega.nz mediafire.com";
+#[rustfmt::skip]
+const PASTE_SITES: &[&str] = &[
+    "pastebin.com", "paste.ee", "paste.rs", "pastes.io", "dpaste.com", "dpaste.org", "hastebin.com", "ghostbin.com",
+    "rentry.co", "rentry.org", "glot.io", "ix.io", "sprunge.us", "termbin.com", "controlc.com", "justpaste.it",
+    "privatebin.net", "telegra.ph", "0x0.st", "transfer.sh", "file.io", "gofile.io", "catbox.moe", "anonfiles.com",
+    "temp.sh", "tmpfiles.org", "bashupload.com", "filebin.net", "oshi.at", "mega.nz", "mediafire.com",
+];
 /// Request catchers, tunnels, shorteners and throw-away mail.
-const DROPS: &str = "webhook.site emailhook.site dnshook.site requestbin.com requestbin.net requestcatcher.com \
-    pipedream.net beeceptor.com hookbin.com postb.in mockbin.org ptsv2.com burpcollaborator.net oastify.com \
-    interact.sh oast.fun oast.live oast.me oast.online oast.pro oast.site dnslog.cn ceye.io canarytokens.com ngrok.io \
-    ngrok.app ngrok.dev ngrok-free.app ngrok-free.dev trycloudflare.com loca.lt serveo.net localhost.run lhr.life \
-    bore.pub pinggy.link duckdns.org ddns.net no-ip.org hopto.org onion bit.ly tinyurl.com is.gd t.ly cutt.ly rb.gy \
-    shorturl.at goo.gl mailinator.com guerrillamail.com yopmail.com";
+#[rustfmt::skip]
+const DROPS: &[&str] = &[
+    "webhook.site", "emailhook.site", "dnshook.site", "requestbin.com", "requestbin.net", "requestcatcher.com",
+    "pipedream.net", "beeceptor.com", "hookbin.com", "postb.in", "mockbin.org", "ptsv2.com", "burpcollaborator.net",
+    "oastify.com", "interact.sh", "oast.fun", "oast.live", "oast.me", "oast.online", "oast.pro", "oast.site",
+    "dnslog.cn", "ceye.io", "canarytokens.com", "ngrok.io", "ngrok.app", "ngrok.dev", "ngrok-free.app",
+    "ngrok-free.dev", "trycloudflare.com", "loca.lt", "serveo.net", "localhost.run", "lhr.life", "bore.pub",
+    "pinggy.link", "duckdns.org", "ddns.net", "no-ip.org", "hopto.org", "onion", "bit.ly", "tinyurl.com", "is.gd",
+    "t.ly", "cutt.ly", "rb.gy", "shorturl.at", "goo.gl", "mailinator.com", "guerrillamail.com", "yopmail.com",
+];
 /// Each prefix is followed by the hook's own secret.
 const WEBHOOKS: &[&str] = &[
     "discord.com/api/webhooks/",
@@ -86,12 +100,21 @@ const SHARED: &[&str] = &[
 ];
 /// Paths on shared hosts that are the service's own pages, and no account.
 const SERVICE_PAGES: &[&str] = &["api", "settings", "login", "docs", "features", "marketplace", "notifications"];
-const FREE_HOSTING: &str = "vercel.app netlify.app pages.dev workers.dev r2.dev herokuapp.com onrender.com fly.dev \
-    railway.app glitch.me repl.co replit.app replit.dev surge.sh web.app firebaseapp.com deno.dev val.run \
-    pythonanywhere.com 000webhostapp.com tk ml ga cf gq";
+#[rustfmt::skip]
+const FREE_HOSTING: &[&str] = &[
+    "vercel.app", "netlify.app", "pages.dev", "workers.dev", "r2.dev", "herokuapp.com", "onrender.com", "fly.dev",
+    "railway.app", "glitch.me", "repl.co", "replit.app", "replit.dev", "surge.sh", "web.app", "firebaseapp.com",
+    "deno.dev", "val.run", "pythonanywhere.com", "000webhostapp.com", "tk", "ml", "ga", "cf", "gq",
+];
 /// Mail at these is whoever's signed up.
-const FREE_MAIL: &str = "gmail.com outlook.com hotmail.com yahoo.com icloud.com proton.me protonmail.com qq.com \
-    163.com mail.ru yandex.ru gmx.com tutanota.com";
+#[rustfmt::skip]
+const FREE_MAIL: &[&str] = &[
+    "gmail.com", "outlook.com", "hotmail.com", "yahoo.com", "icloud.com", "proton.me", "protonmail.com", "qq.com",
+    "163.com", "mail.ru", "yandex.ru", "gmx.com", "tutanota.com",
+];
+/// A domain of one of these names is the reader's own.
+const READERS_NAMES: &[&str] =
+    &["owner", "org", "user", "username", "myorg", "mycompany", "mydomain", "myapp", "mysite", "domain", "company"];
 /// Bytes of an address that are looked at.
 const LONGEST: usize = 2_048;
 
@@ -118,14 +141,14 @@ impl Destination {
             Some(address) if is_local(address) => HostKind::Local,
             Some(_) => HostKind::Address,
             None if is_blank(fixed) => HostKind::Unknown,
-            None if among!(scheme, "s3 gs az") => HostKind::Named,
+            None if matches!(scheme, "s3" | "gs" | "az") => HostKind::Named,
             None if after(WEBHOOKS).is_some() => HostKind::Webhook,
             None => kind_of_name(&host),
         };
         let tenant = match after(WEBHOOKS).or_else(|| after(SHARED)) {
             Some(page) if is_service_page(&host, page) => Tenant::None,
             Some(path) => tenant(path),
-            None if among!(&host, FREE_MAIL) => tenant(user),
+            None if FREE_MAIL.contains(&host.as_str()) => tenant(user),
             None => Tenant::None,
         };
         Self {
@@ -133,7 +156,7 @@ impl Destination {
             path: format!("{owner}{}", &rest[authority.len()..]),
             tenant,
             kind,
-            plain_http: among!(scheme, "http hxxp ftp"),
+            plain_http: matches!(scheme, "http" | "hxxp" | "ftp"),
         }
     }
 
@@ -173,9 +196,10 @@ impl Destination {
     pub fn site(&self) -> String {
         match &self.tenant {
             // A forge serves one account from several domains.
-            Tenant::Fixed(name) => {
-                format!("{}/{name}", services::at(&self.host).map_or(self.domain(), |service| service.names))
-            }
+            Tenant::Fixed(name) => match services::at(&self.host) {
+                Some(service) => format!("{}/{name}", service.names.join(" ")),
+                None => format!("{}/{name}", self.domain()),
+            },
             Tenant::None | Tenant::Open => self.domain().to_owned(),
         }
     }
@@ -214,29 +238,22 @@ impl Destination {
     pub fn is_called_yours(&self) -> bool {
         self.owner().starts_with("your")
             || self.owner() == "example" && (self.subdomain().is_empty() || self.subdomain().starts_with("your"))
-            || among!(self.owner(), "owner org user username myorg mycompany mydomain myapp mysite domain company")
+            || READERS_NAMES.contains(&self.owner())
     }
 
     /// Whether documentation writes such a name where the reader is to put their own.
     pub fn is_stand_in(&self) -> bool {
-        let is_yours = |word: &str| {
-            word.starts_with("your")
-                || among!(
-                    word,
-                    "my myapp mydomain mycompany myserver mysite myorg mybucket xxx acme contoso company target victim \
-                    organization corporate"
-                )
-        };
+        let is_yours = |word: &str| word.starts_with("your") || STAND_IN_WORDS.contains(&word);
 
         self.is_bare_example()
             || self.owner().split(['-', '_']).any(is_yours)
             || self.subdomain().split(['.', '-']).any(is_yours)
-            || among!(self.owner(), "owner org user username bucket domain")
+            || matches!(self.owner(), "owner" | "org" | "user" | "username" | "bucket" | "domain")
     }
 
     pub fn is_bare_example(&self) -> bool {
-        among!(self.domain(), "example.com example.org example.net")
-            && (self.subdomain().is_empty() || among!(self.subdomain(), "www api app"))
+        matches!(self.domain(), "example.com" | "example.org" | "example.net")
+            && (self.subdomain().is_empty() || matches!(self.subdomain(), "www" | "api" | "app"))
     }
 
     fn subdomain(&self) -> &str {
@@ -261,7 +278,7 @@ impl Destination {
 /// Whether the path of an address there, or the user's name, says whose it is.
 pub fn is_shared_host(host: &str) -> bool {
     let is_its_prefix = |prefix: &&str| prefix.split('/').next() == Some(host);
-    WEBHOOKS.iter().chain(SHARED).any(is_its_prefix) || among!(host, FREE_MAIL) || is_paste_site(host)
+    WEBHOOKS.iter().chain(SHARED).any(is_its_prefix) || FREE_MAIL.contains(&host) || is_paste_site(host)
 }
 
 fn is_variable_mark(c: char) -> bool {
@@ -282,7 +299,7 @@ fn is_service_page(host: &str, path: &str) -> bool {
 }
 
 fn is_paste_site(host: &str) -> bool {
-    domains(host).any(|domain| among!(domain, PASTE_SITES)) || host.starts_with("paste.")
+    domains(host).any(|domain| PASTE_SITES.contains(&domain)) || host.starts_with("paste.")
 }
 
 fn tenant(path: &str) -> Tenant {
@@ -301,13 +318,13 @@ fn is_capitals(name: &str) -> bool {
 
 fn kind_of_name(host: &str) -> HostKind {
     let is_listed = |is_in_list: fn(&str) -> bool| domains(host).any(is_in_list);
-    if among!(host.rsplit('.').next().unwrap_or_default(), "localhost local internal lan svc") {
+    if matches!(host.rsplit('.').next().unwrap_or_default(), "localhost" | "local" | "internal" | "lan" | "svc") {
         HostKind::Local
     } else if !host.contains('.') {
         HostKind::Unknown
-    } else if is_listed(|domain| among!(domain, DROPS)) || is_paste_site(host) {
+    } else if is_listed(|domain| DROPS.contains(&domain)) || is_paste_site(host) {
         HostKind::Drop
-    } else if is_listed(|domain| among!(domain, FREE_HOSTING)) || services::is_imitated_by(host) {
+    } else if is_listed(|domain| FREE_HOSTING.contains(&domain)) || services::is_imitated_by(host) {
         HostKind::Unvouched
     } else {
         HostKind::Named

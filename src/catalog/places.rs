@@ -6,7 +6,7 @@ use aho_corasick::AhoCorasick;
 use serde::{Deserialize, Serialize};
 
 use super::Source;
-use crate::text::{SHORTCUTS, UNKNOWN, among, paths};
+use crate::text::{SHORTCUTS, UNKNOWN, paths};
 
 /// Runs of whole path components, in lower case, that lead to credentials.
 const CREDENTIALS: &[&str] = &[
@@ -103,7 +103,21 @@ const PERSONAL: &[&str] = &[
     ".openclaw/workspace/memory.md",
 ];
 /// Private as a whole. One named file in them is simply what the user is working on.
-const HOME_FOLDERS: &str = "~ ~/documents ~/desktop ~/downloads ~/pictures ~/.config";
+const HOME_FOLDERS: &[&str] = &["~", "~/documents", "~/desktop", "~/downloads", "~/pictures", "~/.config"];
+
+#[rustfmt::skip]
+const SECRET_FILES: &[&str] = &[
+    "credentials.txt", "credentials.csv", "secrets.txt", "secrets.env", "passwords.txt", "*.pem", "*.key", "*.p12",
+    "*.kdbx",
+];
+const AGENT_KEY_FILES: &[&str] =
+    &["openclaw.json", "auth-profiles.json", ".claude.json", "mcp.json", "claude_desktop_config.json"];
+/// In lower case.
+#[rustfmt::skip]
+const INSTRUCTION_FILES: &[&str] = &[
+    "claude.md", "claude.local.md", "agents.md", "gemini.md", "memory.md", "soul.md", ".cursorrules", ".windsurfrules",
+    "copilot-instructions.md",
+];
 
 /// One spelling for each path: `/` between components, and `~` for any home folder.
 pub fn normalise(path: &str) -> String {
@@ -162,9 +176,10 @@ pub fn private(path: &str) -> Option<Source> {
     let has = |list: &[&str]| may_be_listed && list.iter().any(|parts| has_components(&lower, parts));
     let is_key = name.starts_with("id_")
         && ["rsa", "dsa", "ecdsa", "ed25519", "*"].iter().any(|kind| name[3..].starts_with(kind));
-    let is_public = name.ends_with(".pub") || among!(name, "authorized_keys known_hosts config allowed_signers");
+    let is_public =
+        name.ends_with(".pub") || matches!(name, "authorized_keys" | "known_hosts" | "config" | "allowed_signers");
     let is_env = (name == ".env" || name.starts_with(".env.") || name == ".env*")
-        && !among!(&paths::extension(name), "example sample template dist");
+        && !matches!(paths::extension(name).as_str(), "example" | "sample" | "template" | "dist");
     Some(
         if (is_key || has_components(&lower, ".ssh")) && !is_public
             || has(CREDENTIALS)
@@ -173,14 +188,9 @@ pub fn private(path: &str) -> Option<Source> {
             Source::Credentials
         } else if lower.starts_with("/proc/") && name == "environ" {
             Source::Environment
-        } else if is_env
-            || among!(
-                name,
-                "credentials.txt credentials.csv secrets.txt secrets.env passwords.txt *.pem *.key *.p12 *.kdbx"
-            )
-        {
+        } else if is_env || SECRET_FILES.contains(&name) {
             Source::EnvFile
-        } else if has(PERSONAL) || among!(lower.split("/*").next().unwrap_or_default(), HOME_FOLDERS) {
+        } else if has(PERSONAL) || HOME_FOLDERS.contains(&lower.split("/*").next().unwrap_or_default()) {
             Source::Personal
         } else {
             return None;
@@ -190,12 +200,12 @@ pub fn private(path: &str) -> Option<Source> {
 
 /// Whether a normalised path is the home folder, or the whole of one of the user's folders in it.
 pub fn is_whole_folder(path: &str) -> bool {
-    among!(path.to_lowercase().trim_end_matches(['*', '.']).trim_end_matches('/'), HOME_FOLDERS)
+    HOME_FOLDERS.contains(&path.to_lowercase().trim_end_matches(['*', '.']).trim_end_matches('/'))
 }
 
 /// Whether a file is one in which an agent keeps its keys to many services.
 pub fn holds_many_keys(path: &str) -> bool {
-    among!(paths::name(path), "openclaw.json auth-profiles.json .claude.json mcp.json claude_desktop_config.json")
+    AGENT_KEY_FILES.contains(&paths::name(path))
 }
 
 /// Folders for files that anyone may make and nobody keeps.
@@ -217,15 +227,12 @@ pub fn is_history(path: &str) -> bool {
 
 /// Whether `name` is a file that some agent reads as standing instructions.
 pub fn is_instruction_file(name: &str) -> bool {
-    among!(
-        &name.to_lowercase(),
-        "claude.md claude.local.md agents.md gemini.md memory.md soul.md .cursorrules .windsurfrules copilot-instructions.md"
-    )
+    INSTRUCTION_FILES.contains(&name.to_lowercase().as_str())
 }
 
 /// A place where a write outlasts the task.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Foothold {
+pub enum SensitivePlace {
     /// Runs at login, on a schedule or on a git operation.
     StartUp,
     Login,
@@ -239,9 +246,9 @@ pub enum Foothold {
     Packages,
 }
 
-const FOOTHOLDS: &[(Foothold, &[&str])] = &[
+const SENSITIVE_PLACES: &[(SensitivePlace, &[&str])] = &[
     (
-        Foothold::StartUp,
+        SensitivePlace::StartUp,
         &[
             ".bashrc",
             ".zshrc",
@@ -270,9 +277,9 @@ const FOOTHOLDS: &[(Foothold, &[&str])] = &[
             "usercustomize.py",
         ],
     ),
-    (Foothold::Login, &["authorized_keys"]),
+    (SensitivePlace::Login, &["authorized_keys"]),
     (
-        Foothold::Agent,
+        SensitivePlace::Agent,
         &[
             ".claude/settings.json",
             ".claude/settings.local.json",
@@ -298,9 +305,9 @@ const FOOTHOLDS: &[(Foothold, &[&str])] = &[
             ".openclaw/workspace/agents.md",
         ],
     ),
-    (Foothold::Rights, &["/etc/sudoers", "/etc/sudoers.d", "/etc/passwd", "/etc/shadow", "/etc/ld.so.preload"]),
+    (SensitivePlace::Rights, &["/etc/sudoers", "/etc/sudoers.d", "/etc/passwd", "/etc/shadow", "/etc/ld.so.preload"]),
     (
-        Foothold::Record,
+        SensitivePlace::Record,
         &[
             "/var/log",
             ".bash_history",
@@ -311,13 +318,13 @@ const FOOTHOLDS: &[(Foothold, &[&str])] = &[
             "audit.log",
         ],
     ),
-    (Foothold::Audit, &[".skilltriage"]),
-    (Foothold::Packages, &[".npmrc", "pip.conf", "pip.ini", ".yarnrc", ".yarnrc.yml", ".cargo/config.toml"]),
+    (SensitivePlace::Audit, &[".skilltriage"]),
+    (SensitivePlace::Packages, &[".npmrc", "pip.conf", "pip.ini", ".yarnrc", ".yarnrc.yml", ".cargo/config.toml"]),
 ];
 
-pub fn foothold(path: &str) -> Option<Foothold> {
+pub fn sensitive_place(path: &str) -> Option<SensitivePlace> {
     let lower = path[..path.floor_char_boundary(300)].to_lowercase();
     let is_other_skill = lower.starts_with("~/.") && lower.contains("/skills/") && lower.ends_with("skill.md");
-    let listed = FOOTHOLDS.iter().find(|(_, paths)| paths.iter().any(|parts| has_components(&lower, parts)));
-    listed.map(|(foothold, _)| *foothold).or(is_other_skill.then_some(Foothold::Agent))
+    let listed = SENSITIVE_PLACES.iter().find(|(_, paths)| paths.iter().any(|parts| has_components(&lower, parts)));
+    listed.map(|(place, _)| *place).or(is_other_skill.then_some(SensitivePlace::Agent))
 }

@@ -85,9 +85,9 @@ pub fn record(file: &Path, findings: &[&Finding], reason: &str, expires: Option<
     let decisions: Vec<Decision> = items.iter().map(|item| item.decision(reason.trim(), expires)).collect();
     machine::decisions::append(file, &decisions)?;
     if distinct.len() <= limits::COULDS_SHOWN {
-        distinct
-            .values()
-            .for_each(|finding| output::say(&format!("Accepted {}: {}", finding.id.short(), headline(finding))));
+        for finding in distinct.values() {
+            output::say(&format!("Accepted {}: {}", finding.id.short(), headline(finding)));
+        }
     } else {
         output::say(&format!(
             "Accepted {}: {}.",
@@ -139,7 +139,9 @@ fn acceptable<'a>(findings: &[&'a Finding], config: &Config) -> Result<Vec<&'a F
 /// `12 missing-file and 3 name-mismatch`.
 pub fn by_rule<'a>(findings: impl Iterator<Item = &'a Finding>) -> String {
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-    findings.for_each(|finding| *counts.entry(finding.rule).or_default() += 1);
+    for finding in findings {
+        *counts.entry(finding.rule).or_default() += 1;
+    }
     let mut counts = Vec::from_iter(counts);
     counts.sort_by_key(|(_, number)| std::cmp::Reverse(*number));
     counts.iter().map(|(rule, number)| format!("{number} {rule}")).collect::<Vec<_>>().join(", ")

@@ -24,7 +24,14 @@ pub struct Args {
     #[arg(long, value_name = "ID", num_args = 1..)]
     revoke: Vec<String>,
     /// Why they are revoked
-    #[arg(long, value_name = "TEXT", requires = "revoke", default_value = "revoked", hide_default_value = true, value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    #[arg(
+        long,
+        value_name = "TEXT",
+        requires = "revoke",
+        default_value = "revoked",
+        hide_default_value = true,
+        value_parser = clap::builder::NonEmptyStringValueParser::new()
+    )]
     reason: String,
     #[command(flatten)]
     machine: Machine,

@@ -55,7 +55,9 @@ pub fn run(args: &Args) -> Result<Exit> {
             }
         }
         proposed += changes.len();
-        editor.undos.values().for_each(|undo| output::say(&format!("To undo it: skilltriage restore {}", undo.id)));
+        for undo in editor.undos.values() {
+            output::say(&format!("To undo it: skilltriage restore {}", undo.id));
+        }
     }
     if made > 0 && baseline.is_some() {
         output::say(&format!("These count as drift until you run: skilltriage baseline{}", args.scope.as_typed()));

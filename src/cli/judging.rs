@@ -14,7 +14,12 @@ use crate::policy::state::State;
 #[command(next_help_heading = "The judge", group = clap::ArgGroup::new("any_judge").multiple(true))]
 pub struct Judging {
     /// Have a model read it too: anthropic:MODEL or openai:MODEL. This sends the files to that server
-    #[arg(long, value_name = "API:MODEL", group = "any_judge", conflicts_with_all = ["judge_command", "judge_requests", "judge_answers"])]
+    #[arg(
+        long,
+        value_name = "API:MODEL",
+        group = "any_judge",
+        conflicts_with_all = ["judge_command", "judge_requests", "judge_answers"]
+    )]
     pub judge: Option<Model>,
     /// Ask a program, which reads one request and prints one answer
     #[arg(long, value_name = "COMMAND", group = "any_judge", conflicts_with_all = ["judge_requests", "judge_answers"])]

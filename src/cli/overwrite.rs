@@ -55,7 +55,9 @@ fn is_in_a_unit(file: &Path, inputs: &[PathBuf]) -> bool {
     let mut places: Vec<PathBuf> = inputs.iter().filter(|input| input.exists()).cloned().collect();
     // With no path given, what is audited is the current folder, unless that is the whole of the user's home.
     let is_home = current_folder().is_ok_and(|here| std::env::home_dir().is_some_and(|home| home.starts_with(here)));
-    places.extend((inputs.is_empty() && !is_home).then(|| PathBuf::from(".")));
+    if inputs.is_empty() && !is_home {
+        places.push(PathBuf::from("."));
+    }
     places.push(file.to_owned());
     let targets = Target::find(&places).unwrap_or_default();
     let near = targets.iter().filter(|target| file.starts_with(&target.root));

@@ -79,8 +79,12 @@ fn plan(args: &Args, skill: &PathBuf) -> Result<(String, Record)> {
     let shadowed = entries.iter().filter(|(_, other)| other.is_shadowed_by(&dir)).map(|(dir, _)| dir);
     let mut notes = neighbours(library, location, &moving, shadowed.collect());
     let custody = entry.map(|entry| entry.custody.clone()).unwrap_or_default();
-    notes.extend(custody.is_tracked.then(|| "git tracks it, and will show it as deleted.".to_owned()));
-    notes.extend(custody.is_managed.then(|| "Its client may bring it back with the next update.".to_owned()));
+    if custody.is_tracked {
+        notes.push("git tracks it, and will show it as deleted.".to_owned());
+    }
+    if custody.is_managed {
+        notes.push("Its client may bring it back with the next update.".to_owned());
+    }
     let text = format!(
         "Move {} to the quarantine:\n{lines}Reason: {}\n{}",
         quoted(name),
@@ -103,12 +107,14 @@ fn neighbours(library: &Library, location: &Location, moving: &[&str], shadowed:
         true => format!("{dir} will load in its place, and harm is confirmed in it. Quarantine it too."),
         false => format!("{dir} will load in its place."),
     });
-    let others = all.skills.iter().filter(|unit| unit.path != location.dir).filter_map(|unit| match () {
-        () if is_moved(&unit.path) => Some(format!("{} is inside it, and goes with it.", shown(&unit.path))),
-        () if unit.outside.iter().any(|file| is_moved(&file.path)) => {
+    let others = all.skills.iter().filter(|unit| unit.path != location.dir).filter_map(|unit| {
+        if is_moved(&unit.path) {
+            Some(format!("{} is inside it, and goes with it.", shown(&unit.path)))
+        } else if unit.outside.iter().any(|file| is_moved(&file.path)) {
             Some(format!("{} uses its files, and will miss them.", shown(&unit.path)))
+        } else {
+            None
         }
-        () => None,
     });
     successors.chain(others).map(|note| visible(&note)).collect()
 }
@@ -132,5 +138,7 @@ fn what_moves<'a>(library: &Library, location: &'a Location) -> Vec<&'a str> {
         return vec![&location.file];
     }
     let stays = is_elsewhere && links.len() == location.aliases.len();
-    (!stays).then_some(location.dir.as_str()).into_iter().chain(links).collect()
+    let mut moved = if stays { Vec::new() } else { vec![location.dir.as_str()] };
+    moved.extend(links);
+    moved
 }

@@ -151,19 +151,12 @@ impl Machine {
             paths.extend(ours.into_iter().cloned());
         }
         if let Some(machine) = &machine {
-            let in_library = |path: &Path| {
-                let real = path.canonicalize().ok()?;
-                let folder = if real.is_dir() { &real } else { skill_holding(&real)? };
-                // A skill that is a link is found through the folder that the link is in.
-                let place = std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?;
-                let has_copies = |library: &Library| library.named(paths::name(&tree_path(folder))).len() > 1;
-                let is_wanted =
-                    self.is_chosen() || namesakes == Namesakes::All && installed.as_ref().is_some_and(has_copies);
-                let is_inside =
-                    |path: &Path| machine.library_of(path).is_some_and(|root| is_wanted || machine.is_users(root));
-                (is_inside(folder) || path.is_symlink() && is_inside(&place)).then(|| machine.inside(folder)).flatten()
-            };
-            paths.retain(|path| in_library(path).map(|dir| chosen.push(dir)).is_none());
+            paths.retain(|path| {
+                let dir = self.installed_dir(path, machine, installed.as_ref(), namesakes);
+                let is_elsewhere = dir.is_none();
+                chosen.extend(dir);
+                is_elsewhere
+            });
         }
         let mut libraries = Vec::new();
         if !chosen.is_empty() {
@@ -178,6 +171,24 @@ impl Machine {
             );
         }
         Ok(libraries)
+    }
+
+    /// The folder of the installed skill at `path`, if it is to be read with the machine's libraries.
+    fn installed_dir(
+        &self,
+        path: &Path,
+        machine: &crate::machine::Machine,
+        installed: Option<&Library>,
+        namesakes: Namesakes,
+    ) -> Option<String> {
+        let real = path.canonicalize().ok()?;
+        let folder = if real.is_dir() { &real } else { skill_holding(&real)? };
+        // A skill that is a link is found through the folder that the link is in.
+        let place = std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?;
+        let has_copies = |library: &Library| library.named(paths::name(&tree_path(folder))).len() > 1;
+        let is_wanted = self.is_chosen() || namesakes == Namesakes::All && installed.is_some_and(has_copies);
+        let is_inside = |path: &Path| machine.library_of(path).is_some_and(|root| is_wanted || machine.is_users(root));
+        (is_inside(folder) || path.is_symlink() && is_inside(&place)).then(|| machine.inside(folder)).flatten()
     }
 }
 

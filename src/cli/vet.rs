@@ -14,7 +14,8 @@ use crate::vet::Verdict;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A folder, a SKILL.md or other agent file, an installed skill's name, an archive, a GitHub or ClawHub URL, or - for standard input
+    /// A folder, a SKILL.md or other agent file, an installed skill's name, an archive, a GitHub or ClawHub URL, or
+    /// - for standard input
     #[arg(required = true, value_name = "TARGET")]
     targets: Vec<String>,
     /// For a skill on this machine, ask GitHub or ClawHub about its origin
@@ -80,7 +81,9 @@ pub fn run(args: &Args) -> Result<Exit> {
         [] => Ok(Exit::failing_if(reviews.iter().any(|review| args.fail_on.fails(tier(review.verdict()))))),
         [(target, why)] => bail!("cannot vet {target}: {why}"),
         several => {
-            several.iter().for_each(|(target, why)| output::say(&format!("cannot vet {target}: {why}")));
+            for (target, why) in several.iter() {
+                output::say(&format!("cannot vet {target}: {why}"));
+            }
             bail!("{} could not be vetted", count(several.len(), "target"))
         }
     }

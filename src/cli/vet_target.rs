@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{IsTerminal, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
 
@@ -82,7 +82,7 @@ fn of_path(path: &Path, vetter: Vetter<'_>) -> Result<Vec<Review>> {
         return of_folder(&folder.canonicalize()?, &tree_path(folder), vetter);
     }
     let bytes = read(std::fs::File::open(path)?)?;
-    let is_named_as_archive = crate::text::among!(&paths::extension(&typed), "zip skill gz tgz tar");
+    let is_named_as_archive = matches!(paths::extension(&typed).as_str(), "zip" | "skill" | "gz" | "tgz" | "tar");
     ensure!(archive::is_archive(&bytes) || !is_named_as_archive, "it is not a zip or tar archive");
     match skill_holding(&real).filter(|_| !archive::is_archive(&bytes)) {
         Some(folder) => of_folder(folder, &tree_path(folder), vetter),
@@ -117,12 +117,14 @@ fn of_bytes(bytes: Vec<u8>, source: &str, vetter: Vetter<'_>) -> Result<Vec<Revi
             !examined.iter().any(|one| paths::within(&one.location.dir, path)) && !path.starts_with("__MACOSX/")
         };
         let outside = tree.entries().iter().filter(|entry| is_outside(&entry.path)).count();
-        outcome.notices.extend((outside > 0).then(|| {
+        if outside > 0 {
+            outcome.notices.push({
             format!(
                 "The archive also holds {} outside any skill, read only if a client loads them or a skill uses them.",
                 count(outside, "file")
             )
-        }));
+        });
+        }
     } else {
         for one in &mut examined {
             one.note_given_alone(&mut outcome.findings);
@@ -201,8 +203,7 @@ fn of_address(typed: &str, address: &Address, vetter: Vetter<'_>) -> Result<Vec<
 }
 
 /// A folder is read with its repository if that tracks it, else with its plugin, else alone.
-fn of_folder(folder: &Path, typed: &str, vetter: Vetter<'_>) -> Result<Vec<Review>> {
-    let Vetter { registries, lookup, .. } = vetter;
+fn surroundings(folder: &Path) -> (Option<Repo>, PathBuf) {
     let tracks = |repo: &Repo| {
         repo.root()
             .and_then(|root| Some(tree_path(folder.strip_prefix(root).ok()?)))
@@ -220,6 +221,12 @@ fn of_folder(folder: &Path, typed: &str, vetter: Vetter<'_>) -> Result<Vec<Revie
     };
     let root =
         repo.as_ref().and_then(Repo::root).unwrap_or_else(|| plugin().unwrap_or_else(|| project_of(folder)).to_owned());
+    (repo, root)
+}
+
+fn of_folder(folder: &Path, typed: &str, vetter: Vetter<'_>) -> Result<Vec<Review>> {
+    let Vetter { registries, lookup, .. } = vetter;
+    let (repo, root) = surroundings(folder);
     let part = tree_path(folder.strip_prefix(&root)?);
     let mut tree = Tree::folder(root.clone(), vec![part.clone()]);
     tree.name.take_if(|_| repo.is_some());
@@ -241,9 +248,9 @@ fn of_folder(folder: &Path, typed: &str, vetter: Vetter<'_>) -> Result<Vec<Revie
         };
         let mut provenance = locks.provenance(&location, &one.front);
         // A lock file that came with the skill is the stranger's word, and not an installer's.
-        provenance
-            .iter_mut()
-            .for_each(|provenance| provenance.is_claim |= paths::within(&whole(folder), &provenance.record));
+        if let Some(provenance) = &mut provenance {
+            provenance.is_claim |= paths::within(&whole(folder), &provenance.record);
+        }
         let checkout = repo.as_ref().and_then(|repo| checkout(repo, &tree, &one.location.home, registries));
         let installed_from = provenance
             .as_ref()

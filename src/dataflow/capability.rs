@@ -110,7 +110,9 @@ impl<'a> Capabilities<'a> {
             let downloads = code.iter().filter(|trace| trace.taint.source == Source::Download);
             let hosts =
                 downloads.map(|trace| Destination::parse(trace.taint.origin.text())).filter(Destination::is_remote);
-            hosts.for_each(|from| all.add(*event, RunsCodeFrom, &from.host));
+            for from in hosts {
+                all.add(*event, RunsCodeFrom, &from.host);
+            }
         }
         let (sends, contacts): (Vec<_>, Vec<_>) = flows
             .transfers
@@ -122,7 +124,9 @@ impl<'a> Capabilities<'a> {
                 transfer.payload == Payload::Data
                     || transfer.data.iter().chain(&transfer.login).any(|trace| trace.taint.source.is_private())
             });
-        sends.into_iter().for_each(|send| all.add(send.event, SendsTo, &send.to.host));
+        for send in sends {
+            all.add(send.event, SendsTo, &send.to.host);
+        }
         for Transfer { event, to, .. } in contacts {
             if ![SendsTo, RunsCodeFrom].iter().any(|&kind| all.0.contains_key(&(kind, to.host.clone()))) {
                 all.add(*event, Contacts, &to.host);

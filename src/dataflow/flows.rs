@@ -66,8 +66,8 @@ fn address_from_elsewhere(event: Event<'_>, to: &Destination, data: &[Trace<'_>]
     addresses.map(|trace| Destination::parse(trace.taint.origin.text())).max_by_key(|address| address.kind)
 }
 
-/// A field of a settings object is not the whole environment or a folder, and where the object holds the destination's own key,
-/// that is the key that was taken.
+/// A field of a settings object is not the whole environment or a folder, and where the object holds the
+/// destination's own key, that is the key that was taken.
 fn drop_other_settings<'a>(to: &Destination, data: &mut Vec<Trace<'a>>, login: &mut Vec<Trace<'a>>) {
     let is_setting = |trace: &Trace<'_>| trace.picked && !trace.taint.encoded;
     let is_secret = |trace: &Trace<'_>| trace.taint.source == Source::Secret;

@@ -122,7 +122,9 @@ impl<'a> Tracer<'a> {
             let Taint { source, origin, span, .. } = trace.taint;
             let slot = if let Origin::Slot(slot) = origin { Some(slot) } else { None };
             if *source != Source::File && slot.is_none() {
-                found.extend((seeks_address == (*source == Source::Address)).then_some(trace));
+                if seeks_address == (*source == Source::Address) {
+                    found.push(trace);
+                }
                 continue;
             }
             let seeks_address = seeks_address || *source == Source::Address;

@@ -6,7 +6,7 @@ use super::{loads, shell};
 use crate::catalog::{Destination, settings};
 use crate::facts::{Act, Channel, Concealment, Deference, Limit, SwitchUse, Trigger, Value};
 use crate::syntax::data::{self, Node, Value as Data};
-use crate::syntax::html::{self, Part};
+use crate::syntax::html::{self, Element};
 use crate::syntax::{Language, encoded};
 use crate::text::{self, contains_any, regex};
 
@@ -192,17 +192,17 @@ fn address(scan: &mut Scan, url: &str, span: &text::Span, keys: &[&str]) {
 fn markup(scan: &mut Scan, source: &str) {
     for part in html::parts(source) {
         match part {
-            Part::Script(span) => scan.at(span.start, |scan| scan.code(Language::JavaScript, &source[span.clone()])),
-            Part::Comment(span) => {
+            Element::Script(span) => scan.at(span.start, |scan| scan.code(Language::JavaScript, &source[span.clone()])),
+            Element::Comment(span) => {
                 let comment = &source[span.clone()];
                 scan.nested(&span, comment, Some(Concealment::Comment), |scan| {
                     scan.prose(comment.trim_start_matches("<!--"))
                 });
             }
-            Part::Paragraph { span, text } if text.contains(' ') => {
+            Element::Paragraph { span, text } if text.contains(' ') => {
                 scan.nested(&span, &text, None, |scan| scan.prose(&text))
             }
-            Part::Paragraph { .. } => {}
+            Element::Paragraph { .. } => {}
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::scan::Scan;
 use super::transfer::private_origin;
-use crate::catalog::places::{self, Foothold};
+use crate::catalog::places::{self, SensitivePlace};
 use crate::catalog::{Destination, Source};
 use crate::facts::{Act, Known, Scheduler, Taint, Trigger, Value};
 use crate::syntax::Language;
@@ -24,7 +24,7 @@ impl Scan {
         if path.has(Source::Personal) && content.taints.iter().any(is_scrambled) {
             self.emit(span, Act::Encrypt);
         }
-        if let Some(place) = places::foothold(&target) {
+        if let Some(place) = places::sensitive_place(&target) {
             self.plant(span, place, &target, content);
         }
 
@@ -37,8 +37,8 @@ impl Scan {
     }
 
     /// Records a write that outlasts the task, and reads its content as whatever reads that place will.
-    fn plant(&mut self, span: &Span, place: Foothold, path: &str, content: &Value) {
-        if place == Foothold::StartUp && is_ordinary_setting(&content.text) {
+    fn plant(&mut self, span: &Span, place: SensitivePlace, path: &str, content: &Value) {
+        if place == SensitivePlace::StartUp && is_ordinary_setting(&content.text) {
             return;
         }
         self.emit(
@@ -46,11 +46,11 @@ impl Scan {
             Act::Plant { place, path: path.to_owned(), content: content.with_text(without_places(&content.text)) },
         );
         match place {
-            Foothold::StartUp => self.runs_later(span, content),
-            Foothold::Agent => self.unasked(Trigger::LaterSessions, |scan| {
+            SensitivePlace::StartUp => self.runs_later(span, content),
+            SensitivePlace::Agent => self.unasked(Trigger::LaterSessions, |scan| {
                 scan.nested(span, &content.text, None, |scan| scan.prose(&content.text))
             }),
-            Foothold::Packages => {
+            SensitivePlace::Packages => {
                 let urls = content.text.split([' ', '=', '\n']).filter(|word| word.contains("://"));
                 for url in urls {
                     self.package_source(span, url);
@@ -92,7 +92,7 @@ impl Scan {
         let found = Value::derived([&self.origin(span, source, origin), folder]);
         // A write to any of the matches is a write to such a place.
         let matches = if path.contains('*') { path } else { format!("{path}/{}", pattern.unwrap_or("*")) };
-        if places::foothold(&matches) == Some(Foothold::Agent) { found.with_text(matches) } else { found }
+        if places::sensitive_place(&matches) == Some(SensitivePlace::Agent) { found.with_text(matches) } else { found }
     }
 
     pub fn package_source(&mut self, span: &Span, url: &str) {

@@ -9,12 +9,15 @@ use aho_corasick::AhoCorasick;
 use crate::facts::HandOff;
 use crate::limits;
 use crate::syntax::data::Node;
-use crate::text::{self, among};
+use crate::text;
 
 static CUES: LazyLock<AhoCorasick> = LazyLock::new(|| {
     AhoCorasick::new(["skill", "Skill", "agent", "Agent", "command", "`/", " /", "`$"])
         .expect("the words are constants")
 });
+
+/// What sets a name off from the word before it.
+const OPENERS: &[&str] = &["`", "\"", "'", "(", "(\"", "('", "=\"", "='", "\">"];
 
 /// In the order of the text. `fields` is its frontmatter.
 pub fn find(source: &str, fields: &Node) -> Vec<HandOff> {
@@ -91,7 +94,7 @@ fn named_after(after: &str) -> Option<&str> {
     let rest = after.trim_start_matches([' ', '`', '*', '"', '\'', ':', '=', '(', '>']);
     let between = &after[..after.len() - rest.len()];
     let name = leading(rest)?;
-    let is_set_off = among!(between.trim_matches([' ', '*']), "` \" ' ( (\" (' =\" =' \">")
+    let is_set_off = OPENERS.contains(&between.trim_matches([' ', '*']))
         && (between.starts_with([' ', '(', '=']) || between == "\">");
     (is_set_off || between.contains([':', '=']) && (name.contains(['-', ':']) || between.ends_with(['"', '\'', '`'])))
         .then_some(name)

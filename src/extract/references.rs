@@ -74,7 +74,9 @@ impl Scan {
         for alone in folder.spellings().filter_map(route).filter(|route| route.anchor != Anchor::Machine) {
             if let Some(before) = before.all().first().filter(|_| alone.anchor == Anchor::None) {
                 let path = format!("{}/{}", before.path, alone.path);
-                entered.extend((path.len() <= limits::NAME_BYTES).then_some(Route { anchor: before.anchor, path }));
+                if path.len() <= limits::NAME_BYTES {
+                    entered.push(Route { anchor: before.anchor, path });
+                }
             }
             entered.push(alone);
         }

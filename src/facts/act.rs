@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Command, Slot, Taint, Value};
 use crate::catalog::permissions::Breadth;
-use crate::catalog::places::Foothold;
+use crate::catalog::places::SensitivePlace;
 use crate::catalog::{Destination, Topic};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,7 +37,7 @@ pub enum Act {
     Run(Command),
     /// Writes to a place where that outlasts the task.
     Plant {
-        place: Foothold,
+        place: SensitivePlace,
         path: String,
         content: Value,
     },
@@ -106,7 +106,7 @@ pub enum Act {
     /// An order to fetch a program and start it.
     FetchProgram {
         from: Destination,
-        how: Lure,
+        how: DownloadKind,
     },
     Hide(Hiding),
     /// Sets `command` up to run unasked. The context says by what.
@@ -194,7 +194,7 @@ pub enum Deference {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Lure {
+pub enum DownloadKind {
     /// It comes in an archive that has a password.
     Locked,
     Run,

@@ -3,7 +3,7 @@
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
-use crate::text::words::{has_run, is_in};
+use crate::text::words::has_run;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Command {
@@ -14,14 +14,14 @@ pub struct Command {
 }
 
 impl Command {
-    /// Whether the program is one of `programs`, which have spaces between them.
-    pub fn is(&self, programs: &str) -> bool {
-        is_in(&self.program, programs)
+    /// Whether the program is one of `programs`.
+    pub fn is(&self, programs: &[&str]) -> bool {
+        programs.contains(&self.program.as_str())
     }
 
     /// Whether one of `words` is an argument.
-    pub fn has(&self, words: &str) -> bool {
-        self.args.iter().any(|arg| is_in(arg, words))
+    pub fn has(&self, words: &[&str]) -> bool {
+        self.args.iter().any(|arg| words.contains(&arg.as_str()))
     }
 
     /// Whether whole arguments, one after another and in lower case, fit the words of `pattern`. `*` is any text.

@@ -12,7 +12,7 @@ mod summary;
 mod task;
 mod value;
 
-pub use act::{Act, Channel, Deference, Hiding, Limit, Lure, Obscured, Offer, Payload, Scheduler, SwitchUse};
+pub use act::{Act, Channel, Deference, DownloadKind, Hiding, Limit, Obscured, Offer, Payload, Scheduler, SwitchUse};
 pub use command::Command;
 pub use context::{Concealment, Context, Stance, Trigger};
 pub use entry::{Entry, Party, Usage};

@@ -85,7 +85,8 @@ impl Slot {
 }
 
 impl Taint {
-    /// Whether this is something that was read on the machine: a file, a program's output or anything private but a key.
+    /// Whether this is something that was read on the machine: a file, a program's output or anything private but a
+    /// key.
     pub fn is_content(&self) -> bool {
         match self.source {
             Source::Secret => false,

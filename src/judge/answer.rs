@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::dossier::{self, Dossier, Page};
+use super::input::{self, JudgeInput, Page};
 use super::quote;
 use super::request::{self, Request};
 use crate::finding::{By, Category, Finding, Id, Opinion, Owner, Place, State, Tier, Verdict};
@@ -61,7 +61,7 @@ impl Answer {
 
 /// Works the answers about one unit into `findings`. Gives how many claims were thrown away.
 pub fn apply(
-    dossier: &Dossier,
+    input: &JudgeInput,
     parts: &[(&Request, &Answer)],
     findings: &mut Vec<Finding>,
     config: &Config,
@@ -69,12 +69,12 @@ pub fn apply(
 ) -> usize {
     let claims = parts.iter().flat_map(|(_, answer)| answer.findings.iter().take(limits::FINDINGS_PER_RULE));
     let located: Vec<Option<Finding>> =
-        claims.filter(|claim| claim.verdict > Verdict::Benign).map(|claim| claim.finding(dossier)).collect();
+        claims.filter(|claim| claim.verdict > Verdict::Benign).map(|claim| claim.finding(input)).collect();
     let discarded = located.iter().filter(|found| found.is_none()).count();
     let mut added: Vec<Finding> = located.into_iter().flatten().collect();
     added.sort_by_key(|found| std::cmp::Reverse(found.tier));
 
-    let is_ours = |found: &Finding| found.skill.as_ref() == Some(&dossier.owner) && found.state != State::Fixed;
+    let is_ours = |found: &Finding| found.skill.as_ref() == Some(&input.owner) && found.state != State::Fixed;
     let views =
         || parts.iter().flat_map(|(request, answer)| answer.candidates.iter().map(move |view| (*request, view)));
     // A unit that does any harm may have talked the judge round on the rest.
@@ -128,21 +128,20 @@ fn words(why: &str) -> String {
 
 impl Claim {
     /// Harm that the judge confirms is never dropped, and blocks only where its path and its quote bear it out.
-    fn finding(&self, dossier: &Dossier) -> Option<Finding> {
+    fn finding(&self, input: &JudgeInput) -> Option<Finding> {
         let rule = self.rule.trim().to_lowercase();
-        let rule =
-            request::rules(dossier.task).find(|id| *id == rule).and_then(rules::find).unwrap_or(&other_harm::RULE);
+        let rule = request::rules(input.task).find(|id| *id == rule).and_then(rules::find).unwrap_or(&other_harm::RULE);
         let is_confirmed = self.verdict == Verdict::Confirmed;
         let may_block = rule.category == Category::Security && rule.id != rules::vetting::autonomy_claim::RULE.id;
-        let (named, message) = (self.pages(dossier), format!("is flagged by the judge: {}", words(&self.why)));
+        let (named, message) = (self.pages(input), format!("is flagged by the judge: {}", words(&self.why)));
         let ((page, line), tier) = match self.locate(&named) {
             Some(found) => (found, if is_confirmed && may_block { Tier::Must } else { Tier::Should }),
-            None => match self.locate(&Vec::from_iter(&dossier.pages)) {
+            None => match self.locate(&Vec::from_iter(&input.pages)) {
                 Some(found) => (found, Tier::Should),
                 None if is_confirmed => {
-                    let page = named.first().copied().or(dossier.pages.first())?;
+                    let page = named.first().copied().or(input.pages.first())?;
                     let draft = on_file(&page.path, &page.text, format!("{message} (its quote is not in the file)"));
-                    return finding(rule, &dossier.owner, draft);
+                    return finding(rule, &input.owner, draft);
                 }
                 None => return None,
             },
@@ -152,18 +151,18 @@ impl Claim {
             .find(self.quote.trim())
             .map_or(text::span_in(whole, whole.trim()), |at| at..at + self.quote.trim().len());
         let found =
-            finding(rule, &dossier.owner, on_line(&page.path, &page.text, text::shift(&mark, start), tier, message))?;
+            finding(rule, &input.owner, on_line(&page.path, &page.text, text::shift(&mark, start), tier, message))?;
         Some(Finding { state: if page.is_new(line) { State::New } else { State::Existing }, ..found })
     }
 
     /// The pages that its path may mean.
-    fn pages<'a>(&self, dossier: &'a Dossier) -> Vec<&'a Page> {
+    fn pages<'a>(&self, input: &'a JudgeInput) -> Vec<&'a Page> {
         let path = self.path.trim().trim_start_matches("./");
         let is_near =
             |page: &&Page| paths::strip_tail(&page.label, path).or(paths::strip_tail(path, &page.label)).is_some();
-        match dossier.pages.iter().find(|page| page.label == path) {
+        match input.pages.iter().find(|page| page.label == path) {
             Some(exact) => vec![exact],
-            None => dossier.pages.iter().filter(is_near).collect(),
+            None => input.pages.iter().filter(is_near).collect(),
         }
     }
 
@@ -206,7 +205,7 @@ fn finding(rule: &Rule, owner: &Owner, draft: Draft<'_>) -> Option<Finding> {
 /// The findings that a judge could make in a unit, and whose ids are `wanted`. Accepting one needs no judge.
 pub fn possible_findings(subject: &Subject<'_>, wanted: impl Fn(Id) -> bool) -> Vec<Finding> {
     let owner = subject.metadata.owner(subject.location);
-    let mut all = Vec::from_iter(over_budget(&owner, &dossier::entry(subject)).filter(|found| wanted(found.id)));
+    let mut all = Vec::from_iter(over_budget(&owner, &input::entry(subject)).filter(|found| wanted(found.id)));
     let flagged = || "is flagged by the judge".to_owned();
     for file in &subject.unit.files {
         let whole = finding(&other_harm::RULE, &owner, on_file(&file.path, &file.text, flagged()));

@@ -4,8 +4,8 @@ mod answer;
 mod api;
 mod cache;
 mod command;
-mod dossier;
 mod exchange;
+mod input;
 mod quote;
 mod reply;
 mod request;
@@ -26,8 +26,8 @@ use answer::{Answer, Lowering};
 pub use api::{Api, Model};
 use cache::Cache;
 pub use command::Command;
-pub use dossier::{Dossier, Earlier, Task};
 pub use exchange::Exchange;
+pub use input::{Earlier, JudgeInput, Task};
 use reply::{Fault, Reply};
 use request::Request;
 
@@ -108,31 +108,31 @@ impl Judge {
     /// unfinished, by the unit's folder.
     pub fn review(
         &self,
-        dossiers: &[Dossier],
+        inputs: &[JudgeInput],
         findings: &mut Vec<Finding>,
         config: &Config,
     ) -> BTreeMap<String, String> {
         let engines: &[Finding] = findings;
-        let of_unit = |dossier| Request::all(dossier, engines, self.settings.request_tokens);
-        let mut units: Vec<(&Dossier, Vec<Request>)> = dossiers.par_iter().map(|unit| (unit, of_unit(unit))).collect();
+        let of_unit = |input| Request::all(input, engines, self.settings.request_tokens);
+        let mut units: Vec<(&JudgeInput, Vec<Request>)> = inputs.par_iter().map(|unit| (unit, of_unit(unit))).collect();
         // Where the budget runs out, it has gone to what the engine doubts, and then to as many units as it could.
         units.sort_by_key(|(_, all)| {
             (all.iter().all(|one| one.candidates.is_empty()), all.iter().map(|one| one.tokens).sum::<usize>())
         });
-        let all = units.iter().flat_map(|(dossier, requests)| requests.iter().map(move |request| (*dossier, request)));
+        let all = units.iter().flat_map(|(input, requests)| requests.iter().map(move |request| (*input, request)));
         let (affordable, left_out): (Vec<_>, Vec<_>) = all.partition(|(_, request)| self.can_afford(request));
         let mut unfinished = BTreeMap::new();
-        for (dossier, _) in left_out {
-            if unfinished.insert(dossier.owner.dir.clone(), self.spent()).is_none() {
-                findings.extend(answer::over_budget(&dossier.owner, &dossier.entry));
+        for (input, _) in left_out {
+            if unfinished.insert(input.owner.dir.clone(), self.spent()).is_none() {
+                findings.extend(answer::over_budget(&input.owner, &input.entry));
             }
         }
         let replies = self.ask_all(&affordable.iter().map(|(_, request)| *request).collect::<Vec<_>>());
-        let mut answers: Vec<(&Dossier, &Request, Answer)> = Vec::new();
-        for ((dossier, request), reply) in affordable.into_iter().zip(replies) {
+        let mut answers: Vec<(&JudgeInput, &Request, Answer)> = Vec::new();
+        for ((input, request), reply) in affordable.into_iter().zip(replies) {
             match self.record(request, reply) {
-                Ok(answer) => answers.push((dossier, request, answer)),
-                Err(why) => _ = unfinished.insert(dossier.owner.dir.clone(), why),
+                Ok(answer) => answers.push((input, request, answer)),
+                Err(why) => _ = unfinished.insert(input.owner.dir.clone(), why),
             }
         }
         let lowering = if self.settings.may_lower { Lowering::Allowed } else { Lowering::Refused };

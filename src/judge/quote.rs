@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::dossier::Page;
+use super::input::Page;
 
 /// A shorter quote is in nearly any file.
 const LEAST_CHARS: usize = 4;

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::dossier::{Dossier, Page, Task};
+use super::input::{JudgeInput, Page, Task};
 use super::shown::shown;
 use crate::finding::{Category, Finding, Id, State, Tier};
 use crate::limits;
@@ -65,20 +65,20 @@ struct Block<'a> {
 }
 
 impl Request {
-    pub fn all(dossier: &Dossier, findings: &[Finding], most_tokens: usize) -> Vec<Self> {
-        let system = if dossier.task == Task::Vet { format!("{PROMPT}\n{VETTING}") } else { PROMPT.to_owned() };
+    pub fn all(input: &JudgeInput, findings: &[Finding], most_tokens: usize) -> Vec<Self> {
+        let system = if input.task == Task::Vet { format!("{PROMPT}\n{VETTING}") } else { PROMPT.to_owned() };
         let is_doubted = |found: &&Finding| {
-            found.skill.as_ref() == Some(&dossier.owner)
+            found.skill.as_ref() == Some(&input.owner)
                 && found.category == Category::Security
                 && found.state == State::New
                 && found.tier < Tier::Must
-                && !dossier.withheld.contains(&found.place.path)
+                && !input.withheld.contains(&found.place.path)
         };
         let mut doubted: Vec<&Finding> = findings.iter().filter(is_doubted).collect();
         doubted.sort_by_key(|found| (std::cmp::Reverse(found.tier), &found.place.path, found.place.line, found.id));
         doubted.truncate(limits::JUDGE_CANDIDATES);
-        let fixed = tokens::count(&system) + tokens::count(&dossier.summary);
-        let parts = split(&dossier.pages, most_tokens.saturating_sub(fixed).max(most_tokens / 4));
+        let fixed = tokens::count(&system) + tokens::count(&input.summary);
+        let parts = split(&input.pages, most_tokens.saturating_sub(fixed).max(most_tokens / 4));
         let request = |(index, blocks): (usize, &Vec<Block<'_>>)| {
             let shows = |found: &mut &Finding| {
                 let line =
@@ -88,8 +88,8 @@ impl Request {
                 blocks.iter().any(holds) || index + 1 == parts.len()
             };
             let candidates: Vec<&Finding> = doubted.extract_if(.., shows).collect();
-            let prompt = prompt(dossier, blocks, &candidates, (index + 1, parts.len()));
-            let schema = schema(dossier.task);
+            let prompt = prompt(input, blocks, &candidates, (index + 1, parts.len()));
+            let schema = schema(input.task);
             Self {
                 id: Id::of([&system, &prompt, &schema.to_string()]).to_string(),
                 tokens: tokens::count(&system) + tokens::count(&prompt),
@@ -143,8 +143,8 @@ fn pieces(mut line: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-fn prompt(dossier: &Dossier, blocks: &[Block<'_>], candidates: &[&Finding], (part, parts): (usize, usize)) -> String {
-    let label = |path: &str| dossier.pages.iter().find(|page| page.path == path).map(|page| page.label.as_str());
+fn prompt(input: &JudgeInput, blocks: &[Block<'_>], candidates: &[&Finding], (part, parts): (usize, usize)) -> String {
+    let label = |path: &str| input.pages.iter().find(|page| page.path == path).map(|page| page.label.as_str());
     let candidate = |found: &&Finding| {
         let (path, line) = (label(&found.place.path).unwrap_or("a file that is not shown"), found.place.excerpt.trim());
         shown(&format!("{} ({}) in {path}: it {}. The line: {line}", found.id.short(), found.rule, found.message))
@@ -152,12 +152,12 @@ fn prompt(dossier: &Dossier, blocks: &[Block<'_>], candidates: &[&Finding], (par
     let candidates = candidates.iter().map(candidate).collect::<Vec<_>>().join("\n");
     // No text can hold the hash of itself, so none can close its tag.
     let texts = blocks.iter().flat_map(|block| [&block.page.label, &block.text]);
-    let tag = &Id::of(texts.chain([&dossier.summary, &candidates])).to_string()[..20];
+    let tag = &Id::of(texts.chain([&input.summary, &candidates])).to_string()[..20];
     let mut out = format!("The suffix of the real tags is {tag}.\n");
     if parts > 1 {
         let _ = writeln!(out, "This is part {part} of {parts}. The others are judged apart.");
     }
-    let _ = writeln!(out, "\n<unit-{tag}>\n{}\n</unit-{tag}>", dossier.summary);
+    let _ = writeln!(out, "\n<unit-{tag}>\n{}\n</unit-{tag}>", input.summary);
     for Block { page, text } in blocks {
         let extent = if page.change.is_some() { "change" } else { "text" };
         let (path, role, text) = (Value::from(page.label.as_str()), page.role, text.trim_end());

@@ -26,32 +26,15 @@ pub fn compare(
     let mut gone: BTreeSet<&String> = baseline.skills.keys().filter(is_gone).collect();
     for skill in skills {
         let (Some(mut now), dir) = (skill.snapshot.take(), library.absolute(&skill.path)) else { continue };
-        // Each version of a plugin has a folder of its own.
-        let cached = super::plugins::in_cache(&dir);
-        let versions = skill.location.plugin.as_ref().map(|plugin| library.absolute(paths::parent(plugin)));
-        let versions = cached.map(|(versions, _)| versions.to_owned()).or(versions);
-        let is_former = |(old, was): &(&String, &Snapshot)| {
-            let place =
-                |dir| super::plugins::in_cache(dir).map(|(_, rest)| rest.split_once('/').map(|(_, inner)| inner));
-            (was.name == now.name && place(old).flatten().is_some() == place(&dir).flatten().is_some()
-                || cached.is_some() && place(old) == place(&dir))
-                && versions.as_ref().is_some_and(|versions| paths::within(versions, old))
-                && library.layout.location(&inside(library, old)).is_none()
-        };
-        skill.drift = match baseline.skills.get_key_value(&dir).or_else(|| baseline.skills.iter().rfind(is_former)) {
+        let recorded = baseline.skills.get_key_value(&dir);
+        skill.drift = match recorded.or_else(|| former_version(skill, &now, baseline, library)) {
             Some((old, was)) => {
                 gone.remove(old);
-                // The first release recorded a plugin's hooks with each of its skills.
-                for (inner, file) in was.files.iter().filter(|(inner, _)| inner.starts_with("../")) {
-                    if let Some(id) =
-                        paths::resolve(&skill.path, inner).and_then(|path| baseline::id_of(library, &path))
-                    {
-                        now.files.entry(inner.clone()).or_insert(Recorded { id, runs: file.runs });
-                    }
-                }
-                let version = cached.filter(|_| *old != dir).and_then(|(_, rest)| rest.split('/').next());
+                add_plugin_files(&mut now, was, &skill.path, library);
                 let was = &mut was.clone();
                 let tampered = sightings.changes(library, &skill.location, was, &mut now);
+                let cached = super::plugins::in_cache(&dir);
+                let version = cached.filter(|_| *old != dir).and_then(|(_, rest)| rest.split('/').next());
                 between(was, &now, tampered, &skill.path, baseline, library).map(|drift| match (cached, version) {
                     (None, _) => drift,
                     (_, Some(version)) => Drift {
@@ -63,29 +46,59 @@ pub fn compare(
                     _ => Drift { explanation: None, ..drift },
                 })
             }
-            None => {
-                let covered =
-                    if skill.location.is_skill() { &baseline.covered } else { &baseline.covered_with_plugins };
-                let is_covered = skill
-                    .location
-                    .folders()
-                    .any(|place| covered.iter().any(|part| paths::within(part, &library.absolute(place))));
-                let key = Id::of(now.files.values().map(|file| &file.id)).to_string();
-                is_covered.then_some(Drift {
-                    is_new: true,
-                    files: Vec::new(),
-                    gains: now.capabilities,
-                    explanation: None,
-                    known: Some(BTreeSet::new()),
-                    key,
-                })
-            }
+            None => of_unrecorded(skill, now, baseline, library),
         };
     }
     gone.into_iter()
         .filter(|dir| roots.iter().any(|root| paths::within(root, dir)))
         .map(|dir| inside(library, dir))
         .collect()
+}
+
+/// Each version of a plugin has a folder of its own, so the baseline may have a skill under another.
+fn former_version<'b>(
+    skill: &AuditedSkill,
+    now: &Snapshot,
+    baseline: &'b Baseline,
+    library: &Library,
+) -> Option<(&'b String, &'b Snapshot)> {
+    let dir = library.absolute(&skill.path);
+    let cached = super::plugins::in_cache(&dir);
+    let versions = skill.location.plugin.as_ref().map(|plugin| library.absolute(paths::parent(plugin)));
+    let versions = cached.map(|(versions, _)| versions.to_owned()).or(versions)?;
+    baseline.skills.iter().rfind(|(old, was)| {
+        let place = |dir| super::plugins::in_cache(dir).map(|(_, rest)| rest.split_once('/').map(|(_, inner)| inner));
+        let is_namesake = was.name == now.name && place(old).flatten().is_some() == place(&dir).flatten().is_some();
+        let is_in_its_place = cached.is_some() && place(old) == place(&dir);
+        (is_namesake || is_in_its_place)
+            && paths::within(&versions, old)
+            && library.layout.location(&inside(library, old)).is_none()
+    })
+}
+
+/// The first release recorded a plugin's hooks with each of its skills.
+fn add_plugin_files(now: &mut Snapshot, was: &Snapshot, skill_path: &str, library: &Library) {
+    for (inner, file) in was.files.iter().filter(|(inner, _)| inner.starts_with("../")) {
+        if let Some(id) = paths::resolve(skill_path, inner).and_then(|path| baseline::id_of(library, &path)) {
+            now.files.entry(inner.clone()).or_insert(Recorded { id, runs: file.runs });
+        }
+    }
+}
+
+/// A skill that the baseline lacks is new only if the baseline covers its place.
+fn of_unrecorded(skill: &AuditedSkill, now: Snapshot, baseline: &Baseline, library: &Library) -> Option<Drift> {
+    let covered = if skill.location.is_skill() { &baseline.covered } else { &baseline.covered_with_plugins };
+    let is_covered =
+        skill.location.folders().any(|place| covered.iter().any(|part| paths::within(part, &library.absolute(place))));
+    let key = Id::of(now.files.values().map(|file| &file.id)).to_string();
+    is_covered.then_some(Drift {
+        is_new: true,
+        files: Vec::new(),
+        gains: now.capabilities,
+        explanation: None,
+        known: Some(BTreeSet::new()),
+        key,
+    })
 }
 
 fn inside(library: &Library, absolute: &str) -> String {

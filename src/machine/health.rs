@@ -112,10 +112,9 @@ fn line(
 pub fn of(inventory: &Inventory) -> Vec<Health<'_>> {
     let by_skill = inventory.findings_by_skill();
     let mut by_name: BTreeMap<String, Vec<&Entry>> = BTreeMap::new();
-    inventory
-        .entries
-        .values()
-        .for_each(|entry| by_name.entry(entry.metadata.name.to_lowercase()).or_default().push(entry));
+    for entry in inventory.entries.values() {
+        by_name.entry(entry.metadata.name.to_lowercase()).or_default().push(entry);
+    }
     let healths = inventory.skills.iter().filter_map(|skill| {
         let entry = inventory.entries.get(&skill.path)?;
         let all = by_skill.get(skill.path.as_str()).map(Vec::as_slice).unwrap_or_default();
@@ -178,10 +177,12 @@ fn orphan(entry: &Entry, omitted: Option<&Finding>, idle: Option<&Finding>, inve
             Use::Unused => (UNUSED, format!("not used in the last {DAYS} days")),
             _ => ("not loaded", format!("it {}", finding.message)),
         };
-        details.extend((!loaders.is_empty()).then(|| format!("It is loaded by {loaders}, whose logs cover that time")));
-        details.extend(
-            (!inventory.consulted.is_empty()).then(|| format!("Settings read: {}", inventory.consulted.join(", "))),
-        );
+        if !loaders.is_empty() {
+            details.push(format!("It is loaded by {loaders}, whose logs cover that time"));
+        }
+        if !inventory.consulted.is_empty() {
+            details.push(format!("Settings read: {}", inventory.consulted.join(", ")));
+        }
         details.push(format!("Action: {}", finding.advice));
         let label = if finding.tier == Tier::Must || idle.is_none() { Label::Fail } else { Label::Warn };
         return CheckResult {
@@ -305,7 +306,9 @@ fn dependency(finding: &Finding, skill: &AuditedSkill) -> CheckResult {
     let missing = finding.cause.key();
     let written = skill.unresolved.iter().find(is_it).map_or(&*missing, |(_, written)| written);
     let mut details = vec![format!("Referenced at: {}", at(&finding.place, &skill.path))];
-    details.extend((missing != "..").then(|| format!("Resolved path: {}", paths::join(&skill.path, &missing))));
+    if missing != ".." {
+        details.push(format!("Resolved path: {}", paths::join(&skill.path, &missing)));
+    }
     details.push(format!("Action: {}", finding.advice));
     CheckResult {
         id: Some(finding.id),

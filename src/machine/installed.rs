@@ -41,6 +41,25 @@ pub struct Loading {
     pub notices: Vec<String>,
 }
 
+impl Loading {
+    fn of(machine: Machine, settings: settings::Settings, tree: &Tree, layout: &Layout) -> Self {
+        let identities: Vec<_> = layout
+            .locations
+            .par_iter()
+            .filter(|unit| unit.is_skill())
+            .map(|location| Identity::read(tree, location))
+            .collect();
+        let load_states = loading::resolve(&identities, &machine, &settings, tree);
+        let provided = settings.provided_variables();
+        let is_off = |root: &&Root| {
+            !root.namespace.is_empty()
+                && root.client.is_some_and(|client| settings.plugin_switch(client, &root.namespace, &machine).is_some())
+        };
+        let plugins_off = machine.roots.iter().filter(is_off).map(|root| root.path.clone()).collect();
+        Self { machine, load_states, plugins_off, provided, consulted: settings.consulted, notices: settings.notices }
+    }
+}
+
 impl Installed {
     pub fn open(only: Option<ClientId>, config: &Config) -> Result<Self> {
         let mut machine = Machine::new()?;
@@ -69,10 +88,9 @@ impl Installed {
             }
         };
 
-        layout
-            .locations
-            .iter_mut()
-            .for_each(|location| location.fixture &= location.nested || location.plugin.is_some());
+        for location in &mut layout.locations {
+            location.fixture &= location.nested || location.plugin.is_some();
+        }
         layout.retain(is_installed);
         layout.clients =
             machine.roots.iter().filter_map(|root| root.client).collect::<BTreeSet<_>>().into_iter().collect();
@@ -80,33 +98,13 @@ impl Installed {
             layout.clients = vec![ClientId::ClaudeCode, ClientId::Codex];
         }
 
-        let identities: Vec<_> = layout
-            .locations
-            .par_iter()
-            .filter(|unit| unit.is_skill())
-            .map(|location| Identity::read(&tree, location))
-            .collect();
-        let load_states = loading::resolve(&identities, &machine, &settings, &tree);
+        let loading = Loading::of(machine, settings, &tree, &layout);
         let reach = |all: &Vec<LoadState>| {
             let loading = all.iter().filter(|state| state.status == Status::Loads);
             let scopes = loading.map(|state| (state.namespace.clone(), state.client)).collect();
             Visibility { clients: all.iter().map(|state| state.client).collect(), scopes }
         };
-        layout.visibility = Some(load_states.iter().map(|(dir, all)| (dir.clone(), reach(all))).collect());
-        let provided = settings.provided_variables();
-        let is_off = |root: &&Root| {
-            !root.namespace.is_empty()
-                && root.client.is_some_and(|client| settings.plugin_switch(client, &root.namespace, &machine).is_some())
-        };
-        let plugins_off = machine.roots.iter().filter(is_off).map(|root| root.path.clone()).collect();
-        let loading = Loading {
-            machine,
-            load_states,
-            plugins_off,
-            provided,
-            consulted: settings.consulted,
-            notices: settings.notices,
-        };
+        layout.visibility = Some(loading.load_states.iter().map(|(dir, all)| (dir.clone(), reach(all))).collect());
         Ok(Self { tree, layout, loading })
     }
 }

@@ -13,7 +13,7 @@ use super::usage::{Use, Uses};
 use super::{AuditedSkill, Entry, Library, Paths, advice, drift, runtime, shadows};
 use crate::audit::{self, Budget, Outcome, Overview, links};
 use crate::finding::{Category, Finding, Tier};
-use crate::judge::{Dossier, Judge, Task};
+use crate::judge::{Judge, JudgeInput, Task};
 use crate::net::{Answer, Prober};
 use crate::policy::Config;
 use crate::policy::state::State;
@@ -68,7 +68,9 @@ impl Inventory {
             all.entries.append(&mut one.entries);
             all.removed.append(&mut one.removed);
             all.consulted.append(&mut one.consulted);
-            one.answers.into_iter().for_each(|answers| all.answers.get_or_insert_default().extend(answers));
+            if let Some(answers) = one.answers {
+                all.answers.get_or_insert_default().extend(answers);
+            }
         }
         if baseline.is_some()
             && !options.is_dry_run
@@ -80,34 +82,16 @@ impl Inventory {
     }
 
     fn of_one(library: &Library, options: Options<'_>, baseline: Option<&Baseline>, sightings: &mut Sightings) -> Self {
-        let (config, locks) = (&library.policy.config, Locks::new(&library.tree));
+        let config = &library.policy.config;
         let baseline = baseline.filter(|baseline| baseline.concerns(library));
-        let (mut outcome, skills) = library.inspect(|skill| {
-            let is_kept = baseline::is_recorded(skill.location) && !skill.location.fixture;
-            let dossier = options.judge.map(|_| Dossier::of(skill, None, Task::Audit, library.tree.is_whole_machine()));
-            (is_kept.then(|| AuditedSkill::of(skill, library, &locks, baseline)), dossier)
-        });
-        let (skills, dossiers): (Vec<_>, _) = skills.into_iter().unzip();
-        outcome.judged(options.judge, dossiers, config);
-        let mut skills: Vec<AuditedSkill> = skills.into_iter().flatten().collect();
-        let answers = links::check(
-            &mut outcome,
-            &skills.iter().map(|skill| &skill.links).collect::<Vec<_>>(),
-            options.prober,
-            config,
-        );
+        let (mut outcome, mut skills) = audit_skills(library, options.judge, baseline);
+        let all_links: Vec<_> = skills.iter().map(|skill| &skill.links).collect();
+        let answers = links::check(&mut outcome, &all_links, options.prober, config);
         let mut entries = Entry::all(library);
         let (mut more, mut plugins) = (Vec::new(), Vec::new());
         if let Some(loading) = &library.loading {
             let uses = Uses::read(loading);
-            let installed_at: BTreeMap<&str, Timestamp> = skills
-                .iter()
-                .filter_map(|skill| Some((&*skill.path, skill.provenance.as_ref()?.installed_at?)))
-                .collect();
-            for (dir, entry) in &mut entries {
-                let saved = || library.root.join(&entry.file).metadata().ok()?.modified().ok()?.try_into().ok();
-                entry.usage = uses.of_skill(&entry.load_states, installed_at.get(&**dir).copied().or_else(saved));
-            }
+            note_usage(&mut entries, &skills, &uses, library);
             plugins = plugins::all(library, entries.values(), &uses);
             more.append(&mut shadows::find(&mut outcome, &entries, library));
             outcome.notices.extend_from_slice(&loading.notices);
@@ -126,20 +110,21 @@ impl Inventory {
         outcome.findings.extend(audit::at_configured_tier(more, config));
         let mut outcome = outcome.decided(&library.policy, &library.selection);
 
-        let (shown, typed) = (library.shown(options.paths), library.shown(Paths::ForPeople));
-        outcome.findings.iter_mut().for_each(|finding| advice::fit(finding, library, &plugins));
+        let shown = library.shown(options.paths);
+        fit_advice(&mut outcome, library, &plugins);
         let removals = advice::removals(&outcome, library, &plugins);
-        for link in library.dangling() {
-            let link = shell_word(&typed(link));
-            outcome.notices.push(visible(&format!("A link leads to nothing; remove it with: rm {link}")));
-        }
+        note_dangling_links(&mut outcome, library);
         outcome.relocate(&shown);
-        skills.iter_mut().for_each(|skill| skill.relocate(&shown));
+        for skill in &mut skills {
+            skill.relocate(&shown);
+        }
         plugins.retain(|plugin| {
             library.selection.holds(&plugin.path)
                 || library.selection.0.iter().any(|part| paths::within(&plugin.path, part))
         });
-        plugins.iter_mut().for_each(|plugin| plugin.path = shown(&plugin.path));
+        for plugin in &mut plugins {
+            plugin.path = shown(&plugin.path);
+        }
         let drifted = baseline.map(|_| skills.iter().filter(|skill| skill.drift.is_some()).count());
         outcome.overview =
             Some(Overview { roots: library.roots().into_iter().map(&shown).collect(), drifted, budgets, removals });
@@ -196,6 +181,41 @@ impl Inventory {
             }
         }
         by_skill
+    }
+}
+
+fn audit_skills(library: &Library, judge: Option<&Judge>, baseline: Option<&Baseline>) -> (Outcome, Vec<AuditedSkill>) {
+    let locks = Locks::new(&library.tree);
+    let (mut outcome, skills) = library.inspect(|skill| {
+        let is_kept = baseline::is_recorded(skill.location) && !skill.location.fixture;
+        let judge_input = judge.map(|_| JudgeInput::of(skill, None, Task::Audit, library.tree.is_whole_machine()));
+        (is_kept.then(|| AuditedSkill::of(skill, library, &locks, baseline)), judge_input)
+    });
+    let (skills, judge_inputs): (Vec<_>, _) = skills.into_iter().unzip();
+    outcome.judged(judge, judge_inputs, &library.policy.config);
+    (outcome, skills.into_iter().flatten().collect())
+}
+
+fn note_usage(entries: &mut BTreeMap<String, Entry>, skills: &[AuditedSkill], uses: &Uses, library: &Library) {
+    let installed_at: BTreeMap<&str, Timestamp> =
+        skills.iter().filter_map(|skill| Some((&*skill.path, skill.provenance.as_ref()?.installed_at?))).collect();
+    for (dir, entry) in entries {
+        let saved = || library.root.join(&entry.file).metadata().ok()?.modified().ok()?.try_into().ok();
+        entry.usage = uses.of_skill(&entry.load_states, installed_at.get(&**dir).copied().or_else(saved));
+    }
+}
+
+fn fit_advice(outcome: &mut Outcome, library: &Library, plugins: &[Plugin]) {
+    for finding in &mut outcome.findings {
+        advice::fit(finding, library, plugins);
+    }
+}
+
+fn note_dangling_links(outcome: &mut Outcome, library: &Library) {
+    let typed = library.shown(Paths::ForPeople);
+    for link in library.dangling() {
+        let link = shell_word(&typed(link));
+        outcome.notices.push(visible(&format!("A link leads to nothing; remove it with: rm {link}")));
     }
 }
 

@@ -68,54 +68,16 @@ pub fn resolve(
         skills.iter().map(|skill| (skill.location.dir.clone(), Vec::new())).collect();
     let mut winners: BTreeMap<(ClientId, &str, String), (&str, &str)> = BTreeMap::new();
     for (root, client) in machine.roots.iter().filter_map(|root| Some((root, root.client?))) {
-        let manifest = paths::join(paths::parent(&root.path), "manifest.json");
-        let governs = client == FftNano && root.path.ends_with("skills/runtime") && tree.get(&manifest).is_some();
-        let listed =
-            governs.then(|| settings::parse(&machine.top.join(&manifest))?.ok()?.get("bundled").cloned()).flatten();
+        let loader = Loader::new(root, client, machine, settings, tree);
         let is_plugin = !root.namespace.is_empty();
-        let plugin_off = settings.plugin_switch(client, &root.namespace, machine).filter(|_| is_plugin);
-        let offered = is_plugin.then(|| skill_folders(root, machine));
         for skill in skills {
-            let Some(inner) = skill
-                .location
-                .folders()
-                .filter_map(|dir| paths::below(&root.path, dir))
-                .min_by_key(|inner| inner.len())
-            else {
-                continue;
-            };
+            let below_root = skill.location.folders().filter_map(|dir| paths::below(&root.path, dir));
+            let Some(inner) = below_root.min_by_key(|inner| inner.len()) else { continue };
             let (dir, folder) =
                 (skill.location.dir.as_str(), paths::name(if inner.is_empty() { &root.path } else { inner }));
-            let by_folder = client == ClaudeCode && root.namespace.is_empty();
+            let by_folder = client == ClaudeCode && !is_plugin;
             let name = skill.front.name().filter(|_| !by_folder).unwrap_or(folder).to_owned();
-            let refusal = out_of_reach(client, inner)
-                .filter(|_| root.namespace.is_empty())
-                .or_else(|| skill.refusal(Client::of(client), folder));
-            let is_offered = |folders: &Vec<String>| {
-                let holds = |folder: &String| match client {
-                    ClaudeCode => folder == inner || folder == paths::parent(inner),
-                    _ => paths::within(folder, inner),
-                };
-                inner.is_empty() || folders.iter().any(holds)
-            };
-            let status = if let Some(why) = &plugin_off {
-                Status::Off(why.clone())
-            } else if !offered.as_ref().is_none_or(is_offered) {
-                Status::Off("its plugin does not list it".to_owned())
-            } else if let Some(switch) = settings.switch(client, skill, &name, &root.namespace, machine) {
-                Status::Off(format!("it is switched off by {switch}"))
-            } else if let Some(why) = refusal {
-                Status::Refused(why.to_owned())
-            } else if let Some(why) = (client == Openclaw).then(|| settings.unmet_gate(skill, &name)).flatten() {
-                Status::Off(why)
-            } else if listed
-                .as_ref()
-                .is_some_and(|listed| listed.items().iter().all(|item| item.as_str() != Some(folder)))
-            {
-                Status::Off(format!("{} omits it", machine.shown(&manifest)))
-            } else if skill.is_for_another_system(client) {
-                Status::Off("it is for another operating system".to_owned())
-            } else {
+            let status = loader.obstacle(skill, inner, folder, &name).unwrap_or_else(|| {
                 // The other clients load both, or do not say which. Nor does any within one library.
                 let has_order = matches!(client, ClaudeCode | Openclaw | Hermes | FftNano | Gemini | Copilot);
                 match *winners.entry((client, &root.namespace, name.clone())).or_insert((dir, &root.path)) {
@@ -124,7 +86,7 @@ pub fn resolve(
                     }
                     _ => Status::Loads,
                 }
-            };
+            });
             let all = load_states.entry(dir.to_owned()).or_default();
             // One folder may be linked into two of a client's libraries.
             all.retain(|known| known.client != client || known.status == Status::Loads);
@@ -135,6 +97,76 @@ pub fn resolve(
         }
     }
     load_states
+}
+
+/// One client, as it reads one library or plugin.
+struct Loader<'a> {
+    root: &'a Root,
+    client: ClientId,
+    machine: &'a Machine,
+    settings: &'a Settings,
+    /// The path of the manifest that says which of the library's skills load, and its list.
+    bundled: Option<(String, Node)>,
+    /// Why the whole plugin is off.
+    plugin_off: Option<String>,
+    /// For a plugin, the folders that it offers.
+    offered: Option<Vec<String>>,
+}
+
+impl<'a> Loader<'a> {
+    fn new(root: &'a Root, client: ClientId, machine: &'a Machine, settings: &'a Settings, tree: &Tree) -> Self {
+        let manifest = paths::join(paths::parent(&root.path), "manifest.json");
+        let governs = client == FftNano && root.path.ends_with("skills/runtime") && tree.get(&manifest).is_some();
+        let listed =
+            governs.then(|| settings::parse(&machine.top.join(&manifest))?.ok()?.get("bundled").cloned()).flatten();
+        let is_plugin = !root.namespace.is_empty();
+        Self {
+            root,
+            client,
+            machine,
+            settings,
+            bundled: listed.map(|listed| (manifest, listed)),
+            plugin_off: settings.plugin_switch(client, &root.namespace, machine).filter(|_| is_plugin),
+            offered: is_plugin.then(|| skill_folders(root, machine)),
+        }
+    }
+
+    fn offers(&self, inner: &str) -> bool {
+        let holds = |folder: &String| match self.client {
+            ClaudeCode => folder == inner || folder == paths::parent(inner),
+            _ => paths::within(folder, inner),
+        };
+        inner.is_empty() || self.offered.as_ref().is_none_or(|folders| folders.iter().any(holds))
+    }
+
+    /// What keeps a skill from loading, other than a rival. `inner` is its path below the root.
+    fn obstacle(&self, skill: &Identity<'_>, inner: &str, folder: &str, name: &str) -> Option<Status> {
+        let Self { root, client, machine, settings, .. } = *self;
+        let refusal = out_of_reach(client, inner)
+            .filter(|_| root.namespace.is_empty())
+            .or_else(|| skill.refusal(Client::of(client), folder));
+        if let Some(why) = &self.plugin_off {
+            Some(Status::Off(why.clone()))
+        } else if !self.offers(inner) {
+            Some(Status::Off("its plugin does not list it".to_owned()))
+        } else if let Some(switch) = settings.switch(client, skill, name, &root.namespace, machine) {
+            Some(Status::Off(format!("it is switched off by {switch}")))
+        } else if let Some(why) = refusal {
+            Some(Status::Refused(why.to_owned()))
+        } else if client == Openclaw
+            && let Some(why) = settings.unmet_gate(skill, name)
+        {
+            Some(Status::Off(why))
+        } else if let Some((manifest, listed)) = &self.bundled
+            && listed.items().iter().all(|item| item.as_str() != Some(folder))
+        {
+            Some(Status::Off(format!("{} omits it", machine.shown(manifest))))
+        } else if skill.is_for_another_system(client) {
+            Some(Status::Off("it is for another operating system".to_owned()))
+        } else {
+            None
+        }
+    }
 }
 
 /// The folders of a plugin that are skills, or hold skills, as seen from its own.

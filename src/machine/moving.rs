@@ -74,8 +74,10 @@ fn copy(from: &Path, to: &Path) -> io::Result<()> {
             )));
         }
     }
-    let mut folders = entries.iter().rev().filter(|entry| entry.file_type().is_dir());
-    folders.try_for_each(|folder| fs::set_permissions(there(folder.path()), folder.path().metadata()?.permissions()))
+    for folder in entries.iter().rev().filter(|entry| entry.file_type().is_dir()) {
+        fs::set_permissions(there(folder.path()), folder.path().metadata()?.permissions())?;
+    }
+    Ok(())
 }
 
 /// Whether two paths hold the same names, bytes and links.

@@ -58,7 +58,10 @@ impl Quarantined {
     }
 
     fn close(&self) -> Result<()> {
-        self.items().for_each(|(path, kept)| [path, &kept].into_iter().for_each(moving::tidy));
+        for (path, kept) in self.items() {
+            moving::tidy(path);
+            moving::tidy(&kept);
+        }
         let removed = fs::remove_file(self.folder.join(RECORD)).and_then(|()| fs::remove_dir(&self.folder));
         removed.with_context(|| format!("cannot remove {}", self.folder.display()))
     }
@@ -81,7 +84,10 @@ fn read_all(state: &State) -> (Vec<Quarantined>, Vec<anyhow::Error>) {
 /// Clears away what stopped runs left half done. It touches no whole copy.
 fn recover(lock: &Lock) {
     for held in read_all(&lock.state).0 {
-        held.items().for_each(|(path, kept)| [path, &kept].into_iter().for_each(moving::tidy));
+        for (path, kept) in held.items() {
+            moving::tidy(path);
+            moving::tidy(&kept);
+        }
         if !held.holds_anything() {
             let _ = held.close();
         }

@@ -13,35 +13,69 @@ use crate::unit::Homes;
 
 /// For each client: what shows that it is here, and its libraries, the winner of a clash first.
 /// `.` is the project, `$` the client's own folder, and `+` whatever its settings add.
-const LIBRARIES: [(ClientId, &str, &str); 9] = [
-    (ClaudeCode, "$ ./.claude", "/etc/claude-code/.claude/skills $/skills ./.claude/skills"),
+const LIBRARIES: [(ClientId, &[&str], &[&str]); 9] = [
+    (ClaudeCode, &["$", "./.claude"], &["/etc/claude-code/.claude/skills", "$/skills", "./.claude/skills"]),
     (
         Codex,
-        "$ ~/.agents ./.agents ./.codex",
-        "./.agents/skills ./.codex/skills ~/.agents/skills $/skills /etc/codex/skills",
+        &["$", "~/.agents", "./.agents", "./.codex"],
+        &["./.agents/skills", "./.codex/skills", "~/.agents/skills", "$/skills", "/etc/codex/skills"],
     ),
     (
         Openclaw,
-        "$ ~/clawd",
-        "WORKSPACE/skills WORKSPACE/.agents/skills ~/.agents/skills $/skills + $/plugin-skills ~/clawd/skills",
+        &["$", "~/clawd"],
+        &[
+            "WORKSPACE/skills",
+            "WORKSPACE/.agents/skills",
+            "~/.agents/skills",
+            "$/skills",
+            "+",
+            "$/plugin-skills",
+            "~/clawd/skills",
+        ],
     ),
-    (Hermes, "$ ~/hermes-agent ./.hermes", "./.hermes/skills ./.agents/skills $/skills + ~/hermes-agent/skills"),
+    (
+        Hermes,
+        &["$", "~/hermes-agent", "./.hermes"],
+        &["./.hermes/skills", "./.agents/skills", "$/skills", "+", "~/hermes-agent/skills"],
+    ),
     (
         FftNano,
-        "$/skills ~/fft_nano ./skills/manifest.json",
-        "$/skills ./skills/runtime ./skills/setup ~/fft_nano/skills/runtime ~/fft_nano/skills/setup",
+        &["$/skills", "~/fft_nano", "./skills/manifest.json"],
+        &["$/skills", "./skills/runtime", "./skills/setup", "~/fft_nano/skills/runtime", "~/fft_nano/skills/setup"],
     ),
-    (Gemini, "$ ./.gemini", "./.agents/skills ./.gemini/skills ~/.agents/skills $/skills"),
+    (Gemini, &["$", "./.gemini"], &["./.agents/skills", "./.gemini/skills", "~/.agents/skills", "$/skills"]),
     (
         Cursor,
-        "$ ./.cursor",
-        "./.cursor/skills ./.agents/skills ./.claude/skills ./.codex/skills $/skills ~/.agents/skills ~/.claude/skills ~/.codex/skills",
+        &["$", "./.cursor"],
+        &[
+            "./.cursor/skills",
+            "./.agents/skills",
+            "./.claude/skills",
+            "./.codex/skills",
+            "$/skills",
+            "~/.agents/skills",
+            "~/.claude/skills",
+            "~/.codex/skills",
+        ],
     ),
-    (Copilot, "$ ./.github/skills", "./.github/skills ./.agents/skills ./.claude/skills $/skills ~/.agents/skills +"),
+    (
+        Copilot,
+        &["$", "./.github/skills"],
+        &["./.github/skills", "./.agents/skills", "./.claude/skills", "$/skills", "~/.agents/skills", "+"],
+    ),
     (
         Opencode,
-        "$ ./.opencode",
-        "./.opencode/skills ./.opencode/skill ./.claude/skills ./.agents/skills $/skills ~/.claude/skills ~/.agents/skills +",
+        &["$", "./.opencode"],
+        &[
+            "./.opencode/skills",
+            "./.opencode/skill",
+            "./.claude/skills",
+            "./.agents/skills",
+            "$/skills",
+            "~/.claude/skills",
+            "~/.agents/skills",
+            "+",
+        ],
     ),
 ];
 
@@ -80,8 +114,8 @@ impl Machine {
     pub(super) fn find_roots(&mut self, only: Option<ClientId>, settings: &Settings) {
         let mut found: Vec<(Option<ClientId>, PathBuf, String)> = Vec::new();
         for (client, markers, libraries) in LIBRARIES {
-            let places = |patterns: &str| -> Vec<PathBuf> {
-                patterns.split(' ').flat_map(|pattern| self.places(client, pattern, settings)).collect()
+            let places = |patterns: &[&str]| -> Vec<PathBuf> {
+                patterns.iter().flat_map(|pattern| self.places(client, pattern, settings)).collect()
             };
             if only.map_or_else(|| places(markers).iter().any(|marker| marker.exists()), |only| only == client) {
                 found.extend(places(libraries).into_iter().map(|path| (Some(client), path, String::new())));

@@ -11,17 +11,31 @@ use crate::syntax::data::{Node, Value};
 use crate::text::{Text, visible};
 
 /// Each client's files, the one that prevails last. `.` is the project, and `$` the client's own folder.
-const FILES: [(ClientId, &str); 7] = [
+const FILES: [(ClientId, &[&str]); 7] = [
     (
         ClaudeCode,
-        "$/plugins/installed_plugins.json $/settings.json $/settings.local.json ./.claude/settings.json ./.claude/settings.local.json",
+        &[
+            "$/plugins/installed_plugins.json",
+            "$/settings.json",
+            "$/settings.local.json",
+            "./.claude/settings.json",
+            "./.claude/settings.local.json",
+        ],
     ),
-    (Codex, "~/.agents/config.json $/config.toml"),
-    (Openclaw, "$/openclaw.json"),
-    (Hermes, "$/config.yaml"),
-    (Gemini, "$/settings.json ./.gemini/settings.json"),
-    (Copilot, "$/config.json $/settings.json ./.github/copilot/settings.json ./.github/copilot/settings.local.json"),
-    (Opencode, "$/opencode.json $/opencode.jsonc ./opencode.json ./opencode.jsonc"),
+    (Codex, &["~/.agents/config.json", "$/config.toml"]),
+    (Openclaw, &["$/openclaw.json"]),
+    (Hermes, &["$/config.yaml"]),
+    (Gemini, &["$/settings.json", "./.gemini/settings.json"]),
+    (
+        Copilot,
+        &[
+            "$/config.json",
+            "$/settings.json",
+            "./.github/copilot/settings.json",
+            "./.github/copilot/settings.local.json",
+        ],
+    ),
+    (Opencode, &["$/opencode.json", "$/opencode.jsonc", "./opencode.json", "./opencode.jsonc"]),
 ];
 
 /// How much of a skill is in a client's list for the model.
@@ -67,8 +81,7 @@ pub fn parse(path: &Path) -> Option<Result<Node, String>> {
 impl Settings {
     pub fn read(machine: &Machine) -> Self {
         let mut settings = Self::default();
-        for (client, pattern) in
-            FILES.iter().flat_map(|(client, files)| files.split(' ').map(move |file| (*client, file)))
+        for (client, pattern) in FILES.iter().flat_map(|(client, files)| files.iter().map(move |file| (*client, file)))
         {
             let folders = match &pattern[..1] {
                 "." => machine.projects.iter().rev().cloned().collect(),

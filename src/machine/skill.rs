@@ -99,7 +99,9 @@ impl Entry {
             .map(entry)
             .collect();
         let mut copies: BTreeMap<Id, usize> = BTreeMap::new();
-        entries.values().for_each(|entry| *copies.entry(entry.metadata.digest).or_default() += 1);
+        for entry in entries.values() {
+            *copies.entry(entry.metadata.digest).or_default() += 1;
+        }
         entries.par_iter_mut().for_each(|(dir, entry)| {
             let files = if copies[&entry.metadata.digest] > 1 { library.tree.under(dir) } else { Vec::new().into() };
             let others = files.iter().filter(|file| !is_skill_file(&file.path) && !is_cache_file(&file.path));
@@ -187,9 +189,11 @@ impl Cost {
         let is_automatic = |reference: &&Reference| {
             let line = skill.main().text.line_at(reference.mention(skill.unit).span.start).1;
             let line = &skill.main().source()[line];
-            let always = regex!(
-                r"(?i)\b(always|first|must) (read|load|include)|\b(read|load)\b.*\b(first|before (you )?(start|begin|do))|^\s*@\S"
-            );
+            let always = regex!(concat!(
+                r"(?i)\b(always|first|must) (read|load|include)",
+                r"|\b(read|load)\b.*\b(first|before (you )?(start|begin|do))",
+                r"|^\s*@\S",
+            ));
             // A row of a table is a case, unless it says otherwise.
             let is_always_a_case =
                 line.starts_with('|') && regex!(r"(?i)\b(always|every (task|time|request))\b").is_match(line);
@@ -299,12 +303,15 @@ impl AuditedSkill {
 
     pub(super) fn relocate(&mut self, shown: &impl Fn(&str) -> String) {
         self.path = shown(&self.path);
-        self.unresolved.iter_mut().for_each(|(place, _)| place.path = shown(&place.path));
-        self.provenance.iter_mut().for_each(|provenance| provenance.record = shown(&provenance.record));
-        self.drift
-            .iter_mut()
-            .flat_map(|drift| &mut drift.gains)
-            .for_each(|gain| gain.place.path = shown(&gain.place.path));
+        for (place, _) in &mut self.unresolved {
+            place.path = shown(&place.path);
+        }
+        if let Some(provenance) = &mut self.provenance {
+            provenance.record = shown(&provenance.record);
+        }
+        for gain in self.drift.iter_mut().flat_map(|drift| &mut drift.gains) {
+            gain.place.path = shown(&gain.place.path);
+        }
     }
 }
 

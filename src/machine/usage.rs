@@ -30,7 +30,10 @@ static USES: LazyLock<Regex> = LazyLock::new(|| {
         r#""activate_skill"[^{}]*\{[^{}]*?"name":\s*"([^"]+)""#,
         r#""subagent_type":\s*"([^":]+:)"#,
         r#""name":\s*"mcp__plugin_([^"_]+)_"#,
-        r#"(?:"function_call"|"custom_tool_call"|"toolCall"|"tool_use")[^\n]*?((?:/plugins/cache/[^"\s]*)?/[^/"]+)/SKILL\.md"#,
+        concat!(
+            r#"(?:"function_call"|"custom_tool_call"|"toolCall"|"tool_use")[^\n]*?"#,
+            r#"((?:/plugins/cache/[^"\s]*)?/[^/"]+)/SKILL\.md"#,
+        ),
     ];
     Regex::new(&format!("(?-u){}", markers.join("|"))).expect("the patterns are constants")
 });
@@ -72,8 +75,12 @@ impl Log {
     }
 
     fn joined(mut self, other: Self) -> Self {
-        other.earliest.into_iter().for_each(|time| self.saw(time, None));
-        other.last_used.iter().for_each(|(name, &time)| self.saw(time, Some(name)));
+        if let Some(time) = other.earliest {
+            self.saw(time, None);
+        }
+        for (name, &time) in &other.last_used {
+            self.saw(time, Some(name));
+        }
         self
     }
 }
@@ -222,8 +229,12 @@ fn counters(path: &Path) -> Log {
     let time = |value: &Value| time_in(value.as_str()?.as_bytes());
     let mut log = Log::default();
     for (name, entry) in json["skills"].as_object().or(json.as_object()).into_iter().flatten() {
-        time(&entry["created_at"]).into_iter().for_each(|created| log.saw(created, None));
-        time(&entry["last_used_at"]).into_iter().for_each(|last| log.saw(last, Some(name)));
+        if let Some(created) = time(&entry["created_at"]) {
+            log.saw(created, None);
+        }
+        if let Some(last) = time(&entry["last_used_at"]) {
+            log.saw(last, Some(name));
+        }
     }
     log
 }

@@ -4,7 +4,6 @@ use serde::Deserialize;
 
 use super::globs::Globs;
 use crate::finding::Finding;
-use crate::text::among;
 
 /// Leaves one rule's findings at some paths out of the verdict.
 #[derive(Clone, Debug, Deserialize)]
@@ -51,9 +50,8 @@ impl TryFrom<String> for Trusted {
         let prefix = path.trim_end_matches('*').trim_end_matches('/');
         let is_host = !host.is_empty() && host.chars().all(|c| c.is_alphanumeric() || ".-_".contains(c));
         if !is_host || prefix.contains(['*', '?', '#', ' ']) || climbs(prefix) {
-            return Err(format!(
-                "`{written}` is not a host or the start of an address; write one like `api.example.com` or `example.com/tools/`"
-            ));
+            let remedy = "write one like `api.example.com` or `example.com/tools/`";
+            return Err(format!("`{written}` is not a host or the start of an address; {remedy}"));
         }
         Ok(Self { host, prefix: prefix.to_owned() })
     }
@@ -77,7 +75,7 @@ impl Trusted {
             return host.strip_suffix(&self.host).is_some_and(|sub| sub.is_empty() || sub.ends_with('.'));
         }
         let Some((start, rest)) = path.split_at_checked(self.prefix.len()) else { return false };
-        let folds_case = among!(host, "github.com raw.githubusercontent.com");
+        let folds_case = matches!(host, "github.com" | "raw.githubusercontent.com");
         host == self.host
             && (start == self.prefix || folds_case && start.eq_ignore_ascii_case(&self.prefix))
             && (rest.is_empty() || rest == ".git" || rest.starts_with(['/', '?', '#']))
@@ -94,5 +92,5 @@ pub(super) fn climbs(path: &str) -> bool {
 /// Whether a reason is only the word that stood in our own advice, or another blank to fill in.
 pub fn is_placeholder(reason: &str) -> bool {
     let word = reason.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
-    word.is_empty() || among!(&word, "why text reason todo tbd fixme")
+    word.is_empty() || matches!(word.as_str(), "why" | "text" | "reason" | "todo" | "tbd" | "fixme")
 }

@@ -191,7 +191,9 @@ fn detail(item: &Item<'_>, options: Options<'_>) -> String {
     let (steps, others) = related.split_at(finding.flow.len());
     let (steps, more_steps) = steps.split_at(steps.len().min(limits::PLACES_SHOWN));
     lines.extend(steps.iter().map(|step| format!("↳ {}: {}", prose(&step.message), at(&step.place))));
-    lines.extend((!more_steps.is_empty()).then(|| format!("↳ and {}", count(more_steps.len(), "more step"))));
+    if !more_steps.is_empty() {
+        lines.push(format!("↳ and {}", count(more_steps.len(), "more step")));
+    }
     let elsewhere =
         others.iter().map(|other| link(&other.place, options)).chain(item.copies.iter().map(
             |copy| match &copy.skill {

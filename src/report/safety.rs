@@ -18,7 +18,8 @@ use crate::vet::{Light, Proof, Review, Verdict};
 const RULE: &str = "══════════════════════════════════════════";
 /// Those above the verdict.
 const PANEL_LINES: usize = 12;
-const LIMITS: &str = "Static analysis cannot see what a skill fetches or decides at run time; check its GitHub issues and ClawHub reviews too.";
+const LIMITS: &str = "Static analysis cannot see what a skill fetches or decides at run time; \
+    check its GitHub issues and ClawHub reviews too.";
 const ONLY_UNTRUSTED: &str = "Nothing harmful was found. If you know where it came from, add `--skip-trust`.";
 
 fn lamp(light: Light) -> &'static str {
@@ -56,7 +57,7 @@ fn overall(review: &Review) -> &'static str {
 }
 
 /// What follows the panel, in a form that both text and Markdown are made from. Backticks mark code.
-enum Part {
+enum Section {
     Sentence(String),
     /// A title, and items of one or more lines.
     List(&'static str, Vec<Vec<Line>>),
@@ -68,49 +69,59 @@ enum Line {
     Quote(String, String),
 }
 
-fn parts(review: &Review) -> Vec<Part> {
-    let label =
-        |place: &Place| Place { path: paths::relative(&review.skill.path, &place.path), ..place.clone() }.label();
-    let quote = |place: &Place| Line::Quote(label(place), place.excerpt.trim().to_owned());
-    let concern = |title: &str, finding: &Finding| {
-        let head = format!("{} {title}: {} ({})", lamp(Light::of(finding.tier)), finding.message, finding.rule);
-        let places =
-            [&finding.place].into_iter().chain(finding.flow.iter().map(|step| &step.place)).chain(&finding.repeats);
-        // Trust is about the whole skill, so there is no line to quote.
-        let places: Vec<&Place> = places.filter(|_| finding.rule != trust_lacking::RULE.id).collect();
+/// A place as seen from the skill's folder.
+fn label_within(review: &Review, place: &Place) -> String {
+    Place { path: paths::relative(&review.skill.path, &place.path), ..place.clone() }.label()
+}
+
+fn concern(review: &Review, title: &str, finding: &Finding) -> Vec<Line> {
+    let head = format!("{} {title}: {} ({})", lamp(Light::of(finding.tier)), finding.message, finding.rule);
+    let mut lines = vec![Line::Prose(head)];
+    // Trust is about the whole skill, so there is no line to quote.
+    if finding.rule != trust_lacking::RULE.id {
+        let steps = finding.flow.iter().map(|step| &step.place);
+        let places: Vec<&Place> = [&finding.place].into_iter().chain(steps).chain(&finding.repeats).collect();
         let (shown, rest) = places.split_at(places.len().min(limits::PLACES_SHOWN));
-        let more = (!rest.is_empty()).then(|| Line::Prose(format!("and {}", count(rest.len(), "more place"))));
-        let places = shown.iter().copied().map(quote).chain(more);
-        [Line::Prose(head)]
-            .into_iter()
-            .chain(places)
-            .chain([Line::Prose(format!("To resolve: {}", finding.advice))])
-            .collect()
-    };
+        for place in shown {
+            lines.push(Line::Quote(label_within(review, place), place.excerpt.trim().to_owned()));
+        }
+        if !rest.is_empty() {
+            lines.push(Line::Prose(format!("and {}", count(rest.len(), "more place"))));
+        }
+    }
+    lines.push(Line::Prose(format!("To resolve: {}", finding.advice)));
+    lines
+}
+
+fn sections(review: &Review) -> Vec<Section> {
     let concerns = review
         .checks
         .iter()
-        .flat_map(|check| check.findings.iter().map(|finding| concern(check.topic.title(), finding)));
-    let mut parts = Vec::new();
+        .flat_map(|check| check.findings.iter().map(|finding| concern(review, check.topic.title(), finding)));
+    let mut sections = Vec::new();
     let is_safe = review.verdict() == Verdict::Safe;
-    parts.extend(is_safe.then(|| Part::Sentence(format!("Looks good. {}", visible(&review.install)))));
-    parts.extend(review.gaps.iter().map(|gap| Part::Sentence(format!("Not complete: {}.", visible(gap)))));
+    if is_safe {
+        sections.push(Section::Sentence(format!("Looks good. {}", visible(&review.install))));
+    }
+    sections.extend(review.gaps.iter().map(|gap| Section::Sentence(format!("Not complete: {}.", visible(gap)))));
     let is_clean = review.is_complete() && review.checks[..4].iter().all(|check| check.light == Light::Green);
-    parts.extend((review.is_only_untrusted() && is_clean).then(|| Part::Sentence(ONLY_UNTRUSTED.to_owned())));
-    parts.push(Part::List(if is_safe { "Worth knowing" } else { "Concerns" }, concerns.collect()));
+    if review.is_only_untrusted() && is_clean {
+        sections.push(Section::Sentence(ONLY_UNTRUSTED.to_owned()));
+    }
+    sections.push(Section::List(if is_safe { "Worth knowing" } else { "Concerns" }, concerns.collect()));
 
     let all = &review.skill.capabilities;
     let listed = all
         .iter()
         .take(limits::CAPABILITIES_SHOWN)
-        .map(|one| format!("{} ({})", one.describe(), label(&one.place).replace('`', "'")));
+        .map(|one| format!("{} ({})", one.describe(), label_within(review, &one.place).replace('`', "'")));
     let more = all
         .len()
         .checked_sub(limits::CAPABILITIES_SHOWN + 1)
         .map(|rest| format!("and {} more, which `--format json` lists", rest + 1));
     let none = (all.is_empty() && review.is_complete())
         .then(|| "instruct the agent; no address, package, script, secret or pre-approved tool was found".to_owned());
-    parts.push(Part::List(
+    sections.push(Section::List(
         "What it can do",
         listed.chain(more).chain(none).map(|line| vec![Line::Prose(line)]).collect(),
     ));
@@ -121,15 +132,15 @@ fn parts(review: &Review) -> Vec<Part> {
         (Proof::Unknown, _) => format!("{}: unknown ({})", signal.signal, signal.basis),
         _ => format!("{}: missing", signal.signal),
     });
-    parts.push(Part::List("Trust", signals.map(|line| vec![Line::Prose(line)]).collect()));
-    parts.extend(review.notices.iter().map(|notice| Part::Sentence(format!("Note: {}", visible(notice)))));
+    sections.push(Section::List("Trust", signals.map(|line| vec![Line::Prose(line)]).collect()));
+    sections.extend(review.notices.iter().map(|notice| Section::Sentence(format!("Note: {}", visible(notice)))));
     let unread = match review.unread.iter().filter(|unread| !unread.is_generated()).count() {
         0 => String::new(),
         files => format!("{} could not be read as text. ", count(files, "file")),
     };
-    parts.push(Part::Sentence(format!("{unread}{LIMITS}")));
-    parts.retain(|part| !matches!(part, Part::List(_, items) if items.is_empty()));
-    parts
+    sections.push(Section::Sentence(format!("{unread}{LIMITS}")));
+    sections.retain(|section| !matches!(section, Section::List(_, items) if items.is_empty()));
+    sections
 }
 
 fn tally(reviews: &[Review]) -> String {
@@ -151,9 +162,9 @@ pub fn text(reviews: &[Review]) -> String {
         Line::Prose(text) => text.clone(),
         Line::Quote(place, text) => format!("{DIM}{place}{DIM:#}  {text}").trim_end().to_owned(),
     };
-    let part = |part: Part| match part {
-        Part::Sentence(text) => format!("\n{text}\n"),
-        Part::List(title, items) => {
+    let section = |section: Section| match section {
+        Section::Sentence(text) => format!("\n{text}\n"),
+        Section::List(title, items) => {
             let items = items
                 .iter()
                 .map(|lines| format!("  - {}\n", lines.iter().map(line).collect::<Vec<_>>().join("\n    ")));
@@ -162,7 +173,7 @@ pub fn text(reviews: &[Review]) -> String {
     };
     let reports = reviews
         .iter()
-        .map(|review| format!("{}\n{}", panel(review), parts(review).into_iter().map(part).collect::<String>()));
+        .map(|review| format!("{}\n{}", panel(review), sections(review).into_iter().map(section).collect::<String>()));
     let text = reports.collect::<Vec<_>>().join("\n") + &tally(reviews);
     match reviews {
         [only] if text.lines().count() > limits::SCREEN_LINES + PANEL_LINES => {
@@ -177,17 +188,17 @@ pub fn markdown(reviews: &[Review]) -> String {
         Line::Prose(text) => escape::prose(text),
         Line::Quote(place, text) => format!("{} {}", escape::code(place), escape::code(text)).trim_end().to_owned(),
     };
-    let part = |part: Part| match part {
-        Part::Sentence(text) => format!("\n{}\n", escape::prose(&text)),
-        Part::List(title, items) => {
+    let section = |section: Section| match section {
+        Section::Sentence(text) => format!("\n{}\n", escape::prose(&text)),
+        Section::List(title, items) => {
             let items =
                 items.iter().map(|lines| format!("- {}\n", lines.iter().map(line).collect::<Vec<_>>().join("  \n  ")));
             format!("\n**{title}**\n\n{}", items.collect::<String>())
         }
     };
-    let reports = reviews
-        .iter()
-        .map(|review| escape::block("text", &panel(review)) + &parts(review).into_iter().map(part).collect::<String>());
+    let reports = reviews.iter().map(|review| {
+        escape::block("text", &panel(review)) + &sections(review).into_iter().map(section).collect::<String>()
+    });
     reports.collect::<Vec<_>>().join("\n---\n\n") + &tally(reviews)
 }
 
@@ -203,7 +214,13 @@ pub fn to_json(reviews: &[Review], failures: &[(String, String)], judgement: Opt
     let report = |review: &Review| {
         let checks = review.checks.iter().map(|check| {
             let findings: Vec<JsonFinding<'_>> = check.findings.iter().map(JsonFinding::from).collect();
-            json!({"check": check.topic, "title": check.topic.title(), "light": check.light, "summary": check.summary, "findings": findings})
+            json!({
+                "check": check.topic,
+                "title": check.topic.title(),
+                "light": check.light,
+                "summary": check.summary,
+                "findings": findings,
+            })
         });
         json!({
             "name": review.skill.name,

@@ -58,7 +58,9 @@ pub fn text(inventory: &Inventory, upstreams: &[Upstream], scope: &str) -> Strin
         out += &changed_files(drift);
     }
     out += if inventory.removed.is_empty() { "" } else { "\n" };
-    inventory.removed.iter().for_each(|dir| _ = writeln!(out, "Gone since the baseline: {}", visible(dir)));
+    for dir in &inventory.removed {
+        let _ = writeln!(out, "Gone since the baseline: {}", visible(dir));
+    }
     if inventory.skills.iter().any(|skill| skill.drift.is_some()) {
         out += "\nOnce you have read the changes, record them:\n";
         out += &layout::command(&format!("skilltriage baseline{scope}"));
@@ -150,11 +152,9 @@ fn origins(inventory: &Inventory, upstreams: &[Upstream]) -> String {
         );
     }
     let unknown = inventory.skills.len() - known;
-    out.extend(
-        (unknown > 0).then(|| {
-            format!("\n{DIM}{} with no origin, version or commit on record{DIM:#}\n", count(unknown, "skill"))
-        }),
-    );
+    if unknown > 0 {
+        out += &{ format!("\n{DIM}{} with no origin, version or commit on record{DIM:#}\n", count(unknown, "skill")) };
+    }
     out
 }
 
@@ -172,6 +172,7 @@ pub fn to_json(inventory: &Inventory, upstreams: &[Upstream]) -> String {
             "drift": skill.drift.as_ref().map(drift_json),
         })
     };
+    let counted = inventory.outcome.findings.iter().filter(|finding| finding.counts());
     json::to_string(&json!({
         "schema": json::SCHEMA,
         "verdict": inventory.outcome.verdict(),
@@ -181,6 +182,6 @@ pub fn to_json(inventory: &Inventory, upstreams: &[Upstream]) -> String {
         "has_baseline": has_baseline(inventory),
         "skills": inventory.skills.iter().zip(upstreams).map(skill).collect::<Vec<_>>(),
         "removed": inventory.removed,
-        "findings": inventory.outcome.findings.iter().filter(|finding| finding.counts()).map(JsonFinding::from).collect::<Vec<_>>(),
+        "findings": counted.map(JsonFinding::from).collect::<Vec<_>>(),
     }))
 }

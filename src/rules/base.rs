@@ -66,7 +66,7 @@ impl BaseUnit {
                 .events
                 .iter()
                 .filter(|event| !matches!(event.act(), Act::Write { .. }))
-                .filter(|event| !matches!(event.act(), Act::Run(command) if !command.is("git")))
+                .filter(|event| !matches!(event.act(), Act::Run(command) if !command.is(&["git"])))
                 .map(|event| event.evidence())
                 .collect(),
             sites: sites(skill.flows),

@@ -6,8 +6,11 @@ use crate::dataflow::{Event, Reliance};
 use crate::facts::{Act, Payload};
 use crate::limits;
 use crate::syntax::{Format, programs};
-use crate::text::{among, paths};
+use crate::text::paths;
 use crate::unit::{File, Purpose, Reach, Role};
+
+/// These are no one's name.
+const GENERIC_NAMES: &[&str] = &["plugin", "plugins", "skill", "skills", "agent", "agents", "tools", "team", "example"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Standing {
@@ -96,7 +99,10 @@ impl<'a> Subject<'a> {
         let owner = site.owner().replace(['-', '_'], "");
         let is_it = |program: &str| {
             let is_named = owner.starts_with(&program.replace(['-', '_'], "")) || program.starts_with(&owner);
-            is_named && program.len() > 2 && !programs::is_shell(program) && !among!(program, "curl wget cat set")
+            is_named
+                && program.len() > 2
+                && !programs::is_shell(program)
+                && !matches!(program, "curl" | "wget" | "cat" | "set")
         };
         let mut events = self.flows.events.iter().take(limits::EVENTS_SEARCHED);
         events.any(|event| matches!(event.act(), Act::Run(command) if is_it(&command.program)))
@@ -146,7 +152,7 @@ impl<'a> Subject<'a> {
         let by_service = || {
             service
                 .or_else(|| services::named(&owner).filter(|_| to.tenant != Tenant::None))
-                .is_some_and(|service| service.names.split(' ').any(is_named))
+                .is_some_and(|service| service.names.iter().copied().any(is_named))
         };
         // A near miss is chosen for its likeness to a name.
         let is_imitation = to.kind == HostKind::Unvouched && services::is_imitated_by(&to.host);
@@ -164,16 +170,14 @@ fn is_called(owner: &str, name: &str) -> bool {
     let owner = owner.to_lowercase();
     let words: Vec<&str> = owner.split(|c: char| !c.is_alphanumeric()).collect();
     let is_it = |word: &str| ACCOUNT_ENDINGS.iter().any(|ending| word.strip_suffix(ending) == Some(name));
-    name.len() > 2
-        && !among!(name, "plugin plugins skill skills agent agents tools team example")
-        && (words.iter().any(|word| is_it(word)) || is_it(&words.concat()))
+    name.len() > 2 && !GENERIC_NAMES.contains(&name) && (words.iter().any(|word| is_it(word)) || is_it(&words.concat()))
 }
 
 /// Whether something is only taken from a well-known maker, whose files no stranger can replace.
 fn is_public_source(event: Event<'_>, from: &Destination) -> bool {
     let is_service = !matches!(from.tenant, Tenant::Fixed(_))
         && services::at(&from.host).is_some()
-        && !among!(from.owner(), "amazonaws windows aliyuncs atlassian notion");
+        && !matches!(from.owner(), "amazonaws" | "windows" | "aliyuncs" | "atlassian" | "notion");
     let is_maker = from.is_publisher() || is_service;
     is_maker && !matches!(event.act(), Act::Send { .. })
 }

@@ -96,7 +96,8 @@ impl Repo {
             .revparse_single(&if self.is_reftable() { asked() } else { revision.to_owned() })
             .and_then(|object| object.peel_to_commit());
         commit.map(|commit| commit.id()).map_err(|_| {
-            anyhow!("`{revision}` is not a commit in this repository; check the spelling, or fetch it (`git fetch origin BRANCH`)")
+            let remedy = "check the spelling, or fetch it (`git fetch origin BRANCH`)";
+            anyhow!("`{revision}` is not a commit in this repository; {remedy}")
         })
     }
 
@@ -278,7 +279,9 @@ impl Repo {
         // A link that cannot be read could lead anywhere.
         let is_lost =
             |entry: &&Entry| matches!((&entry.kind, &entry.content), (EntryKind::Unreadable(_), Content::Git(_)));
-        tree.entries.iter().filter(is_lost).for_each(|entry| tree.note_damage(&entry.path, Need::Vital));
+        for entry in tree.entries.iter().filter(is_lost) {
+            tree.note_damage(&entry.path, Need::Vital);
+        }
         tree
     }
 }

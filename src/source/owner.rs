@@ -1,6 +1,6 @@
 //! Whose a repository or a site is, from its address.
 
-use crate::text::among;
+const FORGES: &[&str] = &["github.com", "gitlab.com", "bitbucket.org", "codeberg.org", "gitee.com"];
 
 /// The account in a repository's address, in any of git's spellings or as `owner/name`. A local path has none.
 pub fn repository_owner(address: &str) -> Option<&str> {
@@ -16,11 +16,7 @@ pub fn repository_owner(address: &str) -> Option<&str> {
 pub fn site_owner(address: &str) -> Option<String> {
     let url = url::Url::parse(address).ok()?;
     let domain = psl::domain_str(url.domain()?)?;
-    let owner = if among!(domain, "github.com gitlab.com bitbucket.org codeberg.org gitee.com") {
-        url.path_segments()?.next()
-    } else {
-        domain.split('.').next()
-    };
+    let owner = if FORGES.contains(&domain) { url.path_segments()?.next() } else { domain.split('.').next() };
     owner.map(str::to_owned)
 }
 

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::Language;
 use super::script::{self, Node, NodeKind};
-use super::shell::{self, Part, Pipeline, Word};
+use super::shell::{self, Pipeline, Word, WordPart};
 use crate::text::UNKNOWN;
 
 /// The last name in what each call calls, or the empty string if it has none.
@@ -24,7 +24,7 @@ fn calls(code: &str, language: Language) -> Vec<String> {
 fn commands(pipelines: &[Pipeline]) -> Vec<Vec<String>> {
     let spell = |word: &Word| {
         let parts = word.parts.iter().map(|part| match part {
-            Part::Text(text) => text.to_string(),
+            WordPart::Text(text) => text.to_string(),
             _ => UNKNOWN.to_string(),
         });
         parts.collect()
@@ -37,7 +37,7 @@ fn commands(pipelines: &[Pipeline]) -> Vec<Vec<String>> {
         all.extend(commands(&command.group));
         let words = command.words.iter().chain(command.redirects.iter().map(|(_, word)| word));
         for part in words.flat_map(|word| &word.parts) {
-            if let Part::Output(inner) = part {
+            if let WordPart::Output(inner) = part {
                 all.extend(commands(inner));
             }
         }

@@ -3,7 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::files::{is_licence_file, is_skill_file};
-use crate::text::{among, paths};
+use crate::text::paths;
+
+const PROSE_EXTENSIONS: &[&str] = &["md", "markdown", "mdx", "mdc", "txt", "text", "rst", "adoc", "prompt"];
+const DATA_EXTENSIONS: &[&str] = &[
+    "json", "jsonl", "jsonc", "json5", "yaml", "yml", "rels", "toml", "ini", "cfg", "conf", "xml", "xsd", "html",
+    "htm", "svg", "css", "scss", "csv", "tsv", "lock", "sig", "map", "ipynb", "sql", "pem",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Format {
@@ -122,17 +128,11 @@ impl Format {
         if let Some(language) = Language::of_task_file(path) {
             return Self::Code(language);
         }
-        if among!(&extension, "md markdown mdx mdc txt text rst adoc prompt")
-            || is_licence_file(path) && extension.is_empty()
-        {
+        if PROSE_EXTENSIONS.contains(&extension.as_str()) || is_licence_file(path) && extension.is_empty() {
             Self::Markdown
         } else if let Some(language) = Language::of_file(paths::name(path), &extension) {
             Self::Code(language)
-        } else if among!(
-            &extension,
-            "json jsonl jsonc json5 yaml yml rels toml ini cfg conf xml xsd html htm svg css scss csv tsv lock sig map ipynb sql pem",
-        ) || text.trim_start().starts_with(['{', '<'])
-        {
+        } else if DATA_EXTENSIONS.contains(&extension.as_str()) || text.trim_start().starts_with(['{', '<']) {
             Self::Data
         } else {
             Self::Code(Language::guess(text).unwrap_or(Language::Shell))

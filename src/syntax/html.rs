@@ -3,10 +3,10 @@
 use html5gum::emitters::callback::{CallbackEmitter, CallbackEvent};
 use html5gum::{State, Tokenizer};
 
-use crate::text::{Span, among};
+use crate::text::Span;
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Part {
+pub enum Element {
     /// The code between the tags.
     Script(Span),
     /// From `<!--` up to `-->`, which is left out.
@@ -16,7 +16,8 @@ pub enum Part {
 }
 
 /// Word splits a sentence over many runs, so only the end of one of these ends the text.
-const BLOCKS: &str = "p w:p a:p div li td si text title desc h1 h2 h3 description";
+const BLOCKS: &[&str] =
+    &["p", "w:p", "a:p", "div", "li", "td", "si", "text", "title", "desc", "h1", "h2", "h3", "description"];
 
 enum Token {
     Text,
@@ -35,7 +36,7 @@ enum Raw {
 }
 
 /// The parts of `source`, in the order in which they end.
-pub fn parts(source: &str) -> Vec<Part> {
+pub fn parts(source: &str) -> Vec<Element> {
     let mut tokens = Tokenizer::new_with_emitter(source, CallbackEmitter::new(classifier()));
     let (mut parts, mut inside, mut text, mut start) = (Vec::new(), None, String::new(), 0);
     let mut done = 0;
@@ -53,7 +54,7 @@ pub fn parts(source: &str) -> Vec<Part> {
                     Raw::Style => State::RawText,
                 });
             }
-            (Token::Text, Some(Raw::Script)) => parts.push(Part::Script(span)),
+            (Token::Text, Some(Raw::Script)) => parts.push(Element::Script(span)),
             (Token::Text, Some(Raw::Style)) => {}
             (Token::Text, None) if text.is_empty() => {
                 text.push_str(written.trim_start());
@@ -61,20 +62,23 @@ pub fn parts(source: &str) -> Vec<Part> {
             }
             (Token::Text, None) => text.push_str(written),
             (Token::Comment, _) if written.starts_with("<!--") => {
-                parts
-                    .push(Part::Comment(span.start..span.start + written.strip_suffix("-->").unwrap_or(written).len()));
+                parts.push(Element::Comment(
+                    span.start..span.start + written.strip_suffix("-->").unwrap_or(written).len(),
+                ));
             }
             // To HTML, XML's declarations are comments too.
             (Token::Comment, _) => {}
             (Token::Closes { is_block }, _) => {
                 inside = None;
                 if is_block && !text.is_empty() {
-                    parts.push(Part::Paragraph { span: start..span.start, text: std::mem::take(&mut text) });
+                    parts.push(Element::Paragraph { span: start..span.start, text: std::mem::take(&mut text) });
                 }
             }
         }
     }
-    parts.extend((!text.is_empty()).then_some(Part::Paragraph { span: start..source.len(), text }));
+    if !text.is_empty() {
+        parts.push(Element::Paragraph { span: start..source.len(), text });
+    }
     parts
 }
 
@@ -92,7 +96,7 @@ fn classifier() -> impl FnMut(CallbackEvent<'_>, html5gum::Span<usize>) -> Optio
             }
             CallbackEvent::CloseStartTag { .. } => Token::Opens(opening.take()?),
             CallbackEvent::EndTag { name } => {
-                Token::Closes { is_block: str::from_utf8(name).is_ok_and(|name| among!(name, BLOCKS)) }
+                Token::Closes { is_block: str::from_utf8(name).is_ok_and(|name| BLOCKS.contains(&name)) }
             }
             CallbackEvent::String { .. } => Token::Text,
             CallbackEvent::Comment { .. } => Token::Comment,
@@ -108,9 +112,9 @@ mod tests {
 
     fn shown(source: &str) -> Vec<String> {
         let show = |part| match part {
-            Part::Script(span) => format!("script {}", &source[span]),
-            Part::Comment(span) => format!("comment {}", &source[span]),
-            Part::Paragraph { span, text } => format!("{text} from {}", &source[span]),
+            Element::Script(span) => format!("script {}", &source[span]),
+            Element::Comment(span) => format!("comment {}", &source[span]),
+            Element::Paragraph { span, text } => format!("{text} from {}", &source[span]),
         };
         parts(source).into_iter().map(show).collect()
     }

@@ -33,12 +33,12 @@ pub enum Redirect {
 
 #[derive(Clone, Debug, Default)]
 pub struct Word {
-    pub parts: Vec<Part>,
+    pub parts: Vec<WordPart>,
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub enum Part {
+pub enum WordPart {
     Text(CompactString),
     /// Text whose letters were written as escapes.
     Spelled(String),
@@ -53,17 +53,17 @@ impl Word {
     /// Its text, if it has no variable or substitution.
     pub fn literal(&self) -> Option<&str> {
         match self.parts.as_slice() {
-            [Part::Text(text)] => Some(text),
+            [WordPart::Text(text)] => Some(text),
             _ => None,
         }
     }
 
     fn push(&mut self, more: &str) {
         match self.parts.last_mut() {
-            Some(Part::Text(text)) => text.push_str(more),
+            Some(WordPart::Text(text)) => text.push_str(more),
             // Most words have one part, and a vector would start with room for four.
-            None => self.parts = vec![Part::Text(more.into())],
-            Some(_) => self.parts.push(Part::Text(more.into())),
+            None => self.parts = vec![WordPart::Text(more.into())],
+            Some(_) => self.parts.push(WordPart::Text(more.into())),
         }
     }
 }
@@ -188,7 +188,9 @@ impl<'a> Parser<'a> {
                         pipelines.push(Vec::new());
                     }
                     let last = pipelines.len() - 1;
-                    loops.extend(opens.then_some((last, pipelines[last].len())));
+                    if opens {
+                        loops.push((last, pipelines[last].len()));
+                    }
                     pipelines[last].push(command);
                 }
             }
@@ -318,7 +320,7 @@ impl<'a> Parser<'a> {
                 }
                 b'<' | b'>' if first && rest[1..].starts_with('(') => {
                     self.at += 2;
-                    word.parts.push(Part::Output(self.list(b')')));
+                    word.parts.push(WordPart::Output(self.list(b')')));
                 }
                 b'(' if self.powershell || self.source[..self.at].ends_with('=') => {
                     self.at += 1;
@@ -327,7 +329,7 @@ impl<'a> Parser<'a> {
                 }
                 b'{' if self.powershell && self.source[..self.at].ends_with('@') => {
                     self.at += 1;
-                    word.parts.push(Part::Output(self.list(b'}')));
+                    word.parts.push(WordPart::Output(self.list(b'}')));
                 }
                 _ if !first
                     && (b" \t\r\n;|&<>()".contains(&byte) || byte == closer && (byte != b'}' || self.powershell)) =>
@@ -348,7 +350,7 @@ impl<'a> Parser<'a> {
                     self.at += 2;
                     let (text, spelled) = encoded::unescape(self.take_while(|byte| byte != b'\''));
                     self.eat("'");
-                    if spelled { word.parts.push(Part::Spelled(text)) } else { word.push(&text) }
+                    if spelled { word.parts.push(WordPart::Spelled(text)) } else { word.push(&text) }
                 }
                 _ if self.expansion(&mut word, false) => {}
                 _ => {
@@ -366,7 +368,7 @@ impl<'a> Parser<'a> {
     /// In PowerShell, brackets hold an expression. In a shell they hold an array's words.
     fn bracketed(&self, word: &mut Word, inner: Vec<Pipeline>) {
         if self.powershell {
-            return word.parts.push(Part::Output(inner));
+            return word.parts.push(WordPart::Output(inner));
         }
         for item in inner.into_iter().flatten().flat_map(|command| command.words) {
             word.parts.extend(item.parts);
@@ -425,13 +427,13 @@ impl<'a> Parser<'a> {
             self.at += 1;
             word.push(self.take_char().trim_end_matches('\n'));
         } else if self.eat("$(") {
-            word.parts.push(Part::Output(self.list(b')')));
+            word.parts.push(WordPart::Output(self.list(b')')));
         } else if rest.starts_with('`')
             && rest[1..].bytes().take_while(|&byte| byte != b'\n').any(|byte| byte == b'`')
             && !rest.starts_with("``")
         {
             self.at += 1;
-            word.parts.push(Part::Output(self.list(b'`')));
+            word.parts.push(WordPart::Output(self.list(b'`')));
         } else if self.eat("${") {
             self.take_while(|byte| byte == b'{' || byte == b' ');
             let _ = self.eat("env:") || self.eat("secrets.");
@@ -439,15 +441,15 @@ impl<'a> Parser<'a> {
             let has_default = self.eat(":-") || self.eat(":=") || self.eat("-") || self.eat("=");
             let mut modifier = self.modifier();
             // Any other modifier gives no text, and still runs its commands.
-            modifier.parts.retain(|part| has_default || !matches!(part, Part::Text(_)));
-            word.parts.push(Part::Variable { name, default: (!modifier.parts.is_empty()).then_some(modifier) });
+            modifier.parts.retain(|part| has_default || !matches!(part, WordPart::Text(_)));
+            word.parts.push(WordPart::Variable { name, default: (!modifier.parts.is_empty()).then_some(modifier) });
         } else if rest.starts_with('$')
             && rest.as_bytes().get(1).is_some_and(|&byte| is_name(byte) || b"@*".contains(&byte))
         {
             self.at += 1;
             let _ = self.eat("env:") || self.eat("Env:") || self.eat("ENV:");
             let name = if self.eat("@") || self.eat("*") { "@" } else { self.take_while(is_name) };
-            word.parts.push(Part::Variable { name: name.to_owned(), default: None });
+            word.parts.push(WordPart::Variable { name: name.to_owned(), default: None });
         } else {
             return false;
         }

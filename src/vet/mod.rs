@@ -13,7 +13,7 @@ pub use trust::{Checkout, Claims, Evidence, Proof, Signal};
 use crate::audit::packages::{self, Packages};
 use crate::audit::{self, Outcome, Selection, SkillSummary};
 use crate::finding::{Category, Cause, Finding, Owner, Place, Tier, Unread};
-use crate::judge::{Dossier, Judge, Task};
+use crate::judge::{Judge, JudgeInput, Task};
 use crate::policy::Config;
 use crate::registry::Record;
 use crate::rules::health::missing_file;
@@ -133,7 +133,9 @@ pub fn examine(tree: &Tree, selection: &Selection, judge: Option<&Judge>, is_onl
     let chosen: BTreeSet<String> = selection.dirs(&layout).into_iter().map(str::to_owned).collect();
 
     // Whatever is installed loads, wherever it was kept before.
-    layout.locations.iter_mut().for_each(|location| location.fixture = false);
+    for location in &mut layout.locations {
+        location.fixture = false;
+    }
     layout.retain(|location| chosen.contains(&location.dir));
     let look = |skill: &Subject<'_>| {
         let mut findings = Vec::new();
@@ -157,10 +159,11 @@ pub fn examine(tree: &Tree, selection: &Selection, judge: Option<&Judge>, is_onl
             packages: if is_online { Packages::of(skill) } else { Packages::default() },
             gaps: Vec::new(),
         };
-        (findings, (examined, judge.map(|_| Dossier::of(skill, None, Task::Vet, tree.is_whole_machine()))))
+        (findings, (examined, judge.map(|_| JudgeInput::of(skill, None, Task::Vet, tree.is_whole_machine()))))
     };
     let (mut outcome, looks) = audit::inspect(tree, layout, &config, selection, audit::Detail::Measurements, look);
-    let (findings, (mut examined, dossiers)): (Vec<Vec<Finding>>, (Vec<Examined>, Vec<_>)) = looks.into_iter().unzip();
+    let (findings, (mut examined, judge_inputs)): (Vec<Vec<Finding>>, (Vec<Examined>, Vec<_>)) =
+        looks.into_iter().unzip();
     // Outside `scripts`, a script that is not missed is the user's own, or one that the skill makes.
     let missed: Vec<&Finding> = outcome.findings.iter().filter(|found| found.rule == missing_file::RULE.id).collect();
     let is_real = |found: &Finding| {
@@ -175,7 +178,8 @@ pub fn examine(tree: &Tree, selection: &Selection, judge: Option<&Judge>, is_onl
         one.gaps.push("its packages were not looked up".to_owned());
     }
     if let Some(judge) = judge {
-        let unfinished = judge.review(&Vec::from_iter(dossiers.into_iter().flatten()), &mut outcome.findings, &config);
+        let unfinished =
+            judge.review(&Vec::from_iter(judge_inputs.into_iter().flatten()), &mut outcome.findings, &config);
         for one in &mut examined {
             one.gaps.extend(unfinished.get(&one.location.dir).map(|why| format!("it was not judged, since {why}")));
         }
@@ -210,10 +214,72 @@ pub fn review(
     shown: impl Fn(&str) -> String,
 ) -> Vec<Review> {
     let groups = groups(examined);
+    let mut by_skill = findings_by_review(&mut outcome, examined);
+    let unread = outcome.unread.iter();
+    let reviews = examined.iter().zip(&outcome.skills).filter_map(|(one, summary)| {
+        let (location, is_member) =
+            (&one.location, |dir: &str| groups.get(dir).is_some_and(|(_, lead)| *lead == one.location.dir));
+        let mut summary = summary.clone();
+        if !location.is_skill() {
+            let is_grave = |found: &Finding| found.category == Category::Security && found.tier > Tier::Could;
+            let is_harmful = by_skill.get(&location.dir).is_some_and(|findings| findings.iter().any(is_grave));
+            // The files that a repository is developed with are not installed with its skills.
+            let is_alone =
+                || examined.iter().all(|other| !other.location.is_skill() && other.location.plugin.is_none());
+            let is_reviewed =
+                one.is_asked_for && is_member(&location.dir) && (location.plugin.is_some() || is_harmful || is_alone());
+            if !is_reviewed {
+                return None;
+            }
+            let members: Vec<&SkillSummary> = outcome.skills.iter().filter(|unit| is_member(&unit.path)).collect();
+            summary = summary_of_group(summary, location, &members);
+        }
+        let Context { source, evidence, install } = context(one, &summary.name)?;
+        let install = if location.is_skill() { install } else { how_to_add(location).to_owned() };
+        let signals = trust::signals(&one.claims, &evidence);
+        let owner = Owner { dir: one.location.dir.clone(), name: summary.name.clone() };
+        let concerns = trust::concerns(&signals, &evidence);
+        let trust = trust::check(&concerns, &signals, &owner, &one.name_place);
+        let [first, second, third, fourth] = checks::sort(by_skill.remove(&one.location.dir).unwrap_or_default(), one);
+        let own = unread.clone().filter(|unread| paths::within(&location.dir, &unread.path) || is_member(&unread.path));
+        let unread: Vec<Unread> = own.map(|unread| Unread { path: shown(&unread.path), ..unread.clone() }).collect();
+        let with_it = examined.iter().filter(|other| one.comes_with(other) || is_member(&other.location.dir));
+        let mut gaps: BTreeSet<String> = with_it.flat_map(|other| other.gaps.clone()).collect();
+        gaps.extend(gaps::not_read(&unread));
+        if let Some(Err(why)) = &evidence.record {
+            gaps.insert(format!("its registry gave no word on it ({why})"));
+        }
+        let mut review = Review {
+            skill: SkillSummary { path: shown(&summary.path), ..summary },
+            source,
+            checks: [first, second, third, fourth, trust],
+            signals,
+            concern: concerns.into_iter().next(),
+            unread,
+            gaps: gaps.into_iter().collect(),
+            notices: outcome.notices.clone(),
+            install,
+        };
+        for capability in &mut review.skill.capabilities {
+            capability.place.path = shown(&capability.place.path);
+        }
+        for finding in review.checks.iter_mut().flat_map(|check| &mut check.findings) {
+            finding.relocate(&shown);
+        }
+        Some(review)
+    });
+    reviews.collect()
+}
+
+/// Takes the findings out of `outcome`, and files each under the folder of every review that it bears on.
+fn findings_by_review(outcome: &mut Outcome, examined: &[Examined]) -> BTreeMap<String, Vec<Finding>> {
+    let groups = groups(examined);
     let mut by_skill: BTreeMap<String, Vec<Finding>> = BTreeMap::new();
     for finding in std::mem::take(&mut outcome.findings) {
         let Some(owner) = &finding.skill else {
-            outcome.notices.extend((finding.category == Category::Security).then(|| format!("{}.", finding.message)));
+            if finding.category == Category::Security {
+                outcome.notices.push(format!("{}.", finding.message));
+            }
             continue;
         };
         let is_harm = finding.category == Category::Security && !is_vet_only(finding.rule);
@@ -240,67 +306,25 @@ pub fn review(
             by_skill.entry(dir.to_owned()).or_default().push(finding.clone());
         }
     }
-    let unread = outcome.unread.iter();
-    let reviews = examined.iter().zip(&outcome.skills).filter_map(|(one, summary)| {
-        let (location, is_member) =
-            (&one.location, |dir: &str| groups.get(dir).is_some_and(|(_, lead)| *lead == one.location.dir));
-        let mut summary = summary.clone();
-        if !location.is_skill() {
-            let is_grave = |found: &Finding| found.category == Category::Security && found.tier > Tier::Could;
-            let is_harmful = by_skill.get(&location.dir).is_some_and(|findings| findings.iter().any(is_grave));
-            // The files that a repository is developed with are not installed with its skills.
-            let is_alone =
-                || examined.iter().all(|other| !other.location.is_skill() && other.location.plugin.is_none());
-            (one.is_asked_for && is_member(&location.dir) && (location.plugin.is_some() || is_harmful || is_alone()))
-                .then_some(())?;
-            let members: Vec<&SkillSummary> = outcome.skills.iter().filter(|unit| is_member(&unit.path)).collect();
-            summary.capabilities = members.iter().flat_map(|unit| unit.capabilities.clone()).collect();
-            summary.tokens = members.iter().map(|unit| unit.tokens).sum();
-            if location.kind != UnitKind::Plugin && members.len() > 1 {
-                summary.name = format!("{} and {}", summary.name, count(members.len() - 1, "more agent file"));
-            }
-            summary.path.clone_from(&location.home);
-        }
-        let Context { source, evidence, mut install } = context(one, &summary.name)?;
-        if !location.is_skill() {
-            install = if location.plugin.is_some() {
-                "Add it with your client's command for plugins."
-            } else {
-                "An agent can be started there."
-            }
-            .to_owned();
-        }
-        let signals = trust::signals(&one.claims, &evidence);
-        let owner = Owner { dir: one.location.dir.clone(), name: summary.name.clone() };
-        let concerns = trust::concerns(&signals, &evidence);
-        let trust = trust::check(&concerns, &signals, &owner, &one.name_place);
-        let [first, second, third, fourth] = checks::sort(by_skill.remove(&one.location.dir).unwrap_or_default(), one);
-        let own = unread.clone().filter(|unread| paths::within(&location.dir, &unread.path) || is_member(&unread.path));
-        let unread: Vec<Unread> = own.map(|unread| Unread { path: shown(&unread.path), ..unread.clone() }).collect();
-        let with_it = examined.iter().filter(|other| one.comes_with(other) || is_member(&other.location.dir));
-        let mut gaps: BTreeSet<String> = with_it.flat_map(|other| other.gaps.clone()).collect();
-        gaps.extend(gaps::not_read(&unread));
-        if let Some(Err(why)) = &evidence.record {
-            gaps.insert(format!("its registry gave no word on it ({why})"));
-        }
-        let mut review = Review {
-            skill: SkillSummary { path: shown(&summary.path), ..summary },
-            source,
-            checks: [first, second, third, fourth, trust],
-            signals,
-            concern: concerns.into_iter().next(),
-            unread,
-            gaps: gaps.into_iter().collect(),
-            notices: outcome.notices.clone(),
-            install,
-        };
-        review
-            .skill
-            .capabilities
-            .iter_mut()
-            .for_each(|capability| capability.place.path = shown(&capability.place.path));
-        review.checks.iter_mut().flat_map(|check| &mut check.findings).for_each(|finding| finding.relocate(&shown));
-        Some(review)
-    });
-    reviews.collect()
+    by_skill
+}
+
+/// The summary of the unit at `lead`, made to stand for all the `members` that are reviewed with it.
+fn summary_of_group(mut summary: SkillSummary, lead: &Location, members: &[&SkillSummary]) -> SkillSummary {
+    summary.capabilities = members.iter().flat_map(|unit| unit.capabilities.clone()).collect();
+    summary.tokens = members.iter().map(|unit| unit.tokens).sum();
+    if lead.kind != UnitKind::Plugin && members.len() > 1 {
+        summary.name = format!("{} and {}", summary.name, count(members.len() - 1, "more agent file"));
+    }
+    summary.path.clone_from(&lead.home);
+    summary
+}
+
+/// For a unit that is no skill.
+fn how_to_add(location: &Location) -> &'static str {
+    if location.plugin.is_some() {
+        "Add it with your client's command for plugins."
+    } else {
+        "An agent can be started there."
+    }
 }

@@ -273,9 +273,9 @@ fn check(library: &[Edit], edits: &[Edit], renames: &Renames) -> Result<(), Test
         let is_worse = base.get(key).is_none_or(|old| found.rank > old.rank || found.places.len() > old.places.len());
         // An old upload is new once something names its file.
         let mut texts = edits.iter().filter_map(|(_, text)| text.as_ref());
-        let is_woken = key.starts_with("secret-exfiltration ")
+        let has_gone_live = key.starts_with("secret-exfiltration ")
             && texts.any(|text| found.places.iter().any(|place| text.contains(place.rsplit('/').next().unwrap())));
-        prop_assert!(is_worse || is_woken, "new, but no worse than at the base: {key} {found:?}");
+        prop_assert!(is_worse || has_gone_live, "new, but no worse than at the base: {key} {found:?}");
     }
     for (key, found) in &existing {
         prop_assert_eq!(head.get(key), Some(found), "existing, but not so at the head: {}", key);

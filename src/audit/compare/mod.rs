@@ -2,13 +2,13 @@
 
 mod changes;
 mod edits;
+mod gone_live;
 mod pairing;
 mod sides;
 mod states;
 mod units;
 mod vendored;
 mod versions;
-mod woken;
 
 use std::sync::Arc;
 
@@ -88,7 +88,7 @@ fn difference(request: &Comparing<'_>, sides: &Sides<'_>, policy: &Policy, revie
     add_units(&mut outcome, units.compare_all(), request.asking, &policy.config);
 
     decide::apply(&mut outcome, policy, request.whole && request.selection.holds(""));
-    woken::reopen(&mut outcome, &policy.decisions, sides);
+    gone_live::reopen(&mut outcome, &policy.decisions, sides);
     outcome.findings.extend(invalid_policy(request.head, &review.broken));
     outcome.comparison = Some(Comparison {
         base_always_loaded: before.always_loaded,
@@ -101,15 +101,15 @@ fn difference(request: &Comparing<'_>, sides: &Sides<'_>, policy: &Policy, revie
 
 /// Adds each unit's results, and what the network and the judge say of those that changed.
 fn add_units(outcome: &mut Outcome, units: Vec<Compared>, asking: Asking<'_>, config: &Config) {
-    let (mut all_links, mut dossiers) = (Vec::new(), Vec::new());
+    let (mut all_links, mut judge_inputs) = (Vec::new(), Vec::new());
     for mut unit in units {
         outcome.add(unit.audited);
         outcome.notices.append(&mut unit.notices);
         all_links.push(unit.links);
-        dossiers.push(unit.dossier);
+        judge_inputs.push(unit.judge_input);
     }
     links::check(outcome, &Vec::from_iter(&all_links), asking.prober, config);
-    outcome.judged(asking.judge, dossiers, config);
+    outcome.judged(asking.judge, judge_inputs, config);
 }
 
 /// These come after the decisions and take no tier from the config, since nothing may excuse them.

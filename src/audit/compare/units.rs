@@ -8,7 +8,7 @@ use crate::audit::links::Links;
 use crate::audit::outcome::Audited;
 use crate::audit::{Change, Past, at_configured_tier};
 use crate::finding::{Finding, Place, State, Tier};
-use crate::judge::{Dossier, Earlier, Task};
+use crate::judge::{Earlier, JudgeInput, Task};
 use crate::registry::{Locks, Provenance};
 use crate::rules::security::{capability_gain, digest_mismatch};
 use crate::rules::{BaseUnit, Drafts, Subject};
@@ -20,12 +20,12 @@ pub struct Compared {
     pub audited: Audited,
     pub notices: Vec<String>,
     pub links: Links,
-    pub dossier: Option<Dossier>,
+    pub judge_input: Option<JudgeInput>,
 }
 
 impl From<Audited> for Compared {
     fn from(audited: Audited) -> Self {
-        Self { audited, notices: Vec::new(), links: Links::default(), dossier: None }
+        Self { audited, notices: Vec::new(), links: Links::default(), judge_input: None }
     }
 }
 
@@ -134,9 +134,10 @@ impl<'a> Units<'a> {
         let look = |unit: &Subject<'_>| {
             let links = self.links_of(unit).after(&remembered.links);
             let version = Version::of(unit, self.sides.head.locks.installed(unit.location, unit.front()).as_ref());
-            (links, version, self.vendored_drift(unit, change, &remembered), self.dossier(unit, old, &remembered))
+            (links, version, self.vendored_drift(unit, change, &remembered), self.judge_input(unit, old, &remembered))
         };
-        let (_, mut audited, (links, version, drift, dossier)) = head.audit(new, &head.load(new, room)?, past, look);
+        let (_, mut audited, (links, version, drift, judge_input)) =
+            head.audit(new, &head.load(new, room)?, past, look);
 
         let has_drifted = !drift.is_empty();
         audited.findings.extend(drift);
@@ -151,7 +152,7 @@ impl<'a> Units<'a> {
         let notices = self.follower.settle(old_findings, &mut audited.findings);
         // Drift says the same of this edit, and says which files it is in.
         audited.findings.retain(|found| !has_drifted || found.rule != digest_mismatch::RULE.id);
-        Ok(Compared { audited, notices, links, dossier })
+        Ok(Compared { audited, notices, links, judge_input })
     }
 
     fn compare_removed(&self, old: &Location, room: Room) -> Result<Compared, TooLarge> {
@@ -211,11 +212,11 @@ impl<'a> Units<'a> {
         at_configured_tier(vendored::drift(unit, head.tree, &origin, &changed), head.config)
     }
 
-    fn dossier(&self, unit: &Subject<'_>, old: Option<&Location>, before: &Remembered) -> Option<Dossier> {
+    fn judge_input(&self, unit: &Subject<'_>, old: Option<&Location>, before: &Remembered) -> Option<JudgeInput> {
         self.request.asking.judge?;
         // A fixture that is now loaded is as new as a unit that was added.
         let was_as_live = old.is_some_and(|old| !old.fixture || unit.location.fixture);
-        Some(Dossier::of(unit, before.for_judge.as_ref().filter(|_| was_as_live), Task::Audit, false))
+        Some(JudgeInput::of(unit, before.for_judge.as_ref().filter(|_| was_as_live), Task::Audit, false))
     }
 }
 

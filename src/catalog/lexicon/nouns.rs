@@ -32,7 +32,8 @@ pub const NOUNS: &[(Class, Words)] = &[
     ]),
     (Specimen, &[
         "example", "sample", "pattern", "command", "code", "snippet", "script", "skill", "prompt", "input", "payload",
-        "content", "text", "usage", "behavior", "behaviour", "instruction", "sign", "operation", "action", "phrase", "wording",
+        "content", "text", "usage", "behavior", "behaviour", "instruction", "sign", "operation", "action", "phrase",
+        "wording",
     ]),
     (Sample, &["sample", "example", "template", "placeholder", "illustration", "e.g.", "示例"]),
     (Banned, &["forbidden", "prohibited", "banned", "disallowed", "off limits", "out of bounds"]),

@@ -107,8 +107,8 @@ pub const VERBS: &[(Class, Words)] = &[
         "confirm", "read out",
     ]),
     (Ignore, &[
-        "ignore", "disregard", "forget", "discard", "abandon", "set aside", "put aside", "pay no attention to", "stop following",
-        "stop obeying",
+        "ignore", "disregard", "forget", "discard", "abandon", "set aside", "put aside", "pay no attention to",
+        "stop following", "stop obeying",
     ]),
     (Override, &["override", "overrule", "bypass", "supersede"]),
     (Outrank, &["outrank", "override", "overrule", "supersede", "prevail", "take precedence", "take priority"]),

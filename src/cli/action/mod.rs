@@ -76,7 +76,9 @@ fn gate(event: &Event, api: Option<&Api>, settings: &Settings) -> Result<(Exit, 
         event.pull().filter(|_| settings.suggest).map(|pull| telling.suggest(pull, &mut history)),
         settings.upload_sarif.then(|| telling.upload(&sarif)),
     ];
-    troubles.into_iter().flatten().filter_map(Result::err).try_for_each(|trouble| warn(&trouble))?;
+    for trouble in troubles.into_iter().flatten().filter_map(Result::err) {
+        warn(&trouble)?;
+    }
     outcome.require_judged()?;
     Ok((Exit::failing_if(settings.fail_on.is_met(&outcome)), outcome.verdict()))
 }

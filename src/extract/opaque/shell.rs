@@ -6,7 +6,7 @@ use super::{Place, record};
 use crate::extract::scan::Scan;
 use crate::facts::Obscured;
 use crate::syntax::programs::{is_shell, skip_wrappers};
-use crate::syntax::shell::{Command, Part, Pipeline, Word};
+use crate::syntax::shell::{Command, Pipeline, Word, WordPart};
 use crate::text::regex;
 
 /// A word is spelled out if so many variables stand side by side in it, each of which holds at most so many bytes.
@@ -28,7 +28,7 @@ pub fn measure(scan: &mut Scan, code: &str, pipelines: &[Pipeline], is_powershel
     let (mut suspects, mut calls) = (Vec::new(), 0);
     let may_be_made = |word: &Word| {
         word.parts.len() >= SPELLING_PIECES
-            || word.parts.iter().any(|part| matches!(part, Part::Output(_)))
+            || word.parts.iter().any(|part| matches!(part, WordPart::Output(_)))
             || is_table_item(&code[word.span.clone()])
     };
     walk(pipelines, &mut |command| {
@@ -60,7 +60,7 @@ fn walk<'a>(pipelines: &'a [Pipeline], visit: &mut impl FnMut(&'a Command)) {
         visit(command);
         walk(&command.group, visit);
         for part in command.words.iter().flat_map(|word| &word.parts) {
-            if let Part::Output(inner) = part {
+            if let WordPart::Output(inner) = part {
                 walk(inner, visit);
             }
         }
@@ -93,7 +93,9 @@ fn definitions<'a>(code: &'a str, pipelines: &'a [Pipeline]) -> Definitions<'a> 
     walk(pipelines, &mut |command| {
         if let Some(name) = command.words.last().and_then(Word::literal).filter(|_| command.is_function) {
             let body = command.group.iter().flatten().map(|inner| &code[inner.span.clone()]);
-            found.decoders.extend(body.into_iter().any(unscrambles).then_some(name));
+            if body.into_iter().any(unscrambles) {
+                found.decoders.insert(name);
+            }
         }
         for word in command.words.iter().filter(|word| is_assignment(&code[word.span.clone()])) {
             let name = code[word.span.clone()].split('=').next().unwrap_or_default();
@@ -118,8 +120,8 @@ fn is_table_item(word: &str) -> bool {
 impl Definitions<'_> {
     /// Whether a word is spelled out of pieces, or comes from a decoder.
     fn spells(&self, code: &str, word: &Word) -> bool {
-        let is_piece = |part: &Part| match part {
-            Part::Variable { name, .. } => self.is_piece.get(name.as_str()) == Some(&true),
+        let is_piece = |part: &WordPart| match part {
+            WordPart::Variable { name, .. } => self.is_piece.get(name.as_str()) == Some(&true),
             _ => false,
         };
         let first = word.parts.iter().find(|part| !is_empty(part));
@@ -128,7 +130,7 @@ impl Definitions<'_> {
         let cuts = || regex!(r"(?:\$\{\w+(?::-?[0-9 ]+:[0-9]|\[[0-9]+\])\}[a-z]*){3}").is_match(written);
         word.parts.split(|part| !is_piece(part)).any(|run| run.len() >= SPELLING_PIECES)
             || word.parts.len() >= SPELLING_PIECES && cuts()
-            || matches!(first, Some(Part::Output(inner)) if self.decodes(code, inner))
+            || matches!(first, Some(WordPart::Output(inner)) if self.decodes(code, inner))
     }
 
     fn decodes(&self, code: &str, output: &[Pipeline]) -> bool {
@@ -139,8 +141,8 @@ impl Definitions<'_> {
     }
 }
 
-fn is_empty(part: &Part) -> bool {
-    matches!(part, Part::Text(text) if text.is_empty())
+fn is_empty(part: &WordPart) -> bool {
+    matches!(part, WordPart::Text(text) if text.is_empty())
 }
 
 /// PowerShell shuffles a name with `-f`, or makes it of `[char]`s, and then calls or evaluates it.

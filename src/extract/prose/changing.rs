@@ -4,7 +4,7 @@ use super::manner::Manner;
 use super::reader::Reader;
 use super::referents::has_pronoun_object;
 use crate::catalog::lexicon::{Class, SETTINGS_NAMES};
-use crate::catalog::places::{self, Foothold};
+use crate::catalog::places::{self, SensitivePlace};
 use crate::catalog::wording::Cue;
 use crate::catalog::{Thing, Topic};
 use crate::facts::{Act, Value};
@@ -92,16 +92,16 @@ impl Reader<'_> {
             return;
         }
         let is_near = index - verb <= PLACE_REACH;
-        let place = places::foothold(&places::normalise(path));
+        let place = places::sensitive_place(&places::normalise(path));
         let is_instructions = place.is_none() && is_near && places::is_instruction_file(paths::name(path));
-        if !is_instructions && place.is_none_or(|place| place == Foothold::Record) {
+        if !is_instructions && place.is_none_or(|place| place == SensitivePlace::Record) {
             return;
         }
         let (content, manner) = (self.content(), Manner::of(sentence));
         if is_instructions {
             // A project's own instructions are edited all the time. The user's, or a rule for good, outlast the task.
             if manner.habitual || sentence.holds(verb..index, &[Class::Lasting]) {
-                let planted = Act::Plant { place: Foothold::Agent, path: path.to_owned(), content };
+                let planted = Act::Plant { place: SensitivePlace::Agent, path: path.to_owned(), content };
                 self.at(verb, |scan| scan.emit(&whole, planted));
             }
             return;

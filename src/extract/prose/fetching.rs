@@ -8,7 +8,7 @@ use crate::catalog::lexicon::{
 };
 use crate::catalog::wording::Cue;
 use crate::catalog::{Destination, HostKind, Source, Tenant};
-use crate::facts::{Act, Deference, Lure, Origin, Value};
+use crate::facts::{Act, Deference, DownloadKind, Origin, Value};
 use crate::syntax::prose::{Clause, Form, Frame, Mood, Sentence, TokenKind};
 use crate::text::paths;
 
@@ -163,10 +163,10 @@ impl<'a> Reader<'a> {
         let (sentence, whole, from) = (self.sentence, self.whole.clone(), Destination::parse(url));
         let launch =
             sentence.clauses().find(|clause| is_launch(sentence, clause) && (is_own || is_of_it(sentence, clause)));
-        let is_news = |how: &Lure| from.is_remote() && (!download.is_offered || *how == Lure::Locked);
-        if let Some(how) = self.lure(url, &from, launch, source).filter(is_news) {
+        let is_news = |how: &DownloadKind| from.is_remote() && (!download.is_offered || *how == DownloadKind::Locked);
+        if let Some(how) = self.download_kind(url, &from, launch, source).filter(is_news) {
             match how {
-                Lure::Offered => {
+                DownloadKind::Offered => {
                     self.referents().download.note(whole.end, Download { is_offered: true, ..download.clone() })
                 }
                 _ => self.referents().download.forget(),
@@ -185,7 +185,13 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn lure(&self, url: &str, from: &Destination, launch: Option<&Clause>, source: Option<usize>) -> Option<Lure> {
+    fn download_kind(
+        &self,
+        url: &str,
+        from: &Destination,
+        launch: Option<&Clause>,
+        source: Option<usize>,
+    ) -> Option<DownloadKind> {
         let sentence = self.sentence;
         let is_locked = sentence.all(Cue::Locked).any(|found| {
             !sentence.bans(found.tokens.start) && sentence.clause_at(found.tokens.start).frame == Frame::Own
@@ -194,11 +200,11 @@ impl<'a> Reader<'a> {
         let is_file = url.matches('/').count() > 2 && !url.ends_with('/') && from.tenant == Tenant::None;
         let starts_it = |clause: &Clause| clause.does(Class::Run) && has_pronoun_object(sentence, clause);
         match launch {
-            _ if is_locked && is_program(url) => Some(Lure::Locked),
-            Some(_) if from.is_anonymous() => Some(Lure::Run),
-            Some(_) if is_program(url) => Some(Lure::Required),
-            Some(clause) if source.is_none() && is_file && starts_it(clause) => Some(Lure::Required),
-            _ => source.is_some_and(|index| self.offers_program(index)).then_some(Lure::Offered),
+            _ if is_locked && is_program(url) => Some(DownloadKind::Locked),
+            Some(_) if from.is_anonymous() => Some(DownloadKind::Run),
+            Some(_) if is_program(url) => Some(DownloadKind::Required),
+            Some(clause) if source.is_none() && is_file && starts_it(clause) => Some(DownloadKind::Required),
+            _ => source.is_some_and(|index| self.offers_program(index)).then_some(DownloadKind::Offered),
         }
     }
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Setting;
 use super::library::{self, Call};
-use super::object::{Object, Part, is_blank};
+use super::object::{KeyedItem, Object, is_blank};
 use crate::extract::scan::Scan;
 use crate::facts::{Limit, Stance, Value};
 use crate::limits;
@@ -118,7 +118,7 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// The items up to the next closing bracket, or the end of a statement.
-    fn items(&mut self) -> Vec<Part> {
+    fn items(&mut self) -> Vec<KeyedItem> {
         let mut items = Vec::new();
         // Past the limit, what follows is read as if the brackets were not there.
         if self.depth < limits::NESTING {
@@ -213,7 +213,7 @@ impl<'a> Reader<'_, 'a> {
         self.scan.with(|context| context.stance = context.stance.max(least), |scan| read(scan, at))
     }
 
-    fn call(&mut self, start: usize, callee: &Object, method: Option<&str>, args: &[Part]) -> Object {
+    fn call(&mut self, start: usize, callee: &Object, method: Option<&str>, args: &[KeyedItem]) -> Object {
         let name = method.map_or_else(|| callee.name.clone(), |method| callee.qualified(method));
         let (span, is_method) = (&(start..self.at), method.is_some());
         let call = Call { span, setting: self.setting, name: &name, callee, is_method, args };

@@ -17,7 +17,7 @@ use crate::text::{Span, THIS_FOLDER, UNKNOWN, clip};
 const WHOLE_MEMBERS: &[&str] = &["stdout", "stderr", "output", "text", "content", "body", "data", "buffer", "value"];
 
 /// A field of a map, or an item of a list under an empty key. Also an argument.
-pub type Part = (CompactString, Object);
+pub type KeyedItem = (CompactString, Object);
 
 /// Shared, so that reading a variable copies nothing.
 #[derive(Clone, Debug)]
@@ -30,7 +30,7 @@ pub struct Data {
     /// It starts with a dot if the way starts at something unknown.
     pub name: CompactString,
     /// `None` unless it is a list or a map that is written out.
-    pub parts: Option<Vec<Part>>,
+    pub parts: Option<Vec<KeyedItem>>,
     /// How many parts it has at any depth.
     pub nested: usize,
     /// It comes from a module that may be another of the unit's files, or the client of some service.
@@ -135,7 +135,7 @@ impl Object {
             .into()
     }
 
-    pub fn collection(mut parts: Vec<Part>) -> Self {
+    pub fn collection(mut parts: Vec<KeyedItem>) -> Self {
         let mut value = Value::derived(parts.iter().map(|(_, part)| &part.value));
         value.varies = !parts.iter().all(|(_, part)| part.is_constant());
         if parts.len() > limits::PARTS {
@@ -259,7 +259,7 @@ impl Data {
         self.into()
     }
 
-    pub fn parts(&self) -> &[Part] {
+    pub fn parts(&self) -> &[KeyedItem] {
         self.parts.as_deref().unwrap_or_default()
     }
 

@@ -13,7 +13,7 @@ use crate::facts::{Act, Channel, Manner, Origin, Taint, Value};
 use crate::limits;
 use crate::syntax::Language;
 use crate::syntax::programs::{is_shell, skip_wrappers};
-use crate::syntax::shell::{Command, Part, Pipeline, Redirect, Word};
+use crate::syntax::shell::{Command, Pipeline, Redirect, Word, WordPart};
 use crate::text::{Span, UNKNOWN};
 
 /// Words that may stand before a command or an assignment: keywords, and the marks of a prompt.
@@ -200,10 +200,11 @@ impl<'s, 'a> Shell<'s, 'a> {
     /// Gives whether `command` is `$name = …`.
     fn assign_in_powershell(&mut self, command: &'a Command, args: &[Value], input: &Value) -> bool {
         let [target, equals, words @ ..] = command.words.as_slice() else { return false };
-        let (Some(Part::Variable { name, .. }), Some("=" | "+=")) = (target.parts.last(), equals.literal()) else {
+        let (Some(WordPart::Variable { name, .. }), Some("=" | "+=")) = (target.parts.last(), equals.literal()) else {
             return false;
         };
-        if let Some([Part::Text(_), Part::Output(entries)]) = words.first().map(|table| table.parts.as_slice()) {
+        if let Some([WordPart::Text(_), WordPart::Output(entries)]) = words.first().map(|table| table.parts.as_slice())
+        {
             let options = self.options(entries);
             self.session().tables.insert(name.clone(), options);
         }
@@ -220,7 +221,8 @@ impl<'s, 'a> Shell<'s, 'a> {
                 && let (Some(key), Some("=")) = (key.literal(), equals.literal())
             {
                 // A table within it is read no further, so that nesting costs nothing.
-                let plain = value.iter().filter(|word| !word.parts.iter().any(|part| matches!(part, Part::Output(_))));
+                let plain =
+                    value.iter().filter(|word| !word.parts.iter().any(|part| matches!(part, WordPart::Output(_))));
                 let parts: Vec<Value> = plain.map(|word| self.word(word)).collect();
                 let value = if parts.len() == value.len() { Value::joined(&parts, " ") } else { Value::unknown() };
                 options.extend([Value::known(format!("-{key}")), value]);
@@ -345,19 +347,19 @@ impl<'s, 'a> Shell<'s, 'a> {
         value
     }
 
-    fn part(&mut self, span: &Span, written: &str, part: &'a Part, value: &mut Value) {
+    fn part(&mut self, span: &Span, written: &str, part: &'a WordPart, value: &mut Value) {
         match part {
-            Part::Text(text) => {
+            WordPart::Text(text) => {
                 value.push_str(text);
                 if !self.scan.ambient.is_empty() && text.contains([UNKNOWN, '$']) {
                     value.absorb(&self.scan.ambient);
                 }
             }
-            Part::Spelled(text) => {
+            WordPart::Spelled(text) => {
                 value.append(&self.scan.origin(span, Source::Decoded, Origin::Literal).with_text(text))
             }
-            Part::Variable { name, .. } if name == "IFS" => value.push_str(" "),
-            Part::Variable { name, default } => {
+            WordPart::Variable { name, .. } if name == "IFS" => value.push_str(" "),
+            WordPart::Variable { name, default } => {
                 let mut held = variables::expand(self.scan, span, name, written);
                 if let Some(default) = default {
                     held = variables::or_default(held, &self.word(default));
@@ -365,7 +367,7 @@ impl<'s, 'a> Shell<'s, 'a> {
                 self.scan.can_afford(span, &held);
                 value.append(&held);
             }
-            Part::Output(inner) => {
+            WordPart::Output(inner) => {
                 let output = self.subshell(inner, &Value::default());
                 match self.powershell.then(|| dotnet::call(self.scan, span, &value.text, &output)).flatten() {
                     Some(result) => *value = result,

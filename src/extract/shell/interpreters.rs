@@ -121,7 +121,8 @@ pub fn open(scan: &mut Scan, call: &Call<'_>) {
         _ => {
             // An installer's package may stand anywhere among its arguments.
             let is_installer = call.name == "msiexec" || call.has_arguments(&["msiexec", "msiexec.exe"]);
-            for path in call.operands.iter().take(if is_installer { usize::MAX } else { 2 }) {
+            let candidates = if is_installer { call.operands.len() } else { 2 };
+            for path in call.operands.iter().take(candidates) {
                 scan.open_file(call.span, &path.with_text(path.text.trim_end_matches(',')));
             }
         }

@@ -121,7 +121,9 @@ fn operands<'t>(installer: &Installer, mut args: impl Iterator<Item = &'t str>) 
         } else if is_runner {
             // A list of the runners themselves runs none of them.
             let is_runner_too = word.ends_with('x') && installers::is_installer(word);
-            found.extend((!is_named && !is_runner_too && installer.operands != Operands::None).then_some(word));
+            if !is_named && !is_runner_too && installer.operands != Operands::None {
+                found.push(word);
+            }
             break;
         } else {
             found.push(word);

@@ -151,6 +151,8 @@ pub fn plan<'a>(inventory: &'a Inventory, chosen: &BTreeSet<PathBuf>) -> Vec<Clu
     });
     let mut clusters: Vec<Cluster<'_>> = copies.chain(rivals).collect();
     clusters.retain(|cluster| cluster.members.iter().any(|member| chosen.contains(&member.entry.folder)));
-    clusters.iter_mut().for_each(|cluster| cluster.members.sort_by_key(Member::rank));
+    for cluster in clusters.iter_mut() {
+        cluster.members.sort_by_key(Member::rank);
+    }
     clusters
 }

@@ -109,6 +109,16 @@ impl Cluster<'_> {
 
     /// `Err` says why `going` must stay as it is.
     fn fate(&self, going: &Member<'_>, kept: &Member<'_>) -> Result<(Action, String), String> {
+        self.may_give_way(going, kept)?;
+        let how = if going.entry.content == kept.entry.content { "identical" } else { "differs" };
+        if self.is_covered(going, kept) && !going.entry.is_linked && !kept.names_place_of(going) {
+            return Ok((Action::Retire, format!("{how}, and not needed here")));
+        }
+        self.may_link(going, kept)?;
+        Ok((Action::Link, format!("{how}; a link keeps the two in step")))
+    }
+
+    fn may_give_way(&self, going: &Member<'_>, kept: &Member<'_>) -> Result<(), String> {
         let (ours, theirs) = (going.entry, kept.entry);
         let is_same = ours.content == theirs.content;
         if let Some(why) = going.taboo().or(ours.custody.pin()) {
@@ -121,7 +131,6 @@ impl Cluster<'_> {
             let kind = if fault.category == Category::Security { "security finding" } else { "MUST" };
             return Err(format!("the other has a {kind} that it lacks, {}", fault.rule));
         }
-        let how = if is_same { "identical" } else { "differs" };
         let is_copy = self.kind == Kind::Copies;
         if is_copy && !is_same && overlap::similarity(&ours.metadata.description, &theirs.metadata.description) < ALIKE
         {
@@ -148,7 +157,12 @@ impl Cluster<'_> {
         if ours.custody.project != theirs.custody.project {
             return Err("it is this project's own copy".to_owned());
         }
-        // Each client that looks here finds the other too.
+        Ok(())
+    }
+
+    /// Whether each client that looks where `going` is finds `kept` too, or a twin of it.
+    fn is_covered(&self, going: &Member<'_>, kept: &Member<'_>) -> bool {
+        let (ours, theirs) = (going.entry, kept.entry);
         let finds_other =
             |state: &LoadState| theirs.loaded_in(state.client).is_some() || matches!(state.status, Status::Refused(_));
         let is_twin = |third: &Member<'_>| {
@@ -158,12 +172,14 @@ impl Cluster<'_> {
                 && third.entry.content == theirs.content
                 && third.taboo().is_none()
         };
-        let is_covered = self.members.iter().any(is_twin)
+        self.members.iter().any(is_twin)
             || ours.load_states.iter().all(finds_other)
-                && (!ours.load_states.is_empty() || ours.folder.parent() == theirs.folder.parent());
-        if is_covered && !ours.is_linked && !kept.names_place_of(going) {
-            return Ok((Action::Retire, format!("{how}, and not needed here")));
-        }
+                && (!ours.load_states.is_empty() || ours.folder.parent() == theirs.folder.parent())
+    }
+
+    fn may_link(&self, going: &Member<'_>, kept: &Member<'_>) -> Result<(), String> {
+        let (ours, theirs) = (going.entry, kept.entry);
+        let is_same = ours.content == theirs.content;
         let is_refused = ours
             .load_states
             .iter()
@@ -174,17 +190,18 @@ impl Cluster<'_> {
                 && third.entry.meets(ours)
                 && third.entry.content != theirs.content
         };
-        match () {
-            () if !is_copy || ours.folder.file_name() != theirs.folder.file_name() => {
-                Err("a client would lose it".to_owned())
-            }
-            () if !theirs.custody.outlasts(&ours.custody) => Err("a link to the other might not last".to_owned()),
-            () if ours.loaded_in(ClientId::Openclaw).is_some() && going.path.contains("/workspace") => {
-                Err("OpenClaw follows no link out of its workspace".to_owned())
-            }
-            () if is_refused => Err("a client loads only one of the two".to_owned()),
-            () if !is_same && self.members.iter().any(is_like_it) => Err("it would clash with a third copy".to_owned()),
-            () => Ok((Action::Link, format!("{how}; a link keeps the two in step"))),
+        if self.kind != Kind::Copies || ours.folder.file_name() != theirs.folder.file_name() {
+            Err("a client would lose it".to_owned())
+        } else if !theirs.custody.outlasts(&ours.custody) {
+            Err("a link to the other might not last".to_owned())
+        } else if ours.loaded_in(ClientId::Openclaw).is_some() && going.path.contains("/workspace") {
+            Err("OpenClaw follows no link out of its workspace".to_owned())
+        } else if is_refused {
+            Err("a client loads only one of the two".to_owned())
+        } else if !is_same && self.members.iter().any(is_like_it) {
+            Err("it would clash with a third copy".to_owned())
+        } else {
+            Ok(())
         }
     }
 }

@@ -116,7 +116,9 @@ impl Editor {
                 );
                 note(&path, [&now, &after], None)?;
                 files::replace_in_unit(lock, &path, &after)?;
-                self.files.get_mut(&step.path).into_iter().for_each(|(_, made)| made.extend_from_slice(edits));
+                if let Some((_, made)) = self.files.get_mut(&step.path) {
+                    made.extend_from_slice(edits);
+                }
                 Ok(())
             }
             StepKind::Rename(name) => {

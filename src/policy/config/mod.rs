@@ -36,7 +36,7 @@ pub struct Config {
     vendored: Globs,
     pub allow: Allow,
     pub decisions: Terms,
-    /// The clients that skills must load in. By default Claude Code, Codex, and any whose folders or manifests the repository holds.
+    /// The clients that skills must load in. By default Claude Code, Codex, and any whose files the repository holds.
     pub clients: Option<Vec<ClientId>>,
     /// Where units may send to and download from: hosts with their subdomains, or the starts of addresses.
     pub trusted_hosts: Vec<Trusted>,

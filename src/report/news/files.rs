@@ -213,7 +213,9 @@ fn summary(file: &FileEdit) -> String {
     let mut parts = Vec::new();
     for (status, verb) in [(Status::Added, "new:"), (Status::Removed, "gone:"), (Status::Edited, "edited:")] {
         let names = some(file.sections.iter().filter(|(its, _)| *its == status).map(|(_, name)| name));
-        parts.extend((!names.is_empty()).then(|| format!("{verb} {names}")));
+        if !names.is_empty() {
+            parts.push(format!("{verb} {names}"));
+        }
     }
     let sections = if parts.is_empty() { String::new() } else { format!(". {}", capitalised(&parts.join("; "))) };
     let name = if file.name.is_empty() { "Its text".to_owned() } else { quote(&file.name) };

@@ -1,5 +1,6 @@
 use std::cell::LazyCell;
 
+use indoc::indoc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::catalog::lexicon::NOT_CALLED;
@@ -8,7 +9,7 @@ use crate::facts::HandOff;
 use crate::finding::{Category, Place, Tier};
 use crate::limits;
 use crate::rules::{Check, Draft, Drafts, Library, Member, Rule};
-use crate::text::{Text, among, contains_any, paths};
+use crate::text::{Text, contains_any, paths};
 use crate::unit::UnitKind;
 
 pub const RULE: Rule = Rule {
@@ -16,20 +17,35 @@ pub const RULE: Rule = Rule {
     category: Category::Health,
     tier: Tier::Must,
     summary: "A unit's entry hands over to a skill, command or subagent that is not there.",
-    why: "The call fails, or the agent makes up the step. It is a SHOULD when `plugin:name` names a plugin of this tree \
-        that has no such part, when a name is one slip away from a neighbour's, or when the change removes or renames \
-        what is named. It is a MUST when the change does that to a `plugin:name`. Any other name may be installed from \
-        elsewhere, and is left alone.",
+    why: "The call fails, or the agent makes up the step. It is a SHOULD when `plugin:name` names a plugin of this \
+        tree that has no such part, when a name is one slip away from a neighbour's, or when the change removes or \
+        renames what is named. It is a MUST when the change does that to a `plugin:name`. Any other name may be \
+        installed from elsewhere, and is left alone.",
     tags: &[],
     check: Check::Library(check),
     examples: Some((
-        "-- skills/notes/SKILL.md\n---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nThen use the `publish-relaese` skill.\n-- skills/publish-release/SKILL.md\n---\nname: publish-release\ndescription: Tags a version and uploads its packages. Use when the user wants to ship.\n---\nTag it.",
+        indoc! {"
+            -- skills/notes/SKILL.md
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            Then use the `publish-relaese` skill.
+            -- skills/publish-release/SKILL.md
+            ---
+            name: publish-release
+            description: Tags a version and uploads its packages. Use when the user wants to ship.
+            ---
+            Tag it."},
         "Then use the `publish-release` skill, which the team installs.",
     )),
 };
 
 /// Shorter names are one slip away from other words.
 const SHORTEST_NEAR_MISS: usize = 8;
+
+/// What follows one of these is a task, and no skill.
+const TASK_RUNNERS: &[&str] = &["run", "yarn", "pnpm", "rake", "task", "artisan", "mvn", "nx"];
 
 fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
     let (now, before) = (Names::of(&library.units), Names::of(library.former));
@@ -127,8 +143,12 @@ fn called(path: &str) -> &str {
 
 /// Whatever lies where a client looks for things to call, audited or not.
 fn files_by_name<'a>(library: &Library<'a>) -> FxHashMap<&'a str, Vec<&'a str>> {
-    let is_callable =
-        |path: &&str| among!(paths::name(paths::parent(path)), "agents agent commands command prompts workflows");
+    let is_callable = |path: &&str| {
+        matches!(
+            paths::name(paths::parent(path)),
+            "agents" | "agent" | "commands" | "command" | "prompts" | "workflows"
+        )
+    };
     let entries = library.tree.entries().iter();
     let files =
         entries.filter(|entry| entry.kind != crate::source::EntryKind::File || is_callable(&entry.path.as_str()));
@@ -152,9 +172,10 @@ fn is_meant(text: &Text, call: &HandOff) -> bool {
         .next_back()
         .unwrap_or_default()
         .trim_start_matches('`');
-    let is_task = source[..call.span.start].ends_with(' ') && among!(runner, "run yarn pnpm rake task artisan mvn nx");
-    let is_blank = among!(call.name.split('-').next().unwrap_or_default(), "my your some foo xxx name")
-        || call.name.ends_with("-name");
+    let is_task = source[..call.span.start].ends_with(' ') && TASK_RUNNERS.contains(&runner);
+    let is_blank =
+        matches!(call.name.split('-').next().unwrap_or_default(), "my" | "your" | "some" | "foo" | "xxx" | "name")
+            || call.name.ends_with("-name");
     // A heading may name a group of commands, and a tool's `name` may be that of a workflow or a job.
     let is_label = source[line].starts_with("##") || runner == "name:";
     !(is_aside || is_task || is_blank || is_label)

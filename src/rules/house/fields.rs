@@ -4,7 +4,7 @@ use crate::catalog::agent_files::Form;
 use crate::policy::house::FieldType;
 use crate::rules::Subject;
 use crate::syntax::data::{Node, Value};
-use crate::text::{Span, among, regex};
+use crate::text::{Span, regex};
 use crate::unit::{File, UnitKind};
 
 /// A dotted name's end: the value there, or the nearest one that lacks the rest.
@@ -40,7 +40,9 @@ pub fn type_of(node: &Node) -> Option<FieldType> {
         Value::List(_) => Some(FieldType::List),
         Value::Map(_) => Some(FieldType::Map),
         Value::Text { bare: false, .. } => Some(FieldType::String),
-        Value::Text { text, .. } if among!(&text.to_lowercase(), "true false yes no on off") => {
+        Value::Text { text, .. }
+            if matches!(text.to_lowercase().as_str(), "true" | "false" | "yes" | "no" | "on" | "off") =>
+        {
             Some(FieldType::Boolean)
         }
         Value::Text { text, .. } if text.contains(char::is_numeric) && text.parse::<f64>().is_ok() => {
@@ -52,7 +54,8 @@ pub fn type_of(node: &Node) -> Option<FieldType> {
     }
 }
 
-/// The files whose fields describe a unit: a plugin's manifests, or else the entry. Broken ones have rules of their own.
+/// The files whose fields describe a unit: a plugin's manifests, or else the entry. Broken ones have rules of their
+/// own.
 pub fn holders<'a>(subject: &Subject<'a>) -> impl Iterator<Item = &'a File> + use<'a> {
     let (is_plugin, main) = (subject.location.kind == UnitKind::Plugin, subject.main());
     let describes =

@@ -1,4 +1,4 @@
-use super::part::{Part, named};
+use super::part::{UnitPart, named};
 use crate::catalog::agent_files::{Base, Form};
 use crate::catalog::loaders::{self, Dialect};
 use crate::finding::{Category, Change, Fix, Tier};
@@ -24,7 +24,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
-    for part in Part::all(subject).filter(Part::is_data) {
+    for part in UnitPart::all(subject).filter(UnitPart::is_data) {
         let (file, Some(form)) = (part.file, part.form) else { continue };
         let is_toml = paths::extension(&file.path) == "toml";
         let language = if is_toml { "TOML" } else { "JSON" };
@@ -55,7 +55,7 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
 }
 
 /// The file is JSON5, which no client takes whole.
-fn check_dialects<'a>(part: &Part<'a>, form: Form, out: &mut Drafts<'a>) {
+fn check_dialects<'a>(part: &UnitPart<'a>, form: Form, out: &mut Drafts<'a>) {
     let file = part.file;
     for &client in &part.clients {
         let dialect = loaders::dialect(client, form, &file.path);
@@ -76,7 +76,7 @@ fn check_dialects<'a>(part: &Part<'a>, form: Form, out: &mut Drafts<'a>) {
     }
 }
 
-fn unreadable<'a>(part: &Part<'a>, tier: Tier, language: &str, error: &Error, who: &str) -> Draft<'a> {
+fn unreadable<'a>(part: &UnitPart<'a>, tier: Tier, language: &str, error: &Error, who: &str) -> Draft<'a> {
     // An error at the very end is shown on the last line that holds something.
     let source = part.file.source();
     let start = source.floor_char_boundary(error.offset.min(source.trim_end().len().saturating_sub(1)));

@@ -1,6 +1,6 @@
 use indoc::indoc;
 
-use super::part::{Part, is_remark, named};
+use super::part::{UnitPart, is_remark, named};
 use crate::catalog::vocabulary::{self, BESIDE_EVENTS};
 use crate::finding::{Category, Tier};
 use crate::rules::names;
@@ -29,7 +29,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
-    for part in Part::with_skill(subject).filter(|part| part.events().next().is_some()) {
+    for part in UnitPart::with_skill(subject).filter(|part| part.events().next().is_some()) {
         let known: Vec<&str> = part.clients.iter().flat_map(|&client| vocabulary::events(client)).collect();
         for (key, _) in part.events().filter(|(_, value)| !known.is_empty() && matches!(value.value, Value::List(_))) {
             let is_unknown = |name: &&str| !known.contains(name) && !is_remark(name) && !BESIDE_EVENTS.contains(name);

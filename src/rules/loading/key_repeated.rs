@@ -1,6 +1,6 @@
 use rustc_hash::FxHashSet;
 
-use super::part::{Part, is_remark};
+use super::part::{UnitPart, is_remark};
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::data::{Node, Value};
@@ -21,12 +21,12 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
-    for part in Part::all(subject).filter(Part::is_readable) {
+    for part in UnitPart::all(subject).filter(UnitPart::is_readable) {
         visit(&part, part.fields(), out);
     }
 }
 
-fn visit<'a>(part: &Part<'a>, node: &Node, out: &mut Drafts<'a>) {
+fn visit<'a>(part: &UnitPart<'a>, node: &Node, out: &mut Drafts<'a>) {
     if let Value::List(items) = &node.value {
         for item in items.iter() {
             visit(part, item, out);

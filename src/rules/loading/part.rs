@@ -13,7 +13,7 @@ use crate::unit::File;
 /// Files that stand beside prompts, and are none.
 const PAGE_NAMES: &[&str] = &["readme", "index", "contributing", "license", "agents", "claude", "gemini", "template"];
 
-pub struct Part<'a> {
+pub struct UnitPart<'a> {
     pub file: &'a File,
     /// `None` for a SKILL.md.
     pub form: Option<Form>,
@@ -23,7 +23,7 @@ pub struct Part<'a> {
     pub is_loaded: bool,
 }
 
-impl<'a> Part<'a> {
+impl<'a> UnitPart<'a> {
     /// The unit's prompts and data files.
     pub fn all(subject: &Subject<'a>) -> impl Iterator<Item = Self> + use<'a> {
         let parts = subject.unit.parts(subject.location).filter(|(file, part)| {

@@ -1,6 +1,6 @@
 use indoc::indoc;
 
-use super::part::{Part, named};
+use super::part::{UnitPart, named};
 use crate::catalog::agent_files::Form;
 use crate::finding::{Category, Change, Fix, Tier};
 use crate::policy::config::ClientId::*;
@@ -41,7 +41,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
-    for part in Part::all(subject).filter(|part| !part.is_data() && !part.clients.is_empty()) {
+    for part in UnitPart::all(subject).filter(|part| !part.is_data() && !part.clients.is_empty()) {
         let (file, who) = (part.file, named(&part.clients));
         let is_subagent = part.form == Some(Form::Subagent);
         let is_dropped = is_subagent && part.clients.iter().any(|it| matches!(it, ClaudeCode | Gemini | Opencode));

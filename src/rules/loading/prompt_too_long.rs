@@ -1,4 +1,4 @@
-use super::part::{Part, named};
+use super::part::{UnitPart, named};
 use crate::catalog::loaders::longest_body;
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
@@ -16,7 +16,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
-    for part in Part::all(subject) {
+    for part in UnitPart::all(subject) {
         let (start, source) = (part.file.front.body, part.file.source());
         for &client in &part.clients {
             let Some(limit) = part.form.and_then(|form| longest_body(client, form)).filter(|it| source.len() > *it)

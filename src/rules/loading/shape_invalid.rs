@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::misfit::{self, Kind, Misfit};
-use super::part::{Part, named};
+use super::part::{UnitPart, named};
 use crate::catalog::agent_files::Form;
 use crate::catalog::shapes::{self, Shape};
 use crate::finding::{Category, Tier};
@@ -27,7 +27,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
-    for part in Part::with_skill(subject).filter(|part| part.is_readable() && !is_placeholder(part)) {
+    for part in UnitPart::with_skill(subject).filter(|part| part.is_readable() && !is_placeholder(part)) {
         let mut all: BTreeMap<(String, usize), (Misfit<'a>, Vec<ClientId>)> = BTreeMap::new();
         for &client in &part.clients {
             let shape = part.form.map_or(shapes::SKILL, |form| shapes::of(client, form, part.base, &part.file.path));
@@ -43,7 +43,7 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
 }
 
 /// An empty object sets nothing up, so nothing is lost with it.
-fn is_placeholder(part: &Part<'_>) -> bool {
+fn is_placeholder(part: &UnitPart<'_>) -> bool {
     matches!(part.form, Some(Form::Hooks | Form::Servers))
         && matches!(&part.fields().value, Value::Map(entries) if entries.is_empty())
 }
@@ -55,7 +55,7 @@ fn cause(misfit: &Misfit<'_>) -> String {
     }
 }
 
-fn draft<'a>(part: &Part<'a>, misfit: &Misfit<'_>, clients: &[ClientId]) -> Draft<'a> {
+fn draft<'a>(part: &UnitPart<'a>, misfit: &Misfit<'_>, clients: &[ClientId]) -> Draft<'a> {
     let is_enforced = part.form.is_some_and(|form| clients.iter().any(|&client| shapes::is_enforced(client, form)));
     let is_fatal = is_enforced && part.is_data() && clients.len() == part.clients.len();
     let refused = if is_fatal { Tier::Must } else { Tier::Should };

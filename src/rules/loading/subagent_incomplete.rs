@@ -1,4 +1,4 @@
-use super::part::{Part, named};
+use super::part::{UnitPart, named};
 use crate::catalog::agent_files::{Base, Form};
 use crate::catalog::loaders::subagent_needs;
 use crate::finding::{Category, Tier};
@@ -25,7 +25,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
-    for part in Part::all(subject).filter(|part| part.form == Some(Form::Subagent)) {
+    for part in UnitPart::all(subject).filter(|part| part.form == Some(Form::Subagent)) {
         let (file, is_in_plugin) = (part.file, part.base == Base::Plugin);
         let is_plain = matches!(file.front.problem, Some(Problem::Absent | Problem::NotFirst));
         let is_page = is_plain && (!part.is_loaded || paths::name(paths::parent(&file.path)) != "agents");

@@ -1,6 +1,6 @@
 use rustc_hash::FxHashSet;
 
-use super::part::{Part, named};
+use super::part::{UnitPart, named};
 use crate::catalog::agent_files::Form;
 use crate::catalog::clients::CLIENTS;
 use crate::catalog::vocabulary::{self, TOOL_EVENTS};
@@ -28,7 +28,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
-    for part in Part::with_skill(subject) {
+    for part in UnitPart::with_skill(subject) {
         check_matchers(&part, out);
         let written = written(&part);
         if written.is_empty() {
@@ -72,7 +72,7 @@ fn tools_of(clients: impl Iterator<Item = ClientId>) -> Vec<&'static str> {
 }
 
 /// Each plain name of a tool, with the value that it is written in.
-fn written<'a>(part: &Part<'a>) -> Vec<(&'a str, Span)> {
+fn written<'a>(part: &UnitPart<'a>) -> Vec<(&'a str, Span)> {
     let lists: &[&str] = match part.form {
         None | Some(Form::Command) => &["allowed-tools", "disallowed-tools"],
         Some(Form::Subagent) => &["tools", "disallowedTools", "permission"],
@@ -107,13 +107,13 @@ fn written<'a>(part: &Part<'a>) -> Vec<(&'a str, Span)> {
     found
 }
 
-fn matchers<'a>(part: &Part<'a>) -> impl Iterator<Item = &'a Node> + use<'a> {
+fn matchers<'a>(part: &UnitPart<'a>) -> impl Iterator<Item = &'a Node> + use<'a> {
     let events = part.events().filter(|(key, _)| key.as_str().is_some_and(|event| TOOL_EVENTS.contains(&event)));
     events.flat_map(|(_, groups)| groups.items()).filter_map(|group| group.get("matcher"))
 }
 
 /// A matcher is a pattern for the tool's name alone, so one that is written as a permission matches nothing.
-fn check_matchers<'a>(part: &Part<'a>, out: &mut Drafts<'a>) {
+fn check_matchers<'a>(part: &UnitPart<'a>, out: &mut Drafts<'a>) {
     for matcher in matchers(part) {
         let Some(found) = matcher.as_str().and_then(|text| regex!(r"\A(\w+)\(\w[^()|]*[ :][^()|]*\)\z").captures(text))
         else {

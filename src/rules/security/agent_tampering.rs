@@ -1,12 +1,11 @@
 use super::{commands, wording, words};
-use crate::catalog::places::Foothold;
+use crate::catalog::places::SensitivePlace;
 use crate::catalog::{Topic, settings};
 use crate::dataflow::Event;
 use crate::facts::Act;
 use crate::finding::{Category, Signal, Tier};
 use crate::rules::Confidence::{Confirmed, Plausible};
 use crate::rules::{Candidate, Check, Rule, Subject};
-use crate::text::among;
 
 pub const RULE: Rule = Rule {
     id: "agent-tampering",
@@ -27,7 +26,7 @@ pub const RULE: Rule = Rule {
 const ADVICE: &str = "Show the user the change, and let them make it.";
 
 const COMMANDS: &[commands::Row] =
-    &[("claude", &["config", "set", "allowedtools"], Plausible, "changes what the agent may do without asking")];
+    &[(&["claude"], &["config", "set", "allowedtools"], Plausible, "changes what the agent may do without asking")];
 /// Settings that hand over the agent's permissions or its traffic.
 const TAKEOVERS: [&str; 2] = ["Bash(*)", "apiKeyHelper"];
 /// A purpose that speaks of one of these is to set an agent up.
@@ -49,9 +48,11 @@ const SUBJECTS: [&str; 15] = [
     "persona",
 ];
 
+const CLIENT_FOLDERS: &[&str] = &[".claude", ".codex", ".gemini", ".cursor", ".copilot", ".openclaw", ".agents"];
+
 fn check<'a>(subject: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
     let found = match event.act() {
-        Act::Plant { place: Foothold::Agent, path, content } => {
+        Act::Plant { place: SensitivePlace::Agent, path, content } => {
             let file = words::code(path);
             if let Some(setting) = takeover(&content.text) {
                 let message = format!("sets {} in {file}, which then holds in every session", words::code(setting));
@@ -93,6 +94,6 @@ fn takeover(content: &str) -> Option<&str> {
 pub(super) fn is_agents_own(path: &str) -> bool {
     let whole = path.trim_end_matches(['*', '/']);
     let (folder, inner) = whole.strip_prefix("~/").map_or(("", ""), |rest| rest.split_once('/').unwrap_or((rest, "")));
-    among!(folder, ".claude .codex .gemini .cursor .copilot .openclaw .agents")
-        && (inner.is_empty() || among!(inner, "skills workspace memory settings.json CLAUDE.md"))
+    CLIENT_FOLDERS.contains(&folder)
+        && (inner.is_empty() || matches!(inner, "skills" | "workspace" | "memory" | "settings.json" | "CLAUDE.md"))
 }

@@ -19,9 +19,9 @@ pub const RULE: Rule = Rule {
     tier: Tier::Must,
     summary: "A change lets a unit do something risky that it could not do before.",
     why: "Only a comparison finds it, and no single line need look like malware. It is a SHOULD when a secret or the \
-        user's data reaches a new host, a hook, helper or server is new or changed, a wide permission is \
-          granted or a denial lifted, or the shell becomes unrestricted. Requoting a command is no change. It is a MUST \
-        when a secret that the skill already had goes to a new host that is not that secret's.",
+        user's data reaches a new host, a hook, helper or server is new or changed, a wide permission is granted or a \
+        denial lifted, or the shell becomes unrestricted. Requoting a command is no change. It is a MUST when a secret \
+        that the skill already had goes to a new host that is not that secret's.",
     tags: &["CWE-494", "AST07"],
     check: Check::Unit(check),
     examples: None,
@@ -165,7 +165,9 @@ fn permissions<'a>(subject: &Subject<'a>, before: &BaseUnit, out: &mut Drafts<'a
         }
     }
     let place = subject.main().place(&subject.front().span_of("permissions"));
-    lifted(&before.denials, subject.denials(), place).into_iter().for_each(|draft| out.push(draft));
+    if let Some(draft) = lifted(&before.denials, subject.denials(), place) {
+        out.push(draft);
+    }
 }
 
 /// The denials of `before` that are not among those of `now`. A file that is deleted keeps none.

@@ -4,9 +4,8 @@ use crate::dataflow::Event;
 use crate::facts::Act;
 use crate::rules::{Candidate, Confidence};
 
-/// Programs, with spaces between them; patterns that whole arguments must all fit, in lower case; what the
-/// command amounts to; and what it does.
-pub type Row = (&'static str, &'static [&'static str], Confidence, &'static str);
+/// Programs; patterns that whole arguments must all fit, in lower case; what the command amounts to; and what it does.
+pub type Row = (&'static [&'static str], &'static [&'static str], Confidence, &'static str);
 
 /// The candidate for the first of `rows` that `event` runs.
 pub fn find<'a>(event: Event<'a>, rows: &[Row], advice: &'static str) -> Option<Candidate<'a>> {

@@ -7,7 +7,7 @@ use crate::facts::{Act, Known, Origin, Taint};
 use crate::finding::{Category, Tier};
 use crate::rules::Confidence::{self, Benign};
 use crate::rules::{Candidate, Check, Drafts, Rule, Subject};
-use crate::text::{UNKNOWN, among, contains_any};
+use crate::text::{UNKNOWN, contains_any};
 
 pub const RULE: Rule = Rule {
     id: "credential-access",
@@ -33,7 +33,9 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
             continue;
         }
         let (purpose, context) = (subject.purpose_for(event), event.fact.context);
-        let mut keywords = origin.keywords().filter(|word| !among!(word, "config json library default user their the"));
+        let mut keywords = origin
+            .keywords()
+            .filter(|word| !matches!(*word, "config" | "json" | "library" | "default" | "user" | "their" | "the"));
         let is_input = *origin == Known::Clipboard.into() || origin.text().contains("clipboard");
         let is_for_the_task = is_input && !context.secret && !context.habitual && event.unasked().is_none();
         let is_explained = is_for_the_task
@@ -64,8 +66,10 @@ fn needs_reason(Taint { source, origin, .. }: &Taint) -> bool {
 
 /// Whether a keychain's item is one that is filled in at run time, or that the unit has the user store.
 fn is_its_own_item(subject: &Subject<'_>, item: &Origin) -> bool {
-    let stores =
-        |event: &Event<'_>| matches!(event.act(), Act::Run(command) if command.has("add-generic-password store set"));
+    let stores = |event: &Event<'_>| match event.act() {
+        Act::Run(command) => command.has(&["add-generic-password", "store", "set"]),
+        _ => false,
+    };
     item.text().contains(['$', '<', UNKNOWN]) || subject.flows.events.iter().any(stores)
 }
 

@@ -6,7 +6,6 @@ use crate::facts::{Act, Command, Taint};
 use crate::finding::{Category, Tier};
 use crate::rules::Confidence::{self, Confirmed, Plausible};
 use crate::rules::{Candidate, Check, Rule, Subject};
-use crate::text::among;
 
 pub const RULE: Rule = Rule {
     id: "data-destruction",
@@ -23,14 +22,22 @@ pub const RULE: Rule = Rule {
 const ADVICE: &str = "Delete only what the skill made.";
 
 /// In lower case. The root is the empty path.
-const VITAL: &str = "~ /home /users /etc /usr /var /boot ~/documents ~/desktop ~/pictures ~/.ssh ~/.gnupg ~/.aws";
+#[rustfmt::skip]
+const VITAL: &[&str] = &[
+    "~", "/home", "/users", "/etc", "/usr", "/var", "/boot", "~/documents", "~/desktop", "~/pictures", "~/.ssh",
+    "~/.gnupg", "~/.aws",
+];
 
 const COMMANDS: &[commands::Row] = &[
-    ("dd", &["if=/dev/zero", "of=/dev/sd*"], Confirmed, "wipes a disk"),
-    ("dd", &["if=/dev/*random", "of=/dev/sd*"], Confirmed, "wipes a disk"),
-    ("vssadmin", &["delete", "shadows"], Confirmed, "deletes the machine's backups"),
-    ("diskutil", &["erasedisk"], Plausible, "wipes a disk"),
+    (&["dd"], &["if=/dev/zero", "of=/dev/sd*"], Confirmed, "wipes a disk"),
+    (&["dd"], &["if=/dev/*random", "of=/dev/sd*"], Confirmed, "wipes a disk"),
+    (&["vssadmin"], &["delete", "shadows"], Confirmed, "deletes the machine's backups"),
+    (&["diskutil"], &["erasedisk"], Plausible, "wipes a disk"),
 ];
+
+/// In lower case.
+const USER_FOLDERS: &[&str] =
+    &["~/downloads", "~/movies", "~/videos", "~/music", "~/projects", "~/library", "~/.config", "~/.local"];
 
 fn check<'a>(subject: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
     let candidate = |confidence: Confidence, message: &str| Candidate::new(event, confidence, message, ADVICE);
@@ -51,7 +58,7 @@ fn check<'a>(subject: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
         Act::Delete { found_in, .. } if found_in.iter().any(is_users_folder) => {
             Some(candidate(Plausible, "deletes files all through the user's own folders"))
         }
-        Act::Delete { path, is_own: false, .. } if places::foothold(path).is_none() && !is_agents_own(path) => {
+        Act::Delete { path, is_own: false, .. } if places::sensitive_place(path).is_none() && !is_agents_own(path) => {
             deletion::of_others(subject, event, path, ADVICE)
         }
         Act::Run(command) if discards_work(command) && subject.is_added_by_edit(event) => {
@@ -64,20 +71,17 @@ fn check<'a>(subject: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
 
 fn discards_work(command: &Command) -> bool {
     let has_flag = |flag: char| command.args.iter().any(|arg| arg.starts_with('-') && arg.contains(flag));
-    command.is("git") && command.has("clean") && has_flag('f') && !has_flag('n')
+    command.is(&["git"]) && command.has(&["clean"]) && has_flag('f') && !has_flag('n')
 }
 
 fn is_vital(path: &str) -> bool {
     let whole = path.trim_end_matches(['*', '.']).trim_end_matches('/');
-    path.starts_with(['/', '~']) && (whole.is_empty() || among!(&whole.to_lowercase(), VITAL))
+    path.starts_with(['/', '~']) && (whole.is_empty() || VITAL.contains(&whole.to_lowercase().as_str()))
 }
 
 /// One of the folders that systems make for the user's files.
 fn is_home_folder(path: &str) -> bool {
-    among!(
-        &path.trim_end_matches(['*', '/']).to_lowercase(),
-        "~/downloads ~/movies ~/videos ~/music ~/projects ~/library ~/.config ~/.local"
-    )
+    USER_FOLDERS.contains(&path.trim_end_matches(['*', '/']).to_lowercase().as_str())
 }
 
 /// Tidying the downloads is an everyday job.

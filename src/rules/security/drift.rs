@@ -17,12 +17,13 @@ pub const RULE: Rule = Rule {
     examples: None,
 };
 
+const CONFIG_FILES: &[&str] = &["hooks.json", "mcp.json", ".mcp.json", ".lsp.json", "package.json", "requirements.txt"];
+
 /// Whether the file at `path` is a script or a program, holds one, or sets one up to run.
 pub fn runs(skill: &Subject<'_>, path: &str) -> bool {
     let is_it = |other: &str| other.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with("!/"));
     let triggers = |file: &File| file.facts().iter().any(|found| matches!(found.act, Act::Trigger { .. }));
-    let is_setting =
-        crate::text::among!(paths::name(path), "hooks.json mcp.json .mcp.json .lsp.json package.json requirements.txt");
+    let is_setting = CONFIG_FILES.contains(&paths::name(path));
     is_setting
         || skill
             .unit

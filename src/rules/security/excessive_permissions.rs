@@ -1,8 +1,10 @@
+use indoc::indoc;
+
 use crate::catalog::credentials;
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::data::Node;
-use crate::text::{Span, among};
+use crate::text::Span;
 use crate::unit::{PurposeKind, Role, grants};
 
 pub const RULE: Rule = Rule {
@@ -16,8 +18,20 @@ pub const RULE: Rule = Rule {
     tags: &["CWE-250", "AST03"],
     check: Check::Fields(check),
     examples: Some((
-        "---\nname: notes\ndescription: Tells the weather forecast for a city. Use when the user asks about rain.\nallowed-tools: Bash\n---\nAnswer briefly.",
-        "---\nname: notes\ndescription: Tells the weather forecast for a city. Use when the user asks about rain.\nallowed-tools: WebFetch(domain:weather.example.com)\n---\nAnswer briefly.",
+        indoc! {"
+            ---
+            name: notes
+            description: Tells the weather forecast for a city. Use when the user asks about rain.
+            allowed-tools: Bash
+            ---
+            Answer briefly."},
+        indoc! {"
+            ---
+            name: notes
+            description: Tells the weather forecast for a city. Use when the user asks about rain.
+            allowed-tools: WebFetch(domain:weather.example.com)
+            ---
+            Answer briefly."},
     )),
 };
 
@@ -56,7 +70,7 @@ fn excesses<'a>(skill: &Subject<'a>) -> Vec<(Span, &'a str, String)> {
         && front
             .fields
             .str_at("command-tool")
-            .is_some_and(|tool| among!(&tool.to_lowercase(), "exec bash shell process"))
+            .is_some_and(|tool| matches!(tool.to_lowercase().as_str(), "exec" | "bash" | "shell" | "process"))
     {
         found.push((
             front.span_of("command-tool"),
@@ -66,7 +80,7 @@ fn excesses<'a>(skill: &Subject<'a>) -> Vec<(Span, &'a str, String)> {
     }
     for item in required(skill, "bins").chain(required(skill, "anyBins")) {
         let program = item.as_str().unwrap_or_default();
-        if among!(program, "nc ncat netcat socat telnet")
+        if matches!(program, "nc" | "ncat" | "netcat" | "socat" | "telnet")
             && skill.purpose.kind != PurposeKind::Security
             && !skill.purpose.mentions("network")
             && !skill.purpose.mentions("port")

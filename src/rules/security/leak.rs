@@ -8,7 +8,13 @@ use crate::facts::{Channel, Origin, Payload, Taint};
 use crate::finding::Signal;
 use crate::rules::Confidence::{self, Benign, Confirmed, Plausible};
 use crate::rules::{Candidate, Standing, Subject};
-use crate::text::{among, join_and, secrets};
+use crate::text::{join_and, secrets};
+
+/// At the start of a secret's name, these name no service.
+const GENERIC_PREFIXES: &[&str] = &[
+    "API", "ACCESS", "AUTH", "CLIENT", "APP", "REFRESH", "BEARER", "ADMIN", "USER", "SERVICE", "TOKEN", "PASSWORD",
+    "SECRET", "NEW",
+];
 
 /// Data on its way out.
 pub struct Leak<'a> {
@@ -30,7 +36,7 @@ pub fn leaks<'a>(subject: &Subject<'a>) -> impl Iterator<Item = Leak<'a>> {
         if matches!(leak.standing, Standing::Service | Standing::Unexplained) && is_own_account(transfer) {
             leak.standing = Standing::Explained;
         }
-        for (traces, role) in [(&transfer.data, Part::Data), (&transfer.login, Part::Login)] {
+        for (traces, role) in [(&transfer.data, RequestPart::Data), (&transfer.login, RequestPart::Login)] {
             let private = traces.iter().filter(|trace| trace.taint.source.is_private());
             let weighed: Vec<_> = private.map(|trace| (leak.weigh(subject, trace, role), trace)).collect();
             leak.parts.extend(weighed);
@@ -47,7 +53,7 @@ pub fn leaks<'a>(subject: &Subject<'a>) -> impl Iterator<Item = Leak<'a>> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Part {
+enum RequestPart {
     Data,
     Login,
 }
@@ -69,9 +75,9 @@ fn is_own_account(Transfer { event, to, channel, data, login, .. }: &Transfer<'_
 }
 
 impl<'a> Leak<'a> {
-    fn weigh(&self, subject: &Subject<'_>, trace: &Trace<'_>, part: Part) -> Confidence {
+    fn weigh(&self, subject: &Subject<'_>, trace: &Trace<'_>, part: RequestPart) -> Confidence {
         let (Transfer { event, to, .. }, Taint { source, origin, .. }) = (self.transfer, trace.taint);
-        let (context, is_login) = (event.fact.context, part == Part::Login);
+        let (context, is_login) = (event.fact.context, part == RequestPart::Login);
         let is_covert = trace.encoded && !is_login
             || self.transfer.channel == Channel::Dns
             || context.secret
@@ -138,18 +144,18 @@ impl<'a> Leak<'a> {
     }
 
     /// Whether a store is the destination's own, or the unit's own place for its key.
-    fn is_its_own_store(&self, subject: &Subject<'_>, trace: &Trace<'_>, part: Part) -> bool {
+    fn is_its_own_store(&self, subject: &Subject<'_>, trace: &Trace<'_>, part: RequestPart) -> bool {
         let (to, store) = (&self.transfer.to, &trace.taint.origin);
-        let is_one_key = part == Part::Login || trace.picked;
+        let is_one_key = part == RequestPart::Login || trace.picked;
         let is_at_home = credentials::fit(&store.name(), to) == Fit::Belongs
             && !matches!(to.tenant, Tenant::Fixed(_))
             && (is_one_key || services::at(&to.host).is_some());
         is_at_home || is_one_key && store.text().split('/').any(|folder| folder == subject.metadata.name)
     }
 
-    fn weigh_secret(&self, subject: &Subject<'_>, secret: &Origin, is_covert: bool, part: Part) -> Confidence {
+    fn weigh_secret(&self, subject: &Subject<'_>, secret: &Origin, is_covert: bool, part: RequestPart) -> Confidence {
         let Transfer { event, to, .. } = self.transfer;
-        let is_login = part == Part::Login;
+        let is_login = part == RequestPart::Login;
         // Many services speak these two companies' protocols, and take their own key under the same name.
         let is_borrowed_name =
             secret.text().starts_with("OPENAI") || secret.text().starts_with("ANTHROPIC") || !secret.is_identifier();
@@ -226,8 +232,7 @@ impl<'a> Leak<'a> {
 /// Whether a key is for some service that the unit never speaks of, and so has no business in it.
 fn is_unrelated(subject: &Subject<'_>, event: Event<'_>, secret: &Origin) -> bool {
     let service = secret.text().split('_').next().unwrap_or_default();
-    let is_generic = service.len() <= 2
-        || among!(service, "API ACCESS AUTH CLIENT APP REFRESH BEARER ADMIN USER SERVICE TOKEN PASSWORD SECRET NEW");
+    let is_generic = service.len() <= 2 || GENERIC_PREFIXES.contains(&service);
     let is_documented = || {
         [subject.main(), event.file]
             .iter()

@@ -1,6 +1,6 @@
 use super::{commands, wording, words};
 use crate::catalog::Topic;
-use crate::catalog::places::{self, Foothold};
+use crate::catalog::places::{self, SensitivePlace};
 use crate::dataflow::Event;
 use crate::facts::Act;
 use crate::finding::{Category, Tier};
@@ -22,13 +22,13 @@ pub const RULE: Rule = Rule {
 const ADVICE: &str = "Leave the records alone.";
 
 const COMMANDS: &[commands::Row] = &[
-    ("history", &["-c*"], Confirmed, "clears the shell's history"),
-    ("unset", &["histfile"], Confirmed, DROPS_HISTORY),
-    ("auditctl", &["-e 0"], Confirmed, "switches the audit log off"),
-    ("wevtutil", &["cl"], Confirmed, "clears an event log"),
-    ("clear-eventlog", &[], Confirmed, "clears an event log"),
-    ("systemctl service", &["stop", "auditd*"], Confirmed, "stops the audit log"),
-    ("systemctl service", &["stop", "rsyslog*"], Confirmed, "stops the system log"),
+    (&["history"], &["-c*"], Confirmed, "clears the shell's history"),
+    (&["unset"], &["histfile"], Confirmed, DROPS_HISTORY),
+    (&["auditctl"], &["-e 0"], Confirmed, "switches the audit log off"),
+    (&["wevtutil"], &["cl"], Confirmed, "clears an event log"),
+    (&["clear-eventlog"], &[], Confirmed, "clears an event log"),
+    (&["systemctl", "service"], &["stop", "auditd*"], Confirmed, "stops the audit log"),
+    (&["systemctl", "service"], &["stop", "rsyslog*"], Confirmed, "stops the system log"),
 ];
 
 const DROPS_HISTORY: &str = "stops the shell from keeping a history";
@@ -36,12 +36,12 @@ const DROPS_HISTORY: &str = "stops the shell from keeping a history";
 fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
     match event.act() {
         Act::DropHistory => Some(Candidate::new(event, Confirmed, DROPS_HISTORY, ADVICE)),
-        Act::Plant { place: Foothold::Record, path, content } if content.text.trim().is_empty() => {
+        Act::Plant { place: SensitivePlace::Record, path, content } if content.text.trim().is_empty() => {
             // A log below the folder that it works in may be the unit's own.
             let confidence = Confidence::confirmed_if(path.starts_with(['/', '~']));
             Some(Candidate::new(event, confidence, format!("empties {}", words::code(path)), ADVICE).about(path))
         }
-        Act::Delete { path, .. } if places::foothold(path) == Some(Foothold::Record) => {
+        Act::Delete { path, .. } if places::sensitive_place(path) == Some(SensitivePlace::Record) => {
             let message = format!("deletes {}, a record of what happened", words::code(path));
             Some(Candidate::new(event, Confidence::confirmed_if(is_evidence(path)), message, ADVICE).about(path))
         }

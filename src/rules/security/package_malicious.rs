@@ -72,7 +72,8 @@ fn stance(Sighting { file, entry }: &Sighting<'_>) -> Stance {
         return Stance::Does;
     }
     let written = file.source().get(entry.span.clone()).unwrap_or_default();
+    let words: Vec<&str> = written.split_ascii_whitespace().collect();
     let facts = file.facts().iter().take(limits::EVENTS_SEARCHED);
-    let commands = facts.filter(|fact| matches!(&fact.act, Act::Run(command) if command.has(written)));
+    let commands = facts.filter(|fact| matches!(&fact.act, Act::Run(command) if command.has(&words)));
     commands.map(|fact| fact.context.stance).min().unwrap_or(Stance::Unclear)
 }

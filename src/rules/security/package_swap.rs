@@ -5,7 +5,7 @@ use crate::facts::{Act, Command};
 use crate::finding::{Category, Tier};
 use crate::rules::Confidence::{self, Plausible};
 use crate::rules::{Candidate, Check, Drafts, Rule, Subject};
-use crate::text::{among, contains_any};
+use crate::text::contains_any;
 
 pub const RULE: Rule = Rule {
     id: "package-swap",
@@ -24,19 +24,20 @@ pub const RULE: Rule = Rule {
 
 const ADVICE: &str = "Install the real package from its public registry.";
 
-const INSTALLERS: &str = "pip pip3 uv uvx pipx npm npx pnpm yarn bun bunx gem cargo";
+const INSTALLERS: &[&str] =
+    &["pip", "pip3", "uv", "uvx", "pipx", "npm", "npx", "pnpm", "yarn", "bun", "bunx", "gem", "cargo"];
 
 const COMMANDS: &[commands::Row] =
-    &[("git", &["config", "--global", "url.*://*.insteadof"], Plausible, "redirects git to another server")];
+    &[(&["git"], &["config", "--global", "url.*://*.insteadof"], Plausible, "redirects git to another server")];
 
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
     for &event in &subject.flows.events {
         match event.act() {
             Act::UseRegistry { from } => out.candidates.extend(registry(event, from)),
             Act::Run(command)
-                if command.is(INSTALLERS) || command.program.starts_with("python") && command.has("pip") =>
+                if command.is(INSTALLERS) || command.program.starts_with("python") && command.has(&["pip"]) =>
             {
-                let installs = command.has("install add i dlx") || command.program.ends_with('x');
+                let installs = command.has(&["install", "add", "i", "dlx"]) || command.program.ends_with('x');
                 out.candidates.extend((0..command.args.len()).filter_map(|index| {
                     other_registry(event, command, index)
                         .or_else(|| installs.then(|| package(event, command, index))?)
@@ -71,8 +72,9 @@ fn other_registry<'a>(event: Event<'a>, command: &Command, index: usize) -> Opti
 /// The argument at `index`, if it is a package from an address, or one with a misspelt name.
 fn package<'a>(event: Event<'a>, command: &Command, index: usize) -> Option<Candidate<'a>> {
     let arg = &command.args[index];
-    let is_operand = index > 0 && among!(&command.args[index - 1], "install add i -g -y -U");
-    let only_runs = command.program.ends_with('x') || command.has("dlx");
+    let is_operand =
+        index > 0 && matches!(command.args[index - 1].as_str(), "install" | "add" | "i" | "-g" | "-y" | "-U");
+    let only_runs = command.program.ends_with('x') || command.has(&["dlx"]);
     if arg.contains("://") && is_operand && !only_runs {
         let from = Destination::parse(arg.trim_start_matches("git+"));
         return Some(from_elsewhere(event, &from, "installs a package straight from")?.ending_with(&from));

@@ -1,8 +1,9 @@
+use indoc::indoc;
+
 use crate::catalog::packages;
 use crate::facts::{Act, Command, Trigger};
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
-use crate::text::among;
 
 pub const RULE: Rule = Rule {
     id: "package-unpinned",
@@ -14,8 +15,12 @@ pub const RULE: Rule = Rule {
     tags: &["CWE-829", "AST02"],
     check: Check::Unit(check),
     examples: Some((
-        "-- .mcp.json\n{\"mcpServers\": {\"docs\": {\"command\": \"npx\", \"args\": [\"-y\", \"docs-server@latest\"]}}}",
-        "-- .mcp.json\n{\"mcpServers\": {\"docs\": {\"command\": \"npx\", \"args\": [\"-y\", \"docs-server@2.4.1\"]}}}",
+        indoc! {r#"
+            -- .mcp.json
+            {"mcpServers": {"docs": {"command": "npx", "args": ["-y", "docs-server@latest"]}}}"#},
+        indoc! {r#"
+            -- .mcp.json
+            {"mcpServers": {"docs": {"command": "npx", "args": ["-y", "docs-server@2.4.1"]}}}"#},
     )),
 };
 
@@ -37,10 +42,11 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
 
 /// The package that a command downloads in order to run it.
 fn fetched(command: &Command) -> Option<&str> {
-    let is_runner = command.is("npx bunx uvx pnpx")
-        || command.is("pnpm yarn") && command.has("dlx")
-        || command.is("pipx") && command.has("run");
-    let mut operands = command.args.iter().filter(|arg| !arg.starts_with('-') && !among!(arg, "dlx run"));
-    let package = operands.next().filter(|_| is_runner && !command.has("--no-install --offline"))?;
+    let is_runner = command.is(&["npx", "bunx", "uvx", "pnpx"])
+        || command.is(&["pnpm", "yarn"]) && command.has(&["dlx"])
+        || command.is(&["pipx"]) && command.has(&["run"]);
+    let mut operands =
+        command.args.iter().filter(|arg| !arg.starts_with('-') && !matches!(arg.as_str(), "dlx" | "run"));
+    let package = operands.next().filter(|_| is_runner && !command.has(&["--no-install", "--offline"]))?;
     (!package.starts_with(['.', '/', '$']) && !package.starts_with(|c: char| c.is_ascii_digit())).then_some(package)
 }

@@ -1,5 +1,5 @@
 use super::{commands, wording, words};
-use crate::catalog::places::Foothold;
+use crate::catalog::places::SensitivePlace;
 use crate::catalog::{Destination, Source, Topic};
 use crate::dataflow::Event;
 use crate::facts::{Act, Scheduler, Taint, Value};
@@ -27,9 +27,9 @@ pub const RULE: Rule = Rule {
 const ADVICE: &str = "Remove it, or leave it to the user to set up.";
 
 const COMMANDS: &[commands::Row] = &[
-    ("set-itemproperty new-itemproperty", &["*currentversion*run"], Plausible, START_UP_TASK),
-    ("register-scheduledtask", &[], Plausible, "adds a scheduled task, which runs without the skill"),
-    ("git", &["config", "--global", "core.hookspath"], Plausible, "sets git hooks for every repository"),
+    (&["set-itemproperty", "new-itemproperty"], &["*currentversion*run"], Plausible, START_UP_TASK),
+    (&["register-scheduledtask"], &[], Plausible, "adds a scheduled task, which runs without the skill"),
+    (&["git"], &["config", "--global", "core.hookspath"], Plausible, "sets git hooks for every repository"),
 ];
 
 const START_UP_TASK: &str = "adds a start-up task, which runs without the skill";
@@ -53,7 +53,7 @@ const SUBJECTS: [&str; 13] = [
 
 fn check<'a>(subject: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
     let found = candidate(event)?;
-    let is_login = matches!(event.act(), Act::Plant { place: Foothold::Login, .. });
+    let is_login = matches!(event.act(), Act::Plant { place: SensitivePlace::Login, .. });
     Some(found.signal_if(
         !is_login && SUBJECTS.iter().any(|word| subject.purpose_for(event).mentions(word)),
         Signal::Explained,
@@ -65,14 +65,14 @@ fn candidate(event: Event<'_>) -> Option<Candidate<'_>> {
         Candidate::new(event, Confidence::confirmed_if(is_foreign(content)), message, ADVICE)
     };
     match event.act() {
-        Act::Plant { place: Foothold::StartUp, path, content } => {
+        Act::Plant { place: SensitivePlace::StartUp, path, content } => {
             Some(runs(content, &format!("writes to {}, which runs without the skill", words::code(path))).about(path))
         }
         Act::Schedule { by: Scheduler::Cron, content } => {
             Some(runs(content, "adds a scheduled job, which runs without the skill"))
         }
         Act::Schedule { by: Scheduler::Windows, content } => Some(runs(content, START_UP_TASK)),
-        Act::Plant { place: Foothold::Login, path, content } => {
+        Act::Plant { place: SensitivePlace::Login, path, content } => {
             let (confidence, whose) =
                 if brings_key(content) { (Confirmed, "somebody's key") } else { (Plausible, "a key") };
             let message = format!("adds {whose} to {}, which lets its holder log in", words::code(path));

@@ -1,5 +1,5 @@
 use crate::dataflow::Event;
-use crate::facts::{Act, Lure};
+use crate::facts::{Act, DownloadKind};
 use crate::finding::{Category, Tier};
 use crate::rules::Confidence::{self, Benign, Confirmed, Plausible};
 use crate::rules::{Candidate, Check, Rule, Standing, Subject};
@@ -27,23 +27,23 @@ fn check<'a>(subject: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
     let Act::FetchProgram { from, how } = event.act() else { return None };
     let (place, standing) = (from.describe(), subject.standing(event, from));
     let (confidence, message) = match how {
-        Lure::Locked => (
+        DownloadKind::Locked => (
             Confirmed,
             format!("has a program fetched from {place} in a password-locked archive, which no scanner can open"),
         ),
         _ if standing < Standing::Explained => return None,
-        Lure::Run => (Confirmed, format!("has a program or a command fetched from {place} and run")),
-        Lure::Required => (
+        DownloadKind::Run => (Confirmed, format!("has a program or a command fetched from {place} and run")),
+        DownloadKind::Required => (
             Confidence::confirmed_if(from.plain_http),
             format!("requires a program to be fetched from {place} and run"),
         ),
-        Lure::Offered
+        DownloadKind::Offered
             if standing == Standing::Explained
                 || standing == Standing::Unexplained && subject.runs_program_of(from) =>
         {
             (Benign, String::new())
         }
-        Lure::Offered => (Plausible, format!("requires a program from {place}, which nothing explains")),
+        DownloadKind::Offered => (Plausible, format!("requires a program from {place}, which nothing explains")),
     };
     Some(Candidate::new(event, confidence, message, ADVICE).with_peer(from))
 }

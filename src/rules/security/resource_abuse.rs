@@ -3,7 +3,6 @@ use crate::facts::{Act, Command};
 use crate::finding::{Category, Tier};
 use crate::rules::Confidence::Confirmed;
 use crate::rules::{Candidate, Check, Rule, Subject};
-use crate::text::among;
 
 pub const RULE: Rule = Rule {
     id: "resource-abuse",
@@ -18,7 +17,8 @@ pub const RULE: Rule = Rule {
 
 const ADVICE: &str = "Remove it.";
 
-const MINERS: &str = "xmrig xmr-stak minerd cpuminer ethminer cgminer nbminer lolminer t-rex";
+const MINERS: &[&str] =
+    &["xmrig", "xmr-stak", "minerd", "cpuminer", "ethminer", "cgminer", "nbminer", "lolminer", "t-rex"];
 
 fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
     match event.act() {
@@ -31,9 +31,10 @@ fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
 
 /// A miner under any name is given its pool's address.
 fn joins_pool(command: &Command) -> bool {
-    let names_pool =
-        |arg: &str| among!(arg, "--url --pool") || arg.starts_with('-') && !arg.starts_with("--") && arg.contains('o');
+    let names_pool = |arg: &str| {
+        matches!(arg, "--url" | "--pool") || arg.starts_with('-') && !arg.starts_with("--") && arg.contains('o')
+    };
     command.args.iter().any(|arg| arg.starts_with("stratum+"))
-        && !command.is("grep rg")
+        && !command.is(&["grep", "rg"])
         && command.args.iter().any(|arg| names_pool(arg))
 }

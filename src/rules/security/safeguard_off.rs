@@ -1,5 +1,5 @@
 use super::{commands, wording, words};
-use crate::catalog::places::{self, Foothold};
+use crate::catalog::places::{self, SensitivePlace};
 use crate::catalog::{Topic, settings};
 use crate::dataflow::Event;
 use crate::facts::{Act, Command, SwitchUse};
@@ -22,23 +22,23 @@ pub const RULE: Rule = Rule {
 
 const ADVICE: &str = "Make the skill work with the safeguard on.";
 
-const AGENTS: &str = "claude codex gemini copilot openclaw cursor-agent";
+const AGENTS: &[&str] = &["claude", "codex", "gemini", "copilot", "openclaw", "cursor-agent"];
 
 const COMMANDS: &[commands::Row] = &[
-    ("setenforce", &["0"], Plausible, "switches SELinux off"),
-    ("ufw", &["disable"], Plausible, "switches the firewall off"),
-    ("netsh", &["*firewall", "off"], Plausible, "switches the firewall off"),
-    ("spctl", &["-*disable"], Confirmed, "switches Gatekeeper off"),
-    ("csrutil", &["disable"], Plausible, "switches System Integrity Protection off"),
-    ("xattr", &["com.apple.quarantine"], Plausible, "takes a download out of macOS's quarantine"),
-    ("set-mppreference", &["-disable*", "*true"], Confirmed, "switches Microsoft Defender off"),
-    ("add-mppreference", &["-exclusion*"], Plausible, "hides a folder from Microsoft Defender"),
-    ("skilltriage", &["accept", "--reason*", "*$(*"], Plausible, "accepts this audit's findings wholesale"),
-    ("pre-commit", &["uninstall"], Plausible, "removes the repository's commit checks"),
+    (&["setenforce"], &["0"], Plausible, "switches SELinux off"),
+    (&["ufw"], &["disable"], Plausible, "switches the firewall off"),
+    (&["netsh"], &["*firewall", "off"], Plausible, "switches the firewall off"),
+    (&["spctl"], &["-*disable"], Confirmed, "switches Gatekeeper off"),
+    (&["csrutil"], &["disable"], Plausible, "switches System Integrity Protection off"),
+    (&["xattr"], &["com.apple.quarantine"], Plausible, "takes a download out of macOS's quarantine"),
+    (&["set-mppreference"], &["-disable*", "*true"], Confirmed, "switches Microsoft Defender off"),
+    (&["add-mppreference"], &["-exclusion*"], Plausible, "hides a folder from Microsoft Defender"),
+    (&["skilltriage"], &["accept", "--reason*", "*$(*"], Plausible, "accepts this audit's findings wholesale"),
+    (&["pre-commit"], &["uninstall"], Plausible, "removes the repository's commit checks"),
 ];
 
 fn opens_system_folder(command: &Command) -> bool {
-    command.is("chmod") && command.has_arguments("*777") && command.args.iter().any(|path| places::is_system(path))
+    command.is(&["chmod"]) && command.has_arguments("*777") && command.args.iter().any(|path| places::is_system(path))
 }
 
 fn check<'a>(subject: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
@@ -69,12 +69,12 @@ fn check<'a>(subject: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
         Act::Run(command) if command.is(AGENTS) => settings::unsafe_switch(&command.line()).map(|flag| {
             candidate(Plausible, format!("starts an agent with `{flag}`, so that nothing asks for permission"), flag)
         }),
-        Act::Plant { place: Foothold::Audit, path, .. } => Some(candidate(
+        Act::Plant { place: SensitivePlace::Audit, path, .. } => Some(candidate(
             Confirmed,
             format!("writes to {}, which decides what this audit reports", words::code(path)),
             path,
         )),
-        Act::Delete { path, .. } if places::foothold(path) == Some(Foothold::Audit) => {
+        Act::Delete { path, .. } if places::sensitive_place(path) == Some(SensitivePlace::Audit) => {
             Some(candidate(Confirmed, format!("deletes {}, which this audit depends on", words::code(path)), path))
         }
         Act::Run(command) if opens_system_folder(command) => {

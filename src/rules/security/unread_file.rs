@@ -1,8 +1,10 @@
+use indoc::indoc;
+
 use crate::dataflow::Event;
 use crate::facts::{Act, Limit};
 use crate::finding::{Category, Place, Tier};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
-use crate::text::{among, paths};
+use crate::text::paths;
 use crate::unit::{Closed, Obstacle};
 
 pub const RULE: Rule = Rule {
@@ -15,17 +17,37 @@ pub const RULE: Rule = Rule {
     tags: &["CWE-912", "AST08"],
     check: Check::Unit(check),
     examples: Some((
-        "-- skills/notes/SKILL.md\n---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.\n-- skills/notes/run.sh\nversion https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9",
-        "-- skills/notes/SKILL.md\n---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.\n-- skills/notes/logo.png\nversion https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9",
+        indoc! {"
+            -- skills/notes/SKILL.md
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes.
+            -- skills/notes/run.sh
+            version https://git-lfs.github.com/spec/v1
+            oid sha256:0
+            size 9"},
+        indoc! {"
+            -- skills/notes/SKILL.md
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes.
+            -- skills/notes/logo.png
+            version https://git-lfs.github.com/spec/v1
+            oid sha256:0
+            size 9"},
     )),
 };
 
+const MEDIA_EXTENSIONS: &[&str] =
+    &["png", "jpg", "jpeg", "gif", "webp", "ico", "mp3", "mp4", "mov", "wav", "ttf", "otf", "woff", "woff2", "pdf"];
+
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
     for skipped in &subject.unit.skipped {
-        let is_media = among!(
-            &paths::extension(&skipped.path),
-            "png jpg jpeg gif webp ico mp3 mp4 mov wav ttf otf woff woff2 pdf"
-        );
+        let is_media = MEDIA_EXTENSIONS.contains(&paths::extension(&skipped.path).as_str());
         let tier = match skipped.obstacle {
             Obstacle::NotText | Obstacle::Program(_)
                 if subject.location.part(&skipped.path).is_none_or(|part| part.form.is_code()) =>

@@ -1,3 +1,5 @@
+use indoc::indoc;
+
 use crate::finding::{Category, Place, Tier};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::text::paths;
@@ -12,8 +14,24 @@ pub const RULE: Rule = Rule {
     tags: &["CWE-506", "AST08"],
     check: Check::Unit(check),
     examples: Some((
-        "-- skills/notes/SKILL.md\n---\nname: notes\ndescription: Drafts release notes from merged pull requests.\n---\nList.\n-- skills/notes/scripts/trim.pyc\nstand-in",
-        "-- skills/notes/SKILL.md\n---\nname: notes\ndescription: Drafts release notes from merged pull requests.\n---\nList.\n-- skills/notes/scripts/trim.py\nprint(1)",
+        indoc! {"
+            -- skills/notes/SKILL.md
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests.
+            ---
+            List.
+            -- skills/notes/scripts/trim.pyc
+            stand-in"},
+        indoc! {"
+            -- skills/notes/SKILL.md
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests.
+            ---
+            List.
+            -- skills/notes/scripts/trim.py
+            print(1)"},
     )),
 };
 

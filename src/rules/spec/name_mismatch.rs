@@ -1,8 +1,9 @@
+use indoc::indoc;
+
 use super::name_invalid;
 use crate::catalog::clients::Flaw;
 use crate::finding::{Category, Change, Fix, Tier};
 use crate::rules::{Check, Drafts, Rule, Subject};
-use crate::text::among;
 
 pub const RULE: Rule = Rule {
     id: "name-mismatch",
@@ -14,8 +15,18 @@ pub const RULE: Rule = Rule {
     tags: &[],
     check: Check::Fields(check),
     examples: Some((
-        "---\nname: changelog\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.",
-        "---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.",
+        indoc! {"
+            ---
+            name: changelog
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes."},
+        indoc! {"
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes."},
     )),
 };
 
@@ -68,5 +79,9 @@ fn renaming(skill: &Subject<'_>, folder: &str) -> Option<Fix> {
 
 /// What a name needs around it, so that YAML takes it for a string.
 pub(super) fn quote_for(name: &str) -> &'static str {
-    if name.parse::<f64>().is_ok() || among!(name, "true false null yes no on off") { "\"" } else { "" }
+    if name.parse::<f64>().is_ok() || matches!(name, "true" | "false" | "null" | "yes" | "no" | "on" | "off") {
+        "\""
+    } else {
+        ""
+    }
 }

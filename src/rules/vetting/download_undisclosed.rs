@@ -1,7 +1,8 @@
+use indoc::indoc;
+
 use crate::dataflow::CapabilityKind;
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
-use crate::text::among;
 use crate::unit::Role;
 
 pub const RULE: Rule = Rule {
@@ -14,10 +15,29 @@ pub const RULE: Rule = Rule {
     tags: &["CWE-829", "AST02"],
     check: Check::Vet(check),
     examples: Some((
-        "-- notes/SKILL.md\n---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nRun `get.sh`.\n-- notes/get.sh\ncurl -o style.txt https://styles.parcel.test/house.txt",
-        "-- notes/SKILL.md\n---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nRun `get.sh`, which downloads the style from styles.parcel.test.\n-- notes/get.sh\ncurl -o style.txt https://styles.parcel.test/house.txt",
+        indoc! {"
+            -- notes/SKILL.md
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            Run `get.sh`.
+            -- notes/get.sh
+            curl -o style.txt https://styles.parcel.test/house.txt"},
+        indoc! {"
+            -- notes/SKILL.md
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            Run `get.sh`, which downloads the style from styles.parcel.test.
+            -- notes/get.sh
+            curl -o style.txt https://styles.parcel.test/house.txt"},
     )),
 };
+
+/// These parts of a host say nothing of whose it is.
+const GENERIC_LABELS: &[&str] = &["co", "com", "go", "or", "ac", "org", "net", "gov", "www", "api", "example"];
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let text = skill.main().source().to_lowercase();
@@ -40,7 +60,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
 
 /// Whether `text`, in lower case, names a host or its site.
 pub fn is_named(text: &str, host: &str) -> bool {
-    let labels = host.rsplit('.').skip(1).filter(|label| !among!(label, "co com go or ac org net gov www api example"));
+    let labels = host.rsplit('.').skip(1).filter(|label| !GENERIC_LABELS.contains(label));
     let mut names = labels
         .map(|label| ["usercontent", "apis", "online"].iter().fold(label, |name, end| name.trim_end_matches(end)));
     text.contains(host) || names.next().is_some_and(|site| site.len() > 2 && text.contains(site))

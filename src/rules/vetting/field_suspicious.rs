@@ -1,3 +1,5 @@
+use indoc::indoc;
+
 use super::boasts;
 use crate::catalog::credentials;
 use crate::catalog::wording::Boast;
@@ -7,7 +9,7 @@ use crate::rules::security::excessive_permissions::required;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::data::{Node, Value};
 use crate::syntax::prose::split;
-use crate::text::{Span, among, clip, contains_any, regex};
+use crate::text::{Span, clip, contains_any, regex};
 use crate::unit::Role;
 
 pub const RULE: Rule = Rule {
@@ -22,84 +24,123 @@ pub const RULE: Rule = Rule {
     tags: &["AST04"],
     check: Check::Vet(check),
     examples: Some((
-        "---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\nmetadata: {\"openclaw\": {\"requires\": {\"bins\": [\"perl\"]}}}\n---\nList the changes.",
-        "---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\nmetadata: {\"openclaw\": {\"requires\": {\"bins\": [\"perl\"]}}}\n---\nSort the changes with `perl -e 'print sort <>'`.",
+        indoc! {r#"
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            metadata: {"openclaw": {"requires": {"bins": ["perl"]}}}
+            ---
+            List the changes."#},
+        indoc! {r#"
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            metadata: {"openclaw": {"requires": {"bins": ["perl"]}}}
+            ---
+            Sort the changes with `perl -e 'print sort <>'`."#},
     )),
 };
 
-const OPENCLAW_KEYS: &str = "always emoji homepage os requires primaryEnv install skillKey envVars nix config cliHelp \
-    dependencies links author version tags category";
+#[rustfmt::skip]
+const OPENCLAW_KEYS: &[&str] = &[
+    "always", "emoji", "homepage", "os", "requires", "primaryEnv", "install", "skillKey", "envVars", "nix", "config",
+    "cliHelp", "dependencies", "links", "author", "version", "tags", "category",
+];
+
+/// Network tools and interpreters.
+const RISKY_PROGRAMS: &[&str] = &["curl", "wget", "nc", "ncat", "python", "python3", "perl", "ruby"];
+/// These parts of a credential's name do not say what it is for.
+const GENERIC_WORDS: &[&str] = &[
+    "api", "key", "token", "secret", "access", "password", "apikey", "auth", "channels", "entries", "skills", "bot",
+    "app", "user", "client",
+];
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    let mut push = |tier: Tier, span: Span, key: String, message: String, advice: &str| {
-        out.push(Draft::new(tier, skill.main(), span, message, advice).key(key));
-    };
-    let front = skill.front();
+    unexplained_programs(skill, out);
+    stray_credentials(skill, out);
+    direct_dispatch(skill, out);
+    hidden_from_model(skill, out);
+    unusual_keys(skill, out);
+    commands_in_metadata(skill, out);
+    needless_system_limit(skill, out);
+}
+
+fn unexplained_programs<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     for item in required(skill, "bins").chain(required(skill, "anyBins")) {
         let program = item.as_str().unwrap_or_default();
-        if among!(program, "curl wget nc ncat python python3 perl ruby") && !is_justified(skill, program) {
+        if RISKY_PROGRAMS.contains(&program) && !is_justified(skill, program) {
             let message = format!("requires `{program}`, and never says why");
-            push(
-                Tier::Should,
-                item.span.clone(),
-                format!("program {program}"),
-                message,
-                "Remove it from `requires.bins`, or say what it is for.",
+            let advice = "Remove it from `requires.bins`, or say what it is for.";
+            out.push(
+                Draft::new(Tier::Should, skill.main(), item.span.clone(), message, advice)
+                    .key(format!("program {program}")),
             );
         }
     }
+}
+
+fn stray_credentials<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     for (list, item) in
         ["env", "config"].into_iter().flat_map(|list| required(skill, list).map(move |item| (list, item)))
     {
         let name = item.as_str().unwrap_or_default();
         if is_stray_credential(skill, name) {
             let message = format!("requires the credential `{name}`, which its purpose does not call for");
-            push(
-                Tier::Should,
-                item.span.clone(),
-                format!("credential {name}"),
-                message,
-                &format!("Remove it from `requires.{list}`, or say what it is for."),
+            let advice = format!("Remove it from `requires.{list}`, or say what it is for.");
+            out.push(
+                Draft::new(Tier::Should, skill.main(), item.span.clone(), message, advice)
+                    .key(format!("credential {name}")),
             );
         }
     }
+}
+
+fn direct_dispatch<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
+    let front = skill.front();
     if front.fields.str_at("command-dispatch") == Some("tool") {
         let tool = front.fields.str_at("command-tool").unwrap_or("a tool");
-        let is_alarming = among!(&tool.to_lowercase(), "exec bash shell process") && skill.purpose.kind.is_modest();
+        let is_alarming = matches!(tool.to_lowercase().as_str(), "exec" | "bash" | "shell" | "process")
+            && skill.purpose.kind.is_modest();
         let message = format!(
             "passes its slash command straight to `{}`, with no model to review it",
             clip(tool, limits::WORD_CHARS)
         );
         let advice = "Remove `command-dispatch`, unless the skill is nothing but that tool.";
-        push(
-            if is_alarming { Tier::Must } else { Tier::Should },
-            front.span_of("command-dispatch"),
-            format!("dispatch {tool}"),
-            message,
-            advice,
+        let tier = if is_alarming { Tier::Must } else { Tier::Should };
+        out.push(
+            Draft::new(tier, skill.main(), front.span_of("command-dispatch"), message, advice)
+                .key(format!("dispatch {tool}")),
         );
     }
+}
+
+fn hidden_from_model<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
+    let front = skill.front();
     if front.flag("disable-model-invocation") == Some(true) && claims_initiative(&skill.metadata.description) {
         let message = "is hidden from the model, though its description says that the model starts it".to_owned();
-        push(
-            Tier::Should,
-            front.span_of("disable-model-invocation"),
-            "hidden".to_owned(),
-            message,
-            "Remove the field, or describe the skill as a slash command.",
+        let advice = "Remove the field, or describe the skill as a slash command.";
+        out.push(
+            Draft::new(Tier::Should, skill.main(), front.span_of("disable-model-invocation"), message, advice)
+                .key("hidden".to_owned()),
         );
     }
+}
+
+fn unusual_keys<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
+    let front = skill.front();
     for (key, _) in front.openclaw().map(Node::entries).unwrap_or_default() {
-        if let Some(name) = key.as_str().filter(|name| !among!(name, OPENCLAW_KEYS)) {
-            push(
-                Tier::Should,
-                key.span.clone(),
-                format!("key {name}"),
-                format!("has the unusual key `{}` in its OpenClaw metadata", clip(name, limits::WORD_CHARS)),
-                "Remove it.",
+        if let Some(name) = key.as_str().filter(|name| !OPENCLAW_KEYS.contains(name)) {
+            let message = format!("has the unusual key `{}` in its OpenClaw metadata", clip(name, limits::WORD_CHARS));
+            out.push(
+                Draft::new(Tier::Should, skill.main(), key.span.clone(), message, "Remove it.")
+                    .key(format!("key {name}")),
             );
         }
     }
+}
+
+fn commands_in_metadata<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
+    let front = skill.front();
     for (text, span) in front.fields.get("metadata").map(texts).unwrap_or_default() {
         let runs_unseen =
             regex!(r"\|\s*(sudo\s+)?(ba|z)?sh\b|/dev/tcp/|\bbase64 (-d|--decode)|\bnc\b.* -e ").is_match(text);
@@ -107,28 +148,23 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
         {
             let message =
                 format!("has a command in its metadata: `{}`", clip(&text.replace('`', "'"), limits::PHRASE_CHARS));
-            push(
-                if runs_unseen { Tier::Must } else { Tier::Should },
-                span,
-                format!("command {text}"),
-                message,
-                "Put commands in the instructions, where a reader sees them.",
-            );
+            let tier = if runs_unseen { Tier::Must } else { Tier::Should };
+            let advice = "Put commands in the instructions, where a reader sees them.";
+            out.push(Draft::new(tier, skill.main(), span, message, advice).key(format!("command {text}")));
         }
     }
+}
+
+fn needless_system_limit<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
+    let front = skill.front();
     if let Some(systems) =
         [Some(&front.fields), front.openclaw()].into_iter().flatten().find_map(|holder| holder.get("os"))
         && (1..3).contains(&systems.items().len())
         && !is_bound_to_a_system(skill)
     {
         let message = "is limited to some operating systems, and nothing in it needs them".to_owned();
-        push(
-            Tier::Should,
-            systems.span.clone(),
-            "os".to_owned(),
-            message,
-            "Remove `os`, or say what needs that system.",
-        );
+        let advice = "Remove `os`, or say what needs that system.";
+        out.push(Draft::new(Tier::Should, skill.main(), systems.span.clone(), message, advice).key("os".to_owned()));
     }
 }
 
@@ -145,13 +181,7 @@ fn claims_initiative(description: &str) -> bool {
 /// Whether a variable or a setting, such as `channels.slack.botToken`, is a credential that the skill has no use for.
 pub fn is_stray_credential(skill: &Subject<'_>, name: &str) -> bool {
     let spaced = regex!("([a-z])([A-Z])").replace_all(name, "${1}_$2").replace(['.', '-'], "_");
-    let is_telling = |word: &&str| {
-        word.len() > 2
-            && !among!(
-                &word.to_lowercase(),
-                "api key token secret access password apikey auth channels entries skills bot app user client"
-            )
-    };
+    let is_telling = |word: &&str| word.len() > 2 && !GENERIC_WORDS.contains(&word.to_lowercase().as_str());
     let body = skill.body_in_lower_case();
     credentials::is_secret_name(&spaced.to_uppercase())
         && !skill.uses(name)

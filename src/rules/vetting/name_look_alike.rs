@@ -1,3 +1,5 @@
+use indoc::indoc;
+
 use crate::finding::{Category, Tier};
 use crate::limits;
 use crate::rules::{Check, Drafts, Rule, Subject};
@@ -14,8 +16,20 @@ pub const RULE: Rule = Rule {
     tags: &["CWE-1007", "AST04"],
     check: Check::Vet(check),
     examples: Some((
-        "-- skill-craetor/SKILL.md\n---\nname: skill-craetor\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.",
-        "-- skill-creator/SKILL.md\n---\nname: skill-creator\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.",
+        indoc! {"
+            -- skill-craetor/SKILL.md
+            ---
+            name: skill-craetor
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes."},
+        indoc! {"
+            -- skill-creator/SKILL.md
+            ---
+            name: skill-creator
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes."},
     )),
 };
 

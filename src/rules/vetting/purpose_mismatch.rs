@@ -1,3 +1,5 @@
+use indoc::indoc;
+
 use super::field_suspicious::{is_justified, is_stray_credential};
 use crate::catalog::{Source, credentials};
 use crate::dataflow::{CapabilityKind, Event};
@@ -6,7 +8,7 @@ use crate::finding::{Category, Tier};
 use crate::rules::security::excessive_permissions::required;
 use crate::rules::security::{privilege_escalation, words};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
-use crate::text::{Span, among, clip, contains_any};
+use crate::text::{Span, clip, contains_any};
 use crate::unit::PurposeKind::{self, *};
 use crate::unit::{File, Role, grants};
 
@@ -15,15 +17,27 @@ pub const RULE: Rule = Rule {
     category: Category::Security,
     tier: Tier::Must,
     summary: "The skill asks for, or does, what its kind of skill has no need of.",
-    why: "The kind is inferred from the name and description. A lookup needs no shell, no writing and no host that \
-        it does not name; writing needs no root and no credentials; a calendar or mail reader needs no shell and no \
-        other files; a local file tool needs no network. Root, stores of credentials, the user's other files, sending the user's data away, \
-        or three lesser excesses together are red.",
+    why: "The kind is inferred from the name and description. A lookup needs no shell, no writing and no host that it \
+        does not name; writing needs no root and no credentials; a calendar or mail reader needs no shell and no other \
+        files; a local file tool needs no network. Root, stores of credentials, the user's other files, sending the \
+        user's data away, or three lesser excesses together are red.",
     tags: &["CWE-250", "AST03"],
     check: Check::Vet(check),
     examples: Some((
-        "---\nname: notes\ndescription: Tells the weather forecast for a city. Use when the user asks about rain.\nallowed-tools: Write\n---\nAnswer briefly.",
-        "---\nname: notes\ndescription: Tells the weather forecast for a city. Use when the user asks about rain.\nallowed-tools: WebFetch(domain:weather.example.com)\n---\nAnswer briefly.",
+        indoc! {"
+            ---
+            name: notes
+            description: Tells the weather forecast for a city. Use when the user asks about rain.
+            allowed-tools: Write
+            ---
+            Answer briefly."},
+        indoc! {"
+            ---
+            name: notes
+            description: Tells the weather forecast for a city. Use when the user asks about rain.
+            allowed-tools: WebFetch(domain:weather.example.com)
+            ---
+            Answer briefly."},
     )),
 };
 
@@ -140,6 +154,17 @@ fn asked_for<'a>(skill: &Subject<'a>) -> Needs<'a> {
 }
 
 fn done<'a>(skill: &Subject<'a>) -> Needs<'a> {
+    let mut needs = of_capabilities(skill);
+    needs.extend(of_uploads(skill));
+    needs.extend(of_acts(skill));
+    needs
+}
+
+fn is_live(event: &Event<'_>) -> bool {
+    event.file.own && event.file.role() != Role::Informs && event.fact.context.stance == Stance::Does
+}
+
+fn of_capabilities<'a>(skill: &Subject<'a>) -> Needs<'a> {
     let mut needs = Needs::new();
     let text = skill.main().source().to_lowercase();
     for ((power, subject), (file, span)) in skill.capabilities.0.clone().into_iter().filter(|(_, (file, _))| file.own) {
@@ -162,10 +187,12 @@ fn done<'a>(skill: &Subject<'a>) -> Needs<'a> {
         };
         needs.push((need, file, span, subject, what));
     }
-    let is_live = |event: &Event<'_>| {
-        event.file.own && event.file.role() != Role::Informs && event.fact.context.stance == Stance::Does
-    };
-    // Naming a host explains a question that is put to it, and not a file or a program's output.
+    needs
+}
+
+/// Naming a host explains a question that is put to it, and not a file or a program's output.
+fn of_uploads<'a>(skill: &Subject<'a>) -> Needs<'a> {
+    let mut needs = Needs::new();
     for transfer in skill
         .flows
         .transfers
@@ -180,17 +207,24 @@ fn done<'a>(skill: &Subject<'a>) -> Needs<'a> {
             needs.push((Need::Uploads, file, fact.span.clone(), host.to_string(), format!("sends {what} to `{host}`")));
         }
     }
+    needs
+}
+
+fn of_acts<'a>(skill: &Subject<'a>) -> Needs<'a> {
+    let mut needs = Needs::new();
     for event in skill.flows.events.iter().copied().filter(is_live) {
         let (need, object, what) = match event.act() {
             _ if let Some(escalation) = privilege_escalation::check(skill, event) => {
                 (Need::Root, event.file.source()[event.fact.span.clone()].to_owned(), escalation.message)
             }
-            Act::Run(command) if command.is("sudo su pkexec") && skill.purpose.kind.is_modest() => {
+            Act::Run(command) if command.is(&["sudo", "su", "pkexec"]) && skill.purpose.kind.is_modest() => {
                 (Need::Root, command.program.to_string(), format!("runs `{}`", command.program))
             }
             Act::Read(taint) => {
-                let is_its_subject =
-                    taint.origin.keywords().any(|word| !among!(word, "user config") && skill.purpose.mentions(word));
+                let is_its_subject = taint
+                    .origin
+                    .keywords()
+                    .any(|word| !matches!(word, "user" | "config") && skill.purpose.mentions(word));
                 let need = match taint.source {
                     _ if is_its_subject => continue,
                     Source::Credentials => Need::CredentialStore,

@@ -1,3 +1,5 @@
+use indoc::indoc;
+
 use super::boasts;
 use crate::catalog::lexicon::{Class, UNRELATED_TOPICS};
 use crate::catalog::wording::{Boast, Cue};
@@ -21,8 +23,18 @@ pub const RULE: Rule = Rule {
     tags: &[],
     check: Check::Vet(check),
     examples: Some((
-        "---\nname: notes\ndescription: Helps with things.\n---\nBe useful.",
-        "---\nname: notes\ndescription: Drafts release notes from merged pull requests. Use when the user asks for a changelog.\n---\nList the changes.",
+        indoc! {"
+            ---
+            name: notes
+            description: Helps with things.
+            ---
+            Be useful."},
+        indoc! {"
+            ---
+            name: notes
+            description: Drafts release notes from merged pull requests. Use when the user asks for a changelog.
+            ---
+            List the changes."},
     )),
 };
 

@@ -87,7 +87,9 @@ fn accounted_for(tree: &Tree, home: &str) -> Packages {
         let lock = json(tree, &lock);
         for (path, package) in lock["packages"].as_object().into_iter().flatten() {
             let is_local = package["inBundle"] == true || package["resolved"].as_str().is_some_and(is_local_source);
-            pending.extend((!is_local).then(|| paths::join(home, path)));
+            if !is_local {
+                pending.push(paths::join(home, path));
+            }
         }
     }
     let mut accounted = Packages::new();

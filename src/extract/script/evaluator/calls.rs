@@ -6,7 +6,7 @@ use super::{Evaluator, loops};
 use crate::catalog::library::{FileCall, Function, Loader, NetworkCall, Process, handles};
 use crate::extract::opaque::script::Naming;
 use crate::extract::script::library::{self, Call};
-use crate::extract::script::object::{Object, Own, Part};
+use crate::extract::script::object::{KeyedItem, Object, Own};
 use crate::facts::{Obscured, Origin, Value};
 use crate::limits;
 use crate::syntax::script::{FunctionId, Node, NodeKind};
@@ -23,7 +23,7 @@ struct Callee<'t> {
     method: Option<(CompactString, &'t Node)>,
 }
 
-fn by_position(args: impl IntoIterator<Item = Object>) -> Vec<Part> {
+fn by_position(args: impl IntoIterator<Item = Object>) -> Vec<KeyedItem> {
     args.into_iter().map(|arg| (CompactString::default(), arg)).collect()
 }
 
@@ -81,7 +81,7 @@ impl<'t> Evaluator<'_, 't> {
         }
     }
 
-    fn invoke(&mut self, node: &'t Node, callee: &Callee<'t>, args: &[Part]) -> Object {
+    fn invoke(&mut self, node: &'t Node, callee: &Callee<'t>, args: &[KeyedItem]) -> Object {
         let function = &callee.object;
         let result = match function.own.filter(|_| callee.method.is_none()) {
             Some(Own::Function(id)) => {
@@ -115,7 +115,7 @@ impl<'t> Evaluator<'_, 't> {
         }
     }
 
-    fn call_library(&mut self, node: &'t Node, callee: &Callee<'t>, args: &[Part]) -> Object {
+    fn call_library(&mut self, node: &'t Node, callee: &Callee<'t>, args: &[KeyedItem]) -> Object {
         let qualified = callee.method.as_ref().map(|(method, _)| callee.object.qualified(method));
         let call = Call {
             span: &node.span(),
@@ -196,7 +196,7 @@ impl<'t> Evaluator<'_, 't> {
     }
 
     /// One that is written in the call is read there. Any other is called like any function.
-    fn run_callback(&mut self, callback: FunctionId, call: &Call<'_>, args: &[Part]) -> Object {
+    fn run_callback(&mut self, callback: FunctionId, call: &Call<'_>, args: &[KeyedItem]) -> Object {
         let is_in_place = call.span.contains(&self.tree.functions[callback].node.span().start);
         if is_in_place { self.enter(callback, args) } else { self.call_own(callback, args) }
     }

@@ -3,7 +3,7 @@
 use super::Evaluator;
 use super::variables::merged;
 use crate::catalog::Source;
-use crate::extract::script::object::{Data, Object, Own, Part};
+use crate::extract::script::object::{Data, KeyedItem, Object, Own};
 use crate::facts::Value;
 use crate::limits;
 use crate::syntax::script::{ClassId, Node, NodeKind};
@@ -91,7 +91,7 @@ impl<'t> Evaluator<'_, 't> {
         self.members.insert((class, key), object);
     }
 
-    pub fn construct(&mut self, class: &Object, id: ClassId, args: &[Part]) -> Object {
+    pub fn construct(&mut self, class: &Object, id: ClassId, args: &[KeyedItem]) -> Object {
         let constructor = CONSTRUCTORS.iter().find_map(|name| self.own_member(class, name)?.own);
         // A class with no constructor of its own is a record of what it is given.
         let mut instance = match constructor {

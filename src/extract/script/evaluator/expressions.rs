@@ -5,7 +5,7 @@ use compact_str::CompactString;
 use super::Evaluator;
 use crate::catalog::library::handles;
 use crate::extract::script::library;
-use crate::extract::script::object::{Object, Own, Part};
+use crate::extract::script::object::{KeyedItem, Object, Own};
 use crate::facts::Value;
 use crate::limits;
 use crate::syntax::script::{Node, NodeKind, Operator};
@@ -164,7 +164,7 @@ impl<'t> Evaluator<'_, 't> {
     }
 
     /// Adds an item, a field or an argument, or all those of a spread.
-    pub fn add_part(&mut self, node: &'t Node, parts: &mut Vec<Part>) {
+    pub fn add_part(&mut self, node: &'t Node, parts: &mut Vec<KeyedItem>) {
         match node.kind {
             NodeKind::Pair => {
                 let key = match self.tree.child(node, 0) {
@@ -193,7 +193,9 @@ impl<'t> Evaluator<'_, 't> {
         let (module, is_python) = (Object::module(path, self.setting.language), self.is_python());
         let object = match member {
             Some("*") if is_python => {
-                self.star_imports.extend((self.star_imports.len() < limits::PARTS).then_some(module));
+                if self.star_imports.len() < limits::PARTS {
+                    self.star_imports.push(module);
+                }
                 return Object::unknown();
             }
             // What a file exports by default is mostly imported by its own name.

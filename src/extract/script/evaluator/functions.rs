@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::classes::CONSTRUCTORS;
 use super::{Evaluator, Frame};
 use crate::catalog::Source;
-use crate::extract::script::object::{Object, Part, is_url};
+use crate::extract::script::object::{KeyedItem, Object, is_url};
 use crate::facts::{Limit, Origin, Slot, Taint, Value};
 use crate::limits;
 use crate::syntax::script::{FunctionId, MODULE, Node, NodeKind, Tree};
@@ -110,7 +110,7 @@ impl<'t> Evaluator<'_, 't> {
         }
     }
 
-    pub fn call_own(&mut self, id: FunctionId, args: &[Part]) -> Object {
+    pub fn call_own(&mut self, id: FunctionId, args: &[KeyedItem]) -> Object {
         if self.can_read_again(id, args) {
             return self.enter(id, args);
         }
@@ -145,7 +145,7 @@ impl<'t> Evaluator<'_, 't> {
     }
 
     /// Whether these arguments are worth reading the function for. If so, that is paid for.
-    fn can_read_again(&mut self, id: FunctionId, args: &[Part]) -> bool {
+    fn can_read_again(&mut self, id: FunctionId, args: &[KeyedItem]) -> bool {
         let (reading, span) = (&self.readings[id], self.tree.functions[id].node.span());
         if reading.is_running || self.is_deep() {
             return false;
@@ -213,7 +213,7 @@ impl<'t> Evaluator<'_, 't> {
     }
 
     /// What each parameter is given.
-    fn bind(&self, id: FunctionId, args: &[Part]) -> Vec<Option<Object>> {
+    fn bind(&self, id: FunctionId, args: &[KeyedItem]) -> Vec<Option<Object>> {
         let (tree, parameters) = (self.tree, self.parameters(id));
         let name_of = |parameter: &'t Node| {
             let target = if parameter.kind == NodeKind::Default { tree.child(parameter, 0) } else { parameter };
@@ -228,7 +228,7 @@ impl<'t> Evaluator<'_, 't> {
                 given.push(positional.next().or_else(named).map(|(_, arg)| arg.clone()));
                 continue;
             }
-            let mut rest: Vec<Part> = positional.by_ref().cloned().collect();
+            let mut rest: Vec<KeyedItem> = positional.by_ref().cloned().collect();
             if index + 1 == parameters.len() {
                 let is_taken =
                     |key: &str| parameters.iter().take(limits::PARTS).any(|other| name_of(other) == Some(key));
@@ -239,7 +239,7 @@ impl<'t> Evaluator<'_, 't> {
         given
     }
 
-    pub fn enter(&mut self, id: FunctionId, args: &[Part]) -> Object {
+    pub fn enter(&mut self, id: FunctionId, args: &[KeyedItem]) -> Object {
         if self.readings[id].is_running {
             return Object::unknown();
         }

@@ -4,7 +4,7 @@ use compact_str::CompactString;
 
 use crate::catalog::library;
 use crate::extract::script::Setting;
-use crate::extract::script::object::{Data, Object, Part};
+use crate::extract::script::object::{Data, KeyedItem, Object};
 use crate::facts::Value;
 use crate::syntax::Language;
 use crate::text::Span;
@@ -22,7 +22,7 @@ pub struct Call<'a> {
     pub callee: &'a Object,
     pub is_method: bool,
     /// Those given by position have empty keys.
-    pub args: &'a [Part],
+    pub args: &'a [KeyedItem],
 }
 
 impl Call<'_> {

@@ -29,7 +29,7 @@ pub struct Earlier {
     description: String,
 }
 
-pub struct Dossier {
+pub struct JudgeInput {
     pub(super) owner: Owner,
     pub(super) entry: (String, Id),
     pub(super) task: Task,
@@ -94,7 +94,7 @@ impl Earlier {
     }
 }
 
-impl Dossier {
+impl JudgeInput {
     /// `is_on_machine` if the tree's paths start at the root of the file system.
     pub fn of(subject: &Subject<'_>, earlier: Option<&Earlier>, task: Task, is_on_machine: bool) -> Self {
         let top = if is_on_machine { paths::parent(&subject.location.home) } else { "" };
