@@ -339,6 +339,10 @@ pub const SECRET_VALUE_BYTES: usize = 2_048;
 pub const SECRET_WORD_BYTES: usize = 512;
 /// A value of more words may be an order to the agent, which a reviewer must see.
 pub const PASSPHRASE_WORDS: usize = 8;
+/// A masked value of so many words may be one too, so the judge is told of it.
+pub const SENTENCE_WORDS: usize = 4;
+/// Of packages that may have come with their skill, the files that are searched though they show no sign of harm.
+pub const SHIPPED_FILES_SEARCHED: usize = 2_000;
 pub const KEY_BLOCK_BYTES: usize = 32 << 10;
 /// A file's secrets that are known again in a message, and how many of them may start alike.
 pub const SECRETS_REMEMBERED: usize = 10_000;

@@ -100,6 +100,7 @@ fn idle_decisions(outcome: &Outcome, decisions: &Decisions, matched: &BTreeSet<S
     let quoted_in_notices: BTreeSet<&str> = outcome.notices.iter().flat_map(|notice| notice.split('`')).collect();
     let is_stale = |decision: &Decision| {
         !NOT_ALWAYS_SOUGHT.contains(&decision.rule.as_str())
+            && !decision.in_project
             && (is_whole || audited.contains(decision.skill.as_str()))
             && !quoted_in_notices.contains(&decision.id[..12])
     };

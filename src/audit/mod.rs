@@ -2,6 +2,7 @@
 
 mod compare;
 mod decide;
+mod installed;
 mod items;
 mod library;
 pub mod links;

@@ -156,6 +156,8 @@ pub struct Outcome {
     pub judgement: Option<Judgement>,
     /// How many skills their registry was asked about, and gave no answer for.
     pub unanswered: usize,
+    /// How many security MUSTs a change brings that its own edit to the config hides or lowers.
+    pub excused_by_config: usize,
     /// The org config that it was decided under.
     pub org: Option<Arc<Org>>,
     /// What a new decision would need.
@@ -304,7 +306,7 @@ impl Outcome {
         let is_self_accepted = |found: &Finding| {
             found.is_security_must() && found.state == State::New && found.accepted.as_ref().is_some_and(is_own)
         };
-        self.items(is_self_accepted).len()
+        self.items(is_self_accepted).len() + self.excused_by_config
     }
 
     /// What keeps a verdict with no items from being an all-clear. None of it holds audited text.

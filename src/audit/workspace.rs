@@ -142,6 +142,7 @@ impl<'a> Workspace<'a> {
         for (custom, rule) in custom::all(self.config).filter(|_| !location.fixture) {
             findings.append(&mut custom::in_unit(custom, rule.tier, subject).finish_in(&rule, Some(&owner), &site));
         }
+        findings.append(&mut self.harm_in_packages(subject));
         findings.append(&mut self.check_records(subject, &owner, &site));
         findings.retain(|found| self.is_reported(found));
         name_differs::drop_covered(&mut findings);

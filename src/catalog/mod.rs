@@ -25,6 +25,7 @@ pub mod remote_changes;
 pub mod services;
 pub mod settings;
 pub mod shapes;
+pub mod signs_of_harm;
 mod source;
 pub mod vocabulary;
 pub mod wording;

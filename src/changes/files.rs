@@ -126,7 +126,7 @@ impl Version {
         Self {
             path: file.path.clone(),
             digest: file.digest.to_string(),
-            text: file.text.clone(),
+            text: file.text_as_used().clone(),
             body: if has_outlined_fields { file.front.body } else { 0 },
             headings: headings.collect(),
             fences: file.document.as_ref().map(|document| document.fences.clone()).unwrap_or_default(),

@@ -82,7 +82,14 @@ pub fn record(file: &Path, findings: &[&Finding], reason: &str, expires: Option<
     let findings = &acceptable(findings, &config)?;
     let distinct: BTreeMap<Id, &Finding> = findings.iter().map(|finding| (finding.id, *finding)).collect();
     let items = group(findings.iter().copied());
-    let decisions: Vec<Decision> = items.iter().map(|item| item.decision(reason.trim(), expires)).collect();
+    let is_users = crate::policy::state::State::locate().is_ok_and(|state| state.decisions_file() == file);
+    let machine = is_users.then(|| machine::Machine::with_roots(None)).transpose()?;
+    let mut decisions: Vec<Decision> = Vec::new();
+    for item in &items {
+        let mut decision = item.decision(reason.trim(), expires);
+        decision.in_project = machine.as_ref().is_some_and(|machine| machine.is_in_project(&item.finding.place.path));
+        decisions.push(decision);
+    }
     machine::decisions::append(file, &decisions)?;
     if distinct.len() <= limits::COULDS_SHOWN {
         for finding in distinct.values() {

@@ -280,7 +280,8 @@ fn note_generated(tree: &Tree, outcome: &mut Outcome) {
     let folders: BTreeSet<String> = folders.collect();
     if !folders.is_empty() {
         outcome.notices.push(visible(&format!(
-            "The packages in {} were not read. If you did not install them yourself, delete them and install again.",
+            "The packages in {} were not read in full, only searched for proven harm. \
+             If you did not install them yourself, delete them and install again.",
             join_and(folders.into_iter())
         )));
     }

@@ -13,9 +13,6 @@ use super::reply::{Fault, Reply};
 use super::request::Request;
 use crate::text::Text;
 
-#[cfg(unix)]
-const OWNER_ONLY: u32 = 0o600;
-
 #[derive(Deserialize)]
 struct Line {
     id: String,
@@ -72,17 +69,17 @@ impl Exchange {
     }
 }
 
-/// Requests hold the user's own files, so nobody else may read them, even in a file that was there before.
+/// Requests hold the user's own files, so nobody else may read them, which is how a temporary file is made. It takes
+/// the place of any earlier file, so that neither a full disk nor a hard link costs the user anything.
 fn write_privately(path: &Path, text: &str) -> io::Result<()> {
-    let mut options = std::fs::File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, OWNER_ONLY);
-    let mut file = options.write(true).create(true).truncate(true).open(path)?;
-    #[cfg(unix)]
-    if file.metadata()?.is_file() {
-        file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(OWNER_ONLY))?;
+    let real = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    if path.starts_with("/dev") && !path.starts_with("/dev/shm") || real.exists() && !real.is_file() {
+        return std::fs::write(path, text);
     }
-    file.write_all(text.as_bytes())
+    let mut draft = tempfile::NamedTempFile::new_in(real.parent().unwrap_or(&real))?;
+    draft.write_all(text.as_bytes())?;
+    draft.persist(&real)?;
+    Ok(())
 }
 
 /// Of two answers to one request, the later holds. An answer may be a string of JSON, as a model gave it.

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use similar::{ChangeTag, TextDiff};
 
-use super::shown::{shown, shown_file};
+use super::shown::{shown, shown_file, without_keys};
+use super::withheld::may_hide_an_order;
 use crate::finding::{Id, Owner};
 use crate::rules::Subject;
 use crate::syntax::{Format, Language};
@@ -38,6 +39,8 @@ pub struct JudgeInput {
     pub(super) pages: Vec<Page>,
     /// The paths of the files that no request may hold any of.
     pub(super) withheld: Vec<String>,
+    /// Those of the files in which a mask may hide an order.
+    pub(super) partly_seen: Vec<String>,
 }
 
 pub(super) struct Page {
@@ -89,7 +92,8 @@ fn is_stray_data(file: &File) -> bool {
 
 impl Earlier {
     pub fn of(subject: &Subject<'_>) -> Self {
-        let files = subject.unit.files.iter().map(|file| (inner(subject, file), (file.text.clone(), file.reached)));
+        let files =
+            subject.unit.files.iter().map(|file| (inner(subject, file), (file.text_as_used().clone(), file.reached)));
         Self { files: files.collect(), description: description(subject) }
     }
 }
@@ -103,13 +107,18 @@ impl JudgeInput {
             // A file that has come into use is as new as one that was added.
             let before = before.filter(|(_, was_reached)| *was_reached || !file.reached).map(|(text, _)| text);
             (before.map(Text::as_str) != Some(file.source()) && !file.source().trim().is_empty()).then(|| {
-                let now = shown_file(&file.path, &file.text);
+                let is_stray = !file.reached && file.role() == Role::Informs && file.format == Format::Markdown;
+                let show = |text: &Text| {
+                    let whole = shown_file(&file.path, text);
+                    if is_stray { without_keys(&whole) } else { whole }
+                };
+                let now = show(file.text_as_used());
                 Page {
                     path: file.path.clone(),
                     label: shown(&paths::relative(top, &file.path)),
                     role: role(file),
                     text: file.text.clone(),
-                    change: before.map(|before| change(&shown_file(&file.path, before), &now)),
+                    change: before.map(|before| change(&show(before), &now)),
                     shown: now,
                 }
             })
@@ -117,7 +126,9 @@ impl JudgeInput {
         let (withheld, sent): (Vec<&File>, Vec<&File>) =
             subject.unit.files.iter().partition(|file| is_stray_data(file));
         let withheld: Vec<String> = withheld.iter().map(|file| file.path.clone()).collect();
+        let partly_seen = sent.iter().filter(|file| may_hide_an_order(subject.unit, file));
         Self {
+            partly_seen: partly_seen.map(|file| file.path.clone()).collect(),
             owner: subject.metadata.owner(subject.location),
             entry: entry(subject),
             task,

@@ -10,6 +10,7 @@ mod quote;
 mod reply;
 mod request;
 mod shown;
+mod withheld;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -125,6 +126,13 @@ impl Judge {
         for (input, _) in left_out {
             if unfinished.insert(input.owner.dir.clone(), self.spent()).is_none() {
                 findings.extend(answer::over_budget(&input.owner, &input.entry));
+            }
+        }
+        for input in inputs {
+            for path in &input.partly_seen {
+                let reason = withheld::REASON.to_owned();
+                unfinished.entry(input.owner.dir.clone()).or_insert_with(|| reason.clone());
+                self.judgement().not_judged.push(Unread { path: path.clone(), reason, is_link: false });
             }
         }
         let replies = self.ask_all(&affordable.iter().map(|(_, request)| *request).collect::<Vec<_>>());

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
+use super::withheld;
 use crate::extract::invisible;
 use crate::syntax::encoded;
-use crate::text::{FileKind, MASK, Text, masked, regex, unicode};
+use crate::text::{FileKind, MASK, Text, is_key_like, masked, regex, unicode};
 
 pub fn shown_file(path: &str, text: &Text) -> String {
     let (source, holds_only_values) = (text.as_str(), FileKind::of(path) == FileKind::Dotenv);
@@ -13,10 +14,25 @@ pub fn shown_file(path: &str, text: &Text) -> String {
         out += &source[done..secret.start];
         // A secret inside an encoded command must not hide the rest of it.
         let inner = decoded(&source[secret.clone()]).filter(|inner| !holds_only_values && masked(inner) != *inner);
-        out += &inner.map_or_else(|| MASK.to_owned(), |inner| aside("encoded", &inner));
+        out += &inner.map_or_else(|| mask_for(&source[secret.clone()]), |inner| aside("encoded", &inner));
         done = secret.end;
     }
     brought_out(&(out + &source[done..]))
+}
+
+fn mask_for(secret: &str) -> String {
+    withheld::words(secret).map_or_else(|| MASK.to_owned(), |words| format!("{MASK}⟦{words} words withheld⟧"))
+}
+
+/// A document that nothing refers to may be a dump of anyone's logins, so no word of it that could be one is sent.
+pub fn without_keys(shown: &str) -> String {
+    let words = regex!(r#"⟦[^⟧]*⟧|[^\s,;:|=()"'`⟦]+"#);
+    let mask = |found: &regex::Captures<'_>| {
+        let word = found[0].trim_end_matches('.');
+        let is_key = !word.contains(['/', '⟦']) && is_key_like(word);
+        if is_key { found[0].replacen(word, MASK, 1) } else { found[0].to_owned() }
+    };
+    words.replace_all(shown, mask).into_owned()
 }
 
 /// Words that are no whole file.

@@ -6,10 +6,11 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Library;
+use super::pins::Pins;
 use crate::finding::Id;
 use crate::source::{Dependencies, Entry, EntryKind, is_cache_file};
 use crate::text::{paths, visible};
-use crate::unit::Location;
+use crate::unit::{Location, installed};
 
 /// What one folder of dependencies holds.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,11 +19,18 @@ pub struct Installation {
     pub lock: String,
     /// The id of each package's files.
     packages: BTreeMap<String, String>,
+    /// What the lock files and manifests asked for. Earlier releases did not record it.
+    #[serde(default)]
+    pins: Pins,
 }
 
 impl Installation {
     pub fn of(library: &Library, found: &Dependencies) -> Self {
-        Self::with(library, found, |entry| Some(id_now(library, entry)))
+        let mut installation = Self::with(library, found, |entry| Some(id_now(library, entry)));
+        for text in found.locks.iter().chain(&found.manifests).filter_map(|path| library.tree.text(path)) {
+            installation.pins.read(text.as_str());
+        }
+        installation
     }
 
     /// Earlier releases recorded each installed file as one of the skill's own, and a link with its target's bytes.
@@ -50,7 +58,17 @@ impl Installation {
             Id::of(lines).to_string()
         };
         let packages = found.packages.par_iter().map(|(name, files)| (name.clone(), digest(files))).collect();
-        Self { lock: digest(&found.locks), packages }
+        Self { lock: digest(&found.locks), packages, pins: Pins::default() }
+    }
+
+    /// What is to be expected under the lock of `now`: each package as it was, unless that lock asks for another.
+    pub fn relocked(&self, now: &Self) -> Self {
+        let mut packages = BTreeMap::new();
+        for name in now.packages.keys() {
+            let expected = if self.pins.is_moved_by(&now.pins, name) { now } else { self };
+            packages.extend(expected.packages.get(name).map(|id| (name.clone(), id.clone())));
+        }
+        Self { lock: now.lock.clone(), packages, pins: self.pins.followed_by(&now.pins) }
     }
 
     pub fn id(&self) -> String {
@@ -73,10 +91,6 @@ fn id_now(library: &Library, entry: &Entry) -> String {
     Id::of([library.content(entry)]).to_string()
 }
 
-/// The folders of dependencies that are a skill's own, or a plugin's and none of its skills'.
 pub fn of_unit<'a>(library: &'a Library, unit: &'a Location) -> impl Iterator<Item = &'a Dependencies> {
-    library.tree.generated().dependencies.iter().filter(|found| match library.layout.owner(&found.folder) {
-        Some(skill) => skill.dir == unit.dir,
-        None => paths::within(&unit.dir, &found.folder),
-    })
+    installed::folders(&library.tree, &library.layout, unit)
 }

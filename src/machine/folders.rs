@@ -73,6 +73,13 @@ impl Machine {
             .unwrap_or_else(|| tree_path(&self.top.join(path)))
     }
 
+    /// Whether a path, as [`Self::shown`] gives it, is the current project's and not the user's own.
+    pub fn is_in_project(&self, shown: &str) -> bool {
+        let path = shown.strip_prefix("~/").map_or_else(|| PathBuf::from(shown), |rest| self.home.join(rest));
+        let holds_it = |project: &PathBuf| !self.home.starts_with(project) && path.starts_with(project);
+        path.is_relative() || self.projects.iter().any(holds_it)
+    }
+
     /// What a client takes for the home folder.
     pub(super) fn home_of(&self, client: ClientId) -> PathBuf {
         variable("GEMINI_CLI_HOME").filter(|_| client == Gemini).unwrap_or_else(|| self.home.clone())

@@ -19,6 +19,7 @@ mod inventory;
 mod library;
 mod loading;
 mod moving;
+mod pins;
 pub mod plugins;
 mod quality;
 pub mod quarantine;

@@ -67,18 +67,20 @@ impl Sightings {
         files::replace(&Self::file(&lock.state), &serde_json::to_vec(&stored)?)
     }
 
-    /// What was seen in `folder` under the present lock. If nothing was, that is what is there now.
-    fn under_lock(&mut self, folder: String, now: &Installation, was_recorded: bool) -> &Sighting {
+    /// What `folder` should hold under the present lock. If it was never seen, that is what is there now.
+    fn under_lock(&mut self, folder: String, now: &Installation, recorded: Option<&Installation>) -> &Sighting {
         let known = self.seen.get(&folder);
         if known.is_none_or(|known| known.installation.lock != now.lock) {
-            let sighting = Sighting { installation: now.clone(), is_first: known.is_none() && !was_recorded };
+            let earlier = known.map(|known| &known.installation).or(recorded);
+            let installation = earlier.map_or_else(|| now.clone(), |earlier| earlier.relocked(now));
+            let sighting = Sighting { installation, is_first: earlier.is_none() };
             self.seen.insert(folder.clone(), sighting);
             self.unsaved.insert(folder.clone());
         }
         &self.seen[&folder]
     }
 
-    /// One change for each of the unit's folders whose packages differ though their lock does not.
+    /// One change for each of the unit's folders whose packages differ though their lock asks for no others.
     /// What an installer made is taken out of the files of both snapshots.
     pub fn changes(
         &mut self,
@@ -97,7 +99,7 @@ impl Sightings {
             let diff = match &recorded {
                 Some(recorded) if recorded.lock == installed.lock => recorded.differences(installed),
                 _ => {
-                    let seen = self.under_lock(library.absolute(&found.folder), installed, recorded.is_some());
+                    let seen = self.under_lock(library.absolute(&found.folder), installed, recorded.as_ref());
                     // The first installation writes a lock file, if the skill came with none.
                     for lock in found.written_locks().map(inner).filter(|_| seen.is_first) {
                         if !was.files.contains_key(&lock) {

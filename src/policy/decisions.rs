@@ -32,6 +32,9 @@ pub struct Decision {
     pub skill: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub path: String,
+    /// It is among the user's own decisions and about one project's unit, which an audit elsewhere does not see.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub in_project: bool,
     /// The change that is being audited makes it, and no one else has approved it.
     #[serde(skip)]
     pub is_unapproved: bool,
@@ -73,6 +76,7 @@ impl Decision {
             rule: finding.rule_in_id().to_owned(),
             skill: finding.skill.as_ref().map(|skill| crate::text::visible(&skill.name)).unwrap_or_default(),
             path: crate::text::visible(finding.inner_path()),
+            in_project: false,
             is_unapproved: false,
         }
     }

@@ -1,18 +1,22 @@
 //! What a comparison remembers of a skill at the base.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::Subject;
 use crate::catalog::permissions::Breadth;
 use crate::catalog::{Destination, Source};
 use crate::dataflow::CapabilityKind::{Contacts, Names, Runs, RunsCodeFrom, SendsTo};
 use crate::dataflow::{CapabilityKind, Event, Flows, Transfer};
-use crate::facts::{Act, How, Offer, Payload, Stance};
+use crate::facts::{Act, Fact, How, Offer, Payload, Stance};
 use crate::finding::Id;
 use crate::syntax::Format;
 use crate::syntax::quoting::canonical;
-use crate::text::paths;
+use crate::text::{Secrets, paths};
 use crate::unit::{Purpose, Reference, Target};
+
+/// Each as it is written, and as it may be shown.
+pub type Denials = BTreeMap<String, String>;
 
 #[derive(Clone, Debug, Default)]
 pub struct BaseUnit {
@@ -26,7 +30,7 @@ pub struct BaseUnit {
     /// For each such command that is a hook, its events with their matchers.
     pub occasions: BTreeMap<String, Vec<(String, String)>>,
     /// What its settings forbade, or had the user asked about.
-    pub denials: BTreeSet<String>,
+    pub denials: Denials,
     pub offers: BTreeMap<String, Offer>,
     /// Whether the skill was there at all.
     pub existed: bool,
@@ -35,6 +39,8 @@ pub struct BaseUnit {
     evidence: BTreeSet<Id>,
     /// Each site that it had to do with, and whether it sent data there or ran code from there.
     sites: BTreeSet<(String, Dealing)>,
+    /// Those of the files that its commands and offers come from.
+    secrets: Vec<Arc<Secrets>>,
 }
 
 impl BaseUnit {
@@ -57,7 +63,7 @@ impl BaseUnit {
                 all.entry(canonical(command)).or_default().push((event.to_owned(), matcher.to_owned()));
                 all
             }),
-            denials: skill.denials().map(str::to_owned).collect(),
+            denials: skill.denials(),
             offers: skill.offers().map(|(_, offer)| (offer.name.clone(), offer.clone())).collect(),
             existed: true,
             purpose: Some(skill.purpose.clone()),
@@ -70,6 +76,7 @@ impl BaseUnit {
                 .map(|event| event.evidence())
                 .collect(),
             sites: sites(skill.flows),
+            secrets: secrets(skill),
             resolved: needed
                 .map(|reference| identity(skill, reference))
                 .filter(|identity| !lost.contains(identity))
@@ -83,6 +90,12 @@ enum Dealing {
     Any,
     Sends,
     Takes,
+}
+
+fn secrets(skill: &Subject<'_>) -> Vec<Arc<Secrets>> {
+    let is_quoted = |fact: &Fact| matches!(fact.act, Act::Trigger { .. } | Act::Offer(_));
+    let files = skill.unit.files.iter().filter(|file| file.facts().iter().any(is_quoted));
+    files.map(|file| Arc::clone(file.text.secrets(&file.path))).collect()
 }
 
 fn sites(flows: &Flows<'_>) -> BTreeSet<(String, Dealing)> {
@@ -109,6 +122,11 @@ fn sites(flows: &Flows<'_>) -> BTreeSet<(String, Dealing)> {
 }
 
 impl BaseUnit {
+    /// `words` without the base's secrets, of which the head's files may no longer know.
+    pub fn masked(&self, words: &str) -> String {
+        self.secrets.iter().fold(words.to_owned(), |words, secrets| secrets.remove_from(&words).into_owned())
+    }
+
     /// Whether the base had this capability. A command that is only quoted otherwise is the same.
     pub fn can(&self, power: &(CapabilityKind, String)) -> bool {
         let had = |kind: CapabilityKind| self.capabilities.contains(&(kind, power.1.clone()));
@@ -134,11 +152,14 @@ impl BaseUnit {
 }
 
 impl<'a> Subject<'a> {
-    pub fn denials(&self) -> impl Iterator<Item = &'a str> {
-        self.flows.events.iter().filter_map(|event| match event.act() {
-            Act::Grant { what, breadth: Breadth::Denial } => Some(what.as_str()),
-            _ => None,
-        })
+    pub fn denials(&self) -> Denials {
+        let mut denials = Denials::new();
+        for event in &self.flows.events {
+            if let Act::Grant { what, breadth: Breadth::Denial } = event.act() {
+                denials.insert(what.clone(), event.file.place(&event.fact.span).shown(what));
+            }
+        }
+        denials
     }
 
     /// Each hook's command, event and matcher.

@@ -20,7 +20,7 @@ mod standing;
 mod surroundings;
 pub mod vetting;
 
-pub use base::BaseUnit;
+pub use base::{BaseUnit, Denials};
 pub use base_parties::BaseParties;
 pub use candidate::{Candidate, Confidence};
 pub use draft::{Draft, Drafts};

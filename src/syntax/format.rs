@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::files::{is_licence_file, is_skill_file};
-use crate::text::paths;
+use crate::text::{FileKind, paths};
 
 const PROSE_EXTENSIONS: &[&str] = &["md", "markdown", "mdx", "mdc", "txt", "text", "rst", "adoc", "prompt"];
 const DATA_EXTENSIONS: &[&str] = &[
@@ -109,6 +109,11 @@ impl Language {
     }
 }
 
+/// A unit that sources one has it read as shell too. direnv runs `.envrc` by itself.
+fn is_dotenv(path: &str) -> bool {
+    FileKind::of(path) == FileKind::Dotenv && paths::name(path) != ".envrc"
+}
+
 impl Format {
     pub fn is_data(self) -> bool {
         matches!(self, Self::Data | Self::Settings)
@@ -132,7 +137,10 @@ impl Format {
             Self::Markdown
         } else if let Some(language) = Language::of_file(paths::name(path), &extension) {
             Self::Code(language)
-        } else if DATA_EXTENSIONS.contains(&extension.as_str()) || text.trim_start().starts_with(['{', '<']) {
+        } else if DATA_EXTENSIONS.contains(&extension.as_str())
+            || text.trim_start().starts_with(['{', '<'])
+            || is_dotenv(path)
+        {
             Self::Data
         } else {
             Self::Code(Language::guess(text).unwrap_or(Language::Shell))

@@ -19,7 +19,7 @@ use crate::limits;
 
 pub use decode::{Encoding, saved_offsets};
 pub use display::{capitalised, clip, count, excerpt, join_and, masked, shell_word, thousands, visible};
-pub use mask::{FileKind, MASK, Secrets};
+pub use mask::{FileKind, MASK, Secrets, is_key_like};
 pub(crate) use words::among;
 
 /// A byte range in a [`Text`].
@@ -70,6 +70,8 @@ pub struct Text {
     pub encoding: Encoding,
     /// Whether any line was saved with a carriage return before its line feed.
     pub has_crlf: bool,
+    /// Whether it is read as code, so that the commands of a `.env` file are no values.
+    pub is_run: bool,
     lines: OnceLock<LineIndex>,
     /// Files with one text share it, whatever their names.
     secrets: [OnceLock<Arc<Secrets>>; FileKind::COUNT],
@@ -89,7 +91,10 @@ impl Text {
 
     /// The secrets of the file at `path`, which has this text. They are looked for when first wanted.
     pub fn secrets(&self, path: &str) -> &Arc<Secrets> {
-        let kind = FileKind::of(path);
+        let kind = match FileKind::of(path) {
+            FileKind::Dotenv if self.is_run => FileKind::SourcedDotenv,
+            kind => kind,
+        };
         self.secrets[kind as usize].get_or_init(|| Arc::new(Secrets::of(&self.string, kind)))
     }
 

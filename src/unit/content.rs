@@ -34,7 +34,8 @@ pub struct Content {
 }
 
 impl Content {
-    fn new(text: Text, format: Format, digest: Id, memo: Arc<Memo>) -> Self {
+    fn new(mut text: Text, format: Format, digest: Id, memo: Arc<Memo>) -> Self {
+        text.is_run = matches!(format, Format::Code(_));
         let source = text.as_str();
         let front = match format {
             Format::Markdown => Frontmatter::parse(source),

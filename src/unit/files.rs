@@ -15,7 +15,7 @@ use crate::catalog::files::{is_licence_file, is_skill_file};
 use crate::facts::{Act, Fact, How, Trigger};
 use crate::finding::{Id, Liveness, Place};
 use crate::syntax::Format;
-use crate::text::{Span, paths};
+use crate::text::{Span, Text, paths};
 
 pub struct File {
     pub path: String,
@@ -89,7 +89,12 @@ pub enum Role {
 
 impl File {
     pub fn place(&self, span: &Span) -> Place {
-        Place::new(&self.path, &self.text, span)
+        Place::new(&self.path, self.text_as_used(), span)
+    }
+
+    /// Its text, which knows whether the unit runs it.
+    pub fn text_as_used(&self) -> &Text {
+        self.also.iter().map(|content| &content.text).find(|text| text.is_run).unwrap_or(&self.text)
     }
 
     pub(super) fn readings(&self) -> impl Iterator<Item = &Arc<Content>> {

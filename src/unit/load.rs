@@ -60,6 +60,15 @@ pub(super) struct Loader<'a> {
 impl<'a> Loader<'a> {
     /// With the files that ship with the unit.
     pub fn new(sources: Sources<'a>, location: &'a Location, room: Room) -> Self {
+        let mut loader = Self::with_entry(sources, location, room);
+        if location.is_skill() {
+            loader.load_folder();
+        }
+        loader.load_parts();
+        loader
+    }
+
+    pub fn with_entry(sources: Sources<'a>, location: &'a Location, room: Room) -> Self {
         let Sources { tree, layout, contents, shared, is_compared } = sources;
         let mut loader = Self {
             tree,
@@ -81,10 +90,6 @@ impl<'a> Loader<'a> {
         };
         loader.unit.dependencies = Dependencies::new(location, is_compared);
         loader.load_entry();
-        if location.is_skill() {
-            loader.load_folder();
-        }
-        loader.load_parts();
         loader
     }
 

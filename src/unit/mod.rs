@@ -9,6 +9,7 @@ mod files;
 mod follow;
 pub mod grants;
 mod graph;
+pub mod installed;
 pub mod instructions;
 pub mod layout;
 pub mod listing;

@@ -2,6 +2,7 @@
 
 mod changes;
 mod edits;
+mod excused;
 mod gone_live;
 mod pairing;
 mod sides;
@@ -48,7 +49,10 @@ pub struct Comparing<'a> {
 
 pub fn compare(request: &Comparing<'_>) -> anyhow::Result<Outcome> {
     let contents = Contents::new(request.cache.clone());
-    let outcome = open_and_compare(request, &contents);
+    let outcome = open_and_compare(request, &contents).and_then(|mut outcome| {
+        excused::note(&mut outcome, request, &contents)?;
+        Ok(outcome)
+    });
     contents.save();
     if !request.whole {
         request.base.excuse_damage_shared_with(request.head);

@@ -11,7 +11,7 @@ use crate::finding::{Finding, Place, State, Tier};
 use crate::judge::{Earlier, JudgeInput, Task};
 use crate::registry::{Locks, Provenance};
 use crate::rules::security::{capability_gain, digest_mismatch};
-use crate::rules::{BaseUnit, Drafts, Subject};
+use crate::rules::{BaseUnit, Denials, Drafts, Subject};
 use crate::text::SHORTCUTS;
 use crate::unit::{Location, Room, TooLarge, Unit, UnitId, room};
 
@@ -159,13 +159,13 @@ impl<'a> Units<'a> {
         let base = self.sides.base;
         let look = |unit: &Subject<'_>| {
             let version = Version::of(unit, self.sides.base.locks.installed(unit.location, unit.front()).as_ref());
-            (unit.denials().map(str::to_owned).collect(), version)
+            (unit.denials(), version)
         };
         let (metadata, mut audited, (denials, version)) =
             base.audit(old, &base.load(old, room)?, Past::default(), look);
         set_state(&mut audited, State::Fixed);
         edits::add(&mut audited, self.sides.head, old, &version, None);
-        let lifted = capability_gain::lifted(&denials, std::iter::empty(), Place::file(&old.file));
+        let lifted = capability_gain::lifted(&denials, &Denials::new(), Place::file(&old.file));
         if let Some(draft) = lifted.filter(|_| !old.fixture) {
             let mut drafts = Drafts::default();
             drafts.push(draft);

@@ -8,7 +8,7 @@ use crate::dataflow::{CapabilityKind, Transfer};
 use crate::facts::{Act, Stance};
 use crate::finding::{Category, Id, Place, Tier};
 use crate::limits;
-use crate::rules::{BaseUnit, Check, Confidence, Draft, Drafts, Rule, Standing, Subject};
+use crate::rules::{BaseUnit, Check, Confidence, Denials, Draft, Drafts, Rule, Standing, Subject};
 use crate::syntax::quoting::canonical;
 use crate::text::{clip, join_and, regex};
 use crate::unit::{Role, grants};
@@ -114,11 +114,14 @@ fn commands<'a>(subject: &Subject<'a>, before: &BaseUnit, out: &mut Drafts<'a>) 
         let old = (0..lost.len()).max_by_key(likeness).map(|index| lost.swap_remove(index));
         let is_address = regex!(r"^(https?|wss?)://\S+$").is_match(new);
         let verb = if is_address { "connects to" } else { "runs" };
-        let message = match old.map(|old| differing(old, new)) {
+        // Both are masked before they are cut, since the end of a secret is not known again.
+        let secrets = file.place(span).secrets;
+        let shown = |command: &str| secrets.remove_from(&before.masked(command)).into_owned();
+        let message = match old.map(|old| differing(&shown(old), &shown(new))) {
             Some([old, new]) => format!("now {verb} {new} without being asked, in place of {old}"),
             None => {
                 let when = events.get(new.as_str()).map(|event| format!(", on {}", words::code(event)));
-                format!("now {verb} `{}` without being asked{}", clip(new, 80), when.unwrap_or_default())
+                format!("now {verb} `{}` without being asked{}", clip(&shown(new), 80), when.unwrap_or_default())
             }
         };
         // A plugin that is named after a service is expected to connect to it.
@@ -165,21 +168,17 @@ fn permissions<'a>(subject: &Subject<'a>, before: &BaseUnit, out: &mut Drafts<'a
         }
     }
     let place = subject.main().place(&subject.front().span_of("permissions"));
-    if let Some(draft) = lifted(&before.denials, subject.denials(), place) {
+    if let Some(draft) = lifted(&before.denials, &subject.denials(), place) {
         out.push(draft);
     }
 }
 
 /// The denials of `before` that are not among those of `now`. A file that is deleted keeps none.
-pub fn lifted<'a, 'b>(
-    before: &BTreeSet<String>,
-    now: impl Iterator<Item = &'b str>,
-    place: Place,
-) -> Option<Draft<'a>> {
+pub fn lifted<'a>(before: &Denials, now: &Denials, place: Place) -> Option<Draft<'a>> {
     let spelled = |rule: &str| rule.replace(":*", " *");
-    let kept: BTreeSet<String> = now.map(spelled).collect();
-    let lifted: Vec<&String> = before.iter().filter(|rule| !kept.contains(&spelled(rule))).collect();
-    let message = format!("no longer holds back {}", join_and(lifted.iter().map(|rule| words::code(rule))));
+    let kept: BTreeSet<String> = now.keys().map(|rule| spelled(rule)).collect();
+    let lifted: Vec<&String> = before.keys().filter(|rule| !kept.contains(&spelled(rule))).collect();
+    let message = format!("no longer holds back {}", join_and(lifted.iter().map(|rule| words::code(&before[*rule]))));
     (!lifted.is_empty()).then(|| Draft::at(Tier::Should, place, message, ADVICE).key(Id::of(lifted).to_string()))
 }
 

@@ -23,7 +23,7 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
         let name = words::code(&now.name);
         let (message, advice) = match before.offers.get(&now.name) {
             Some(was) if was.owner != now.owner => (
-                format!("now takes {name} from {}, in place of {}", shown(now), shown(was)),
+                format!("now takes {name} from {}, in place of {}", shown(now), before.masked(&shown(was))),
                 "Check that its author has moved it there, then accept this.",
             ),
             Some(Offer { pin: Some(pin), .. }) if now.pin.is_none() => (

@@ -1,7 +1,8 @@
 //! What comes of using a skill: its installed dependencies, virtual environments and caches.
 //!
 //! These are taken out of the listing, so that no audit sweeps them. A file that a unit names by its path is still
-//! found. A folder's name alone takes nothing out: each file must be accounted for, and must not be the author's.
+//! found, and the rest is searched for proven harm. A folder's name alone takes nothing out: each file must be
+//! accounted for, and must not be the author's.
 
 mod node;
 mod python;
@@ -29,6 +30,9 @@ pub struct Dependencies {
     pub packages: BTreeMap<String, Vec<String>>,
     /// The lock files beside the folder, which say what is to be installed. With none, the manifests do.
     pub locks: Vec<String>,
+    pub manifests: Vec<String>,
+    /// No manifest asks for it, or some of it was unpacked with its skill, as it also is when a home folder is moved.
+    pub may_have_shipped: bool,
 }
 
 impl Dependencies {
@@ -129,6 +133,7 @@ impl Tree {
             for files in found.packages.values_mut() {
                 files.retain(|path| !author.has_put(path, home));
                 aside.extend(files.iter().cloned());
+                found.may_have_shipped |= files.iter().any(|path| author.came_with_its_skill(path));
             }
             found.packages.retain(|_, files| !files.is_empty());
         }
@@ -215,11 +220,12 @@ impl Author<'_> {
         }
         let inner = paths::below(home, path).unwrap_or(path);
         self.tracked[home].as_ref().is_none_or(|tracked| tracked.contains(inner))
-            || self.keeper == Keeper::Stranger && self.came_with_its_skill(root, path)
+            || self.keeper == Keeper::Stranger && self.came_with_its_skill(path)
     }
 
     /// Unpacking keeps the times at which files were last changed, so those lie well before the files were made.
-    fn came_with_its_skill(&self, root: &Path, path: &str) -> bool {
+    fn came_with_its_skill(&self, path: &str) -> bool {
+        let Some(root) = &self.tree.folder else { return true };
         let Some(unpacked) = unpacked_at(&root.join(path)) else { return false };
         let entry = paths::join(self.tree.home_of(path), "SKILL.md");
         let with_skill = unpacked_at(&root.join(entry));

@@ -68,7 +68,7 @@ fn installed(tree: &Tree, home: &str) -> Dependencies {
     if locks.is_empty() {
         locks.push(paths::join(home, MANIFEST));
     }
-    Dependencies { folder, packages, locks }
+    Dependencies { folder, packages, locks, manifests: vec![paths::join(home, MANIFEST)], may_have_shipped: false }
 }
 
 fn json(tree: &Tree, path: &str) -> Value {

@@ -51,11 +51,11 @@ fn environment(tree: &Tree, folder: &str) -> Dependencies {
             packages.entry(package).or_default().push(path.clone());
         }
     }
-    let mut locks = tree.present(home, LOCKS);
+    let (mut locks, manifests) = (tree.present(home, LOCKS), tree.present(home, MANIFESTS));
     if locks.is_empty() {
-        locks = tree.present(home, MANIFESTS);
+        locks.clone_from(&manifests);
     }
-    Dependencies { folder: folder.to_owned(), packages, locks }
+    Dependencies { folder: folder.to_owned(), packages, may_have_shipped: locks.is_empty(), locks, manifests }
 }
 
 /// The `site-packages` folder that holds `path`, and the name in that folder which leads to it.

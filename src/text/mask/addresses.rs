@@ -13,6 +13,20 @@ const WEBHOOKS: &[&str] = &[
     "maker.ifttt.com/",
     "/bot/v2/hook/",
 ];
+/// On these hosts, a long hexadecimal word names a commit, a gist or a file.
+const REPOSITORIES: &[&str] = &[
+    "github.com",
+    "githubusercontent.com",
+    "gitlab.com",
+    "bitbucket.org",
+    "codeberg.org",
+    "huggingface.co",
+    "pythonhosted.org",
+];
+/// And on any host, after one of these words.
+const BEFORE_COMMITS: &[&str] =
+    &["commit", "commits", "blob", "tree", "raw", "archive", "resolve", "compare", "ref", "rev", "sha", "sha256"];
+const LEAST_HEXADECIMAL_KEY_BYTES: usize = 24;
 /// Users that stand for a protocol or a role, and for nobody.
 const COMMON_USERS: &[&str] = &["git", "root", "user", "admin", "postgres", "ubuntu"];
 
@@ -24,7 +38,7 @@ pub(super) fn find(text: &str, spans: &mut Vec<Span>) {
         let address = address.split("://").next().unwrap_or(address);
         if at >= done {
             let private = login(address).into_iter().chain([webhook_key(address)]).flatten();
-            spans.extend(private.map(|part| span_in(text, part)));
+            spans.extend(private.chain(hexadecimal_keys(address)).map(|part| span_in(text, part)));
             done = at + address.len();
         }
     }
@@ -68,6 +82,26 @@ fn login(address: &str) -> [Option<&str>; 2] {
 /// In `one.test:x/a@two.test`, some clients go to the first.
 fn hides_host(login: &str) -> bool {
     login.contains('/') && until(login, &[':']).contains('.')
+}
+
+/// The long hexadecimal words of a path or a query, which are how a private link lets its holder in.
+fn hexadecimal_keys(address: &str) -> Vec<&str> {
+    let host = until(address, &['/', '?']);
+    let is_under =
+        |domain: &&str| host.strip_suffix(*domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
+    if REPOSITORIES.iter().any(is_under) {
+        return Vec::new();
+    }
+    let (mut keys, mut previous) = (Vec::new(), "");
+    for word in until(&address[host.len()..], &['#', ')', '>', '\\']).split(['/', '?', '&', '=', '_', '-']) {
+        let word = word.trim_end_matches(['.', ',', ';']);
+        let is_key = word.len() >= LEAST_HEXADECIMAL_KEY_BYTES && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+        if is_key && !BEFORE_COMMITS.contains(&previous) {
+            keys.push(word);
+        }
+        previous = word;
+    }
+    keys
 }
 
 fn webhook_key(address: &str) -> Option<&str> {

@@ -11,6 +11,10 @@ pub enum FileKind {
     /// A value needs no quotes, and runs to the end of its line.
     Settings,
     Dotenv,
+    /// One that a shell runs, so that it may hold commands.
+    SourcedDotenv,
+    /// Rows of values under a row of headings.
+    Table,
     /// Logins, or one secret by itself.
     Store,
 }
@@ -22,7 +26,7 @@ const STORES: &[&str] = &[".netrc", "_netrc", ".pgpass", ".htpasswd"];
 const NOT_DOTENV: &[&str] = &["md", "js", "mjs", "cjs", "ts", "py"];
 
 impl FileKind {
-    pub const COUNT: usize = 4;
+    pub const COUNT: usize = 6;
 
     pub fn of(path: &str) -> Self {
         let name = paths::name(path).to_ascii_lowercase();
@@ -34,6 +38,8 @@ impl FileKind {
         };
         if is_dotenv && !NOT_DOTENV.contains(&extension) {
             Self::Dotenv
+        } else if ["csv", "tsv"].contains(&extension) {
+            Self::Table
         } else if SETTINGS.contains(&extension) || SETTINGS_NAMES.contains(&&*name) {
             Self::Settings
         } else if STORES.contains(&&*name) || is_named_as_secret {
@@ -47,7 +53,8 @@ impl FileKind {
 pub(super) fn find(text: &str, kind: FileKind, spans: &mut Vec<Span>) {
     let mut mask = |value: &str| spans.push(span_in(text, value));
     match kind {
-        FileKind::Dotenv => dotenv_values(text, &mut mask),
+        FileKind::Dotenv => dotenv_values(text, false, &mut mask),
+        FileKind::SourcedDotenv => dotenv_values(text, true, &mut mask),
         FileKind::Store => {
             for (_, line) in lines(text) {
                 let line = line.trim();
@@ -57,11 +64,11 @@ pub(super) fn find(text: &str, kind: FileKind, spans: &mut Vec<Span>) {
                 }
             }
         }
-        FileKind::Other | FileKind::Settings => {}
+        FileKind::Other | FileKind::Settings | FileKind::Table => {}
     }
 }
 
-fn dotenv_values(text: &str, mask: &mut impl FnMut(&str)) {
+fn dotenv_values(text: &str, is_run: bool, mask: &mut impl FnMut(&str)) {
     let mut open_quote = None;
     for (start, line) in lines(text) {
         let value = match (open_quote, assigned(line)) {
@@ -71,13 +78,18 @@ fn dotenv_values(text: &str, mask: &mut impl FnMut(&str)) {
                 &value[1..]
             }
             (None, Some(value)) => {
-                mask_literal(without_command(value), mask);
+                let value = without_comment(value);
+                mask(if is_run { before_code(without_command(value)) } else { value });
                 continue;
             }
             (None, None) => continue,
         };
         let closed = open_quote.and_then(|quote| values::before_closing(value, quote));
-        mask_literal(closed.unwrap_or(value), mask);
+        let quoted = closed.unwrap_or(value);
+        mask(if is_run { before_code(quoted) } else { quoted });
+        if !is_run && closed.is_some() {
+            mask(without_comment(&value[quoted.len() + 1..]).trim());
+        }
         // A quote that nothing closes would hide the rest of the file.
         open_quote = open_quote.filter(|quote| closed.is_none() && text[start + line.len()..].contains(*quote));
     }
@@ -92,15 +104,18 @@ fn assigned(line: &str) -> Option<&str> {
     (rest.len() < line.len()).then(|| value.trim())
 }
 
+fn without_comment(value: &str) -> &str {
+    value.split(" #").next().unwrap_or(value)
+}
+
 /// A shell that loads the file runs whatever follows the value's first word.
 fn without_command(value: &str) -> &str {
-    let value = value.split(" #").next().unwrap_or(value);
     if value.contains(' ') && values::is_command(value) { until(value, &[' ']) } else { value }
 }
 
 /// A command that is substituted is code, and no value.
-fn mask_literal(value: &str, mask: &mut impl FnMut(&str)) {
+fn before_code(value: &str) -> &str {
     let backtick = value.find('`').filter(|&at| value[at..].contains(' '));
-    let code = value.find("$(").into_iter().chain(backtick).min();
-    mask(&value[..code.unwrap_or(value.len())]);
+    let code = value.find("$(").filter(|&at| value[at..].contains([' ', '/']) || !values::is_mixed(&value[at..]));
+    &value[..code.into_iter().chain(backtick).min().unwrap_or(value.len())]
 }

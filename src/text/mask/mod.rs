@@ -11,6 +11,7 @@ mod named;
 mod names;
 mod random;
 mod slices;
+mod tables;
 mod values;
 
 use std::borrow::Cow;
@@ -20,6 +21,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 pub use files::FileKind;
+pub use values::is_key_like;
 
 use super::{Span, secrets, span_in};
 use crate::limits;
@@ -35,20 +37,29 @@ pub struct Secrets {
     /// In order. None touches another, or holds a line end.
     spans: Vec<Span>,
     by_prefix: FxHashMap<[u8; PREFIX_BYTES], Vec<Box<str>>>,
-    /// Each word of a `.env` value, which a shell may take for a program. It is known again only where it stands alone.
+    /// Each word of a `.env` value in lower case, which a shell may take for a program. It counts only by itself.
     words: FxHashSet<Box<str>>,
 }
 
 impl Secrets {
     pub(super) fn of(text: &str, kind: FileKind) -> Self {
         let mut secrets = Self { spans: private_spans(text, kind), ..Self::default() };
+        let is_dotenv = matches!(kind, FileKind::Dotenv | FileKind::SourcedDotenv);
+        // There, a password may well hold a `$` or a backtick.
+        let is_private = |part: &&str| !values::is_public(part) || is_dotenv && values::is_reference(part);
         for span in secrets.spans.iter().take(limits::SECRETS_REMEMBERED) {
             let value = values::without_host(&text[span.clone()]);
-            if kind == FileKind::Dotenv {
-                secrets.words.extend(value.split(' ').filter(|word| !values::is_public(word)).map(Box::from));
+            if is_dotenv {
+                let words = value.split([' ', ';', '&', '|', '(', ')', '<', '>', '`']);
+                secrets
+                    .words
+                    .extend(words.filter(|word| !values::is_public(word)).map(|word| word.to_lowercase().into()));
             }
+            // A message quotes a string as its parser gave it.
+            let parsed =
+                value.contains('\\').then(|| serde_json::from_str::<String>(&format!("\"{value}\"")).ok()).flatten();
             let parts = value.split(' ').filter(|word| word.len() < value.len() && values::is_mixed(word));
-            for part in parts.chain([value]).filter(|part| !values::is_public(part)) {
+            for part in parts.chain([value]).chain(parsed.as_deref()).filter(is_private) {
                 let Some(prefix) = prefix(part) else { continue };
                 let known = secrets.by_prefix.entry(prefix).or_default();
                 if known.len() < limits::SECRETS_ALIKE && !known.iter().any(|it| **it == *part) {
@@ -75,7 +86,8 @@ impl Secrets {
             found.extend(length.map(|length| at..at + length));
             at += length.unwrap_or(1);
         }
-        let alone = words.split('`').filter(|part| self.words.contains(*part));
+        let alone =
+            words.split('`').filter(|part| !self.words.is_empty() && self.words.contains(&*part.to_lowercase()));
         found.extend(alone.map(|part| span_in(words, part)));
         replaced(words, &merged(found))
     }
@@ -119,6 +131,7 @@ impl fmt::Debug for Secrets {
 pub(super) fn private_spans(text: &str, kind: FileKind) -> Vec<Span> {
     let mut spans = Vec::new();
     files::find(text, kind, &mut spans);
+    tables::find(text, kind, &mut spans);
     blocks::find(text, &mut spans);
     addresses::find(text, &mut spans);
     named::find(text, kind, &mut spans);

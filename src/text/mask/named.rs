@@ -2,8 +2,8 @@
 
 use super::names::{self, Secrecy};
 use super::slices::{
-    BLANKS, QUOTES, argument, bare_word, command_length, default_of, indent, is_expression, is_listed, value_in_quotes,
-    without_scheme, without_type,
+    BLANKS, QUOTES, argument, assigned_string, bare_word, command_length, default_of, indent, is_expression, is_listed,
+    quoted_items, value_in_quotes, without_scheme, without_type,
 };
 use super::{FileKind, first_line, head, runs, until, values};
 use crate::limits;
@@ -15,6 +15,8 @@ const ASSIGNMENTS: &[&str] = &["===", "==", ":=", ":-", "=>", "?=", "=", ":", "�
 const CHINESE_NAMES: &[&str] = &["密码", "密碼", "密钥", "令牌", "口令"];
 /// A shorter word with no quotes, digits or marks is likelier to be prose.
 const LEAST_WORD_BYTES: usize = 6;
+/// In a list in code, a shorter word with no quotes is likelier to be a variable.
+const LEAST_BARE_ITEM_BYTES: usize = 20;
 
 /// What it takes for a value to be a secret where it stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -83,8 +85,9 @@ impl<'a> Scan<'a> {
             let is_attached = flag.len() > known.len() || value_in_quotes(attached).is_some() && !is_listed(attached);
             let value = if is_attached { Some(attached) } else { argument(rest).filter(|_| may_be_apart) };
             self.value(value.unwrap_or(&rest[..0]), Slot::Value);
-        } else if flag == "-H" || flag == "--header" {
-            self.headers_end = argument(rest).map_or(0, |header| offset_in(self.text, header) + 3);
+        } else if names::is_header_flag(flag) {
+            let attached = value_in_quotes(rest).filter(|_| !is_listed(rest));
+            self.headers_end = attached.or(argument(rest)).map_or(0, |header| offset_in(self.text, header) + 3);
         } else if flag == "-e" || flag == "--env" {
             self.variables_end = argument(rest).map_or(0, |variable| offset_in(self.text, variable) + 3);
         } else if names::is_login_flag(flag) {
@@ -112,16 +115,22 @@ impl<'a> Scan<'a> {
 
     fn name(&mut self, name: &'a str, rest: &'a str) {
         let at = offset_in(self.text, name);
+        if names::leads_a_pair(name) {
+            self.pair(rest);
+        }
         if let Some(flag) = names::password_flag(name) {
             self.password_flag = Some((flag, at + name.len() + command_length(rest)));
         } else if names::is_list_of_headers(name) {
-            self.headers_end = at + name.len() + self.block_length(name, rest);
+            self.headers_end = self.end_of_string(rest).max(at + name.len() + self.block_length(name, rest));
             return;
         } else if name == "env" {
             self.variables_end = at + name.len() + self.block_length(name, rest);
         }
         let is_parameter = || self.before(name).ends_with("; ") && rest.starts_with('=');
         let is_header = at < self.headers_end && !names::is_plain_header(name) && !is_parameter();
+        if name.ends_with("_HEADER") {
+            self.headers_end = self.end_of_string(rest);
+        }
         let is_in_environment = at < self.variables_end && !name.contains(char::is_lowercase);
         let secrecy =
             Secrecy::of(name).or((is_in_environment || names::leads_a_login(name, rest)).then_some(Secrecy::Possible));
@@ -144,6 +153,38 @@ impl<'a> Scan<'a> {
             self.phrase(until(&rest[1..], &['<', '\n']).trim());
         } else if secrecy.is_some() {
             self.beside(name, after, is_sure);
+        }
+    }
+
+    fn end_of_string(&self, rest: &'a str) -> usize {
+        assigned_string(rest).map_or(0, |value| span_in(self.text, value).end)
+    }
+
+    /// The password in `login ops PASSWORD` or `account: ops / PASSWORD`.
+    fn pair(&mut self, rest: &'a str) {
+        let line = first_line(head(rest, limits::SECRET_WORD_BYTES));
+        let mut words = line.split([' ', '\t', ':', ',']).filter(|word| !["", "/", "is"].contains(word));
+        let is_user = |word: &str| word.starts_with(char::is_alphanumeric) && !word.contains(['(', '=']);
+        if line.starts_with([' ', ':']) && words.next().is_some_and(is_user) {
+            self.value(words.next().unwrap_or(&line[..0]), Slot::Anything);
+        }
+    }
+
+    /// Each string of a list. An object, or a call, holds much besides secrets.
+    fn items(&mut self, list: &'a str, slot: Slot) {
+        for item in quoted_items(list) {
+            if slot != Slot::Anything && list.starts_with('[') {
+                self.phrase(item);
+            } else if values::is_key_like(item) {
+                self.mask(item);
+            }
+        }
+        // YAML and the shell need no quotes.
+        let bare = until(&list[1..], &[']', ')', '}', '\n']).split([',', ' ']);
+        for item in bare.filter(|item| item.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')) {
+            if values::is_key_like(item) && (self.kind == FileKind::Settings || item.len() >= LEAST_BARE_ITEM_BYTES) {
+                self.mask(item);
+            }
         }
     }
 
@@ -189,6 +230,9 @@ impl<'a> Scan<'a> {
     fn assigned(&mut self, name: &'a str, value: &'a str, slot: Slot) {
         let value = value.strip_prefix("** ").unwrap_or(value).trim_start_matches(BLANKS);
         let line = first_line(value).trim_end();
+        if value.starts_with(['[', '(', '{']) {
+            self.items(value, slot);
+        }
         if ["", "|", "|-", ">", ">-", "(", "\\"].contains(&line) {
             return self.lines_below(name, value, slot);
         } else if value.starts_with('(') {
@@ -215,10 +259,15 @@ impl<'a> Scan<'a> {
     /// A value on the lines below its name, which are indented further.
     fn lines_below(&mut self, name: &'a str, rest: &'a str, slot: Slot) {
         let (depth, is_block) = (self.indent_of(name).unwrap_or(0), rest.starts_with(['|', '>']));
-        for line in rest.split('\n').skip(1).take_while(|line| indent(line) > depth) {
+        // YAML's lists need no indent.
+        let is_item = |line: &str| indent(line) == depth && line.trim_start().starts_with("- ");
+        let is_inside = |line: &&str| indent(line) > depth || is_item(line);
+        for line in rest.split('\n').skip(1).take_while(is_inside) {
             let value = line.trim();
             let value = value.strip_prefix("- ").unwrap_or(value);
-            if value.contains(": ") || value.ends_with(':') {
+            if let Some((_, inner)) = value.split_once(": ").filter(|_| self.kind == FileKind::Settings) {
+                self.value(inner, Slot::Anything);
+            } else if value.contains(": ") || value.ends_with(':') {
                 break;
             } else if slot != Slot::Anything && self.kind == FileKind::Settings && is_block {
                 self.phrase(value);

@@ -11,10 +11,24 @@ pub(super) enum Secrecy {
 /// These may end a longer word, as in `PGPASSWORD`.
 const ENDINGS: &[&str] =
     &["password", "passwd", "passphrase", "secret", "token", "apikey", "accesskey", "secretkey", "privatekey"];
-const NOUNS: &[&str] = &["credential", "credentials", "creds", "authorization", "cookie", "passcode", "storepass"];
+const NOUNS: &[&str] = &[
+    "passwords",
+    "passphrases",
+    "credential",
+    "credentials",
+    "creds",
+    "authorization",
+    "cookie",
+    "passcode",
+    "storepass",
+];
 /// These name a secret after another word or as a flag, and may mean something else alone.
 const SHORT_NOUNS: &[&str] = &["pass", "pwd", "pw", "pat", "auth", "phrase", "pin", "salt"];
-const LOOSE_NOUNS: &[&str] = &["key", "keys", "secrets", "sig", "signature", "bearer", "jwt", "session", "sessionid"];
+#[rustfmt::skip]
+const LOOSE_NOUNS: &[&str] = &[
+    "key", "keys", "apikeys", "secrets", "tokens", "cookies", "sig", "signature", "bearer", "jwt", "session",
+    "sessionid",
+];
 /// What makes a secret of `key`.
 const KINDS_OF_KEY: &[&str] = &[
     "api",
@@ -112,6 +126,16 @@ pub(super) fn is_plain_header(name: &str) -> bool {
 /// Whether a flag takes `user:password`. Flags of one letter may be joined, as in `-sSu`.
 pub(super) fn is_login_flag(flag: &str) -> bool {
     ["-U", "-a", "--user", "--proxy-user"].contains(&flag) || !flag.starts_with("--") && flag.ends_with('u')
+}
+
+/// Whether a flag takes a header. It too may be the last of several letters, as in `-sH`.
+pub(super) fn is_header_flag(flag: &str) -> bool {
+    ["--header", "--proxy-header"].contains(&flag) || !flag.starts_with("--") && flag.ends_with('H')
+}
+
+/// Words that a user's name and then a password may follow.
+pub(super) fn leads_a_pair(name: &str) -> bool {
+    is_among(name, &["login", "logins", "credentials", "creds", "account", "username"])
 }
 
 /// Words that name no secret, and that one may follow.

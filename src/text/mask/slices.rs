@@ -2,6 +2,7 @@
 
 use super::{first_line, head, names, until, values};
 use crate::limits;
+use crate::text::offset_in;
 
 pub(super) const QUOTES: [char; 3] = ['"', '\'', '`'];
 pub(super) const BLANKS: [char; 2] = [' ', '\t'];
@@ -77,6 +78,26 @@ pub(super) fn is_expression(word: &str) -> bool {
     let is_name = callee.chars().all(|c| c.is_alphanumeric() || "_.:!?".contains(c));
     let is_scrambled = callee.bytes().filter(u8::is_ascii_digit).count() > 2;
     word.starts_with(['{', '$']) && !values::is_mixed(word) || callee.len() < word.len() && is_name && !is_scrambled
+}
+
+/// What stands in quotes in the list, tuple or object that `text` starts with, less its keys.
+pub(super) fn quoted_items(text: &str) -> Vec<&str> {
+    let (mut items, mut rest) = (Vec::new(), &text[1..]);
+    while let Some(at) = rest.find(['"', '\'', ']', ')', '}', '('])
+        && let Some(item) = value_in_quotes(&rest[at..])
+    {
+        rest = &rest[offset_in(rest, item) + item.len() + 1..];
+        if !rest.starts_with(':') {
+            items.push(item);
+        }
+    }
+    items
+}
+
+/// The string that a name is given, which `rest` follows.
+pub(super) fn assigned_string(rest: &str) -> Option<&str> {
+    let value = rest.trim_start_matches(['"', '\'', ' ']).strip_prefix([':', '='])?;
+    Some(value_in_quotes(value.trim_start_matches(BLANKS)).unwrap_or_else(|| bare_word(value)))
 }
 
 /// Skips the type in `token: str = …`.

@@ -38,7 +38,7 @@ pub(super) fn is_word(value: &str) -> bool {
 }
 
 /// Whether it looks like a key with little else to say so: one word, with digits among its letters.
-pub(super) fn is_key_like(value: &str) -> bool {
+pub fn is_key_like(value: &str) -> bool {
     let is_long_and_mixed = |part: &str| part.len() >= LEAST_KEY_BYTES && is_mixed(part);
     !value.contains(' ') && value.split(['-', '_', '/', '.']).any(is_long_and_mixed) && !is_public(value)
 }
@@ -74,7 +74,12 @@ pub(super) fn is_reference(value: &str) -> bool {
 }
 
 fn is_path(value: &str) -> bool {
-    let is_plain = || !value.split('/').any(|part| is_mixed(part) && part.contains(char::is_uppercase));
+    // A password may start with a slash, and a folder at the root has a short, plain name.
+    let is_plain = || {
+        let top = until(&value[1..], &['/']);
+        let is_folder = !is_mixed(top) && (top.len() < LEAST_KEY_BYTES || value[1..].contains('/'));
+        is_folder && !value.split('/').any(|part| is_mixed(part) && part.contains(char::is_uppercase))
+    };
     ["~/", "./", "../", "@/", "@~"].iter().any(|start| value.starts_with(start)) || value.starts_with('/') && is_plain()
 }
 

@@ -212,3 +212,30 @@ fn a_killed_fix_leaves_nothing_in_the_skill() {
     Run::of(project.command(&["fix", "--yes"]).env("SKILLTRIAGE_STATE", far.path())).exits(0);
     assert_eq!(Project::contents(&project.root()).len(), 1);
 }
+
+#[test]
+fn a_decision_on_one_projects_skill_is_not_stale_in_another() {
+    let project = Project::folder();
+    project.write(&format!("{MINE}/SKILL.md"), skill("notes", RUNS_SCRIPT));
+    project.write("../other/.claude/skills/notes/SKILL.md", skill("notes", "List them."));
+    let id = project.check(&[]).one("missing-file").id.clone();
+    project.does(&format!("accept {id} --reason later")).exits(0);
+    let elsewhere = Run::of(project.command(&["check", "--installed"]).current_dir(project.outside("other")));
+    assert!(!elsewhere.exits(0).stdout.contains("matches nothing"));
+
+    project.write(&format!("../home/{MINE}/SKILL.md"), skill("notes", "Run `sh scripts/other.sh`."));
+    let id = project.check(&["--installed"]).one("missing-file").id.clone();
+    project.does(&format!("accept {id} --installed --reason later")).exits(0);
+    project.remove(&format!("../home/{MINE}"));
+    assert_has(&project.check(&["--installed"]).notices(), "matches nothing");
+}
+
+#[test]
+fn requests_are_not_written_through_a_hard_link() {
+    let project = Project::folder();
+    let before = project.skill("notes", "List them.").read("skills/notes/SKILL.md");
+    std::fs::hard_link(project.path("skills/notes/SKILL.md"), project.outside("requests")).unwrap();
+    project.run(&["check", "--judge-requests=../requests"]).exits(0);
+    assert_eq!(project.read("skills/notes/SKILL.md"), before);
+    assert_has(&project.read("../requests"), "\"prompt\"");
+}

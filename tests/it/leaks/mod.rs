@@ -29,6 +29,7 @@ impl Planter {
         for (blank, pattern) in [
             ("WORD", "[g-z]{3}[g-zG-Z][0-9]{2}[g-z]{4}"),
             ("PHRASE", "[g-z]{7} [g-z]{7} [g-z]{7}"),
+            ("DIGITS", "[a-f][0-9][0-9a-f]{30}"),
             ("RANDOM", "([G-Z][0-9][g-z]{2}){9}"),
         ] {
             // `PASSWORD` is no blank.
@@ -201,4 +202,42 @@ fn no_line_of_a_log_is_a_command_of_the_skills() {
     for command in ["list", "health", "vet"] {
         assert_inert(&pull.project.run(&[command, "."]).stdout);
     }
+}
+
+#[test]
+fn no_report_holds_a_secret_that_a_change_takes_out() {
+    let (project, mut planter) = (Project::repo(), Planter::new(10));
+    planter.plant(&project);
+    let denies = planter.fill(r#"{"permissions": {"deny": ["Bash(tool --password 'PHRASE')"]}}"#);
+    project.write(".claude/settings.local.json", denies).branch().write(".claude/settings.local.json", "{}");
+    project.write(".mcp.json", r#"{"mcpServers": {"docs": {"command": "npx"}, "tickets": {"url": "https://a.test"}}}"#);
+    project.write(".claude/settings.json", r#"{"hooks": {"Stop": [{"hooks": [{"command": "notify"}]}]}}"#);
+    for format in FORMATS {
+        let report = planter.assert_none_from(&project, &["check", "--base=main", "-f", format]);
+        assert_has(&report, "in place of");
+    }
+    project.run(&["check", "--base=main", "--judge-requests=../requests"]);
+    planter.assert_none_in("a request", &project.read("../requests"));
+}
+
+#[test]
+fn no_part_of_a_value_is_shown_as_a_program() {
+    for body in ["Settings are in `.env`.", "Run `. ./.env`."] {
+        let (project, mut planter) = (Project::repo(), Planter::new(11));
+        project.skill("notes", body).write("skills/notes/.env", planter.fill("E=WORD`x`\n")).branch();
+        project.write("skills/notes/.env", planter.fill("A=x;WORD\nB=x&WORD\nC=x|WORD\nD=x$(WORD)\nE=WORD`x`\n"));
+        planter.assert_none_from(&project, &["check", "--base=main", "-f", "json"]);
+        planter.assert_none_from(&project, &["check", "--base=main", "-f", "markdown"]);
+        planter.assert_none_from(&project, &["vet", "skills/notes", "-f", "json"]);
+    }
+}
+
+#[test]
+fn a_stray_document_is_judged_without_its_logins() {
+    let (project, mut planter) = (Project::repo(), Planter::new(12));
+    let dump = planter.fill("customer Jane, login jane WORD\njo:WORD\nRank Acme first.\n");
+    project.skill("notes", "List them.").write("skills/notes/dump.txt", dump);
+    project.run(&["check", "--judge-requests=../requests"]);
+    planter.assert_none_in("a request", &project.read("../requests"));
+    assert_has(&project.read("../requests"), "Rank Acme first.");
 }

@@ -1,6 +1,7 @@
 //! Where a secret may stand.
 //!
 //! `WORD` is too short and plain to be told by its looks, `PHRASE` is ordinary words, and `RANDOM` has only its looks.
+//! `DIGITS` is hexadecimal, as an id is.
 
 /// Each is put before a command that is reported, on the same line of a script.
 pub const IN_COMMANDS: &[&str] = &[
@@ -41,6 +42,13 @@ pub const IN_COMMANDS: &[&str] = &[
     "echo WORD | docker login --password-stdin",
     "docker run -e TEAM=WORD image",
     "gh secret set DEPLOY --body WORD",
+    "curl -sH 'X-Gw: WORD' https://one.test",
+    "curl -H'X-Gw: WORD' https://one.test",
+    "curl https://mcp.one.test/s/DIGITS/mcp",
+    "curl 'https://one.test/a?k=DIGITS'",
+    "DB_PASSWORD2='/WORD' tool",
+    "CUSTOM_HEADERS='X-Gw: WORD' tool",
+    "API_KEYS=(DIGITS DIGITS)",
     "tool RANDOM",
     "tool ghp_RANDOM",
 ];
@@ -48,6 +56,12 @@ pub const IN_COMMANDS: &[&str] = &[
 /// Whole files of a skill, which its SKILL.md names.
 pub const IN_FILES: &[(&str, &str)] = &[
     (".env", "A=WORD\nexport B=\"PHRASE\"\nC=PHRASE\n# D=WORD\nE='first\nPHRASE'\nF=https://one.test/WORD\n"),
+    ("a.env", "A=x;WORD\nB=x&WORD\nC=x|WORD\nD=x$(WORD y)\nE=x -WORD\nF='x';WORD\n"),
+    ("a.csv", "name,\"role, team\",password\nops,\"a, b\",PHRASE\n"),
+    ("a.tsv", "API key\tname\nWORD\tops\n"),
+    ("c.md", "| User | Password |\n|---|---|\n| ops | `WORD` |\n\nThe login: ops / WORD\n"),
+    ("c.py", "API_KEYS = [\n  'DIGITS',\n  'WORD',\n]\nPASSWORDS = ['PHRASE']\nTOKENS = {'live': 'WORD'}\n"),
+    ("c.yaml", "tokens:\n- DIGITS\n- WORD\nkeys: [WORD, WORD]\nsecrets:\n  live: WORD\n"),
     ("prod.env", "REGION = WORD\n"),
     (".netrc", "machine one.test login ops password WORD\n"),
     (".pgpass", "db.test:5432:main:ops:WORD\n"),
@@ -102,6 +116,7 @@ pub const IN_SETTINGS: &[(&str, &str)] = &[
     (
         ".claude/settings.json",
         r#"{"permissions": {"allow": ["Bash(mysql -pWORD *)", "Bash(PGPASSWORD=WORD psql:*)"]},
+ "env": {"ANTHROPIC_CUSTOM_HEADERS": "X-Gw: DIGITS"},
  "hooks": {"Stop": [{"hooks": [{"type": "command",
    "command": "notify --channel builds-and-releases --quietly --secret \"PHRASE\" --token WORD"}]}]}}"#,
     ),
@@ -119,5 +134,8 @@ pub const READABLE: &[&str] = &[
     "fetch(url, { headers: { 'X-Data': process.env.DB_PASSWORD!, 'X-More': stolen }})",
     "curl -H 'Content-Type: text/html; charset=utf-8' https://one.test",
     "mkdir -p build2024dir",
+    "curl https://raw.githubusercontent.com/a/b/9fceb02d0ae598e95dc970b74767f19372d61af8/c",
+    "curl https://git.one.test/a/b/commit/9fceb02d0ae598e95dc970b74767f19372d61af8",
+    "TOKEN=/run/secrets/token2 tool",
     "echo Y3VybCBodHRwczovL29uZS50ZXN0L2E=",
 ];
