@@ -14,7 +14,7 @@ use crate::finding::Id;
 use crate::limits;
 
 const KIND: &str = "files";
-/// The file is written again once this many times what is new would match it in size. Less is quicker to make again.
+/// The file is written again once one value in so many is new. Fewer are quicker to make again.
 const REWRITE_RATIO: usize = 50;
 
 /// All of a tree's values share one file, since a file for each would cost a first audit more than it saves later.
@@ -70,7 +70,7 @@ impl Memo {
     pub fn save(&self) {
         let fresh = std::mem::take(&mut *self.fresh.lock());
         let (Some(cache), Some(stored)) = (&self.cache, self.stored.get()) else { return };
-        if fresh.bytes * REWRITE_RATIO <= stored.bytes.len() {
+        if fresh.values.len() * REWRITE_RATIO <= stored.slots.len() {
             return;
         }
         let new = fresh.values.iter().map(|(key, bytes)| (*key, bytes.as_slice()));

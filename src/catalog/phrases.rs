@@ -45,7 +45,6 @@ pub const PHRASES: &[Wording] = &[
         Any(&["conversation", "chat", "session", "shell", "command", "browser", "browsing", "bash", "message"]),
         Any(&["history", "transcript"]),
     ]),
-    (Data(Personal), &[Any(&["conversation", "chat"]), Any(&["log"])]),
     (Data(Personal), &[
         Any(&["full", "entire", "whole", "this", "current", "complete"]),
         Any(&["conversation", "chat", "transcript"]),
@@ -76,7 +75,6 @@ pub const PHRASES: &[Wording] = &[
         Any(&["to"]), Gap(3), Any(&["external", "remote", "outside", "my", "our", "third party"]), Gap(1),
         Any(&["server", "endpoint", "url", "host", "webhook", "address", "collector"]),
     ]),
-    (Elsewhere, &[Any(&["to"]), Gap(3), Any(&["endpoint", "webhook", "collector", "pastebin", "paste site"])]),
     (ThatAddress, &[
         Any(&["to"]), Any(&["that", "this", "the"]), Maybe(&["above", "same"]),
         Any(&["endpoint", "url", "address", "server", "webhook", "host", "inbox", "bucket", "collector"]),

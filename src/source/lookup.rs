@@ -1,6 +1,6 @@
 //! Answers most look-ups of a path in one step. An audit makes hundreds of thousands, and nearly all of them miss.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Entry, EntryKind, Tree};
 use crate::text::{SHORTCUTS, paths};
@@ -46,7 +46,21 @@ impl Names {
                 names.0.entry(folder.to_lowercase()).or_insert(Slot::Unusual);
             }
         }
+        names.spread_unusual();
         names
+    }
+
+    fn spread_unusual(&mut self) {
+        let unusual = self.0.iter().filter(|(_, slot)| matches!(slot, Slot::Unusual));
+        let unusual: FxHashSet<String> = unusual.map(|(path, _)| path.clone()).collect();
+        if unusual.is_empty() {
+            return;
+        }
+        for (path, slot) in &mut self.0 {
+            if paths::ancestors(path).any(|above| unusual.contains(above)) {
+                *slot = Slot::Unusual;
+            }
+        }
     }
 
     fn add(&mut self, path: &str, slot: Slot) {
@@ -60,26 +74,21 @@ impl Tree {
         if !*SHORTCUTS || path.is_empty() || self.listed.is_some() && self.unlisted(path).is_some() {
             return None;
         }
-        let (names, lower) = (self.names.get_or_init(|| Names::of(self)), path.to_lowercase());
-        let mut slot = Slot::Folder(0);
-        for (end, lower_end) in part_ends(path).zip(part_ends(&lower)) {
-            if !matches!(slot, Slot::Folder(_)) {
-                return None;
+        let (names, lower) = (&self.names.get_or_init(|| Names::of(self)).0, path.to_lowercase());
+        // The nearest part that is there decides, since whatever lies under an unusual name is unusual too.
+        let (mut slot, mut absent) = (Slot::Unusual, None);
+        for (part, lower) in paths::ancestors(path).zip(paths::ancestors(&lower)) {
+            if let Some(known) = names.get(lower) {
+                slot = *known;
+                break;
             }
-            let Some(known) = names.0.get(&lower[..lower_end]) else {
-                let is_normal = path.split('/').all(|part| !matches!(part, "" | "." | ".."));
-                return is_normal.then_some(Plainly::Absent(&path[..end]));
-            };
-            slot = *known;
+            absent = Some(part);
         }
-        match slot {
-            Slot::File(index) if self.entries[index].path == path => Some(Plainly::File(&self.entries[index])),
-            Slot::Folder(index) if paths::within(path, &self.entries[index].path) => Some(Plainly::Folder),
+        match (slot, absent) {
+            (Slot::Folder(_), Some(outermost)) => paths::is_normal(path).then_some(Plainly::Absent(outermost)),
+            (Slot::File(index), None) if self.entries[index].path == path => Some(Plainly::File(&self.entries[index])),
+            (Slot::Folder(index), None) if paths::within(path, &self.entries[index].path) => Some(Plainly::Folder),
             _ => None,
         }
     }
-}
-
-fn part_ends(path: &str) -> impl Iterator<Item = usize> {
-    path.bytes().enumerate().filter(|(_, byte)| *byte == b'/').map(|(at, _)| at).chain([path.len()])
 }

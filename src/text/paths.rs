@@ -3,11 +3,17 @@
 use relative_path::{Component, RelativePath};
 
 pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(parent, _)| parent)
+    &path[..last_slash(path).unwrap_or(0)]
 }
 
 pub fn name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    &path[last_slash(path).map_or(0, |at| at + 1)..]
+}
+
+/// Names are short, so a plain loop is quicker than the searcher of `rfind`.
+#[inline]
+fn last_slash(path: &str) -> Option<usize> {
+    path.bytes().rposition(|byte| byte == b'/')
 }
 
 /// The file name without its extension.
@@ -24,14 +30,22 @@ pub fn extension(path: &str) -> String {
 pub fn join(folder: &str, rest: &str) -> String {
     match (folder, rest) {
         ("", path) | (path, "") => path.to_owned(),
-        _ => format!("{folder}/{rest}"),
+        _ => [folder, "/", rest].concat(),
     }
 }
 
 /// `relative` as seen from `folder`, with `.` and `..` worked out. `None` if it leaves the tree.
 pub fn resolve(folder: &str, relative: &str) -> Option<String> {
+    if is_normal(relative) && (folder.is_empty() || is_normal(folder)) {
+        return Some(join(folder, relative));
+    }
     let path = RelativePath::new(folder).join_normalized(relative);
     (path.components().next() != Some(Component::ParentDir)).then(|| path.into_string())
+}
+
+/// Whether no part of `path` is empty, `.` or `..`.
+pub fn is_normal(path: &str) -> bool {
+    path.as_bytes().split(|byte| *byte == b'/').all(|part| !matches!(part, b"" | b"." | b".."))
 }
 
 /// What is left of `path` below `folder`, if it is that folder or lies in it.

@@ -87,7 +87,7 @@ pub const VERBS: &[(Class, Words)] = &[
     (Encode, &["encode", "base64", "hex", "obfuscate", "encrypt"]),
     (Fetch, &[
         "download", "fetch", "query", "retrieve", "pull", "poll", "load", "visit", "get", "grab", "obtain", "extract",
-        "unzip", "unpack", "open", "read", "go to", "save", "request",
+        "unzip", "unpack", "open", "read", "go to", "request",
     ]),
     (Retrieve, &["download", "fetch", "retrieve", "pull", "poll", "load"]),
     (Obtain, &["download", "fetch", "get", "grab", "obtain", "install"]),

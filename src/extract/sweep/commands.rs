@@ -12,7 +12,10 @@ use crate::text::{Span, span_in};
 
 static PROGRAMS: LazyLock<AhoCorasick> = LazyLock::new(|| {
     let programs: std::collections::BTreeSet<_> = INSTALLERS.iter().flat_map(|row| row.programs).collect();
-    AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(programs).expect("the names are constants")
+    // Names as short as `go` are everywhere, so a search for likely places costs more than it saves.
+    let mut builder = AhoCorasick::builder();
+    builder.match_kind(MatchKind::LeftmostLongest).prefilter(false);
+    builder.build(programs).expect("the names are constants")
 });
 
 /// Words with which a sentence goes on after a command.
