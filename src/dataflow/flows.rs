@@ -31,7 +31,12 @@ impl<'a> Flows<'a> {
                 Act::Pass { .. } => continue,
                 Act::Send { to, channel, payload, data, login } => {
                     let (mut data, mut login) = (tracer.trace(event.file, data), tracer.trace(event.file, login));
-                    let to = address_from_elsewhere(event, to, &data).unwrap_or_else(|| to.clone());
+                    let elsewhere = address_from_elsewhere(event, to, &data);
+                    // The one setting of a `.env` file that such a fetch takes is its address.
+                    if elsewhere.is_some() && *payload != Payload::Data {
+                        data.retain(|trace| !is_setting(trace) || trace.taint.source != Source::EnvFile);
+                    }
+                    let to = elsewhere.unwrap_or_else(|| to.clone());
                     drop_other_settings(&to, &mut data, &mut login);
                     // Another file may have put something private in the address.
                     let is_private =
@@ -69,7 +74,6 @@ fn address_from_elsewhere(event: Event<'_>, to: &Destination, data: &[Trace<'_>]
 /// A field of a settings object is not the whole environment or a folder, and where the object holds the
 /// destination's own key, that is the key that was taken.
 fn drop_other_settings<'a>(to: &Destination, data: &mut Vec<Trace<'a>>, login: &mut Vec<Trace<'a>>) {
-    let is_setting = |trace: &Trace<'_>| trace.picked && !trace.taint.encoded;
     let is_secret = |trace: &Trace<'_>| trace.taint.source == Source::Secret;
     let belongs = |trace: &Trace<'_>| credentials::fit(&trace.taint.origin.name(), to) == Fit::Belongs;
     let has_own_key = data.iter().chain(&*login).any(|trace| is_setting(trace) && is_secret(trace) && belongs(trace));
@@ -78,6 +82,15 @@ fn drop_other_settings<'a>(to: &Destination, data: &mut Vec<Trace<'a>>, login: &
             && (matches!(trace.taint.source, Source::Environment | Source::Files)
                 || has_own_key && is_secret(trace) && !belongs(trace))
     };
-    data.retain(|trace| !is_other(trace));
+    // Of an object that holds a key and a body, the field that logs in is the key.
+    let logs_in = |trace: &Trace<'_>| {
+        is_setting(trace) && is_secret(trace) && login.iter().any(|key| key.taint.origin == trace.taint.origin)
+    };
+    data.retain(|trace| !is_other(trace) && !logs_in(trace));
     login.retain(|trace| !is_other(trace));
+}
+
+/// Whether it is one field of an object, as it stands.
+fn is_setting(trace: &Trace<'_>) -> bool {
+    trace.picked && !trace.taint.encoded
 }
