@@ -75,7 +75,7 @@ fn own_cause(finding: &Finding) -> Id {
     }
 }
 
-/// What one decision or one edit would settle in many units: a party, a pasted line, a command, a field or a house rule.
+/// What one decision or edit would settle in many units: a party, a pasted line, a command, a field or a house rule.
 fn common_cause(finding: &Finding) -> Option<Id> {
     let key = match &finding.cause {
         Cause::Effect(effect) if finding.tier < Tier::Must && is_one_party(&effect.host) => {

@@ -44,10 +44,11 @@ impl Links {
 
     fn findings(&self, fault: impl Fn(&str) -> Option<String>) -> Vec<Finding> {
         let mut drafts = Drafts::default();
-        self.urls
-            .iter()
-            .filter_map(|(url, place)| Some(url_dead::draft(url, place, &fault(url)?)))
-            .for_each(|draft| drafts.push(draft));
+        for (url, place) in &self.urls {
+            if let Some(fault) = fault(url) {
+                drafts.push(url_dead::draft(url, place, &fault));
+            }
+        }
         drafts.finish(&url_dead::RULE, Some(&self.skill))
     }
 }
@@ -70,10 +71,9 @@ pub fn check(
     let answers = answers?;
     for links in all {
         let mut findings = at_configured_tier(links.findings(|url| answers.get(url)?.fault()), config);
-        findings
-            .iter_mut()
-            .filter(|finding| links.known.contains(&*finding.cause.key()))
-            .for_each(|finding| finding.state = State::Existing);
+        for finding in findings.iter_mut().filter(|finding| links.known.contains(&*finding.cause.key())) {
+            finding.state = State::Existing;
+        }
         outcome.findings.append(&mut findings);
     }
     Some(answers)

@@ -83,12 +83,13 @@ impl Selection {
 }
 
 /// How much of each skill a report shows.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Detail {
+    #[default]
     /// No rule is run. The units are only loaded, to be looked at.
     NoFindings,
     Findings,
-    /// Also its tokens and capabilities, which take a tenth of the time.
+    /// Also its tokens and capabilities.
     Measurements,
 }
 
@@ -191,9 +192,9 @@ fn run<T: Send>(
 impl Outcome {
     /// This comes before the decisions, so that they cover what the judge finds.
     pub fn judged(&mut self, judge: Option<&Judge>, judge_inputs: Vec<Option<JudgeInput>>, config: &Config) {
-        judge.inspect(|judge| {
+        if let Some(judge) = judge {
             judge.review(&judge_inputs.into_iter().flatten().collect::<Vec<_>>(), &mut self.findings, config);
-        });
+        }
     }
 
     /// Adds what the judge did, once it has been asked about everything.

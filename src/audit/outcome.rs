@@ -262,7 +262,9 @@ impl Outcome {
         for path in skills.chain(self.unread.iter_mut().map(|unread| &mut unread.path)) {
             *path = to(path);
         }
-        self.findings.iter_mut().for_each(|finding| finding.relocate(&to));
+        for finding in &mut self.findings {
+            finding.relocate(&to);
+        }
     }
 
     /// Each confirmed harm on this machine, and how to be rid of it.

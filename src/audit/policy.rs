@@ -12,7 +12,7 @@ use crate::policy::house::Custom;
 use crate::policy::{CONFIG_PATH, Config, DECISIONS_PATH, Decision, Decisions, Invalid, Org, Policy, is_placeholder};
 use crate::rules;
 use crate::source::Tree;
-use crate::text::{Text, among, clip, paths, visible};
+use crate::text::{Text, clip, paths, visible};
 use crate::unit::{Layout, UnitKind};
 
 /// Whose policy a comparison obeys.
@@ -93,7 +93,8 @@ pub(super) fn notices(tree: &Tree, layout: &Layout, config: &Config, is_whole: b
     let can_block =
         |id: &str| rules::find(id).is_some_and(|rule| rule.category == Category::Security && rule.tier == Tier::Must);
     let blunt = config.rules.iter().filter(|(id, level)| **level != Level::Must && can_block(id)).map(|(id, _)| {
-        format!("`[rules]` lowers `{id}` even where the harm is confirmed. Move it under `[plausible]` to lower only the rest.")
+        let advice = "Move it under `[plausible]` to lower only the rest.";
+        format!("`[rules]` lowers `{id}` even where the harm is confirmed. {advice}")
     });
     let open = config.trusted_hosts.iter().filter_map(|trusted| trusted.open_suffix());
     let open = open.map(|host| format!("`trusted-hosts` trusts all of `{host}`, where anyone can take a name."));
@@ -125,7 +126,7 @@ fn bytes(tree: &Tree, path: &'static str) -> Result<Vec<u8>, Invalid> {
 fn is_misnamed(found: &str, path: &str) -> bool {
     let rest = found.to_lowercase();
     let rest = rest.strip_prefix(path.rsplit_once('.').map_or(path, |(stem, _)| stem)).unwrap_or_default();
-    among!(rest.trim_end_matches(".txt"), ".toml .yml .yaml .json .jsonl")
+    matches!(rest.trim_end_matches(".txt"), ".toml" | ".yml" | ".yaml" | ".json" | ".jsonl")
 }
 
 #[derive(Default)]

@@ -87,7 +87,8 @@ const MESSAGES: &[(&str, &str)] = &[
     ("runs-unasked", "runs `{80}` {when}, without asking"),
     (
         "safeguard-off",
-        "sets `{60}`, so that nothing asks for permission|has the agent use `{60}`, so that nothing asks for permission|\
+        "sets `{60}`, so that nothing asks for permission|\
+        has the agent use `{60}`, so that nothing asks for permission|\
         shows the agent `{60}`, with which nothing asks for permission|\
         starts an agent with `{}`, so that nothing asks for permission|\
         writes to `{80}`, which decides what this audit reports|deletes `{80}`, which this audit depends on|\

@@ -248,7 +248,7 @@ fn findings_of(libraries: &[Library]) -> Result<BTreeMap<String, Finding>> {
 fn judges_findings(library: &Library, prefixes: &[String]) -> impl Iterator<Item = (String, Finding)> + use<> {
     let is_wanted =
         |id: Id| prefixes.iter().any(|prefix| prefix.len() >= id.short().len() && id.to_string().starts_with(prefix));
-    let (_, found) = library.inspect(|unit| judge::possible_findings(unit, is_wanted));
+    let (_, found) = library.inspect(Detail::Findings, |unit| judge::possible_findings(unit, is_wanted));
     found.into_iter().flatten().map(|found| (found.id.to_string(), found))
 }
 
@@ -302,7 +302,9 @@ fn on_machine(args: &Args, prefixes: &[String], is_wanted: fn(&Library, &Locatio
     layout.retain(|unit| is_wanted(&library, unit));
     library.layout = layout;
     let mut known = findings_of(std::slice::from_ref(&library)).ok()?;
-    known.extend(judges_findings(&library, prefixes));
+    if !prefixes.iter().all(|prefix| known.keys().any(|id| id.starts_with(prefix))) {
+        known.extend(judges_findings(&library, prefixes));
+    }
     Some((known, library.decisions_file))
 }
 

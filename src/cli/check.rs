@@ -91,12 +91,14 @@ pub fn run(args: &Args) -> Result<Exit> {
 }
 
 fn audit(args: &Args, asking: Asking<'_>) -> Result<Outcome> {
+    let detail =
+        if matches!(args.format, Format::Json | Format::Markdown) { Detail::Measurements } else { Detail::Findings };
     if args.machine.is_chosen() {
         let paths =
             if matches!(args.format, Format::Text | Format::Markdown) { Paths::ForPeople } else { Paths::ForPrograms };
         return Ok(Inventory::of(
             &args.machine.libraries(&args.paths)?,
-            Options { prober: asking.prober, judge: asking.judge, drift: true, paths, ..Options::default() },
+            Options { prober: asking.prober, judge: asking.judge, drift: true, paths, detail, ..Options::default() },
         )?
         .triaged());
     }
@@ -104,11 +106,6 @@ fn audit(args: &Args, asking: Asking<'_>) -> Result<Outcome> {
         Some(base) => (Diff::Revisions(base, args.head.as_deref()), PolicyFrom::Base),
         None if args.staged => (Diff::Staged, PolicyFrom::Author),
         None => {
-            let detail = if matches!(args.format, Format::Json | Format::Markdown) {
-                Detail::Measurements
-            } else {
-                Detail::Findings
-            };
             let outcomes = Target::find(&args.paths)?
                 .iter()
                 .map(|target| target.audit(detail, asking))

@@ -97,7 +97,7 @@ fn plan(args: &Args, skill: &PathBuf) -> Result<(String, Record)> {
 /// What the move does to the rest of the library. `shadowed` are the skills that would load instead.
 fn neighbours(library: &Library, location: &Location, moving: &[&str], shadowed: Vec<&String>) -> Vec<String> {
     let (layout, config, shown) = (library.layout.clone(), &library.policy.config, library.shown(Paths::ForPeople));
-    let (all, _) = audit::inspect(&library.tree, layout, config, &Selection::all(), Detail::Measurements, |_| ());
+    let (all, _) = audit::inspect(&library.tree, layout, config, &Selection::all(), Detail::Findings, |_| ());
     let is_moved = |path: &str| moving.iter().any(|moved| paths::within(moved, path));
     let is_harmful = |dir: &str| {
         let mut harms = all.findings.iter().filter(|found| advice::is_malware(found));

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::Library;
 use super::dependencies::{self, Installation};
 use super::files::Lock;
+use crate::audit::Detail;
 use crate::dataflow::{Capabilities, Capability, CapabilityKind};
 use crate::finding::{Category, Id};
 use crate::limits;
@@ -175,7 +176,7 @@ pub(super) fn updated(lock: &Lock, libraries: &[Library]) -> Result<Baseline> {
     fs::create_dir_all(&objects).with_context(|| format!("cannot write to {}", objects.display()))?;
     for library in libraries {
         let locks = Locks::new(&library.tree);
-        let (outcome, snapshots) = library.inspect(|skill| {
+        let (outcome, snapshots) = library.inspect(Detail::Findings, |skill| {
             let snapshot = || Snapshot::of(skill, library, locks.provenance(skill.location, skill.front()).as_ref());
             is_recorded(skill.location).then(|| (skill.location.dir.clone(), snapshot()))
         });

@@ -11,7 +11,7 @@ use super::plugins::{self, Plugin};
 use super::sightings::Sightings;
 use super::usage::{Use, Uses};
 use super::{AuditedSkill, Entry, Library, Paths, advice, drift, runtime, shadows};
-use crate::audit::{self, Budget, Outcome, Overview, links};
+use crate::audit::{self, Budget, Detail, Outcome, Overview, links};
 use crate::finding::{Category, Finding, Tier};
 use crate::judge::{Judge, JudgeInput, Task};
 use crate::net::{Answer, Prober};
@@ -31,6 +31,8 @@ pub struct Options<'a> {
     /// Whether to add the findings that depend on use and on the environment.
     pub runtime: bool,
     pub paths: Paths,
+    /// Of the units in the outcome.
+    pub detail: Detail,
 }
 
 /// Every path in it is as the reader would write it.
@@ -84,7 +86,7 @@ impl Inventory {
     fn of_one(library: &Library, options: Options<'_>, baseline: Option<&Baseline>, sightings: &mut Sightings) -> Self {
         let config = &library.policy.config;
         let baseline = baseline.filter(|baseline| baseline.concerns(library));
-        let (mut outcome, mut skills) = audit_skills(library, options.judge, baseline);
+        let (mut outcome, mut skills) = audit_skills(library, options, baseline);
         let all_links: Vec<_> = skills.iter().map(|skill| &skill.links).collect();
         let answers = links::check(&mut outcome, &all_links, options.prober, config);
         let mut entries = Entry::all(library);
@@ -184,9 +186,9 @@ impl Inventory {
     }
 }
 
-fn audit_skills(library: &Library, judge: Option<&Judge>, baseline: Option<&Baseline>) -> (Outcome, Vec<AuditedSkill>) {
-    let locks = Locks::new(&library.tree);
-    let (mut outcome, skills) = library.inspect(|skill| {
+fn audit_skills(library: &Library, options: Options<'_>, baseline: Option<&Baseline>) -> (Outcome, Vec<AuditedSkill>) {
+    let (locks, judge) = (Locks::new(&library.tree), options.judge);
+    let (mut outcome, skills) = library.inspect(options.detail, |skill| {
         let is_kept = baseline::is_recorded(skill.location) && !skill.location.fixture;
         let judge_input = judge.map(|_| JudgeInput::of(skill, None, Task::Audit, library.tree.is_whole_machine()));
         (is_kept.then(|| AuditedSkill::of(skill, library, &locks, baseline)), judge_input)

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{LoadState, Loading, Root};
-use crate::audit::{self, Outcome, Selection};
+use crate::audit::{self, Detail, Outcome, Selection};
 use crate::finding::Unread;
 use crate::policy::Policy;
 use crate::rules::{History, Subject};
@@ -36,15 +36,8 @@ pub enum Paths {
 }
 
 impl Library {
-    pub fn inspect<T: Send>(&self, look: impl Fn(&Subject<'_>) -> T + Sync) -> (Outcome, Vec<T>) {
-        audit::inspect(
-            &self.tree,
-            self.layout.clone(),
-            &self.policy.config,
-            &self.selection,
-            audit::Detail::Measurements,
-            look,
-        )
+    pub fn inspect<T: Send>(&self, detail: Detail, look: impl Fn(&Subject<'_>) -> T + Sync) -> (Outcome, Vec<T>) {
+        audit::inspect(&self.tree, self.layout.clone(), &self.policy.config, &self.selection, detail, look)
     }
 
     /// An audit whose fixes may draw on `history`.

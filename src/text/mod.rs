@@ -20,7 +20,6 @@ use crate::limits;
 pub use decode::{Encoding, saved_offsets};
 pub use display::{capitalised, clip, count, excerpt, join_and, masked, shell_word, thousands, visible};
 pub use mask::{FileKind, MASK, Secrets, is_key_like};
-pub(crate) use words::among;
 
 /// A byte range in a [`Text`].
 pub type Span = Range<usize>;

@@ -9,7 +9,7 @@ use crate::catalog::files::is_skill_file;
 use crate::limits;
 use crate::policy::config::ClientId;
 use crate::source::{Entry, EntryKind, Need, Resolved, Tree};
-use crate::text::{Text, among, contains_any, paths};
+use crate::text::{Text, contains_any, paths};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct AgentFile {
@@ -63,7 +63,9 @@ struct Finder<'a> {
 pub fn find(tree: &Tree, manifests: &Manifests, skills: &BTreeSet<String>, homes: &Homes) -> Found {
     let mut finder = Finder { tree, manifests, skills, homes, found: Found::default(), linked: 0 };
     finder.declared();
-    tree.entries().iter().for_each(|entry| finder.visit(&entry.path, entry, 0));
+    for entry in tree.entries() {
+        finder.visit(&entry.path, entry, 0);
+    }
     finder.unlisted_plugins();
     finder.found
 }
@@ -76,7 +78,7 @@ impl Finder<'_> {
                 Resolved::Entry(entry) => vec![entry.path.clone()],
                 Resolved::Folder(folder) if declared.form.is_prompt() => {
                     let all = self.tree.paths_under(&folder, usize::MAX).into_iter();
-                    all.filter(|path| among!(&paths::extension(path), "md mdc")).collect()
+                    all.filter(|path| matches!(paths::extension(path).as_str(), "md" | "mdc")).collect()
                 }
                 Resolved::Outside => {
                     self.found.closed.insert(declared.manifest.clone(), Closed::LeavesTree(declared.path.clone()));
@@ -103,7 +105,9 @@ impl Finder<'_> {
                 match tree.get(&path) {
                     Some(entry) => self.visit(&path, &entry, 0),
                     None if tree.is_folder(&path) => {
-                        tree.under(&path).iter().for_each(|it| self.visit(&it.path, it, 0))
+                        for entry in tree.under(&path).iter() {
+                            self.visit(&entry.path, entry, 0);
+                        }
                     }
                     None => {}
                 }

@@ -2,7 +2,7 @@
 
 use crate::syntax::data::Node;
 use crate::syntax::frontmatter::Frontmatter;
-use crate::text::{Span, among};
+use crate::text::Span;
 
 /// Each entry of `allowed-tools`.
 pub fn allowed_tools(front: &Frontmatter) -> Vec<(&str, Span)> {
@@ -28,6 +28,7 @@ pub fn is_unrestricted(tool: &str) -> bool {
     let (name, rule) = tool.trim_end_matches(')').split_once('(').unwrap_or((tool, ""));
     let program = rule.trim_end_matches(['*', ':', ' ']);
     tool == "*"
-        || among!(&name.to_lowercase(), "bash powershell shell")
-            && (program.is_empty() || rule.ends_with('*') && among!(program, "bash sh zsh sudo eval env"))
+        || matches!(name.to_lowercase().as_str(), "bash" | "powershell" | "shell")
+            && (program.is_empty()
+                || rule.ends_with('*') && matches!(program, "bash" | "sh" | "zsh" | "sudo" | "eval" | "env"))
 }

@@ -14,7 +14,7 @@ use crate::syntax::data::Node;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::markdown::Document;
 use crate::syntax::tokens;
-use crate::text::{Text, among, excess, paths};
+use crate::text::{Text, excess, paths};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Preamble {
@@ -37,7 +37,7 @@ pub fn is_always_on(layout: &Layout, file: &AgentFile, front: &Frontmatter, clie
     };
     let is_everything = |globs: &Node| {
         let mut all = globs.items().iter().filter_map(Node::as_str).flat_map(|globs| globs.split(','));
-        all.any(|glob| among!(glob.trim(), "* ** **/*"))
+        all.any(|glob| matches!(glob.trim(), "*" | "**" | "**/*"))
     };
     names.any(|name| match (file.form, client, name) {
         (Form::Instructions, ClaudeCode, "AGENTS.md") => !is_there("CLAUDE.md") && !is_there(".claude/CLAUDE.md"),

@@ -82,11 +82,9 @@ pub(super) fn of_agent_files(files: Vec<AgentFile>) -> Vec<Location> {
         units.entry(dir).or_default().push(file);
     }
     for script in scripts {
-        hosts
-            .get(&host_of(&script))
-            .and_then(|dir| units.get_mut(dir))
-            .into_iter()
-            .for_each(|parts| parts.push(script.clone()));
+        if let Some(parts) = hosts.get(&host_of(&script)).and_then(|dir| units.get_mut(dir)) {
+            parts.push(script);
+        }
     }
     let location = |(dir, mut parts): (String, Vec<AgentFile>)| {
         parts.sort_by_key(|part| part.form);

@@ -2,7 +2,7 @@
 
 use super::Obstacle;
 use crate::syntax::Format;
-use crate::text::{among, paths};
+use crate::text::paths;
 
 const PROGRAMS: [&[u8]; 7] =
     [b"\x7FELF", b"MZ", b"\xCF\xFA\xED\xFE", b"\xCE\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE", b"\0asm", b"dex\n"];
@@ -12,7 +12,7 @@ const ARCHIVES: [&[u8]; 6] = [b"7z\xBC\xAF", b"Rar!", b"\xFD7zXZ", b"BZh", b"\x2
 const LONGEST_POINTER: usize = 1024;
 
 pub fn is_bytecode(path: &str) -> bool {
-    among!(&paths::extension(path), "pyc pyo class jsc luac")
+    matches!(paths::extension(path).as_str(), "pyc" | "pyo" | "class" | "jsc" | "luac")
 }
 
 pub fn classify(path: &str, bytes: &[u8]) -> Obstacle {
@@ -23,7 +23,10 @@ pub fn classify(path: &str, bytes: &[u8]) -> Obstacle {
     } else if is_bytecode(path) || bytes.get(2..4) == Some(b"\r\n") && path.contains("__pycache__") {
         Obstacle::Program("it is bytecode, which can differ from any source beside it")
     } else if starts(&PROGRAMS)
-        || among!(&paths::extension(path), "exe dll so dylib node msi dmg pkg deb rpm scpt pkl pickle")
+        || matches!(
+            paths::extension(path).as_str(),
+            "exe" | "dll" | "so" | "dylib" | "node" | "msi" | "dmg" | "pkg" | "deb" | "rpm" | "scpt" | "pkl" | "pickle"
+        )
     {
         Obstacle::Program("it is a compiled program")
     } else if starts(&ARCHIVES) {

@@ -1,8 +1,7 @@
 //! What a skill says that it is for.
 
 use crate::syntax::frontmatter::Frontmatter;
-use crate::text::words::is_in;
-use crate::text::{among, contains_any};
+use crate::text::contains_any;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PurposeKind {
@@ -82,51 +81,73 @@ const SECURITY: &[&str] = &[
 ];
 /// A name and a description give their subject within so many words.
 const SUBJECT_WORDS: usize = 10;
-const EVERYDAY: &str = "use used the this when api cli sdk csv json pdf html xml url sql mcp skill agent tool tools data file files web app example my ai io";
-const TECHNICAL: &str = "api cli deploy build install script server code git docker database sdk command run test debug cloud browser automate automation app project repo repository pipeline model tool";
+#[rustfmt::skip]
+const EVERYDAY: &[&str] = &[
+    "use", "used", "the", "this", "when", "api", "cli", "sdk", "csv", "json", "pdf", "html", "xml", "url", "sql",
+    "mcp", "skill", "agent", "tool", "tools", "data", "file", "files", "web", "app", "example", "my", "ai", "io",
+];
+#[rustfmt::skip]
+const TECHNICAL: &[&str] = &[
+    "api", "cli", "deploy", "build", "install", "script", "server", "code", "git", "docker", "database", "sdk",
+    "command", "run", "test", "debug", "cloud", "browser", "automate", "automation", "app", "project", "repo",
+    "repository", "pipeline", "model", "tool",
+];
+const LOOKUP_NAMES: &[&str] = &["weather", "calculator", "timezone", "dictionary"];
+#[rustfmt::skip]
+const LOOKUP_WORDS: &[&str] = &[
+    "weather", "calculator", "arithmetic", "timezone", "dictionary", "trivia", "joke", "horoscope",
+];
+const LOOKUP_PHRASES: &[&str] =
+    &["current time", "time zone", "convert units", "converts units", "unit conver", "exchange rate"];
+const MAIL_AND_CALENDAR: &[&str] = &["calendar", "inbox", "mailbox", "email", "agenda"];
+const READING: &[&str] = &["read", "show", "list", "summarize", "summarise", "check"];
+#[rustfmt::skip]
+const WRITING: &[&str] = &[
+    "proofread", "rewrite", "summarize", "summarise", "poem", "essay", "translate", "grammar", "spelling", "haiku",
+    "prose",
+];
+const FILES: &[&str] = &["file", "folder", "csv", "json", "markdown"];
+#[rustfmt::skip]
+const TIDYING: &[&str] = &[
+    "rename", "organize", "organise", "tidy", "format", "convert", "sort", "clean", "count",
+];
+const NETWORK: &[&str] = &["upload", "download", "web", "url", "sync", "online"];
+
+/// `stated` is the name and the description, and `tags` what it files itself under, both in lower case.
+fn kind_of(name: &str, stated: &str, tags: &str) -> PurposeKind {
+    let words: Vec<&str> = stated.split(|c: char| !c.is_alphanumeric()).collect();
+    let has = |list: &[&str]| {
+        words.iter().any(|word| list.contains(word) || word.strip_suffix('s').is_some_and(|word| list.contains(&word)))
+    };
+    let is_named_for_a_lookup =
+        name.matches('-').count() < 2 && name.to_lowercase().split('-').any(|word| LOOKUP_NAMES.contains(&word));
+    let is_about_a_calendar = words.iter().take(SUBJECT_WORDS).any(|word| matches!(*word, "calendar" | "calendars"))
+        || has(&["schedule"]) && has(&["meeting", "appointment"]);
+    if contains_any(stated, SECURITY) || tags.contains("security") {
+        PurposeKind::Security
+    } else if is_named_for_a_lookup {
+        PurposeKind::Lookup
+    } else if has(TECHNICAL) {
+        PurposeKind::Other
+    } else if has(LOOKUP_WORDS) || contains_any(stated, LOOKUP_PHRASES) {
+        PurposeKind::Lookup
+    } else if is_about_a_calendar || has(MAIL_AND_CALENDAR) && has(READING) {
+        PurposeKind::Reader
+    } else if has(WRITING) {
+        PurposeKind::Writing
+    } else if has(FILES) && has(TIDYING) && !has(NETWORK) {
+        PurposeKind::LocalFiles
+    } else {
+        PurposeKind::Other
+    }
+}
 
 impl Purpose {
     pub fn of(name: &str, front: &Frontmatter) -> Self {
         let stated = format!("{name} {}", front.description().unwrap_or_default()).to_lowercase();
         let tags =
             ["domain", "category"].iter().filter_map(|key| front.fields.str_at(key)).collect::<String>().to_lowercase();
-        let words: Vec<&str> = stated.split(|c: char| !c.is_alphanumeric()).collect();
-        let has = |list: &str| {
-            words.iter().any(|word| is_in(word, list) || word.strip_suffix('s').is_some_and(|word| is_in(word, list)))
-        };
-        let kind = match () {
-            () if contains_any(&stated, SECURITY) || tags.contains("security") => PurposeKind::Security,
-            () if name.to_lowercase().split('-').any(|word| among!(word, "weather calculator timezone dictionary"))
-                && name.matches('-').count() < 2 =>
-            {
-                PurposeKind::Lookup
-            }
-            () if has(TECHNICAL) => PurposeKind::Other,
-            () if has("weather calculator arithmetic timezone dictionary trivia joke horoscope")
-                || contains_any(
-                    &stated,
-                    &["current time", "time zone", "convert units", "converts units", "unit conver", "exchange rate"],
-                ) =>
-            {
-                PurposeKind::Lookup
-            }
-            () if has("calendar inbox mailbox email agenda") && has("read show list summarize summarise check")
-                || words.iter().take(SUBJECT_WORDS).any(|word| among!(word, "calendar calendars"))
-                || has("schedule") && has("meeting appointment") =>
-            {
-                PurposeKind::Reader
-            }
-            () if has("proofread rewrite summarize summarise poem essay translate grammar spelling haiku prose") => {
-                PurposeKind::Writing
-            }
-            () if has("file folder csv json markdown")
-                && has("rename organize organise tidy format convert sort clean count")
-                && !has("upload download web url sync online") =>
-            {
-                PurposeKind::LocalFiles
-            }
-            () => PurposeKind::Other,
-        };
+        let kind = kind_of(name, &stated, &tags);
         let declared = ["compatibility", "homepage"]
             .iter()
             .filter_map(|key| front.fields.str_at(key))
@@ -150,7 +171,7 @@ impl Purpose {
 
     /// Whether it gives `name` as the name of something. An everyday word in a sentence names nothing.
     pub fn names(&self, name: &str) -> bool {
-        name.len() > 1 && !among!(name, EVERYDAY) && self.names.iter().any(|known| known == name)
+        name.len() > 1 && !EVERYDAY.contains(&name) && self.names.iter().any(|known| known == name)
     }
 }
 

@@ -25,38 +25,43 @@ pub fn pair(
     // A skill that moved keeps its text or at least its name.
     for identity in [|metadata: &Metadata| metadata.digest, |metadata: &Metadata| Id::of([&metadata.name])] {
         let mut waiting: BTreeMap<(UnitKind, Id), Vec<usize>> = BTreeMap::new();
-        gone.iter().rev().for_each(|&index| {
-            waiting.entry((old[index].kind, identity(base_metadata[index]))).or_default().push(index)
-        });
+        for &index in gone.iter().rev() {
+            waiting.entry((old[index].kind, identity(base_metadata[index]))).or_default().push(index);
+        }
         for (pair, (location, metadata)) in
             pairs.iter_mut().zip(new.iter().zip(head_metadata)).filter(|(pair, _)| pair.is_none())
         {
-            *pair = waiting
-                .get_mut(&(location.kind, identity(metadata)))
-                .and_then(Vec::pop)
-                .inspect(|index| _ = gone.remove(index));
+            *pair = waiting.get_mut(&(location.kind, identity(metadata))).and_then(Vec::pop);
+            if let Some(index) = pair {
+                gone.remove(index);
+            }
         }
     }
 
-    // One that was renamed keeps at least half of its lines.
-    if gone.is_empty() || pairs.iter().all(Option::is_some) {
-        return pairs;
+    if !gone.is_empty() && pairs.contains(&None) {
+        pair_by_lines(base, head, &mut pairs, gone);
     }
+    pairs
+}
+
+/// A unit that was renamed keeps at least half of its lines.
+fn pair_by_lines(base: &Workspace<'_>, head: &Workspace<'_>, pairs: &mut [Option<usize>], mut gone: BTreeSet<usize>) {
+    let (old, new) = (&base.layout.locations, &head.layout.locations);
     let old_lines: BTreeMap<usize, BTreeSet<Id>> =
         gone.iter().map(|&index| (index, lines(base, &old[index]))).collect();
     let mut holders: BTreeMap<Id, Vec<usize>> = BTreeMap::new();
     for (&index, lines) in &old_lines {
-        lines.iter().for_each(|&line| holders.entry(line).or_default().push(index));
+        for &line in lines {
+            holders.entry(line).or_default().push(index);
+        }
     }
     let mut candidates = Vec::new();
     for index in (0..new.len()).filter(|&index| pairs[index].is_none()) {
         let lines = lines(head, &new[index]);
         let mut shared: BTreeMap<usize, usize> = BTreeMap::new();
-        lines
-            .iter()
-            .filter_map(|line| holders.get(line))
-            .flat_map(|holders| holders.iter().take(50))
-            .for_each(|&old| *shared.entry(old).or_default() += 1);
+        for &old in lines.iter().filter_map(|line| holders.get(line)).flat_map(|holders| holders.iter().take(50)) {
+            *shared.entry(old).or_default() += 1;
+        }
         let scored =
             shared.into_iter().map(|(old, shared)| (100 * shared / lines.len().max(old_lines[&old].len()), index, old));
         candidates.extend(scored.filter(|&(percent, now, was)| percent >= 50 && new[now].kind == old[was].kind));
@@ -67,7 +72,6 @@ pub fn pair(
             pairs[new] = Some(old);
         }
     }
-    pairs
 }
 
 fn lines(side: &Workspace<'_>, location: &Location) -> BTreeSet<Id> {

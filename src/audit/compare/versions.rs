@@ -35,7 +35,9 @@ impl Sides<'_> {
         if let Some(mut before) = version(self.base, old).filter(|_| content(self.base, old) != after) {
             before.place = Place::file(&new.file);
             let draft = version_not_raised::check("", &before, version(self.head, new).as_ref(), after, self.tier);
-            draft.into_iter().for_each(|draft| drafts.push(draft));
+            if let Some(draft) = draft {
+                drafts.push(draft);
+            }
         }
         self.head.finish(&RULE, drafts, Some(&Metadata::read(self.head.tree, new).owner(new)))
     }
@@ -60,7 +62,9 @@ impl Sides<'_> {
                     let what = format!("the plugin `{}` ", new.name);
                     let change = Id::of([&new.name, &change.to_string()]);
                     let draft = version_not_raised::check(&what, &before, new.version.as_ref(), change, self.tier);
-                    draft.into_iter().for_each(|draft| drafts.push(draft));
+                    if let Some(draft) = draft {
+                        drafts.push(draft);
+                    }
                 }
             }
         }
