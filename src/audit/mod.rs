@@ -85,9 +85,9 @@ impl Selection {
 /// How much of each skill a report shows.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Detail {
-    #[default]
     /// No rule is run. The units are only loaded, to be looked at.
     NoFindings,
+    #[default]
     Findings,
     /// Also its tokens and capabilities.
     Measurements,
