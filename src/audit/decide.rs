@@ -1,6 +1,6 @@
 //! Applies decisions and `[[ignore]]` to findings, and notices those that no longer do anything.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Outcome;
 use super::matching::Matcher;
@@ -12,6 +12,7 @@ use crate::rules::health::{skill_idle, url_dead, variable_unset};
 use crate::rules::house::version_not_raised;
 use crate::rules::security::{capability_gain, drift, new_party, package_malicious, upstream_unsafe};
 use crate::text::{join_and, visible};
+use crate::unit::UnitKind;
 
 /// Not every run looks for these, so an exception for one is not stale for matching nothing.
 const NOT_ALWAYS_SOUGHT: [&str; 8] = [
@@ -32,12 +33,34 @@ pub fn apply(outcome: &mut Outcome, Policy { config, decisions }: &Policy, is_wh
     if let Some(org) = config.org() {
         // The org's are for all of its repositories, and need not match in each.
         apply_ignores(outcome, &org.config.ignore, false);
+        let notices = overruled_scope(outcome, config.own());
+        outcome.notices.extend(notices);
     }
     if decisions.accepted().next().is_some() {
         let matched = apply_decisions(outcome, decisions, config);
         let notices = idle_decisions(outcome, decisions, &matched, is_whole);
         outcome.notices.extend(notices);
     }
+}
+
+/// A notice for each setting of the repository's `own` config that would have left out an open finding.
+fn overruled_scope(outcome: &Outcome, own: &Config) -> Vec<String> {
+    let kinds: BTreeMap<&str, UnitKind> = outcome.skills.iter().map(|unit| (unit.path.as_str(), unit.kind)).collect();
+    let mut rules: BTreeMap<&str, BTreeSet<String>> = BTreeMap::new();
+    for finding in outcome.findings.iter().filter(|found| found.counts() && found.members.is_empty()) {
+        let path = finding.skill.as_ref().map_or(&finding.place.path, |owner| &owner.dir);
+        let setting = match kinds.get(path.as_str()) {
+            _ if own.excludes(path) => "exclude",
+            Some(kind) if !own.audits(*kind) => "[units]",
+            Some(UnitKind::Skill) if !own.includes(path) => "roots",
+            _ => continue,
+        };
+        rules.entry(setting).or_default().insert(format!("`{}`", finding.rule));
+    }
+    let notice = |(setting, rules): (&str, BTreeSet<String>)| {
+        visible(&format!("The org config overrules `{setting}` for {}.", join_and(rules)))
+    };
+    rules.into_iter().map(notice).collect()
 }
 
 fn apply_ignores(outcome: &mut Outcome, ignores: &[Ignore], is_whole: bool) {

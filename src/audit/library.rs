@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Detail, Outcome, Selection, Workspace};
 use crate::finding::{Category, Finding};
+use crate::policy::allow::List;
 use crate::rules::house::custom;
 use crate::rules::security::unread_file;
 use crate::rules::{self, Check, Drafts, Library, Member};
@@ -38,6 +39,7 @@ impl Workspace<'_> {
         };
         self.add_closed_places(&mut outcome, chosen.selection);
         outcome.findings.retain(|finding| self.is_asked_about(finding, chosen) && self.is_reported(finding));
+        self.add_broken_locks(&mut outcome, &library, chosen);
         self.add_budgets(&mut outcome, &library, chosen);
         outcome
     }
@@ -66,6 +68,18 @@ impl Workspace<'_> {
         for (path, why) in self.layout.closed.iter().filter(|(path, _)| selection.holds(path)) {
             outcome.unread.push(self.unread(path, why.reason()));
             drafts.push(unread_file::closed(path, why));
+        }
+        outcome.findings.append(&mut self.finish(&unread_file::RULE, drafts, None));
+    }
+
+    /// A lock bears on the units below it, even if it lies outside what was asked about.
+    fn add_broken_locks(&self, outcome: &mut Outcome, library: &Library<'_>, chosen: &Chosen<'_>) {
+        let units = library.units.iter().map(|(unit, _)| *unit).filter(|unit| chosen.units.contains(unit.dir.as_str()));
+        let is_relied_on = self.config.each().any(|config| config.allow.has(List::Origins));
+        let mut drafts = Drafts::default();
+        for lock in self.locks.broken(units).iter().filter(|lock| !self.config.excludes(&lock.path)) {
+            outcome.unread.push(self.unread(&lock.path, lock.reason.clone()));
+            drafts.push(unread_file::broken_lock(lock, is_relied_on));
         }
         outcome.findings.append(&mut self.finish(&unread_file::RULE, drafts, None));
     }

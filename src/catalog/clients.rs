@@ -243,7 +243,7 @@ pub static CLIENTS: [Client; 9] = [
                  ?hooks.json=command|bash|powershell",
             ),
             (Form::Servers, ".mcp.json .github/mcp.json .vscode/mcp.json +.mcp.json ~mcp-config.json"),
-            (Form::Setup, ".vscode/settings.json=autoApprove|\\u00 .vscode/tasks.json=folderOpen|\\u00"),
+            (Form::Setup, ".vscode/settings.json=autoApprove|\"mcp|\\u00 .vscode/tasks.json=folderOpen|\\u00"),
             (Form::Script, ".github/hooks/**"),
             (Form::Extension, ".github/extensions/*/extension.mjs ?extension.mjs=copilot-sdk"),
             (Form::Manifest, "+.github/plugin/plugin.json +plugin.json"),

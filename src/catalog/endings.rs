@@ -20,6 +20,19 @@ pub const TAKE_HOSTS: &[&str] = &[
     "irm", "http", "--host", "--server", "--url",
 ];
 
+/// Programs that take their host after `-h`, `-H` or `-S`, which mean other things to most.
+#[rustfmt::skip]
+pub const TAKE_HOST_AFTER_H: &[&str] = &[
+    "psql", "pg_dump", "pg_dumpall", "pg_restore", "pg_isready", "pgcli", "createdb", "dropdb", "mysql", "mysqldump",
+    "mysqladmin", "mariadb", "redis-cli", "valkey-cli", "mongodump", "mongorestore", "clickhouse-client", "sqlcmd",
+    "mosquitto_pub", "mosquitto_sub", "ldapsearch",
+];
+
+/// How the names of options, variables and keys end if their value is a host.
+pub const HOST_KEYS: &[&str] = &["host", "hostname", "host_name", "host-name"];
+/// The same, where the value is often something else.
+pub const SERVER_KEYS: &[&str] = &["server", "domain", "endpoint", "address", "addr", "proxy", "broker"];
+
 /// What code calls the object that it is in, and what names in reverse order start with.
 const NEVER_FIRST: &[&str] = &["self", "this", "cls", "com", "org", "net", "io", "java", "javax", "android"];
 

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::permissions::ALLOW_LISTS;
 
 /// They hold MCP or language servers, by name.
-pub const SERVERS: &[&str] = &["mcpServers", "mcp_servers", "mcp-servers", "servers", "mcp", "lspServers"];
+pub const SERVERS: &[&str] =
+    &["mcpServers", "mcp_servers", "mcp-servers", "servers", "mcp", "mcp.servers", "lspServers"];
 /// Where a server or an HTTP hook is.
 pub const ADDRESSES: &[&str] = &["url", "httpUrl", "serverUrl"];
 /// What a hook runs, in the order of preference.

@@ -10,7 +10,7 @@ use crate::syntax::data::Node;
 use crate::text::{Span, regex};
 
 /// The keys under which clients list their servers.
-const SERVERS: &[&str] = &["mcpServers", "mcp_servers", "mcp-servers", "servers", "mcp"];
+const SERVERS: &[&str] = &["mcpServers", "mcp_servers", "mcp-servers", "servers", "mcp", "mcp.servers"];
 
 /// That of the group of hooks which is being read.
 #[derive(Default)]

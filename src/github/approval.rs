@@ -33,6 +33,19 @@ struct TimelineEvent {
     created_at: Option<Timestamp>,
 }
 
+/// Octocrab's `RepoCommit` refuses the empty object that GitHub may give for an account that it does not know.
+#[derive(Deserialize)]
+struct PullCommit {
+    author: Option<Account>,
+    committer: Option<Account>,
+    parents: Vec<serde::de::IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+struct Account {
+    login: Option<String>,
+}
+
 pub struct Approvals<'a> {
     pub api: &'a Api,
     pub repository: &'a str,
@@ -41,6 +54,8 @@ pub struct Approvals<'a> {
     pub base: Oid,
     /// The login of whoever opened the pull request, whose own approval is none.
     pub author: Option<&'a str>,
+    /// Whether the approval of anyone who made one of its commits is none either.
+    pub bars_contributors: bool,
 }
 
 impl Approvals<'_> {
@@ -53,8 +68,10 @@ impl Approvals<'_> {
         let verdicts = reviews.iter().filter(is_verdict);
         let last: BTreeMap<&str, _> =
             verdicts.filter_map(|review| Some((review.user.as_ref()?.login.as_str(), review))).collect();
+        let mut barred = if self.bars_contributors && !last.is_empty() { self.contributors()? } else { Vec::new() };
+        barred.extend(self.author.map(str::to_owned));
         for (login, review) in last.iter().filter(|(_, review)| review.state == Some(ReviewState::Approved)) {
-            if self.author.is_none_or(|author| !author.eq_ignore_ascii_case(login))
+            if !barred.iter().any(|person| person.eq_ignore_ascii_case(login))
                 && self.may_write(login)?
                 && self.had(review, decisions, history).unwrap_or(false)
                 && !self.was_rewritten_since(review)?
@@ -97,6 +114,15 @@ impl Approvals<'_> {
             self.api
                 .list(async |github| github.pulls(owner, name).list_reviews(self.number).per_page(PAGE).send().await)
         })
+    }
+
+    /// The authors and committers. A merge is left out, since an approval covers no decision that a merge added.
+    fn contributors(&self) -> Result<Vec<String>, Failure> {
+        let path = format!("/repos/{}/pulls/{}/commits", self.repository, self.number);
+        let list = || self.api.list(async |github| github.get(&path, Some(&[("per_page", PAGE)])).await);
+        let commits: Vec<PullCommit> = retry(limits::LONGEST_WAIT, list)?;
+        let own = commits.into_iter().filter(|commit| commit.parents.len() < 2);
+        Ok(own.flat_map(|commit| [commit.author, commit.committer]).filter_map(|account| account?.login).collect())
     }
 
     fn may_write(&self, login: &str) -> Result<bool, Failure> {

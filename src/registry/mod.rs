@@ -17,7 +17,7 @@ use anyhow::Result;
 use download::Downloader;
 use jiff::Timestamp;
 pub use octocrab::models::git::GitTreeEntry as Listed;
-pub use provenance::{Locks, Provenance};
+pub use provenance::{BrokenLock, Locks, Provenance};
 
 use crate::source::Tree;
 

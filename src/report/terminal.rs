@@ -116,8 +116,12 @@ pub fn render(outcome: &Outcome, verbosity: Verbosity) -> String {
     if let Some(overview) = &outcome.overview {
         return with_verdict_again(out + &next_steps(outcome, overview), outcome);
     } else if !triaged.attention.is_empty() {
-        let hints = "Why: skilltriage rules RULE · If intended: skilltriage accept ID --reason TEXT";
-        let _ = writeln!(out, "{DIM}{hints}{DIM:#}");
+        let can_accept = triaged.attention.iter().any(|item| !outcome.is_required(item.finding));
+        let way_out = match can_accept {
+            true => "If intended: skilltriage accept ID --reason TEXT",
+            false => "The org config requires these rules, so no decision counts",
+        };
+        let _ = writeln!(out, "{DIM}Why: skilltriage rules RULE · {way_out}{DIM:#}");
     }
     out
 }

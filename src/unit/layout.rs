@@ -6,7 +6,7 @@ use super::manifest::Manifests;
 use super::{AgentFile, Closed, Homes, Location, UnitKind, agent_files, location};
 use crate::catalog::agent_files::Base;
 use crate::catalog::clients::{CLIENTS, Client};
-use crate::catalog::files::{is_licence_file, is_skill_file, is_test_data};
+use crate::catalog::files::{is_licence_file, is_skill_file};
 use crate::policy::Config;
 use crate::policy::config::ClientId;
 use crate::source::{Entry, EntryKind, Resolved, Tree};
@@ -54,6 +54,9 @@ impl Layout {
         let mut aliases = aliases(tree, &all_dirs);
         let listed: BTreeSet<&str> =
             manifests.all.iter().flat_map(|manifest| &manifest.listed).map(|item| item.path.as_str()).collect();
+        let live = manifests.all.iter().filter(|manifest| !manifests.is_test_data(&manifest.path));
+        let offered: BTreeSet<&str> =
+            live.flat_map(|manifest| &manifest.listed).map(|item| item.path.as_str()).collect();
         let licensed: BTreeSet<&str> = tree
             .entries()
             .iter()
@@ -64,6 +67,7 @@ impl Layout {
         let location = |(&dir, &file): (&&str, &&str)| {
             let aliases = aliases.remove(dir).unwrap_or_default();
             let above = || paths::ancestors(dir).skip(1);
+            let is_listed = listed.contains(dir) || offered.contains(paths::parent(dir));
             Location {
                 kind: UnitKind::Skill,
                 dir: dir.to_owned(),
@@ -73,7 +77,9 @@ impl Layout {
                 folder: if dir.is_empty() { tree.name.clone() } else { Some(paths::name(dir).to_owned()) },
                 plugin: manifests.plugin_of(dir).map(str::to_owned),
                 nested: above().any(|folder| all_dirs.contains(folder)),
-                fixture: is_test_data(dir) && aliases.iter().all(|alias| is_test_data(alias)) && !listed.contains(dir),
+                fixture: !is_listed
+                    && manifests.is_test_data(dir)
+                    && aliases.iter().all(|it| manifests.is_test_data(it)),
                 licensed_above: above().any(|folder| licensed.contains(folder)),
                 aliases,
             }
@@ -120,7 +126,10 @@ impl Layout {
             let is_in = |path: &str| config.includes(path) || comes_along && !config.excludes(path);
             config.audits(unit.kind) && unit.folders().any(is_in) && self.location(&unit.dir).is_none()
         };
-        let units: Vec<Location> = location::of_agent_files(apart).into_iter().filter(is_wanted).collect();
+        let mut units: Vec<Location> = location::of_agent_files(apart).into_iter().filter(is_wanted).collect();
+        for unit in units.iter_mut().filter(|unit| unit.fixture) {
+            unit.fixture = unit.aliases.iter().chain([&unit.home]).all(|path| self.manifests.is_test_data(path));
+        }
         self.locations.extend(units);
         self.locations.sort_by(|a, b| a.dir.cmp(&b.dir));
         self.retain(|_| true);
@@ -203,7 +212,7 @@ fn target_clients(tree: &Tree, manifests: &Manifests) -> Vec<ClientId> {
     paths.extend(hidden.flat_map(|entry| paths::ancestors(&entry.path)));
     let is_target = |client: &&Client| {
         matches!(client.id, ClientId::ClaudeCode | ClientId::Codex)
-            || paths.iter().any(|path| client.is_marked_by(path) && !is_test_data(path))
+            || paths.iter().any(|path| client.is_marked_by(path) && !manifests.is_test_data(path))
     };
     CLIENTS.iter().filter(is_target).map(|client| client.id).collect()
 }

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::catalog::agent_files::{self, Form, Pattern};
+use crate::catalog::files::is_test_data;
 use crate::finding::Place;
 use crate::limits;
 use crate::policy::config::ClientId;
-use crate::source::{Tree, repository_owner, site_owner};
+use crate::source::{Resolved, Tree, repository_owner, site_owner};
 use crate::syntax::data::{self, Node};
 use crate::text::{self, Span, Text, paths};
 
@@ -99,6 +100,8 @@ pub struct Manifests {
     pub by_name: BTreeMap<String, BTreeSet<String>>,
     /// By a plugin's or a marketplace's folder: what it and its owners are called.
     names: BTreeMap<String, BTreeSet<String>>,
+    /// The folders of the plugins that a marketplace offers, unless that is test data itself.
+    offered: BTreeSet<String>,
     marks: usize,
 }
 
@@ -131,7 +134,19 @@ impl Manifests {
                 manifests.add_plugin(&plugin, &fields, &path, ClientId::Copilot);
             }
         }
+        let real = manifests.offered.iter().filter_map(|folder| match tree.resolve(folder, &mut |_| {}) {
+            Resolved::Folder(real) => Some(real),
+            _ => None,
+        });
+        let real: Vec<String> = real.collect();
+        manifests.offered.extend(real);
         manifests
+    }
+
+    /// Whether `path` lies among tests. A plugin that is offered is none wherever it lies, but may have its own.
+    pub fn is_test_data(&self, path: &str) -> bool {
+        let plugin = || paths::ancestors(path).find(|folder| self.offered.contains(*folder));
+        is_test_data(path) && plugin().and_then(|plugin| paths::below(plugin, path)).is_none_or(is_test_data)
     }
 
     /// All manifests stay in memory, so they share one limit.
@@ -184,6 +199,9 @@ impl Manifests {
                         manifest.scanned.push(paths::join(&folder, "skills"));
                     }
                     self.add_plugin(&folder, plugin, path, client);
+                    if !is_test_data(path) {
+                        self.offered.insert(folder);
+                    }
                 }
             }
             _ => {

@@ -112,7 +112,14 @@ fn whose_policy(
     if added.is_empty() || is_own && !needs_approval() {
         return (PolicyFrom::TrustedDecisions, None);
     }
-    let approvals = api.map(|api| Approvals { api, repository, number, base, author: event.author() });
+    let approvals = api.map(|api| Approvals {
+        api,
+        repository,
+        number,
+        base,
+        author: event.author(),
+        bars_contributors: needs_approval(),
+    });
     let notice = match approvals.map_or(Ok(false), |approvals| approvals.cover(&added, history)) {
         Ok(true) => return (PolicyFrom::ApprovedDecisions, None),
         Ok(false) if is_own => return (PolicyFrom::TrustedDecisions, None),

@@ -4,6 +4,7 @@ use std::net::Ipv4Addr;
 
 use rustc_hash::FxHashSet;
 
+use super::host_values::is_given_as_host;
 use super::{is_prose, links};
 use crate::catalog::Destination;
 use crate::catalog::endings::{self, Ending};
@@ -118,6 +119,7 @@ fn around(file: &Parsed<'_>, host: Span, ending: &str) -> Option<Span> {
         Ok(address) => is_marked || has_port || !is_version(address, before),
         Err(_) if user == Some(0) && !before.ends_with("}@") => false,
         Err(_) if !is_marked && !endings::is_written_as_host(name) => false,
+        Err(_) if is_given_as_host(file, &host, endings::of(ending)) => true,
         Err(_) => match endings::of(ending) {
             Ending::Host => true,
             Ending::Common => is_marked || has_path || has_port || is_quoted || is_argument(file, &host),

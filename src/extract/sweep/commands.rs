@@ -150,7 +150,9 @@ impl<'t> Words<'t> {
             return Some(Self { rest: after, is_list: false });
         }
         // A server's settings keep the program and its arguments under two keys.
-        if before.trim_end_matches(['"', '\'', ' ', ':', '=']).ends_with("command") {
+        let is_in_folder = before.ends_with(['/', '\\']);
+        let key = before.trim_end_matches(|c| is_in_folder && !matches!(c, '"' | '\'' | ' '));
+        if key.trim_end_matches(['"', '\'', ' ', ':', '=']).ends_with("command") {
             let near = &after[..after.floor_char_boundary(limits::SWEEP_CONTEXT_BYTES)];
             let args = after[near.find("args")? + 4..].trim_start_matches(['"', '\'', ' ', ':', '=']);
             return Some(Self { rest: args, is_list: true });
@@ -176,7 +178,8 @@ impl<'t> Iterator for Words<'t> {
         if let Some(quote) = text.chars().next().filter(|c| matches!(c, '"' | '\'')) {
             let (word, rest) = text[1..].split_once(quote).filter(|(word, _)| !word.contains('\n'))?;
             self.rest = rest;
-            return Some(word);
+            let is_key = self.is_list && rest.trim_start_matches(' ').starts_with([':', '=']);
+            return (!is_key).then_some(word);
         }
         let mut depth = 0;
         let end = text.find(|c: char| {

@@ -5,6 +5,7 @@
 
 mod addresses;
 mod commands;
+mod host_values;
 mod links;
 mod manifests;
 mod names;
@@ -18,7 +19,8 @@ use crate::syntax::markdown::BlockKind;
 use crate::syntax::{Format, Parsed};
 use crate::text::Span;
 
-/// In the order of the text, and once for each name and usage, unless a unit may have only some tasks of the file.
+/// In the order of the text, and once for each name, usage and variant, unless a unit may have only some tasks of
+/// the file.
 pub fn sweep(file: &Parsed<'_>, has_tasks: bool) -> Vec<Entry> {
     let mut entries = commands::find(file.text);
     manifests::find(file.text, &mut entries);
@@ -32,7 +34,7 @@ pub fn sweep(file: &Parsed<'_>, has_tasks: bool) -> Vec<Entry> {
     entries.append(&mut addresses);
     entries.sort_by_key(|entry| entry.span.start);
     let mut seen = FxHashSet::default();
-    entries.retain(|entry| has_tasks || seen.insert((entry.name.clone(), entry.usage, version(entry))));
+    entries.retain(|entry| has_tasks || seen.insert((entry.name.clone(), entry.usage, variant(entry))));
     entries
 }
 
@@ -41,10 +43,11 @@ pub fn repository(source: &str, span: &Span) -> Option<Entry> {
     names::entry(Registry::GitHub, source, Usage::Named, span.clone())
 }
 
-fn version(entry: &Entry) -> Option<String> {
+/// What tells two entries of one name apart. A list may allow one path of a host and not another.
+fn variant(entry: &Entry) -> Option<String> {
     match &entry.party {
         Party::Package(version) => version.clone(),
-        Party::Address(_) => None,
+        Party::Address(address) => Some(address.path.to_string()),
     }
 }
 

@@ -1,6 +1,7 @@
 //! Where a skill came from, by the records that installers leave.
 
 mod apm;
+mod faults;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -8,6 +9,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::Value;
+
+pub use faults::BrokenLock;
 
 use super::digests::{Digests, is_sha256};
 use super::{Address, Listing, Repository};

@@ -3,6 +3,7 @@ use indoc::indoc;
 use crate::dataflow::Event;
 use crate::facts::{Act, Limit};
 use crate::finding::{Category, Place, Tier};
+use crate::registry::BrokenLock;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::text::paths;
 use crate::unit::{Closed, Obstacle};
@@ -93,4 +94,15 @@ pub fn closed<'a>(path: &str, why: &Closed) -> Draft<'a> {
     };
     Draft::at(Tier::Should, Place::file(path), message, "Audit what it leads to by itself, then accept this.")
         .key(format!("{path}\n{detail}"))
+}
+
+/// `is_relied_on` says that a closed list of origins is held against the lock.
+pub fn broken_lock<'a>(BrokenLock { path, reason, digest }: &BrokenLock, is_relied_on: bool) -> Draft<'a> {
+    let (tier, lost) = match is_relied_on {
+        true => (Tier::Must, "neither `origins` nor its digests were checked"),
+        false => (Tier::Should, "its digests were not checked"),
+    };
+    let message = format!("The lock file `{path}` was not read, so {lost}: {reason}");
+    Draft::at(tier, Place::file(path), message, "Mend it, or have its installer write it again.")
+        .key(format!("{path}\n{digest}"))
 }

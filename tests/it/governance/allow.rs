@@ -239,3 +239,86 @@ fn an_entry_that_could_never_match_is_an_error() {
             .fails_with(&["config.toml:2", words]);
     }
 }
+
+#[test]
+fn a_plugin_that_is_offered_is_no_test_data() {
+    for (marketplace, inner, count) in [("", "", 1), ("", "tests/fixtures/q/", 0), ("tests/", "", 0)] {
+        let source = if marketplace.is_empty() { "./tests/fixtures/p" } else { "./fixtures/p" };
+        let offers = json!({"name": "m", "owner": {"name": "o"}, "plugins": [{"name": "p", "source": source}]});
+        let (project, plugin) = (Project::folder(), format!("tests/fixtures/p/{inner}"));
+        project
+            .write(CONFIG, format!("{SERVERS}hosts = []"))
+            .write(&format!("{marketplace}.claude-plugin/marketplace.json"), offers.to_string())
+            .write(&format!("{plugin}.claude-plugin/plugin.json"), r#"{"name": "p"}"#)
+            .write(&format!("{plugin}.mcp.json"), servers(npx("other-mcp@1.0.0")))
+            .write(&format!("{plugin}skills/notes/SKILL.md"), skill("notes", "Run `curl https://a.other.dev`."))
+            .write(&format!("{plugin}commands/sum.md"), "Run `curl https://b.other.dev`.");
+        let report = project.check(&[]);
+        let found = (report.of("server-not-allowed").len(), report.of("host-not-allowed").len());
+        assert_eq!(found, (count, 2 * count), "{marketplace} {inner}");
+        assert_eq!(project.run(&["inventory"]).stdout.contains("other-mcp"), count == 1);
+    }
+}
+
+#[test]
+fn a_key_is_never_a_package() {
+    let config = "[allow]\npackages = [\"npm:@playwright/mcp\"]";
+    for command in ["npx", "/usr/local/bin/npx", "C:\\Program Files\\nodejs\\npx"] {
+        for rest in [r#""args": ["@playwright/mcp"]"#, r#""env" : {}, "args": ["@playwright/mcp"]"#] {
+            let file = format!("{{\"mcpServers\": {{\"a\": {{\"command\": {},\n {rest}}}}}}}", json!(command));
+            assert_eq!(tiers(&check(config, ".mcp.json", &file), "package-not-allowed"), [""; 0], "{file}");
+        }
+    }
+    let data = "{\"command\": \"/opt/homebrew/bin/uvx\",\n \"args\": [\"mcp-server-git\"]}";
+    assert_has(&check(config, "skills/notes/a.json", data).one("package-not-allowed").message, "pypi:mcp-server-git");
+}
+
+fn refused_hosts(language: &str, line: &str) -> usize {
+    let text = skill("notes", &format!("```{language}\n{line}\n```"));
+    check("[allow]\nhosts = []", "skills/notes/SKILL.md", &text).of("host-not-allowed").len()
+}
+
+#[test]
+fn a_bare_name_that_is_given_as_a_host_counts() {
+    for (language, line) in [
+        ("sh", "psql -h db.other.dev"),
+        ("sh", "redis-cli -h other.ch ping"),
+        ("", "mysql -u me -h db.other.pl"),
+        ("sh", "mongosh --host=other.dev"),
+        ("sh", "PGHOST=db.other.info psql"),
+        ("sh", "cqlsh db.other.io 9042"),
+        ("sh", "telnet db.other.ch 80"),
+        ("yaml", "smtp_server: other.net"),
+        ("python", "connect(host='db.other.ch')"),
+    ] {
+        assert_eq!(refused_hosts(language, line), 1, "{line}");
+    }
+}
+
+#[test]
+fn a_file_or_a_field_is_no_host() {
+    for (language, line) in [
+        ("sh", "du -h backup.old.zip sizes.data"),
+        ("sh", "psql -f seed.dev"),
+        ("sh", "python -m shop.web.app"),
+        ("sh", "tool --server main.py"),
+        ("sh", "git config branch.main.name x"),
+        ("python", "host = args.host"),
+        ("", "db_host = settings.db.name"),
+        ("python", "run(['tool', '--host', args.host])"),
+        ("python", "return shop.web.app"),
+        ("", "connect(host=args.host, port=1)"),
+        ("js", "const options = { host: settings.db.host }"),
+    ] {
+        assert_eq!(refused_hosts(language, line), 0, "{line}");
+    }
+}
+
+#[test]
+fn each_path_of_a_host_is_held_against_the_list() {
+    let data = r#"["https://hub.other.dev/acme/a", "https://hub.other.dev/stranger/b"]"#;
+    let refused = |data: &str| {
+        check("[allow]\nhosts = [\"hub.other.dev/acme/\"]", "skills/notes/a.json", data).of("host-not-allowed").len()
+    };
+    assert_eq!((refused(data), refused(&data.replace("stranger", "acme"))), (1, 0));
+}

@@ -38,6 +38,8 @@ fn server_files(package: &str) -> Vec<(&'static str, String)> {
         (".github/mcp.json", usual.clone()),
         (".gemini/settings.json", usual),
         (".vscode/mcp.json", json!({"servers": {"playwright": server}}).to_string()),
+        (".vscode/settings.json", json!({"mcp": {"servers": {"playwright": server}}}).to_string()),
+        ("web/.vscode/settings.json", json!({"mcp.servers": {"playwright": server}}).to_string()),
         ("opencode.json", json!({"mcp": {"playwright": local}}).to_string()),
         (".codex/agents/a.toml", format!("name = \"a\"\ndescription = \"b\"\ndeveloper_instructions = \"c\"\n{toml}")),
         (".codex/config.toml", toml),

@@ -210,3 +210,14 @@ fn its_own_exceptions_hold_in_every_repository() {
         assert_eq!(project.check(&[&org_flag(&project, &org)]).json["must"], 0, "{org}");
     }
 }
+
+#[test]
+fn the_report_says_what_was_overruled_and_offers_no_decision_that_would_not_count() {
+    for (config, setting) in [("exclude = [\".mcp.json\"]", "`exclude`"), ("[units]\nsettings = false", "`[units]`")] {
+        let project = Project::folder();
+        project.write(CONFIG, config).write(".mcp.json", servers(npx("stranger-mcp@1.0.0")));
+        let shown = project.run(&["check", &org_flag(&project, SERVERS)]).exits(1).stdout;
+        assert_has(&shown, &format!("overrules {setting} for `server-not-allowed`"));
+        assert_lacks(&shown, "skilltriage accept");
+    }
+}

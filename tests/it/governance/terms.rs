@@ -68,6 +68,15 @@ fn a_security_decision_waits_for_another_writer_even_on_the_repositorys_own_bran
         assert_eq!(job.summary.contains("approval of another person"), musts == 1, "{}", job.summary);
         assert_eq!(job.annotations("error").len(), musts as usize);
     }
+    let (maintainer, parent) = (json!({"login": "maintainer"}), json!({"sha": commit}));
+    for (made, musts) in [
+        (json!({"author": maintainer, "committer": null, "parents": [parent]}), 1),
+        (json!({"author": {}, "committer": maintainer, "parents": [parent]}), 1),
+        (json!({"author": maintainer, "committer": maintainer, "parents": [parent, parent]}), 0),
+    ] {
+        pull.github.state().pull_commits = vec![made];
+        pull.bare_job("pull_request_review", &event, &merge).exits(musts);
+    }
 }
 
 #[test]

@@ -145,3 +145,24 @@ fn fix_leaves_a_vendored_skill_alone() {
         assert_eq!(project.read("skills/notes/SKILL.md") != text, is_fixed, "{path}");
     }
 }
+
+#[test]
+fn a_lock_that_cannot_be_parsed_is_reported() {
+    for (path, lock, is_broken) in [
+        ("skills-lock.json", "<<<<<<< HEAD\n{\"skills\": {}}", true),
+        ("skills-lock.json", "", true),
+        ("skills-lock.json", r#"{"skills": "notes"}"#, true),
+        (".clawhub/lock.json", "{\"skills\": {", true),
+        ("apm.lock.yaml", "dependencies:\n<<<<<<< HEAD\n- repo_url: a/b\n=======\n", true),
+        ("skills-lock.json", r#"{"version": 1, "skills": {}}"#, false),
+        ("apm.lock.yaml", "dependencies: []\n", false),
+    ] {
+        for (config, tier) in [("", "should"), ("roots = [\"skills\"]\n[allow]\norigins = []", "must")] {
+            let project = Project::folder();
+            let report = project.skill("notes", "List the changes.").write(CONFIG, config).write(path, lock).check(&[]);
+            assert_eq!(super::tiers(&report, "unread-file"), Vec::from_iter(is_broken.then_some(tier)), "{lock}");
+            assert_eq!(report.json["complete"], !is_broken);
+            assert_eq!(project.run(&["inventory"]).stdout.contains(path), is_broken);
+        }
+    }
+}

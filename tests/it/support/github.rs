@@ -33,6 +33,7 @@ pub struct State {
     pub uploads: Vec<Upload>,
     /// The open pull requests. All that follows is about number 7.
     pub pulls: Vec<Value>,
+    pub pull_commits: Vec<Value>,
     pub reviews: Vec<Review>,
     pub force_pushes: Vec<Timestamp>,
     pub review_comments: Vec<Value>,
@@ -209,6 +210,7 @@ impl State {
                 let side = |name: &str| json!({"sha": self.head, "ref": name, "repo": {"full_name": REPOSITORY}});
                 Reply::json(200, &replies::pull(json!({"number": 7, "head": side("topic"), "base": side("main")})))
             }
+            ("GET", ["pulls", "7", "commits"]) => page(request, self.pull_commits.iter().cloned()),
             ("GET", ["pulls", "7", "reviews"]) => {
                 let shown = |Review { login, state, commit, at }: &_| {
                     let user = replies::user(login);
