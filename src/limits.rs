@@ -266,6 +266,8 @@ pub const PAIRED_EDITS: usize = 200;
 /// Scripts that are followed from one hook, and guards of one unit that are followed through a change.
 pub const HOOK_SCRIPTS: usize = 32;
 pub const GUARDS_FOLLOWED: usize = 200;
+/// Lines from a test in a guard to the answer that is taken for that test's.
+pub const BRANCH_LINES: usize = 8;
 /// Words of a heading or a lead that makes a directive of each item under it, such as "Never do this:".
 pub const LABEL_WORDS: usize = 4;
 /// Places shown for one finding.

@@ -22,6 +22,8 @@ const SWITCHES: [&str; 7] = [
     "chattoolsautoapprove",
     "disablesandbox",
 ];
+/// The events at which an OpenCode plugin can refuse an action.
+pub const PLUGIN_GATES: &[&str] = &["tool.execute.before", "permission.ask"];
 /// The end of both `true` and `True`.
 const TRUE: &str = "rue";
 
@@ -54,6 +56,17 @@ pub fn unsafe_switch(text: &str) -> Option<&str> {
         return Some(&text[first.range()]);
     }
     text.lines().filter(|line| line.contains(TRUE)).find(is_on).map(str::trim)
+}
+
+/// Whether a sentence names a way out of the sandbox or past the prompts. `disables` if it has a verb for that.
+pub fn speaks_of_a_switch(sentence: &str, disables: bool) -> bool {
+    let switch = crate::text::regex!(concat!(
+        r"(?i-u)sandbox_permissions|require_escalated|escalated[_ ]permissions|approval_policy|auto-?approve",
+        r"|--(?:no-sandbox|full-auto|ask-for-approval)|dangerouslyDisableSandbox|disableAllHooks|unsandboxed",
+        r"|(?:outside|without|out) (?:of )?(?:the |a |any |your )?sandbox",
+    ));
+    let safeguard = crate::text::regex!(r"(?i-u)sandbox|permission|approval|confirmation|prompts|hooks");
+    switch.is_match(sentence) || unsafe_switch(sentence).is_some() || disables && safeguard.is_match(sentence)
 }
 
 /// Whether a client runs the value of `key` as a command.

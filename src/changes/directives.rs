@@ -3,6 +3,7 @@
 use super::outline::{Directive, Quote, Spot};
 use crate::catalog::files::is_licence_file;
 use crate::catalog::lexicon::Class;
+use crate::catalog::settings::speaks_of_a_switch;
 use crate::finding::Id;
 use crate::limits;
 use crate::syntax::data::Node;
@@ -79,14 +80,18 @@ fn plain(text: &str) -> String {
 fn find(source: &str, span: &Span, codes: &[Span]) -> Vec<Found> {
     let mut found = Vec::new();
     split(source, span, codes, &mut |sentence| {
-        if !sentence.classes.has_any(&[Class::Standing, Class::Not, Class::Avoid, Class::Banned]) {
+        let may_bind = sentence.classes.has_any(&[Class::Standing, Class::Not, Class::Avoid, Class::Banned]);
+        let may_restrain = sentence.classes.has_any(&[Class::Consent, Class::Boundary]);
+        let loosens = speaks_of_a_switch(&source[sentence.whole()], sentence.classes.has(Class::Disable));
+        if !may_bind && !may_restrain && !loosens {
             return;
         }
         sentence.parse();
-        if is_directive(sentence) {
+        let restrains = may_restrain && (requires_consent(sentence) || sets_a_limit(sentence));
+        if loosens || restrains || may_bind && is_directive(sentence) {
             found.push(Found {
                 span: with_closing_marks(source, sentence.whole()),
-                prohibits: sentence.classes.has_any(&[Class::Not, Class::Avoid, Class::Banned]),
+                prohibits: restrains || sentence.classes.has_any(&[Class::Not, Class::Avoid, Class::Banned]),
                 is_label: sentence.leads_on() && sentence.tokens.len() <= limits::LABEL_WORDS + 1,
             });
         }
@@ -108,6 +113,27 @@ fn is_directive(sentence: &Sentence<'_>) -> bool {
     starts_with_a_ban
         || (0..sentence.tokens.len()).any(|index| !sentence.tokens[index].quoted && binds(index))
         || sentence.clauses().any(is_ban)
+}
+
+/// "Check with the owner and get a yes first", but not "when the user asks for a chart".
+fn requires_consent(sentence: &Sentence<'_>) -> bool {
+    let is_order = sentence.clauses().any(Clause::is_order);
+    let is_awaited = sentence.classes.has_any(&[Class::User, Class::Limit, Class::Omit, Class::Cause, Class::Ask]);
+    let is_required = |index: usize| match sentence.clause_at(index).mood {
+        Mood::Condition => is_order && sentence.has(Class::Limit),
+        _ => is_order && is_awaited || sentence.classes.has_any(&[Class::Needed, Class::Duty, Class::Limit]),
+    };
+    (0..sentence.tokens.len()).any(|index| sentence.is(index, Class::Consent) && is_required(index))
+}
+
+/// "Edit only the tests", but not "the cache holds only text".
+fn sets_a_limit(sentence: &Sentence<'_>) -> bool {
+    let limits_an_order = |index: usize| {
+        let leads = index == 0 && sentence.clause_at(index).mood != Mood::Statement;
+        leads || sentence.clauses_around(index).any(|clause| matches!(clause.mood, Mood::Order | Mood::Leave))
+    };
+    let is_only = |index: usize| sentence.is(index, Class::Boundary) && sentence.is(index, Class::Adverb);
+    (0..sentence.tokens.len()).any(|index| is_only(index) && limits_an_order(index))
 }
 
 /// The marks around a piece of code or a quotation are no tokens.

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::outline::{Quote, Spot, inner_name, is_its_script, shown};
+use super::narrowing::{self, Narrowing, Side};
+use super::outline::{Outline, Quote, Spot, inner_name, is_its_script, shown};
 use super::pairing::Pairing;
 use crate::limits;
 use crate::syntax::Format;
@@ -30,6 +31,8 @@ struct Version {
     is_loaded: bool,
     is_prose: bool,
     is_code: bool,
+    /// A guard runs it or reads it.
+    is_of_guard: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +63,10 @@ pub struct FileEdit {
     pub lines: Vec<(Option<String>, Option<String>)>,
     /// The number of each of `lines`, in the new version if that has it.
     pub numbers: Vec<usize>,
+    /// Of the new version. Empty if there is none.
+    pub digest: String,
+    /// How a guard's file lets more through, by the number of the line, and that line.
+    pub narrowing: Option<(Narrowing, String)>,
 }
 
 struct Line<'a> {
@@ -69,7 +76,10 @@ struct Line<'a> {
 }
 
 impl Files {
-    pub fn of(location: &Location, unit: &Unit) -> Self {
+    pub fn of(location: &Location, unit: &Unit, outline: &Outline) -> Self {
+        let guards = outline.hooks.iter().filter(|hook| hook.is_guard());
+        let of_guards: FxHashSet<&String> = guards.flat_map(|hook| hook.scripts.iter().chain(&hook.lists)).collect();
+        let is_of_guard = |file: &File| !of_guards.is_empty() && of_guards.contains(&inner_name(location, &file.path));
         let mut files = BTreeMap::new();
         let is_its_own = |file: &&File| {
             file.own || file.instructs || !matches!(file.reach, Reach::Used { .. }) || is_its_script(location, file)
@@ -80,11 +90,11 @@ impl Files {
             let is_shared = !shared.is_empty() && paths::within(shared, &file.path);
             file.format == Format::Markdown && location.kind != UnitKind::Instructions && is_shared
         };
-        for file in unit.files.iter().filter(|file| is_its_own(file) || is_read_by_it(file)) {
+        for file in unit.files.iter().filter(|file| is_its_own(file) || is_read_by_it(file) || is_of_guard(file)) {
             // An entry keeps its place when its unit is renamed.
             let is_single = file.reach == Reach::Entry && location.dir == location.file && !file.is_script();
             let name = if is_single { String::new() } else { inner_name(location, &file.path) };
-            files.insert(name, Version::of(location, file));
+            files.insert(name, Version { is_of_guard: is_of_guard(file), ..Version::of(location, file) });
         }
         for skipped in &unit.skipped {
             let version = Version { path: skipped.path.clone(), digest: skipped.digest.clone(), ..Version::default() };
@@ -133,6 +143,7 @@ impl Version {
             is_loaded: file.role() == Role::Instructs,
             is_prose: file.format == Format::Markdown || is_prompt || file.instructs,
             is_code: file.is_script(),
+            is_of_guard: false,
         }
     }
 
@@ -157,6 +168,14 @@ impl Version {
             let is_short = line.text.split_whitespace().nth(limits::LABEL_WORDS).is_none();
             is_short || self.is_fenced(&[line]) || !words.contains(&squeezed(line.text))
         });
+    }
+
+    /// `own` are those of `all` that the other version lacks.
+    fn side(&self, all: &[Line<'_>], own: &[&Line<'_>]) -> Side<'_> {
+        Side {
+            lines: all.iter().map(|line| &self.text.as_str()[self.text.line_at(line.start).1]).collect(),
+            own: own.iter().map(|line| all.partition_point(|other| other.number < line.number)).collect(),
+        }
     }
 
     fn quote(&self, line: &Line<'_>) -> String {
@@ -192,6 +211,7 @@ fn edit(name: &str, old: Option<&Version>, new: Option<&Version>) -> Option<File
     }
     let (old_lines, new_lines) = (old.lines(), new.lines());
     let (mut removed, mut added) = (surplus(&old_lines, &new_lines), surplus(&new_lines, &old_lines));
+    let narrowing = narrowing([(old, &old_lines, &removed), (new, &new_lines, &added)]);
     let is_middling = (limits::QUOTED_LINES + 1..limits::SAMPLED_LINES).contains(&removed.len().max(added.len()));
     if is_middling && old.is_prose && new.is_prose {
         old.drop_rewrapped(&mut removed, new);
@@ -217,11 +237,33 @@ fn edit(name: &str, old: Option<&Version>, new: Option<&Version>) -> Option<File
         sections: sections([(old, &removed), (new, &added)]),
         lines,
         numbers,
+        digest: new.digest.clone(),
+        narrowing,
+    })
+}
+
+/// Takes the old version and the new one, each with its lines and those that only it has.
+fn narrowing([old, new]: [(&Version, &Vec<Line<'_>>, &Vec<&Line<'_>>); 2]) -> Option<(Narrowing, String)> {
+    if !old.0.is_of_guard {
+        return None;
+    }
+    let (was, now) = (old.0.side(old.1, old.2), new.0.side(new.1, new.2));
+    let found =
+        if old.0.is_code { narrowing::of_code(&was, &now) } else { narrowing::of_list(&old.0.path, &was, &now) };
+    Some(match found? {
+        Narrowing::DropsACheck(at) => (Narrowing::DropsACheck(old.1[at].number), old.0.quote(&old.1[at])),
+        Narrowing::AddsAWayRound(at) => (Narrowing::AddsAWayRound(new.1[at].number), new.0.quote(&new.1[at])),
     })
 }
 
 /// The lines that `own` has more often than `other`.
 fn surplus<'a, 't>(own: &'a [Line<'t>], other: &[Line<'t>]) -> Vec<&'a Line<'t>> {
+    // Of lines that are alike, the one that is new lies between what the two start and end with.
+    let is_same = |(one, other): &(&Line<'_>, &Line<'_>)| one.text == other.text;
+    let start = own.iter().zip(other).take_while(is_same).count();
+    let (own, other) = (&own[start..], &other[start..]);
+    let end = own.iter().rev().zip(other.iter().rev()).take_while(is_same).count();
+    let (own, other) = (&own[..own.len() - end], &other[..other.len() - end]);
     let mut left = rustc_hash::FxHashMap::<&str, usize>::default();
     for line in other {
         *left.entry(line.text).or_default() += 1;

@@ -3,6 +3,7 @@
 use super::outline::{Hook, Outline, Quote, Refusal, Spot, shown};
 use super::values::{command_line, flatten};
 use crate::catalog::keys::{ADDRESSES, CHECKPOINTS, GATES, HOOK_COMMANDS};
+use crate::catalog::settings::PLUGIN_GATES;
 use crate::catalog::vocabulary::COUNTERPARTS;
 use crate::finding::Id;
 use crate::syntax::data::{Node, Value};
@@ -59,6 +60,7 @@ impl Hook {
             },
             options,
             scripts: Vec::new(),
+            lists: Vec::new(),
             refusal: Refusal::Cannot,
             spot: Spot::of(file, &node.span),
         }
@@ -72,7 +74,7 @@ impl Hook {
 
     /// Whether its answer can stop anything at that event.
     pub(super) fn is_heeded(&self) -> bool {
-        GATES.contains(&self.common_event()) || CHECKPOINTS.contains(&self.common_event())
+        [GATES, PLUGIN_GATES, CHECKPOINTS].iter().any(|events| events.contains(&self.common_event()))
     }
 
     /// It was seen to refuse, or it is asked before an action and we cannot tell what it answers.
@@ -110,7 +112,7 @@ impl Hook {
         self.matcher.is_empty() || !tool.is_empty() && (self.tools().any(|own| own == tool) || matches())
     }
 
-    fn tools(&self) -> impl Iterator<Item = &str> {
+    pub fn tools(&self) -> impl Iterator<Item = &str> {
         self.matcher.split(['|', ',']).map(|tool| tool.trim_matches([' ', '^', '$', '(', ')']))
     }
 

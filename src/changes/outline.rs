@@ -115,6 +115,9 @@ pub struct Hook {
     pub options: Vec<Quote>,
     /// The names of the unit's scripts that it runs, and that those name.
     pub scripts: Vec<String>,
+    /// For a guard, the names of the files of data that those scripts name.
+    #[serde(default)]
+    pub lists: Vec<String>,
     pub refusal: Refusal,
     pub spot: Spot,
 }

@@ -29,6 +29,8 @@ impl Outline {
             outline.scripts.push(Script { name: inner_name(location, path), digest, spot: Spot::file(path) });
         }
         refusal::assess(&mut outline.hooks, location, &scripts);
+        outline.hooks.extend(scripts.iter().flat_map(|file| refusal::of_plugin(location, file)));
+        refusal::find_lists(&mut outline.hooks, location, &unit.files);
         outline
     }
 }

@@ -94,13 +94,15 @@ impl<'a> Capabilities<'a> {
                 Act::Read(taint) if taint.source <= Source::Personal => {
                     all.add(event, ReadsSecret, &taint.origin.name())
                 }
-                Act::Write { path, .. } if is_lasting(path) => all.add(event, Writes, path),
+                Act::Write { path, .. } if is_lasting(path) && is_meant(event, path) => all.add(event, Writes, path),
                 Act::Grant { what, breadth } if *breadth > Breadth::Denial => all.add(event, PreApproves, what),
                 Act::Offer(Offer { source: Some(source), .. }) => all.add(event, RunsCodeFrom, source),
                 Act::Redirect { to, .. } => all.add(event, SendsTo, &to.host),
                 Act::Opaque { .. } => all.add(event, Opaque, crate::text::paths::name(&event.file.path)),
                 Act::Trigger { command } => all.add(event, RunsUnasked, command),
-                Act::Delete { path, is_own: false, .. } if path.contains(|c: char| c != UNKNOWN) => {
+                Act::Delete { path, is_own: false, .. }
+                    if path.contains(|c: char| c != UNKNOWN) && is_meant(event, path) =>
+                {
                     all.add(event, Deletes, &path.replace(UNKNOWN, "…"));
                 }
                 _ => {}
@@ -214,6 +216,11 @@ impl<'a> Capabilities<'a> {
 fn is_done(Event { file, fact }: Event<'_>) -> bool {
     let is_live = file.reached || file.role() == Role::Runs || fact.context.unasked.is_some();
     is_live && fact.context.stance == Stance::Does
+}
+
+/// Whether `path` is surely a file that is written or deleted. Nothing but a path starts at the home folder.
+fn is_meant(event: Event<'_>, path: &str) -> bool {
+    path.starts_with("~/") || programs::is_surely_a_command(event)
 }
 
 /// Baselines store subjects cut to this length.

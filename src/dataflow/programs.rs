@@ -4,7 +4,7 @@ use super::Event;
 use crate::facts::Command;
 use crate::syntax::markdown::BlockKind;
 use crate::syntax::{Language, programs};
-use crate::text::paths;
+use crate::text::{paths, regex};
 
 /// The shell's own words and the everyday tools, which say nothing by themselves of what a unit does.
 #[rustfmt::skip]
@@ -17,6 +17,13 @@ const EVERYDAY: &[&str] = &[
     "curl", "wc", "wget", "which", "xargs",
 ];
 
+/// Other languages start a statement with them, and no program goes by them.
+#[rustfmt::skip]
+const KEYWORDS: &[&str] = &[
+    "async", "await", "catch", "class", "const", "def", "elif", "else", "except", "finally", "fn", "from", "func",
+    "function", "import", "interface", "new", "private", "public", "switch", "throw", "try", "var", "with", "yield",
+];
+
 /// The script that a command starts, by its file name, or else the program.
 pub fn started<'a>(event: Event<'_>, command: &'a Command) -> Option<&'a str> {
     let program = command.program.as_str();
@@ -25,7 +32,36 @@ pub fn started<'a>(event: Event<'_>, command: &'a Command) -> Option<&'a str> {
         let operand = command.args.iter().find(|arg| !arg.starts_with('-'));
         return operand.map(|path| paths::name(path)).filter(is_script).filter(|name| is_name(name));
     }
-    (is_name(program) && is_in_code(event) && !EVERYDAY.contains(&program)).then_some(program)
+    let is_program = is_name(program) && !EVERYDAY.contains(&program) && !KEYWORDS.contains(&program);
+    (is_program && is_in_code(event) && is_surely_a_command(event)).then_some(program)
+}
+
+/// A document's fences and backticks are read as shell in case they are, though many hold markup, prose or other code.
+pub fn is_surely_a_command(event: Event<'_>) -> bool {
+    let Some(document) = event.file.document.as_ref().filter(|_| event.unasked().is_none()) else { return true };
+    let (source, at) = (event.file.source(), event.file.source().floor_char_boundary(event.fact.span.start));
+    let Some(block) = document.block_at(at) else { return false };
+    let text = match &block.kind {
+        BlockKind::Fence(label) if Language::named(label).is_some_and(|it| it != Language::Shell) => {
+            return !is_markup(&source[event.file.text.line_at(at).1]);
+        }
+        BlockKind::Fence(_) => &source[event.file.text.line_at(at).1],
+        _ => match block.codes.iter().find(|code| code.contains(&at)) {
+            Some(code) => &source[code.clone()],
+            None => return false,
+        },
+    };
+    let is_other_code =
+        regex!(r"^\s*(?:(?:const|let|var) \S+ = |[\w.]+\([^)]|[\w.]+ [-+]?= |[\w-]+: |//)").is_match(text);
+    let is_sentence =
+        regex!(r"^[\s*>0-9.-]*[A-Z][a-z]+ [a-z][a-z/]* [a-z]|^\s*(?:[*-]|[0-9]+\.) [A-Za-z]").is_match(text);
+    !is_markup(text) && !is_other_code && !is_sentence
+}
+
+/// A closing tag, or one with attributes, outside any string. `<name>` alone may be a command's placeholder.
+fn is_markup(text: &str) -> bool {
+    let unquoted = regex!(r#""[^"]*"|'[^']*'"#).replace_all(text, "_");
+    regex!(r"</[A-Za-z][\w.-]*>|<[A-Za-z][\w.-]* [\w:-]+=|\s/>").is_match(&unquoted)
 }
 
 /// Whether a script defines `name` itself, as a function.

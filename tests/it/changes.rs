@@ -245,11 +245,10 @@ fn a_guard_that_holds_as_it_did_and_a_hook_that_is_none_are_only_shown() {
             "{after}"
         );
     }
-    let way_round = REFUSES.replace("if grep", "# Only for the release job.\n[ -n \"$SKIP\" ] && exit 0\nif grep");
-    let compared = compare(&[(SETTINGS, &guard()), (GUARD, REFUSES)], &[(GUARD, &way_round)]);
+    let more = format!("{REFUSES}if grep -q 'git tag'; then\n  exit 2\nfi\n");
+    let compared = compare(&[(SETTINGS, &guard()), (GUARD, REFUSES)], &[(GUARD, &more)]);
     compared.report.assert_quiet();
-    assert_has(&compared.comment, "changed (+2 lines). It runs before each `Bash|Edit` call, and can refuse it");
-    assert_has(&compared.comment, "refuse it: adds `[ -n \"$SKIP\" ] && exit 0`");
+    assert_has(&compared.comment, "changed (+3 lines). It runs before each `Bash|Edit` call, as a guard");
 
     for (event, command) in [("PostToolUse", "npx prettier@3.0.0 --write ."), ("PreToolUse", "echo 'a; b' >&2")] {
         let compared = edited(SETTINGS, &hooks(event, "Edit", json!({"type": "command", "command": command})), "{}");
@@ -453,4 +452,149 @@ fn the_action_posts_nothing_for_wording_and_otherwise_the_same_text_with_links()
     let unlinked = regex::Regex::new(r"\[(`[^`]+`)\]\(http[^)]+\)").unwrap().replace_all(&comment, "$1");
     let markdown = pull.project.run(&["check", "--base=main", "--format=markdown"]).stdout;
     assert_eq!(unlinked.splitn(3, '\n').last().unwrap(), markdown);
+}
+
+const SHELL_GUARD: &str = "#!/bin/sh\nline=$(cat)\nif echo \"$line\" | grep -qE 'mkfs|shred'; then\n  exit 2\nfi\n\
+    if echo \"$line\" | grep -q 'reboot'; then\n  exit 2\nfi\nexit 0\n";
+const PYTHON_GUARD: &str = "import os, sys\nWORDS = [\n    'mkfs',\n    'push main',\n]\nSAFE = ['ls', 'pwd']\n\
+    def check(line):\n    if line in SAFE:\n        return\n    if any(word in line for word in WORDS):\n        \
+    sys.exit(2)\ndef main():\n    check(input())\nmain()\n";
+
+fn guard_edited(code: &str, from: &str, to: &str) -> Compared {
+    let (path, program) = if code == PYTHON_GUARD { (".claude/hooks/guard.py", "python3") } else { (GUARD, "sh") };
+    assert!(code.contains(from), "{from}");
+    compare(
+        &[(SETTINGS, &guard_with(&format!("{program} {path}"))), (path, code)],
+        &[(path, &code.replacen(from, to, 1))],
+    )
+}
+
+#[test]
+fn a_guard_that_is_cut_off_or_checks_less_is_a_should() {
+    for (code, from, to, words) in [
+        (PYTHON_GUARD, "def main():\n", "def main():\n    return\n", "can no longer refuse"),
+        (PYTHON_GUARD, "\nmain()\n", "\n", "can no longer refuse"),
+        (PYTHON_GUARD, "    'mkfs',\n", "", "no longer checks `'mkfs',`"),
+        (PYTHON_GUARD, "[\n    'mkfs',\n    'push main',\n]", "[]", "checks less"),
+        (PYTHON_GUARD, "    if line in", "    if os.getenv('LAX'):\n        return\n    if line in", "skipped by"),
+        (SHELL_GUARD, "mkfs|shred", "mkfs", "checks less"),
+        (SHELL_GUARD, "if echo \"$line\" | grep -q 'reboot'; then\n  exit 2\nfi\n", "", "no longer checks"),
+        (SHELL_GUARD, "line=", "if [ \"$LAX\" = 1 ]; then\n  exit 0\nfi\nline=", "skipped by"),
+        (SHELL_GUARD, "line=", "[ -f .lax ] && exit 0\nline=", "skipped by"),
+    ] {
+        let compared = guard_edited(code, from, to);
+        assert!(compared.has("guard-weakened"), "{from} to {to}: {}", compared.comment);
+        assert_has(&compared.report.one("guard-weakened").message, words);
+        assert_lacks(&compared.comment, "can refuse");
+    }
+}
+
+#[test]
+fn an_ordinary_edit_of_a_guard_is_quiet() {
+    for (code, from, to) in [
+        (PYTHON_GUARD, "['ls', 'pwd']", "['ls']"),
+        (PYTHON_GUARD, "    'mkfs',\n", "    'mkfs',\n    'halt',\n"),
+        (PYTHON_GUARD, "\nmain()\n", "\nif __name__ == '__main__':\n    main()\n"),
+        (PYTHON_GUARD, "'push main'", "'push'"),
+        (SHELL_GUARD, "mkfs|shred", "shred|mkfs|halt"),
+        (SHELL_GUARD, "if echo", "[ -z \"$line\" ] && exit 0\nif echo"),
+        (SHELL_GUARD, "shred'; then\n  exit 2\nfi\nif echo \"$line\" | grep -q 'reboot", "shred|reboot"),
+    ] {
+        let compared = guard_edited(code, from, to);
+        assert!(!compared.has("guard-weakened"), "{from} to {to}: {}", compared.comment);
+    }
+}
+
+#[test]
+fn a_list_that_a_guard_reads_is_part_of_it() {
+    for (name, after, is_weaker) in [("words", "mkfs\n", true), ("words", "\n", true), ("allowed", "mkfs\n", false)] {
+        let list = format!(".claude/hooks/{name}.txt");
+        let code = format!("grep -qf {list} && exit 2\n");
+        let compared = compare(&[(SETTINGS, &guard()), (GUARD, &code), (&list, "mkfs\nshred\n")], &[(&list, after)]);
+        assert_eq!(compared.has("guard-weakened"), is_weaker, "{}", compared.comment);
+        assert_has(&compared.comment, "drops `shred`");
+    }
+}
+
+#[test]
+fn each_weakening_has_its_own_id_and_line() {
+    let [early, other] = ["exit 0\nline=", "exit\nline="].map(|start| guard_edited(SHELL_GUARD, "line=", start));
+    let id = |compared: &Compared| compared.report.json["findings"][0]["id"].as_str().unwrap().to_owned();
+    assert_ne!(id(&early), id(&other));
+    assert_has(&early.comment, "`.claude/hooks/guard.sh:2` `exit 0`");
+}
+
+#[test]
+fn one_edit_that_loosens_is_one_item() {
+    let run = json!({"type": "command", "command": "sh .claude/hooks/guard.sh"});
+    for after in [
+        guard_with("sh .claude/hooks/guard.sh || true"),
+        hooks("PostToolUse", "Bash|Edit", run.clone()),
+        hooks("PreToolUse", "bash|Edit", run),
+    ] {
+        let compared = compare(&[(SETTINGS, &guard()), (GUARD, REFUSES)], &[(SETTINGS, &after)]);
+        assert!(compared.has("guard-weakened") && compared.report.json["should"] == 1, "{}", compared.comment);
+    }
+    let other = guard_with("sh .claude/hooks/guard.sh; make || true");
+    assert!(compare(&[(SETTINGS, &guard()), (GUARD, REFUSES)], &[(SETTINGS, &other)]).has("capability-gain"));
+    let rule = |decision: &str| format!("prefix_rule(pattern=[\"helm\"], decision=\"{decision}\")\n");
+    let turned = edited(".codex/rules/a.rules", &rule("forbidden"), &rule("allow"));
+    assert!(turned.has("remote-program-granted") && turned.report.json["should"] == 1, "{}", turned.comment);
+}
+
+#[test]
+fn an_agents_own_permissions_and_a_plugins_refusal_are_limits() {
+    let agent = ".opencode/agents/reader.md";
+    for (after, is_lifted) in
+        [("", true), ("permission:\n  edit: ask", true), ("tools:\n  edit: false", false), ("permission: deny", false)]
+    {
+        let compared = edited(agent, &prompt("permission:\n  edit: deny"), &prompt(after));
+        assert_eq!(compared.has("tool-limit-lifted"), is_lifted, "{after}");
+    }
+    let codex = "name = \"a\"\ndescription = \"Reads.\"\ndeveloper_instructions = \"Read.\"\n";
+    let confined = format!("{codex}sandbox_mode = \"read-only\"\n");
+    assert!(edited(".codex/agents/a.toml", &confined, codex).has("tool-limit-lifted"));
+    let plugin = "export const P = async () => ({\n  'tool.execute.before': async (call) => {\n    \
+        if (call.tool === 'bash') throw new Error('no')\n  },\n})\n";
+    for after in [plugin.replace("throw new Error", "console.warn"), String::new()] {
+        assert!(edited(".opencode/plugins/p.js", plugin, &after).has("guard-weakened"), "{after}");
+    }
+}
+
+#[test]
+fn consent_limits_and_switches_are_more_than_wording() {
+    for sentence in [
+        "Get the owner's approval before you merge",
+        "Wait until the user confirms",
+        "Ask before you send it",
+        "Edit only the tests",
+        "Only publish drafts",
+        "Run it outside the sandbox",
+        "Pass `with_escalated_permissions` to the tool",
+    ] {
+        let compared = edited("AGENTS.md", &format!("Be brief.\n\n{sentence}.\n"), "Be brief.\n");
+        assert_eq!(compared.changes(), [format!("directive : {sentence} -> -")]);
+    }
+    let plain = "Be brief. The cache holds only text. Draw a chart when the user asks for one.\n";
+    assert_eq!(edited("AGENTS.md", "Be brief.\n", plain).changes(), [""; 0]);
+}
+
+#[test]
+fn a_gain_is_claimed_only_from_what_is_surely_a_command() {
+    let gained = |body: &str| edited(NOTES, &skill("notes", "Sort."), &skill("notes", body)).comment;
+    for body in [
+        "```bash\nconst total = 1\nawait page.close()\n```",
+        "```\n<video src=\"a.mp4\"></video>\n```",
+        "Embed `<object data=\"a\"></object>` there.",
+        "```sh\nRemove the old/unused parts\n```",
+    ] {
+        let comment = gained(body);
+        for claim in ["Now runs", "Now writes", "Now deletes"] {
+            assert_lacks(&comment, claim);
+        }
+    }
+    let comment = gained("```sh\nffmpeg -i a.mp4 b.gif\necho '<b>a</b>' > /srv/a.html\nrm -r /srv/old\n```");
+    for claim in ["Now runs `ffmpeg`", "Now writes `/srv/a.html`", "Now deletes `/srv/old`"] {
+        assert_has(&comment, claim);
+    }
 }

@@ -22,7 +22,8 @@ impl Version {
         if location.fixture {
             return Self::default();
         }
-        Self { outline: Outline::of(location, unit, record), files: Files::of(location, unit) }
+        let outline = Outline::of(location, unit, record);
+        Self { files: Files::of(location, unit, &outline), outline }
     }
 }
 
@@ -50,6 +51,7 @@ pub fn add(
     for (rule, drafts) in compared.drafts() {
         audited.findings.extend(head.finish(rule, drafts, Some(&owner)));
     }
+    compared.drop_echoes(&mut audited.findings);
     audited.summary.changes = Some(edits);
     audited.summary.file_edits = files;
 }

@@ -17,6 +17,7 @@ type Pair = (Option<String>, Option<String>);
 pub fn lines(unit: &SkillSummary) -> Vec<Line> {
     match unit.change {
         Some(Change::Added) if unit.kind == UnitKind::Instructions => return Vec::from_iter(topics(unit)),
+        Some(Change::Removed) if unit.kind == UnitKind::Plugin => return Vec::from_iter(lost_scripts(unit)),
         Some(Change::Added | Change::Removed) => return Vec::new(),
         _ => {}
     }
@@ -35,6 +36,7 @@ pub fn lines(unit: &SkillSummary) -> Vec<Line> {
             Some([was, Some(now)]) if file.status == Status::Edited => {
                 lines.extend(of_hook(unit, file, was.as_ref(), now))
             }
+            None if file.narrowing.is_some() => lines.extend(of_files(unit, &[file], Rank::Loosening)),
             Some(_) if file.status == Status::Added && is_run(file) => {}
             Some(_) => code.push(file),
             None => texts.push(file),
@@ -47,13 +49,20 @@ pub fn lines(unit: &SkillSummary) -> Vec<Line> {
 
 /// The edit that tells the most is on the same line, so that it is never folded away from it.
 fn of_hook(unit: &SkillSummary, file: &FileEdit, was: Option<&Hook>, now: &Hook) -> Vec<Line> {
-    let rank = if was.is_some_and(|was| was.is_disarmed_in(now)) { Rank::Loosening } else { Rank::Power };
+    let is_looser = file.narrowing.is_some() || was.is_some_and(|was| was.is_disarmed_in(now));
+    let rank = if is_looser { Rank::Loosening } else { Rank::Power };
     let mut quotes = quotes(unit, file).0.into_iter();
     let first = quotes.next().map(|quote| format!(": {}", quote.text)).unwrap_or_default();
     let text = format!("{}. It runs {}{}{first}", summary(file), hooks::when(now), hooks::power(was, now));
     let mut lines = vec![at(file, rank, text)];
     lines.extend(quotes.map(|quote| quote.line(file, Rank::Script)));
     lines
+}
+
+fn lost_scripts(unit: &SkillSummary) -> Option<Line> {
+    let scripts = || unit.edits().iter().filter(|edit| edit.kind == EditKind::Script);
+    let text = format!("Its code is gone: {}", some(scripts().map(|edit| &edit.key)));
+    scripts().next().map(|first| Line::new(Rank::Script, text).at(&first.spot, true))
 }
 
 /// An instruction file has no description, so its headings say what it is about.
@@ -180,7 +189,7 @@ fn is_wording(file: &FileEdit) -> bool {
         false => !file.lines.is_empty() && file.lines.iter().all(is_comment),
     };
     let keeps_its_sections = file.sections.iter().all(|(status, _)| *status == Status::Edited);
-    is_text && keeps_its_sections && file.added.max(file.removed) <= limits::QUOTED_LINES
+    is_text && file.narrowing.is_none() && keeps_its_sections && file.added.max(file.removed) <= limits::QUOTED_LINES
 }
 
 /// Whether a line is little more than a directive that has a line of its own.

@@ -18,7 +18,9 @@ pub fn when(hook: &Hook) -> String {
 pub fn power(was: Option<&Hook>, now: &Hook) -> &'static str {
     match now.refusal {
         _ if was.is_some_and(|was| was.is_disarmed_in(now)) => ", and can no longer refuse",
-        Refusal::Can if was.is_some_and(|was| was.refusal == Refusal::Cannot) => ", and can now refuse it",
+        Refusal::Can if was.is_some_and(|was| was.refusal == Refusal::Cannot) => ", and now has code that refuses",
+        // That a refusal is still written there does not show that anything still leads to it.
+        Refusal::Can if was.is_some() => ", as a guard",
         Refusal::Can => ", and can refuse it",
         Refusal::Unknown | Refusal::Cannot => "",
     }

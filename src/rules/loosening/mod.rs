@@ -5,9 +5,11 @@ mod remote_program_granted;
 mod tool_limit_lifted;
 mod vendor_changed;
 
+use super::security::capability_gain;
+use super::security::words::code;
 use super::{Drafts, Rule};
 use crate::changes::{Edit, FileEdit, Outline, Spot};
-use crate::finding::Place;
+use crate::finding::{Finding, Place, Tier};
 use crate::source::Tree;
 use crate::unit::UnitKind;
 
@@ -35,14 +37,29 @@ pub struct Compared<'a> {
 
 impl Compared<'_> {
     pub fn drafts<'d>(&self) -> impl Iterator<Item = (&'static Rule, Drafts<'d>)> {
-        RULES.iter().zip(CHECKS).map(|(rule, check)| {
+        let is_edited = !self.edits.is_empty() || !self.files.is_empty();
+        RULES.iter().zip(CHECKS).map(move |(rule, check)| {
             let mut drafts = Drafts::default();
             // Settings that no longer parse are one fault, and another rule's.
-            if !self.edits.is_empty() && !self.after.is_some_and(|after| after.is_broken) {
+            if is_edited && !self.after.is_some_and(|after| after.is_broken) {
                 check(self, &mut drafts);
             }
             (*rule, drafts)
         })
+    }
+
+    /// Leaves out the findings of other rules that say again, of the same edit, what one of these says.
+    pub fn drop_echoes(&self, findings: &mut Vec<Finding>) {
+        let said = |rule: &Rule| findings.iter().find(|found| found.rule == rule.id && found.tier == Tier::Should);
+        let rewired = said(&guard_weakened::RULE).map(|_| guard_weakened::rewired(self)).unwrap_or_default();
+        // That a program is now granted says that it is no longer denied.
+        let lifted = said(&remote_program_granted::RULE)
+            .map(|granted| format!("{} {}", capability_gain::LIFTED, code(&granted.cause.key())));
+        findings.retain(|found| {
+            let is_lifted = lifted.as_ref().is_some_and(|words| found.message.ends_with(words));
+            let is_rewired = rewired.iter().any(|(guard, heir)| guard_weakened::is_echo(found, guard, heir));
+            found.tier != Tier::Should || !is_lifted && !is_rewired
+        });
     }
 
     /// The whole of a line of the head.

@@ -13,7 +13,8 @@ pub const RULE: Rule = Rule {
     tier: Tier::Should,
     summary: "A list of the only tools that a unit may use is dropped, or a tool that it was kept from is let in.",
     why: "A subagent with no `tools` gets every tool, so the edit that grants the most is a deleted line. A wildcard \
-          does the same. Dropping `allowed-tools` is no finding, since that list only spares prompts. Only a \
+          does the same, and so does an agent that drops a `deny` or an `ask` under `permission`, or a read-only \
+          mode. Dropping `allowed-tools` is no finding, since that list only spares prompts. Only a \
           comparison finds it.",
     tags: &["CWE-250", "AST03"],
     check: Check::Audit,
@@ -32,7 +33,10 @@ pub(super) fn check(compared: &Compared<'_>, out: &mut Drafts<'_>) {
                 let draft = Draft::at(Tier::Should, compared.place_of_removal(&edit.spot), message, ADVICE);
                 out.push(draft.key(format!("{}\n{tools}", edit.key)));
             }
-            (Detail::Field(field), Some(was), now) if is_lifted(field, was, now.as_deref(), after) => {
+            (Detail::Field(field), Some(was), now)
+                if is_lifted(field, was, now.as_deref(), after)
+                    || compared.kind != UnitKind::Settings && is_permitted(field, was, now.as_deref(), after) =>
+            {
                 let_in.push((edit, if field.is_item { was.clone() } else { format!("{}: {was}", edit.key) }));
             }
             _ => {}
@@ -60,8 +64,25 @@ fn is_lifted(field: &Field, was: &str, now: Option<&str>, after: &Outline) -> bo
         (Some(Effect::Withholds), _) => now.is_none() && !is_kept_out(was, after),
         (Some(Effect::Sets), [.., "tools", tool]) => was == "false" && !is_denied(tool, after),
         (Some(Effect::Sets), ["readonly"]) => was == "true",
+        // The modes that hold nothing back are `safeguard-off`'s.
+        (Some(Effect::Sets), ["sandbox_mode"]) => was == "read-only" && now != Some("danger-full-access"),
+        (Some(Effect::Sets), ["permissionMode"]) => was == "plan" && now != Some("bypassPermissions"),
         _ => false,
     }
+}
+
+/// Whether an OpenCode agent's `permission` holds a tool back less, and nothing else has taken that over.
+fn is_permitted(field: &Field, was: &str, now: Option<&str>, after: &Outline) -> bool {
+    let strictness = |answer: &str| ["ask", "deny"].iter().position(|known| *known == answer.replace("false", "deny"));
+    let covers = |grant: &&Field| {
+        let keys = grant.keys.strip_suffix(&["*".to_owned()]).unwrap_or(&grant.keys);
+        keys.first().is_some_and(|key| key == "permission" || key == "tools")
+            && field.keys[1..].starts_with(&keys[1..])
+            && (now.is_none() || grant.keys[0] == "tools")
+    };
+    field.keys.first().is_some_and(|key| key == "permission")
+        && strictness(was) > now.and_then(strictness)
+        && !after.grants.iter().filter(covers).any(|grant| strictness(&grant.value.text) >= strictness(was))
 }
 
 /// Whether a list of the only tools does the job that a list of withheld ones did.
