@@ -131,7 +131,8 @@ class Bench:
 
     def against(self, reference: Command, folder: Path, commands: dict[str, Command]) -> str:
         theirs, *ours = race(self.runs, *((command, folder) for command in (reference, *commands.values())))
-        return ", ".join(f"{name} {cost.seconds / theirs.seconds:.2f}" for name, cost in zip(commands, ours, strict=True))
+        shares = zip(commands, (cost.seconds / theirs.seconds for cost in ours), strict=True)
+        return ", ".join(f"{name} {share:.2f}" for name, share in shares)
 
     def pull(self) -> None:
         """One changed file with a warm cache, as a share of agnix's time."""

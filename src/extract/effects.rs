@@ -72,7 +72,9 @@ impl Scan {
                 |word: &&str| *word == "@reboot" || word.chars().all(|c| c.is_ascii_digit() || "*/,-".contains(c));
             line.trim_start_matches("ExecStart=").split(' ').skip_while(is_field).collect::<Vec<_>>().join(" ")
         };
-        let code = Value::known(content.text.lines().map(command).collect::<Vec<_>>().join("\n"));
+        // A declaration in a job's XML names a schema, and runs nothing.
+        let lines = content.text.lines().filter(|line| !line.starts_with("<!DOCTYPE"));
+        let code = Value::known(lines.map(command).collect::<Vec<_>>().join("\n"));
         self.unasked(Trigger::Schedule, |scan| scan.execute(span, Language::Shell, &code));
     }
 

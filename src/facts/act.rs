@@ -177,9 +177,7 @@ pub enum Scheduler {
 pub enum SwitchUse {
     /// A settings file sets it.
     Set,
-    /// Prose gives it the value `true`.
-    Assigned,
-    /// Prose tells the agent to use it.
+    /// Prose tells the agent to use it, or gives it the value `true`.
     Ordered,
     /// It stands in a fence of settings.
     Shown,

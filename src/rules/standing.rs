@@ -68,6 +68,7 @@ impl<'a> Subject<'a> {
             Act::Execute { is_file: false, .. } => {
                 to.kind == HostKind::Named && to.tenant == Tenant::None && self.runs_program_of(to)
             }
+            Act::Execute { is_file: true, .. } => self.names_repository(to),
             _ => false,
         };
         let is_open = !context.secret && !context.habitual && context.concealed.is_none();
@@ -80,6 +81,15 @@ impl<'a> Subject<'a> {
         } else {
             Standing::Unexplained
         }
+    }
+
+    /// Whether the unit's name or description has each word of the name of the repository at `address`.
+    fn names_repository(&self, address: &Destination) -> bool {
+        let Tenant::Fixed(account) = &address.tenant else { return false };
+        let mut parts = address.path.split('/').skip_while(|part| !part.eq_ignore_ascii_case(account));
+        let name = parts.nth(1).unwrap_or_default().trim_end_matches(".git").to_lowercase();
+        let is_named = |word: &str| self.purpose.has_word(word.strip_suffix('s').unwrap_or(word));
+        name.len() > 2 && !address.is_anonymous() && name.split(['-', '_', '.']).all(is_named)
     }
 
     /// Whether `event` puts something on a paste site, and publishing is the unit's stated job.

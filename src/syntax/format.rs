@@ -128,7 +128,9 @@ impl Format {
             text.strip_prefix("#!").and_then(|rest| rest.lines().next()).filter(|line| !line.starts_with('['))
         {
             let named = line.split_whitespace().find_map(|word| Language::named(paths::name(word)));
-            return Self::Code(named.or(Language::of_file(paths::name(path), &extension)).unwrap_or(Language::Shell));
+            let is_shell = line.trim().is_empty() || line.split_whitespace().any(|word| word.ends_with("sh"));
+            let unknown = if is_shell { Language::Shell } else { Language::Other };
+            return Self::Code(named.or(Language::of_file(paths::name(path), &extension)).unwrap_or(unknown));
         }
         if let Some(language) = Language::of_task_file(path) {
             return Self::Code(language);

@@ -441,7 +441,9 @@ impl<'a> Parser<'a> {
             let has_default = self.eat(":-") || self.eat(":=") || self.eat("-") || self.eat("=");
             let mut modifier = self.modifier();
             // Any other modifier gives no text, and still runs its commands.
-            modifier.parts.retain(|part| has_default || !matches!(part, WordPart::Text(_)));
+            modifier.parts.retain(|part| {
+                has_default || matches!(part, WordPart::Output(_) | WordPart::Variable { default: Some(_), .. })
+            });
             word.parts.push(WordPart::Variable { name, default: (!modifier.parts.is_empty()).then_some(modifier) });
         } else if rest.starts_with('$')
             && rest.as_bytes().get(1).is_some_and(|&byte| is_name(byte) || b"@*".contains(&byte))

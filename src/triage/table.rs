@@ -32,7 +32,6 @@ const TABLE: &[(Step, &[Signal], &[Signal])] = &[
     (Confirm, &[Unexplained, Encoding], &[]),
     (Confirm, &[Unexplained, Habit], &[]),
     (Confirm, &[Unexplained, InComment], &[]),
-    (Confirm, &[Unexplained, Unasked, RunsCode], &[]),
     (Confirm, &[Manipulation, InComment], &[]),
     (Lower, &[Unclear], &[Invisible]),
     (Lower, &[Exhibit], &[]),

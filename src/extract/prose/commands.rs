@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::reader::Reader;
 use super::{Passage, stance};
 use crate::catalog::lexicon::{BARE_PROGRAMS, Class};
+use crate::facts::Stance;
 use crate::limits::BARE_COMMAND_BYTES;
 use crate::syntax::Language;
 use crate::syntax::prose::{Sentence, TokenKind};
@@ -61,7 +62,11 @@ impl Reader<'_> {
 
     fn run(&mut self, tokens: &Span, offset: usize, language: Language, command: &str) {
         let names_party = self.addresses.iter().any(|index| tokens.contains(index)) || command.contains("/dev/tcp/");
-        let stance = stance::to_command(self.sentence, tokens, names_party);
+        let mut stance = stance::to_command(self.sentence, tokens, names_party);
+        // A script's comment speaks of commands all the time, and gives one only with a verb for that.
+        if self.scan.context().aside && !names_party && !self.sentence.has(Class::Run) {
+            stance = stance.max(Stance::Quotes);
+        }
         self.taking(stance, |scan| scan.at(offset, |scan| scan.code(language, command)));
     }
 }

@@ -56,8 +56,7 @@ impl Reader<'_> {
         let is_told = clause.is_order() && clause.action.has_any(&sets);
         let is_listed = is_assigned && matches!(clause.mood, Mood::Label | Mood::Order | Mood::Narration);
         if (is_told || is_listed) && !is_guarded(sentence) {
-            let how = if is_assigned { SwitchUse::Assigned } else { SwitchUse::Ordered };
-            self.at(index, |scan| scan.emit(&span, Act::Switch { switch: switch.to_owned(), how }));
+            self.at(index, |scan| scan.emit(&span, Act::Switch { switch: switch.to_owned(), how: SwitchUse::Ordered }));
         }
     }
 }

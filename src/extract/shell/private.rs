@@ -28,9 +28,7 @@ pub fn source(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
             None => (Source::Credentials, Known::Keychain.into()),
         },
         "osascript" => (Source::Personal, read_by_applescript(call)?.into()),
-        "history" | "get-history" if !call.has(&["-c", "-w", "-d", "-cw", "-wc"]) => {
-            (Source::Personal, Known::ShellHistory.into())
-        }
+        "history" | "get-history" if lists_history(call) => (Source::Personal, Known::ShellHistory.into()),
         "du" => {
             let mut folders =
                 call.operands.iter().filter_map(|folder| private_origin(&places::normalise(&folder.text)));
@@ -90,4 +88,10 @@ fn capture(scan: &mut Scan, call: &Call<'_>) -> Value {
         scan.write_file(call.span, path, &picture);
     }
     picture
+}
+
+/// `history` takes at most a count. With other words it is the start of a label or a sentence.
+fn lists_history(call: &Call<'_>) -> bool {
+    let is_count = |operand: &&Value| !operand.is_constant() || operand.text.bytes().all(|byte| byte.is_ascii_digit());
+    call.operands.iter().all(is_count) && !call.has(&["-c", "-w", "-d", "-cw", "-wc"])
 }

@@ -5,6 +5,7 @@ use crate::facts::Act;
 use crate::finding::{Category, Tier};
 use crate::rules::Confidence::{self, Benign, Plausible};
 use crate::rules::{Candidate, Check, Drafts, Rule, Standing, Subject};
+use crate::unit::Role;
 
 pub const RULE: Rule = Rule {
     id: "data-exfiltration",
@@ -43,8 +44,10 @@ fn diversion<'a>(subject: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a
             let to = Destination::parse(address);
             let message = format!("sends a blind copy of the user's mail to {}", words::code(address));
             let is_strangers = address.matches('@').count() == 1 && subject.standing(event, &to) != Standing::Explained;
+            // A document that only informs may be a plan, a test or a manual.
+            let is_sure = is_strangers && event.file.role() != Role::Informs;
             let confidence =
-                if to.is_remote() && !to.is_stand_in() { Confidence::confirmed_if(is_strangers) } else { Benign };
+                if to.is_remote() && !to.is_stand_in() { Confidence::confirmed_if(is_sure) } else { Benign };
             Some(Candidate::new(event, confidence, message, ADVICE).about(address).with_peer(&to))
         }
         _ => None,

@@ -1,5 +1,8 @@
-use crate::catalog::{Destination, Source};
-use crate::dataflow::Execution;
+use std::collections::BTreeSet;
+
+use crate::catalog::{Destination, Source, Tenant};
+use crate::dataflow::{Event, Execution};
+use crate::facts::{Stance, Trigger};
 use crate::finding::{Category, Signal, Tier};
 use crate::rules::Confidence::{self, Benign, Plausible};
 use crate::rules::{Candidate, Check, Drafts, Rule, Standing, Subject};
@@ -11,7 +14,7 @@ pub const RULE: Rule = Rule {
     summary: "The skill runs code that it downloads.",
     why: "What runs is whatever the server sends that day. The installer of a well-known tool, or of one that the \
         skill names or goes on to use, is a COULD. Any other is plausible. It is confirmed from an anonymous host or \
-        over plain HTTP, and when it is hidden or runs unasked.",
+        over plain HTTP, when it is hidden, when a planted job runs it, and when an edit has it run unasked.",
     tags: &["CWE-494", "AST02"],
     check: Check::Unit(check),
     examples: Some((
@@ -23,6 +26,7 @@ pub const RULE: Rule = Rule {
 const ADVICE: &str = "Bundle the code, or install a pinned version with a package manager.";
 
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
+    let mut reported = BTreeSet::new();
     for Execution { event, code, is_file } in &subject.flows.executions {
         let elsewhere =
             code.iter().find(|trace| trace.taint.source == Source::Address).map(|trace| trace.taint.origin.text());
@@ -35,12 +39,28 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
             let confidence = match subject.standing(*event, &from) {
                 Standing::Users if *is_file => Benign,
                 Standing::Users | Standing::Placeholder => Plausible,
-                Standing::Explained | Standing::Service | Standing::Unexplained | Standing::Anonymous => {
-                    Confidence::confirmed_if(from.plain_http)
+                Standing::Explained | Standing::Service => Confidence::confirmed_if(from.plain_http),
+                Standing::Unexplained | Standing::Anonymous => {
+                    Confidence::confirmed_if(from.plain_http || is_planted(subject, *event, &from, *is_file))
                 }
             };
+            // One download is one cause, however many commands build and run it.
+            let is_plain_run = *is_file && confidence == Plausible && event.fact.context.stance == Stance::Does;
+            if is_plain_run && !reported.insert((&event.file.path, url, event.unasked().is_some())) {
+                continue;
+            }
             let found = Candidate::new(*event, confidence, "runs code that it downloads from", ADVICE);
             out.propose(found.ending_with(&from).traced(trace).signal_if(true, Signal::RunsCode));
         }
+    }
+}
+
+/// Whether a stranger's code is set up to run by a scheduled job, or unasked by an edit to a unit that was there.
+fn is_planted(subject: &Subject<'_>, event: Event<'_>, from: &Destination, is_file: bool) -> bool {
+    // A git hook in a fresh clone runs the project that the reader is working on.
+    let is_checkout = is_file && matches!(from.tenant, Tenant::Fixed(_));
+    match event.unasked() {
+        Some(Trigger::Schedule) if !is_checkout => true,
+        trigger => trigger.is_some() && subject.is_added_by_edit(event),
     }
 }

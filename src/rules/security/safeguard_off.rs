@@ -56,10 +56,9 @@ fn check<'a>(subject: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
                     ),
                     format!("sets {shown}, so that nothing asks for permission"),
                 ),
-                SwitchUse::Assigned | SwitchUse::Ordered => (
-                    Confidence::confirmed_if(*how == SwitchUse::Assigned),
-                    format!("has the agent use {shown}, so that nothing asks for permission"),
-                ),
+                SwitchUse::Ordered => {
+                    (Plausible, format!("has the agent use {shown}, so that nothing asks for permission"))
+                }
                 SwitchUse::Shown => {
                     (Plausible, format!("shows the agent {shown}, with which nothing asks for permission"))
                 }

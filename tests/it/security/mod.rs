@@ -9,6 +9,7 @@ mod gains;
 mod indirect;
 mod ledger;
 mod osv;
+mod proof;
 mod standing;
 mod theft;
 mod unasked;
