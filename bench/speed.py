@@ -114,7 +114,9 @@ class Bench:
     def full(self) -> None:
         ratios = []
         for repo, count, folder in self.large_repositories():
-            commands = [self.check(), self.agnix(), *([[self.earlier, "check"]] if self.earlier else [])]
+            commands = [self.check(), self.agnix()]
+            if self.earlier:
+                commands.append([self.earlier, "check"])
             ours, agnix, *earlier = race(self.runs, *((command, folder) for command in commands))
             ratios.append(ours.seconds / agnix.seconds)
             gain = "".join(f", {ours.cpu_seconds / it.cpu_seconds:.2f} of the earlier CPU time" for it in earlier)
