@@ -133,7 +133,7 @@ mod tests {
     #[test]
     fn shows_what_is_invisible_and_hides_what_is_secret() {
         assert_eq!(visible("a\u{1b}[2Jb\u{200B}\u{200C}c\nd"), "a<U+001B>[2Jb<U+200B and 1 more>c d");
-        assert_eq!(visible(&format!("x ghp_{} y", "aB3".repeat(12))), "x ghp_**** y");
+        assert_eq!(visible(&format!("x ghp_{} y", "aB3".repeat(12))), "x **** y");
         assert_eq!(visible("https://me:hunter22@host.test"), "https://me:****@host.test");
         assert_eq!(visible("API_KEY=9f8e7d6c5b4a3f2e"), "API_KEY=****");
     }
