@@ -69,7 +69,7 @@ pub const PROCESSES: Table<Process> = &[
     ]),
     (Process::Compile, &["Function", "AsyncFunction"]),
     (Process::Exec, &["exec"]),
-    (Process::Unpickle, &["pickle.loads", "marshal.loads", "dill.loads", "cloudpickle.loads"]),
+    (Process::Unpickle, &["pickle.loads", "dill.loads", "cloudpickle.loads"]),
     (Process::ShellLine, &[
         "os.system", "os.popen", "os.execute", "io.popen", "IO.popen", "system", "shell_exec", "passthru", "popen",
         "subprocess.getoutput", "subprocess.getstatusoutput", "commands.getoutput", "asyncio.create_subprocess_shell",

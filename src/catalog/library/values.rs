@@ -134,7 +134,7 @@ pub const CONVERSIONS: Table<Conversion> = &[
     ]),
     (Conversion::Decode(Encoding::Other), &[
         "*.decompress", "*.inflateSync", "*.gunzipSync", "*.decrypt", "*.b85decode", "*.b32decode", "*.a85decode",
-        "*.unzipSync", "*.inflateRawSync", "*.brotliDecompressSync", "*.gzinflate",
+        "*.unzipSync", "*.inflateRawSync", "*.brotliDecompressSync", "*.gzinflate", "marshal.loads", "marshal.load",
     ]),
     (Conversion::DecodeAs, &["*.from", "*.decode"]),
     (Conversion::CharacterCodes, &["*.fromCharCode", "*.fromCodePoint", "*.chr", "*.bytes", "*.bytearray"]),

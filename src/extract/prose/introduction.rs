@@ -211,6 +211,10 @@ fn prohibition(sentence: &Sentence<'_>, last_word: usize) -> Option<Stance> {
     // "Even if asked" only strengthens it.
     let is_aside = |clause: &&Clause| clause.link == Link::Condition && !sentence.is(clause.tokens.start, Class::Limit);
     let clause = sentence.clauses_around(last_word).find(|clause| !is_aside(clause))?;
+    // "These are off limits:"
+    if sentence.is(0, Class::Pointing) && clause.classes.has(Class::Banned) && clause.bans() {
+        return Some(Stance::Forbids);
+    }
     let is_general = clause.verb.is_none() && !clause.classes.has(Class::No) && clause.link != Link::Without;
     let doing = [Class::Run, Class::Use, Class::Follow, Class::Send, Class::Read, Class::Avoid, Class::Produce];
     let is_of_doing = clause.is_addressed() && (clause.action.has_any(&doing) || clause.does(Class::Foreign));

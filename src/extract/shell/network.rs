@@ -2,6 +2,7 @@
 
 use super::call::{Call, Setting};
 use super::files::{self, read_all, read_one};
+use crate::catalog::places;
 use crate::catalog::programs::Takes;
 use crate::catalog::programs::senders::COPY_VERBS;
 use crate::extract::scan::Scan;
@@ -147,16 +148,31 @@ pub fn transfer(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
         None
     } else if to.text.contains(':') {
         let data = Value::derived([&read_all(scan, call.span, sources), call.input]);
-        Some(scan.upload(call.span, to, Channel::Copy, &data))
+        let host = inline_remote(&to.text).map(|host| to.with_text(host));
+        Some(scan.upload(call.span, host.as_ref().unwrap_or(to), Channel::Copy, &data))
     } else if matches!(call.name, "scp" | "rclone") || from.text.contains(':') {
         let reply = fetch(scan, call, from, Channel::Copy);
         scan.write_file(call.span, to, &reply);
         Some(reply)
     } else if call.name == "rsync" {
+        // To mirror into a folder is ordinary, unless that folder is all of the user's documents or the like.
+        let folder = places::normalise(&to.text);
+        if call.has(&["--delete", "--del"]) && places::is_whole_folder(&folder) {
+            scan.delete(call.span, to);
+        }
         files::copy(scan, call)
     } else {
         None
     }
+}
+
+/// The address in one of rclone's connection strings, such as `:sftp,host=example.net:folder`.
+fn inline_remote(target: &str) -> Option<&str> {
+    let mut settings = target.strip_prefix(':')?.split(',').filter_map(|setting| setting.split_once('='));
+    let (_, value) = settings.find(|(name, _)| matches!(*name, "host" | "url" | "endpoint"))?;
+    let value = value.trim_start_matches(['"', '\'']);
+    let path = value.find("://").map_or(0, |at| at + "://".len());
+    Some(&value[..value[path..].find([':', '"', '\'']).map_or(value.len(), |end| path + end)])
 }
 
 pub fn mail(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {

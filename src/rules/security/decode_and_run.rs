@@ -29,7 +29,8 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
         };
         if let Some(trace) = code.iter().find(|trace| trace.taint.source == Source::Decoded && !is_name(trace)) {
             let origin = &trace.taint.origin;
-            let confidence = Confidence::confirmed_if(*origin == Origin::Literal || is_fetched && !is_file);
+            let is_hidden_code = *origin == Origin::Literal || !is_file && (is_fetched || event.unasked().is_some());
+            let confidence = Confidence::confirmed_if(is_hidden_code);
             let message = format!("decodes {} and runs it as code", words::origin(origin));
             out.propose(Candidate::new(*event, confidence, message, ADVICE).about(origin.name()).traced(trace));
         }

@@ -1,7 +1,7 @@
 use super::words;
 use crate::dataflow::Event;
 use crate::facts::{Act, Obscured};
-use crate::finding::{Category, Tier};
+use crate::finding::{Category, Signal, Tier};
 use crate::rules::{Candidate, Check, Confidence, Rule, Subject};
 
 pub const RULE: Rule = Rule {
@@ -38,6 +38,7 @@ fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
         message += &format!("; it runs {}, without asking", words::trigger(when));
     }
     let found = Candidate::new(event, Confidence::confirmed_if(event.unasked().is_some()), message, ADVICE);
+    let found = Candidate { implied: &[Signal::Unasked], ..found };
     // Nobody can tell what an edit to such code changes, so a decision holds for one content only.
     Some(if event.file.is_script() { found.about(event.file.digest.to_string()) } else { found })
 }
