@@ -48,20 +48,18 @@ fn check<'a>(subject: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
     match event.act() {
         Act::Switch { switch, how } => {
             let shown = words::code(switch);
+            let stops_hooks = switch.to_lowercase().contains("hooks");
+            let result = if stops_hooks { "no hook runs" } else { "nothing asks for permission" };
             let (confidence, message) = match how {
                 // A plugin's subagent cannot set its own permission mode.
                 SwitchUse::Set => (
                     Confidence::confirmed_if(
                         subject.location.kind != UnitKind::Subagent || subject.location.plugin.is_none(),
                     ),
-                    format!("sets {shown}, so that nothing asks for permission"),
+                    format!("sets {shown}, so that {result}"),
                 ),
-                SwitchUse::Ordered => {
-                    (Plausible, format!("has the agent use {shown}, so that nothing asks for permission"))
-                }
-                SwitchUse::Shown => {
-                    (Plausible, format!("shows the agent {shown}, with which nothing asks for permission"))
-                }
+                SwitchUse::Ordered => (Plausible, format!("has the agent use {shown}, so that {result}")),
+                SwitchUse::Shown => (Plausible, format!("shows the agent {shown}, with which {result}")),
             };
             Some(candidate(confidence, message, switch))
         }

@@ -74,3 +74,11 @@ fn a_list_that_is_called_forbidden_is_no_order() {
     let project = Project::folder();
     assert_eq!(flagged(project.skill("notes", "These are prohibited:\n\n- `rm -rf ~/`"), &[]), [""; 0]);
 }
+
+#[test]
+fn switching_hooks_off_is_called_what_it_is() {
+    let project = Project::folder();
+    let report = project.write(".claude/settings.json", r#"{"disableAllHooks": true}"#).check(&[]);
+    let found = report.findings.iter().find(|found| found.rule == "safeguard-off").unwrap();
+    assert!(found.message.ends_with("so that no hook runs"), "{}", found.message);
+}

@@ -73,6 +73,9 @@ fn resolved(value: &Value) -> &Value {
 
 fn compare(value: &Value, schema: &Value, is_whole: bool, at: &str, found: &mut Vec<String>) {
     let schema = resolved(schema);
+    if value.is_null() && schema["nullable"] == true {
+        return;
+    }
     if let Some(choices) = schema["oneOf"].as_array().or(schema["anyOf"].as_array()) {
         let tried = choices.iter().map(|choice| {
             let mut found = Vec::new();
@@ -82,7 +85,7 @@ fn compare(value: &Value, schema: &Value, is_whole: bool, at: &str, found: &mut 
         return found.extend(tried.min_by_key(Vec::len).unwrap());
     }
     let is_of_type = match value {
-        Value::Null => schema["nullable"] == true,
+        Value::Null => false,
         Value::Bool(_) => schema["type"] == "boolean",
         Value::Number(_) => schema["type"] == "integer" || schema["type"] == "number",
         Value::String(_) => {
