@@ -91,6 +91,26 @@ def any_file(folder: Path, pattern: str) -> Path:
     return random.Random(1).choice(sorted(path for path in files if ".git" not in path.parts))
 
 
+def runner_variables(folder: Path, scratch: Path) -> list[str]:
+    """Has the Action compare what is staged in `folder` with its HEAD, and call no server."""
+    base, tree = (
+        corpus.git(folder, *args).decode().strip() for args in (["rev-parse", "HEAD"], ["write-tree", "--missing-ok"])
+    )
+    identity = ["-c", "user.name=bench", "-c", "user.email=bench@example.invalid"]
+    head = corpus.git(folder, *identity, "commit-tree", "-p", base, "-m", "Edit", tree).decode().strip()
+    event = scratch / "event.json"
+    event.write_text(json.dumps({"merge_group": {"base_sha": base, "head_sha": head}}))
+    return [
+        "GITHUB_EVENT_NAME=merge_group",
+        f"GITHUB_EVENT_PATH={event}",
+        f"GITHUB_SHA={head}",
+        f"GITHUB_WORKSPACE={folder}",
+        "GITHUB_REPOSITORY=example/skills",
+        "GITHUB_SERVER_URL=http://127.0.0.1",
+        "INPUT_UPLOAD-SARIF=false",
+    ]
+
+
 @dataclass(frozen=True)
 class Bench:
     binary: Path
@@ -147,6 +167,14 @@ class Bench:
             for name, file in {**files, "unrelated": folder / "more-notes.md"}.items():
                 with staged_edit(folder, file):
                     print(f"{repo}, {name}: {self.against(self.agnix(), folder, commands)} of agnix")
+
+    def action(self) -> None:
+        """One changed `SKILL.md` through the Action, which keeps no cache, as a share of agnix's time."""
+        for repo, _, folder in self.large_repositories():
+            with tempfile.TemporaryDirectory() as scratch, staged_edit(folder, any_file(folder, "SKILL.md")):
+                command: Command = ["env", *runner_variables(folder, Path(scratch)), self.binary, "action"]
+                print(f"{repo}: {self.against(self.agnix(), folder, {'the Action': command})} of agnix")
+            (folder / "skilltriage.sarif").unlink()
 
     def upkeep(self) -> None:
         """The library's commands with a warm cache, as a share of agnix's time."""
@@ -223,7 +251,7 @@ class Bench:
 
 
 def main() -> None:
-    jobs = ["full", "pull", "upkeep", "extras", "small", "bounds", "growth", "many", "long", "cisco"]
+    jobs = ["full", "pull", "action", "upkeep", "extras", "small", "bounds", "growth", "many", "long", "cisco"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="*", metavar="JOB", help=f"any of {', '.join(jobs)} (default: all)")
     corpus.add_arguments(parser)
