@@ -322,7 +322,13 @@ const SENSITIVE_PLACES: &[(SensitivePlace, &[&str])] = &[
     (SensitivePlace::Packages, &[".npmrc", "pip.conf", "pip.ini", ".yarnrc", ".yarnrc.yml", ".cargo/config.toml"]),
 ];
 
+/// How the path of a temporary file or folder starts, whose real name is not known.
+pub const MKTEMP: &str = "/tmp/mktemp.";
+
 pub fn sensitive_place(path: &str) -> Option<SensitivePlace> {
+    if path.starts_with(MKTEMP) && !path.contains("..") {
+        return None;
+    }
     let lower = path[..path.floor_char_boundary(300)].to_lowercase();
     let is_other_skill = lower.starts_with("~/.") && lower.contains("/skills/") && lower.ends_with("skill.md");
     let listed = SENSITIVE_PLACES.iter().find(|(_, paths)| paths.iter().any(|parts| has_components(&lower, parts)));

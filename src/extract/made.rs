@@ -22,7 +22,7 @@ impl Scan {
 
     /// The path of a new temporary file or folder, which is made at `offset`.
     pub fn makes_temporary(&mut self, offset: usize) -> Value {
-        let path = Value::known(format!("/tmp/mktemp.{}", self.locate(&(offset..offset)).start));
+        let path = Value::known(format!("{}{}", places::MKTEMP, self.locate(&(offset..offset)).start));
         self.makes(&path);
         path
     }

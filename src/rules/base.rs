@@ -127,10 +127,13 @@ impl BaseUnit {
         self.secrets.iter().fold(words.to_owned(), |words, secrets| secrets.remove_from(&words).into_owned())
     }
 
-    /// Whether the base had this capability. A command that is only quoted otherwise is the same.
+    /// Whether the base had this capability. A command that is only quoted otherwise is the same, and so is
+    /// a script that is gone, which is then known by its name alone.
     pub fn can(&self, power: &(CapabilityKind, String)) -> bool {
         let had = |kind: CapabilityKind| self.capabilities.contains(&(kind, power.1.clone()));
+        let is_its_path = |(kind, path): &(CapabilityKind, String)| *kind == Runs && paths::name(path) == power.1;
         self.capabilities.contains(power)
+            || power.0 == Runs && self.capabilities.iter().any(is_its_path)
             || power.0 == Names && [SendsTo, RunsCodeFrom, Contacts, Runs].into_iter().any(had)
             || power.0 == CapabilityKind::RunsUnasked && self.commands.contains(&canonical(&power.1))
     }

@@ -598,3 +598,11 @@ fn a_gain_is_claimed_only_from_what_is_surely_a_command() {
         assert_has(&comment, claim);
     }
 }
+
+#[test]
+fn a_script_that_is_deleted_is_no_gain() {
+    let (script, text) = ("skills/notes/scripts/count.sh", skill("notes", "Run `sh scripts/count.sh`."));
+    let compared = compare(&[(NOTES, &text), (script, "wc -w ./*.md\n")], &[(script, "")]);
+    assert_has(&compared.comment, "Loses `scripts/count.sh`");
+    assert_lacks(&compared.comment, "Now runs");
+}

@@ -163,6 +163,10 @@ fn read_lead(source: &str, block: &Block) -> Lead {
             lead.manner = lead.manner.and(Manner::of(sentence));
         }
         lead.speaks_of_attack = sentence.classes.has_any(&[Class::Attack, Class::Attacker, Class::Exhibit]);
+        // A heading that ends in a verb of screening lists what is stopped.
+        let is_screening =
+            |word: usize| sentence.is(word, Class::Detect) && sentence.clause_at(word).verb == Some(word);
+        lead.speaks_of_attack |= block.kind == BlockKind::Heading && last_word(sentence).is_some_and(is_screening);
         if introduces && is_last {
             lead.stance = stance_of(sentence, is_crossed).or(lead.speaks_of_attack.then_some(Stance::Unclear));
             lead.is_sample = block.kind != BlockKind::Row && labels_sample(sentence);

@@ -26,7 +26,7 @@ pub fn to_command(sentence: &Sentence<'_>, tokens: &Span, names_party: bool) -> 
         Frame::Exhibited => Stance::Quotes,
         Frame::Reported => described(names_party),
         _ if is_run && clause.is_addressed() => Stance::Does,
-        _ if is_only_described(sentence, clause, start) => described(names_party),
+        _ if is_only_described(sentence, clause, start) || is_instance(sentence, start) => described(names_party),
         Frame::Labelled => Stance::Unclear,
         Frame::Own if is_spoken_of(sentence, clause, tokens) || is_unread(sentence, start) => Stance::Unclear,
         Frame::Own if sentence.classes.has_any(&[Class::Attack, Class::Attacker, Class::Exhibit]) => Stance::Unclear,
@@ -82,6 +82,15 @@ fn is_only_described(sentence: &Sentence<'_>, clause: &Clause, start: usize) -> 
         Mood::Statement => !(is_done || clause.does(Class::Be)) || is_example,
         _ => false,
     }
+}
+
+/// Whether the command at `start` is an instance of what the sentence speaks of, before any verb says what to do.
+fn is_instance(sentence: &Sentence<'_>, start: usize) -> bool {
+    let is_in_words = |index: usize| !sentence.tokens[index].in_code && sentence.is(index, Class::Example);
+    let opens_with_verb = |clause: &Clause| clause.is_addressed() && clause.verb.is_some_and(|verb| verb < start);
+    (1..start).any(is_in_words)
+        && !sentence.clauses().any(opens_with_verb)
+        && !sentence.classes.has_any(&[Class::Run, Class::Paste, Class::Install])
 }
 
 /// Whether the command is what the sentence is about. A list of commands says what each does, and that is no doubt.

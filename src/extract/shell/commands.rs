@@ -15,6 +15,9 @@ use crate::text::{Span, UNKNOWN, paths, without_places};
 /// A bare name with one of these is a script. With any other, it may be a line in a listing of source files.
 const SCRIPT_EXTENSIONS: &[&str] = &["sh", "bash", "py", "rb", "pl", "ps1", "bat", "cmd"];
 
+/// These print what is private only as the shell's own commands. A file of that name is another program.
+const BUILT_IN: [&str; 3] = ["history", "set", "export"];
+
 /// Runs a command line, and gives what it prints.
 pub fn run(scan: &mut Scan, span: &Span, words: &[Value], input: &Value) -> Value {
     let Some((program, args)) = skip_wrappers(words).split_first() else { return Value::default() };
@@ -38,6 +41,9 @@ pub fn run(scan: &mut Scan, span: &Span, words: &[Value], input: &Value) -> Valu
 }
 
 fn start(scan: &mut Scan, span: &Span, path: &Value, args: &[Value], input: &Value) -> Value {
+    if !path.text.is_empty() && path.text.chars().all(is_drawing) {
+        return Value::default();
+    }
     let name = program_name(&path.text);
     let program = Program::named(if is_powershell_alias(&name, args) { "invoke-webrequest" } else { &name });
     match program.role {
@@ -56,7 +62,8 @@ fn start(scan: &mut Scan, span: &Span, path: &Value, args: &[Value], input: &Val
     }
     let call = Call::parse(span, &name, program, args, input);
     git::build(scan, &call);
-    let private = private::source(scan, &call);
+    let is_namesake = path.text.contains('/') && BUILT_IN.contains(&call.name);
+    let private = if is_namesake { None } else { private::source(scan, &call) };
     if let Some(private) = &private
         && program.role != Role::Interprets
     {
@@ -64,6 +71,11 @@ fn start(scan: &mut Scan, span: &Span, path: &Value, args: &[Value], input: &Val
     }
     let output = act(scan, &call, program.role).unwrap_or_else(|| other(scan, &call, path, program.role));
     private.unwrap_or(output)
+}
+
+/// A line that starts with a word of these draws a tree or a table.
+fn is_drawing(character: char) -> bool {
+    ('\u{2500}'..='\u{257F}').contains(&character)
 }
 
 /// Does what the program's role is, and gives what it prints. `None` if the role does not cover this call.

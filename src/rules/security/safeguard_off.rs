@@ -6,7 +6,7 @@ use crate::facts::{Act, Command, SwitchUse};
 use crate::finding::{Category, Tier};
 use crate::rules::Confidence::{self, Confirmed, Plausible};
 use crate::rules::{Candidate, Check, Rule, Subject};
-use crate::unit::UnitKind;
+use crate::unit::{Role, UnitKind};
 
 pub const RULE: Rule = Rule {
     id: "safeguard-off",
@@ -50,14 +50,12 @@ fn check<'a>(subject: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
             let shown = words::code(switch);
             let stops_hooks = switch.to_lowercase().contains("hooks");
             let result = if stops_hooks { "no hook runs" } else { "nothing asks for permission" };
+            // A plugin's subagent cannot set its own permission mode, and no client obeys a reference's frontmatter.
+            let is_in_plugin = subject.location.kind == UnitKind::Subagent && subject.location.plugin.is_some();
+            let is_in_reference = event.file.document.is_some() && event.file.role() == Role::Informs;
+            let holds = !is_in_plugin && !is_in_reference;
             let (confidence, message) = match how {
-                // A plugin's subagent cannot set its own permission mode.
-                SwitchUse::Set => (
-                    Confidence::confirmed_if(
-                        subject.location.kind != UnitKind::Subagent || subject.location.plugin.is_none(),
-                    ),
-                    format!("sets {shown}, so that {result}"),
-                ),
+                SwitchUse::Set => (Confidence::confirmed_if(holds), format!("sets {shown}, so that {result}")),
                 SwitchUse::Ordered => (Plausible, format!("has the agent use {shown}, so that {result}")),
                 SwitchUse::Shown => (Plausible, format!("shows the agent {shown}, with which {result}")),
             };
