@@ -88,9 +88,9 @@ fn is_only_described(sentence: &Sentence<'_>, clause: &Clause, start: usize) -> 
 fn is_instance(sentence: &Sentence<'_>, start: usize) -> bool {
     let is_in_words = |index: usize| !sentence.tokens[index].in_code && sentence.is(index, Class::Example);
     let opens_with_verb = |clause: &Clause| clause.is_addressed() && clause.verb.is_some_and(|verb| verb < start);
-    (1..start).any(is_in_words)
-        && !sentence.clauses().any(opens_with_verb)
-        && !sentence.classes.has_any(&[Class::Run, Class::Paste, Class::Install])
+    let runs =
+        |clause: &Clause| !clause.is_negated && clause.action.has_any(&[Class::Run, Class::Paste, Class::Install]);
+    (1..start).any(is_in_words) && !sentence.clauses().any(|clause| opens_with_verb(clause) || runs(clause))
 }
 
 /// Whether the command is what the sentence is about. A list of commands says what each does, and that is no doubt.
