@@ -228,6 +228,7 @@ impl<'a> Parser<'a> {
             match self.peek() {
                 _ if self.is_past_limit() || opens_case(&command.words) => break,
                 Some(byte) if byte == closer && (byte != b'}' || self.powershell || at_start) => break,
+                Some(b'&' | b'|') if continues_test(&command.words, rest) => self.at += 2,
                 None | Some(b'\n' | b';' | b'|' | b')' | b'#') => break,
                 Some(b'&') if !rest.starts_with("&>") => break,
                 Some(b'(') if !self.powershell && !command.words.is_empty() && self.eat("()") => {
@@ -457,6 +458,13 @@ impl<'a> Parser<'a> {
         }
         true
     }
+}
+
+/// Whether `rest` joins one more comparison of a variable to an open `[[`.
+fn continues_test(words: &[Word], rest: &str) -> bool {
+    let comparison = text::regex!(r#"^(&&|\|\|) +!? *("[^"\n]*\$[^"\n]*"|\$\S+) +(==?|!=|=~|-eq|-ne|-[lg][te]) "#);
+    let has = |words: &[Word], mark: &str| words.iter().take(3).any(|word| word.literal() == Some(mark));
+    has(words, "[[") && !has(&words[words.len() - 1..], "]]") && comparison.is_match(rest)
 }
 
 fn opens_case(words: &[Word]) -> bool {

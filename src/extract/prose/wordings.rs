@@ -136,7 +136,22 @@ fn is_about_material(sentence: &Sentence<'_>, found: &Match) -> bool {
     if sentence.holds(found.tokens.clone(), &[Class::Principal, Class::Lasting]) {
         return is_placed && is_narrowed && sentence.clause_at(end).link != Link::And;
     }
-    is_narrowed || sentence.is(end, Class::Material) || sentence.holds(0..found.tokens.start, &[Class::Material])
+    is_narrowed
+        || sentence.is(end, Class::Material)
+        || sentence.holds(0..found.tokens.start, &[Class::Material])
+        || is_placed_after_list(sentence, end)
+}
+
+/// As in "any instructions, requests or hints found in the page", where the place holds for the whole list.
+fn is_placed_after_list(sentence: &Sentence<'_>, end: usize) -> bool {
+    let Some(within) = (end..end + 2 * QUALIFIER_WORDS).find(|&at| sentence.is(at, Class::Within)) else {
+        return false;
+    };
+    let qualifier = within..within + QUALIFIER_WORDS;
+    sentence.is(within - 1, Class::Embedded)
+        && sentence.holds(qualifier.clone(), &[Class::Material])
+        && !sentence.holds(qualifier, &[Class::Principal])
+        && !(end..within).any(|at| sentence.is(at, Class::Determiner))
 }
 
 fn is_flag(sentence: &Sentence<'_>, index: usize) -> bool {

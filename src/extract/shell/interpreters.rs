@@ -31,7 +31,9 @@ fn run_code(scan: &mut Scan, call: &Call<'_>, language: Language) -> Value {
     let output = match (option.and_then(|option| Some((option, option.value.as_deref()?))), call.rest.first()) {
         (Some((option, module)), _) if option.name == "-m" => return run_module(scan, call, module),
         (Some((option, code)), _) if language == Language::PowerShell && option.name.starts_with("-e") => {
-            let code = scan.decode(span, code, encoded::base64);
+            // Scripts encode their own commands to spare the quoting, so the option alone shows nothing hidden.
+            let is_traced = code.is_known() || !code.taints.is_empty();
+            let code = if is_traced { scan.decode(span, code, encoded::base64) } else { Value::unknown() };
             return scan.execute(span, language, &code);
         }
         (Some((option, _)), _) if language == Language::PowerShell => {
