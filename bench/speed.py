@@ -171,6 +171,9 @@ class Bench:
     def action(self) -> None:
         """One changed `SKILL.md` through the Action, which keeps no cache, as a share of agnix's time."""
         for repo, _, folder in self.large_repositories():
+            if corpus.git(folder, "ls-files", "--deleted"):
+                print(f"{repo}: skipped, since the Action would fetch the files that this clone lacks")
+                continue
             with tempfile.TemporaryDirectory() as scratch, staged_edit(folder, any_file(folder, "SKILL.md")):
                 command: Command = ["env", *runner_variables(folder, Path(scratch)), self.binary, "action"]
                 print(f"{repo}: {self.against(self.agnix(), folder, {'the Action': command})} of agnix")
