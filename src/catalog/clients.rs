@@ -1,27 +1,8 @@
-//! What each client loads, refuses and budgets for. Every rule about clients reads this table.
+//! What each client loads and budgets for. Every rule about clients reads this table.
 
 use super::form::Form;
 use crate::policy::config::ClientId;
 use crate::text::paths;
-
-/// A flaw in a SKILL.md that some clients refuse and others tolerate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Flaw {
-    ByteOrderMark,
-    NotUtf8,
-    FileNameCase,
-    /// YAML that becomes valid once a value is quoted.
-    UnquotedValue,
-    InvalidYaml,
-    NoName,
-    LongName,
-    BadName,
-    NameMismatch,
-    NoDescription,
-    LongDescription,
-    UnknownKey,
-    LargeFile,
-}
 
 /// How much room a client gives the list of skills.
 #[derive(Clone, Copy, Debug)]
@@ -47,9 +28,6 @@ pub struct Client {
     pub project_folders: &'static [&'static str],
     /// Folders and manifests that only this client reads.
     markers: &'static [&'static str],
-    pub refuses: &'static [Flaw],
-    /// Flaws that only its older releases refuse.
-    once_refused: &'static [Flaw],
     /// Frontmatter keys that it adds to the specification's.
     fields: &'static [&'static str],
     pub listing: Listing,
@@ -58,10 +36,6 @@ pub struct Client {
 }
 
 pub const SPEC_FIELDS: &[&str] = &["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
-/// OpenClaw skips a larger SKILL.md.
-pub const LARGE_FILE_BYTES: usize = 256_000;
-
-use Flaw::*;
 
 pub static CLIENTS: [Client; 9] = [
     Client {
@@ -69,8 +43,6 @@ pub static CLIENTS: [Client; 9] = [
         name: "Claude Code",
         project_folders: &[".claude/skills"],
         markers: &[".claude/skills", ".claude-plugin"],
-        refuses: &[FileNameCase],
-        once_refused: &[ByteOrderMark],
         fields: &[
             "when_to_use",
             "argument-hint",
@@ -109,8 +81,6 @@ pub static CLIENTS: [Client; 9] = [
         name: "Codex",
         project_folders: &[".agents/skills", ".codex/skills"],
         markers: &[".codex/skills", ".codex-plugin"],
-        refuses: &[ByteOrderMark, NotUtf8, FileNameCase, InvalidYaml, LongName, NoDescription],
-        once_refused: &[UnquotedValue, LongDescription],
         fields: &[],
         listing: Listing::Share { percent: 2, description_chars: usize::MAX },
         files: &[
@@ -131,8 +101,6 @@ pub static CLIENTS: [Client; 9] = [
         name: "OpenClaw",
         project_folders: &["skills", ".agents/skills"],
         markers: &[".openclaw", ".clawhub", "openclaw.plugin.json"],
-        refuses: &[FileNameCase, NoDescription, LargeFile],
-        once_refused: &[],
         fields: &[
             "homepage",
             "user-invocable",
@@ -149,8 +117,6 @@ pub static CLIENTS: [Client; 9] = [
         name: "hermes",
         project_folders: &[".hermes/skills", ".agents/skills"],
         markers: &[".hermes/skills"],
-        refuses: &[FileNameCase],
-        once_refused: &[],
         fields: &["version", "platforms", "required_environment_variables", "required_credential_files"],
         listing: Listing::Unknown,
         files: &[],
@@ -160,8 +126,6 @@ pub static CLIENTS: [Client; 9] = [
         name: "fft_nano",
         project_folders: &["skills/runtime", "skills/setup"],
         markers: &["skills/manifest.json"],
-        refuses: &[FileNameCase, UnknownKey, NoName, BadName, LongName, NameMismatch, NoDescription, LongDescription],
-        once_refused: &[],
         fields: &["version", "author", "dependencies", "category", "tags", "provenance", "disable-model-invocation"],
         listing: Listing::Unknown,
         files: &[],
@@ -171,8 +135,6 @@ pub static CLIENTS: [Client; 9] = [
         name: "Gemini CLI",
         project_folders: &[".agents/skills", ".gemini/skills"],
         markers: &[".gemini/skills", "gemini-extension.json"],
-        refuses: &[ByteOrderMark, FileNameCase, NoName, NoDescription],
-        once_refused: &[],
         fields: &[],
         listing: Listing::Unknown,
         files: &[
@@ -194,8 +156,6 @@ pub static CLIENTS: [Client; 9] = [
         name: "Cursor",
         project_folders: &[".cursor/skills", ".agents/skills", ".claude/skills", ".codex/skills"],
         markers: &[".cursor/skills", ".cursor-plugin"],
-        refuses: &[FileNameCase, NoName, NoDescription],
-        once_refused: &[],
         fields: &["paths", "globs", "disable-model-invocation", "icon", "color"],
         listing: Listing::Unknown,
         files: &[
@@ -220,8 +180,6 @@ pub static CLIENTS: [Client; 9] = [
         name: "Copilot",
         project_folders: &[".github/skills", ".agents/skills", ".claude/skills"],
         markers: &[".github/skills"],
-        refuses: &[FileNameCase, NoName, NoDescription],
-        once_refused: &[],
         fields: &["user-invocable", "disable-model-invocation"],
         listing: Listing::Unknown,
         files: &[
@@ -255,8 +213,6 @@ pub static CLIENTS: [Client; 9] = [
         name: "OpenCode",
         project_folders: &[".opencode/skills", ".opencode/skill", ".claude/skills", ".agents/skills"],
         markers: &[".opencode/skills", ".opencode/skill"],
-        refuses: &[FileNameCase, InvalidYaml, NoName],
-        once_refused: &[],
         fields: &[],
         listing: Listing::Unknown,
         files: &[
@@ -297,15 +253,6 @@ impl Client {
 /// Every key that the specification or some client documents.
 pub fn known_fields() -> impl Iterator<Item = &'static str> {
     CLIENTS.iter().map(|client| client.fields).chain([SPEC_FIELDS]).flatten().copied()
-}
-
-/// Those of `clients` that will not load a skill with `flaw`, by name.
-pub fn refusing(clients: &[ClientId], flaw: Flaw) -> Vec<String> {
-    let name = |client: &Client| match client {
-        _ if client.refuses.contains(&flaw) => Some(client.name.to_owned()),
-        _ => client.once_refused.contains(&flaw).then(|| format!("older {}", client.name)),
-    };
-    clients.iter().filter_map(|&id| name(Client::of(id))).collect()
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! What in a SKILL.md keeps a client from loading it.
 
-use crate::catalog::clients::{Client, Flaw, LARGE_FILE_BYTES};
+use crate::catalog::clients::Client;
+use crate::catalog::refusals::{self, Flaw, LARGE_FILE_BYTES};
 use crate::policy::config::ClientId::{self, *};
 use crate::source::Tree;
 use crate::syntax::data::Node;
@@ -48,7 +49,7 @@ impl<'a> Identity<'a> {
             (Flaw::UnknownKey, has_unknown_key(), "its frontmatter has an unknown key"),
             (Flaw::LargeFile, self.size > LARGE_FILE_BYTES, "it is too large"),
         ];
-        let flaw = flaws.into_iter().find(|(flaw, has_it, _)| *has_it && client.refuses.contains(flaw));
+        let flaw = flaws.into_iter().find(|(flaw, has_it, _)| *has_it && refusals::refuses(client.id, *flaw));
         if self.encoding.is_wide() { Some("it is saved as UTF-16") } else { flaw.map(|(.., why)| why) }
     }
 

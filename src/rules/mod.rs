@@ -28,7 +28,7 @@ pub use standing::Standing;
 pub use surroundings::Surroundings;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::catalog::clients::{self, Client, Flaw};
+use crate::catalog::refusals::{self, Flaw};
 use crate::dataflow::{Capabilities, Event, Flows};
 use crate::finding::{Category, Tier};
 use crate::policy::Config;
@@ -136,8 +136,8 @@ impl<'a> Subject<'a> {
 
     /// The tier of a flaw, and the end of a sentence that names the target clients that refuse it.
     pub fn refusal(&self, flaw: Flaw, tolerated: Tier) -> (Tier, String) {
-        let refusing = clients::refusing(self.clients(), flaw);
-        let by_all = self.clients().iter().all(|&id| Client::of(id).refuses.contains(&flaw));
+        let refusing = refusals::refusing(self.clients(), flaw);
+        let by_all = self.clients().iter().all(|&id| refusals::refuses(id, flaw));
         match refusing.len() {
             0 => (tolerated, String::new()),
             _ => (

@@ -1,6 +1,6 @@
 use indoc::indoc;
 
-use crate::catalog::clients::{self, Flaw};
+use crate::catalog::refusals::{self, Flaw};
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Drafts, Rule, Subject};
 
@@ -31,7 +31,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     if skill.front().description().is_none() {
         let (_, refused) = skill.refusal(Flaw::NoDescription, Tier::Should);
         let tier =
-            if clients::refusing(skill.clients(), Flaw::NoDescription).is_empty() { Tier::Should } else { Tier::Must };
+            if refusals::refusing(skill.clients(), Flaw::NoDescription).is_empty() { Tier::Should } else { Tier::Must };
         let is_other = skill
             .front()
             .fields

@@ -1,4 +1,4 @@
-use crate::catalog::clients::Flaw;
+use crate::catalog::refusals::Flaw;
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Drafts, Rule, Subject};
 use crate::text::thousands;

@@ -1,7 +1,7 @@
 use indoc::indoc;
 
-use crate::catalog::clients::Flaw;
 use crate::catalog::files::is_licence_file;
+use crate::catalog::refusals::Flaw;
 use crate::finding::{Category, Change, Fix, Tier};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::{Format, Language};

@@ -1,6 +1,6 @@
 use indoc::indoc;
 
-use crate::catalog::clients::Flaw;
+use crate::catalog::refusals::Flaw;
 use crate::finding::{Category, Change, Fix, Tier};
 use crate::policy::config::ClientId;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};

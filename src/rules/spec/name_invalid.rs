@@ -1,6 +1,6 @@
 use indoc::indoc;
 
-use crate::catalog::clients::Flaw;
+use crate::catalog::refusals::Flaw;
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Drafts, Rule, Subject};
 use unicode_normalization::UnicodeNormalization;

@@ -1,7 +1,7 @@
 use indoc::indoc;
 
 use super::name_invalid;
-use crate::catalog::clients::Flaw;
+use crate::catalog::refusals::Flaw;
 use crate::finding::{Category, Change, Fix, Tier};
 use crate::rules::{Check, Drafts, Rule, Subject};
 
