@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Scores skilltriage on public skills. See docs/accuracy.md. Never run what this writes: some of it is malware."""
+"""Scores skilltriage on public skills. See docs/maintainers/accuracy.md.
+
+Never run what this writes: some of it is malware.
+"""
 
 import argparse
 import json

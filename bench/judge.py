@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Measures the judge through its files. See docs/accuracy.md. Never run what this writes: some of it is malware."""
+"""Measures the judge through its files. See docs/maintainers/accuracy.md.
+
+Never run what this writes: some of it is malware.
+"""
 
 import argparse
 import hashlib

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times skilltriage beside agnix and Cisco's skill scanner. See docs/performance.md. Needs Linux."""
+"""Times skilltriage beside agnix and Cisco's skill scanner. See docs/maintainers/performance.md. Needs Linux."""
 
 import argparse
 import json

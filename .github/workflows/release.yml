@@ -1,5 +1,5 @@
 # Releases the version in Cargo.toml. It is started by hand and makes the tag itself, because the
-# tagged action.yml must name the digest of an image that already exists. See docs/releasing.md.
+# tagged action.yml must name the digest of an image that already exists. See docs/maintainers/releasing.md.
 name: Release
 
 on:

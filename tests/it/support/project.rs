@@ -102,6 +102,14 @@ impl Project {
     fn git_command(&self) -> Command {
         let mut git = self.isolated("git");
         git.env("PATH", std::env::var_os("PATH").unwrap()).env("GIT_CONFIG_NOSYSTEM", "1");
+        git.args(["-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c", "maintenance.auto=false"]);
+        git
+    }
+
+    /// A git whose commits have the same ids in every run.
+    pub fn git_at_fixed_time(&self) -> Command {
+        let mut git = self.git_command();
+        git.envs(["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"].map(|name| (name, "2027-01-01T12:00:00Z")));
         git
     }
 
@@ -110,9 +118,7 @@ impl Project {
     }
 
     pub fn git_with(&self, variables: &[(&str, &str)], args: &[&str]) -> String {
-        let mut git = self.git_command();
-        git.args(["-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c", "maintenance.auto=false"]);
-        Run::of(git.envs(variables.iter().copied()).args(args)).exits(0).stdout.trim().to_owned()
+        Run::of(self.git_command().envs(variables.iter().copied()).args(args)).exits(0).stdout.trim().to_owned()
     }
 
     /// Adds the commits of a `git fast-import` stream.

@@ -1,4 +1,7 @@
-//! The manual says what the program does.
+//! The manual says what the program does. `examples.rs` says how a page's example is held current.
+
+pub mod examples;
+mod links;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,11 +12,15 @@ fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+fn is_updating() -> bool {
+    std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always")
+}
+
 #[test]
 fn the_rule_reference_is_current() {
     let (page, file) =
         (Project::folder().run(&["rules", "--format=markdown"]).exits(0).stdout, in_repository("docs/rules.md"));
-    if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
+    if is_updating() {
         fs::write(&file, &page).unwrap();
     }
     assert!(fs::read_to_string(file).unwrap() == page, "run the tests with INSTA_UPDATE=always");
