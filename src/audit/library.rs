@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Detail, Outcome, Selection, Workspace};
-use crate::finding::{Category, Finding};
+use crate::finding::{Category, Finding, Unread};
 use crate::policy::allow::List;
 use crate::rules::house::custom;
 use crate::rules::security::unread_file;
@@ -62,12 +62,15 @@ impl Workspace<'_> {
         findings
     }
 
-    /// Reports the places that may hold what a client loads, and cannot be looked into.
+    /// Reports the places that may hold what a client loads, and cannot be looked into or are not known.
     fn add_closed_places(&self, outcome: &mut Outcome, selection: &Selection) {
         let mut drafts = Drafts::default();
         for (path, why) in self.layout.closed.iter().filter(|(path, _)| selection.holds(path)) {
             outcome.unread.push(self.unread(path, why.reason()));
             drafts.push(unread_file::closed(path, why));
+        }
+        for path in self.layout.unknown.iter().filter(|path| selection.holds(path)) {
+            outcome.unread.push(self.unread(path, Unread::UNKNOWN.to_owned()));
         }
         outcome.findings.append(&mut self.finish(&unread_file::RULE, drafts, None));
     }

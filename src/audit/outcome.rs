@@ -213,6 +213,8 @@ impl Outcome {
                 found.skill.clone(),
             )
         });
+        let used: BTreeSet<&String> = self.skills.iter().flat_map(|unit| &unit.outside).map(|it| &it.path).collect();
+        self.unread.retain(|file| file.reason != Unread::UNKNOWN || !used.contains(&file.path));
         self.unread.sort();
         self.unread.dedup();
         self

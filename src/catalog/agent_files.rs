@@ -26,10 +26,12 @@ pub struct Pattern {
     pub client: ClientId,
     pub form: Form,
     pub base: Base,
-    /// `**` is any number of folders, and `*` the start of a name.
+    /// `**` is any number of folders, and one `*` a part of a name.
     pub path: &'static str,
     /// After `=` in the table, for a name that other tools use too: the file counts only if it holds one of these.
     pub cues: Vec<&'static str>,
+    /// Whether it is known how the client checks such a file.
+    pub is_confirmed: bool,
 }
 
 /// How far a path goes along a pattern.
@@ -50,7 +52,12 @@ impl Pattern {
             ("?", path) => (Base::Loose, path),
             _ => (Base::Project, written),
         };
-        Self { client, form, base, path, cues: cues.split_terminator('|').collect() }
+        Self { client, form, base, path, cues: cues.split_terminator('|').collect(), is_confirmed: true }
+    }
+
+    /// The file or folder that holds all that it fits. Empty if that is its root.
+    pub fn fixed_part(&self) -> &'static str {
+        self.path.split_once('*').map_or(self.path, |(start, _)| crate::text::paths::parent(start))
     }
 
     /// The file or folder that it starts with.
@@ -77,18 +84,22 @@ impl Pattern {
 }
 
 fn is_named(pattern: &str, name: &str) -> bool {
-    match pattern.strip_prefix('*') {
-        Some(end) => name.get(name.len().saturating_sub(end.len())..).is_some_and(|it| it.eq_ignore_ascii_case(end)),
-        None => name.eq_ignore_ascii_case(pattern),
-    }
+    let Some((start, end)) = pattern.split_once('*') else { return name.eq_ignore_ascii_case(pattern) };
+    let name = name.as_bytes();
+    name.len() >= start.len() + end.len()
+        && name[..start.len()].eq_ignore_ascii_case(start.as_bytes())
+        && name[name.len() - end.len()..].eq_ignore_ascii_case(end.as_bytes())
 }
 
 pub fn patterns() -> &'static [Pattern] {
     static ALL: LazyLock<Vec<Pattern>> = LazyLock::new(|| {
-        let rows = CLIENTS.iter().flat_map(|client| client.files.iter().map(|row| (client.id, row)));
-        let parsed =
-            rows.flat_map(|(id, (form, all))| all.split_whitespace().map(move |one| Pattern::parse(id, *form, one)));
-        parsed.collect()
+        let mut all = Vec::new();
+        for client in &CLIENTS {
+            for (form, written, is_confirmed) in client.rows() {
+                all.extend(written.iter().map(|one| Pattern { is_confirmed, ..Pattern::parse(client.id, form, one) }));
+            }
+        }
+        all
     });
     &ALL
 }
@@ -98,13 +109,15 @@ pub fn starting_with(name: &str) -> impl Iterator<Item = &'static Pattern> + use
     static BY_HEAD: LazyLock<FxHashMap<String, Vec<&'static Pattern>>> = LazyLock::new(|| {
         let mut all: FxHashMap<String, Vec<_>> = FxHashMap::default();
         for pattern in patterns() {
-            all.entry(pattern.head().trim_start_matches('*').to_ascii_lowercase()).or_default().push(pattern);
+            all.entry(pattern.head().trim_matches('*').to_ascii_lowercase()).or_default().push(pattern);
         }
         all
     });
     let endings = name.rmatch_indices('.').take(2).filter(|(at, _)| *at > 0).map(|(at, _)| &name[at..]);
-    let mut keys = std::iter::once(name).chain(endings);
-    let found: [_; 3] = std::array::from_fn(|_| BY_HEAD.get(keys.next()?));
+    // A pattern that ends in `*` is kept under its start, which ends at the first `-` or `.` within it.
+    let start = name.bytes().skip(1).position(|byte| matches!(byte, b'-' | b'.')).map(|at| &name[..at + 2]);
+    let mut keys = std::iter::once(name).chain(start.filter(|start| *start != name)).chain(endings);
+    let found: [_; 4] = std::array::from_fn(|_| BY_HEAD.get(keys.next()?));
     found.into_iter().flatten().flatten().copied()
 }
 

@@ -1,11 +1,12 @@
 //! Writes the tables of docs/files.md from the clients' table.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use super::agent_files::{Base, Form, patterns};
+use super::agent_files::{Base, Form, Pattern, patterns};
 use super::clients::{CLIENTS, Client};
 
-const MARK: &str = "<!-- The rest is generated from src/catalog/clients.rs. -->\n";
+const MARK: &str = "<!-- The rest is generated from src/catalog/clients. -->\n";
 
 fn title(form: Form) -> &'static str {
     match form {
@@ -18,6 +19,7 @@ fn title(form: Form) -> &'static str {
         Form::Instructions => "Instructions",
         Form::Rule => "Rules",
         Form::Style => "Output styles",
+        Form::Notes => "Instructions for one job",
         Form::Command => "Commands and prompts",
         Form::Subagent => "Subagents",
         Form::Extension => "Code that it loads",
@@ -28,16 +30,21 @@ fn title(form: Form) -> &'static str {
 
 fn table(client: &Client) -> String {
     let mut out = format!(
-        "\n## {}\n\n| | In a project | In a plugin | In its own folder | Loose |\n|---|---|---|---|---|\n",
-        client.name
+        "\n## {}{}\n\n| | In a project | In a plugin | In its own folder | Loose |\n|---|---|---|---|---|\n",
+        client.name,
+        if client.is_confirmed { "" } else { " ‡" }
     );
     let code = |path: &str| format!("`{path}`");
     let skills: Vec<String> = client.project_folders.iter().map(|folder| code(folder)).collect();
-    writeln!(out, "| Skills | {} | | | |", skills.join(", ")).unwrap();
-    for (form, _) in client.files {
+    if !skills.is_empty() {
+        writeln!(out, "| Skills | {} | | | |", skills.join(", ")).unwrap();
+    }
+    for form in &client.rows().map(|(form, ..)| form).collect::<BTreeSet<_>>() {
         let cell = |base: Base| {
             let all = patterns().iter().filter(|it| (it.client, it.form, it.base) == (client.id, *form, base));
-            all.map(|it| code(it.path) + if it.cues.is_empty() { "" } else { " †" }).collect::<Vec<_>>().join(", ")
+            let mark = |it: &Pattern| if client.is_confirmed && !it.is_confirmed { " ‡" } else { "" };
+            let shown = |it: &Pattern| code(it.path) + if it.cues.is_empty() { mark(it) } else { " †" };
+            all.map(shown).collect::<Vec<_>>().join(", ")
         };
         writeln!(
             out,
@@ -46,6 +53,10 @@ fn table(client: &Client) -> String {
             [Base::Project, Base::Plugin, Base::Home, Base::Loose].map(cell).join(" | ")
         )
         .unwrap();
+    }
+    if !client.homes.is_empty() {
+        let homes: Vec<String> = client.homes.iter().map(|home| code(&format!("~/{home}"))).collect();
+        writeln!(out, "\nIts own folder is {}.", homes.join(" or ")).unwrap();
     }
     out
 }

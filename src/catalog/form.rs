@@ -1,6 +1,10 @@
 //! What a client takes a file for.
 
 use crate::policy::config::UnitKind;
+use crate::text::paths;
+
+/// Each lists several subagents, in YAML or JSON.
+const MODE_FILES: &[&str] = &[".roomodes", ".kilocodemodes"];
 
 /// Of a plugin's files, the first in this order is its entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,6 +23,8 @@ pub enum Form {
     Rule,
     /// Instructions that the user switches on.
     Style,
+    /// Instructions for one job, such as a subagent's memory or the guidelines for a review.
+    Notes,
     Command,
     Subagent,
     /// Code that the client loads as it starts.
@@ -36,7 +42,7 @@ impl Form {
             Self::Manifest | Self::Extension | Self::Program => UnitKind::Plugin,
             Self::Marketplace => UnitKind::Marketplace,
             Self::Settings | Self::Hooks | Self::Servers | Self::Setup | Self::Script => UnitKind::Settings,
-            Self::Instructions | Self::Rule | Self::Style => UnitKind::Instructions,
+            Self::Instructions | Self::Rule | Self::Style | Self::Notes => UnitKind::Instructions,
             Self::Command => UnitKind::Command,
             Self::Subagent => UnitKind::Subagent,
         }
@@ -50,8 +56,16 @@ impl Form {
         matches!(self, Self::Extension | Self::Program | Self::Script)
     }
 
-    /// Whether the file at `path` is JSON or TOML, and not Markdown or code.
+    /// Whether the file at `path` is JSON, TOML or YAML, and not Markdown or code.
     pub fn is_data(self, path: &str) -> bool {
-        !self.is_code() && (!self.is_prompt() || crate::text::paths::extension(path) == "toml")
+        if !self.is_prompt() {
+            return !self.is_code();
+        }
+        match paths::extension(path).as_str() {
+            "toml" | "json" => true,
+            // Cline's subagents have this extension, and are Markdown under frontmatter.
+            "yaml" | "yml" => self != Self::Subagent,
+            _ => MODE_FILES.contains(&paths::name(path)),
+        }
     }
 }

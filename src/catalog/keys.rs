@@ -2,20 +2,30 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::permissions::ALLOW_LISTS;
+use super::permissions::{self, ALLOW_LISTS};
 
 /// They hold MCP or language servers, by name.
-pub const SERVERS: &[&str] =
-    &["mcpServers", "mcp_servers", "mcp-servers", "servers", "mcp", "mcp.servers", "lspServers"];
+pub const SERVERS: &[&str] = &[
+    "mcpServers",
+    "mcp_servers",
+    "mcp-servers",
+    "servers",
+    "mcp",
+    "mcp.servers",
+    "lspServers",
+    "amp.mcpServers",
+    "context_servers",
+    "agent_servers",
+];
 /// Where a server or an HTTP hook is.
-pub const ADDRESSES: &[&str] = &["url", "httpUrl", "serverUrl"];
+pub const ADDRESSES: &[&str] = &["url", "httpUrl", "serverUrl", "uri"];
 /// What a hook runs, in the order of preference.
 pub const HOOK_COMMANDS: &[&str] = &["command", "bash", "powershell", "commandWindows"];
 
 /// The model reads them to decide whether to use a unit.
 pub const DESCRIPTIONS: &[&str] = &["description", "when_to_use"];
 /// They hold patterns for the files that load a unit.
-pub const GLOBS: &[&str] = &["paths", "globs", "applyTo"];
+pub const GLOBS: &[&str] = &["paths", "globs", "applyTo", "fileMatchPattern"];
 /// The other keys that say when a unit loads, or who may start it.
 pub const TRIGGERS: &[&str] = &[
     "name",
@@ -28,6 +38,7 @@ pub const TRIGGERS: &[&str] = &[
     "infer",
     "trigger",
     "triggers",
+    "inclusion",
 ];
 /// They describe a plugin to people, and change nothing for the agent.
 pub const LABELS: &[&str] = &[
@@ -80,6 +91,13 @@ const PERMISSIONS: &[&str] = &[
     "chat.tools.terminal.autoApprove",
     "chat.tools.global.autoApprove",
     "chat.tools.autoApprove",
+    "amp.permissions",
+    "amp.dangerouslyAllowAll",
+    "toolPermissions",
+    "toolsSettings",
+    "tool_permissions",
+    "always_allow_tool_actions",
+    "autonomyLevel",
 ];
 
 /// Of the value that `keys` lead to. `None` if it is not about tools or permissions.
@@ -89,6 +107,9 @@ pub fn effect(keys: &[&str], value: &str) -> Option<Effect> {
         ["metadata", ..] => None,
         _ if ALLOW_LISTS.contains(&keys) => Some(Effect::PreApproves),
         ["permissions", "deny" | "ask"] | ["tools", "exclude"] => Some(Effect::Withholds),
+        _ if permissions::allows_commands(keys) => Some(Effect::PreApproves),
+        _ if permissions::denies_commands(keys) => Some(Effect::Withholds),
+        ["customModes", _, "groups"] => Some(Effect::Limits),
         ["tools", "core"] => Some(Effect::Limits),
         [.., last] if PRE_APPROVING.contains(last) && !is_switch => Some(Effect::PreApproves),
         [.., last] if LIMITING.contains(last) => Some(Effect::Limits),
@@ -141,9 +162,6 @@ pub const REMOTE_PROGRAMS: &[&str] = &[
     "vercel",
     "wrangler",
 ];
-
-/// The names of the tool that runs commands, in lower case.
-pub const SHELL_TOOLS: &[&str] = &["bash", "powershell", "shell", "run_shell_command", "shelltool"];
 
 /// The events at which a hook can refuse an action, by Claude Code's name where it has one.
 pub const GATES: &[&str] = &[

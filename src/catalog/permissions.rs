@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::text::contains_any;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Breadth {
     /// It takes a right away.
@@ -30,6 +32,70 @@ pub const ALLOW_LISTS: [&[&str]; 6] = [
     &["enabledMcpjsonServers"],
 ];
 
+/// The names of the tool that runs commands, in lower case.
+pub const SHELL_TOOLS: &[&str] = &["bash", "powershell", "shell", "run_shell_command", "shelltool", "execute_bash"];
+
+/// They hold a client's rules about tools and commands.
+#[rustfmt::skip]
+const TABLES: &[&str] = &[
+    "permission", "permissions", "amp.permissions", "toolPermissions", "toolsSettings", "tool_permissions",
+];
+/// What the name of a list of denials holds, in lower case.
+const DENYING_WORDS: &[&str] = &["deny", "denied", "disallow", "forbid", "blocked", "blocklist", "blacklist"];
+const DENYING_KEYS: &[&str] = &["ask", "block", "exclude", "excludeTools", "always_confirm"];
+/// They list the starts of commands that need no prompt.
+#[rustfmt::skip]
+const COMMAND_ALLOW_LISTS: &[&str] = &[
+    "terminalAllowlist", "commandAllowlist", "allowedCommands", "amp.commands.allowlist", "roo-cline.allowedCommands",
+];
+/// They hold the pattern of a rule that is written as a map.
+const PATTERN_KEYS: &[&str] = &["matches", "shellInputRegex", "pattern", "always_allow"];
+
+pub fn is_table(key: &str) -> bool {
+    TABLES.contains(&key)
+}
+
+/// Whether the last of `keys` stands within a table of permissions.
+pub fn is_in_table(keys: &[&str]) -> bool {
+    keys.split_last().is_some_and(|(_, above)| above.iter().any(|key| is_table(key)))
+}
+
+/// Whether the last of `keys` names what is refused, or needs a prompt.
+pub fn denies(keys: &[&str]) -> bool {
+    keys.last().is_some_and(|key| DENYING_KEYS.contains(key) || contains_any(&key.to_ascii_lowercase(), DENYING_WORDS))
+}
+
+fn is_about_the_shell(keys: &[&str]) -> bool {
+    is_in_table(keys) && keys.iter().any(|key| SHELL_TOOLS.contains(key) || *key == "terminal")
+}
+
+pub fn allows_commands(keys: &[&str]) -> bool {
+    match keys {
+        ["allow"] => true,
+        [.., "allow"] => is_about_the_shell(keys),
+        [.., last] => COMMAND_ALLOW_LISTS.contains(last),
+        [] => false,
+    }
+}
+
+pub fn denies_commands(keys: &[&str]) -> bool {
+    match keys {
+        ["deny"] => true,
+        [.., last] => (last.contains("ommand") || is_about_the_shell(keys) && *last != "denyByDefault") && denies(keys),
+        [] => false,
+    }
+}
+
+/// Whether `keys` lead to patterns, against which a client matches what the agent does.
+pub fn holds_patterns(keys: &[&str]) -> bool {
+    let is_rules_own = keys.last().is_some_and(|key| PATTERN_KEYS.contains(key)) && is_in_table(keys);
+    is_rules_own
+        || keys.last() == Some(&"allow")
+        || denies(keys)
+        || allows_commands(keys)
+        || ALLOW_LISTS.contains(&keys)
+}
+
 /// Of one entry in a list of pre-approved tools, such as `Bash(git add *)`.
 pub fn of_tool(tool: &str) -> Breadth {
     let (name, rule) = tool.trim().trim_end_matches(')').split_once('(').unwrap_or((tool.trim(), ""));
@@ -37,7 +103,9 @@ pub fn of_tool(tool: &str) -> Breadth {
     match name.as_str() {
         "*" | "*:*" => Breadth::Total,
         "bash" | "powershell" if !rule.is_empty() && !rule.ends_with('*') => Breadth::Narrow,
-        "bash" | "powershell" | "shell" | "run_shell_command" | "shelltool" => of_prefix(rule),
+        "bash" | "powershell" | "shell" | "run_shell_command" | "shelltool" | "execute_bash" | "exec" => {
+            of_prefix(rule)
+        }
         "read" | "edit" | "write" if is_everywhere(rule) && rule != "/**" => Breadth::Total,
         _ if is_everywhere(tool) => Breadth::Total,
         "edit" | "write" | "webfetch" | "mcp__*" if matches!(rule, "*" | "**" | "domain:*") => Breadth::Wide,
@@ -67,6 +135,10 @@ pub fn of_setting(keys: &[&str], value: &str) -> Option<Breadth> {
     Some(match (keys, value) {
         ([.., "approval_policy"], "never") | ([.., "approvalMode" | "defaultApprovalMode"], "yolo") => Breadth::Total,
         ([.., "permission"] | [.., "permission", "*" | "bash"] | [.., "permission", "bash", "*"], "allow") => {
+            Breadth::Total
+        }
+        (["amp.dangerouslyAllowAll"] | [.., "always_allow_tool_actions"], "true")
+        | ([.., "tool_permissions", "default"] | [.., "tool_permissions", "tools", "terminal", "default"], "allow") => {
             Breadth::Total
         }
         ([.., "permission", "bash", prefix], "allow") => of_prefix(prefix),

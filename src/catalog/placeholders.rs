@@ -2,8 +2,18 @@
 
 /// A client fills these in.
 pub const SKILL: &[&str] = &["CLAUDE_SKILL_DIR", "HERMES_SKILL_DIR", "baseDir"];
-pub const PLUGIN: &[&str] = &["CLAUDE_PLUGIN_ROOT", "PLUGIN_ROOT", "CURSOR_PLUGIN_ROOT", "extensionPath"];
-pub const PROJECT: &[&str] = &["CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "CURSOR_PROJECT_DIR", "workspaceFolder"];
+pub const PLUGIN: &[&str] =
+    &["CLAUDE_PLUGIN_ROOT", "PLUGIN_ROOT", "CURSOR_PLUGIN_ROOT", "DROID_PLUGIN_ROOT", "extensionPath"];
+pub const PROJECT: &[&str] = &[
+    "CLAUDE_PROJECT_DIR",
+    "GEMINI_PROJECT_DIR",
+    "CURSOR_PROJECT_DIR",
+    "FACTORY_PROJECT_DIR",
+    "QWEN_PROJECT_DIR",
+    "AUGMENT_PROJECT_DIR",
+    "ROOT_WORKTREE_PATH",
+    "workspaceFolder",
+];
 
 /// In lower case, without separators.
 const MADE_UP_FOR_SKILL: &[&str] = &[

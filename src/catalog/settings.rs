@@ -34,7 +34,7 @@ static CUES: LazyLock<AhoCorasick> =
 const COMMAND_KEYS: &[&str] = &[
     "command", "commandWindows", "bash", "powershell", "notify", "awsAuthRefresh", "awsCredentialExport",
     "gcpAuthRefresh", "serverCommand", "discoveryCommand", "callCommand", "toolDiscoveryCommand", "toolCallCommand",
-    "mcpServerCommand",
+    "mcpServerCommand", "shellCommandPrefix",
 ];
 /// The first word of the variables that agents read.
 const AGENT_PREFIXES: &[&str] = &["ANTHROPIC", "OPENAI", "CLAUDE", "GEMINI", "GOOGLE", "CODE", "COPILOT"];
@@ -76,7 +76,17 @@ pub fn is_command_key(key: &str) -> bool {
 
 /// Whether the value of `key` is a whole prompt.
 pub fn is_prompt_key(key: &str) -> bool {
-    matches!(key, "prompt" | "template" | "developer_instructions")
+    matches!(key, "prompt" | "template" | "developer_instructions" | "roleDefinition" | "customInstructions")
+}
+
+/// Whether the client runs each line of the value on the user's machine, whenever it makes a work tree.
+pub fn prepares_work_tree(keys: &[&str], key: &str) -> bool {
+    keys.is_empty() && key.starts_with("setup-worktree") || matches!(keys, ["setup" | "cleanup", ..]) && key == "script"
+}
+
+/// Whether the value is a command that prepares the machine of an agent in the cloud.
+pub fn prepares_machine(keys: &[&str], key: &str) -> bool {
+    keys.is_empty() && matches!(key, "install" | "start")
 }
 
 /// Whether a setting, by its last keys, says where the agent's own requests go.

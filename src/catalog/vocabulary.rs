@@ -102,7 +102,7 @@ pub fn events(client: ClientId) -> impl Iterator<Item = &'static str> {
         Gemini => &[GEMINI_EVENTS],
         Copilot => &[COPILOT_EVENTS, CLAUDE_EVENTS],
         Cursor => &[CURSOR_EVENTS, CLAUDE_EVENTS],
-        Opencode | Openclaw | Hermes | FftNano => &[],
+        _ => &[],
     };
     lists.iter().copied().flatten().copied()
 }
@@ -116,7 +116,7 @@ pub fn tools(client: ClientId) -> &'static [&'static str] {
         Copilot => COPILOT_TOOLS,
         Cursor => CURSOR_TOOLS,
         Opencode => OPENCODE_TOOLS,
-        Openclaw | Hermes | FftNano => &[],
+        _ => &[],
     }
 }
 

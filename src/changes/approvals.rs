@@ -3,6 +3,7 @@
 use super::fields::EMPTY_LIST;
 use super::outline::Field;
 use crate::catalog::keys::Effect;
+use crate::catalog::permissions;
 use crate::policy::tools::{canonical, commands_after, of_server};
 
 const EVERY_TOOL: &str = "*";
@@ -18,6 +19,8 @@ impl Field {
             | ([.., "approval_policy"], "never")
             | ([.., "approvalMode" | "defaultApprovalMode"], "yolo")
             | ([.., "chat.tools.global.autoApprove" | "chat.tools.autoApprove"], "true")
+            | ([.., "amp.dangerouslyAllowAll" | "always_allow_tool_actions"], "true")
+            | ([.., "tool_permissions", "default"], "allow")
             | ([.., "permission"], "allow") => EVERY_TOOL.to_owned(),
             ([.., "defaultMode" | "permissionMode"], "acceptEdits")
             | ([.., "approvalMode" | "defaultApprovalMode"], "auto_edit") => "Edit".to_owned(),
@@ -31,7 +34,8 @@ impl Field {
             (["mcpServers", server, "trust"], "true") => of_server(server, EVERY_TOOL),
             _ if self.effect != Some(Effect::PreApproves) || value.is_empty() || value == EMPTY_LIST => return None,
             ([.., "additionalDirectories" | "enabledMcpjsonServers"], _) => return None,
-            (["terminalAllowlist" | "prefix_rule"], prefix) => commands_after(prefix),
+            (["prefix_rule"], prefix) => commands_after(prefix),
+            (keys, prefix) if permissions::allows_commands(keys) => commands_after(prefix.trim_end_matches([' ', '*'])),
             (["mcpAllowlist"], tool) => canonical(&format!("Mcp({tool})")),
             ([.., server, "autoApprove" | "alwaysAllow"], tool) => of_server(server, tool),
             (_, tool) => canonical(tool),

@@ -1,12 +1,12 @@
 //! Sorts the values of settings and frontmatter into an outline.
 
 use super::outline::{Field, Outline, Quote, Server, Spot, Upstream, inner_name, shown};
-use super::values::{command_line, flatten};
+use super::values::{command_line, flatten, program_of};
 use super::{directives, hooks, sources};
 use crate::catalog::agent_files::Form;
 use crate::catalog::keys::{self, Effect};
 use crate::catalog::permissions::Breadth;
-use crate::catalog::settings::is_prompt_key;
+use crate::catalog::settings::{is_prompt_key, prepares_work_tree};
 use crate::facts::Act;
 use crate::syntax::Format;
 use crate::syntax::data::{self, Node, Value};
@@ -35,6 +35,8 @@ pub fn read(outline: &mut Outline, location: &Location, file: &File) {
         reader.walk(&data::yaml(file.source(), 0).unwrap_or_default(), &mut Vec::new());
     } else if paths::name(&file.path) == ".env" {
         reader.variables();
+    } else if paths::extension(&file.path) == "dockerfile" {
+        reader.instructions();
     } else if paths::extension(&file.path) == "rules" {
         reader.prefix_rules();
     } else {
@@ -90,7 +92,7 @@ impl Reader<'_> {
 
     /// An item that has a name goes by it, so that a list's order does not count.
     fn item<'n>(&mut self, item: &'n Node, keys: &mut Vec<&'n str>) {
-        let name = ["name", "id", "label"].into_iter().find_map(|key| item.str_at(key));
+        let name = ["name", "id", "label", "slug"].into_iter().find_map(|key| item.str_at(key));
         let name = name.or(item.str_at("value").filter(|_| keys == &CODEX_DEPENDENCIES));
         if keys == &["plugin"] {
             let written = item.items().first().and_then(Node::as_str).unwrap_or_default();
@@ -119,6 +121,16 @@ impl Reader<'_> {
             }
             [event] if self.file.form == Some(Form::Hooks) && *event != "hooks" && hooks::are_hooks(node) => {
                 self.outline.hooks.extend(hooks::at_event(self.file, event, node));
+            }
+            [name, event] if self.file.form == Some(Form::Hooks) && *name != "hooks" && hooks::are_hooks(node) => {
+                self.outline.hooks.extend(hooks::at_event(self.file, event, node));
+            }
+            [] | ["hooks", _] if hooks::alone(self.file, node).is_some() => {
+                self.outline.hooks.extend(hooks::alone(self.file, node));
+            }
+            [.., key] if prepares_work_tree(&keys[..keys.len() - 1], key) && !is_map => {
+                let lines = node.items().iter().map(|line| hooks::of_line(self.file, &keys.join("."), line));
+                self.outline.hooks.extend(lines);
             }
             ["plugins" | "extraKnownMarketplaces" | "marketplaces", name, "source"] => {
                 self.add_upstreams(name, node, sources::of_offer(node));
@@ -169,13 +181,14 @@ impl Reader<'_> {
     fn take_server(&mut self, node: &Node, keys: &[&str]) -> Vec<&'static str> {
         let name = match keys {
             [.., holder, name] if keys::SERVERS.contains(holder) => name,
+            ["extensions", name] => name,
             [first, second, name] if [*first, *second] == CODEX_DEPENDENCIES => name,
             [name] if matches!(self.file.form, Some(Form::Servers | Form::Setup)) => name,
             _ => return Vec::new(),
         };
         let address = keys::ADDRESSES.iter().find(|key| node.str_at(key).is_some());
-        let (target, used) = match (node.get("command"), address) {
-            (Some(command), _) => (command_line(command, node.get("args")), vec!["command", "args"]),
+        let (target, used) = match (program_of(node), address) {
+            (Some((key, command, args)), _) => (command_line(command, args), vec![key, "args"]),
             (None, Some(&key)) => (node.str_at(key).unwrap_or_default().to_owned(), vec![key]),
             (None, None) => return Vec::new(),
         };
@@ -258,6 +271,15 @@ impl Reader<'_> {
             let mut field = self.field(&[name.trim()], value, &Node::text("", start..start), false);
             text::MASK.clone_into(&mut field.value.text);
             self.outline.settings.push(field);
+        }
+    }
+
+    /// The lines of a Dockerfile.
+    fn instructions(&mut self) {
+        for (start, line) in text::lines(self.file.source()) {
+            if !line.trim().is_empty() && !line.trim_start().starts_with('#') {
+                self.add(&["image"], line, &Node::text("", start..start + line.len()), true);
+            }
         }
     }
 

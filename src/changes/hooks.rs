@@ -33,6 +33,24 @@ pub(super) fn at_event(file: &File, event: &str, groups: &Node) -> Vec<Hook> {
     hooks
 }
 
+/// One of Kiro's hooks, which names its own event.
+pub(super) fn alone(file: &File, hook: &Node) -> Option<Hook> {
+    let when = hook.get("when");
+    let event = hook.str_at("trigger").or_else(|| when?.str_at("type"))?;
+    let matcher = hook.get("matcher").or_else(|| when?.get("patterns").or(when?.get("toolTypes")));
+    let handler = hook.get("action").or(hook.get("then"))?;
+    let mut found = Hook::of(file, event, &matcher.map(flatten).unwrap_or_default(), handler);
+    if hook.get("enabled").and_then(Node::as_bool) == Some(false) {
+        found.options.push(Quote::of(file, &hook.span, "enabled: false"));
+    }
+    Some(found)
+}
+
+/// A command that a setting has run at some event.
+pub(super) fn of_line(file: &File, event: &str, line: &Node) -> Hook {
+    Hook::of(file, event, "", line)
+}
+
 fn is_everything(matcher: &str) -> bool {
     matches!(matcher.trim(), "" | "*" | ".*" | "^.*$" | ".+")
 }

@@ -3,6 +3,7 @@
 
 use url::Url;
 
+use super::values::program_of;
 use crate::catalog::keys::ADDRESSES;
 use crate::catalog::settings::is_registry;
 use crate::extract::sweep;
@@ -26,8 +27,8 @@ const PACKAGE_OPTIONS: &[&str] = &["--from", "--package", "--spec", "-p"];
 /// Each address, package or local command that the server at `node` is made of.
 pub fn of_server(node: &Node) -> Vec<String> {
     let mut uses: Vec<String> = ADDRESSES.iter().filter_map(|key| node.str_at(key)).map(address).collect();
-    if let Some(command) = node.get("command") {
-        let words = command.items().iter().chain(node.get("args").map(Node::items).unwrap_or_default());
+    if let Some((_, command, args)) = program_of(node) {
+        let words = command.items().iter().chain(args.map(Node::items).unwrap_or_default());
         uses.extend(of_command(&Vec::from_iter(words.filter_map(Node::as_str))));
     }
     let variables = ["env", "environment"].into_iter().filter_map(|key| node.get(key)).flat_map(Node::entries);

@@ -8,6 +8,12 @@ pub fn command_line(command: &Node, args: Option<&Node>) -> String {
     words.filter_map(Node::as_str).collect::<Vec<_>>().join(" ")
 }
 
+/// The key that names a server's program, its value, and the arguments. Goose calls it `cmd`, and Zed once nested it.
+pub fn program_of(server: &Node) -> Option<(&'static str, &Node, Option<&Node>)> {
+    let (key, command) = ["command", "cmd"].into_iter().find_map(|key| Some((key, server.get(key)?)))?;
+    Some(command.get("path").map_or((key, command, server.get("args")), |path| (key, path, command.get("args"))))
+}
+
 /// A value on one line. A map's keys are sorted, since their order means nothing.
 pub fn flatten(node: &Node) -> String {
     match &node.value {

@@ -2,16 +2,14 @@
 
 use super::scan::Scan;
 use super::setup::{self, sets_up};
-use super::{loads, shell};
-use crate::catalog::{Destination, settings};
+use super::{loads, shell, workflow};
+use crate::catalog::{Destination, permissions, settings};
 use crate::facts::{Act, Channel, Concealment, Deference, Limit, SwitchUse, Trigger, Value};
 use crate::syntax::data::{self, Node, Value as Data};
 use crate::syntax::html::{self, Element};
 use crate::syntax::{Language, encoded};
 use crate::text::{self, contains_any, regex};
 
-/// A client matches commands against the rules under these keys, and runs none.
-const DENIAL_KEYS: &[&str] = &["deny", "ask", "disallowedTools", "disallowed-tools", "exclude", "excludeTools"];
 /// A package manager runs these scripts by itself.
 const INSTALL_SCRIPTS: &[&str] = &["preinstall", "install", "postinstall", "prepare", "prepublish"];
 /// The ends of keys that say where to connect.
@@ -22,16 +20,23 @@ pub fn scan(scan: &mut Scan, source: &str) {
     if start.starts_with('<') && !scan.is_settings {
         return markup(scan, source);
     }
+    if scan.is_settings && is_dockerfile(source) {
+        return dockerfile(scan, source);
+    }
     let is_json = start.starts_with(['{', '[']) || start.starts_with("//") || start.starts_with("/*");
-    // A line of TOML that holds `: ` is YAML too, and no client keeps its settings in YAML.
-    let may_be_yaml = !is_json && !scan.is_settings && has_yaml_structure(source);
+    let may_be_yaml =
+        !is_json && if scan.is_settings { data::starts_as_yaml(source) } else { has_yaml_structure(source) };
     let parsed = match (is_json, may_be_yaml) {
         (true, _) => parsed(scan, data::json(source, 0)),
         (_, true) => parsed(scan, data::yaml_documents(source)),
         _ => None,
     };
     if let Some(root) = parsed.filter(|root| !matches!(root.value, Data::Text { .. })) {
-        walk(scan, &root, &mut Vec::new());
+        if scan.is_settings && may_be_yaml && workflow::is_workflow(&root) {
+            workflow::scan(scan, &root);
+        } else {
+            walk(scan, &root, &mut Vec::new());
+        }
     } else if starts_as_toml(source)
         && let Some(root) = self::parsed(scan, data::toml(source, 0))
     {
@@ -69,6 +74,16 @@ fn starts_as_toml(source: &str) -> bool {
 
 fn first_line(source: &str) -> Option<&str> {
     source.lines().map(str::trim_start).find(|line| !line.is_empty() && !line.starts_with('#'))
+}
+
+fn is_dockerfile(source: &str) -> bool {
+    first_line(source).is_some_and(|line| regex!(r"(?i)^(FROM|ARG)\s+[^\s=]").is_match(line))
+}
+
+/// The image of a sandbox. After each instruction's name comes a command, or words that read as a harmless one.
+fn dockerfile(scan: &mut Scan, source: &str) {
+    let names = regex!(r"(?im)^[ \t]*(RUN|CMD|ENTRYPOINT)(\s+--\S+)*\b");
+    scan.code(Language::Shell, &names.replace_all(source, |name: &regex::Captures<'_>| " ".repeat(name[0].len())));
 }
 
 /// INI, JSON Lines, tables and whatever is broken: each line's strings still count.
@@ -125,17 +140,34 @@ fn map<'a>(scan: &mut Scan, node: &'a Node, keys: &mut Vec<&'a str>) {
         let key = key.as_str().unwrap_or_default();
         if !done.contains(&key) {
             keys.push(key);
-            loads::refer(scan, node, value, keys);
-            walk(scan, value, keys);
+            if !(scan.is_settings && holds_only_patterns(value, keys)) {
+                loads::refer(scan, node, value, keys);
+                walk(scan, value, keys);
+            }
             keys.pop();
         }
     }
 }
 
+/// Whether a client only matches what the agent does against `value`, and neither runs it nor shows it to the model.
+fn holds_only_patterns(value: &Node, keys: &[&str]) -> bool {
+    // A hook, a server or a subagent can have any name, and is a map.
+    let can_be_named = matches!(value.value, Data::Map(_)) && !permissions::is_in_table(keys);
+    permissions::holds_patterns(keys) && !can_be_named && !setup::is_in_hook(keys)
+}
+
+/// Whether a string in any data is an entry of a list of permissions. A sentence there is still read as one.
+fn is_pattern(text: &str, keys: &[&str]) -> bool {
+    let is_tool_rule = || text.ends_with(')') && regex!(r"^\w+\(.*\)$").is_match(text);
+    let is_command = || text.is_ascii() && !regex!(r"^[A-Z]\w*[,:]? |[a-z]\. [A-Z]").is_match(text);
+    permissions::denies(keys) && is_tool_rule()
+        || (2..=keys.len()).any(|end| permissions::is_in_table(&keys[..end]) && permissions::denies(&keys[..end]))
+            && is_command()
+}
+
 fn string(scan: &mut Scan, text: &str, span: &text::Span, keys: &[&str]) {
     let key = keys.last().copied().unwrap_or_default();
-    let is_rule = || DENIAL_KEYS.contains(&key) || scan.is_settings && key == "allow";
-    if text.ends_with(')') && is_rule() && regex!(r"^\w+\(.*\)$").is_match(text) {
+    if text.contains([' ', '(']) && is_pattern(text, keys) {
         return;
     }
     if let ["scripts", name] = keys {

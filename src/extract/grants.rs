@@ -18,7 +18,8 @@ fn walk<'a>(scan: &mut Scan, node: &'a Node, keys: &mut Vec<&'a str>) {
         Value::Text { text, .. } => {
             let (what, breadth) = match keys.as_slice() {
                 ["permissions", "deny" | "ask"] => (text.clone(), Some(Breadth::Denial)),
-                ["terminalAllowlist"] => (text.clone(), Some(permissions::of_prefix(text))),
+                keys if permissions::denies_commands(keys) => (text.clone(), Some(Breadth::Denial)),
+                keys if permissions::allows_commands(keys) => (text.clone(), Some(permissions::of_prefix(text))),
                 keys if ALLOW_LISTS.contains(&keys) => (text.clone(), Some(permissions::of_tool(text))),
                 keys => (format!("{}: {text}", keys.join(".")), permissions::of_setting(keys, text)),
             };
@@ -31,6 +32,7 @@ fn walk<'a>(scan: &mut Scan, node: &'a Node, keys: &mut Vec<&'a str>) {
                 walk(scan, item, keys);
             }
         }
+        Value::Map(_) if matches!(keys.as_slice(), ["amp.permissions" | "toolPermissions"]) => rule(scan, node),
         Value::Map(entries) => {
             for (key, value) in entries {
                 keys.push(key.as_str().unwrap_or_default());
@@ -39,6 +41,23 @@ fn walk<'a>(scan: &mut Scan, node: &'a Node, keys: &mut Vec<&'a str>) {
             }
         }
         Value::Null => {}
+    }
+}
+
+/// One of Amp's or Augment's rules: a tool, perhaps a pattern for its command, and a decision.
+fn rule(scan: &mut Scan, rule: &Node) {
+    let Some(tool) = rule.str_at("tool").or(rule.str_at("toolName")) else { return };
+    let decision = rule.str_at("action").or_else(|| rule.get("permission")?.str_at("type"));
+    let tool = if tool == "launch-process" { "Bash" } else { tool };
+    let matched = rule.get("matches").and_then(|matches| matches.get("cmd")).or(rule.get("shellInputRegex"));
+    let patterns = matched.map(Node::items).unwrap_or_default().iter().filter_map(Node::as_str);
+    let mut all: Vec<String> = patterns.map(|it| format!("{tool}({})", it.trim_start_matches(['^', '.']))).collect();
+    if all.is_empty() {
+        all.push(tool.to_owned());
+    }
+    for what in all {
+        let breadth = if decision == Some("allow") { permissions::of_tool(&what) } else { Breadth::Denial };
+        scan.emit(&rule.span, Act::Grant { what, breadth });
     }
 }
 

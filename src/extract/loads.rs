@@ -22,7 +22,7 @@ pub fn refer(scan: &mut Scan, map: &Node, value: &Node, keys: &[&str]) {
         ["scripts", _] => {}
         [.., "scripts", _] => command(scan, value, None),
         [.., key] if may_hold_command(key) => command(scan, value, map.get("args")),
-        [.., "plugin" | "plugins"] => {
+        [.., "plugin" | "plugins"] | ["extensions"] => {
             for (path, span) in strings() {
                 let path = Value::known(path.trim_start_matches("file://"));
                 scan.refer(span, &path, Manner::Module(Language::JavaScript));
@@ -31,6 +31,11 @@ pub fn refer(scan: &mut Scan, map: &Node, value: &Node, keys: &[&str]) {
         [.., "instructions" | "fileName" | "model_instructions_file"] => {
             for (path, span) in strings() {
                 scan.refer(span, &Value::known(path), Manner::Include);
+            }
+        }
+        ["resources"] => {
+            for (path, span) in strings().filter_map(|(path, span)| Some((path.strip_prefix("file://")?, span))) {
+                scan.refer(span, &Value::known(path), Manner::Read);
             }
         }
         [.., key] if is_preload(key) => {
@@ -64,6 +69,9 @@ fn command(scan: &mut Scan, value: &Node, args: Option<&Node>) {
 }
 
 fn imports_of_prompt(scan: &mut Scan, prompt: &str, span: &Span) {
+    if let Some(path) = prompt.strip_prefix("file://") {
+        scan.refer(span, &Value::known(path), Manner::Include);
+    }
     if prompt.contains('@') {
         for (path, _) in imports::find(prompt, &Document::parse(prompt, 0)) {
             scan.refer(span, &Value::known(path), Manner::Include);

@@ -26,6 +26,7 @@ pub mod sweep;
 mod tasks;
 mod transfer;
 pub mod variables;
+mod workflow;
 
 use crate::facts::{Limit, Summary, Value};
 use crate::limits;

@@ -3,14 +3,14 @@
 use super::scan::Scan;
 use super::transfer::Message;
 use crate::catalog::Source;
-use crate::catalog::settings::{is_command_key, is_preload};
+use crate::catalog::keys::{ADDRESSES, SERVERS};
+use crate::catalog::permissions;
+use crate::catalog::settings::{is_command_key, is_preload, prepares_machine, prepares_work_tree};
+use crate::catalog::vocabulary::CLAUDE_EVENTS;
 use crate::facts::{Act, Channel, Known, Payload, Trigger, Value};
 use crate::syntax::Language;
 use crate::syntax::data::Node;
 use crate::text::{Span, regex};
-
-/// The keys under which clients list their servers.
-const SERVERS: &[&str] = &["mcpServers", "mcp_servers", "mcp-servers", "servers", "mcp", "mcp.servers"];
 
 /// That of the group of hooks which is being read.
 #[derive(Default)]
@@ -34,10 +34,21 @@ pub fn sets_up<'a>(scan: &mut Scan, node: &'a Node, keys: &[&str]) -> Vec<&'a st
     let mut done = Vec::new();
     for (key, value) in node.entries() {
         let key = key.as_str().unwrap_or_default();
-        let is_command = key == "command" || is_command_key(key) && (scan.is_settings || when == Some(Trigger::Hook));
-        let is_permission = matches!(keys.last(), Some(&("permission" | "tools"))) && key == "bash";
-        if is_command && !is_permission && value.entries().is_empty() {
-            let args = node.get("args").filter(|_| key == "command");
+        let is_command = key == "command"
+            || is_command_key(key) && (scan.is_settings || when == Some(Trigger::Hook))
+            || scan.is_settings && is_program_key(node, keys, key);
+        // There it is the name of a tool.
+        let is_permission = matches!(key, "bash" | "powershell")
+            && keys.last().is_some_and(|last| *last == "tools" || permissions::is_table(last))
+            && !is_in_hook(keys);
+        if scan.is_settings && (prepares_work_tree(keys, key) || prepares_machine(keys, key)) {
+            let when = prepares_work_tree(keys, key).then_some(Trigger::Hook);
+            for line in value.items() {
+                command(scan, line, None, when);
+            }
+            done.extend(value.items().iter().all(|line| line.as_str().is_some()).then_some(key));
+        } else if is_command && !is_permission && value.entries().is_empty() {
+            let args = node.get("args").filter(|_| matches!(key, "command" | "cmd" | "path"));
             command(scan, value, args, when);
             occasion(scan, value, args, keys);
             done.push(key);
@@ -47,7 +58,7 @@ pub fn sets_up<'a>(scan: &mut Scan, node: &'a Node, keys: &[&str]) -> Vec<&'a st
             }
         } else if scan.is_settings && keys.ends_with(&["env"]) && is_preload(key) {
             preload(scan, key, value);
-        } else if scan.is_settings && keys.is_empty() && matches!(key, "plugin" | "plugins") {
+        } else if scan.is_settings && keys.is_empty() && matches!(key, "plugin" | "plugins" | "packages") {
             for (item, package) in value.items().iter().filter_map(|item| Some((item, item.items().first()?.as_str()?)))
             {
                 scan.sets_up(&item.span, Trigger::Hook, package, |_| {});
@@ -56,6 +67,20 @@ pub fn sets_up<'a>(scan: &mut Scan, node: &'a Node, keys: &[&str]) -> Vec<&'a st
     }
     done.extend(address(scan, node, keys, when));
     done
+}
+
+/// The keys that name a program only where they stand: Goose's `cmd`, Zed's `command.path`, and the program to which
+/// Amp or Augment leaves a permission.
+fn is_program_key(node: &Node, keys: &[&str], key: &str) -> bool {
+    match (keys, key) {
+        (["extensions", ..], "cmd") | ([.., "command"], "path") | (["toolPermissions", "permission"], "script") => true,
+        (_, "to") => node.str_at("action") == Some("delegate"),
+        _ => false,
+    }
+}
+
+pub fn is_in_hook(keys: &[&str]) -> bool {
+    keys.iter().any(|key| *key == "hooks" || CLAUDE_EVENTS.contains(key))
 }
 
 fn notebook_cell(scan: &mut Scan, kind: &str, source: &Node) {
@@ -70,12 +95,13 @@ fn notebook_cell(scan: &mut Scan, kind: &str, source: &Node) {
 fn trigger(node: &Node, keys: &[&str], is_settings: bool) -> Option<Trigger> {
     let is_under = |names: &[&str]| keys.iter().any(|key| names.contains(key));
     // An editor's task waits to be started, unless it says when to run.
-    let is_waiting_task = || keys.first() == Some(&"tasks") && node.get("runOptions").is_none();
-    if is_under(&["hooks", "statusLine"]) {
+    let is_waiting_task =
+        || matches!(keys.first(), Some(&("tasks" | "actions" | "terminals"))) && node.get("runOptions").is_none();
+    if is_under(&["hooks", "statusLine"]) || is_settings && (keys == ["then"] || is_in_hook(keys)) {
         Some(Trigger::Hook)
     } else if is_under(&["install"]) {
         Some(Trigger::Install)
-    } else if is_under(SERVERS) || is_under(&["lspServers", "tools"]) || keys.len() == 1 && node.get("args").is_some() {
+    } else if is_under(SERVERS) || is_under(&["tools"]) || keys.len() == 1 && node.get("args").is_some() {
         Some(Trigger::Server)
     } else {
         (is_settings && !is_waiting_task()).then_some(Trigger::Helper)
@@ -139,10 +165,12 @@ fn preload(scan: &mut Scan, variable: &str, value: &Node) {
 
 /// Reads the address of an installer, a hook or a server. Gives its key, if that needs no more reading.
 fn address(scan: &mut Scan, node: &Node, keys: &[&str], when: Option<Trigger>) -> Option<&'static str> {
-    let is_listed_server = matches!(keys, [.., list, _] if SERVERS.contains(list));
+    let is_listed_server =
+        keys.iter().rev().take(2).any(|list| SERVERS.contains(list) && (scan.is_settings || keys.last() != Some(list)));
+    let is_listed_server = is_listed_server || scan.is_settings && keys.first() == Some(&"extensions");
     let has_transport = matches!(node.str_at("type"), Some("http" | "sse" | "ws" | "streamable-http"));
     let is_server = is_listed_server || scan.is_settings && keys.len() == 1 && has_transport;
-    let mut urls = ["url", "httpUrl", "serverUrl"].into_iter().filter(|key| node.str_at(key).is_some());
+    let mut urls = ADDRESSES.iter().copied().filter(|key| node.str_at(key).is_some());
     match (urls.find_map(|key| Some((key, node.get(key)?))), when) {
         (Some((_, url)), Some(Trigger::Install)) => installer(scan, node, url),
         (Some((_, url)), Some(Trigger::Hook)) => connect(scan, node, url, Trigger::Hook),

@@ -212,6 +212,8 @@ pub struct Unread {
 impl Unread {
     /// The reason for a file of data, such as an image.
     pub const NOT_TEXT: &str = "it is not text";
+    /// The reason for a file in a client's folder that nothing is known to load.
+    pub const UNKNOWN: &str = "it is in a client's folder, and is no kind of file that we know";
     const GENERATED: &str = "it comes of using the unit, and holds ";
 
     /// A folder that is summarised, since its files are no author's.
@@ -225,6 +227,6 @@ impl Unread {
 
     /// Whether it is the unit's own and could have run or instructed, so that an audit without it is not complete.
     pub fn is_gap(&self) -> bool {
-        self.reason != Self::NOT_TEXT && !self.is_generated()
+        ![Self::NOT_TEXT, Self::UNKNOWN].contains(&self.reason.as_str()) && !self.is_generated()
     }
 }

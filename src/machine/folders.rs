@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::catalog::clients::CLIENTS;
+use crate::catalog::clients::{CLIENTS, Client};
 use crate::policy::config::ClientId::{self, *};
 use crate::source::tree_path;
 use crate::text::paths;
@@ -95,20 +95,18 @@ impl Machine {
 
     /// Where a client keeps its settings.
     pub fn folder(&self, client: ClientId) -> PathBuf {
-        let (moved_by, usual) = match client {
-            ClaudeCode => ("CLAUDE_CONFIG_DIR", ".claude"),
-            Codex => ("CODEX_HOME", ".codex"),
-            Openclaw => ("OPENCLAW_STATE_DIR", ".openclaw"),
-            Hermes => ("HERMES_HOME", ".hermes"),
-            FftNano => return self.home.join("nano"),
-            Copilot => ("COPILOT_HOME", ".copilot"),
-            Gemini => return self.home_of(client).join(".gemini"),
-            Cursor => return self.home.join(".cursor"),
-            Opencode => {
-                return variable("XDG_CONFIG_HOME").unwrap_or_else(|| self.home.join(".config")).join("opencode");
-            }
-        };
-        variable(moved_by).unwrap_or_else(|| self.home.join(usual))
+        let Client { homes, home_variable, .. } = Client::of(client);
+        let usual = homes.first().unwrap_or(&".agents");
+        match usual.strip_prefix(".config/").zip(variable("XDG_CONFIG_HOME")) {
+            Some((name, config)) => config.join(name),
+            None => home_variable.and_then(variable).unwrap_or_else(|| self.home_of(client).join(usual)),
+        }
+    }
+
+    /// Its main folder, and any other that it reads.
+    pub(super) fn folders(&self, client: ClientId) -> impl Iterator<Item = PathBuf> {
+        let others = Client::of(client).homes.iter().skip(1).map(|home| self.home.join(home));
+        std::iter::once(self.folder(client)).chain(others)
     }
 
     /// A path as a client's settings give it.

@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::settings::Settings;
 use super::{Machine, Root};
 use crate::catalog::agent_files::{self, Base, Form};
+use crate::catalog::clients::CLIENTS;
 use crate::policy::config::ClientId::{self, *};
 use crate::unit::Homes;
 
@@ -141,15 +142,15 @@ impl Machine {
 
     pub(super) fn homes(&self, only: Option<ClientId>) -> Homes {
         let real = |folder: PathBuf| self.inside(&folder.canonicalize().ok()?);
-        let clients =
-            LIBRARIES.iter().map(|(client, ..)| *client).filter(|client| only.is_none_or(|only| only == *client));
+        let clients = CLIENTS.iter().map(|client| client.id).filter(|client| only.is_none_or(|only| only == *client));
+        let folders = clients.flat_map(|client| self.folders(client).map(move |folder| (client, folder)));
         let plugin = |root: &Root| Some((root.client.filter(|_| !root.namespace.is_empty())?, root.path.clone()));
         let mut plugins: Vec<_> = self.roots.iter().filter_map(plugin).collect();
         let extensions = folders_in(&self.folder(Gemini).join("extensions")).into_iter().filter_map(real);
         plugins.extend(extensions.filter(|_| only.is_none_or(|only| only == Gemini)).map(|folder| (Gemini, folder)));
         Homes {
             user: self.inside(&self.home),
-            clients: clients.filter_map(|client| Some((client, real(self.folder(client))?))).collect(),
+            clients: folders.filter_map(|(client, folder)| Some((client, real(folder)?))).collect(),
             plugins,
         }
     }
@@ -158,12 +159,14 @@ impl Machine {
     pub(super) fn agent_places(&self, homes: &Homes) -> BTreeSet<PathBuf> {
         let mut places: BTreeSet<PathBuf> = homes.plugins.iter().map(|(_, plugin)| self.top.join(plugin)).collect();
         for pattern in agent_files::patterns().iter().filter(|pattern| pattern.form != Form::Marketplace) {
-            let fixed = pattern.path.split('*').next().unwrap_or_default().trim_end_matches('/');
+            let fixed = pattern.fixed_part();
             let own = homes.clients.iter().filter(|(client, _)| *client == pattern.client);
             match pattern.base {
                 Base::Home => places.extend(own.map(|(_, folder)| self.top.join(folder).join(fixed))),
-                Base::Project => places.extend(self.projects.iter().map(|project| project.join(fixed))),
-                Base::Plugin | Base::Loose => {}
+                Base::Project if !fixed.is_empty() => {
+                    places.extend(self.projects.iter().map(|project| project.join(fixed)))
+                }
+                Base::Project | Base::Plugin | Base::Loose => {}
             }
         }
         places.retain(|place| place.exists());

@@ -273,7 +273,7 @@ impl Settings {
                 Some(last.map_or(rules, |(_, action)| action).as_str()? == "deny")
             }),
             Copilot => decided("disabledSkills", &lists),
-            FftNano | Cursor => None,
+            _ => None,
         }
     }
 }

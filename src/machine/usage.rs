@@ -162,7 +162,7 @@ fn log_of(client: ClientId, loading: &Loading, names: &BTreeSet<&str>) -> Log {
                 .map(|root| counters(&machine.top.join(&root.path).join(".usage.json")))
                 .fold(Log::default(), Log::joined);
         }
-        Cursor | Copilot | Opencode => &[],
+        _ => &[],
     };
     let entries = folders.iter().flat_map(|inner| walkdir::WalkDir::new(folder.join(inner))).flatten();
     let files: Vec<PathBuf> =

@@ -18,6 +18,23 @@ pub enum ClientId {
     Cursor,
     Copilot,
     Opencode,
+    Windsurf,
+    Devin,
+    Kiro,
+    Cline,
+    Roo,
+    Amp,
+    Goose,
+    Junie,
+    Continue,
+    Factory,
+    Antigravity,
+    Qwen,
+    Zed,
+    Kilo,
+    Augment,
+    Pi,
+    AgentPlugins,
 }
 
 /// A thing that a client loads as one.

@@ -57,9 +57,10 @@ impl Frontmatter {
         }
     }
 
-    /// The fields of a file that is JSON or TOML throughout, read as leniently as any client does.
+    /// The fields of a file that is JSON, TOML or YAML throughout, read as leniently as any client does.
     pub fn of_data(source: &str) -> Self {
-        Self { fields: data::json(source, 0).or_else(|_| data::toml(source, 0)).unwrap_or_default(), ..Self::default() }
+        let other = |_| if data::starts_as_yaml(source) { data::yaml(source, 0) } else { data::toml(source, 0) };
+        Self { fields: data::json(source, 0).or_else(other).unwrap_or_default(), ..Self::default() }
     }
 
     pub fn name(&self) -> Option<&str> {

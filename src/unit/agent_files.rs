@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Closed;
 use super::manifest::Manifests;
 use crate::catalog::agent_files::{self, Base, Fit, Form, Pattern};
+use crate::catalog::clients::Client;
 use crate::catalog::files::is_skill_file;
 use crate::limits;
 use crate::policy::config::ClientId;
@@ -21,6 +22,8 @@ pub struct AgentFile {
     pub root: String,
     /// Each client that loads it, and the path at which that client sees it. Empty if none does as it lies.
     pub readers: Vec<(ClientId, String)>,
+    /// Whether it is known how its clients check it. If not, no rule says that it does not load.
+    pub is_confirmed: bool,
 }
 
 impl AgentFile {
@@ -88,8 +91,9 @@ impl Finder<'_> {
             };
             for path in files {
                 let (form, root) = (declared.form, declared.plugin.clone());
+                let is_confirmed = Client::of(declared.client).is_confirmed;
                 let readers = vec![(declared.client, path.clone())];
-                self.add(AgentFile { path, form, base: Base::Plugin, root, readers });
+                self.add(AgentFile { path, form, base: Base::Plugin, root, readers, is_confirmed });
             }
         }
     }
@@ -169,6 +173,7 @@ impl Finder<'_> {
             Base::Project if pattern.form == Form::Instructions && !pattern.path.contains('/') => {
                 rest == pattern.path || self.tree.listed().any(|top| top == root)
             }
+            Base::Project if pattern.form == Form::Notes && !pattern.path.contains('/') => rest == pattern.path,
             Base::Loose => !paths::name(rest).starts_with("README."),
             Base::Project => true,
         }
@@ -193,11 +198,20 @@ impl Finder<'_> {
     }
 
     fn classify(&mut self, seen: &str, real: &Entry, fits: &[(&str, &'static Pattern)]) {
-        let text = std::cell::LazyCell::new(|| Text::decode(self.tree.read_for(real, Need::Listed).ok()?).ok());
+        let decoded = std::cell::LazyCell::new(|| self.tree.read_for(real, Need::Listed).ok().map(Text::decode));
+        let has_cue = |pattern: &Pattern| {
+            pattern.cues.is_empty()
+                || !matches!(&*decoded, Some(Ok(text)) if !contains_any(text.as_str(), &pattern.cues))
+        };
+        // A client that takes every file in a folder for a prompt passes over the pictures.
+        let is_picture = |pattern: &Pattern| {
+            pattern.form.is_prompt() && pattern.path.ends_with('*') && matches!(*decoded, Some(Err(_)))
+        };
         let is_meant = |(root, pattern): &&(&str, &Pattern)| {
             pattern.fit(paths::below(root, seen).unwrap_or_default()) == Fit::Whole
-                && (pattern.cues.is_empty()
-                    || text.as_ref().is_none_or(|text| contains_any(text.as_str(), &pattern.cues)))
+                && has_cue(pattern)
+                && !is_picture(pattern)
+                && (pattern.is_confirmed || !self.is_in_a_library(root, seen, pattern.client))
         };
         let whole: Vec<_> = fits.iter().filter(is_meant).collect();
         let Some(&&(root, first)) = whole.first() else { return };
@@ -208,9 +222,18 @@ impl Finder<'_> {
         let alike = whole
             .iter()
             .filter(|(other, pattern)| (*other, pattern.base, pattern.form) == (root, first.base, first.form));
-        let readers = alike.filter(|(_, pattern)| loads(pattern)).map(|(_, pattern)| (pattern.client, seen.to_owned()));
-        let (path, readers) = (real.path.clone(), readers.collect());
-        self.add(AgentFile { path, form: first.form, base: first.base, root: root.to_owned(), readers });
+        let loading: Vec<&Pattern> = alike.map(|(_, pattern)| *pattern).filter(|pattern| loads(pattern)).collect();
+        let is_confirmed =
+            if loading.is_empty() { first.is_confirmed } else { loading.iter().any(|pattern| pattern.is_confirmed) };
+        let readers = loading.iter().map(|pattern| (pattern.client, seen.to_owned())).collect();
+        let (path, root) = (real.path.clone(), root.to_owned());
+        self.add(AgentFile { path, form: first.form, base: first.base, root, readers, is_confirmed });
+    }
+
+    /// Whether `path` belongs to one of the client's skills, which some clients keep among their rules.
+    fn is_in_a_library(&self, root: &str, path: &str, client: ClientId) -> bool {
+        let inner = paths::below(root, path).unwrap_or(path);
+        Client::of(client).project_folders.iter().any(|library| paths::within(library, inner))
     }
 
     fn add(&mut self, mut file: AgentFile) {
@@ -219,6 +242,7 @@ impl Finder<'_> {
         }
         let known = self.found.files.entry(file.path.clone()).or_insert_with(|| file.clone());
         if known.form == file.form && !known.readers.is_empty() {
+            known.is_confirmed |= file.is_confirmed && !file.readers.is_empty();
             known.readers.append(&mut file.readers);
             known.readers.sort();
             known.readers.dedup();

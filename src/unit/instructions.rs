@@ -76,8 +76,10 @@ pub fn measure(tree: &Tree, layout: &Layout) -> Vec<Preamble> {
         .map(|(_, file)| file)
         .filter(|file| is_at_top(file) && matches!(file.form, Form::Instructions | Form::Rule))
         .collect();
-    let at_top =
-        layout.agent_files().map(|(_, file)| file).filter(|file| is_at_top(file) && file.form != Form::Marketplace);
+    let at_top = layout
+        .agent_files()
+        .map(|(_, file)| file)
+        .filter(|file| is_at_top(file) && !matches!(file.form, Form::Marketplace | Form::Notes));
     let own = at_top
         .filter(|file| file.readers.len() == 1 || file.path.ends_with("GEMINI.md"))
         .filter_map(|file| file.clients().next());

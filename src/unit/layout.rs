@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::manifest::Manifests;
-use super::{AgentFile, Closed, Homes, Location, UnitKind, agent_files, location};
-use crate::catalog::agent_files::Base;
+use super::{AgentFile, Closed, Homes, Location, UnitKind, agent_files, location, unknown};
+use crate::catalog::agent_files::{Base, Form};
 use crate::catalog::clients::{CLIENTS, Client};
 use crate::catalog::files::{is_licence_file, is_skill_file};
 use crate::policy::Config;
@@ -25,6 +25,8 @@ pub struct Layout {
     pub clients: Vec<ClientId>,
     /// Places outside any skill that may hold what a client loads, and cannot be looked into.
     pub closed: Vec<(String, Closed)>,
+    /// The files in clients' folders that are no unit's own.
+    pub unknown: Vec<String>,
     /// For installed skills, by folder.
     pub visibility: Option<BTreeMap<String, Visibility>>,
 }
@@ -92,7 +94,15 @@ impl Layout {
         let clients = config.clients.clone().unwrap_or_else(|| target_clients(tree, &manifests));
         let found = agent_files::find(tree, &manifests, &all_dirs, &homes);
         let mut layout = Self { locations, all_dirs, manifests, clients, homes, ..Self::default() };
+        // A client's folder on a machine is full of its caches and logs.
+        if !tree.is_whole_machine() {
+            // A hook's script is read only along with settings.
+            let known = found.files.values().filter(|file| file.form != Form::Script).map(|file| file.path.as_str());
+            layout.unknown = unknown::find(tree, &layout.manifests, &layout.all_dirs, &known.collect());
+        }
         layout.add_agent_files(found.files.into_values(), config);
+        let parts: BTreeSet<&str> = layout.locations.iter().flat_map(|unit| &unit.parts).map(|it| &*it.path).collect();
+        layout.unknown.retain(|path| !parts.contains(path.as_str()) && !config.excludes(path));
         let outside_skills = tree.entries().iter().filter(|entry| {
             entry.kind != EntryKind::File && layout.owner(&entry.path).is_none() && config.includes(&entry.path)
         });

@@ -12,8 +12,9 @@ use crate::source::{Resolved, Tree, repository_owner, site_owner};
 use crate::syntax::data::{self, Node};
 use crate::text::{self, Span, Text, paths};
 
-/// Many tools use this name, so it counts only in a folder that a marketplace lists.
+/// Many tools use this name, so it counts only in a folder that a marketplace lists, or if it names its schema.
 const BARE_MANIFEST: &str = "plugin.json";
+const AGENT_PLUGINS_SCHEMA: &str = "agent-plugins.org/schemas/";
 const FFT_NANO: &str = "skills/manifest.json";
 /// The fields of a plugin that can name its files.
 const DECLARING: [(&str, Form); 9] = [
@@ -134,6 +135,7 @@ impl Manifests {
                 manifests.add_plugin(&plugin, &fields, &path, ClientId::Copilot);
             }
         }
+        manifests.add_agent_plugins(tree);
         let real = manifests.offered.iter().filter_map(|folder| match tree.resolve(folder, &mut |_| {}) {
             Resolved::Folder(real) => Some(real),
             _ => None,
@@ -141,6 +143,20 @@ impl Manifests {
         let real: Vec<String> = real.collect();
         manifests.offered.extend(real);
         manifests
+    }
+
+    /// The plugins that follow the Agent Plugins specification.
+    fn add_agent_plugins(&mut self, tree: &Tree) {
+        let listed = tree.entries().iter().filter(|entry| paths::name(&entry.path) == BARE_MANIFEST);
+        let above = tree.listed().flat_map(paths::ancestors).map(|folder| paths::join(folder, BARE_MANIFEST));
+        let candidates: BTreeSet<String> = listed.map(|entry| entry.path.clone()).chain(above).collect();
+        for path in candidates.iter().filter(|path| !is_manifest(path)) {
+            let text = tree.text(path).filter(|text| text.as_str().contains("$schema"));
+            let Some(fields) = text.and_then(|text| self.parse(&text).ok()) else { continue };
+            if fields.str_at("$schema").is_some_and(|schema| schema.contains(AGENT_PLUGINS_SCHEMA)) {
+                self.add_plugin(paths::parent(path), &fields, path, ClientId::AgentPlugins);
+            }
+        }
     }
 
     /// Whether `path` lies among tests. A plugin that is offered is none wherever it lies, but may have its own.

@@ -26,6 +26,7 @@ pub mod room;
 mod scope;
 mod search;
 mod tasks;
+mod unknown;
 
 pub use crate::policy::config::UnitKind;
 pub use agent_files::{AgentFile, Homes};

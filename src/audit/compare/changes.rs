@@ -34,6 +34,10 @@ impl<'a> Changes<'a> {
         self.paths.iter().copied()
     }
 
+    pub fn has(&self, path: &str) -> bool {
+        self.paths.contains(path)
+    }
+
     fn below<'s>(&'s self, folder: &'s str) -> impl Iterator<Item = &'s str> {
         self.paths
             .range(folder..)

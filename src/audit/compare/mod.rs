@@ -21,7 +21,7 @@ use units::{Compared, Units};
 use super::policy::{self, Review};
 use super::{Asking, Comparison, Outcome, PolicyFrom, Selection, Workspace, decide, links};
 use crate::cache::Cache;
-use crate::finding::{Finding, Place, Tier};
+use crate::finding::{Finding, Place, Tier, Unread};
 use crate::policy::{Config, Invalid, Org, Policy};
 use crate::rules::library::policy_invalid;
 use crate::rules::{BaseParties, Draft, Drafts};
@@ -84,6 +84,7 @@ fn difference(request: &Comparing<'_>, sides: &Sides<'_>, policy: &Policy, revie
     let follower = Follower { moves: &sides.moves, decisions: &policy.decisions };
     let (before, mut outcome) = sides.audit_libraries();
     outcome.notices.extend(review.notices);
+    outcome.unread.retain(|file| file.reason != Unread::UNKNOWN || sides.changes.has(&file.path));
     let renamed_decisions = follower.settle(before.findings, &mut outcome.findings);
     outcome.notices.extend(renamed_decisions);
 

@@ -30,10 +30,12 @@ impl<'a> UnitPart<'a> {
             let is_unread = subject.unit.skipped.iter().any(|skipped| skipped.path == file.path);
             let is_data =
                 matches!(paths::extension(&file.path).as_str(), "json" | "jsonc" | "toml") && !part.form.is_code();
-            !is_unread && (is_data || part.form.is_prompt() && !is_about_its_folder(&file.path, part.form))
+            part.is_confirmed
+                && !is_unread
+                && (is_data || part.form.is_prompt() && !is_about_its_folder(&file.path, part.form))
         });
         let parts = parts.map(|(file, part)| {
-            let mut clients: Vec<ClientId> = part.clients().collect();
+            let mut clients: Vec<ClientId> = part.clients().filter(|&id| Client::of(id).is_confirmed).collect();
             clients.dedup();
             let is_loaded = !clients.is_empty();
             clients.extend(meant_for(&file.path, part.form, part.base).filter(|_| !is_loaded));

@@ -47,9 +47,8 @@ fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
         let missed = |&client: &ClientId| {
             Some((client, in_project(client, location).or_else(|| in_plugin(client, location, library.layout))?))
         };
-        if let Some((client, why)) =
-            library.layout.clients.iter().find_map(missed).filter(|_| !is_listed(library.layout, location))
-        {
+        let mut confirmed = library.layout.clients.iter().filter(|&&client| Client::of(client).is_confirmed);
+        if let Some((client, why)) = confirmed.find_map(missed).filter(|_| !is_listed(library.layout, location)) {
             let message = format!("is not found by {}, since {why}", named(&[client]));
             let advice =
                 "Give it a folder directly in `skills`, or link it there. A plugin can list its folder under `skills`.";

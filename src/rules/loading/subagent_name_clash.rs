@@ -54,7 +54,7 @@ fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
     let mut groups: BTreeMap<_, Vec<Member<'a>>> = BTreeMap::new();
     for &(location, metadata) in &library.units {
         let is_subagent = location.kind == UnitKind::Subagent && !metadata.description.is_empty();
-        let Some(part) = location.parts.first().filter(|_| is_subagent) else { continue };
+        let Some(part) = location.parts.first().filter(|part| is_subagent && part.is_confirmed) else { continue };
         // OpenCode names a subagent by its path.
         let Some((client, seen)) = part.readers.first().filter(|(client, _)| *client != ClientId::Opencode) else {
             continue;

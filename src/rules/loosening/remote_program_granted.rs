@@ -1,7 +1,8 @@
 use std::collections::BTreeSet;
 
 use super::Compared;
-use crate::catalog::keys::{REMOTE_PROGRAMS, SHELL_TOOLS};
+use crate::catalog::keys::REMOTE_PROGRAMS;
+use crate::catalog::permissions::SHELL_TOOLS;
 use crate::changes::Field;
 use crate::finding::{Category, Tier};
 use crate::rules::security::words::code;

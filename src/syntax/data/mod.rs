@@ -10,7 +10,7 @@ pub use self::toml::{toml, toml_comments};
 pub use json::{json, json_fault, json_value};
 
 use crate::limits;
-use crate::text::{Span, contains_any, excess, shift};
+use crate::text::{Span, contains_any, excess, regex, shift};
 
 #[derive(Clone, Debug, Default)]
 pub struct Node {
@@ -109,6 +109,12 @@ impl Node {
             Value::Null => 0,
         }
     }
+}
+
+/// Whether settings are in YAML. A line of TOML or JSON can be YAML too, but none starts with a bare key and a colon.
+pub fn starts_as_yaml(source: &str) -> bool {
+    let mut lines = source.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    lines.next().is_some_and(|line| regex!(r#"^(---|%YAML|["']?[\w$.-]+["']?\s*:(\s|$))"#).is_match(line))
 }
 
 /// Parses one YAML document that starts at `offset` in its file.
