@@ -39,7 +39,9 @@ pub fn run(args: &Args) -> Result<Exit> {
                 let title = format!("{}: {}", quoted(&fix.skill), visible(&fix.summary));
                 let path = visible(&library.shown(Paths::ForPeople)(&fix.path));
                 let diff = terminal::short_diff(&editor.diff(fix), limits::DIFF_LINES);
-                output::print(&format!("{BOLD}{title}{BOLD:#}\n  {path} {DIM}· {}{DIM:#}\n{diff}\n", fix.rule))?;
+                let title = layout::paragraph(&format!("{BOLD}{title}{BOLD:#}"), "");
+                let place = layout::side_by_side(&["  ", &path, &format!(" {DIM}· {}{DIM:#}", fix.rule)], "  ");
+                output::print(&format!("{title}{place}{diff}\n"))?;
             }
             if args.consent.is_given(if change.len() == 1 { "Apply it?" } else { "Apply it to each copy?" })? {
                 let lock = Lock::take(&state)?;

@@ -35,12 +35,14 @@ use std::process::ExitCode;
 use clap::builder::FalseyValueParser;
 use clap::{Parser, Subcommand};
 
+use crate::report::layout;
 use crate::text::SHORTCUTS;
 use crate::{cache, limits};
 
 /// Audits agent skills, and says only what a reviewer must look at.
 #[derive(Parser)]
-#[command(version, after_help = "Exit codes: 0 passed, 1 findings at or above --fail-on, 2 could not do the job.")]
+#[command(version, max_term_width = layout::USUAL_WIDTH)]
+#[command(after_help = "Exit codes: 0 passed, 1 findings at or above --fail-on, 2 could not do the job.")]
 struct Cli {
     #[command(subcommand)]
     command: Command,

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::overwrite;
 use crate::machine::{Paths, files};
-use crate::report::{FailOn, inert};
+use crate::report::{FailOn, inert, layout};
 use crate::text::visible;
 
 pub const NO_SKILLS: &str = "No SKILL.md was found there. For the skills on this machine, add --installed.";
@@ -118,7 +118,9 @@ pub fn print_commands(report: &str) -> Result<()> {
     }
 }
 
-/// A line on standard error.
+/// A message on standard error. One that is indented is meant for copying, and stays on one line.
 pub fn say(message: &str) {
-    let _ = writeln!(std::io::stderr(), "{}", inert(&visible(message)));
+    let message = visible(message);
+    let lines = if message.starts_with(' ') { message + "\n" } else { layout::hanging(&message, "  ") };
+    let _ = write!(std::io::stderr(), "{}", inert(&lines));
 }

@@ -44,7 +44,8 @@ pub fn run(args: &Args) -> Result<Exit> {
     args.destination.write(&match args.format {
         Format::Json => report::rules::to_json(&chosen),
         Format::Text if args.rule.is_none() => report::rules::list(&chosen),
-        Format::Text | Format::Markdown => report::rules::markdown(&chosen),
+        Format::Text => report::rules::explain(&chosen),
+        Format::Markdown => report::rules::markdown(&chosen),
     })?;
     Ok(Exit::Passed)
 }

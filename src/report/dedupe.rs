@@ -17,7 +17,7 @@ fn steps(cluster: &Cluster<'_>, kept: Option<usize>) -> String {
             Action::Leave => ("leave".to_owned(), step.why.clone()),
             Action::Choose => (format!("[{}]", index + 1), format!("modified {}", age(step.member.entry.modified))),
         };
-        out += &format!("  {action:8}{}\n", visible(step.member.path));
+        out += &layout::side_by_side(&[&format!("  {action:8}"), &visible(step.member.path)], "    ");
         if !why.is_empty() {
             out += &format!("{DIM}{}{DIM:#}", paragraph(&visible(&why), "          "));
         }

@@ -1,27 +1,102 @@
 //! Tables and paragraphs that fit the terminal.
+//!
+//! Only prose is broken. A path, an address, a command or a piece of code that is too long overflows, and can be copied.
+
+use std::collections::BTreeMap;
 
 use anstyle::Style;
-use textwrap::core::display_width;
-use textwrap::{Options, WordSplitter};
+use textwrap::core::{Word, display_width};
+use textwrap::{Options, WordSeparator, WordSplitter};
 
 use crate::text::visible;
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
 
-const USUAL_WIDTH: usize = 80;
+pub const USUAL_WIDTH: usize = 80;
 /// A column is not made narrower than this.
 const LEAST_WIDTH: usize = 12;
 const GAP: usize = 2;
+/// How the commands start that our sentences end with, after a colon.
+const COMMAND_STARTS: &[&str] = &["skilltriage ", "claude plugin ", "npx ", "openclaw ", "rm "];
 
-fn width() -> usize {
-    terminal_size::terminal_size_of(std::io::stdout()).map_or(USUAL_WIDTH, |(width, _)| usize::from(width.0))
+/// The terminal's, or else what `COLUMNS` says.
+pub fn width() -> usize {
+    let of_terminal = terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| usize::from(width.0));
+    let asked = || std::env::var("COLUMNS").ok()?.parse().ok().filter(|columns| *columns > 0);
+    of_terminal.or_else(asked).unwrap_or(USUAL_WIDTH)
 }
 
-/// No word is broken, since it may be a path or an address.
+/// The length of what must stay on one line at the start of `text`, with the blanks after it.
+fn unbroken_length(text: &str) -> usize {
+    let mut end = 0;
+    while let Some(offset) = text[end..].find([' ', '`']) {
+        end += offset;
+        let Some(code) = text[end..].strip_prefix('`') else {
+            return text.len() - text[end..].trim_start_matches(' ').len();
+        };
+        end += code.find('`').map_or(1, |length| length + 2);
+    }
+    text.len()
+}
+
+/// Code between backticks is one word, and so is a command that ends the line.
+fn words(line: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
+    let (mut words, mut rest, mut may_be_command) = (Vec::new(), line, true);
+    while !rest.is_empty() {
+        let is_command = may_be_command && COMMAND_STARTS.iter().any(|start| rest.starts_with(start));
+        let (word, after) = rest.split_at(if is_command { rest.len() } else { unbroken_length(rest) });
+        may_be_command = word.trim_end().ends_with(':') || word.trim_end().is_empty();
+        words.push(Word::from(word));
+        rest = after;
+    }
+    Box::new(words.into_iter())
+}
+
+fn fill(text: &str, first_indent: &str, indent: &str) -> String {
+    let options = Options::new(width())
+        .break_words(false)
+        .word_separator(WordSeparator::Custom(words))
+        .word_splitter(WordSplitter::NoHyphenation);
+    textwrap::fill(text, options.initial_indent(first_indent).subsequent_indent(indent)) + "\n"
+}
+
 pub fn paragraph(text: &str, indent: &str) -> String {
-    let options = Options::new(width()).break_words(false).word_splitter(WordSplitter::NoHyphenation);
-    textwrap::fill(text, options.initial_indent(indent).subsequent_indent(indent)) + "\n"
+    fill(text, indent, indent)
+}
+
+/// `text` after `label`, with its further lines lined up under its first.
+pub fn labelled(label: &str, text: &str) -> String {
+    fill(text, label, &" ".repeat(display_width(label)))
+}
+
+/// A line as it is, with `indent` before whatever does not fit.
+pub fn hanging(line: &str, indent: &str) -> String {
+    if display_width(line) <= width() { format!("{line}\n") } else { fill(line, "", indent) }
+}
+
+/// `parts` side by side for as long as they fit, and then after `indent`. No part is broken.
+pub fn side_by_side(parts: &[&str], indent: &str) -> String {
+    let (mut out, mut line, width) = (String::new(), String::new(), width());
+    for part in parts {
+        if line.trim().is_empty() || display_width(&line) + display_width(part.trim_end()) <= width {
+            line += part;
+        } else {
+            out += &format!("{}\n", line.trim_end());
+            line = format!("{indent}{}", part.trim_start());
+        }
+    }
+    out + line.trim_end() + "\n"
+}
+
+/// What to call each of several things, given its name and its path. A name that several have gives way to the path.
+pub fn told_apart<'a>(things: &[(&'a str, &'a str)]) -> Vec<&'a str> {
+    let mut shared: BTreeMap<&str, (&str, bool)> = BTreeMap::new();
+    for &(name, path) in things {
+        let (first, is_shared) = shared.entry(name).or_insert((path, false));
+        *is_shared |= *first != path;
+    }
+    things.iter().map(|&(name, path)| if shared[name].1 { path } else { name }).collect()
 }
 
 /// On a line of its own, to be copied.

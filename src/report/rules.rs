@@ -12,6 +12,13 @@ pub fn list(rules: &[&Rule]) -> String {
     layout::table(["Rule", "Category", "Up to", "Finds"], &rules.iter().map(row).collect::<Vec<_>>())
 }
 
+/// One rule's page, with its prose fitted to the terminal and its examples as they are.
+pub fn explain(rules: &[&Rule]) -> String {
+    let page = markdown(rules);
+    let (prose, examples) = page.split_at(page.find("\nReported:").unwrap_or(page.len()));
+    layout::paragraph(prose.trim_end(), "") + examples
+}
+
 pub fn markdown(rules: &[&Rule]) -> String {
     let mut out = String::new();
     if rules.len() > 1 {

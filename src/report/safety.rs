@@ -1,18 +1,17 @@
 //! The safety report of `vet`.
 
-use std::fmt::Write;
-
 use serde_json::json;
 
 use super::json::{self, JsonFinding};
 use super::terminal::{BOLD, DIM};
-use super::{FailOn, escape, sarif};
+use super::{FailOn, escape, layout, sarif};
 use crate::audit::Outcome;
 use crate::finding::{Finding, Place};
 use crate::judge::Judgement;
 use crate::limits;
 use crate::rules::vetting::trust_lacking;
-use crate::text::{clip, count, paths, visible};
+use crate::text::{clip, count, join_and, paths, visible};
+use crate::unit::UnitKind;
 use crate::vet::{Light, Proof, Review, Verdict};
 
 const RULE: &str = "══════════════════════════════════════════";
@@ -30,20 +29,19 @@ fn lamp(light: Light) -> &'static str {
     }
 }
 
-/// The fixed part, from the title to the overall verdict.
-fn panel(review: &Review) -> String {
+/// The fixed part, from the title to the overall verdict. `row` makes a line of a label and its text.
+fn panel(review: &Review, row: fn(&str, &str) -> String) -> String {
     let [author, version, ..] = &review.signals;
-    let mut out = format!(
-        "🔍 Skill Security Report\n{RULE}\nSkill:   {} by {}\nVersion: {}\nSource:  {}\n{RULE}\n",
-        clip(&visible(&review.skill.name), limits::PHRASE_CHARS),
-        author.value.as_deref().unwrap_or("unknown"),
-        version.value.as_deref().unwrap_or("not specified"),
-        visible(&review.source),
-    );
+    let name = clip(&visible(&review.skill.name), limits::PHRASE_CHARS);
+    let mut out = format!("🔍 Skill Security Report\n{RULE}\n");
+    out += &row("Skill:   ", &format!("{name} by {}", author.value.as_deref().unwrap_or("unknown")));
+    out += &row("Version: ", version.value.as_deref().unwrap_or("not specified"));
+    out += &row("Source:  ", &visible(&review.source));
+    out += &format!("{RULE}\n");
     for check in &review.checks {
-        let _ = writeln!(out, "{} {:23} → {}", lamp(check.light), check.topic.title(), check.summary);
+        out += &row(&format!("{} {:23} → ", lamp(check.light), check.topic.title()), &check.summary);
     }
-    format!("{out}{RULE}\nOverall: {}", overall(review))
+    format!("{out}{RULE}\nOverall: {}\n", overall(review))
 }
 
 fn overall(review: &Review) -> &'static str {
@@ -145,35 +143,42 @@ fn sections(review: &Review) -> Vec<Section> {
 
 fn tally(reviews: &[Review]) -> String {
     let of = |verdict: Verdict| reviews.iter().filter(|review| review.verdict() == verdict).count();
-    match reviews.len() {
-        0 | 1 => String::new(),
-        all => format!(
-            "\n{}: {} safe, {} caution, {} danger\n",
-            count(all, "skill"),
-            of(Verdict::Safe),
-            of(Verdict::Caution),
-            of(Verdict::Danger)
-        ),
+    if reviews.len() < 2 {
+        return String::new();
     }
+    let number = |kind: UnitKind| reviews.iter().filter(|review| review.skill.kind == kind).count();
+    let (skills, plugins) = (number(UnitKind::Skill), number(UnitKind::Plugin));
+    let kinds = [(skills, "skill"), (plugins, "plugin"), (reviews.len() - skills - plugins, "other unit")];
+    let all = join_and(kinds.iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(*number, noun)));
+    let [safe, caution, danger] = [Verdict::Safe, Verdict::Caution, Verdict::Danger].map(of);
+    format!("\n{all}: {safe} safe, {caution} caution, {danger} danger\n")
+}
+
+/// An item of a list, for a terminal.
+fn item(lines: &[Line]) -> String {
+    let mut out = String::new();
+    for line in lines {
+        let margin = if out.is_empty() { "  - " } else { "    " };
+        out += &match line {
+            Line::Prose(text) => layout::labelled(margin, text),
+            Line::Quote(place, text) => {
+                layout::side_by_side(&[&format!("{margin}{DIM}{place}{DIM:#}  "), text], "      ")
+            }
+        };
+    }
+    out
 }
 
 pub fn text(reviews: &[Review]) -> String {
-    let line = |line: &Line| match line {
-        Line::Prose(text) => text.clone(),
-        Line::Quote(place, text) => format!("{DIM}{place}{DIM:#}  {text}").trim_end().to_owned(),
-    };
     let section = |section: Section| match section {
-        Section::Sentence(text) => format!("\n{text}\n"),
+        Section::Sentence(text) => format!("\n{}", layout::paragraph(&text, "")),
         Section::List(title, items) => {
-            let items = items
-                .iter()
-                .map(|lines| format!("  - {}\n", lines.iter().map(line).collect::<Vec<_>>().join("\n    ")));
-            format!("\n{BOLD}{title}{BOLD:#}\n{}", items.collect::<String>())
+            format!("\n{BOLD}{title}{BOLD:#}\n{}", items.iter().map(|lines| item(lines)).collect::<String>())
         }
     };
-    let reports = reviews
-        .iter()
-        .map(|review| format!("{}\n{}", panel(review), sections(review).into_iter().map(section).collect::<String>()));
+    let reports = reviews.iter().map(|review| {
+        format!("{}{}", panel(review, layout::labelled), sections(review).into_iter().map(section).collect::<String>())
+    });
     let text = reports.collect::<Vec<_>>().join("\n") + &tally(reviews);
     match reviews {
         [only] if text.lines().count() > limits::SCREEN_LINES + PANEL_LINES => {
@@ -197,7 +202,8 @@ pub fn markdown(reviews: &[Review]) -> String {
         }
     };
     let reports = reviews.iter().map(|review| {
-        escape::block("text", &panel(review)) + &sections(review).into_iter().map(section).collect::<String>()
+        let panel = panel(review, |label, text| format!("{label}{text}\n"));
+        escape::block("text", panel.trim_end()) + &sections(review).into_iter().map(section).collect::<String>()
     });
     reports.collect::<Vec<_>>().join("\n---\n\n") + &tally(reviews)
 }

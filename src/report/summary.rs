@@ -13,15 +13,15 @@ use crate::unit::instructions::Preamble;
 use crate::unit::listing::Usage;
 
 fn counted(findings: &[Item<'_>], what: &str) -> Option<String> {
-    (!findings.is_empty()).then(|| format!("{} {what}", thousands(findings.len())))
+    (!findings.is_empty()).then(|| count(findings.len(), &format!("{what} item")))
 }
 
-/// `1 fixed`, `3 existing`.
+/// `1 fixed item`, `3 existing items`.
 pub fn history(triaged: &Triaged<'_>) -> Vec<String> {
     counted(&triaged.fixed, "fixed").into_iter().chain(counted(&triaged.existing, "existing")).collect()
 }
 
-/// `2 accepted`, `15 skills need nothing`.
+/// `2 accepted items`, `15 skills need nothing`.
 pub fn tally(outcome: &Outcome, triaged: &Triaged<'_>) -> Vec<String> {
     let open = super::open_findings(outcome);
     let owners = open.flat_map(|found| found.skill.iter().chain(found.members.iter().map(|(member, _)| member)));
@@ -84,11 +84,19 @@ pub fn budget(outcome: &Outcome) -> String {
         format!("{} in {}", with_change(now.tokens, was), now.name)
     };
     let costs: Vec<String> = outcome.instructions.iter().map(cost).collect();
-    let costs = if costs.is_empty() { String::new() } else { format!(". Instruction files take {}", costs.join(", ")) };
+    let costs = instruction_costs(&costs.join(", "));
     match per_client(outcome) {
         Some(each) => format!("Always loaded: {each}{}{costs}", shares.replacen(": ", ". Skills take ", 1)),
         None => format!("About {} tokens are always loaded{shares}{costs}", with_change(outcome.always_loaded, before)),
     }
+}
+
+/// A further sentence, given `300 in Codex` and the like.
+fn instruction_costs(each: &str) -> String {
+    if each.is_empty() {
+        return String::new();
+    }
+    format!(". Instruction files take {}", each.replacen(" in ", " tokens in ", 1))
 }
 
 /// What a change does to the cost of every conversation, with each share of a budget that it moves.
@@ -109,8 +117,7 @@ pub fn moved_budget(outcome: &Outcome) -> Option<String> {
         let was = base.base_instructions.iter().find(|was| was.client == now.client).map_or(0, |was| was.tokens);
         (was != now.tokens).then(|| format!("{} in {}", with_change(now.tokens, Some(was)), now.name))
     };
-    let costs = join_and(outcome.instructions.iter().filter_map(cost));
-    let costs = if costs.is_empty() { costs } else { format!(". Instruction files take {costs}") };
+    let costs = instruction_costs(&join_and(outcome.instructions.iter().filter_map(cost)));
     Some(format!("About {tokens} tokens are always loaded{shares}{costs}"))
 }
 

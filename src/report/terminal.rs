@@ -2,7 +2,6 @@
 
 use std::fmt::Write;
 
-use annotate_snippets::renderer::DEFAULT_TERM_WIDTH;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstyle::AnsiColor;
 
@@ -21,7 +20,7 @@ pub fn verdict_line(outcome: &Outcome) -> String {
         _ => AnsiColor::Red,
     };
     let style = colour.on_default().bold();
-    format!("{style}{}{style:#}\n", outcome.verdict())
+    layout::paragraph(&format!("{style}{}{style:#}", outcome.verdict()), "")
 }
 
 /// Confirmed harm on this machine, with the way to be rid of it.
@@ -68,22 +67,18 @@ pub fn render(outcome: &Outcome, verbosity: Verbosity) -> String {
     let (triaged, all) = (Triaged::new(outcome, verbosity), verbosity == Verbosity::All);
     let mut out = verdict_line(outcome) + &harms(outcome);
     for (what, value) in summary::overview(outcome) {
-        let _ = write!(out, "  {DIM}{what:13}{DIM:#}  {}", layout::paragraph(&value, &" ".repeat(17)).trim_start());
+        out += &layout::labelled(&format!("  {DIM}{what:13}{DIM:#}  "), &value);
     }
     for edit in outcome.comparison.iter().flat_map(|comparison| &comparison.policy_edits) {
-        let _ = writeln!(
-            out,
-            "\n{BOLD}This change edits {}{BOLD:#} ({})",
-            edit.path,
-            if edit.applied { "applied here" } else { "not applied until it is merged" }
-        );
-        out.extend(edit.lines.iter().map(|line| format!("  {line}\n")));
+        let when = if edit.applied { "applied here" } else { "not applied until it is merged" };
+        out += &layout::paragraph(&format!("\n{BOLD}This change edits {}{BOLD:#} ({when})", edit.path), "");
+        out.extend(edit.lines.iter().map(|line| layout::hanging(&format!("  {line}"), "    ")));
     }
     for item in &triaged.attention {
         let _ = writeln!(out, "\n{}", detail(item));
     }
     let more = if triaged.could_count > triaged.coulds.len() {
-        format!(" ({} of {})", triaged.coulds.len(), triaged.could_count)
+        format!(" ({} of {})", triaged.coulds.len(), count(triaged.could_count, "item"))
     } else {
         String::new()
     };
@@ -94,12 +89,12 @@ pub fn render(outcome: &Outcome, verbosity: Verbosity) -> String {
         list(&mut out, "Accepted", &triaged.accepted);
         out += if outcome.unread.is_empty() { "" } else { "\nNot read\n" };
         for unread in &outcome.unread {
-            let _ = writeln!(out, "  {}: {}", quoted(&unread.path), visible(&unread.reason));
+            out += &layout::hanging(&format!("  {}: {}", quoted(&unread.path), visible(&unread.reason)), "    ");
         }
     }
 
     out += &changes(outcome);
-    out.extend(outcome.notices.iter().map(|notice| format!("\nnote: {notice}\n")));
+    out.extend(outcome.notices.iter().map(|notice| format!("\n{}", layout::labelled("note: ", notice))));
     if outcome.skills.is_empty() && outcome.is_empty() {
         return out + "No skills were found.\n";
     }
@@ -111,7 +106,7 @@ pub fn render(outcome: &Outcome, verbosity: Verbosity) -> String {
     if !outcome.unread.is_empty() {
         tally.push(format!("{} not read", count(outcome.unread.len(), "file")));
     }
-    let tally = if tally.is_empty() { String::new() } else { tally.join(" · ") + "\n" };
+    let tally = if tally.is_empty() { String::new() } else { layout::paragraph(&tally.join(" · "), "") };
     let _ = write!(out, "\n{tally}{DIM}{}{DIM:#}", layout::paragraph(&summary::budget(outcome), ""));
     if let Some(overview) = &outcome.overview {
         return with_verdict_again(out + &next_steps(outcome, overview), outcome);
@@ -121,7 +116,8 @@ pub fn render(outcome: &Outcome, verbosity: Verbosity) -> String {
             true => "If intended: skilltriage accept ID --reason TEXT",
             false => "The org config requires these rules, so no decision counts",
         };
-        let _ = writeln!(out, "{DIM}Why: skilltriage rules RULE · {way_out}{DIM:#}");
+        let hints = layout::side_by_side(&["Why: skilltriage rules RULE ·", &format!(" {way_out}")], "");
+        let _ = writeln!(out, "{DIM}{}{DIM:#}", hints.trim_end());
     }
     out
 }
@@ -132,12 +128,12 @@ fn changes(outcome: &Outcome) -> String {
     let minor = entries.partition_point(|entry| !entry.is_minor());
     for (index, entry) in entries.iter().enumerate() {
         if index == minor {
-            let _ = writeln!(out, "\n{}:", news::minor_title(&entries[minor..], minor == 0));
+            out += &layout::paragraph(&format!("\n{}:", news::minor_title(&entries[minor..], minor == 0)), "");
         }
-        let _ = writeln!(out, "\n{BOLD}{}{BOLD:#} ({})", entry.names(), entry.status());
+        out += &layout::paragraph(&format!("\n{BOLD}{}{BOLD:#} ({})", entry.names(), entry.status()), "");
         for line in &entry.lines {
             let place = line.spot.as_ref().map(|at| format!(" {DIM}at {}:{}{DIM:#}", visible(&at.path), at.line));
-            let _ = writeln!(out, "  - {}{}", line.text, place.unwrap_or_default());
+            out += &layout::labelled("  - ", &format!("{}{}", line.text, place.unwrap_or_default()));
         }
     }
     out
@@ -165,19 +161,35 @@ pub fn detail(item: &Item<'_>) -> String {
             Level::NOTE.message(format!("the same in {}", join_and(copies.collect::<std::collections::BTreeSet<_>>()))),
         );
     }
-    let width = terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| usize::from(width.0));
-    let render = |group: Group<'_>| Renderer::styled().term_width(width.unwrap_or(DEFAULT_TERM_WIDTH)).render(&[group]);
+    let render = |group: Group<'_>| Renderer::styled().term_width(layout::width()).render(&[group]);
     // A long line is cut to fit, and where data goes is the part that matters.
     let shown = anstream::adapter::strip_str(&render(group.clone())).to_string();
     let addresses = regex!(r#"[a-z]+://[^\s"'`<>)]+"#).find_iter(&finding.place.excerpt).map(|found| found.as_str());
     for address in addresses.filter(|address| !shown.contains(address)) {
         group = group.element(Level::NOTE.with_name("address").message(address));
     }
-    render(
-        group
-            .element(Level::HELP.message(finding.advice.as_str()))
-            .element(Level::NOTE.with_name("id").message(super::ids_to_accept(item))),
-    )
+    let group = group
+        .element(Level::HELP.message(finding.advice.as_str()))
+        .element(Level::NOTE.with_name("id").message(super::ids_to_accept(item)));
+    fitted(&render(group))
+}
+
+/// The renderer cuts lines of source to fit, and leaves the title, the labels and the notes as long as they are.
+fn fitted(diagnostic: &str) -> String {
+    let mut lines = diagnostic.lines();
+    let mut out = layout::hanging(lines.next().unwrap_or_default(), "    ");
+    for line in lines {
+        let plain = anstream::adapter::strip_str(line).to_string();
+        let (margin, rest) = plain.split_at(plain.len() - plain.trim_start().len());
+        if rest.starts_with('=') {
+            out += &layout::hanging(line, &format!("{margin}  "));
+        } else if rest.starts_with('|') {
+            out += &layout::hanging(line, &format!("{margin}| "));
+        } else {
+            let _ = writeln!(out, "{line}");
+        }
+    }
+    out.trim_end().to_owned()
 }
 
 fn show<'a>(group: Group<'a>, place: &Place, kind: AnnotationKind, label: Option<String>) -> Group<'a> {
@@ -199,14 +211,9 @@ fn list(out: &mut String, title: &str, items: &[Item<'_>]) {
     }
     for Item { finding, .. } in items {
         let reason = finding.accepted.as_ref().map(|reason| format!(" · {reason}")).unwrap_or_default();
-        let _ = writeln!(
-            out,
-            "  - {}\n    {DIM}at {} · {} · {}{reason}{DIM:#}",
-            headline(finding),
-            finding.place.label(),
-            finding.rule,
-            finding.id.short()
-        );
+        let about = format!("at {} · {} · {}{reason}", finding.place.label(), finding.rule, finding.id.short());
+        *out += &layout::labelled("  - ", &headline(finding));
+        *out += &layout::paragraph(&format!("{DIM}{about}{DIM:#}"), "    ");
     }
 }
 

@@ -44,22 +44,18 @@ pub fn text(inventory: &Inventory, upstreams: &[Upstream], scope: &str) -> Strin
         let Some((skill, drift)) = skill.and_then(|skill| Some((skill, skill.drift.as_ref()?))) else {
             continue;
         };
-        let _ = writeln!(
-            out,
-            "\n{BOLD}{} · {}{BOLD:#}\n{DIM}{} · id {}{DIM:#}",
-            finding.tier.label(),
-            headline(finding),
-            visible(paths::shown(&skill.path)),
-            finding.id.short()
-        );
+        let (tier, path) = (finding.tier.label(), visible(paths::shown(&skill.path)));
+        out += &layout::paragraph(&format!("\n{BOLD}{tier} · {}{BOLD:#}", headline(finding)), "");
+        out += &layout::side_by_side(&[&format!("{DIM}{path}"), &format!(" · id {}{DIM:#}", finding.id.short())], "");
         for gain in &drift.gains {
-            let _ = writeln!(out, "  can now {} {DIM}at {}{DIM:#}", gain.describe(), gain.place.label());
+            let line = format!("  can now {} {DIM}at {}{DIM:#}", gain.describe(), gain.place.label());
+            out += &layout::hanging(&line, "    ");
         }
         out += &changed_files(drift);
     }
     out += if inventory.removed.is_empty() { "" } else { "\n" };
     for dir in &inventory.removed {
-        let _ = writeln!(out, "Gone since the baseline: {}", visible(dir));
+        out += &layout::side_by_side(&["Gone since the baseline: ", &visible(dir)], "  ");
     }
     if inventory.skills.iter().any(|skill| skill.drift.is_some()) {
         out += "\nOnce you have read the changes, record them:\n";
@@ -87,7 +83,7 @@ fn changed_files(drift: &Drift) -> String {
             _ => "modified",
         };
         let runs = if file.runs { "; it runs" } else { "" };
-        let _ = writeln!(out, "  {BOLD}{}{BOLD:#} ({change}{runs})", visible(&file.path));
+        out += &layout::hanging(&format!("  {BOLD}{}{BOLD:#} ({change}{runs})", visible(&file.path)), "    ");
         let shown = file.diff.len().min(limits::DIFF_LINES).min(room);
         out += &terminal::short_diff(&file.diff, shown);
         room -= shown;
@@ -114,13 +110,25 @@ fn drift_json(drift: &Drift) -> Value {
     json!({"is_new": drift.is_new, "files": files, "gains": drift.gains, "explanation": drift.explanation})
 }
 
+/// The name and the path that each skill's row stands for. A plugin's skills come and go together.
+fn row_names(inventory: &Inventory) -> Vec<(String, &str)> {
+    let mut names = Vec::new();
+    for skill in &inventory.skills {
+        names.push(match inventory.plugin_of(&skill.path) {
+            Some(plugin) => (format!("{}:*", plugin.id.split('@').next().unwrap_or_default()), plugin.path.as_str()),
+            None => (skill.name.clone(), paths::shown(&skill.path)),
+        });
+    }
+    names
+}
+
 fn origins(inventory: &Inventory, upstreams: &[Upstream]) -> String {
     let mut out = String::new();
     let all = || inventory.skills.iter().zip(upstreams);
     let is_known = |(skill, upstream): &(&AuditedSkill, &Upstream)| {
         provenance(skill, upstream).is_some() || skill.version.is_some() || upstream.commit.is_some()
     };
-    let row = |(skill, upstream): (&AuditedSkill, &Upstream)| {
+    let row = |((skill, upstream), name): ((&AuditedSkill, &Upstream), &str)| {
         let commit =
             upstream.commit.as_ref().map(|last| format!("{:.7} {}", last.commit, last.date.strftime("%Y-%m-%d")));
         let latest = match (&upstream.latest, &upstream.brings) {
@@ -132,15 +140,14 @@ fn origins(inventory: &Inventory, upstreams: &[Upstream]) -> String {
             (Some(Latest::Unknown(why)), _) => format!("unknown: {why}"),
             (None, _) => String::new(),
         };
-        // A plugin's skills come and go together.
-        let plugin = inventory.plugin_of(&skill.path).and_then(|plugin| plugin.id.split('@').next());
-        let name = plugin.map_or_else(|| skill.name.clone(), |plugin| format!("{plugin}:*"));
         let version = skill.version.as_deref().or(commit.as_deref());
         let origin = provenance(skill, upstream).map(|origin| origin.trim_start_matches("https://"));
-        [Some(&*name), origin, version, Some(&latest)]
+        [Some(name), origin, version, Some(&latest)]
             .map(|cell| clip(&visible(cell.unwrap_or("-")), limits::INLINE_CHARS))
     };
-    let mut rows: Vec<_> = all().filter(is_known).map(row).collect();
+    let names = row_names(inventory);
+    let names = layout::told_apart(&Vec::from_iter(names.iter().map(|(name, path)| (name.as_str(), *path))));
+    let mut rows: Vec<_> = all().zip(names).filter(|(pair, _)| is_known(pair)).map(row).collect();
     let (known, is_online) = (rows.len(), upstreams.iter().any(|upstream| upstream.latest.is_some()));
     let mut seen = BTreeSet::new();
     rows.retain(|row| seen.insert(row.clone()));

@@ -53,6 +53,7 @@ mod tasks;
 mod unfinished;
 mod units;
 mod vet;
+mod width;
 #[cfg(unix)]
 mod work_tree;
 mod workflow_run;

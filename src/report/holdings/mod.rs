@@ -10,7 +10,7 @@ use serde::Serialize;
 use textwrap::core::display_width;
 
 use super::json::{SCHEMA, unmasked};
-use super::layout::{BOLD, DIM};
+use super::layout::{self, BOLD, DIM};
 use crate::finding::{Id, Unread};
 use crate::inventory::{Kind, Row, Stamp, Survey};
 use crate::text::{capitalised, clip, count, thousands, visible};
@@ -28,14 +28,16 @@ pub fn text(surveys: &[Survey]) -> String {
         let Stamp { repository, commit, modified, .. } = &survey.stamp;
         let at = commit.as_ref().map(|commit| format!(" at {commit:.12}")).unwrap_or_default();
         let state = if *modified { ", with changes" } else { "" };
-        let _ = writeln!(out, "{BOLD}{repository}{BOLD:#}{at}{state} {DIM}· policy {}{DIM:#}", survey.policy.short());
+        let policy = format!(" {DIM}· policy {}{DIM:#}", survey.policy.short());
+        out += &layout::side_by_side(&[&format!("{BOLD}{repository}{BOLD:#}"), &at, state, &policy], "  ");
         let prefix = if surveys.len() > 1 { format!("{repository}:") } else { String::new() };
         for rows in survey.rows.chunk_by(|one, other| one.kind == other.kind) {
             let _ = writeln!(out, "\n{}s ({})", capitalised(rows[0].kind.noun()), thousands(rows.len()));
             out.push_str(&table(rows, &prefix));
         }
         for Unread { path, reason, .. } in &survey.unread {
-            let _ = write!(out, "\nNot read: {prefix}{}: {}", visible(path), visible(reason));
+            let line = format!("Not read: {prefix}{}: {}", visible(path), visible(reason));
+            let _ = write!(out, "\n{}", layout::hanging(&line, "  ").trim_end());
         }
         out.push_str(if survey.unread.is_empty() { "\n" } else { "\n\n" });
     }
@@ -59,11 +61,13 @@ fn table(rows: &[Row], prefix: &str) -> String {
     let widths = [width(0, NAME_COLUMN), width(1, DETAIL_COLUMN)];
     let mut out = String::new();
     for (row, cells) in rows.iter().zip(&all) {
-        for (cell, width) in cells.iter().zip(widths) {
-            let _ = write!(out, "  {cell}{}", " ".repeat(width.saturating_sub(display_width(cell))));
-        }
+        let [name, detail] = [0, 1].map(|column| {
+            let cell = &cells[column];
+            format!("  {cell}{}", " ".repeat(widths[column].saturating_sub(display_width(cell))))
+        });
         let refused = if row.allowed == Some(false) { "  not allowed" } else { "" };
-        let _ = writeln!(out, "  {prefix}{}:{}{refused}", row.path, row.line);
+        let place = format!("  {prefix}{}:{}", row.path, row.line);
+        out += &layout::side_by_side(&[&name, &detail, &place, refused], "      ");
     }
     out
 }

@@ -45,12 +45,17 @@ pub fn with_field(text: &str, field: &str) -> String {
     text.replacen("license: MIT\n", &format!("license: MIT\n{field}\n"), 1)
 }
 
+/// Whether `text` holds `needle`, even if a line was broken at one of its blanks to fit the terminal.
+fn holds(text: &str, needle: &str) -> bool {
+    text.contains(needle) || text.lines().map(str::trim).collect::<Vec<_>>().join(" ").contains(needle)
+}
+
 #[track_caller]
 pub fn assert_has(text: &str, needle: &str) {
-    assert!(text.contains(needle), "`{needle}` is not in:\n{text}");
+    assert!(holds(text, needle), "`{needle}` is not in:\n{text}");
 }
 
 #[track_caller]
 pub fn assert_lacks(text: &str, needle: &str) {
-    assert!(!text.contains(needle), "`{needle}` is in:\n{text}");
+    assert!(!holds(text, needle), "`{needle}` is in:\n{text}");
 }
