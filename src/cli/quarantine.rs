@@ -86,9 +86,9 @@ fn plan(args: &Args, skill: &PathBuf) -> Result<(String, Record)> {
         notes.push("Its client may bring it back with the next update.".to_owned());
     }
     let text = format!(
-        "Move {} to the quarantine:\n{lines}Reason: {}\n{}",
+        "Move {} to the quarantine:\n{lines}{}{}",
         quoted(name),
-        visible(&reason),
+        layout::labelled("Reason: ", &visible(&reason)),
         layout::notes(&notes)
     );
     Ok((text, Record::new(name, &reason, paths, None)))

@@ -118,9 +118,9 @@ fn tail(outcome: &Outcome, triaged: &Triaged<'_>, room: usize, options: Options<
         }
     };
     fold(format!("{} COULD, fine to ignore forever", thousands(triaged.could_count)), Vec::from_iter(&triaged.coulds));
-    fold(format!("{} fixed", thousands(triaged.fixed.len())), Vec::from_iter(&triaged.fixed));
+    fold(count(triaged.fixed.len(), "fixed item"), Vec::from_iter(&triaged.fixed));
     if options.verbosity == Verbosity::All {
-        fold(format!("{} accepted", thousands(triaged.accepted.len())), Vec::from_iter(&triaged.accepted));
+        fold(count(triaged.accepted.len(), "accepted item"), Vec::from_iter(&triaged.accepted));
     }
     let existing = existing(outcome, triaged);
     fold(format!("{} from before this change", count(existing.len(), "item")), existing);

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use anstyle::Style;
 use textwrap::core::{Word, display_width};
-use textwrap::{Options, WordSeparator, WordSplitter};
+use textwrap::{Options, WordSeparator, WordSplitter, WrapAlgorithm};
 
 use crate::text::visible;
 
@@ -54,7 +54,9 @@ fn words(line: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
 }
 
 fn fill(text: &str, first_indent: &str, indent: &str) -> String {
+    // The other algorithm lets a line overflow, to make its neighbours more even.
     let options = Options::new(width())
+        .wrap_algorithm(WrapAlgorithm::FirstFit)
         .break_words(false)
         .word_separator(WordSeparator::Custom(words))
         .word_splitter(WordSplitter::NoHyphenation);
@@ -127,8 +129,13 @@ pub fn table<const N: usize>(head: [&str; N], rows: &[[String; N]]) -> String {
         widths[widest] -= 1;
     }
     let lines = |cells: [&str; N]| {
-        let wrapped: Vec<_> =
-            cells.iter().zip(widths).map(|(cell, width)| textwrap::wrap(cell, width.max(1))).collect();
+        let wrapped: Vec<_> = cells
+            .iter()
+            .zip(widths)
+            .map(|(cell, width)| {
+                textwrap::wrap(cell, Options::new(width.max(1)).wrap_algorithm(WrapAlgorithm::FirstFit))
+            })
+            .collect();
         let line = |index: usize| {
             let parts = wrapped
                 .iter()
