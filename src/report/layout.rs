@@ -1,6 +1,6 @@
 //! Tables and paragraphs that fit the terminal.
 //!
-//! Only prose is broken. A path, an address, a command or a piece of code that is too long overflows, and can be copied.
+//! Only prose is broken. A path, an address, a command or a piece of code stays whole, so that it can be copied.
 
 use std::collections::BTreeMap;
 
