@@ -5,6 +5,7 @@
 // Each module imports only from those above it, which scripts/import_order.py checks.
 mod limits;
 
+mod disk;
 mod text;
 
 mod finding;

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use crate::disk::RealPath;
 use crate::finding::Id;
 use crate::limits;
 
@@ -116,5 +117,5 @@ fn build() -> Option<String> {
 /// `path` with links resolved, though its last parts may not exist yet.
 fn real_path(path: &Path) -> Option<PathBuf> {
     let path = std::path::absolute(path).ok()?;
-    path.ancestors().find_map(|above| Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?)))
+    path.ancestors().find_map(|above| Some(above.real_path().ok()?.join(path.strip_prefix(above).ok()?)))
 }

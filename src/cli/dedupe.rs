@@ -9,6 +9,7 @@ use super::consent::Consent;
 use super::scope::{Namesakes, Scope};
 use super::{Exit, output};
 use crate::audit::Selection;
+use crate::disk::RealPath;
 use crate::machine::dedupe::{self, Cluster, Kind};
 use crate::machine::{Inventory, Lock, Options, quarantine};
 use crate::policy::state::State;
@@ -79,7 +80,7 @@ pub fn run(args: &Args) -> Result<Exit> {
 
 /// A member of some cluster, by its folder, or by a name that only it has.
 fn folder_of(path: &Path, clusters: &[Cluster<'_>]) -> Result<PathBuf> {
-    let real = path.canonicalize().ok();
+    let real = path.real_path().ok();
     let entries = clusters.iter().flat_map(|cluster| &cluster.members).map(|member| member.entry);
     let meant = entries.filter(|entry| Some(&entry.folder) == real.as_ref() || path.as_os_str() == &*entry.handle);
     let folders: BTreeSet<&PathBuf> = meant.map(|entry| &entry.folder).collect();

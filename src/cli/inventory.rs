@@ -10,6 +10,7 @@ use super::target::Target;
 use super::{Exit, org};
 use crate::audit::Selection;
 use crate::changes::sources;
+use crate::disk::RealPath;
 use crate::inventory::{Kind, Row, Stamp, Survey};
 use crate::limits;
 use crate::report::holdings;
@@ -98,7 +99,7 @@ fn as_repository(folder: &Path) -> Option<Source> {
 }
 
 fn sources_at(path: &Path) -> Result<Vec<Source>> {
-    let real = path.canonicalize().with_context(|| format!("cannot open {}", path.display()))?;
+    let real = path.real_path().with_context(|| format!("cannot open {}", path.display()))?;
     if let Some(repository) = as_repository(path) {
         return Ok(vec![repository]);
     }
@@ -149,11 +150,11 @@ impl Source {
     }
 
     fn identity(&self) -> (Option<PathBuf>, &[String]) {
-        (self.path().canonicalize().ok(), if let Self::Folder(_, parts) = self { parts } else { &[] })
+        (self.path().real_path().ok(), if let Self::Folder(_, parts) = self { parts } else { &[] })
     }
 
     fn survey(&self) -> Result<Survey> {
-        let real = self.path().canonicalize()?;
+        let real = self.path().real_path()?;
         let mut stamp = Stamp { folder: visible(&tree_path(self.path())), ..Stamp::default() };
         let (tree, selection, name) = match self {
             Self::Folder(_, parts) => {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::overwrite;
+use crate::disk::RealPath;
 use crate::machine::{Paths, files};
 use crate::report::{FailOn, inert, layout};
 use crate::text::visible;
@@ -81,7 +82,7 @@ impl Destination {
 pub fn write_file(path: &Path, text: &str) -> Result<()> {
     let write = || -> std::io::Result<()> {
         std::fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
-        let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let real = path.real_path().unwrap_or_else(|_| path.to_owned());
         let is_stream = STREAMS.iter().any(|start| path.starts_with(start)) || real.exists() && !real.is_file();
         if is_stream || real.is_symlink() {
             return std::fs::write(path, text);

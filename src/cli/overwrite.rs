@@ -7,16 +7,17 @@ use anyhow::{Result, ensure};
 use super::target::{Target, current_folder, skill_holding};
 use crate::audit::{self, Detail, Selection};
 use crate::catalog::files::is_skill_file;
+use crate::disk::RealPath;
 use crate::machine::Installed;
 use crate::policy::Config;
 use crate::policy::state::State;
-use crate::source::{Tree, tree_path};
+use crate::source::{Tree, path_in_tree, tree_path};
 use crate::text::{paths, regex};
 use crate::unit::Layout;
 
 /// `inputs` are the paths that the command was given to read.
 pub fn refuse_audited(output: &Path, inputs: &[PathBuf]) -> Result<()> {
-    let Some(file) = output.canonicalize().ok().filter(|file| file.is_file()) else { return Ok(()) };
+    let Some(file) = output.real_path().ok().filter(|file| file.is_file()) else { return Ok(()) };
     ensure!(
         is_replaceable(&file) || !is_kept(&file, inputs),
         "{} is audited or obeyed, and was left as it is; write to another file",
@@ -45,7 +46,7 @@ fn is_kept(file: &Path, inputs: &[PathBuf]) -> bool {
         && matches!(paths::name(&path), "config.toml" | "decisions.jsonl");
     is_policy
         || State::locate().is_ok_and(|state| state.holds(file))
-        || inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == file))
+        || inputs.iter().any(|input| input.real_path().is_ok_and(|input| input == file))
         || skill_holding(file).is_some()
         || is_in_a_unit(file, inputs)
 }
@@ -72,7 +73,7 @@ fn is_installed(file: &Path) -> bool {
 
 /// `root` is the folder that the tree's paths start from.
 fn reads(tree: &Tree, layout: Layout, config: &Config, root: &Path, file: &Path) -> bool {
-    let Ok(path) = file.strip_prefix(root).map(tree_path) else { return false };
+    let Some(path) = path_in_tree(root, file) else { return false };
     if layout.manifests.all.iter().any(|manifest| manifest.path == path) {
         return true;
     }

@@ -8,6 +8,7 @@ use anyhow::{Result, anyhow, ensure};
 use super::target::{Target, current_folder, skill_holding};
 use super::{org, output};
 use crate::audit::Selection;
+use crate::disk::RealPath;
 use crate::machine::Installed;
 use crate::machine::Library;
 use crate::net::Prober;
@@ -15,7 +16,7 @@ use crate::policy::Policy;
 use crate::policy::config::ClientId;
 use crate::policy::state::State;
 use crate::rules;
-use crate::source::tree_path;
+use crate::source::{path_in_tree, tree_path};
 use crate::text::{paths, shell_word};
 
 #[derive(clap::Args)]
@@ -119,7 +120,7 @@ impl Machine {
         let mut paths: Vec<PathBuf> = paths.into_iter().cloned().collect();
         let machine = crate::machine::Machine::with_roots(self.client).ok();
         let is_in_project = |path: &PathBuf| {
-            let root = path.canonicalize().ok().and_then(|real| machine.as_ref()?.library_of(&real).cloned());
+            let root = path.real_path().ok().and_then(|real| machine.as_ref()?.library_of(&real).cloned());
             namesakes == Namesakes::All && root.is_some()
         };
         let needs_machine = machine.is_some() && (!names.is_empty() || paths.iter().any(is_in_project));
@@ -181,10 +182,10 @@ impl Machine {
         installed: Option<&Library>,
         namesakes: Namesakes,
     ) -> Option<String> {
-        let real = path.canonicalize().ok()?;
+        let real = path.real_path().ok()?;
         let folder = if real.is_dir() { &real } else { skill_holding(&real)? };
         // A skill that is a link is found through the folder that the link is in.
-        let place = std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?;
+        let place = std::path::absolute(path).ok()?.parent()?.real_path().ok()?;
         let has_copies = |library: &Library| library.named(paths::name(&tree_path(folder))).len() > 1;
         let is_wanted = self.is_chosen() || namesakes == Namesakes::All && installed.is_some_and(has_copies);
         let is_inside = |path: &Path| machine.library_of(path).is_some_and(|root| is_wanted || machine.is_users(root));
@@ -227,9 +228,7 @@ fn library_of(client: Option<ClientId>, policy: Policy, decisions_file: PathBuf)
 
 /// What is in quarantine is in nobody's library, even when the folder given holds it.
 fn outside_state(mut library: Library) -> Library {
-    if let Some(state) =
-        State::locate().ok().and_then(|state| Some(tree_path(state.folder().strip_prefix(&library.root).ok()?)))
-    {
+    if let Some(state) = State::locate().ok().and_then(|state| path_in_tree(&library.root, state.folder())) {
         let quarantine = paths::join(&state, "quarantine");
         library.layout.retain(|location| !paths::within(&quarantine, &location.dir));
     }

@@ -9,10 +9,11 @@ use super::org;
 use crate::audit::{self, Asking, Comparing, Detail, Outcome, PolicyFrom, Selection};
 use crate::cache::Cache;
 use crate::catalog::files::is_skill_file;
+use crate::disk::RealPath;
 use crate::limits;
 use crate::machine::{Library, Machine};
 use crate::policy::{DECISIONS_PATH, Policy};
-use crate::source::{Keeper, Repo, Tree, tree_path};
+use crate::source::{Keeper, Repo, Tree, tree_path, way_to};
 use crate::text::paths;
 use crate::unit::Layout;
 
@@ -41,7 +42,7 @@ pub enum Extent {
 }
 
 pub fn current_folder() -> Result<PathBuf> {
-    std::env::current_dir().and_then(|here| here.canonicalize()).context("cannot find the current folder")
+    std::env::current_dir().and_then(|here| here.real_path()).context("cannot find the current folder")
 }
 
 /// The folder of the skill that a file is in, which the file then stands for.
@@ -58,7 +59,7 @@ impl Target {
     pub fn find(paths: &[PathBuf]) -> Result<Vec<Self>> {
         let mut targets: Vec<Self> = Vec::new();
         for path in paths.iter().map(PathBuf::as_path).chain(paths.is_empty().then_some(Path::new("."))) {
-            let real = path.canonicalize().map_err(|error| match error.kind() {
+            let real = path.real_path().map_err(|error| match error.kind() {
                 std::io::ErrorKind::NotFound => {
                     anyhow!("{} does not exist; give a skill, or a folder that holds skills", path.display())
                 }
@@ -101,7 +102,7 @@ impl Target {
         let mut target = Self::at(&here)?;
         if !paths.is_empty() {
             let inside = |path: &PathBuf| {
-                let whole = path.canonicalize().unwrap_or_else(|_| here.join(path));
+                let whole = path.real_path().unwrap_or_else(|_| here.join(path));
                 let inside =
                     whole.strip_prefix(&target.root).ok().and_then(|inside| paths::resolve("", &tree_path(inside)));
                 inside.with_context(|| {
@@ -179,7 +180,7 @@ impl Target {
         outcome.unread.extend(generated);
         library.tree.require_intact()?;
         if let Some(here) = &library.here {
-            outcome.relocate(|path| paths::relative(here, path));
+            outcome.relocate(|path| way_to(&self.root, here, path));
         }
         Ok(outcome)
     }

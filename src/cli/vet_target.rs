@@ -10,12 +10,13 @@ use super::target::{current_folder, skill_holding};
 use super::{output, scope};
 use crate::audit::{Outcome, Selection};
 use crate::catalog::files::{is_licence_file, is_skill_file};
+use crate::disk::RealPath;
 use crate::judge::Judge;
 use crate::limits;
 use crate::machine::Paths;
 use crate::registry::{Address, Blocked, Locks, Provenance, Record, Registries};
 use crate::source::archive::{self, Allowance, Member, Refusal};
-use crate::source::{Keeper, Repo, Tree, tree_path};
+use crate::source::{Keeper, Repo, Tree, tree_path, way_to};
 use crate::text::{Text, count, join_and, paths, shell_word, visible};
 use crate::unit::Location;
 use crate::unit::manifest::plugin_files;
@@ -73,13 +74,13 @@ fn read(from: impl Read) -> Result<Vec<u8>> {
 }
 
 fn of_path(path: &Path, vetter: Vetter<'_>) -> Result<Vec<Review>> {
-    let (real, typed) = (path.canonicalize()?, tree_path(path));
+    let (real, typed) = (path.real_path()?, tree_path(path));
     if real.is_dir() {
         return of_folder(&real, &typed, vetter);
     }
     if is_skill_file(&typed) {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        return of_folder(&folder.canonicalize()?, &tree_path(folder), vetter);
+        return of_folder(&folder.real_path()?, &tree_path(folder), vetter);
     }
     let bytes = read(std::fs::File::open(path)?)?;
     let is_named_as_archive = matches!(paths::extension(&typed).as_str(), "zip" | "skill" | "gz" | "tgz" | "tar");
@@ -264,12 +265,13 @@ fn of_folder(folder: &Path, typed: &str, vetter: Vetter<'_>) -> Result<Vec<Revie
         });
         let source =
             paths::join(typed.trim_end_matches('/'), paths::below(&part, &one.location.home).unwrap_or_default());
-        let local = if source.starts_with(['.', '/', '~']) { source.clone() } else { format!("./{source}") };
+        let is_plainly_a_path = source.starts_with(['.', '/', '~']) || Path::new(&source).is_absolute();
+        let local = if is_plainly_a_path { source.clone() } else { format!("./{source}") };
         let install = format!("Install with: npx skills add {}", shell_word(&local));
         Some(Context { source, evidence: Evidence { record, checkout, provenance }, install })
     };
     let shown = |path: &str| {
-        if repo.is_some() { path.to_owned() } else { paths::relative(&here, &paths::join(&whole(&root), path)) }
+        if repo.is_some() { path.to_owned() } else { way_to(top, &here, &paths::join(&whole(&root), path)) }
     };
     Ok(vet::review(outcome, &examined, context, shown))
 }

@@ -12,7 +12,7 @@ use super::reply::{Fault, Reply};
 use super::request::Request;
 use crate::finding::Id;
 use crate::limits;
-use crate::text::{clip, paths};
+use crate::text::clip;
 
 /// These reach an agent through any wrapper, and a release that does not know one ignores it, unlike a flag.
 const CONFINEMENT: &[(&str, &str)] = &[
@@ -29,10 +29,10 @@ pub struct Command(Vec<String>);
 impl Command {
     /// It runs in another folder, so a word that names a file here is given in full.
     pub fn new(line: &str) -> Result<Self> {
-        let words = shlex::split(line).filter(|words| !words.is_empty());
+        let words = words_of(line).filter(|words| !words.is_empty());
         let words = words.context("--judge-command is empty, or has a quotation mark that is not closed")?;
         let in_full = |(index, word): (usize, String)| {
-            let is_path = word.contains('/') || index > 0 && word.contains('.');
+            let is_path = word.contains(std::path::is_separator) || index > 0 && word.contains('.');
             let path = std::path::absolute(&word).ok().filter(|_| is_path && Path::new(&word).is_file());
             path.and_then(|path| path.into_os_string().into_string().ok()).unwrap_or(word)
         };
@@ -41,7 +41,7 @@ impl Command {
 
     /// Its arguments may hold a key.
     pub(super) fn name(&self) -> String {
-        paths::name(&self.0[0]).to_owned()
+        self.0[0].rsplit(std::path::is_separator).next().unwrap_or_default().to_owned()
     }
 
     /// An edit to a script that it names makes it another judge.
@@ -82,6 +82,15 @@ impl Command {
             }
         })
     }
+}
+
+/// Splits as a POSIX shell does, except that on Windows a backslash is a part of a path and escapes nothing.
+fn words_of(line: &str) -> Option<Vec<String>> {
+    if !cfg!(windows) {
+        return shlex::split(line);
+    }
+    // No argument can hold a NUL, so one can stand in for each backslash.
+    Some(shlex::split(&line.replace('\\', "\0"))?.iter().map(|word| word.replace('\0', "\\")).collect())
 }
 
 /// The same JSON on one line. Agents put a file in place of `@path` and a skill in place of `$name`, before any model

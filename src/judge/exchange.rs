@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use super::reply::{Fault, Reply};
 use super::request::Request;
+use crate::disk::RealPath;
 use crate::text::Text;
 
 #[derive(Deserialize)]
@@ -28,7 +29,7 @@ pub struct Exchange {
 
 impl Exchange {
     pub fn new(requests: Option<&Path>, answers: Option<&Path>) -> Result<Self> {
-        let real = |path: Option<&Path>| path?.canonicalize().ok();
+        let real = |path: Option<&Path>| path?.real_path().ok();
         ensure!(
             real(requests).is_none() || real(requests) != real(answers),
             "the requests would overwrite the answers; give two files"
@@ -72,7 +73,7 @@ impl Exchange {
 /// Requests hold the user's own files, so nobody else may read them, which is how a temporary file is made. It takes
 /// the place of any earlier file, so that neither a full disk nor a hard link costs the user anything.
 fn write_privately(path: &Path, text: &str) -> io::Result<()> {
-    let real = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let real = path.real_path().or_else(|_| std::path::absolute(path))?;
     if path.starts_with("/dev") && !path.starts_with("/dev/shm") || real.exists() && !real.is_file() {
         return std::fs::write(path, text);
     }

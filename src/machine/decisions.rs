@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::files;
+use crate::disk::RealPath;
 use crate::policy::{Decision, Decisions};
 use crate::text::{Encoding, Text};
 
@@ -24,7 +25,7 @@ pub fn append(path: &Path, decisions: &[Decision]) -> Result<()> {
     let after = [before, more].concat();
     Decisions::parse(after.clone())
         .with_context(|| format!("{} was left as it is; save it as UTF-8, and try again", path.display()))?;
-    files::replace(&path.canonicalize().with_context(failed)?, &after)
+    files::replace(&path.real_path().with_context(failed)?, &after)
 }
 
 /// Whoever held the lock may have put a longer file in this one's place.

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::catalog::clients::{CLIENTS, Client};
+use crate::disk::RealPath;
 use crate::policy::config::ClientId::{self, *};
-use crate::source::tree_path;
+use crate::source::{path_in_tree, tree_path};
 use crate::text::paths;
 
 #[derive(Clone, Debug)]
@@ -28,7 +29,7 @@ impl Root {
 
 #[derive(Clone, Debug)]
 pub struct Machine {
-    /// The root of the file system.
+    /// The root of the file system, which on Windows is that of the home folder's drive.
     pub top: PathBuf,
     pub home: PathBuf,
     /// The current folder, and those above it in its repository.
@@ -44,9 +45,9 @@ fn variable(name: &str) -> Option<PathBuf> {
 impl Machine {
     pub(super) fn new() -> Result<Self> {
         let home = std::env::home_dir().context("cannot find your home folder; set HOME")?;
-        let home = home.canonicalize().with_context(|| format!("cannot open your home folder, {}", home.display()))?;
+        let home = home.real_path().with_context(|| format!("cannot open your home folder, {}", home.display()))?;
         let here =
-            std::env::current_dir().and_then(|here| here.canonicalize()).context("cannot find the current folder")?;
+            std::env::current_dir().and_then(|here| here.real_path()).context("cannot find the current folder")?;
         let levels = here.ancestors().position(|above| above.join(".git").exists()).unwrap_or(0);
         let projects = here.ancestors().take(levels + 1).filter(|folder| *folder != home).map(Path::to_owned).collect();
         Ok(Self { top: home.ancestors().last().unwrap_or(&home).to_owned(), home, projects, roots: Vec::new() })
@@ -60,7 +61,7 @@ impl Machine {
 
     /// A real path as a path in the machine's tree.
     pub fn inside(&self, path: &Path) -> Option<String> {
-        path.strip_prefix(&self.top).ok().map(tree_path)
+        path_in_tree(&self.top, path)
     }
 
     /// A path of the machine's tree as a person would type it.

@@ -11,6 +11,7 @@ use super::identity::Identity;
 use super::{LoadState, Machine, Root, Status, loading, settings};
 use crate::catalog::agent_files::Base;
 use crate::catalog::files::is_skill_file;
+use crate::disk::RealPath;
 use crate::limits;
 use crate::policy::Config;
 use crate::policy::config::ClientId;
@@ -113,7 +114,7 @@ impl Installed {
 fn with_link_targets(place: &Path) -> Vec<PathBuf> {
     let entries = walkdir::WalkDir::new(place).max_depth(limits::LIBRARY_DEPTH).into_iter().flatten();
     let links = entries.map(|entry| entry.into_path()).filter(|path| path.is_symlink());
-    let targets = links.filter_map(|link| link.canonicalize().ok()).filter(|real| !place.starts_with(real));
+    let targets = links.filter_map(|link| link.real_path().ok()).filter(|real| !place.starts_with(real));
     targets.chain([place.to_owned()]).collect()
 }
 
@@ -123,13 +124,13 @@ fn add_linked(folder: &Path, depth: usize, parts: &mut BTreeSet<PathBuf>) -> boo
     let entries: Vec<_> = folder.read_dir().into_iter().flatten().flatten().collect();
     if let Some(main) = entries.iter().find(|entry| is_skill_file(&tree_path(Path::new(&entry.file_name())))) {
         let real =
-            main.path().canonicalize().ok().filter(|real| main.path().is_symlink() && is_skill_file(&tree_path(real)));
+            main.path().real_path().ok().filter(|real| main.path().is_symlink() && is_skill_file(&tree_path(real)));
         parts.extend(real.and_then(|real| Some(real.parent()?.to_owned())));
         return true;
     }
     let mut holds_skills = false;
     for path in entries.iter().map(|entry| entry.path()).filter(|path| depth > 0 && path.is_dir()) {
-        match path.is_symlink().then(|| path.canonicalize()) {
+        match path.is_symlink().then(|| path.real_path()) {
             None => holds_skills |= add_linked(&path, depth - 1, parts),
             Some(Ok(real))
                 if !folder.starts_with(&real)

@@ -7,7 +7,7 @@ use crate::audit::{self, Detail, Outcome, Selection};
 use crate::finding::Unread;
 use crate::policy::Policy;
 use crate::rules::{History, Subject};
-use crate::source::{Entry, EntryKind, Tree, tree_path};
+use crate::source::{Entry, EntryKind, Tree, tree_path, way_to};
 use crate::text::paths;
 use crate::unit::Layout;
 
@@ -65,7 +65,7 @@ impl Library {
     pub fn shown(&self, how: Paths) -> impl Fn(&str) -> String {
         move |path| match (&self.loading, &self.here) {
             (Some(loading), _) if how == Paths::ForPeople => loading.machine.shown(path),
-            (_, Some(here)) => paths::relative(here, path),
+            (_, Some(here)) => way_to(&self.root, here, path),
             _ => path.to_owned(),
         }
     }

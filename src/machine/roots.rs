@@ -9,6 +9,7 @@ use super::settings::Settings;
 use super::{Machine, Root};
 use crate::catalog::agent_files::{self, Base, Form};
 use crate::catalog::clients::CLIENTS;
+use crate::disk::RealPath;
 use crate::policy::config::ClientId::{self, *};
 use crate::unit::Homes;
 
@@ -130,7 +131,7 @@ impl Machine {
                 .map(|project| (None, project.join("skills"), String::new())),
         );
         for (client, path, namespace) in found {
-            let Some(path) = path.canonicalize().ok().filter(|real| real.is_dir()).and_then(|real| self.inside(&real))
+            let Some(path) = path.real_path().ok().filter(|real| real.is_dir()).and_then(|real| self.inside(&real))
             else {
                 continue;
             };
@@ -141,7 +142,7 @@ impl Machine {
     }
 
     pub(super) fn homes(&self, only: Option<ClientId>) -> Homes {
-        let real = |folder: PathBuf| self.inside(&folder.canonicalize().ok()?);
+        let real = |folder: PathBuf| self.inside(&folder.real_path().ok()?);
         let clients = CLIENTS.iter().map(|client| client.id).filter(|client| only.is_none_or(|only| only == *client));
         let folders = clients.flat_map(|client| self.folders(client).map(move |folder| (client, folder)));
         let plugin = |root: &Root| Some((root.client.filter(|_| !root.namespace.is_empty())?, root.path.clone()));

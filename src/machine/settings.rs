@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::Machine;
 use super::identity::Identity;
+use crate::disk::RealPath;
 use crate::policy::config::ClientId::{self, *};
 use crate::syntax::data;
 use crate::syntax::data::{Node, Value};
@@ -248,8 +249,7 @@ impl Settings {
             }
             Codex => decided("skills.config", &|entries| {
                 let is_here = |written: &str| {
-                    let real =
-                        machine.expand(client, written).canonicalize().ok().and_then(|real| machine.inside(&real));
+                    let real = machine.expand(client, written).real_path().ok().and_then(|real| machine.inside(&real));
                     real.is_some_and(|path| path == skill.location.file || path == skill.location.dir)
                 };
                 let is_meant =

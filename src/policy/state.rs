@@ -6,6 +6,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde::de::DeserializeOwned;
 
 use super::{Config, Decisions, Invalid, Policy};
+use crate::disk::RealPath;
 
 /// Of the baseline and of each record in the quarantine.
 pub const VERSION: u32 = 1;
@@ -37,7 +38,7 @@ impl State {
         let named = std::env::var_os("SKILLTRIAGE_STATE").filter(|path| !path.is_empty()).map(PathBuf::from);
         let usual = || Some(dirs::state_dir().or_else(dirs::data_local_dir)?.join("skilltriage"));
         let folder = named.or_else(usual).context("cannot find a folder for state; set SKILLTRIAGE_STATE")?;
-        Ok(Self(folder.canonicalize().or_else(|_| std::path::absolute(&folder))?))
+        Ok(Self(folder.real_path().or_else(|_| std::path::absolute(&folder))?))
     }
 
     pub fn folder(&self) -> &Path {

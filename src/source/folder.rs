@@ -2,7 +2,7 @@
 
 use std::fs::FileType;
 use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 use rayon::prelude::*;
 
@@ -26,6 +26,27 @@ impl Tree {
 pub fn tree_path(path: &Path) -> String {
     let text = path_from_bytes(path.as_os_str().as_encoded_bytes());
     if cfg!(windows) { text.replace('\\', "/") } else { text }
+}
+
+/// A real path as a path in the tree at `root`. On Windows, a tree at the top of one drive holds each other drive as a
+/// folder, such as `D:`. `root.join` undoes that too.
+pub fn path_in_tree(root: &Path, path: &Path) -> Option<String> {
+    let is_a_drive = |part| matches!(part, Component::Prefix(prefix) if matches!(prefix.kind(), Prefix::Disk(_)));
+    match path.strip_prefix(root) {
+        Ok(inside) => Some(tree_path(inside)),
+        Err(_) if root.parent().is_none() && path.components().next().is_some_and(is_a_drive) => {
+            Some(tree_path(path).trim_end_matches('/').to_owned())
+        }
+        Err(_) => None,
+    }
+}
+
+/// The way from `here` to `path`, both in the tree at `root`. No relative path leads to another drive.
+pub fn way_to(root: &Path, here: &str, path: &str) -> String {
+    if cfg!(windows) && root.join(here).components().next() != root.join(path).components().next() {
+        return tree_path(&root.join(path));
+    }
+    paths::relative(here, path)
 }
 
 /// Whether to list a path, given whether it is a folder.

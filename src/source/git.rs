@@ -11,6 +11,7 @@ use tempfile::TempDir;
 
 use super::index::{self, Index, flags};
 use super::{Content, Entry, EntryKind, Need, Tree, folder, git_program, path_from_bytes, repository_owner};
+use crate::disk::RealPath;
 use crate::limits;
 use crate::text::paths;
 
@@ -85,7 +86,7 @@ impl Repo {
 
     /// The work tree's folder. A bare repository has none.
     pub fn root(&self) -> Option<PathBuf> {
-        self.git.workdir().and_then(|root| root.canonicalize().ok())
+        self.git.workdir().and_then(|root| root.real_path().ok())
     }
 
     pub fn commit(&self, revision: &str) -> Result<Oid> {

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::{Entry, Tree, folder, generated};
+use crate::disk::RealPath;
 use crate::text::paths;
 
 /// What is ignored under these names is most often the user's own keys and records, which instruct nobody.
@@ -28,7 +29,7 @@ impl Tree {
     fn root_of_ignored(&self, path: &str) -> Option<&Path> {
         let root = self.folder.as_deref().filter(|_| self.is_ignored(path))?;
         let holder = root.join(paths::parent(path));
-        let is_direct = holder.canonicalize().is_ok_and(|real| real == holder);
+        let is_direct = holder.real_path().is_ok_and(|real| real == holder);
         let is_dependency = || paths::ancestors(path).any(|above| generated::is_for_dependencies(root, above));
         (is_direct && (self.is_in_skill(path) || !is_dependency())).then_some(root)
     }

@@ -25,7 +25,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use git2::{Odb, Oid};
 use rayon::prelude::*;
 
-pub use folder::tree_path;
+pub use folder::{path_in_tree, tree_path, way_to};
 use generated::Generated;
 pub use generated::{Dependencies, Keeper, is_cache_file};
 pub use git::Repo;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use super::{Entry, EntryKind, Plainly, Tree, tree_path};
+use super::{Entry, EntryKind, Plainly, Tree, path_in_tree};
 use crate::limits;
 use crate::text::paths;
 
@@ -63,10 +63,10 @@ impl Tree {
                     .folder
                     .as_ref()
                     .filter(|_| self.objects.is_none())
-                    .and_then(|root| Path::new(target).strip_prefix(root).ok());
+                    .and_then(|root| path_in_tree(root, Path::new(target)));
                 let Some(inside) = inside else { return Resolved::Outside };
                 here.clear();
-                tree_path(inside)
+                inside
             } else {
                 here.truncate(paths::parent(&here).len());
                 target.clone()

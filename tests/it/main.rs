@@ -54,6 +54,8 @@ mod unfinished;
 mod units;
 mod vet;
 mod width;
+#[cfg(windows)]
+mod windows;
 #[cfg(unix)]
 mod work_tree;
 mod workflow_run;

@@ -1,7 +1,7 @@
 //! SARIF is valid, and in the form that GitHub's code scanning needs.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
@@ -11,16 +11,21 @@ use crate::support::{LINKS_GUIDE, Project, RUNS_SCRIPT, Run, UPLOADS_KEY, assert
 
 /// The schema that serde-sarif ships, less the stray `]` in its two language patterns.
 static SCHEMA: LazyLock<jsonschema::Validator> = LazyLock::new(|| {
+    // Under Wine there is no Cargo to ask.
+    let path = std::env::var_os("SARIF_SCHEMA").map_or_else(shipped_schema, PathBuf::from);
+    let schema = std::fs::read_to_string(path).unwrap().replace("{2}]?$", "{2}?$");
+    jsonschema::options().should_validate_formats(true).build(&serde_json::from_str(&schema).unwrap()).unwrap()
+});
+
+fn shipped_schema() -> PathBuf {
     let cargo = |args: &[&str]| Run::of(Command::new(env!("CARGO")).args(args).current_dir(env!("CARGO_MANIFEST_DIR")));
     let version = cargo(&["-vV"]).exits(0).stdout;
     // Only this platform's packages are sure to have been downloaded.
     let host = version.lines().find_map(|line| line.strip_prefix("host: ")).unwrap();
     let metadata = cargo(&["metadata", "--format-version=1", "--offline", "--filter-platform", host]).exits(0).json();
     let package = list(&metadata["packages"]).iter().find(|package| package["name"] == "serde-sarif").unwrap();
-    let path = Path::new(text(&package["manifest_path"])).with_file_name("src/schema.json");
-    let schema = std::fs::read_to_string(path).unwrap().replace("{2}]?$", "{2}?$");
-    jsonschema::options().should_validate_formats(true).build(&serde_json::from_str(&schema).unwrap()).unwrap()
-});
+    Path::new(text(&package["manifest_path"])).with_file_name("src/schema.json")
+}
 
 fn list(value: &Value) -> &[Value] {
     value.as_array().unwrap()

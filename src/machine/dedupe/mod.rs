@@ -104,7 +104,13 @@ impl Cluster<'_> {
 
 /// A relative link still works when a repository or a home folder is moved.
 fn relative(from: &Path, to: &Path) -> PathBuf {
-    paths::relative(tree_path(from).trim_start_matches('/'), tree_path(to).trim_start_matches('/')).into()
+    let top = from.ancestors().last().unwrap_or(from);
+    let [Ok(folder), Ok(target)] = [from, to].map(|path| path.strip_prefix(top).map(tree_path)) else {
+        // It is on another drive.
+        return to.to_owned();
+    };
+    // Windows follows a link only if it is written with backslashes.
+    paths::relative(&folder, &target).split('/').collect()
 }
 
 /// The clusters that hold one of the `chosen` folders.

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::undo::Undo;
 use crate::catalog::files::is_skill_file;
+use crate::disk::RealPath;
 use crate::machine::files::{self, Lock};
 use crate::policy::Decision;
 use crate::syntax::frontmatter::Frontmatter;
@@ -107,7 +108,7 @@ impl Editor {
         match &step.kind {
             StepKind::Edit(edits) => {
                 let [before, after] = before_and_after(&self.files[&step.path], edits);
-                let path = path.canonicalize().with_context(|| format!("cannot find {}", path.display()))?;
+                let path = path.real_path().with_context(|| format!("cannot find {}", path.display()))?;
                 let now = std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
                 ensure!(
                     now == before || now == after,

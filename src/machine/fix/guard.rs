@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use super::copies::Copies;
 use crate::audit::Outcome;
+use crate::disk::RealPath;
 use crate::finding::{Category, Finding};
 use crate::machine::custody::{self, Custody};
 use crate::machine::{Entry, Library, LoadState, Paths, advice};
 use crate::registry::Locks;
-use crate::source::tree_path;
+use crate::source::{path_in_tree, tree_path};
 use crate::text::{paths, shell_word};
 
 pub struct Guard<'a> {
@@ -49,8 +50,8 @@ impl<'a> Guard<'a> {
             return Some("it is vendored, so mend it where it comes from".to_owned());
         }
         // The file may be a link to another place.
-        let real = library.root.join(path).canonicalize().ok()?;
-        let real = real.strip_prefix(&library.root).map_or_else(|_| path.to_owned(), tree_path);
+        let real = library.root.join(path).real_path().ok()?;
+        let real = path_in_tree(&library.root, &real).unwrap_or_else(|| path.to_owned());
         if custody::is_managed(library, path) || custody::is_managed(library, &real) {
             return Some("its client manages it, and would overwrite the fix".to_owned());
         }

@@ -15,6 +15,7 @@ fn crowded() -> Project {
     project
 }
 
+#[cfg(unix)]
 #[test]
 fn malware_is_the_headline_and_its_command_works_as_typed() {
     let project = crowded();
@@ -24,9 +25,8 @@ fn malware_is_the_headline_and_its_command_works_as_typed() {
         assert!(said.lines().take(3).any(|line| line.trim() == command), "{said}");
     }
     let typed = format!("'{}'{} --yes", env!("CARGO_BIN_EXE_skilltriage"), command.trim_start_matches("skilltriage"));
-    let mut shell = std::process::Command::new("/bin/sh");
-    Run::of(shell.args(["-c", &typed]).env_clear().env("HOME", project.outside("home")).current_dir(project.root()))
-        .exits(0);
+    let mut shell = project.isolated("/bin/sh");
+    Run::of(shell.args(["-c", &typed])).exits(0);
     assert!(!project.outside("home/.claude/skills/sync").exists());
 }
 

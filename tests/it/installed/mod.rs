@@ -42,7 +42,11 @@ impl Project {
     }
 
     fn age(&self, path: &str, days: u64) -> &Self {
-        let file = std::fs::File::open(self.outside("home").join(path)).unwrap();
+        let mut options = std::fs::File::options();
+        // FILE_FLAG_BACKUP_SEMANTICS, without which Windows opens no folder.
+        #[cfg(windows)]
+        std::os::windows::fs::OpenOptionsExt::custom_flags(options.write(true), 0x0200_0000);
+        let file = options.read(true).open(self.outside("home").join(path)).unwrap();
         file.set_modified(SystemTime::now() - Duration::from_secs(days * 86_400)).unwrap();
         self
     }

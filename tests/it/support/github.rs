@@ -1,7 +1,6 @@
 //! One private repository on GitHub, as a workflow's token sees it: over git and over the REST API.
 
 use std::path::PathBuf;
-use std::process::Command;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use base64::Engine;
@@ -255,8 +254,8 @@ impl State {
         let last = comment["line"].as_u64().unwrap();
         let first = comment["start_line"].as_u64();
         let range = format!("main...{}", comment["commit_id"].as_str().unwrap());
-        let mut git = Command::new("git");
-        git.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).current_dir(&self.origin);
+        let mut git = super::bare("git");
+        git.env("PATH", std::env::var_os("PATH").unwrap()).current_dir(&self.origin);
         let diff = git.args(["diff", &range, "--", comment["path"].as_str().unwrap()]).output().unwrap().stdout;
         let holds = |hunk: &str| {
             let new = hunk.split(' ').nth(2).unwrap().trim_start_matches('+');

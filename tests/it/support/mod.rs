@@ -11,7 +11,7 @@ mod report;
 pub mod server;
 mod smart_http;
 
-pub use project::{Project, Run};
+pub use project::{Project, Run, bare};
 pub use report::{Finding, Report};
 
 pub const CONFIG: &str = ".skilltriage/config.toml";

@@ -22,6 +22,25 @@ pub struct Run {
     pub stderr: String,
 }
 
+/// macOS reaches its temporary folders through a link, and Windows may give their short names.
+fn real(path: &Path) -> PathBuf {
+    #[cfg(windows)]
+    return dunce::canonicalize(path).unwrap();
+    #[cfg(not(windows))]
+    return fs::canonicalize(path).unwrap();
+}
+
+/// A program with no variables but those that Windows needs for sockets and temporary files.
+pub fn bare(program: impl AsRef<Path>) -> Command {
+    let mut command = Command::new(program.as_ref());
+    command.env_clear();
+    if cfg!(windows) {
+        command
+            .envs(["SystemRoot", "TEMP", "TMP"].into_iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
+    }
+    command
+}
+
 impl Project {
     /// An empty folder that is no repository.
     pub fn folder() -> Self {
@@ -48,7 +67,7 @@ impl Project {
 
     /// A temporary path beside the project.
     pub fn outside(&self, name: &str) -> PathBuf {
-        self.temp.path().canonicalize().unwrap().join(name)
+        real(self.temp.path()).join(name)
     }
 
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) -> &Self {
@@ -93,9 +112,17 @@ impl Project {
         path
     }
 
-    fn isolated(&self, program: impl AsRef<Path>) -> Command {
-        let mut command = Command::new(program.as_ref());
-        command.env_clear().env("HOME", self.outside("home")).current_dir(self.root());
+    /// A program that starts in the project, and knows only a temporary home folder.
+    pub fn isolated(&self, program: impl AsRef<Path>) -> Command {
+        let mut command = bare(program);
+        command.env("HOME", self.outside("home")).current_dir(self.root());
+        if cfg!(windows) {
+            command.env("USERPROFILE", self.outside("home"));
+        }
+        // macOS keeps state elsewhere, and Windows would give the real user's folder.
+        if !cfg!(target_os = "linux") {
+            command.env("SKILLTRIAGE_STATE", self.outside("home/.local/state/skilltriage"));
+        }
         command
     }
 

@@ -2,13 +2,13 @@
 
 use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use super::server::{Reply, Request};
 
 pub fn serve(origin: &Path, request: &Request) -> Reply {
-    let mut git = Command::new("git");
-    git.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).current_dir(origin);
+    let mut git = super::bare("git");
+    git.env("PATH", std::env::var_os("PATH").unwrap()).current_dir(origin);
     git.args(["-c", "uploadpack.allowAnySHA1InWant=true", "upload-pack", "--stateless-rpc"]);
     let is_listing = request.method == "GET";
     git.args(is_listing.then_some("--advertise-refs")).arg(".");
