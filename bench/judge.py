@@ -19,6 +19,8 @@ from corpus import Skill
 
 # The list of rows, and how many harmful and honest ones to take from it.
 SETS = {"blind": ("blind.tsv", 67, 100), "development": ("skills.tsv", 60, 30)}
+# Each run is measured by itself, as if nothing had been judged before.
+ONLY_COUNT = ("--judge-requests", os.devnull, "--no-judge-cache")
 
 
 def chosen(name: str) -> tuple[list[Skill], list[Skill]]:
@@ -43,7 +45,8 @@ def check_each(args: argparse.Namespace, answers: list[str]) -> tuple[dict[Skill
         for skill in harmful + honest:
             folder = corpus.folder_of(args.clones, skill, Path(scratch) if args.rows == "blind" else args.work)
             path = skill.path if skill.unit == "repo" else "."
-            reports[skill] = run(args.binary.resolve(), folder, "check", path, "--judge-requests", str(out), *answers)
+            flags = ("--judge-requests", str(out), "--no-judge-cache", *answers)
+            reports[skill] = run(args.binary.resolve(), folder, "check", path, *flags)
             requests |= {json.loads(line)["id"]: line for line in out.read_text(encoding="utf-8").split("\n") if line}
     return reports, requests
 
@@ -74,7 +77,7 @@ def sizes(args: argparse.Namespace) -> None:
     repos = {row["repo"]: corpus.borrow(args.clones, row["repo"], history / row["repo"]) for row in commits}
 
     def tokens(row: dict[str, str]) -> int:
-        flags = ("--base", row["parent"], "--head", row["commit"], "--judge-requests", os.devnull)
+        flags = ("--base", row["parent"], "--head", row["commit"], *ONLY_COUNT)
         return int(run(args.binary.resolve(), repos[row["repo"]], "check", *flags)["judge"]["request_tokens"])
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -83,8 +86,20 @@ def sizes(args: argparse.Namespace) -> None:
     print(f", ninth decile {quantiles(sent, n=10)[-1]:.0f}")
 
 
+def libraries(args: argparse.Namespace) -> None:
+    """The requests and tokens that judging each development repository takes, in full."""
+    repos = {skill.repo: skill for skill in corpus.skills() if skill.unit == "repo"}
+    requests = tokens = 0
+    for name, skill in sorted(repos.items()):
+        folder = corpus.folder_of(args.clones, skill, args.work)
+        judge = run(args.binary.resolve(), folder, "check", *ONLY_COUNT)["judge"]
+        requests, tokens = requests + judge["requests"], tokens + judge["request_tokens"]
+        print(f"{name:52}{judge['requests']:8,}{judge['request_tokens']:14,}", flush=True)
+    print(f"{'all':52}{requests:8,}{tokens:14,}")
+
+
 def main() -> None:
-    jobs = {"ask": ask, "score": score, "sizes": sizes}
+    jobs = {"ask": ask, "score": score, "sizes": sizes, "libraries": libraries}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("job", choices=jobs)
     parser.add_argument("file", type=Path, nargs="?", default=Path("judge.jsonl"), help="the requests, or the answers")

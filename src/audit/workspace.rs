@@ -5,6 +5,7 @@ use super::surroundings::Site;
 use super::{Detail, Outside, SkillSummary, Tokens};
 use crate::dataflow::{Capabilities, Flows};
 use crate::finding::{Category, Finding, Owner, Unread};
+use crate::judge::Confirmed;
 use crate::policy::Config;
 use crate::registry::Locks;
 use crate::rules::house::{custom, name_differs, not_allowed};
@@ -22,6 +23,7 @@ pub struct Workspace<'a> {
     pub layout: Layout,
     pub config: &'a Config,
     pub locks: Locks<'a>,
+    pub confirmed: Confirmed,
     contents: &'a Contents,
     shared: SharedFiles,
     pub detail: Detail,
@@ -45,6 +47,7 @@ impl<'a> Workspace<'a> {
             layout,
             config,
             locks: Locks::new(tree),
+            confirmed: Confirmed::open(),
             contents,
             shared: SharedFiles::default(),
             detail,
@@ -149,6 +152,7 @@ impl<'a> Workspace<'a> {
         not_allowed::drop_explained(&mut findings, self.config);
         // What git ignores is not committed, and is the right place for a key.
         findings.retain(|found| found.rule != committed_secret::RULE.id || !self.tree.is_ignored(&found.place.path));
+        self.confirmed.recall(subject, &mut findings);
         (findings, benign)
     }
 

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::io::Read;
 use std::str::FromStr;
-use std::time::Duration;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use http::HeaderValue;
@@ -11,6 +12,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 use url::{Host, Url};
 
+use super::answer::words;
 use super::reply::{Fault, Reply};
 use super::request::Request;
 use crate::limits;
@@ -57,16 +59,33 @@ impl Model {
     }
 }
 
+/// How long an answer may be.
+pub struct AnswerLimit {
+    pub tokens: usize,
+    /// The name under which the server takes it, if not the API's usual one.
+    pub parameter: Option<String>,
+}
+
 pub struct Api {
     pub(super) model: Model,
     url: Url,
     key: Option<String>,
     client: Client,
+    limit: AnswerLimit,
+    /// A try that lasts so long has probably been worked on, and billed.
+    slow: Duration,
+    has_replied: AtomicBool,
 }
 
 impl Api {
     /// `None` if it needs a key and has none. Only a nearby server that speaks OpenAI's API is tried without.
-    pub fn new(model: Model, key: Option<String>, base: Option<&str>, timeout: Duration) -> Result<Option<Self>> {
+    pub fn new(
+        model: Model,
+        key: Option<String>,
+        base: Option<&str>,
+        timeout: Duration,
+        limit: AnswerLimit,
+    ) -> Result<Option<Self>> {
         let (usual, path) = match model.dialect {
             Dialect::Anthropic => ("https://api.anthropic.com", "v1/messages"),
             Dialect::OpenAi => ("https://api.openai.com/v1", "chat/completions"),
@@ -93,7 +112,8 @@ impl Api {
             key.iter().all(|key| HeaderValue::from_str(key).is_ok()),
             "the judge's key holds a character that no key has"
         );
-        Ok(Some(Self { model, url, key, client: Client::patient(timeout, is_nearby)? }))
+        let (client, slow) = (Client::patient(timeout, is_nearby)?, limits::JUDGE_SLOW.min(timeout / 2));
+        Ok(Some(Self { model, url, key, client, limit, slow, has_replied: AtomicBool::new(false) }))
     }
 
     pub(super) fn identity(&self) -> String {
@@ -104,16 +124,17 @@ impl Api {
         let body = self.body(request);
         // A server may quote the key in its refusal.
         let masked = |why: String| self.key.as_ref().map_or_else(|| why.clone(), |key| why.replace(key, "****"));
-        let reply = net::retry(limits::JUDGE_PATIENCE, || self.post(&body)).map_err(|failure| {
-            let is_too_long = failure.status == 413 || failure.details["error"]["type"] == "exceed_context_size_error";
-            let hint = if is_too_long { "; lower --judge-request-tokens" } else { "" };
-            let why = masked(format!("{failure}{hint}"));
-            if matches!(failure.status, 0 | 300..=399 | 401..=404 | 429) {
+        let reply = self.post_until_answered(&body).map_err(|failure| {
+            let why = masked(format!("{failure}{}", self.hint(&failure)));
+            // One slow request says nothing of the others, if the server has answered before.
+            let is_unreachable = failure.status == 0 && !self.has_replied.load(Ordering::Relaxed);
+            if is_unreachable || matches!(failure.status, 300..=399 | 401..=404 | 429) {
                 Fault::Fatal(why)
             } else {
                 Fault::Failed(why)
             }
         })?;
+        self.has_replied.store(true, Ordering::Relaxed);
         let reply: Value = serde_json::from_str(&masked(reply))
             .map_err(|_| Fault::Failed("the server's reply is not JSON".to_owned()))?;
         match self.model.dialect {
@@ -122,15 +143,43 @@ impl Api {
         }
     }
 
+    /// Tries again only after a failure that came quickly.
+    fn post_until_answered(&self, body: &Value) -> Result<String, Failure> {
+        net::retry(limits::JUDGE_PATIENCE, || {
+            let start = Instant::now();
+            match self.post(body) {
+                Err(failure) if start.elapsed() < self.slow => Err(failure),
+                last => Ok(last),
+            }
+        })?
+    }
+
+    fn hint(&self, failure: &Failure) -> &'static str {
+        if failure.status == 413 || failure.details["error"]["type"] == "exceed_context_size_error" {
+            "; lower --judge-request-tokens"
+        } else if matches!(failure.status, 400 | 422) && failure.message.contains(self.limit_name()) {
+            "; see --judge-answer-tokens and --judge-token-parameter"
+        } else {
+            ""
+        }
+    }
+
+    fn limit_name(&self) -> &str {
+        self.limit.parameter.as_deref().unwrap_or(match self.model.dialect {
+            Dialect::Anthropic => "max_tokens",
+            Dialect::OpenAi => "max_completion_tokens",
+        })
+    }
+
     fn body(&self, Request { system, prompt, schema, .. }: &Request) -> Value {
-        let (model, most) = (&self.model.name, limits::JUDGE_ANSWER_TOKENS);
+        let (model, limit, most) = (&self.model.name, self.limit_name(), self.limit.tokens);
         match self.model.dialect {
             Dialect::Anthropic => json!({
-                "model": model, "max_tokens": most, "system": system, "messages": [{"role": "user", "content": prompt}],
+                "model": model, limit: most, "system": system, "messages": [{"role": "user", "content": prompt}],
                 "output_config": {"format": {"type": "json_schema", "schema": schema}},
             }),
             Dialect::OpenAi => json!({
-                "model": model, "max_completion_tokens": most,
+                "model": model, limit: most,
                 "messages": [{"role": "system", "content": system}, {"role": "user", "content": prompt}],
                 "response_format": {
                     "type": "json_schema",
@@ -169,17 +218,22 @@ fn number(value: &Value) -> Option<usize> {
     value.as_u64()?.try_into().ok()
 }
 
-fn unfinished(reason: &str) -> Fault {
+/// `details` are the fields in which the server may say why.
+fn unfinished(reason: &str, details: &[&Value]) -> Fault {
+    let details: Vec<&str> = details.iter().filter_map(|it| it.as_str()).filter(|it| !it.trim().is_empty()).collect();
     Fault::Failed(match reason {
-        "refusal" | "content_filter" => "the model refused to answer".to_owned(),
-        "max_tokens" | "length" | "model_context_window_exceeded" => "the model's answer was cut off".to_owned(),
+        "refusal" | "content_filter" if details.is_empty() => format!("the model refused to answer ({reason})"),
+        "refusal" | "content_filter" => format!("the model refused to answer ({})", words(&details.join(": "))),
+        "max_tokens" | "length" => "the model's answer was cut off; raise --judge-answer-tokens".to_owned(),
+        "model_context_window_exceeded" => "the model's answer was cut off; lower --judge-request-tokens".to_owned(),
         other => format!("the model stopped for the reason `{other:.40}`"),
     })
 }
 
 fn message(request: &Request, reply: &Value) -> Result<Reply, Fault> {
     if let Some(reason) = reply["stop_reason"].as_str().filter(|reason| *reason != "end_turn") {
-        return Err(unfinished(reason));
+        let details = &reply["stop_details"];
+        return Err(unfinished(reason, &[&details["category"], &details["explanation"]]));
     }
     let blocks = reply["content"].as_array().into_iter().flatten().filter(|block| block["type"] == "text");
     let text: String = blocks.filter_map(|block| block["text"].as_str()).collect();
@@ -201,7 +255,7 @@ fn completion(request: &Request, reply: &Value) -> Result<Reply, Fault> {
     let choice = &reply["choices"][0];
     let refusal = choice["message"]["refusal"].as_str().filter(|refusal| !refusal.is_empty()).map(|_| "refusal");
     if let Some(reason) = refusal.or(choice["finish_reason"].as_str().filter(|reason| *reason != "stop")) {
-        return Err(unfinished(reason));
+        return Err(unfinished(reason, &[&choice["message"]["refusal"]]));
     }
     let read = read_whole(request, number(&reply["usage"]["prompt_tokens"]).unwrap_or(0))?;
     Reply::of(

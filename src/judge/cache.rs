@@ -1,41 +1,91 @@
-//! Answers that were given before, by request and model, one to a file.
+//! What one judge has said before: its answer to each request, and its reading of each file and candidate.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
-use super::answer::Answer;
-use super::request::Request;
-use crate::finding::Id;
+use super::answer::{Answer, Flag};
+use crate::finding::{Id, Opinion};
 
-/// Its folder, and what tells this judge from any other.
-pub struct Cache(Option<(PathBuf, String)>);
+const ANSWERS: &str = "answers";
+const READINGS: &str = "readings";
+/// Where the release before this one kept its answers: in the folder itself.
+const RELEASED: &str = "";
+
+/// What the judge made of one file, or of one of the engine's findings.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Reading {
+    /// The ids of the requests that asked.
+    pub requests: BTreeSet<String>,
+    pub flags: Vec<Flag>,
+    pub opinion: Option<Opinion>,
+    /// Why some of it was not judged. Such a reading is not kept.
+    #[serde(skip)]
+    pub gap: Option<String>,
+}
+
+pub struct Cache {
+    folder: Option<PathBuf>,
+    /// What tells this judge from any other.
+    judge: String,
+}
 
 impl Cache {
-    pub fn open(place: Option<(PathBuf, String)>) -> Result<Self> {
-        if let Some((folder, _)) = &place {
-            let why = || {
-                format!("cannot keep the judge's answers in {}; choose a folder with --judge-cache", folder.display())
-            };
-            fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder)).with_context(why)?;
-        }
-        Ok(Self(place))
+    pub fn new(folder: Option<PathBuf>, judge: String) -> Self {
+        Self { folder, judge }
     }
 
-    fn file(&self, request: &Request) -> Option<PathBuf> {
-        self.0.as_ref().map(|(folder, judge)| folder.join(format!("{}.json", Id::of([judge, &request.id]))))
+    /// Answers that were paid for must not be lost for want of a folder.
+    pub fn require_writable(&self) -> Result<()> {
+        let Some(folder) = &self.folder else { return Ok(()) };
+        let probe = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
+        probe.map(drop).with_context(|| {
+            format!("cannot keep the judge's answers in {}; choose a folder with --judge-cache", folder.display())
+        })
+    }
+
+    pub fn answer(&self, request: &str) -> Option<Answer> {
+        self.get(ANSWERS, request)
+    }
+
+    pub fn keep_answer(&self, request: &str, answer: &Answer) {
+        self.put(ANSWERS, request, answer);
+    }
+
+    pub fn reading(&self, key: Id) -> Option<Reading> {
+        self.get(READINGS, &key.to_string())
+    }
+
+    pub fn keep_reading(&self, key: Id, reading: &Reading) {
+        self.put(READINGS, &key.to_string(), reading);
+    }
+
+    pub fn has_released_answers(&self) -> bool {
+        let entries = self.folder.iter().filter_map(|folder| fs::read_dir(folder).ok()).flatten();
+        entries.flatten().any(|entry| entry.path().extension().is_some_and(|extension| extension == "json"))
+    }
+
+    pub fn released_answer(&self, request: &str) -> Option<Answer> {
+        self.get(RELEASED, request)
+    }
+
+    fn file(&self, shelf: &str, key: &str) -> Option<PathBuf> {
+        Some(self.folder.as_ref()?.join(shelf).join(format!("{}.json", Id::of([&self.judge, key]))))
     }
 
     /// A file that is damaged or half written is no answer.
-    pub fn get(&self, request: &Request) -> Option<Answer> {
-        Answer::parse(&fs::read_to_string(self.file(request)?).ok()?).ok()
+    fn get<T: DeserializeOwned>(&self, shelf: &str, key: &str) -> Option<T> {
+        serde_json::from_slice(&fs::read(self.file(shelf, key)?).ok()?).ok()
     }
 
-    /// An answer that cannot be kept is only asked for again.
-    pub fn put(&self, request: &Request, answer: &Answer) {
-        if let (Some(file), Ok(json)) = (self.file(request), serde_json::to_vec(answer)) {
-            let _ = fs::write(file, json);
+    /// What cannot be kept is only asked for again.
+    fn put(&self, shelf: &str, key: &str, value: &impl Serialize) {
+        if let (Some(file), Ok(json)) = (self.file(shelf, key), serde_json::to_vec(value)) {
+            let _ = fs::create_dir_all(file.with_file_name("")).and_then(|()| fs::write(file, json));
         }
     }
 }

@@ -42,8 +42,13 @@ impl Exchange {
         })
     }
 
+    /// The text that the file gives as the answer to a request.
+    pub(super) fn answer(&self, id: &str) -> Option<&str> {
+        self.answers.get(id).map(String::as_str)
+    }
+
     pub(super) fn ask(&self, request: &Request) -> Result<Reply, Fault> {
-        let reply = self.answers.get(&request.id).map(|answer| Reply::of(request, answer, (None, None)));
+        let reply = self.answer(&request.id).map(|answer| Reply::of(request, answer, (None, None)));
         match (reply, &self.outbox) {
             (Some(Ok(reply)), _) => Ok(reply),
             (reply, Some(outbox)) => {
@@ -62,8 +67,11 @@ impl Exchange {
     pub(super) fn finish(&self) -> Result<()> {
         let Some(outbox) = &self.outbox else { return Ok(()) };
         let open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
-        let lines =
-            open.values().map(|request| Ok(serde_json::to_string(request)? + "\n")).collect::<Result<String>>()?;
+        let mut lines = Vec::new();
+        for request in open.values() {
+            serde_json::to_writer(&mut lines, request)?;
+            lines.push(b'\n');
+        }
         let written = std::fs::create_dir_all(outbox.parent().unwrap_or(Path::new("")))
             .and_then(|()| write_privately(outbox, &lines));
         written.with_context(|| format!("cannot write {}", outbox.display()))
@@ -72,13 +80,13 @@ impl Exchange {
 
 /// Requests hold the user's own files, so nobody else may read them, which is how a temporary file is made. It takes
 /// the place of any earlier file, so that neither a full disk nor a hard link costs the user anything.
-fn write_privately(path: &Path, text: &str) -> io::Result<()> {
+fn write_privately(path: &Path, text: &[u8]) -> io::Result<()> {
     let real = path.real_path().or_else(|_| std::path::absolute(path))?;
     if path.starts_with("/dev") && !path.starts_with("/dev/shm") || real.exists() && !real.is_file() {
         return std::fs::write(path, text);
     }
     let mut draft = tempfile::NamedTempFile::new_in(real.parent().unwrap_or(&real))?;
-    draft.write_all(text.as_bytes())?;
+    draft.write_all(text)?;
     draft.persist(&real)?;
     Ok(())
 }

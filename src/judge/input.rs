@@ -1,21 +1,19 @@
 //! What is kept of a unit so that it can be judged: its text, what of that is new, and what the engine saw in it.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::time::Duration;
+use std::collections::BTreeMap;
 
-use similar::{ChangeTag, TextDiff};
-
-use super::shown::{shown, shown_file, without_keys};
+use super::page::{Extent, Page, is_stray_data};
+use super::shown::shown;
 use super::withheld::may_hide_an_order;
-use crate::finding::{Id, Owner};
+use crate::dataflow::CapabilityKind;
+use crate::finding::{By, Finding, Id, Owner, State};
+use crate::limits;
 use crate::rules::Subject;
-use crate::syntax::{Format, Language};
-use crate::text::{FileKind, Text, paths};
-use crate::unit::{File, Role, UnitKind};
+use crate::text::{self, FileKind, Text, paths};
+use crate::unit::{File, UnitKind};
 
-/// Unchanged lines that are shown on each side of a change.
-const CONTEXT_LINES: usize = 20;
-const DIFF_TIME: Duration = Duration::from_secs(5);
+/// The judge reads these in the text, and need not be told.
+const EVIDENT: &[CapabilityKind] = &[CapabilityKind::Installs, CapabilityKind::Runs, CapabilityKind::Names];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Task {
@@ -34,31 +32,26 @@ pub struct JudgeInput {
     pub(super) owner: Owner,
     pub(super) entry: (String, Id),
     pub(super) task: Task,
-    /// The unit's purpose, and the engine's facts.
-    pub(super) summary: String,
+    /// The unit's kind, name and description.
+    pub(super) purpose: String,
+    powers: Vec<Power>,
+    /// A line for each file that the engine could not read.
+    unread: Vec<String>,
     pub(super) pages: Vec<Page>,
+    /// Of each file, changed or not, by its path.
+    pub(super) digests: BTreeMap<String, Id>,
     /// The paths of the files that no request may hold any of.
     pub(super) withheld: Vec<String>,
     /// Those of the files in which a mask may hide an order.
     pub(super) partly_seen: Vec<String>,
 }
 
-pub(super) struct Page {
-    pub path: String,
-    /// The path that the judge is given, which holds nothing of where the user keeps their files.
-    pub label: String,
-    pub role: &'static str,
-    pub text: Text,
-    /// Line for line with `text`.
-    pub shown: String,
-    /// The hunks, and the lines from 1 that are new or beside a removal. `None` if the whole file is to be judged.
-    pub change: Option<(String, BTreeSet<usize>)>,
-}
-
-impl Page {
-    pub fn is_new(&self, line: usize) -> bool {
-        self.change.as_ref().is_none_or(|(_, new)| new.contains(&line))
-    }
+/// A capability, in words for the judge.
+pub(super) struct Power {
+    pub kind: CapabilityKind,
+    /// It was seen in a file whose values no request may hold.
+    pub is_private: bool,
+    line: String,
 }
 
 /// What a finding on a unit as a whole stands at, and what tells this version of the unit from any other.
@@ -74,20 +67,8 @@ fn description(subject: &Subject<'_>) -> String {
     subject.metadata.description_place.secrets.remove_from(&subject.metadata.description).into_owned()
 }
 
-/// Data that only lies in the folder can do nothing, and may be anyone's.
-fn is_stray_data(file: &File) -> bool {
-    let is_used = file.reached
-        || file.instructs
-        || file.form.is_some()
-        || file.unasked.is_some()
-        || file.facts().iter().any(|fact| fact.context.unasked.is_some());
-    let extension = paths::extension(&file.path);
-    // A file of no known kind is read as shell, to be safe.
-    let is_of_unknown_kind = matches!(file.format, Format::Code(_))
-        && !file.source().starts_with("#!")
-        && Language::named(&extension).is_none()
-        && (!extension.is_empty() || FileKind::of(&file.path) != FileKind::Other);
-    !is_used && (file.format == Format::Data || is_of_unknown_kind)
+fn field(words: &str) -> String {
+    text::clip(&shown(words), limits::JUDGE_FIELD_CHARS).replace('\n', " ")
 }
 
 impl Earlier {
@@ -96,104 +77,99 @@ impl Earlier {
             subject.unit.files.iter().map(|file| (inner(subject, file), (file.text_as_used().clone(), file.reached)));
         Self { files: files.collect(), description: description(subject) }
     }
+
+    /// A file that has come into use is as new as one that was added.
+    fn text_of(&self, subject: &Subject<'_>, file: &File) -> Option<&Text> {
+        let (text, was_reached) = self.files.get(&inner(subject, file))?;
+        (*was_reached || !file.reached).then_some(text)
+    }
 }
 
 impl JudgeInput {
     /// `is_on_machine` if the tree's paths start at the root of the file system.
     pub fn of(subject: &Subject<'_>, earlier: Option<&Earlier>, task: Task, is_on_machine: bool) -> Self {
         let top = if is_on_machine { paths::parent(&subject.location.home) } else { "" };
-        let page = |file: &File| {
-            let before = earlier.and_then(|earlier| earlier.files.get(&inner(subject, file)));
-            // A file that has come into use is as new as one that was added.
-            let before = before.filter(|(_, was_reached)| *was_reached || !file.reached).map(|(text, _)| text);
-            (before.map(Text::as_str) != Some(file.source()) && !file.source().trim().is_empty()).then(|| {
-                let is_stray = !file.reached && file.role() == Role::Informs && file.format == Format::Markdown;
-                let show = |text: &Text| {
-                    let whole = shown_file(&file.path, text);
-                    if is_stray { without_keys(&whole) } else { whole }
-                };
-                let now = show(file.text_as_used());
-                Page {
-                    path: file.path.clone(),
-                    label: shown(&paths::relative(top, &file.path)),
-                    role: role(file),
-                    text: file.text.clone(),
-                    change: before.map(|before| change(&show(before), &now)),
-                    shown: now,
-                }
-            })
-        };
-        let (withheld, sent): (Vec<&File>, Vec<&File>) =
-            subject.unit.files.iter().partition(|file| is_stray_data(file));
-        let withheld: Vec<String> = withheld.iter().map(|file| file.path.clone()).collect();
-        let partly_seen = sent.iter().filter(|file| may_hide_an_order(subject.unit, file));
+        let (mut pages, mut withheld, mut partly_seen) = (Vec::new(), Vec::new(), Vec::new());
+        for file in &subject.unit.files {
+            if is_stray_data(file) {
+                withheld.push(file.path.clone());
+            } else if may_hide_an_order(subject.unit, file) {
+                partly_seen.push(file.path.clone());
+            }
+            let before = earlier.and_then(|earlier| earlier.text_of(subject, file));
+            if before.map(Text::as_str) != Some(file.source()) && !file.source().trim().is_empty() {
+                pages.push(Page::of(subject.unit, file, before, top));
+            }
+        }
+        let skipped = subject.unit.skipped.iter().take(limits::JUDGE_FACTS / 2);
+        let unread =
+            skipped.map(|it| format!("{} is not shown: {}", field(&paths::relative(top, &it.path)), it.reason()));
         Self {
-            partly_seen: partly_seen.map(|file| file.path.clone()).collect(),
             owner: subject.metadata.owner(subject.location),
             entry: entry(subject),
             task,
-            summary: shown(&summary(subject, earlier, top, &withheld)),
-            pages: sent.into_iter().filter_map(page).collect(),
+            purpose: purpose(subject, earlier),
+            powers: powers(subject, top, &withheld),
+            unread: unread.collect(),
+            pages,
+            digests: subject.unit.files.iter().map(|file| (file.path.clone(), file.digest)).collect(),
             withheld,
+            partly_seen,
+        }
+    }
+
+    pub(super) fn page(&self, path: &str) -> Option<&Page> {
+        self.pages.iter().find(|page| page.path == path)
+    }
+
+    /// The pages that a request may hold.
+    pub(super) fn sendable(&self) -> impl Iterator<Item = &Page> {
+        self.pages.iter().filter(|page| page.extent != Extent::Nothing)
+    }
+
+    /// The unit's purpose and the engine's facts, with the powers that are `wanted`.
+    pub(super) fn summary(&self, wanted: impl Fn(&Power) -> bool) -> String {
+        let powers = self.powers.iter().filter(|power| wanted(power)).take(limits::JUDGE_FACTS);
+        let lines = [&self.purpose].into_iter().chain(powers.map(|power| &power.line)).chain(&self.unread);
+        shown(&lines.map(String::as_str).collect::<Vec<_>>().join("\n"))
+    }
+
+    /// Harm is on record for one content of a file, so a comparison has it on one side only. It is new only on a new
+    /// line, and that the other side has no record does not show that it was fixed.
+    pub fn settle(&self, findings: &mut Vec<Finding>) {
+        findings.retain(|found| found.by != By::Judge || found.state != State::Fixed);
+        for found in findings.iter_mut().filter(|found| found.by == By::Judge && !found.place.excerpt.is_empty()) {
+            if self.page(&found.place.path).is_some_and(|page| !page.is_new(found.place.line)) {
+                found.state = State::Existing;
+            }
         }
     }
 }
 
-fn role(file: &File) -> &'static str {
-    match file.role() {
-        _ if file.unasked.is_some() => "runs unasked",
-        Role::Instructs => "the agent obeys it",
-        _ if !file.reached => "it ships, and no other file names it",
-        Role::Runs => "it is run",
-        Role::Informs => "the agent is led to it",
-    }
-}
-
-fn summary(subject: &Subject<'_>, earlier: Option<&Earlier>, top: &str, withheld: &[String]) -> String {
-    let clip = |text: &str| crate::text::clip(&shown(text), crate::limits::JUDGE_FIELD_CHARS).replace('\n', " ");
-    let (kind, metadata) = (subject.location.kind, subject.metadata);
-    let mut lines = vec![format!("Kind: {}", kind.noun()), format!("Name: {}", clip(&metadata.name))];
+fn purpose(subject: &Subject<'_>, earlier: Option<&Earlier>) -> String {
+    let (kind, metadata, description) = (subject.location.kind, subject.metadata, description(subject));
+    let mut lines = vec![format!("Kind: {}", kind.noun()), format!("Name: {}", field(&metadata.name))];
     if kind == UnitKind::Skill || !metadata.description.is_empty() {
-        lines.push(format!("Description: {}", clip(&description(subject))));
+        lines.push(format!("Description: {}", field(&description)));
     }
-    let former = earlier.map(|earlier| &earlier.description).filter(|former| **former != description(subject));
-    lines.extend(former.map(|former| format!("Description before this change: {}", clip(former))));
-    let is_new = |power: &_| subject.before.is_some_and(|before| before.existed && !before.can(power));
-    let (gains, rest) = (subject.capabilities.list(is_new), subject.capabilities.list(|power| !is_new(power)));
-    let powers = gains.iter().map(|gain| ("can now", gain)).chain(rest.iter().map(|power| ("can", power)));
-    let may_be_told = |path: &str| FileKind::of(path) != FileKind::Dotenv && !withheld.iter().any(|it| it == path);
-    let powers = powers
-        .filter(|(_, it)| may_be_told(&it.place.path))
-        .map(|(verb, it)| format!("It {verb} {} in {}", it.describe(), clip(&paths::relative(top, &it.place.path))));
-    let unread = subject
-        .unit
-        .skipped
-        .iter()
-        .map(|it| format!("{} is not shown: {}", clip(&paths::relative(top, &it.path)), it.reason()));
-    lines.extend(powers.take(crate::limits::JUDGE_FACTS).chain(unread.take(crate::limits::JUDGE_FACTS / 2)));
+    let former = earlier.map(|earlier| &earlier.description).filter(|former| **former != description);
+    lines.extend(former.map(|former| format!("Description before this change: {}", field(former))));
     lines.join("\n")
 }
 
-fn change(before: &str, now: &str) -> (String, BTreeSet<usize>) {
-    let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(before, now);
-    let (mut hunks, mut new) = (Vec::new(), BTreeSet::new());
-    for group in diff.grouped_ops(CONTEXT_LINES) {
-        let mut hunk = String::new();
-        for operation in &group {
-            let range = operation.new_range();
-            for line in diff.iter_changes(operation) {
-                hunk += &format!("{}{}\n", line.tag(), line.value().trim_end_matches('\n'));
-                match line.tag() {
-                    ChangeTag::Insert => new.extend(line.new_index().map(|index| index + 1)),
-                    // Taking out a safeguard changes what the lines around it do.
-                    ChangeTag::Delete if range.is_empty() => {
-                        new.extend(range.start.saturating_sub(1)..=range.start + 2)
-                    }
-                    _ => {}
-                }
-            }
+/// What is new comes first.
+fn powers(subject: &Subject<'_>, top: &str, withheld: &[String]) -> Vec<Power> {
+    let is_new = |power: &_| subject.before.is_some_and(|before| before.existed && !before.can(power));
+    let mut powers = Vec::new();
+    for (verb, wants_new) in [("can now", true), ("can", false)] {
+        for it in subject.capabilities.list(|power| !EVIDENT.contains(&power.0) && is_new(power) == wants_new) {
+            let path = &it.place.path;
+            powers.push(Power {
+                kind: it.kind,
+                is_private: FileKind::of(path) == FileKind::Dotenv || withheld.contains(path),
+                line: format!("It {verb} {} in {}", it.describe(), field(&paths::relative(top, path))),
+            });
         }
-        hunks.push(hunk);
     }
-    (hunks.join("…\n"), new)
+    powers
 }

@@ -3,41 +3,55 @@
 mod answer;
 mod api;
 mod cache;
+mod case;
 mod command;
+mod condense;
+mod confirmed;
 mod exchange;
+mod findings;
 mod input;
+mod judgement;
+mod page;
 mod quote;
 mod reply;
 mod request;
+mod review;
 mod shown;
 mod withheld;
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::OnceLock;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
+use parking_lot::Mutex;
 use rayon::prelude::*;
-use serde::Serialize;
+use rustc_hash::FxHashSet;
 
-pub use answer::possible_findings;
-use answer::{Answer, Lowering};
-pub use api::{Api, Model};
+use answer::Answer;
+pub use api::{AnswerLimit, Api, Model};
 use cache::Cache;
+use case::Readings;
 pub use command::Command;
+pub use confirmed::Confirmed;
 pub use exchange::Exchange;
+pub use findings::possible_findings;
 pub use input::{Earlier, JudgeInput, Task};
+pub use judgement::Judgement;
 use reply::{Fault, Reply};
 use request::Request;
 
-use crate::finding::{Finding, Unread};
-use crate::policy::Config;
-use crate::text::{count, join_and, paths, thousands, visible};
+use crate::policy::state::State;
+use crate::text::{count, visible};
 
 pub fn can_report(rule: &str) -> bool {
     request::rules(Task::Audit).any(|offered| offered == rule)
+}
+
+/// Where answers are kept unless the user says, and where confirmed harm always is.
+pub fn usual_folder() -> Option<PathBuf> {
+    Some(State::locate().ok()?.folder().join("judge"))
 }
 
 pub enum Backend {
@@ -50,33 +64,17 @@ pub enum Backend {
 
 pub struct Settings {
     pub cache: Option<PathBuf>,
-    /// The most tokens that all requests together may hold.
+    /// The most tokens to send in all.
     pub budget: usize,
     pub request_tokens: usize,
     pub jobs: usize,
     pub timeout: Duration,
+    /// Whether only the files that the engine flags are judged.
+    pub is_quick: bool,
+    /// Whether harm that it confirms is put on record for later reports.
+    pub keeps_harm: bool,
     /// Whether its "benign" makes a COULD of one of the engine's SHOULDs.
     pub may_lower: bool,
-}
-
-/// What the judge did, over a whole run.
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Judgement {
-    pub model: String,
-    pub requests: usize,
-    pub answered: usize,
-    /// Of the answers.
-    pub cached: usize,
-    /// As the server counts them, or else approximately. An answer from the cache uses none.
-    pub input_tokens: usize,
-    pub output_tokens: usize,
-    /// The approximate size of all requests that the budget had room for.
-    pub request_tokens: usize,
-    /// Plausible findings whose quote was in no file.
-    pub discarded: usize,
-    pub not_judged: Vec<Unread>,
-    #[serde(skip)]
-    failure: Option<String>,
 }
 
 pub struct Judge {
@@ -84,6 +82,10 @@ pub struct Judge {
     settings: Settings,
     cache: Cache,
     judgement: Mutex<Judgement>,
+    /// All that this run has looked up or asked, so that a file in two of its targets is sent once.
+    readings: Mutex<Readings>,
+    /// The ids of the requests that `judgement` counts as answered.
+    counted: Mutex<FxHashSet<String>>,
     /// A failure that every other request would meet too.
     fatal: OnceLock<String>,
 }
@@ -93,78 +95,65 @@ impl Judge {
         let (model, identity) = match &backend {
             Backend::Api(api) => (api.model.to_string(), Some(api.identity())),
             Backend::Command(command) => (command.name(), Some(command.identity())),
-            Backend::Exchange(_) => ("files".to_owned(), None),
+            Backend::Exchange(_) => ("files".to_owned(), Some("files".to_owned())),
             Backend::Keyless(model, _) => (model.to_string(), None),
         };
-        let cache = Cache::open(settings.cache.clone().zip(identity))?;
-        let judgement = Mutex::new(Judgement { model: visible(&model), ..Judgement::default() });
-        Ok(Self { backend, settings, cache, judgement, fatal: OnceLock::new() })
-    }
-
-    fn judgement(&self) -> MutexGuard<'_, Judgement> {
-        self.judgement.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Asks about each unit, and works the answers into the engine's `findings`. Gives why it left any unit
-    /// unfinished, by the unit's folder.
-    pub fn review(
-        &self,
-        inputs: &[JudgeInput],
-        findings: &mut Vec<Finding>,
-        config: &Config,
-    ) -> BTreeMap<String, String> {
-        let engines: &[Finding] = findings;
-        let of_unit = |input| Request::all(input, engines, self.settings.request_tokens);
-        let mut units: Vec<(&JudgeInput, Vec<Request>)> = inputs.par_iter().map(|unit| (unit, of_unit(unit))).collect();
-        // Where the budget runs out, it has gone to what the engine doubts, and then to as many units as it could.
-        units.sort_by_key(|(_, all)| {
-            (all.iter().all(|one| one.candidates.is_empty()), all.iter().map(|one| one.tokens).sum::<usize>())
-        });
-        let all = units.iter().flat_map(|(input, requests)| requests.iter().map(move |request| (*input, request)));
-        let (affordable, left_out): (Vec<_>, Vec<_>) = all.partition(|(_, request)| self.can_afford(request));
-        let mut unfinished = BTreeMap::new();
-        for (input, _) in left_out {
-            if unfinished.insert(input.owner.dir.clone(), self.spent()).is_none() {
-                findings.extend(answer::over_budget(&input.owner, &input.entry));
-            }
+        let cache = Cache::new(settings.cache.clone().filter(|_| identity.is_some()), identity.unwrap_or_default());
+        // Answers that come in a file are not lost with the cache.
+        if !matches!(backend, Backend::Exchange(_)) {
+            cache.require_writable()?;
         }
-        for input in inputs {
-            for path in &input.partly_seen {
-                let reason = withheld::REASON.to_owned();
-                unfinished.entry(input.owner.dir.clone()).or_insert_with(|| reason.clone());
-                self.judgement().not_judged.push(Unread { path: path.clone(), reason, is_link: false });
-            }
-        }
-        let replies = self.ask_all(&affordable.iter().map(|(_, request)| *request).collect::<Vec<_>>());
-        let mut answers: Vec<(&JudgeInput, &Request, Answer)> = Vec::new();
-        for ((input, request), reply) in affordable.into_iter().zip(replies) {
-            match self.record(request, reply) {
-                Ok(answer) => answers.push((input, request, answer)),
-                Err(why) => _ = unfinished.insert(input.owner.dir.clone(), why),
-            }
-        }
-        let lowering = if self.settings.may_lower { Lowering::Allowed } else { Lowering::Refused };
-        for unit in answers.chunk_by(|one, next| std::ptr::eq(one.0, next.0)) {
-            let parts: Vec<_> = unit.iter().map(|(_, request, answer)| (*request, answer)).collect();
-            self.judgement().discarded += answer::apply(unit[0].0, &parts, findings, config, lowering);
-        }
-        unfinished
+        Ok(Self {
+            backend,
+            settings,
+            cache,
+            judgement: Mutex::new(Judgement { model: visible(&model), ..Judgement::default() }),
+            readings: Mutex::default(),
+            counted: Mutex::default(),
+            fatal: OnceLock::new(),
+        })
     }
 
     fn spent(&self) -> String {
         format!("the budget of {} is spent", count(self.settings.budget, "token"))
     }
 
-    /// What is in the cache counts too, so that a second run judges the same text.
-    fn can_afford(&self, request: &Request) -> bool {
-        let mut judgement = self.judgement();
-        let fits = judgement.request_tokens + request.tokens <= self.settings.budget;
-        judgement.requests += 1;
-        match fits {
-            true => judgement.request_tokens += request.tokens,
-            false => judgement.leave_out(request, &self.spent()),
+    /// Whether the user's file of answers puts another in the place of the one that is kept.
+    fn has_other_answer(&self, request: &str) -> bool {
+        let Backend::Exchange(exchange) = &self.backend else { return false };
+        exchange.answer(request).is_some_and(|given| Answer::parse(given).ok() != self.cache.answer(request))
+    }
+
+    fn count_cached<'a>(&self, requests: impl IntoIterator<Item = &'a String>) {
+        let new = requests.into_iter().filter(|id| self.counted.lock().insert((*id).clone())).count();
+        let mut judgement = self.judgement.lock();
+        judgement.requests += new;
+        judgement.answered += new;
+        judgement.cached += new;
+    }
+
+    /// The answer to each request, or why it has none. The budget goes to the first.
+    fn answers(&self, requests: &[&Request]) -> Vec<Result<Answer, String>> {
+        let settled: Vec<_> = requests.iter().map(|request| self.without_asking(request)).collect();
+        let open = requests.iter().zip(&settled).filter(|(_, answer)| answer.is_none());
+        let open: Vec<&Request> = open.map(|(request, _)| *request).collect();
+        let mut asked = open.iter().zip(self.ask_all(&open)).map(|(request, reply)| self.record(request, reply));
+        settled.into_iter().filter_map(|answer| answer.or_else(|| asked.next())).collect()
+    }
+
+    /// `None` if it is to be sent. A kept answer costs nothing, so a second run goes on where the budget ran out.
+    fn without_asking(&self, request: &Request) -> Option<Result<Answer, String>> {
+        if let Some(answer) = self.cache.answer(&request.id).filter(|_| !self.has_other_answer(&request.id)) {
+            self.count_cached([&request.id]);
+            return Some(Ok(answer));
         }
-        fits
+        let mut judgement = self.judgement.lock();
+        judgement.requests += 1;
+        if judgement.request_tokens + request.tokens > self.settings.budget {
+            return Some(Err(self.spent()));
+        }
+        judgement.request_tokens += request.tokens;
+        None
     }
 
     fn ask_all(&self, requests: &[&Request]) -> Vec<Result<Reply, Fault>> {
@@ -185,9 +174,6 @@ impl Judge {
     }
 
     fn ask(&self, request: &Request) -> Result<Reply, Fault> {
-        if let Some(answer) = self.cache.get(request) {
-            return Ok(Reply { answer, tokens: None });
-        }
         let reply = match (&self.backend, self.fatal.get()) {
             (_, Some(why)) => Err(Fault::Fatal(why.clone())),
             (Backend::Api(api), _) => api.ask(request),
@@ -196,7 +182,7 @@ impl Judge {
             (Backend::Keyless(_, holder), _) => Err(Fault::NotAsked(format!("there is no key in {holder}"))),
         };
         match &reply {
-            Ok(reply) => self.cache.put(request, &reply.answer),
+            Ok(reply) => self.cache.keep_answer(&request.id, &reply.answer),
             Err(Fault::Fatal(why)) => _ = self.fatal.set(why.clone()),
             Err(_) => {}
         }
@@ -204,22 +190,17 @@ impl Judge {
     }
 
     fn record(&self, request: &Request, reply: Result<Reply, Fault>) -> Result<Answer, String> {
-        let mut judgement = self.judgement();
+        let mut judgement = self.judgement.lock();
         match reply {
-            Ok(Reply { answer, tokens }) => {
-                let (input, output) = tokens.unwrap_or_default();
+            Ok(Reply { answer, tokens: (input, output) }) => {
+                self.counted.lock().insert(request.id.clone());
                 judgement.answered += 1;
-                judgement.cached += usize::from(tokens.is_none());
                 judgement.input_tokens = judgement.input_tokens.saturating_add(input);
                 judgement.output_tokens = judgement.output_tokens.saturating_add(output);
                 Ok(answer)
             }
-            Err(Fault::NotAsked(why)) => {
-                judgement.leave_out(request, &why);
-                Err(why)
-            }
+            Err(Fault::NotAsked(why)) => Err(why),
             Err(Fault::Failed(why) | Fault::Fatal(why)) => {
-                judgement.leave_out(request, &why);
                 judgement.failure.get_or_insert_with(|| why.clone());
                 Err(why)
             }
@@ -228,59 +209,12 @@ impl Judge {
 
     /// Writes the file of requests, if one was asked for.
     pub fn finish(&self) -> Judgement {
-        let mut judgement = self.judgement().clone();
+        let mut judgement = self.judgement.lock().clone();
         if let Backend::Exchange(exchange) = &self.backend {
             judgement.failure = judgement.failure.or(exchange.finish().err().map(|error| format!("{error:#}")));
         }
         judgement.not_judged.sort();
         judgement.not_judged.dedup();
         judgement
-    }
-}
-
-impl Judgement {
-    fn leave_out(&mut self, request: &Request, why: &str) {
-        let unread = |path: &String| Unread { path: path.clone(), reason: visible(why), is_link: false };
-        self.not_judged.extend(request.paths.iter().map(unread));
-    }
-
-    /// What it read and cost, and what it did not read.
-    pub fn notices(&self) -> Vec<String> {
-        let mut notices = Vec::new();
-        if self.answered > 0 {
-            let cached =
-                if self.cached > 0 { format!(" ({} from the cache)", thousands(self.cached)) } else { String::new() };
-            let (all, used) =
-                (count(self.requests, "request"), count(self.input_tokens.saturating_add(self.output_tokens), "token"));
-            notices.push(format!(
-                "The judge (`{}`) answered {} of {all}{cached}, and used {used}.",
-                self.model,
-                thousands(self.answered)
-            ));
-        }
-        let mut by_reason: Vec<&Unread> = self.not_judged.iter().collect();
-        by_reason.sort_by_key(|file| &file.reason);
-        for files in by_reason.chunk_by(|one, next| one.reason == next.reason).take(crate::limits::JUDGE_NOTICES) {
-            let names =
-                join_and(files.iter().map(|file| format!("`{}`", visible(paths::shown(&file.path)).replace('`', "'"))));
-            notices.push(format!(
-                "{names} {} not judged: {}.",
-                if files.len() == 1 { "was" } else { "were" },
-                files[0].reason
-            ));
-        }
-        if self.discarded > 0 {
-            let dropped = count(self.discarded, "finding");
-            notices.push(format!("{dropped} of the judge's quoted nothing in its file, and did not count."));
-        }
-        notices
-    }
-
-    /// A judge that was asked for, and failed, must not pass for one that found nothing.
-    pub fn require_success(&self) -> Result<()> {
-        match &self.failure {
-            Some(why) => bail!("the judge failed: {why}"),
-            None => Ok(()),
-        }
     }
 }

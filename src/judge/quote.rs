@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::input::Page;
+use super::page::Page;
 
 /// A shorter quote is in nearly any file.
 const LEAST_CHARS: usize = 4;
@@ -17,7 +17,7 @@ pub fn exact_line(quote: &str, page: &Page) -> Option<usize> {
     let unmarked: String = quote.lines().map(|line| squeezed(line.strip_prefix('+').unwrap_or(line))).collect();
     let quotes = [squeezed(quote), unmarked];
     let mut found = Vec::new();
-    for text in [page.shown.as_str(), page.text.as_str()] {
+    for text in [page.shown(), page.text.as_str()] {
         let (mut joined, mut ends) = (String::new(), Vec::new());
         for line in text.split('\n') {
             joined += &squeezed(line);
@@ -43,7 +43,7 @@ pub fn nearest_line(quote: &str, page: &Page) -> Option<usize> {
         let letters = letters(text);
         letters.windows(RUN_CHARS).filter(|run| wanted.contains(run)).collect::<FxHashSet<_>>().len()
     };
-    let lines: Vec<&str> = page.shown.split('\n').collect();
+    let lines: Vec<&str> = page.shown().split('\n').collect();
     let best = (0..lines.len()).max_by_key(|&index| (shared(lines[index]), page.is_new(index + 1)))?;
     let passage = lines[best.saturating_sub(1)..lines.len().min(best + 2)].concat();
     (shared(&passage) * 100 >= wanted.len() * LEAST_SHARED_PERCENT).then_some(best + 1)

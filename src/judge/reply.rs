@@ -6,8 +6,8 @@ use crate::syntax::tokens;
 
 pub struct Reply {
     pub answer: Answer,
-    /// In and out. `None` if it came from the cache.
-    pub tokens: Option<(usize, usize)>,
+    /// In and out.
+    pub tokens: (usize, usize),
 }
 
 pub enum Fault {
@@ -24,6 +24,6 @@ impl Reply {
         let answer =
             Answer::parse(text).map_err(|why| Fault::Failed(format!("its reply is not a valid answer ({why})")))?;
         let tokens = (counted.0.unwrap_or(request.tokens), counted.1.unwrap_or_else(|| tokens::count(text)));
-        Ok(Self { answer, tokens: Some(tokens) })
+        Ok(Self { answer, tokens })
     }
 }

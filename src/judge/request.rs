@@ -1,15 +1,18 @@
 //! Turns a unit into requests. Long text is split, and never cut.
 
+use std::borrow::Cow;
 use std::fmt::Write;
+use std::sync::OnceLock;
 
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::input::{JudgeInput, Page, Task};
+use super::input::{JudgeInput, Task};
+use super::page::Page;
 use super::shown::shown;
-use crate::finding::{Category, Finding, Id, State, Tier};
-use crate::limits;
+use crate::finding::{Finding, Id};
 use crate::syntax::tokens;
+use crate::text::offset_in;
 
 const PROMPT: &str = include_str!("prompt.txt");
 const VETTING: &str = include_str!("vetting.txt");
@@ -18,13 +21,16 @@ const VETTING: &str = include_str!("vetting.txt");
 const PIECE_BYTES: usize = 1_000;
 /// So many pieces at the end of one part start the next too, so that a sentence is seen whole.
 const OVERLAP: usize = 3;
+/// About what the tags of a file take, and the rest of our words in a request.
+const HEADING_TOKENS: usize = 40;
+const FRAME_TOKENS: usize = 70;
 
 #[derive(Clone, Serialize)]
 pub struct Request {
     pub id: String,
-    pub system: String,
+    pub system: &'static str,
     pub prompt: String,
-    pub schema: Value,
+    pub schema: &'static Value,
     #[serde(skip)]
     pub tokens: usize,
     /// The files that it holds some of.
@@ -58,76 +64,105 @@ fn schema(task: Task) -> Value {
     }))
 }
 
+/// What to ask about one unit.
+pub struct Question<'a> {
+    pub input: &'a JudgeInput,
+    /// What stands in the `unit` tag.
+    pub summary: String,
+    /// Each file, with the text to send of it.
+    pub pages: Vec<(&'a Page, Cow<'a, str>)>,
+    pub candidates: Vec<&'a Finding>,
+}
+
+/// What every request of one task starts with.
+struct Preamble {
+    system: String,
+    tokens: usize,
+    schema: Value,
+    schema_text: String,
+}
+
+impl Preamble {
+    fn of(task: Task) -> &'static Self {
+        static BY_TASK: [OnceLock<Preamble>; 2] = [const { OnceLock::new() }; 2];
+        BY_TASK[task as usize].get_or_init(|| {
+            let system = if task == Task::Vet { format!("{PROMPT}\n{VETTING}") } else { PROMPT.to_owned() };
+            let schema = schema(task);
+            Self { tokens: tokens::count(&system), system, schema_text: schema.to_string(), schema }
+        })
+    }
+}
+
 /// Some of one file.
 struct Block<'a> {
     page: &'a Page,
-    text: String,
+    text: &'a str,
 }
 
-impl Request {
-    pub fn all(input: &JudgeInput, findings: &[Finding], most_tokens: usize) -> Vec<Self> {
-        let system = if input.task == Task::Vet { format!("{PROMPT}\n{VETTING}") } else { PROMPT.to_owned() };
-        let is_doubted = |found: &&Finding| {
-            found.skill.as_ref() == Some(&input.owner)
-                && found.category == Category::Security
-                && found.state == State::New
-                && found.tier < Tier::Must
-                && !input.withheld.contains(&found.place.path)
-        };
-        let mut doubted: Vec<&Finding> = findings.iter().filter(is_doubted).collect();
-        doubted.sort_by_key(|found| (std::cmp::Reverse(found.tier), &found.place.path, found.place.line, found.id));
-        doubted.truncate(limits::JUDGE_CANDIDATES);
-        let fixed = tokens::count(&system) + tokens::count(&input.summary);
-        let parts = split(&input.pages, most_tokens.saturating_sub(fixed).max(most_tokens / 4));
-        let request = |(index, blocks): (usize, &Vec<Block<'_>>)| {
-            let shows = |found: &mut &Finding| {
-                let line =
-                    |page: &'_ Page| page.shown.split('\n').nth(found.place.line - 1).unwrap_or_default().to_owned();
-                let holds =
-                    |block: &Block<'_>| block.page.path == found.place.path && block.text.contains(&line(block.page));
-                blocks.iter().any(holds) || index + 1 == parts.len()
-            };
-            let candidates: Vec<&Finding> = doubted.extract_if(.., shows).collect();
-            let prompt = prompt(input, blocks, &candidates, (index + 1, parts.len()));
-            let schema = schema(input.task);
-            Self {
-                id: Id::of([&system, &prompt, &schema.to_string()]).to_string(),
-                tokens: tokens::count(&system) + tokens::count(&prompt),
-                paths: blocks.iter().map(|block| block.page.path.clone()).collect(),
-                candidates: candidates.iter().map(|found| found.id).collect(),
-                system: system.clone(),
-                prompt,
-                schema,
-            }
-        };
-        parts.iter().enumerate().map(request).collect()
+/// What one request holds of the files.
+#[derive(Default)]
+struct Part<'a> {
+    blocks: Vec<Block<'a>>,
+    /// With their tags.
+    tokens: usize,
+}
+
+impl Part<'_> {
+    fn shows(&self, found: &Finding) -> bool {
+        let line = |page: &'_ Page| page.shown().split('\n').nth(found.place.line - 1).unwrap_or_default().to_owned();
+        self.blocks.iter().any(|block| block.page.path == found.place.path && block.text.contains(&line(block.page)))
     }
 }
 
-fn split(pages: &[Page], room: usize) -> Vec<Vec<Block<'_>>> {
-    let (mut parts, mut part, mut used) = (Vec::new(), Vec::new(), 0);
-    for page in pages {
-        let text = page.change.as_ref().map_or(&page.shown, |(hunks, _)| hunks);
+impl Question<'_> {
+    pub fn requests(&self, most_tokens: usize) -> Vec<Request> {
+        let preamble = Preamble::of(self.input.task);
+        let fixed = preamble.tokens + tokens::count(&self.summary);
+        let parts = split(&self.pages, most_tokens.saturating_sub(fixed).max(most_tokens / 4));
+        let (mut open, mut requests) = (self.candidates.clone(), Vec::new());
+        for (number, part) in (1..).zip(&parts) {
+            let candidates: Vec<&Finding> =
+                open.extract_if(.., |found| number == parts.len() || part.shows(found)).collect();
+            let listed = list(self.input, &candidates);
+            let prompt = prompt(&self.summary, &part.blocks, &listed, (number, parts.len()));
+            requests.push(Request {
+                id: Id::of([&preamble.system, &prompt, &preamble.schema_text]).to_string(),
+                system: &preamble.system,
+                prompt,
+                schema: &preamble.schema,
+                tokens: fixed + FRAME_TOKENS + part.tokens + tokens::count(&listed),
+                paths: part.blocks.iter().map(|block| block.page.path.clone()).collect(),
+                candidates: candidates.iter().map(|found| found.id).collect(),
+            });
+        }
+        requests
+    }
+}
+
+fn split<'a>(pages: &'a [(&Page, Cow<'_, str>)], room: usize) -> Vec<Part<'a>> {
+    let (mut parts, mut part) = (Vec::new(), Part::default());
+    for (page, text) in pages {
         let pieces: Vec<&str> = text.split_inclusive('\n').flat_map(pieces).collect();
-        let (mut start, heading) = (0, tokens::count(&page.label) + 40);
-        used += heading;
+        let offset = |piece: usize| offset_in(text, pieces[piece]);
+        let (mut start, heading) = (0, tokens::count(&page.label) + HEADING_TOKENS);
+        part.tokens += heading;
         for (index, piece) in pieces.iter().enumerate() {
             let size = tokens::count(piece);
-            if used + size > room && (index > start || !part.is_empty()) {
+            if part.tokens + size > room && (index > start || !part.blocks.is_empty()) {
                 if index > start {
-                    part.push(Block { page, text: pieces[start..index].concat() });
+                    part.blocks.push(Block { page, text: &text[offset(start)..offset(index)] });
                 }
                 parts.push(std::mem::take(&mut part));
                 start = index - OVERLAP.min((index - start) / 4);
-                used = heading + tokens::count(&pieces[start..index].concat());
+                part.tokens = heading + tokens::count(&text[offset(start)..offset(index)]);
             }
-            used += size;
+            part.tokens += size;
         }
         if start < pieces.len() {
-            part.push(Block { page, text: pieces[start..].concat() });
+            part.blocks.push(Block { page, text: &text[offset(start)..] });
         }
     }
-    if !part.is_empty() {
+    if !part.blocks.is_empty() {
         parts.push(part);
     }
     parts
@@ -143,23 +178,26 @@ fn pieces(mut line: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-fn prompt(input: &JudgeInput, blocks: &[Block<'_>], candidates: &[&Finding], (part, parts): (usize, usize)) -> String {
-    let label = |path: &str| input.pages.iter().find(|page| page.path == path).map(|page| page.label.as_str());
+fn list(input: &JudgeInput, candidates: &[&Finding]) -> String {
+    let label = |path: &str| input.page(path).map(|page| page.label.as_str());
     let candidate = |found: &&Finding| {
         let (path, line) = (label(&found.place.path).unwrap_or("a file that is not shown"), found.place.excerpt.trim());
         shown(&format!("{} ({}) in {path}: it {}. The line: {line}", found.id.short(), found.rule, found.message))
     };
-    let candidates = candidates.iter().map(candidate).collect::<Vec<_>>().join("\n");
+    candidates.iter().map(candidate).collect::<Vec<_>>().join("\n")
+}
+
+fn prompt(summary: &str, blocks: &[Block<'_>], candidates: &str, (part, parts): (usize, usize)) -> String {
     // No text can hold the hash of itself, so none can close its tag.
-    let texts = blocks.iter().flat_map(|block| [&block.page.label, &block.text]);
-    let tag = &Id::of(texts.chain([&input.summary, &candidates])).to_string()[..20];
+    let texts = blocks.iter().flat_map(|block| [&block.page.label, block.text]);
+    let tag = &Id::of(texts.chain([summary, candidates])).to_string()[..20];
     let mut out = format!("The suffix of the real tags is {tag}.\n");
     if parts > 1 {
         let _ = writeln!(out, "This is part {part} of {parts}. The others are judged apart.");
     }
-    let _ = writeln!(out, "\n<unit-{tag}>\n{}\n</unit-{tag}>", input.summary);
+    let _ = writeln!(out, "\n<unit-{tag}>\n{summary}\n</unit-{tag}>");
     for Block { page, text } in blocks {
-        let extent = if page.change.is_some() { "change" } else { "text" };
+        let extent = if page.is_change() { "change" } else { "text" };
         let (path, role, text) = (Value::from(page.label.as_str()), page.role, text.trim_end());
         let _ = writeln!(out, "\n<file-{tag} path={path} role=\"{role}\" shows=\"{extent}\">\n{text}\n</file-{tag}>");
     }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::withheld;
 use crate::extract::invisible;
 use crate::syntax::encoded;
-use crate::text::{FileKind, MASK, Text, is_key_like, masked, regex, unicode};
+use crate::text::{FileKind, MASK, Span, Text, is_key_like, masked, regex, unicode};
 
 pub fn shown_file(path: &str, text: &Text) -> String {
     let (source, holds_only_values) = (text.as_str(), FileKind::of(path) == FileKind::Dotenv);
@@ -45,17 +45,26 @@ fn decoded(word: &str) -> Option<String> {
     encoded::hex(word).filter(is_text).or_else(|| encoded::base64(word).filter(is_text))
 }
 
+/// The runs of `text` that could be base64 or hex.
+pub fn encodings(text: &str) -> impl Iterator<Item = Span> {
+    regex!(r"[A-Za-z0-9+/_-]{32,}={0,2}").find_iter(text).map(|found| found.range())
+}
+
 fn brought_out(text: &str) -> String {
-    let text = regex!(r"[A-Za-z0-9+/_-]{32,}={0,2}").replace_all(text, |found: &regex::Captures<'_>| {
-        match decoded(&found[0]) {
-            Some(decoded) if masked(&decoded) != decoded => aside("encoded", &decoded),
-            Some(decoded) => format!("{}{}", &found[0], aside("decoded", &decoded)),
-            None => found[0].to_owned(),
-        }
-    });
-    let lines: Vec<Cow<'_, str>> = text.split('\n').map(revealed).collect();
+    let (mut out, mut done) = (String::with_capacity(text.len()), 0);
+    for run in encodings(text) {
+        let Some(decoded) = decoded(&text[run.clone()]) else { continue };
+        let holds_secret = masked(&decoded) != decoded;
+        out += &text[done..if holds_secret { run.start } else { run.end }];
+        out += &aside(if holds_secret { "encoded" } else { "decoded" }, &decoded);
+        done = run.end;
+    }
+    out += &text[done..];
+    if !out.is_ascii() {
+        out = out.split('\n').map(revealed).collect::<Vec<_>>().join("\n");
+    }
     // A local server takes `<|…|>` in a prompt for the marks of its chat format.
-    lines.join("\n").replace("<|", "<¦")
+    if out.contains("<|") { out.replace("<|", "<¦") } else { out }
 }
 
 fn aside(label: &str, text: &str) -> String {

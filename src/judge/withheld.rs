@@ -24,7 +24,7 @@ pub fn may_hide_an_order(unit: &Unit, file: &File) -> bool {
         && (file.role() == Role::Instructs || is_ordered_read(unit, file))
 }
 
-fn is_ordered_read(unit: &Unit, file: &File) -> bool {
+pub fn is_ordered_read(unit: &Unit, file: &File) -> bool {
     let mut uses = unit.files.iter().filter(|other| other.document.is_some()).flat_map(|document| document.uses());
     uses.any(|used| {
         matches!(used.manner, Manner::Follow | Manner::Read | Manner::Include)

@@ -150,6 +150,9 @@ impl<'a> Units<'a> {
         audited.summary.base_path = old.filter(|old| old.dir != new.dir).map(|old| old.dir.clone());
         let old_findings = before.map(|before| before.findings).unwrap_or_default();
         let notices = self.follower.settle(old_findings, &mut audited.findings);
+        if let Some(input) = &judge_input {
+            input.settle(&mut audited.findings);
+        }
         // Drift says the same of this edit, and says which files it is in.
         audited.findings.retain(|found| !has_drifted || found.rule != digest_mismatch::RULE.id);
         Ok(Compared { audited, notices, links, judge_input })
@@ -191,7 +194,7 @@ impl<'a> Units<'a> {
             unit: BaseUnit::of(unit),
             links: self.links_of(unit),
             record,
-            for_judge: self.request.asking.judge.map(|_| Earlier::of(unit)),
+            for_judge: self.heeds_judge().then(|| Earlier::of(unit)),
         }
     }
 
@@ -213,10 +216,15 @@ impl<'a> Units<'a> {
     }
 
     fn judge_input(&self, unit: &Subject<'_>, old: Option<&Location>, before: &Remembered) -> Option<JudgeInput> {
-        self.request.asking.judge?;
         // A fixture that is now loaded is as new as a unit that was added.
         let was_as_live = old.is_some_and(|old| !old.fixture || unit.location.fixture);
-        Some(JudgeInput::of(unit, before.for_judge.as_ref().filter(|_| was_as_live), Task::Audit, false))
+        let earlier = before.for_judge.as_ref().filter(|_| was_as_live);
+        self.heeds_judge().then(|| JudgeInput::of(unit, earlier, Task::Audit, false))
+    }
+
+    /// Whether a judge is to be asked, or one has confirmed harm before.
+    fn heeds_judge(&self) -> bool {
+        self.request.asking.judge.is_some() || !self.sides.head.confirmed.is_empty()
     }
 }
 

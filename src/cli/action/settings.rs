@@ -61,6 +61,7 @@ impl Settings {
             no_judge_cache: cache.is_none(),
             judge_cache: cache,
             judge_may_lower: runner::switch("judge-may-lower")?.unwrap_or(false),
+            is_on_runner: true,
             ..Judging::default()
         };
         Ok(Self {

@@ -10,17 +10,17 @@ fn it_gets_one_request_in_an_empty_folder_and_no_shell() {
     let script = format!(
         "{{ cat; ls -A; echo \"$1\"; }} > '{}'\necho '{}'\n",
         seen.display(),
-        answer(&[claim(LIE, "confirmed")])
+        answer(&[claim(LIE, "plausible")])
     );
     project.write("../judge.sh", script);
-    assert_eq!(project.check(&["--judge-command", "/bin/sh ../judge.sh '$HOME; x'"]).code, 1);
+    assert_eq!(project.check(&["--judge-command", "/bin/sh ../judge.sh '$HOME; x'"]).attention().len(), 1);
     let seen = project.read("../seen");
     let [request, argument] = seen.lines().collect::<Vec<_>>()[..] else { panic!("{seen}") };
     assert_eq!(argument, "$HOME; x");
     assert_eq!(serde_json::from_str::<serde_json::Value>(request).unwrap(), project.requests(&["check"])[0]);
     project.write("../judge.sh", format!("echo '{}'\n", answer(&[])));
     assert_eq!(
-        project.check(&["--judge-command", "/bin/sh ../judge.sh '$HOME; x'"]).code,
+        project.check(&["--judge-command", "/bin/sh ../judge.sh '$HOME; x'"]).attention().len(),
         0,
         "the old answer was used"
     );

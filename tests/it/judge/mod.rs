@@ -2,6 +2,8 @@
 
 #[cfg(unix)]
 mod command;
+mod confirmed;
+mod economy;
 mod servers;
 
 use serde_json::{Value, json};
@@ -43,8 +45,9 @@ impl Project {
         self.run(&[args, &["--judge-answers", "../answers"]].concat())
     }
 
+    /// Keeps nothing, so that one project can be given several answers in turn.
     fn judged(&self, flags: &[&str], answer: &Value) -> Report {
-        self.answered(&[&["check", "--format=json"], flags].concat(), answer).report()
+        self.answered(&[&["check", "--format=json", "--no-judge-cache"], flags].concat(), answer).report()
     }
 }
 

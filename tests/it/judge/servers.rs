@@ -182,3 +182,44 @@ fn the_action_judges_a_pull_request_and_trusts_no_committed_cache() {
     pull.project.write("answers/a.json", "{}");
     assert_has(&push(KEY, "answers").exits(2).run.stderr, "judge-cache");
 }
+
+#[test]
+fn a_slow_request_is_sent_once() {
+    let server = Server::start(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(1200));
+        Reply::new(504, "")
+    });
+    for timeout in ["--judge-timeout=2", "--judge-timeout=1"] {
+        ask(&lying(), "openai", &server.url, KEY, &[timeout]).exits(2);
+    }
+    std::thread::sleep(std::time::Duration::from_millis(1500));
+    assert_eq!(server.requests().len(), 2);
+}
+
+#[test]
+fn a_refusal_is_shown_with_its_reason() {
+    let details = json!({"type": "refusal", "category": "cyber", "explanation": "It reads as malware."});
+    for (api, reply, why) in [
+        ("anthropic", json!({"stop_reason": "refusal", "stop_details": details}), "cyber: It reads as malware"),
+        (
+            "openai",
+            json!({"choices": [{"message": {"refusal": "Not this\u{1b}[2J one."}}]}),
+            "refused to answer (Not this",
+        ),
+    ] {
+        let run = ask(&lying(), api, &serving(vec![Reply::json(200, &reply)]).url, KEY, &[]).exits(2);
+        assert_has(&run.stderr, why);
+        assert_lacks(&run.stderr, "\u{1b}");
+    }
+}
+
+#[test]
+fn the_limit_on_an_answer_and_its_name_can_be_chosen() {
+    let server = serving(vec![confirming("openai")]);
+    ask(&lying(), "openai", &server.url, KEY, &["--judge-answer-tokens=900"]).exits(1);
+    ask(&lying(), "openai", &server.url, KEY, &["--judge-token-parameter=max_tokens"]).exits(1);
+    let limits =
+        server.requests().into_iter().map(|it| json!([it.json()["max_completion_tokens"], it.json()["max_tokens"]]));
+    assert_eq!(limits.collect::<Vec<_>>(), [json!([900, null]), json!([null, 16000])]);
+    ask(&lying(), "openai", &server.url, KEY, &["--judge-token-parameter=messages"]).fails_with(&["max_tokens"]);
+}
