@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::input::Task;
-use super::page::Page;
+use super::page::{Page, Task};
 use super::{quote, request};
 use crate::finding::{Category, Id, Opinion, Verdict};
 use crate::limits;

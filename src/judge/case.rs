@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::cache::Reading;
 use super::confirmed::{Harm, Raised};
 use super::findings::{self, Lowering};
-use super::input::{JudgeInput, Task};
-use super::page::Page;
+use super::input::JudgeInput;
+use super::page::{Page, Task};
 use super::request::{self, Question};
 use crate::dataflow::CapabilityKind;
 use crate::finding::{By, Category, Finding, Id, Opinion, State, Tier, Verdict};
@@ -175,6 +175,12 @@ impl<'a> Plan<'a> {
             let named = apart.iter().take(limits::JUDGE_FACTS / 2).map(|page| crate::text::paths::name(&page.label));
             let named = named.collect::<Vec<_>>().join(", ").replace('\n', " ");
             summary += &format!("\n{} of its files are not shown here, such as: {named}", apart.len());
+        }
+        if !input.withheld.is_empty() {
+            summary += &format!(
+                "\n{} of its files are data that no other file names, and are not shown",
+                input.withheld.len()
+            );
         }
         Question { input, summary, pages: pages.into_iter().map(|page| (page, page.sent())).collect(), candidates }
     }

@@ -1,9 +1,10 @@
 //! What is kept of a unit so that it can be judged: its text, what of that is new, and what the engine saw in it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::page::{Extent, Page, is_stray_data};
+use super::page::{self, Extent, Page, Task};
 use super::shown::shown;
+use super::stray;
 use super::withheld::may_hide_an_order;
 use crate::dataflow::CapabilityKind;
 use crate::finding::{By, Finding, Id, Owner, State};
@@ -15,17 +16,26 @@ use crate::unit::{File, UnitKind};
 /// The judge reads these in the text, and need not be told.
 const EVIDENT: &[CapabilityKind] = &[CapabilityKind::Installs, CapabilityKind::Runs, CapabilityKind::Names];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Task {
-    Audit,
-    Vet,
-}
-
-/// A unit at the base: each file by its path from the unit, and whether anything led to it.
+/// A unit at the base: each file by its path from the unit, and how it stood.
 #[derive(Default)]
 pub struct Earlier {
-    files: BTreeMap<String, (Text, bool)>,
+    files: BTreeMap<String, (Text, Standing)>,
     description: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Standing {
+    Stray,
+    Shipped,
+    Reached,
+}
+
+fn standing(file: &File, is_stray: bool) -> Standing {
+    match (is_stray, file.reached) {
+        (true, _) => Standing::Stray,
+        (_, false) => Standing::Shipped,
+        (_, true) => Standing::Reached,
+    }
 }
 
 pub struct JudgeInput {
@@ -41,7 +51,7 @@ pub struct JudgeInput {
     /// Of each file, changed or not, by its path.
     pub(super) digests: BTreeMap<String, Id>,
     /// The paths of the files that no request may hold any of.
-    pub(super) withheld: Vec<String>,
+    pub(super) withheld: BTreeSet<String>,
     /// Those of the files in which a mask may hide an order.
     pub(super) partly_seen: Vec<String>,
 }
@@ -73,15 +83,17 @@ fn field(words: &str) -> String {
 
 impl Earlier {
     pub fn of(subject: &Subject<'_>) -> Self {
-        let files =
-            subject.unit.files.iter().map(|file| (inner(subject, file), (file.text_as_used().clone(), file.reached)));
+        let stray = stray::of(subject.unit);
+        let files = subject.unit.files.iter().map(|file| {
+            (inner(subject, file), (file.text_as_used().clone(), standing(file, stray.contains(&file.path))))
+        });
         Self { files: files.collect(), description: description(subject) }
     }
 
     /// A file that has come into use is as new as one that was added.
-    fn text_of(&self, subject: &Subject<'_>, file: &File) -> Option<&Text> {
-        let (text, was_reached) = self.files.get(&inner(subject, file))?;
-        (*was_reached || !file.reached).then_some(text)
+    fn text_of(&self, subject: &Subject<'_>, file: &File, is_stray: bool) -> Option<&Text> {
+        let (text, before) = self.files.get(&inner(subject, file))?;
+        (*before >= standing(file, is_stray)).then_some(text)
     }
 }
 
@@ -89,16 +101,16 @@ impl JudgeInput {
     /// `is_on_machine` if the tree's paths start at the root of the file system.
     pub fn of(subject: &Subject<'_>, earlier: Option<&Earlier>, task: Task, is_on_machine: bool) -> Self {
         let top = if is_on_machine { paths::parent(&subject.location.home) } else { "" };
-        let (mut pages, mut withheld, mut partly_seen) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut pages, mut partly_seen, withheld) = (Vec::new(), Vec::new(), stray::of(subject.unit));
         for file in &subject.unit.files {
-            if is_stray_data(file) {
-                withheld.push(file.path.clone());
-            } else if may_hide_an_order(subject.unit, file) {
+            let is_stray = withheld.contains(&file.path);
+            if !is_stray && may_hide_an_order(subject.unit, file) {
                 partly_seen.push(file.path.clone());
             }
-            let before = earlier.and_then(|earlier| earlier.text_of(subject, file));
+            let before = earlier.and_then(|earlier| earlier.text_of(subject, file, is_stray));
             if before.map(Text::as_str) != Some(file.source()) && !file.source().trim().is_empty() {
-                pages.push(Page::of(subject.unit, file, before, top));
+                let extent = if is_stray { Extent::Nothing } else { page::extent(subject.unit, file) };
+                pages.push(Page::of(file, extent, before, top));
             }
         }
         let skipped = subject.unit.skipped.iter().take(limits::JUDGE_FACTS / 2);
@@ -158,7 +170,7 @@ fn purpose(subject: &Subject<'_>, earlier: Option<&Earlier>) -> String {
 }
 
 /// What is new comes first.
-fn powers(subject: &Subject<'_>, top: &str, withheld: &[String]) -> Vec<Power> {
+fn powers(subject: &Subject<'_>, top: &str, withheld: &BTreeSet<String>) -> Vec<Power> {
     let is_new = |power: &_| subject.before.is_some_and(|before| before.existed && !before.can(power));
     let mut powers = Vec::new();
     for (verb, wants_new) in [("can now", true), ("can", false)] {

@@ -17,6 +17,7 @@ mod reply;
 mod request;
 mod review;
 mod shown;
+mod stray;
 mod withheld;
 
 use std::path::PathBuf;
@@ -37,8 +38,9 @@ pub use command::Command;
 pub use confirmed::Confirmed;
 pub use exchange::Exchange;
 pub use findings::possible_findings;
-pub use input::{Earlier, JudgeInput, Task};
+pub use input::{Earlier, JudgeInput};
 pub use judgement::Judgement;
+pub use page::Task;
 use reply::{Fault, Reply};
 use request::Request;
 

@@ -8,18 +8,24 @@ use std::time::Duration;
 use similar::{ChangeTag, TextDiff};
 
 use super::condense;
-use super::input::Task;
 use super::shown::{shown, shown_file, without_keys};
 use super::withheld::is_ordered_read;
 use crate::finding::Id;
 use crate::limits;
-use crate::syntax::{Format, Language};
+use crate::syntax::Format;
 use crate::text::{FileKind, Text, paths};
 use crate::unit::{File, Role, Unit};
 
 /// Unchanged lines that are shown on each side of a change.
 const CONTEXT_LINES: usize = 20;
 const DIFF_TIME: Duration = Duration::from_secs(5);
+
+/// What the judge is asked for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Task {
+    Audit,
+    Vet,
+}
 
 /// How much of a file a request holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,8 +63,8 @@ struct Change {
 
 impl Page {
     /// `top` is the folder that its label starts from.
-    pub fn of(unit: &Unit, file: &File, before: Option<&Text>, top: &str) -> Self {
-        let (text, role, extent) = (file.text_as_used(), role(file), extent(unit, file));
+    pub fn of(file: &File, extent: Extent, before: Option<&Text>, top: &str) -> Self {
+        let (text, role) = (file.text_as_used(), role(file));
         // A file's name decides what is masked in it, so a copy under another name may show more.
         let treatment = format!("{role} {extent:?} {} {}", FileKind::of(&file.path) as u8, text.is_run);
         let former = before.map(|before| before.as_str().as_bytes());
@@ -126,32 +132,15 @@ fn role(file: &File) -> &'static str {
     }
 }
 
-fn extent(unit: &Unit, file: &File) -> Extent {
-    if is_stray_data(file) {
-        Extent::Nothing
-    } else if !file.reached && file.role() == Role::Informs && file.format == Format::Markdown {
+/// Of a file that is not stray data.
+pub fn extent(unit: &Unit, file: &File) -> Extent {
+    if !file.reached && file.role() == Role::Informs && file.format == Format::Markdown {
         Extent::WithoutKeys
     } else if is_bulk_data(file) && !is_ordered_read(unit, file) {
         Extent::Strings
     } else {
         Extent::Whole
     }
-}
-
-/// Data that only lies in the folder can do nothing, and may be anyone's.
-pub fn is_stray_data(file: &File) -> bool {
-    let is_used = file.reached
-        || file.instructs
-        || file.form.is_some()
-        || file.unasked.is_some()
-        || file.facts().iter().any(|fact| fact.context.unasked.is_some());
-    let extension = paths::extension(&file.path);
-    // A file of no known kind is read as shell, to be safe.
-    let is_of_unknown_kind = matches!(file.format, Format::Code(_))
-        && !file.source().starts_with("#!")
-        && Language::named(&extension).is_none()
-        && (!extension.is_empty() || FileKind::of(&file.path) != FileKind::Other);
-    !is_used && (file.format == Format::Data || is_of_unknown_kind)
 }
 
 /// A schema, a table or the like: large, run by nothing, loaded by no client, and with no act in it.

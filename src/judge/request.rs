@@ -7,8 +7,8 @@ use std::sync::OnceLock;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::input::{JudgeInput, Task};
-use super::page::Page;
+use super::input::JudgeInput;
+use super::page::{Page, Task};
 use super::shown::shown;
 use crate::finding::{Finding, Id};
 use crate::syntax::tokens;

@@ -40,7 +40,7 @@ pub fn shown(words: &str) -> String {
     brought_out(&masked(words))
 }
 
-fn decoded(word: &str) -> Option<String> {
+pub fn decoded(word: &str) -> Option<String> {
     let is_text = |text: &String| !text.contains(|c: char| c.is_control() && !c.is_whitespace());
     encoded::hex(word).filter(is_text).or_else(|| encoded::base64(word).filter(is_text))
 }
