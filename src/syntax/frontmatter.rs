@@ -80,6 +80,13 @@ impl Frontmatter {
         self.fields.entry(key).map_or(0..3, |(key, value)| key.span.start..value.span.end.max(key.span.end))
     }
 
+    /// The values that are not valid as they are written, whatever else is wrong. `source` is the whole file.
+    pub fn unquoted_values(&self, source: &str) -> Vec<Span> {
+        let mut salvage = Salvage::default();
+        salvage.map(&source[self.span.clone()], self.span.start, 0);
+        salvage.unquoted
+    }
+
     /// Whether clients find any fields at all.
     pub fn is_usable(&self) -> bool {
         matches!(self.problem, None | Some(Problem::Unquoted(_)))

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::copies::Copies;
 use crate::audit::Outcome;
 use crate::disk::RealPath;
-use crate::finding::{Category, Finding};
+use crate::finding::{Category, Finding, Tier};
 use crate::machine::custody::{self, Custody};
 use crate::machine::{Entry, Library, LoadState, Paths, advice};
 use crate::registry::Locks;
@@ -59,7 +59,8 @@ impl<'a> Guard<'a> {
             let command = format!("skilltriage fix {}", shell_word(&library.shown(Paths::ForPeople)(dir)));
             return Some(format!("git tracks it, so it is fixed only if you name it:\n{command}"));
         }
-        let entry = self.entries.get(&library.absolute(dir))?;
+        // No client refuses a skill for a COULD, so its fix changes nothing about which skills load.
+        let entry = self.entries.get(&library.absolute(dir)).filter(|_| finding.tier > Tier::Could)?;
         let is_about_loading = matches!(finding.category, Category::Spec | Category::Library);
         if is_about_loading && entry.load_states.iter().any(LoadState::is_off) {
             return Some("it is switched off, and the fix could switch it on".to_owned());

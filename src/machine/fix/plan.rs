@@ -9,6 +9,7 @@ use crate::finding::{Change, Finding, Fix, Id, Tier};
 use crate::machine::Library;
 use crate::machine::baseline::{self, Baseline};
 use crate::rules::History;
+use crate::rules::spec::frontmatter_invalid;
 use crate::text::{Span, Text, paths, saved_offsets};
 
 pub struct Plan {
@@ -19,13 +20,18 @@ pub struct Plan {
     pub left: BTreeMap<String, String>,
 }
 
-/// The fixes of the MUST and SHOULD findings that no decision accepts.
+/// YAML that only lenient clients read is a COULD, but `health` warns of it.
+fn is_worth_fixing(finding: &Finding) -> bool {
+    finding.counts() && (finding.tier > Tier::Could || finding.rule == frontmatter_invalid::RULE.id)
+}
+
+/// The fixes of the findings that need attention, and that no decision accepts.
 pub fn plan(library: &Library, installed: Option<&Library>, baseline: Option<&Baseline>) -> Plan {
     let outcome = library.audit_with(&Remembered { library, baseline }).decided(&library.policy, &library.selection);
     let guard = Guard::new(library, installed, &outcome);
     let editor = Editor::new(library.root.clone());
     let mut planner = Planner { library, guard: &guard, steps: Vec::new(), editor, left: BTreeMap::new() };
-    for finding in outcome.findings.iter().filter(|finding| finding.counts() && finding.tier > Tier::Could) {
+    for finding in outcome.findings.iter().filter(|finding| is_worth_fixing(finding)) {
         let Some(fix) = &finding.fix else { continue };
         let dir = finding.skill.as_ref().map_or(&finding.place.path, |unit| &unit.dir);
         planner.add(finding, fix, dir, dir);

@@ -4,8 +4,8 @@ use super::part::{UnitPart, named};
 use crate::catalog::agent_files::Form;
 use crate::finding::{Category, Change, Fix, Tier};
 use crate::policy::config::ClientId::*;
-use crate::rules::spec::frontmatter_invalid::quoting;
 use crate::rules::spec::frontmatter_missing::blank_start;
+use crate::rules::spec::quotes;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::frontmatter::Problem;
 use crate::text::{Encoding, regex};
@@ -62,9 +62,8 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
             Some(Problem::Unquoted(values)) if is_subagent && part.clients.contains(&Gemini) => {
                 let message = "a value is not valid YAML without quotes, so Gemini CLI will skip the subagent";
                 let (tier, span) = (part.tier(Tier::Should), values.first().cloned().unwrap_or_default());
-                let quotes = values.iter().flat_map(|value| quoting(file.source(), value));
-                let fix = file.is_editable().then(|| Fix::new("Quote the value", &file.path, quotes));
-                out.push(Draft::new(tier, file, span, message, "Put the value in double quotes.").fixed_by(fix));
+                let fix = file.is_editable().then(|| quotes::around(file, "Quote the value", values));
+                out.push(Draft::new(tier, file, span, message, quotes::ADVICE).fixed_by(fix));
                 continue;
             }
             // Otherwise the first line is a rule across the page.

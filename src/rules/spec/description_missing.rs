@@ -1,5 +1,6 @@
 use indoc::indoc;
 
+use super::quotes;
 use crate::catalog::refusals::{self, Flaw};
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Drafts, Rule, Subject};
@@ -37,11 +38,13 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
             .fields
             .get("description")
             .is_some_and(|value| value.as_str().is_none() && !value.items().is_empty());
+        let fix = is_other.then(|| quotes::mending(skill.main())).flatten();
         let (what, advice) = if is_other {
-            ("has a `description` that YAML reads as a list or a map", "Put it in double quotes.")
+            let advice = if fix.is_some() { "Put it in double quotes." } else { "Write it as one text." };
+            ("has a `description` that YAML reads as a list or a map", advice)
         } else {
             ("has no `description`", "Say what the skill does, and when to use it.")
         };
-        out.push(skill.at_field("description", tier, format!("{what}{refused}"), advice));
+        out.push(skill.at_field("description", tier, format!("{what}{refused}"), advice).fixed_by(fix));
     }
 }

@@ -1,7 +1,7 @@
 use indoc::indoc;
 
-use super::frontmatter_invalid::quoting_lines;
-use crate::finding::{Category, Fix, Tier};
+use super::quotes;
+use crate::finding::{Category, Tier};
 use crate::limits;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::data::{Node, Value};
@@ -47,7 +47,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
             clip(lost, limits::LOST_TEXT_CHARS)
         );
         let whole = span.start..span.end + skill.main().source()[span.end..end].trim_end().len();
-        let fix = Fix::new("Quote the description", &skill.main().path, quoting_lines(skill.main().source(), &whole));
+        let fix = quotes::around(skill.main(), "Quote the description", &[whole]);
         let advice = "Put the description in double quotes.";
         out.push(Draft::new(Tier::Should, skill.main(), span.end + 1..end, message, advice).fixed_by(Some(fix)));
     }

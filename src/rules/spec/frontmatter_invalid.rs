@@ -1,11 +1,11 @@
 use indoc::indoc;
 
+use super::{name_mismatch, quotes};
 use crate::catalog::refusals::Flaw;
-use crate::finding::{Category, Change, Fix, Tier};
+use crate::finding::{Category, Tier};
 use crate::policy::config::ClientId;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::frontmatter::Problem;
-use crate::text::Span;
 
 pub const RULE: Rule = Rule {
     id: "frontmatter-invalid",
@@ -39,16 +39,11 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
             let (tier, refused) = skill.refusal(Flaw::UnquotedValue, Tier::Could);
             for value in values {
                 // Another rule's fix replaces the whole of a wrong name.
-                let is_replaced = skill.folder_to_match().is_some()
+                let is_replaced = name_mismatch::has_fix(skill)
                     && skill.front().fields.get("name").is_some_and(|name| name.span == *value);
-                let fix =
-                    (!is_replaced).then(|| Fix::new("Quote the value", &main.path, quoting(main.source(), value)));
+                let fix = (!is_replaced).then(|| quotes::around(main, "Quote the value", std::slice::from_ref(value)));
                 let message = format!("has a value that is not valid YAML without quotes{refused}");
-                out.push(
-                    Draft::new(tier, main, value.clone(), message, "Put the value in double quotes.")
-                        .key("unquoted")
-                        .fixed_by(fix),
-                );
+                out.push(Draft::new(tier, main, value.clone(), message, quotes::ADVICE).key("unquoted").fixed_by(fix));
             }
             return;
         }
@@ -67,23 +62,8 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
         consequence += " Claude Code will ignore every field";
     }
     let tier = if empties || matches!(skill.front().problem, Some(Problem::TooLarge(_))) { Tier::Must } else { tier };
-    let advice = "Mend the YAML. Quote values that hold `: `, and indent with spaces.";
-    out.push(Draft::new(tier, main, span, format!("has frontmatter that {cause}{consequence}"), advice));
-}
-
-/// Insertions that make a YAML string of a value on one line.
-pub fn quoting(source: &str, value: &Span) -> Vec<Change> {
-    if source[value.clone()].contains('\n') { Vec::new() } else { quoting_lines(source, value) }
-}
-
-/// Lines are folded between quotes as they are without.
-pub fn quoting_lines(source: &str, value: &Span) -> Vec<Change> {
-    let text = &source[value.clone()];
-    let escapes = text.match_indices(['"', '\\']).map(|(at, _)| (value.start + at, "\\"));
-    [(value.start, "\"")]
-        .into_iter()
-        .chain(escapes)
-        .chain([(value.end, "\"")])
-        .map(|(at, text)| Change::Replace(at..at, text.to_owned()))
-        .collect()
+    let fix = matches!(skill.front().problem, Some(Problem::Invalid(_))).then(|| quotes::mending(main)).flatten();
+    let advice =
+        if fix.is_some() { quotes::ADVICE } else { "Mend the YAML: one `key: value` to a line, indented with spaces." };
+    out.push(Draft::new(tier, main, span, format!("has frontmatter that {cause}{consequence}"), advice).fixed_by(fix));
 }

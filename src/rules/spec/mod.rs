@@ -13,6 +13,7 @@ pub(super) mod frontmatter_missing;
 pub mod name_invalid;
 pub mod name_mismatch;
 mod name_missing;
+pub mod quotes;
 mod skill_unreachable;
 
 pub const RULES: &[&super::Rule] = &[

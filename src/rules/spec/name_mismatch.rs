@@ -53,6 +53,12 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     out.push(draft);
 }
 
+/// Whether this rule's fix replaces the skill's name.
+pub(super) fn has_fix(skill: &Subject<'_>) -> bool {
+    let folder = skill.folder_to_match().filter(|folder| !is_accidental(folder, &skill.metadata.name));
+    folder.is_some_and(|folder| renaming(skill, folder).is_some())
+}
+
 /// Whether a download, a copy or a layout gave the folder its name, so that the skill must not take it.
 fn is_accidental(folder: &str, name: &str) -> bool {
     let words = |text: &str| -> Vec<String> {

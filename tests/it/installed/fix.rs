@@ -128,3 +128,34 @@ fn a_fix_can_be_undone_unless_the_file_has_changed_since() {
     assert_eq!(Project::contents(&project.root()), before);
     assert_has(&project.does("restore").stdout, "empty");
 }
+
+#[test]
+fn each_value_that_health_says_to_quote_is_quoted() {
+    for (written, quoted) in [
+        ("Drafts notes: all of them.", r#""Drafts notes: all of them.""#),
+        ("Drafts notes.\n  Triggers: \"log\", changes.", "\"Drafts notes.\n  Triggers: \\\"log\\\", changes.\""),
+        ("[Beta] Drafts notes.", r#""[Beta] Drafts notes.""#),
+        ("[Drafts notes, and logs]", r#""[Drafts notes, and logs]""#),
+        ("\n  Use when: notes are wanted.", "\n  \"Use when: notes are wanted.\""),
+        ("`notes` drafts them.", r#""`notes` drafts them.""#),
+    ] {
+        let project = Project::folder();
+        project.home(".claude/skills/notes/SKILL.md", described("notes", written, "Go."));
+        assert_has(&project.does("health notes").stdout, "in double quotes");
+        project.does("fix --installed --yes").exits(0);
+        assert_eq!(project.read("../home/.claude/skills/notes/SKILL.md"), described("notes", quoted, "Go."));
+        assert_eq!(project.faults("notes"), [""; 0], "{written}");
+    }
+}
+
+#[test]
+fn quotes_are_neither_advised_nor_added_where_they_would_change_the_meaning() {
+    for written in ["Drafts notes.\n  allowed-tools: Read", "Drafts notes: all.\nand some more", "\n- one\n- two"] {
+        let project = Project::folder();
+        let before = project.home(".claude/skills/notes/SKILL.md", described("notes", written, "Go.")).library();
+        assert!(!project.faults("notes").is_empty(), "{written}");
+        crate::support::assert_lacks(&project.does("health notes").stdout, "in double quotes");
+        project.does("fix --installed --yes").exits(0);
+        assert_eq!(project.library(), before);
+    }
+}
