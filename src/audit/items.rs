@@ -62,7 +62,7 @@ pub fn group<'a>(findings: impl Iterator<Item = &'a Finding>) -> Vec<Item<'a>> {
 
 /// Identical copies of a skill have one id. Units that share a file share its findings too, and so do the copies of an
 /// agent file that is kept once for each client.
-fn own_cause(finding: &Finding) -> Id {
+pub(super) fn own_cause(finding: &Finding) -> Id {
     let key = finding.cause.key();
     if !finding.members.is_empty() {
         finding.id
@@ -76,7 +76,7 @@ fn own_cause(finding: &Finding) -> Id {
 }
 
 /// What one decision or edit would settle in many units: a party, a pasted line, a command, a field or a house rule.
-fn common_cause(finding: &Finding) -> Option<Id> {
+pub(super) fn common_cause(finding: &Finding) -> Option<Id> {
     let key = match &finding.cause {
         Cause::Effect(effect) if finding.tier < Tier::Must && is_one_party(&effect.host) => {
             [std::slice::from_ref(&effect.host), &effect.objects[..]].concat().join("\n").into()

@@ -11,6 +11,7 @@ mod outcome;
 pub mod packages;
 mod policy;
 mod progress;
+pub mod recall;
 mod released;
 #[cfg(test)]
 mod rewording;
@@ -134,8 +135,13 @@ pub fn inspect<T: Send>(
     look: impl Fn(&Subject<'_>) -> T + Sync,
 ) -> (Outcome, Vec<T>) {
     let contents = contents_of(tree);
+    let is_whole = selection.holds("") && detail != Detail::NoFindings;
+    let slot = is_whole.then(|| recall::Slot::of(tree, &layout)).flatten();
     let audited = run(&Workspace::new(tree, layout, config, &contents, detail), selection, look);
     contents.save();
+    if let Some(slot) = slot {
+        slot.remember(&audited.0);
+    }
     audited
 }
 

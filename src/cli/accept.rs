@@ -6,22 +6,19 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use jiff::civil::Date;
 
+use super::accept_search::{self, Known};
 use super::scope::Machine;
 use super::target::{Diff, Extent, Target};
 use super::{Exit, org, output};
-use crate::audit::{Asking, Detail, Outcome, PolicyFrom, Selection, group};
-use crate::finding::{Finding, Id, State, Tier};
-use crate::machine::{AuditedSkill, Inventory, Library, Options, upstream};
+use crate::audit::{Asking, Detail, PolicyFrom, Selection, group};
+use crate::finding::{Finding, Id, Tier};
+use crate::machine::{Inventory, Options};
 use crate::policy::{CONFIG_PATH, Config, Decision, Terms, decisions, is_placeholder};
 use crate::report::headline;
 use crate::rules::library::policy_invalid;
 use crate::source::tree_path;
 use crate::text::{count, paths, shell_word};
-use crate::unit::Location;
-use crate::{judge, limits, machine, rules};
-
-/// Some findings exist only in a comparison. These are the bases that a pull request most often has.
-const LIKELY_BASES: [&str; 6] = ["HEAD", "origin/HEAD", "origin/main", "origin/master", "main", "master"];
+use crate::{limits, machine, rules};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -61,12 +58,12 @@ pub fn run(args: &Args) -> Result<Exit> {
         return in_bulk(args);
     }
     let prefixes = args.ids.iter().map(|id| prefix(id)).collect::<Result<Vec<_>>>()?;
-    let places = if args.machine.is_chosen() { vec![installed(args, &prefixes)?] } else { anywhere(args, &prefixes)? };
+    let places = search(args, &prefixes)?;
     let all: BTreeMap<&str, &Finding> =
-        places.iter().flat_map(|(known, _)| known).map(|(id, found)| (id.as_str(), found)).collect();
+        places.iter().flat_map(|known| &known.findings).map(|(id, found)| (id.as_str(), found)).collect();
     let wanted = prefixes.iter().map(|prefix| unique(prefix, all.keys().map(|id| (*id, *id)), "finding"));
     let wanted = wanted.collect::<Result<Vec<&str>>>()?;
-    for (known, file) in &places {
+    for Known { findings: known, file, .. } in &places {
         let findings: Vec<&Finding> = wanted.iter().filter_map(|id| known.get(*id)).collect();
         let findings = if args.only { findings } else { with_same_cause(findings, known) };
         if !findings.is_empty() {
@@ -203,8 +200,9 @@ fn in_bulk(args: &Args) -> Result<Exit> {
     } else if left.is_empty() {
         output::say("No such finding is open, so nothing was recorded.");
     }
-    let sought = (!taken.is_empty() && !args.machine.is_chosen()).then(|| loaded(args, &[])).flatten();
-    if let Some((known, file)) = sought {
+    let is_sought = !taken.is_empty() && !args.machine.is_chosen();
+    let sought = is_sought.then(|| accept_search::among_loaded(&args.machine, &taken, None)).flatten();
+    if let Some(Known { findings: known, file, .. }) = sought {
         let also: Vec<&Finding> = taken.iter().filter_map(|finding| known.get(&finding.id.to_string())).collect();
         let also: Vec<&Finding> = also.into_iter().filter(|finding| !finding.is_security_must()).collect();
         if !also.is_empty() {
@@ -229,83 +227,21 @@ fn target(args: &Args) -> Result<Target> {
     Ok(target)
 }
 
-/// Findings by id, and the file that decisions on them go to.
-type Known = (BTreeMap<String, Finding>, PathBuf);
-
-fn by_id(outcome: Outcome) -> impl Iterator<Item = (String, Finding)> {
-    outcome.findings.into_iter().filter(|found| found.state != State::Fixed).map(|found| (found.id.to_string(), found))
-}
-
-/// The findings of an inventory, and those that only a run with `--online` makes.
-fn findings_of(libraries: &[Library]) -> Result<BTreeMap<String, Finding>> {
-    let inventory = Inventory::of(libraries, Options { drift: true, runtime: true, ..Options::default() })?;
-    let online = |skill: &AuditedSkill| [skill.links.as_if_dead(), upstream::possible_findings(skill)].concat();
-    let urls = inventory.skills.iter().flat_map(online).map(|found| (found.id.to_string(), found));
-    Ok(urls.collect::<Vec<_>>().into_iter().chain(by_id(inventory.outcome)).collect())
-}
-
-/// A judge's finding may be on any line. A short prefix would fit one by chance.
-fn judges_findings(library: &Library, prefixes: &[String]) -> impl Iterator<Item = (String, Finding)> + use<> {
-    let is_wanted =
-        |id: Id| prefixes.iter().any(|prefix| prefix.len() >= id.short().len() && id.to_string().starts_with(prefix));
-    let (_, found) = library.inspect(Detail::Findings, |unit| judge::possible_findings(unit, is_wanted));
-    found.into_iter().flatten().map(|found| (found.id.to_string(), found))
-}
-
-fn installed(args: &Args, prefixes: &[String]) -> Result<Known> {
-    let libraries = args.machine.libraries(args.path.as_slice())?;
-    let mut known = findings_of(&libraries)?;
-    known.extend(libraries.iter().flat_map(|library| judges_findings(library, prefixes)));
-    Ok((known, libraries[0].decisions_file.clone()))
-}
-
-fn here(args: &Args, prefixes: &[String]) -> Result<Known> {
-    let target = target(args)?;
-    let has_all =
-        |known: &BTreeMap<String, Finding>| prefixes.iter().all(|prefix| known.keys().any(|id| id.starts_with(prefix)));
-    let compare = |base: &str| {
-        target.compare(&Diff::Revisions(base, None), PolicyFrom::Head, Extent::Affected, Asking::default())
-    };
-    let mut known: BTreeMap<_, _> = by_id(target.audit(Detail::Findings, Asking::default())?).collect();
-    known.extend(args.base.as_deref().map(compare).transpose()?.into_iter().flat_map(by_id));
-    for base in LIKELY_BASES {
-        if !has_all(&known) {
-            known.extend(compare(base).into_iter().flat_map(by_id));
-        }
-    }
-    if !has_all(&known) {
-        known.extend(findings_of(&[target.library()?])?);
-    }
-    if !has_all(&known) {
-        known.extend(judges_findings(&target.library()?, prefixes));
-    }
-    Ok((known, target.decisions_file()?))
-}
-
 /// An id does not say which report it came from, and the audit of installed skills has decisions of its own.
-fn anywhere(args: &Args, prefixes: &[String]) -> Result<Vec<Known>> {
-    let (known, file) = here(args, prefixes)?;
-    let missing = prefixes.iter().any(|prefix| !known.keys().any(|id| id.starts_with(prefix)));
-    let others = if missing { on_machine(args, prefixes, |_, _| true) } else { loaded(args, prefixes) };
-    Ok([(known, file)].into_iter().chain(others).collect())
-}
-
-/// The findings of the installed units, less those in a project's plain `skills` folder, which no client loads.
-fn loaded(args: &Args, prefixes: &[String]) -> Option<Known> {
-    on_machine(args, prefixes, |library, unit| !unit.is_skill() || !library.load_states(&unit.dir).is_empty())
-}
-
-/// The findings of the installed units that `is_wanted`. A machine with no home folder has none.
-fn on_machine(args: &Args, prefixes: &[String], is_wanted: fn(&Library, &Location) -> bool) -> Option<Known> {
-    let mut library = args.machine.open().ok()?;
-    let mut layout = library.layout.clone();
-    layout.retain(|unit| is_wanted(&library, unit));
-    library.layout = layout;
-    let mut known = findings_of(std::slice::from_ref(&library)).ok()?;
-    if !prefixes.iter().all(|prefix| known.keys().any(|id| id.starts_with(prefix))) {
-        known.extend(judges_findings(&library, prefixes));
+fn search(args: &Args, prefixes: &[String]) -> Result<Vec<Known>> {
+    if args.machine.is_chosen() {
+        return Ok(vec![accept_search::in_libraries(&args.machine.libraries(args.path.as_slice())?, prefixes)?]);
     }
-    Some((known, library.decisions_file))
+    let here = accept_search::in_target(&target(args)?, args.base.as_deref(), prefixes)?;
+    let installed = if here.has_all(prefixes) {
+        let is_named = |id: &String| prefixes.iter().any(|prefix| id.starts_with(prefix));
+        let named = here.findings.iter().filter(|(id, _)| is_named(id)).map(|(_, found)| found).collect();
+        accept_search::among_loaded(&args.machine, &with_same_cause(named, &here.findings), Some(&here))
+    } else {
+        // A machine with no home folder has no installed units.
+        args.machine.open().and_then(|library| accept_search::in_libraries(&[library], prefixes)).ok()
+    };
+    Ok([here].into_iter().chain(installed).collect())
 }
 
 pub fn prefix(id: &str) -> Result<String> {

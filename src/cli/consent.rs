@@ -5,6 +5,7 @@ use std::io::{IsTerminal, Write};
 use anyhow::{Result, bail};
 
 use super::output;
+use crate::machine::Run;
 
 #[derive(clap::Args)]
 pub struct Consent {
@@ -50,6 +51,15 @@ impl Consent {
             _ => {}
         }
         Ok(())
+    }
+
+    /// The same, with the way to undo the run. That is said even if the run is not `done` but has failed.
+    pub fn conclude_run(&self, run: &Run, proposed: usize, done: Result<()>) -> Result<()> {
+        let concluded = done.and_then(|()| self.conclude(run.made, proposed));
+        if run.made > 0 {
+            output::say(&format!("To undo the whole run: skilltriage restore --run {}", run.id));
+        }
+        concluded
     }
 }
 

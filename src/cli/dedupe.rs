@@ -11,7 +11,7 @@ use super::{Exit, output};
 use crate::audit::Selection;
 use crate::disk::RealPath;
 use crate::machine::dedupe::{self, Cluster, Kind};
-use crate::machine::{Inventory, Lock, Options, quarantine};
+use crate::machine::{Inventory, Lock, Options, Run, quarantine};
 use crate::policy::state::State;
 use crate::report::{self, layout};
 
@@ -27,7 +27,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let (mut libraries, state) = (args.scope.libraries_with(Namesakes::All)?, State::locate()?);
+    let mut libraries = args.scope.libraries_with(Namesakes::All)?;
     let mut chosen = BTreeSet::new();
     for library in &mut libraries {
         chosen.extend(library.selection.skills(&library.layout).iter().map(|dir| library.root.join(dir)));
@@ -49,33 +49,37 @@ pub fn run(args: &Args) -> Result<Exit> {
         Ok(named.first().copied())
     };
     let wanted = clusters.iter().map(wanted).collect::<Result<Vec<_>>>()?;
-    let (mut made, mut proposed) = (0, 0);
-    for (cluster, wanted) in clusters.iter().zip(wanted) {
+    let (mut run, mut proposed) = (Run::new("dedupe"), 0);
+    let done = clusters.iter().zip(wanted).try_for_each(|(cluster, wanted)| {
         let is_unrelated = wanted.is_none() && !kept.is_empty();
         // An earlier group may have taken one of these.
-        if is_unrelated || !cluster.is_still_so() && made > 0 {
-            continue;
+        if !is_unrelated && (cluster.is_still_so() || run.made == 0) {
+            proposed += offer(args, cluster, wanted, &mut run)?;
         }
-        let Some(kept) = choose(args, cluster, wanted)? else { continue };
-        output::print(&report::dedupe::decided(cluster, kept))?;
-        let records = cluster.records(kept);
-        proposed += records.len();
-        if !records.is_empty() && args.consent.is_given("Do this?")? {
-            let lock = Lock::take(&state)?;
-            // Another run may have made the opposite choice meanwhile.
-            ensure!(cluster.is_still_so(), "the skills have changed meanwhile; run this again");
-            for record in records {
-                let held = quarantine::hold(&lock, record)?;
-                output::say(&format!("Done. To undo it: skilltriage restore {}", held.id));
-                made += 1;
-            }
-        }
-    }
+        Ok(())
+    });
     if clusters.is_empty() {
         output::print("There are no copies, and no skills that overlap.\n")?;
     }
     output::print(&layout::notes(&inventory.outcome.notices))?;
-    args.consent.conclude(made, proposed).map(|()| Exit::Passed)
+    args.consent.conclude_run(&run, proposed, done).map(|()| Exit::Passed)
+}
+
+/// Shows what would become of one group, and does it if it is wanted. Gives how many changes it proposed.
+fn offer(args: &Args, cluster: &Cluster<'_>, wanted: Option<usize>, run: &mut Run) -> Result<usize> {
+    let Some(kept) = choose(args, cluster, wanted)? else { return Ok(0) };
+    output::print(&report::dedupe::decided(cluster, kept))?;
+    let records = cluster.records(kept);
+    if !records.is_empty() && args.consent.is_given("Do this?")? {
+        let lock = Lock::take(&State::locate()?)?;
+        // Another run may have made the opposite choice meanwhile.
+        ensure!(cluster.is_still_so(), "the skills have changed meanwhile; run this again");
+        for record in &records {
+            let held = quarantine::hold(&lock, record.clone(), run)?;
+            output::say(&format!("Done. To undo it: skilltriage restore {}", held.id));
+        }
+    }
+    Ok(records.len())
 }
 
 /// A member of some cluster, by its folder, or by a name that only it has.

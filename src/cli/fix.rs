@@ -6,9 +6,9 @@ use super::consent::Consent;
 use super::scope::{self, Scope};
 use super::{Exit, output};
 use crate::limits;
-use crate::machine::Paths;
 use crate::machine::baseline::Baseline;
-use crate::machine::{Lock, decisions, fix};
+use crate::machine::fix::{self, Editor, Step};
+use crate::machine::{Library, Lock, Paths, Run, decisions};
 use crate::policy::state::State;
 use crate::report::terminal::{self, BOLD, DIM};
 use crate::report::{layout, quoted};
@@ -25,7 +25,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Exit> {
     let state = State::locate()?;
     let baseline = Baseline::read(&state)?;
-    let (mut made, mut proposed, mut is_any_left) = (0, 0, false);
+    let (mut run, mut proposed, mut is_any_left, mut done) = (Run::new("fix"), 0, false, Ok(()));
     for library in args.scope.libraries()? {
         let installed = library.loading.is_none().then(|| scope::installed().ok()).flatten();
         let fix::Plan { changes, mut editor, left } = fix::plan(&library, installed.as_ref(), baseline.as_ref());
@@ -34,38 +34,45 @@ pub fn run(args: &Args) -> Result<Exit> {
             output::print(&(layout::advice(&format!("Left {path} as it is: {why}"), "") + "\n"))?;
             is_any_left = true;
         }
-        for change in &changes {
-            for fix in change {
-                let title = format!("{}: {}", quoted(&fix.skill), visible(&fix.summary));
-                let path = visible(&library.shown(Paths::ForPeople)(&fix.path));
-                let diff = terminal::short_diff(&editor.diff(fix), limits::DIFF_LINES);
-                let title = layout::paragraph(&format!("{BOLD}{title}{BOLD:#}"), "");
-                let place = layout::side_by_side(&["  ", &path, &format!(" {DIM}· {}{DIM:#}", fix.rule)], "  ");
-                output::print(&format!("{title}{place}{diff}\n"))?;
-            }
-            if args.consent.is_given(if change.len() == 1 { "Apply it?" } else { "Apply it to each copy?" })? {
-                let lock = Lock::take(&state)?;
-                for fix in change {
-                    editor.apply(&lock, fix)?;
-                    if !fix.decisions.is_empty() {
-                        decisions::append(&library.decisions_file, &fix.decisions)?;
-                        let file = library.decisions_file.display();
-                        output::say(&format!("Its decisions are recorded under its new name too, in {file}."));
-                    }
-                }
-                made += 1;
-            }
-        }
+        done = changes.iter().try_for_each(|change| offer(args, &library, change, &mut editor, &mut run));
         proposed += changes.len();
         for undo in editor.undos.values() {
             output::say(&format!("To undo it: skilltriage restore {}", undo.id));
         }
+        if done.is_err() {
+            break;
+        }
     }
-    if made > 0 && baseline.is_some() {
+    if run.made > 0 && baseline.is_some() {
         output::say(&format!("These count as drift until you run: skilltriage baseline{}", args.scope.as_typed()));
     }
     if proposed == 0 && !is_any_left {
         output::print("Nothing has a mechanical fix.\n")?;
     }
-    args.consent.conclude(made, proposed).map(|()| Exit::Passed)
+    args.consent.conclude_run(&run, proposed, done).map(|()| Exit::Passed)
+}
+
+/// Shows one change, which has a step for each copy of its skill, and makes it if it is wanted.
+fn offer(args: &Args, library: &Library, change: &[Step], editor: &mut Editor, run: &mut Run) -> Result<()> {
+    for fix in change {
+        let title = format!("{BOLD}{}: {}{BOLD:#}", quoted(&fix.skill), visible(&fix.summary));
+        let path = visible(&library.shown(Paths::ForPeople)(&fix.path));
+        let place = layout::side_by_side(&["  ", &path, &format!(" {DIM}· {}{DIM:#}", fix.rule)], "  ");
+        let diff = terminal::short_diff(&editor.diff(fix), limits::DIFF_LINES);
+        output::print(&format!("{}{place}{diff}\n", layout::paragraph(&title, "")))?;
+    }
+    if !args.consent.is_given(if change.len() == 1 { "Apply it?" } else { "Apply it to each copy?" })? {
+        return Ok(());
+    }
+    let lock = Lock::take(&State::locate()?)?;
+    for (index, fix) in change.iter().enumerate() {
+        editor.apply(&lock, fix, run)?;
+        run.made += usize::from(index == 0);
+        if !fix.decisions.is_empty() {
+            decisions::append(&library.decisions_file, &fix.decisions)?;
+            let file = library.decisions_file.display();
+            output::say(&format!("Its decisions are recorded under its new name too, in {file}."));
+        }
+    }
+    Ok(())
 }

@@ -1,6 +1,7 @@
 //! The command line: one file for each command.
 
 mod accept;
+mod accept_search;
 mod action;
 mod baseline;
 mod check;
@@ -25,6 +26,7 @@ mod scope;
 mod status;
 mod summary;
 mod target;
+mod to_baseline;
 mod updates;
 mod vet;
 mod vet_target;
@@ -80,7 +82,7 @@ enum Command {
     Dedupe(dedupe::Args),
     /// Move a skill out of reach, with a record of why
     Quarantine(quarantine::Args),
-    /// Bring a skill back from quarantine, or list what is there
+    /// Undo a change or a whole run, or go back to the baseline
     Restore(restore::Args),
     /// Record that findings are intended
     Accept(accept::Args),

@@ -9,6 +9,7 @@ use super::overwrite;
 use crate::disk::RealPath;
 use crate::machine::{Paths, files};
 use crate::report::{FailOn, inert, layout};
+use crate::source::tree_path;
 use crate::text::visible;
 
 pub const NO_SKILLS: &str = "No SKILL.md was found there. For the skills on this machine, add --installed.";
@@ -117,6 +118,13 @@ pub fn print_commands(report: &str) -> Result<()> {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         other => other.context("cannot write the report"),
     }
+}
+
+/// A whole path as a person would type it, made safe to show.
+pub fn typed(path: &Path) -> String {
+    let home = std::env::home_dir().and_then(|home| home.real_path().ok()).filter(|home| home.parent().is_some());
+    let inside = home.and_then(|home| Some(format!("~/{}", tree_path(path.strip_prefix(home).ok()?))));
+    visible(&inside.unwrap_or_else(|| path.display().to_string()))
 }
 
 /// A message on standard error. One that is indented is meant for copying, and stays on one line.

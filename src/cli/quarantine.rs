@@ -1,7 +1,7 @@
 //! `skilltriage quarantine`
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
@@ -9,20 +9,28 @@ use super::consent::Consent;
 use super::scope::Machine;
 use super::target::current_folder;
 use super::{Exit, output};
-use crate::audit::{self, Detail, Selection};
-use crate::finding::Tier;
+use crate::machine::pruning::{self, Pruning};
 use crate::machine::quarantine::{self, Record};
-use crate::machine::{Inventory, Library, Lock, Options, Paths, advice};
+use crate::machine::removal::{self, Removal};
+use crate::machine::usage::{DAYS, Use};
+use crate::machine::{Entry, Inventory, Library, Lock, Options, Run};
+use crate::policy::config::ClientId;
 use crate::policy::state::State;
-use crate::report::{headline, layout, quoted};
-use crate::text::{paths, visible};
+use crate::report::{self, headline, layout, quoted};
+use crate::text::{count, visible};
 use crate::unit::Location;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Skills, by name or folder
-    #[arg(value_name = "NAME|PATH", required = true)]
+    #[arg(value_name = "NAME|PATH", required_unless_present_any = ["unused", "to_budget"])]
     skills: Vec<PathBuf>,
+    /// Every installed skill that the logs show as unused for 30 days
+    #[arg(long, conflicts_with_all = ["skills", "to_budget"])]
+    unused: bool,
+    /// As few installed skills as bring this client's list under its budget, the least used first
+    #[arg(long, value_name = "CLIENT", value_enum, conflicts_with_all = ["skills", "client"])]
+    to_budget: Option<ClientId>,
     #[command(flatten)]
     machine: Machine,
     /// Why [default: its gravest finding]
@@ -32,24 +40,32 @@ pub struct Args {
     consent: Consent,
 }
 
-pub fn run(args: &Args) -> Result<Exit> {
-    // Nothing moves until every name is known to mean one skill.
-    let mut plans: Vec<(String, Record)> = args.skills.iter().map(|skill| plan(args, skill)).collect::<Result<_>>()?;
-    let (mut seen, mut made) = (BTreeSet::new(), 0);
-    plans.retain(|(_, record)| seen.insert(record.paths.clone()));
-    for (text, record) in &plans {
-        output::print(text)?;
-        if args.consent.is_given("Move it?")? {
-            let held = quarantine::hold(&Lock::take(&State::locate()?)?, record.clone())?;
-            output::say(&format!("Moved. To bring it back: skilltriage restore {}", held.id));
-            made += 1;
-        }
+impl Args {
+    fn reason(&self) -> Option<&str> {
+        self.reason.as_deref().filter(|reason| !reason.trim().is_empty())
     }
-    args.consent.conclude(made, plans.len()).map(|()| Exit::Passed)
 }
 
-/// What to show, and what to record.
-fn plan(args: &Args, skill: &PathBuf) -> Result<(String, Record)> {
+/// One skill's move, as it is shown and as it is recorded.
+pub struct Move {
+    text: String,
+    record: Record,
+}
+
+pub fn run(args: &Args) -> Result<Exit> {
+    if args.skills.is_empty() {
+        return prune(args).map(|()| Exit::Passed);
+    }
+    // Nothing moves until every name is known to mean one skill.
+    let mut moves: Vec<Move> = args.skills.iter().map(|skill| named(args, skill)).collect::<Result<_>>()?;
+    let mut seen = BTreeSet::new();
+    moves.retain(|planned| seen.insert(planned.record.paths.clone()));
+    let mut run = Run::new("quarantine");
+    let done = moves.iter().try_for_each(|planned| planned.offer(&args.consent, &mut run));
+    args.consent.conclude_run(&run, moves.len(), done).map(|()| Exit::Passed)
+}
+
+fn named(args: &Args, skill: &PathBuf) -> Result<Move> {
     let libraries = args.machine.libraries(std::slice::from_ref(skill))?;
     let chosen = libraries.iter().flat_map(|library| {
         let units = library.selection.0.iter().filter_map(|dir| library.layout.skill(dir));
@@ -58,87 +74,77 @@ fn plan(args: &Args, skill: &PathBuf) -> Result<(String, Record)> {
     let [(library, location)] = chosen.collect::<Vec<_>>()[..] else {
         bail!("{} is not one skill; give a name, or the folder that holds its SKILL.md", skill.display())
     };
-    let (moving, shown, here) = (what_moves(library, location), library.shown(Paths::ForPeople), current_folder()?);
-    let paths: Vec<PathBuf> = moving.iter().map(|path| library.root.join(path).components().collect()).collect();
-    ensure!(
-        !paths.iter().any(|path| here.starts_with(path)),
-        "you are inside that skill; run this from a folder above it"
-    );
-
-    // A damaged baseline must not keep a harmful skill in place.
-    let inventory = |options| Inventory::of(std::slice::from_ref(library), options);
-    let Inventory { outcome, entries, .. } = inventory(Options { drift: true, is_dry_run: true, ..Options::default() })
-        .or_else(|_| inventory(Options::default()))?;
-    let dir = shown(&location.dir);
-    let entry = entries.get(&dir);
-    let name = entry.map_or("skill", |entry| &entry.metadata.name);
-    let gravest = outcome.findings.iter().find(|finding| finding.counts() && finding.tier > Tier::Could).map(headline);
-    let reason = args.reason.clone().filter(|reason| !reason.trim().is_empty()).or(gravest);
-    let reason = reason.unwrap_or_else(|| "no reason was given".to_owned());
-    let lines: String = moving.iter().map(|path| format!("  {}\n", visible(&shown(path)))).collect();
-    let shadowed = entries.iter().filter(|(_, other)| other.is_shadowed_by(&dir)).map(|(dir, _)| dir);
-    let mut notes = neighbours(library, location, &moving, shadowed.collect());
-    let custody = entry.map(|entry| entry.custody.clone()).unwrap_or_default();
-    if custody.is_tracked {
-        notes.push("git tracks it, and will show it as deleted.".to_owned());
-    }
-    if custody.is_managed {
-        notes.push("Its client may bring it back with the next update.".to_owned());
-    }
-    let text = format!(
-        "Move {} to the quarantine:\n{lines}{}{}",
-        quoted(name),
-        layout::labelled("Reason: ", &visible(&reason)),
-        layout::notes(&notes)
-    );
-    Ok((text, Record::new(name, &reason, paths, None)))
+    Move::plan(library, location, args.reason())
 }
 
-/// What the move does to the rest of the library. `shadowed` are the skills that would load instead.
-fn neighbours(library: &Library, location: &Location, moving: &[&str], shadowed: Vec<&String>) -> Vec<String> {
-    let (layout, config, shown) = (library.layout.clone(), &library.policy.config, library.shown(Paths::ForPeople));
-    let (all, _) = audit::inspect(&library.tree, layout, config, &Selection::all(), Detail::Findings, |_| ());
-    let is_moved = |path: &str| moving.iter().any(|moved| paths::within(moved, path));
-    let is_harmful = |dir: &str| {
-        let mut harms = all.findings.iter().filter(|found| advice::is_malware(found));
-        harms.any(|found| found.skill.as_ref().is_some_and(|skill| shown(&skill.dir) == dir))
-    };
-    let successors = shadowed.into_iter().map(|dir| match is_harmful(dir) {
-        true => format!("{dir} will load in its place, and harm is confirmed in it. Quarantine it too."),
-        false => format!("{dir} will load in its place."),
-    });
-    let others = all.skills.iter().filter(|unit| unit.path != location.dir).filter_map(|unit| {
-        if is_moved(&unit.path) {
-            Some(format!("{} is inside it, and goes with it.", shown(&unit.path)))
-        } else if unit.outside.iter().any(|file| is_moved(&file.path)) {
-            Some(format!("{} uses its files, and will miss them.", shown(&unit.path)))
-        } else {
-            None
+impl Move {
+    pub fn plan(library: &Library, location: &Location, reason: Option<&str>) -> Result<Self> {
+        let (paths, here) = (removal::paths(library, location), current_folder()?);
+        ensure!(
+            !paths.iter().any(|path| here.starts_with(path)),
+            "you are inside that skill; run this from a folder above it"
+        );
+        let Removal { name, shown, gravest, has_drifted, notes } = Removal::of(library, location);
+        let drift = has_drifted.then_some("it has changed since the baseline");
+        let reason = reason.map(str::to_owned).or(gravest.as_ref().map(headline));
+        let reason = reason.as_deref().or(drift).unwrap_or("no reason was given");
+        let mut text = layout::paragraph(&format!("Move {} to the quarantine:", quoted(&name)), "");
+        text.extend(shown.iter().map(|path| format!("  {}\n", visible(path))));
+        text += &(layout::labelled("Reason: ", &visible(reason)) + &layout::notes(&notes));
+        Ok(Self { text, record: Record::new(&name, reason, paths, None) })
+    }
+
+    pub fn offer(&self, consent: &Consent, run: &mut Run) -> Result<()> {
+        output::print(&self.text)?;
+        if consent.is_given("Move it?")? {
+            let held = quarantine::hold(&Lock::take(&State::locate()?)?, self.record.clone(), run)?;
+            output::say(&format!("Moved. To bring it back: skilltriage restore {}", held.id));
         }
-    });
-    successors.chain(others).map(|note| visible(&note)).collect()
+        Ok(())
+    }
 }
 
-/// The folder and each link to it. A folder that is only linked into the libraries stays where it is.
-fn what_moves<'a>(library: &Library, location: &'a Location) -> Vec<&'a str> {
-    let links: Vec<&str> = location
-        .aliases
-        .iter()
-        .map(String::as_str)
-        .filter(|alias| {
-            library.tree.get(alias).is_some_and(|entry| matches!(entry.kind, crate::source::EntryKind::Link(_)))
-        })
-        .collect();
-    let is_elsewhere = library
-        .loading
-        .as_ref()
-        .is_some_and(|loading| !loading.machine.roots.iter().any(|root| paths::within(&root.path, &location.dir)));
-    // A SKILL.md can lie at the root of a library, whose other skills are not part of it.
-    if library.loading.iter().flat_map(|loading| &loading.machine.roots).any(|root| root.path == location.dir) {
-        return vec![&location.file];
+/// `--unused` and `--to-budget`, which ask once for the whole plan.
+fn prune(args: &Args) -> Result<()> {
+    let library = Machine::default().open()?;
+    let inventory = Inventory::of(std::slice::from_ref(&library), Options { runtime: true, ..Options::default() })?;
+    let (pruning, reason) = match args.to_budget {
+        Some(client) => plan_to_budget(&inventory, &library, client)?,
+        None => {
+            let pruning = pruning::unused(&inventory, args.machine.client());
+            let is_unknown = |entry: &&Entry| entry.usage == Use::Unknown && !entry.loaders().is_empty();
+            output::print(&report::pruning::unused(&pruning, inventory.entries.values().filter(is_unknown).count()))?;
+            (pruning, format!("it was not used in the last {DAYS} days"))
+        }
+    };
+    let (records, mut run) = (records(&pruning, &library, args.reason().unwrap_or(&reason)), Run::new("quarantine"));
+    let mut done = Ok(());
+    if !records.is_empty() && args.consent.is_given(&format!("Move {}?", count(records.len(), "skill")))? {
+        let lock = Lock::take(&State::locate()?)?;
+        done = records.iter().try_for_each(|record| quarantine::hold(&lock, record.clone(), &mut run).map(drop));
     }
-    let stays = is_elsewhere && links.len() == location.aliases.len();
-    let mut moved = if stays { Vec::new() } else { vec![location.dir.as_str()] };
-    moved.extend(links);
-    moved
+    args.consent.conclude_run(&run, records.len(), done)
+}
+
+/// Shows the plan. Gives it, and the reason to record.
+fn plan_to_budget<'a>(inventory: &'a Inventory, library: &Library, client: ClientId) -> Result<(Pruning<'a>, String)> {
+    let (pruning, figures) = pruning::to_budget(inventory, library, client)?;
+    output::print(&report::pruning::to_budget(&pruning, &figures))?;
+    ensure!(
+        !figures.at_last.is_over(),
+        "nothing was moved, since the skills that must stay take {} by themselves. Git tracks them, other units need \
+         them, or you have accepted them. Shorten their descriptions, or quarantine some by name",
+        figures.at_last.describe()
+    );
+    Ok((pruning, format!("{}'s list of skills was over its budget", figures.now.name)))
+}
+
+fn records(pruning: &Pruning<'_>, library: &Library, reason: &str) -> Vec<Record> {
+    let location = |folder: &Path| library.layout.skill(&library.loading.as_ref()?.machine.inside(folder)?);
+    let mut records = Vec::new();
+    for (_, entry) in &pruning.skills {
+        let paths = location(&entry.folder).map(|location| removal::paths(library, location));
+        records.extend(paths.map(|paths| Record::new(&entry.metadata.name, reason, paths, None)));
+    }
+    records
 }

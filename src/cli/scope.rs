@@ -19,7 +19,7 @@ use crate::rules;
 use crate::source::{path_in_tree, tree_path};
 use crate::text::{paths, shell_word};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Machine {
     /// Work on this machine's libraries, the current project's included
     #[arg(long)]
@@ -92,6 +92,10 @@ impl Machine {
         policy.config = policy.config.under(org::config());
         policy.config.forget_roots();
         library_of(self.client, policy, state.decisions_file())
+    }
+
+    pub fn client(&self) -> Option<ClientId> {
+        self.client
     }
 
     pub fn libraries(&self, targets: &[PathBuf]) -> Result<Vec<Library>> {

@@ -1,21 +1,24 @@
 //! `skilltriage vet`
 
 use anyhow::{Result, bail};
+use rayon::prelude::*;
 
 use super::judging::{Access, Judging};
 use super::output::{self, Destination};
+use super::scope::{self, Machine};
 use super::vet_target::{Lookup, Vetter};
 use super::{Exit, vet_target};
 use crate::finding::Tier;
+use crate::machine::newcomer::Residents;
 use crate::registry::Registries;
 use crate::report::{FailOn, safety};
 use crate::text::count;
-use crate::vet::Verdict;
+use crate::vet::{Review, Verdict};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A folder, a SKILL.md or other agent file, an installed skill's name, an archive, a GitHub or ClawHub URL, or
-    /// - for standard input
+    /// A folder, a SKILL.md or other agent file, an installed skill's name, an archive, OWNER/REPO on GitHub, a
+    /// GitHub or ClawHub URL, or - for standard input
     #[arg(required = true, value_name = "TARGET")]
     targets: Vec<String>,
     /// For a skill on this machine, ask GitHub or ClawHub about its origin
@@ -58,6 +61,7 @@ pub fn run(args: &Args) -> Result<Exit> {
             Err(error) => failures.push((target.clone(), format!("{error:#}"))),
         }
     }
+    set_beside_installed(&mut reviews);
     let judgement = judge.map(|judge| judge.finish());
     for review in &mut reviews {
         if args.skip_trust {
@@ -87,6 +91,16 @@ pub fn run(args: &Args) -> Result<Exit> {
             bail!("{} could not be vetted", count(several.len(), "target"))
         }
     }
+}
+
+/// A machine with no home folder has nothing to compare with. A damaged state only loses the user's own budgets.
+fn set_beside_installed(reviews: &mut [Review]) {
+    let installed = reviews.iter().any(|review| review.card.is_some()).then(|| Machine::default().open());
+    let Some(Ok(installed)) = installed.map(|opened| opened.or_else(|_| scope::installed())) else { return };
+    let residents = Residents::of(&installed);
+    reviews.par_iter_mut().for_each(|review| {
+        review.fit = review.card.as_ref().map(|card| residents.fit(card, review.folder.as_deref()));
+    });
 }
 
 fn tier(verdict: Verdict) -> Tier {

@@ -14,7 +14,7 @@ use crate::disk::RealPath;
 use crate::judge::Judge;
 use crate::limits;
 use crate::machine::Paths;
-use crate::registry::{Address, Blocked, Locks, Provenance, Record, Registries};
+use crate::registry::{Address, Blocked, Locks, Provenance, Record, Registries, Repository};
 use crate::source::archive::{self, Allowance, Member, Refusal};
 use crate::source::{Keeper, Repo, Tree, tree_path, way_to};
 use crate::text::{Text, count, join_and, paths, shell_word, visible};
@@ -49,6 +49,10 @@ pub fn vet(target: &str, vetter: Vetter<'_>) -> Result<Vec<Review>> {
         of_path(path, vetter)?
     } else if let Some(address) = vetter.registries.address(target) {
         of_address(target, &address, vetter).map_err(|error| anyhow!("{error:#}. {PASTE}"))?
+    } else if let Some(repository) = shorthand(target, vetter.registries)? {
+        let page = repository.page();
+        let failed = |error| anyhow!("there is no such file or folder, and at {page}: {error:#}. {PASTE}");
+        of_address(&page, &Address::GitHub(repository), vetter).map_err(failed)?
     } else if target.contains("://") {
         bail!("it is not the address of a repository or folder on GitHub, or of a skill on ClawHub. {PASTE}");
     } else {
@@ -64,6 +68,22 @@ pub fn vet(target: &str, vetter: Vetter<'_>) -> Result<Vec<Review>> {
     };
     ensure!(!reviews.is_empty(), "it holds no SKILL.md, and no other file that an agent loads");
     Ok(reviews)
+}
+
+/// `OWNER/REPO`. What looks like a mistyped path is not sent to GitHub, where a stranger may have that name.
+fn shorthand(target: &str, registries: &Registries) -> Result<Option<Repository>> {
+    let is_file_name = is_skill_file(target) || is_named_as_archive(target);
+    let Some(repository) = registries.shorthand(target).filter(|_| !is_file_name) else { return Ok(None) };
+    let (folder, page) = (&repository.owner, repository.page());
+    ensure!(
+        !Path::new(folder).is_dir(),
+        "there is no such file or folder in `{folder}`. If you mean the repository: skilltriage vet {page}"
+    );
+    Ok(Some(repository))
+}
+
+fn is_named_as_archive(path: &str) -> bool {
+    matches!(paths::extension(path).as_str(), "zip" | "skill" | "gz" | "tgz" | "tar")
 }
 
 fn read(from: impl Read) -> Result<Vec<u8>> {
@@ -83,8 +103,7 @@ fn of_path(path: &Path, vetter: Vetter<'_>) -> Result<Vec<Review>> {
         return of_folder(&folder.real_path()?, &tree_path(folder), vetter);
     }
     let bytes = read(std::fs::File::open(path)?)?;
-    let is_named_as_archive = matches!(paths::extension(&typed).as_str(), "zip" | "skill" | "gz" | "tgz" | "tar");
-    ensure!(archive::is_archive(&bytes) || !is_named_as_archive, "it is not a zip or tar archive");
+    ensure!(archive::is_archive(&bytes) || !is_named_as_archive(&typed), "it is not a zip or tar archive");
     match skill_holding(&real).filter(|_| !archive::is_archive(&bytes)) {
         Some(folder) => of_folder(folder, &tree_path(folder), vetter),
         None if archive::is_archive(&bytes) => of_bytes(bytes, &typed, vetter),
@@ -145,7 +164,8 @@ fn of_bytes(bytes: Vec<u8>, source: &str, vetter: Vetter<'_>) -> Result<Vec<Revi
             ),
         };
         let provenance = locks.provenance(&one.location, &one.front).map(|it| Provenance { is_claim: true, ..it });
-        Some(Context { source: source.to_owned(), evidence: Evidence { provenance, ..Evidence::default() }, install })
+        let evidence = Evidence { provenance, ..Evidence::default() };
+        Some(Context { source: source.to_owned(), evidence, install, folder: None })
     };
     Ok(vet::review(outcome, &examined, context, str::to_owned))
 }
@@ -196,7 +216,7 @@ fn of_address(typed: &str, address: &Address, vetter: Vetter<'_>) -> Result<Vec<
         } else {
             typed.to_owned()
         };
-        Some(Context { source, evidence, install: format!("Install with: {command}") })
+        Some(Context { source, evidence, install: format!("Install with: {command}"), folder: None })
     };
     let reviews = vet::review(outcome, &examined, context, str::to_owned);
     ensure!(!reviews.is_empty(), "no such skill was found there");
@@ -268,7 +288,8 @@ fn of_folder(folder: &Path, typed: &str, vetter: Vetter<'_>) -> Result<Vec<Revie
         let is_plainly_a_path = source.starts_with(['.', '/', '~']) || Path::new(&source).is_absolute();
         let local = if is_plainly_a_path { source.clone() } else { format!("./{source}") };
         let install = format!("Install with: npx skills add {}", shell_word(&local));
-        Some(Context { source, evidence: Evidence { record, checkout, provenance }, install })
+        let folder = Some(root.join(&one.location.dir).components().collect());
+        Some(Context { source, evidence: Evidence { record, checkout, provenance }, install, folder })
     };
     let shown = |path: &str| {
         if repo.is_some() { path.to_owned() } else { way_to(top, &here, &paths::join(&whole(&root), path)) }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::Library;
 use super::dependencies::{self, Installation};
 use super::files::Lock;
+use super::reviewed::Objects;
 use crate::audit::Detail;
 use crate::dataflow::{Capabilities, Capability, CapabilityKind};
 use crate::finding::{Category, Id};
@@ -57,6 +58,9 @@ pub struct Snapshot {
     /// The ids of its security findings, which the first release did not record.
     #[serde(default)]
     pub findings: Option<BTreeSet<String>>,
+    /// The id of the list of its reviewed content, which the first two releases did not keep.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kept: Option<String>,
     #[serde(skip)]
     pub capabilities: Vec<Capability>,
 }
@@ -164,6 +168,7 @@ impl Snapshot {
             powers: capabilities.iter().map(|capability| (capability.kind, capability.subject.clone())).collect(),
             listed_by: Capabilities::LISTED_BY.to_owned(),
             findings: None,
+            kept: None,
             capabilities,
         }
     }
@@ -173,7 +178,7 @@ impl Snapshot {
 pub(super) fn updated(lock: &Lock, libraries: &[Library]) -> Result<Baseline> {
     let mut baseline = Baseline::read(&lock.state)?.unwrap_or_else(|| Baseline::empty(&lock.state));
     let objects = lock.state.folder().join("objects");
-    fs::create_dir_all(&objects).with_context(|| format!("cannot write to {}", objects.display()))?;
+    let reviewed = Objects::create(&lock.state)?;
     for library in libraries {
         let locks = Locks::new(&library.tree);
         let (outcome, snapshots) = library.inspect(Detail::Findings, |skill| {
@@ -189,6 +194,9 @@ pub(super) fn updated(lock: &Lock, libraries: &[Library]) -> Result<Baseline> {
             let own =
                 security.clone().filter(|it| it.skill.as_ref().is_some_and(|unit| paths::within(&dir, &unit.dir)));
             snapshot.findings = Some(own.map(|finding| finding.id.to_string()).collect());
+            let kept =
+                library.layout.location(&dir).map(|unit| reviewed.keep(library, unit, snapshot.files.keys().collect()));
+            snapshot.kept = kept.transpose()?;
             for (inner, recorded) in snapshot.files.iter().filter(|(_, recorded)| !baseline.object(recorded).exists()) {
                 let bytes = paths::resolve(&dir, inner)
                     .and_then(|path| library.tree.get(&path))

@@ -30,6 +30,22 @@ impl Lock {
     }
 }
 
+/// Makes a folder that only its owner can look into, or makes it so if it is there.
+pub fn create_private(folder: &Path) -> Result<()> {
+    let created = fs::create_dir_all(folder).and_then(|()| set_mode(folder, 0o700));
+    created.with_context(|| format!("cannot write to {}", folder.display()))
+}
+
+#[cfg(unix)]
+pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
+    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode))
+}
+
+#[cfg(not(unix))]
+pub fn set_mode(_: &Path, _: u32) -> io::Result<()> {
+    Ok(())
+}
+
 /// A hidden path beside `path`, which the next run reuses if this one is killed.
 pub fn beside(path: &Path, purpose: &str) -> PathBuf {
     let mut name = std::ffi::OsString::from(".");

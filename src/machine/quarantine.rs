@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::files::{self, Lock};
 use super::moving::{self, exists};
-use super::records::{self, RECORD, free_id};
+use super::records::{self, RECORD, Run, free_id};
 use crate::policy::state::{self, State};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -25,6 +25,9 @@ pub struct Record {
     pub paths: Vec<PathBuf>,
     /// The target of the link that took the skill's place, if one did.
     pub link: Option<PathBuf>,
+    /// The run that moved it, which the first two releases did not record.
+    #[serde(default)]
+    pub run: Option<String>,
 }
 
 pub struct Quarantined {
@@ -42,6 +45,7 @@ impl Record {
             date: Timestamp::now(),
             paths,
             link,
+            run: None,
         }
     }
 }
@@ -94,8 +98,11 @@ fn recover(lock: &Lock) {
     }
 }
 
-pub fn hold(lock: &Lock, record: Record) -> Result<Quarantined> {
-    recover(lock);
+pub fn hold(lock: &Lock, record: Record, run: &mut Run) -> Result<Quarantined> {
+    if run.made == 0 {
+        recover(lock);
+    }
+    let record = Record { date: Timestamp::now(), run: Some(run.id.clone()), ..record };
     for path in &record.paths {
         ensure!(exists(path), "{} is no longer there", path.display());
         ensure!(!lock.state.folder().starts_with(path), "{} holds skilltriage's own state", path.display());
@@ -105,7 +112,7 @@ pub fn hold(lock: &Lock, record: Record) -> Result<Quarantined> {
     let quarantine = lock.state.folder().join("quarantine");
     let id = free_id(&quarantine, &record.name, record.date);
     let held = Quarantined { folder: quarantine.join(&id), id, record };
-    fs::create_dir_all(&held.folder).with_context(|| format!("cannot write to {}", quarantine.display()))?;
+    files::create_private(&held.folder)?;
     files::replace(&held.folder.join(RECORD), &json).inspect_err(|_| drop(fs::remove_dir(&held.folder)))?;
     let moved = held.items().try_for_each(|(path, kept)| moving::relocate(path, &kept)).and_then(|()| {
         let link = held.record.link.as_ref().zip(held.record.paths.first());
@@ -113,7 +120,9 @@ pub fn hold(lock: &Lock, record: Record) -> Result<Quarantined> {
             files::link(target, path).with_context(|| format!("cannot make the link {}", path.display()))
         })
     });
-    moved.inspect_err(|_| drop(restore(lock, &held))).map(|()| held)
+    moved.inspect_err(|_| drop(restore(lock, &held)))?;
+    run.made += 1;
+    Ok(held)
 }
 
 pub fn restore(_: &Lock, held: &Quarantined) -> Result<()> {

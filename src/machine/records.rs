@@ -8,10 +8,27 @@ use jiff::Timestamp;
 use serde::de::DeserializeOwned;
 
 use super::moving::exists;
+use crate::finding::Id;
 use crate::limits;
 use crate::policy::state;
 
 pub const RECORD: &str = "record.json";
+
+/// One run of a command that changes files. Each of its records holds its id, so that they can be undone together.
+pub struct Run {
+    pub id: String,
+    /// How many changes it has made so far.
+    pub made: usize,
+}
+
+impl Run {
+    /// No counter is used, so that the id of a run that was undone never comes to mean another.
+    pub fn new(command: &str) -> Self {
+        let now = Timestamp::now();
+        let mark = Id::of([format!("{} {}", now.as_nanosecond(), std::process::id())]).to_string();
+        Self { id: format!("{command}-{}-{mark:.6}", now.strftime("%Y%m%d")), made: 0 }
+    }
+}
 
 /// What `place` makes of each record in `among`, its id and its folder, and the error of each that cannot be read.
 pub fn read_all<R: DeserializeOwned, T>(

@@ -161,10 +161,6 @@ impl Entry {
         self.load_states.iter().any(sees) || self.folder.parent() == other.folder.parent()
     }
 
-    pub fn is_shadowed_by(&self, dir: &str) -> bool {
-        self.load_states.iter().any(|state| matches!(&state.status, Status::Shadowed(winner) if winner == dir))
-    }
-
     pub fn loaders(&self) -> Vec<&'static str> {
         self.load_states.iter().filter(|state| state.status == Status::Loads).map(LoadState::client_name).collect()
     }

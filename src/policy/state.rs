@@ -20,6 +20,7 @@ const PARTS: &[&str] = &[
     "fixes",
     "objects",
     "quarantine",
+    "rollbacks",
 ];
 
 #[derive(Clone, Debug)]

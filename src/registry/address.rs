@@ -135,6 +135,14 @@ impl Repository {
         })
     }
 
+    pub(super) fn shorthand(written: &str, servers: &Servers) -> Option<Self> {
+        let (repository, skill) = written.split_once('@').map_or((written, None), |(name, skill)| (name, Some(skill)));
+        // No account's name holds a dot, so that is a host or a hidden folder.
+        let (owner, name) =
+            repository.trim_end_matches('/').split_once('/').filter(|(owner, _)| !owner.contains('.'))?;
+        Some(Self { skill: skill.map(str::to_owned), ..Self::at(&servers.github, owner, name, &[])? })
+    }
+
     /// From `OWNER/NAME` or a repository's address, as lock files and registries give them.
     pub fn named(written: &str, reference: Option<&str>, path: &str) -> Option<Self> {
         let short = written.trim_start_matches("https://").trim_start_matches("git@").trim_start_matches("github.com");

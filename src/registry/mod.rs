@@ -128,6 +128,11 @@ impl Registries {
         Address::parse(written, &self.servers)
     }
 
+    /// `OWNER/REPO`, or `OWNER/REPO@SKILL` for one skill of it.
+    pub fn shorthand(&self, written: &str) -> Option<Repository> {
+        Repository::shorthand(written, &self.servers)
+    }
+
     fn downloader(&self) -> Result<&Downloader> {
         if let Some(made) = self.downloader.get() {
             return Ok(made);

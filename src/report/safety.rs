@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::json::{self, JsonFinding};
 use super::terminal::{BOLD, DIM};
-use super::{FailOn, escape, layout, sarif};
+use super::{FailOn, escape, fit, layout, sarif};
 use crate::audit::Outcome;
 use crate::finding::{Finding, Place};
 use crate::judge::Judgement;
@@ -124,6 +124,10 @@ fn sections(review: &Review) -> Vec<Section> {
         listed.chain(more).chain(none).map(|line| vec![Line::Prose(line)]).collect(),
     ));
 
+    let plain = |lines: Vec<String>| lines.into_iter().map(|line| vec![Line::Prose(line)]).collect();
+    sections.push(Section::List("Beside your installed skills", plain(fit::collisions(review))));
+    sections.push(Section::List("What it costs", plain(fit::costs(review))));
+
     let signals = review.signals.iter().map(|signal| match (signal.status, &signal.value) {
         (Proof::Verified, Some(value)) => format!("{}: {value} (verified: {})", signal.signal, signal.basis),
         (_, Some(value)) => format!("{}: {value} (claimed: {})", signal.signal, signal.basis),
@@ -240,6 +244,7 @@ pub fn to_json(reviews: &[Review], failures: &[(String, String)], judgement: Opt
             "trust": review.signals,
             "capabilities": review.skill.capabilities,
             "tokens": review.skill.tokens,
+            "installed": review.fit,
             "unread": review.unread,
             "notices": review.notices,
             "install": (review.verdict() == Verdict::Safe).then_some(&review.install),

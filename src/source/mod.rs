@@ -14,6 +14,7 @@ mod memory;
 mod owner;
 mod remote;
 mod resolve;
+mod stamp;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;

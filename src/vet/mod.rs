@@ -1,10 +1,12 @@
 //! The five-check safety review of a stranger's skill, on the same engine as the audit.
 
 mod checks;
+pub mod fit;
 mod gaps;
 mod trust;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use checks::Topic;
 pub use checks::{Check, Light, Verdict};
@@ -23,7 +25,7 @@ use crate::rules::{self, Drafts, Subject};
 use crate::source::Tree;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::text::{count, paths};
-use crate::unit::{Layout, Location, PurposeKind, UnitKind};
+use crate::unit::{Layout, Location, Metadata, PurposeKind, UnitKind};
 
 /// What is kept of a skill for its review, besides its findings.
 pub struct Examined {
@@ -32,7 +34,7 @@ pub struct Examined {
     is_asked_for: bool,
     pub front: Frontmatter,
     claims: Claims,
-    name_place: Place,
+    metadata: Metadata,
     /// The last line of the frontmatter.
     front_lines: usize,
     kind: PurposeKind,
@@ -73,6 +75,12 @@ pub struct Review {
     pub notices: Vec<String>,
     /// A sentence that says how to install it.
     pub install: String,
+    /// A skill's name and description. `None` for any other unit.
+    pub card: Option<Metadata>,
+    /// Where it lies on this machine, if it does.
+    pub folder: Option<PathBuf>,
+    /// `None` until it has been set beside the installed skills.
+    pub fit: Option<fit::Fit>,
 }
 
 impl Review {
@@ -96,6 +104,9 @@ impl Review {
             gaps: vec!["its files are no longer served".to_owned()],
             notices: Vec::new(),
             install: String::new(),
+            card: None,
+            folder: None,
+            fit: None,
         }
     }
 
@@ -151,7 +162,7 @@ pub fn examine(tree: &Tree, selection: &Selection, judge: Option<&Judge>, is_onl
             location: skill.location.clone(),
             front: skill.front().clone(),
             claims: Claims::of(skill),
-            name_place: skill.metadata.name_place.clone(),
+            metadata: skill.metadata.clone(),
             front_lines: skill.main().source()[..skill.front().body].lines().count(),
             kind: skill.purpose.kind,
             has_boundaries: scope_unclear::has_boundaries(skill),
@@ -203,6 +214,7 @@ pub struct Context {
     pub source: String,
     pub evidence: Evidence,
     pub install: String,
+    pub folder: Option<PathBuf>,
 }
 
 /// One review for each skill that `context` knows of, and one for the other units of each plugin or project.
@@ -234,12 +246,12 @@ pub fn review(
             let members: Vec<&SkillSummary> = outcome.skills.iter().filter(|unit| is_member(&unit.path)).collect();
             summary = summary_of_group(summary, location, &members);
         }
-        let Context { source, evidence, install } = context(one, &summary.name)?;
+        let Context { source, evidence, install, folder } = context(one, &summary.name)?;
         let install = if location.is_skill() { install } else { how_to_add(location).to_owned() };
         let signals = trust::signals(&one.claims, &evidence);
         let owner = Owner { dir: one.location.dir.clone(), name: summary.name.clone() };
         let concerns = trust::concerns(&signals, &evidence);
-        let trust = trust::check(&concerns, &signals, &owner, &one.name_place);
+        let trust = trust::check(&concerns, &signals, &owner, &one.metadata.name_place);
         let [first, second, third, fourth] = checks::sort(by_skill.remove(&one.location.dir).unwrap_or_default(), one);
         let own = unread.clone().filter(|unread| paths::within(&location.dir, &unread.path) || is_member(&unread.path));
         let unread: Vec<Unread> = own.map(|unread| Unread { path: shown(&unread.path), ..unread.clone() }).collect();
@@ -259,6 +271,9 @@ pub fn review(
             gaps: gaps.into_iter().collect(),
             notices: outcome.notices.clone(),
             install,
+            card: location.is_skill().then(|| one.metadata.clone()),
+            folder,
+            fit: None,
         };
         for capability in &mut review.skill.capabilities {
             capability.place.path = shown(&capability.place.path);

@@ -37,6 +37,7 @@ mod policy;
 mod property;
 mod prose;
 mod reach;
+mod recall;
 #[cfg(unix)]
 mod released;
 mod remedies;

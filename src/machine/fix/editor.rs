@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use super::undo::Undo;
 use crate::catalog::files::is_skill_file;
 use crate::disk::RealPath;
+use crate::machine::Run;
 use crate::machine::files::{self, Lock};
 use crate::policy::Decision;
 use crate::syntax::frontmatter::Frontmatter;
@@ -99,10 +100,10 @@ impl Editor {
         }
     }
 
-    pub fn apply(&mut self, lock: &Lock, step: &Step) -> Result<()> {
+    pub fn apply(&mut self, lock: &Lock, step: &Step, run: &Run) -> Result<()> {
         let path = self.root.join(&step.path);
         let mut note = |path: &Path, contents: [&[u8]; 2], to: Option<PathBuf>| {
-            let undo = self.undos.entry(step.dir.clone()).or_insert_with(|| Undo::new(lock, &step.skill));
+            let undo = self.undos.entry(step.dir.clone()).or_insert_with(|| Undo::new(lock, &step.skill, run));
             undo.note(&step.summary, path, contents, to)
         };
         match &step.kind {

@@ -7,4 +7,5 @@ mod naming;
 mod plan;
 pub mod undo;
 
+pub use editor::{Editor, Step};
 pub use plan::{Plan, plan};

@@ -9,9 +9,9 @@ use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::finding::Id;
 use crate::machine::files::{self, Lock};
-use crate::machine::records::{self, RECORD, free_id};
+use crate::machine::records::{self, RECORD, Run, free_id};
+use crate::machine::reviewed::id_of;
 use crate::policy::state::{self, State};
 
 /// The fixes of one run to one skill.
@@ -20,6 +20,9 @@ pub struct Undo {
     version: u32,
     pub name: String,
     pub date: Timestamp,
+    /// The first two releases did not record it.
+    #[serde(default)]
+    pub run: Option<String>,
     /// In the order in which they were made. What an edited file held is kept under its number here.
     changes: Vec<Made>,
     #[serde(skip)]
@@ -37,10 +40,6 @@ struct Made {
     after: String,
 }
 
-fn id_of(bytes: &[u8]) -> String {
-    Id::of([bytes]).to_string()
-}
-
 /// The oldest first, and the error of each record that cannot be read.
 pub fn list(state: &State) -> (Vec<Undo>, Vec<anyhow::Error>) {
     let (mut all, damaged) =
@@ -50,10 +49,11 @@ pub fn list(state: &State) -> (Vec<Undo>, Vec<anyhow::Error>) {
 }
 
 impl Undo {
-    pub fn new(lock: &Lock, name: &str) -> Self {
+    pub fn new(lock: &Lock, name: &str, run: &Run) -> Self {
         let (fixes, date) = (lock.state.folder().join("fixes"), Timestamp::now());
         let id = free_id(&fixes, &format!("fix-{name}"), date);
-        Self { version: state::VERSION, name: name.to_owned(), date, changes: Vec::new(), folder: fixes.join(&id), id }
+        let (name, run) = (name.to_owned(), Some(run.id.clone()));
+        Self { version: state::VERSION, name, date, run, changes: Vec::new(), folder: fixes.join(&id), id }
     }
 
     pub fn paths(&self) -> Vec<PathBuf> {
@@ -74,7 +74,7 @@ impl Undo {
         [before, after]: [&[u8]; 2],
         to: Option<PathBuf>,
     ) -> Result<()> {
-        fs::create_dir_all(&self.folder).with_context(|| format!("cannot write to {}", self.folder.display()))?;
+        files::create_private(&self.folder)?;
         files::replace(&self.folder.join(self.changes.len().to_string()), before)?;
         self.changes.push(Made {
             summary: summary.to_owned(),

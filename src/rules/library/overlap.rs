@@ -41,8 +41,11 @@ fn all_words(description: &str) -> Vec<CompactString> {
 }
 
 pub fn similarity(ours: &str, theirs: &str) -> f64 {
-    let (ours, theirs) = (words(ours), words(theirs));
-    let shared = ours.intersection(&theirs).count();
+    jaccard(&words(ours), &words(theirs))
+}
+
+pub fn jaccard(ours: &BTreeSet<String>, theirs: &BTreeSet<String>) -> f64 {
+    let shared = ours.intersection(theirs).count();
     shared as f64 / (ours.len() + theirs.len() - shared).max(1) as f64
 }
 

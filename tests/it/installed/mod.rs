@@ -16,7 +16,12 @@ mod moves;
 mod plugins;
 #[cfg(unix)]
 mod property;
+mod pruning;
 mod reports;
+#[cfg(unix)]
+mod rollback;
+#[cfg(unix)]
+mod runs;
 #[cfg(unix)]
 mod writing;
 

@@ -1,6 +1,7 @@
 //! `vet`: its inputs, its five checks and its reports.
 
 mod checks;
+mod installed;
 mod local;
 mod remote;
 

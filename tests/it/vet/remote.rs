@@ -252,3 +252,22 @@ fn a_clone_is_looked_up_only_when_asked() {
         assert_eq!(github.api.requests().is_empty(), flags.is_empty());
     }
 }
+
+#[test]
+fn owner_and_repository_are_enough_unless_they_are_a_path_here() {
+    let github = GitHub::start(repository());
+    let project = Project::folder();
+    let vet =
+        |target: &str| Run::of(project.command(&["vet", target, "-f", "json"]).env("GITHUB_API_URL", &github.api.url));
+    assert_eq!(vet("acme/skills").exits(1).json()["skills"].as_array().unwrap().len(), 2);
+    let one = only(&vet("acme/skills@notes"));
+    assert_eq!(one["name"], "notes");
+    assert!(one["source"].as_str().unwrap().starts_with("https://github.com/acme/skills"));
+    for path in ["./acme/skills", "acme/SKILL.md", "acme/skills.zip", "acme/skills/notes"] {
+        vet(path).fails_with(&["no such file or folder, and no installed skill"]);
+    }
+    project.write("acme/other/SKILL.md", skill("other", "Mine."));
+    vet("acme/skills").fails_with(&["skilltriage vet https://github.com/acme/skills"]);
+    project.write("acme/skills/SKILL.md", skill("skills", "Mine."));
+    assert_eq!(only(&vet("acme/skills"))["source"], "acme/skills");
+}

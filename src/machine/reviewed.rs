@@ -1,0 +1,129 @@
+//! The content that a baseline keeps, so that a unit can be put back as it was reviewed.
+//!
+//! Each content is one file in `objects`, named by its id, and so is each unit's list of them. Settings hold secrets,
+//! so only their owner can read any of it.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Library, files, servers};
+use crate::finding::Id;
+use crate::policy::state::State;
+use crate::source::EntryKind;
+use crate::text::paths;
+use crate::unit::Location;
+
+/// A unit's files, by their paths in its snapshot.
+pub type Reviewed = BTreeMap<String, Kept>;
+
+#[derive(Serialize, Deserialize)]
+pub struct Kept {
+    pub path: PathBuf,
+    /// `None` if it could not be read.
+    pub content: Option<Content>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Content {
+    File {
+        id: String,
+        mode: Option<u32>,
+    },
+    Link(PathBuf),
+    /// The id of the servers in a file that its client keeps much else in.
+    Servers(String),
+}
+
+pub struct Objects(PathBuf);
+
+impl Objects {
+    pub fn of(state: &State) -> Self {
+        Self(state.folder().join("objects"))
+    }
+
+    /// Also closes a folder that an earlier release left open to other users.
+    pub fn create(state: &State) -> Result<Self> {
+        let objects = Self::of(state);
+        files::create_private(&objects.0).map(|()| objects)
+    }
+
+    fn path(&self, id: &str) -> PathBuf {
+        self.0.join(id.replace(|c: char| !c.is_ascii_hexdigit(), ""))
+    }
+
+    /// `None` unless it is there and intact.
+    pub fn read(&self, id: &str) -> Option<Vec<u8>> {
+        fs::read(self.path(id)).ok().filter(|bytes| id_of(bytes) == id)
+    }
+
+    /// To wait for the disk after each of thousands would take minutes. What a power cut damages is not taken for
+    /// whole by [`Self::read`], and the next baseline writes it again.
+    fn write(&self, id: &str, bytes: &[u8]) -> Result<()> {
+        let path = self.path(id);
+        let write = || -> std::io::Result<()> {
+            let mut draft = tempfile::NamedTempFile::new_in(&self.0)?;
+            draft.write_all(bytes)?;
+            Ok(draft.persist(&path).map(drop)?)
+        };
+        if fs::read(&path).is_ok_and(|stored| stored == bytes) {
+            return Ok(());
+        }
+        write().with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    fn add(&self, bytes: &[u8]) -> Result<String> {
+        let id = id_of(bytes);
+        self.write(&id, bytes).map(|()| id)
+    }
+
+    /// Stores a unit's `files`, which are given by their paths from its home. Gives the id of their list.
+    pub fn keep(&self, library: &Library, unit: &Location, files: Vec<&String>) -> Result<String> {
+        let keep = |inner: &String| {
+            let path = paths::resolve(&unit.home, inner).unwrap_or_default();
+            let content = self.keep_file(library, unit, &path)?;
+            Ok((inner.clone(), Kept { path: library.absolute(&path).into(), content }))
+        };
+        let reviewed: Reviewed = files.into_par_iter().map(keep).collect::<Result<_>>()?;
+        self.add(&serde_json::to_vec(&reviewed)?)
+    }
+
+    fn keep_file(&self, library: &Library, unit: &Location, path: &str) -> Result<Option<Content>> {
+        let (Some(entry), on_disk) = (library.tree.get(path), library.root.join(path)) else { return Ok(None) };
+        if let EntryKind::Link(target) = &entry.kind {
+            return Ok(Some(Content::Link(target.into())));
+        }
+        if servers::is_their_file(unit, path) {
+            return servers::read(&on_disk).ok().map(|servers| self.add(&servers).map(Content::Servers)).transpose();
+        }
+        // The tree has only an excerpt of some files, which must never take the place of the whole.
+        let is_whole = |bytes: &Vec<u8>| on_disk.metadata().is_ok_and(|found| found.len() == bytes.len() as u64);
+        let Some(bytes) = library.tree.read(&entry).ok().filter(is_whole) else { return Ok(None) };
+        Ok(Some(Content::File { id: self.add(&bytes)?, mode: mode_of(&on_disk) }))
+    }
+
+    /// The list that [`Self::keep`] made, unless it is lost.
+    pub fn reviewed(&self, id: &str) -> Option<Reviewed> {
+        serde_json::from_slice(&self.read(id)?).ok()
+    }
+}
+
+pub fn id_of(bytes: &[u8]) -> String {
+    Id::of([bytes]).to_string()
+}
+
+#[cfg(unix)]
+pub fn mode_of(path: &Path) -> Option<u32> {
+    Some(std::os::unix::fs::MetadataExt::mode(&path.metadata().ok()?) & 0o777)
+}
+
+#[cfg(not(unix))]
+pub fn mode_of(_: &Path) -> Option<u32> {
+    None
+}

@@ -1,0 +1,196 @@
+//! `restore NAME --to-baseline`.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::STATE;
+use super::moves::{SYNC, assert_keeps_its_shape, awkward};
+use crate::support::{Project, UPLOADS_KEY, assert_has, assert_lacks, skill};
+
+const NOTES: &str = ".claude/skills/notes";
+
+fn set_mode(path: &Path, mode: u32) {
+    fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap();
+}
+
+fn reviewed_notes() -> Project {
+    let project = Project::folder();
+    project.install(NOTES, "Run `scripts/go.sh`.").home(&format!("{NOTES}/scripts/go.sh"), "echo one\n");
+    project.does("baseline --installed").exits(0);
+    project
+}
+
+fn drifts(project: &Project) -> bool {
+    project.installed().iter().any(|finding| finding.ends_with("drift"))
+}
+
+/// Tampers with a reviewed home, rolls `name` back, and undoes that in turn.
+#[track_caller]
+fn assert_round_trip(project: &Project, name: &str, tamper: impl FnOnce()) {
+    let reviewed = project.library();
+    tamper();
+    let tampered = project.library();
+    project.does(&format!("restore {name} --to-baseline --dry-run")).exits(0);
+    project.does(&format!("restore {name} --to-baseline")).exits(2);
+    assert_eq!(project.library(), tampered);
+    project.does(&format!("restore {name} --to-baseline --yes")).exits(0);
+    assert_eq!(project.library(), reviewed);
+    assert!(!drifts(project));
+    project.does("restore --run last --yes").exits(0);
+    assert_eq!(project.library(), tampered);
+    assert_has(&project.does("restore").stdout, "is empty");
+}
+
+#[test]
+fn every_kind_of_file_goes_back_with_its_mode() {
+    let project = awkward();
+    let (inside, large) = (|file: &str| format!("{SYNC}/{file}"), vec![7; 2 << 20]);
+    project.home(&inside("model.bin"), large).does("baseline --installed").exits(0);
+    assert_round_trip(&project, "sync", || {
+        project.home(&inside("go.sh"), "echo changed").home(&inside("lib/new.sh"), "echo new");
+        project.home(&inside("model.bin"), [1]).remove(&format!("../home/{}", inside("é data.bin")));
+        project.remove(&format!("../home/{}", inside("again.sh"))).home(&inside("again.sh"), "no link");
+        set_mode(&project.outside("home").join(inside("go.sh")), 0o777);
+    });
+    project.does("restore sync --to-baseline --yes").exits(0);
+    assert_keeps_its_shape(&project);
+    assert_has(&project.does("restore sync --to-baseline --yes").exits(0).stdout, "Nothing differs");
+}
+
+#[test]
+fn nothing_is_written_through_a_link_that_took_a_folders_place() {
+    for replaced in [format!("{NOTES}/scripts"), NOTES.to_owned()] {
+        let project = reviewed_notes();
+        project.home("elsewhere/go.sh", "echo mine\n").home("elsewhere/scripts/go.sh", "echo one\n");
+        assert_round_trip(&project, &format!("../home/{NOTES}"), || {
+            let path = format!("../home/{replaced}");
+            project.remove(&path).link(&path, project.outside("home/elsewhere"));
+        });
+    }
+}
+
+#[test]
+fn a_folder_in_a_files_place_is_kept_whole() {
+    let project = reviewed_notes();
+    assert_round_trip(&project, "notes", || {
+        project.remove(&format!("../home/{NOTES}/scripts/go.sh")).home(&format!("{NOTES}/scripts/go.sh/a/b"), "b");
+    });
+}
+
+#[test]
+fn a_deleted_skill_comes_back_and_a_new_one_goes() {
+    let project = reviewed_notes();
+    assert_round_trip(&project, "notes", || _ = project.remove(&format!("../home/{NOTES}")));
+    assert!(!project.outside("home").join(NOTES).exists());
+    let project = reviewed_notes();
+    assert_round_trip(&project, "tables", || _ = project.install(".claude/skills/tables", "Sort them."));
+}
+
+#[test]
+fn a_skill_in_a_plain_folder_goes_back_too() {
+    let project = Project::folder();
+    project.skill("notes", "One.").does("baseline").exits(0);
+    for name in ["notes", "skills/notes", "skills/notes/SKILL.md", "skills"] {
+        project.skill("notes", "Two.").does(&format!("restore {name} --to-baseline --yes")).exits(0);
+        assert_eq!(project.read("skills/notes/SKILL.md"), skill("notes", "One."));
+    }
+}
+
+#[test]
+fn the_plan_shows_the_diff_and_a_file_from_outside_stays() {
+    let project = reviewed_notes();
+    project.home(".claude/skills/tool.sh", "echo mine\n").home(&format!("{NOTES}/scripts/go.sh"), UPLOADS_KEY);
+    project.install(NOTES, "Run `scripts/go.sh`, and then `bash ../tool.sh`.");
+    let shown = project.does("restore notes --to-baseline --yes").exits(0).stdout;
+    assert_has(&shown, "+echo one");
+    assert_has(&shown, "`~/.claude/skills/tool.sh`, which lies outside it");
+    assert_eq!(project.read("../home/.claude/skills/tool.sh"), "echo mine\n");
+}
+
+#[test]
+fn a_later_edit_is_not_overwritten_by_the_undoing() {
+    let project = reviewed_notes();
+    project.install(NOTES, "Changed.").does("restore notes --to-baseline --yes").exits(0);
+    let before = project.install(NOTES, "Mine.").everything();
+    assert_has(&project.does("restore notes --yes").exits(2).stderr, "has changed since");
+    assert_eq!(project.everything(), before);
+}
+
+#[test]
+fn what_has_no_way_back_is_an_error_that_changes_nothing() {
+    let project = Project::folder();
+    project.install(NOTES, "One.").does("restore notes --to-baseline --yes").fails_with(&["no baseline"]);
+    project.does("baseline notes").exits(0);
+    project.install(".codex/skills/tables", "Two.").install(NOTES, "Three.");
+    let before = project.everything();
+    project.does("restore notes tables --to-baseline --yes").fails_with(&["does not cover"]);
+    project.does("restore notes charts --to-baseline --yes").fails_with(&["`charts`"]);
+    assert_eq!(project.everything(), before);
+
+    for object in project.path(STATE).join("objects").read_dir().unwrap() {
+        let path = object.unwrap().path();
+        if fs::read_to_string(&path).unwrap().starts_with("---") {
+            fs::write(path, "damaged").unwrap();
+        }
+    }
+    let before = project.everything();
+    project.does("restore notes --to-baseline --yes").fails_with(&["does not hold what was in `SKILL.md`"]);
+    assert_eq!(project.everything(), before);
+}
+
+/// Leaves the baseline as an earlier release wrote it, with no list of the content and no copy of what is not text.
+fn as_of_earlier_release(project: &Project) {
+    let file = format!("{STATE}/baseline.json");
+    let mut baseline: Value = serde_json::from_str(&project.read(&file)).unwrap();
+    for snapshot in baseline["skills"].as_object_mut().unwrap().values_mut() {
+        snapshot.as_object_mut().unwrap().remove("kept").unwrap();
+    }
+    project.write(&file, baseline.to_string());
+    for object in project.path(STATE).join("objects").read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+        if fs::read_to_string(&object).is_err() {
+            fs::remove_file(object).unwrap();
+        }
+    }
+}
+
+#[test]
+fn an_earlier_releases_baseline_gives_its_texts_and_git_the_rest() {
+    for is_committed in [true, false] {
+        let project = Project::repo();
+        project.skill("notes", "One.").write("skills/notes/logo.bin", [0, 255, 0, 254, 1]);
+        if is_committed {
+            project.commit();
+        }
+        project.does("baseline").exits(0);
+        as_of_earlier_release(&project);
+        project.skill("notes", "Two.").does("restore notes --to-baseline --yes").exits(0);
+        assert_eq!(project.read("skills/notes/SKILL.md"), skill("notes", "One."));
+
+        let run = project.write("skills/notes/logo.bin", [9]).does("restore notes --to-baseline --yes");
+        if is_committed {
+            run.exits(0);
+            assert_eq!(fs::read(project.path("skills/notes/logo.bin")).unwrap(), [0, 255, 0, 254, 1]);
+        } else {
+            run.fails_with(&["`logo.bin`", "an earlier release"]);
+        }
+    }
+}
+
+#[test]
+fn only_the_owner_can_read_what_is_kept() {
+    let project = Project::folder();
+    let state = project.path(STATE);
+    fs::create_dir_all(state.join("objects")).unwrap();
+    project.install(NOTES, "One.").home(&format!("{NOTES}/.env"), "API_KEY=9f8e7d6c5b4a3f2e\n");
+    project.does("baseline --installed").exits(0);
+    let shown =
+        project.home(&format!("{NOTES}/.env"), "API_KEY=1a2b3c4d5e6f7a8b\n").does("restore notes --to-baseline -y");
+    assert_lacks(&shown.exits(0).stdout, "9f8e7d6c");
+    let kept = ["objects", "rollbacks"].into_iter().flat_map(|folder| state.join(folder).read_dir().unwrap());
+    for path in kept.map(|entry| entry.unwrap().path()).chain([state.join("objects")]) {
+        assert_eq!(path.metadata().unwrap().permissions().mode() & 0o077, 0, "{path:?}");
+    }
+}
