@@ -22,7 +22,7 @@ pub fn explain(rules: &[&Rule]) -> String {
 pub fn markdown(rules: &[&Rule]) -> String {
     let mut out = String::new();
     if rules.len() > 1 {
-        out += "# Rules\n\nThis page is the output of `skilltriage rules --format markdown`.\n\n";
+        out += "# Rules\n\n";
         out += "| Rule | Category | Up to | Finds |\n|---|---|---|---|\n";
         for Rule { id, category, tier, summary, .. } in rules {
             let _ = writeln!(out, "| [{id}](#{id}) | {} | {} | {summary} |", category.name(), tier.label());

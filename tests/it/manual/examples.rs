@@ -4,7 +4,7 @@
 //!
 //! Write `tests/fixtures/manual/NAME.txt` for `docs/NAME.md`, and put `$ COMMAND` lines in a `console` fence of the
 //! page. `INSTA_UPDATE=always cargo test --test it -- manual::` then fills in the output. No Rust needs to change.
-//! `MANUAL_PAGE=NAME` runs that page alone.
+//! `MANUAL_PAGE=NAME` runs that page alone. `README.txt` is for the README at the root.
 //!
 //! The commands run in an empty git repository on the branch `main`, with an empty home folder. The fixture's lines
 //! are steps that prepare it, in order. Any text before the first step is a comment.
@@ -81,7 +81,7 @@ impl<'a> Session<'a> {
 
     /// Runs `steps` and the fences of `docs/NAME.md`. The error is a diff from the page to what was printed.
     pub fn check_page(&mut self, name: &str, steps: &str) -> Result<(), String> {
-        let file = in_repository(&format!("docs/{name}.md"));
+        let file = in_repository(&if name == "README" { "README.md".to_owned() } else { format!("docs/{name}.md") });
         let stored = fs::read_to_string(&file).unwrap();
         let mut pieces = stored.split(OPENING);
         let mut page = pieces.next().unwrap().to_owned();
@@ -131,6 +131,7 @@ impl<'a> Session<'a> {
         for command in fence.lines().filter_map(|line| line.strip_prefix("$ ")) {
             filled += &format!("$ {command}\n{}", self.run(command));
         }
+        assert!(!filled.contains("\n```"), "the output would close its fence; shorten it with `| head`:\n{filled}");
         format!("{filled}```\n{after}")
     }
 

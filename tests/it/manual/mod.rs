@@ -18,12 +18,16 @@ fn is_updating() -> bool {
 
 #[test]
 fn the_rule_reference_is_current() {
-    let (page, file) =
-        (Project::folder().run(&["rules", "--format=markdown"]).exits(0).stdout, in_repository("docs/rules.md"));
+    const TABLE: &str = "| Rule | Category |";
+    let (project, file) = (Project::folder(), in_repository("docs/rules.md"));
+    let printed = project.run(&["rules", "--format=markdown"]).exits(0).stdout;
+    let stored = fs::read_to_string(&file).unwrap();
+    let page = format!("{}{TABLE}{}", stored.split_once(TABLE).unwrap().0, printed.split_once(TABLE).unwrap().1);
     if is_updating() {
         fs::write(&file, &page).unwrap();
     }
     assert!(fs::read_to_string(file).unwrap() == page, "run the tests with INSTA_UPDATE=always");
+    examples::Session::new(&project).check_page("rules", "").unwrap();
 }
 
 #[test]
