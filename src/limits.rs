@@ -374,6 +374,21 @@ pub const JUDGE_WHY_CHARS: usize = 400;
 /// Reasons for which something was not judged that a report for people lists.
 pub const JUDGE_NOTICES: usize = 5;
 
+/// Paths, tasks or imports of one file that are held against the tree.
+pub const CLAIMS: usize = 2_000;
+/// Those of one unit's paths that are reported, and searched for among the renames.
+pub const STALE_PATHS: usize = 200;
+/// Packages or Makefiles that are searched for a task. With more, nothing is said of one that is not found.
+pub const TASK_FILES: usize = 500;
+/// Lines of one `.gitignore`.
+pub const IGNORE_LINES: usize = 2_000;
+/// New files that a lost one is compared with, and files of a lost folder that are searched for.
+pub const RENAME_CANDIDATES: usize = 50;
+/// Files of a lost folder whose content is searched for.
+pub const RENAME_WITNESSES: usize = 5;
+/// Folders that a skill names, and in which its paths are looked for.
+pub const STATED_FOLDERS: usize = 20;
+
 /// Matches of one custom rule in one file.
 pub const CUSTOM_MATCHES: usize = 1_000;
 /// Units with one fault in one field, from which that is one item.

@@ -7,6 +7,7 @@ use jiff::civil::Date;
 use super::Outcome;
 use crate::finding::{Category, Cause, Finding, Id, State, Tier};
 use crate::policy::Decision;
+use crate::rules::health::{link_dangling, missing_task};
 use crate::rules::security::{capability_gain, package_malicious, package_unpinned};
 use crate::{catalog, limits};
 
@@ -85,6 +86,9 @@ pub(super) fn common_cause(finding: &Finding) -> Option<Id> {
         Cause::Named(name) if name.is_empty() => return None,
         Cause::Named(name) if matches!(finding.category, Category::House | Category::Spec) => name.into(),
         Cause::Named(name) if ABOUT_WHAT_RUNS.contains(&finding.rule) => name.into(),
+        Cause::Named(name) if ABOUT_WHAT_IS_GONE.contains(&finding.rule) => name.into(),
+        // The paths of a project's agent files all start from its top.
+        Cause::Path(path) if finding.is_in_agent_file && finding.category == Category::Health => path.into(),
         _ => return None,
     };
     Some(Id::of([finding.rule, &key]))
@@ -92,6 +96,9 @@ pub(super) fn common_cause(finding: &Finding) -> Option<Id> {
 
 /// The rules whose cause is a command, a grant or a package, which is the same thing in whichever unit it stands.
 const ABOUT_WHAT_RUNS: &[&str] = &[capability_gain::RULE.id, package_malicious::RULE.id, package_unpinned::RULE.id];
+
+/// The rules whose cause is one thing that the tree lacks, whichever unit misses it.
+const ABOUT_WHAT_IS_GONE: &[&str] = &[link_dangling::RULE.id, missing_task::RULE.id];
 
 fn is_one_party(host: &str) -> bool {
     !host.is_empty() && !catalog::is_shared_host(host)

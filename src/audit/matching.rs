@@ -5,6 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::released;
 use crate::finding::{Finding, Id};
 use crate::policy::{Decision, Decisions};
+use crate::rules::health::link_dangling;
+use crate::rules::security::unread_file;
+use crate::text::paths;
 
 pub struct Matcher<'a> {
     decisions: &'a Decisions,
@@ -56,6 +59,11 @@ impl<'a> Matcher<'a> {
         let skills = of_its_rule.and_then(|by_path| by_path.get(path)).filter(|_| finding.is_in_agent_file);
         for skill in skills.into_iter().flatten() {
             ids.extend(keys.iter().map(|key| Id::of([finding.rule, skill, path, key])));
+        }
+        // A skill whose entry leads nowhere was once reported as unread.
+        if let Some(skill) = finding.skill.as_ref().filter(|_| finding.rule == link_dangling::RULE.id) {
+            let entry = paths::name(path);
+            ids.push(Id::of([unread_file::RULE.id, &skill.name, entry, &format!("{entry}\n")]));
         }
         let mut ids: Vec<String> = ids.iter().map(Id::to_string).collect();
         let listing: Vec<&str> =

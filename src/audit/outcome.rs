@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::PolicyEdit;
 
-use crate::changes::{Edit, FileEdit};
+use crate::changes::{Edit, FileEdit, ModeEdit};
 use crate::dataflow::Capability;
 use crate::finding::{Finding, Id, State, Tier, Unread};
 use crate::judge::Judgement;
@@ -97,6 +97,8 @@ pub struct SkillSummary {
     pub changes: Option<Vec<Edit>>,
     #[serde(skip)]
     pub file_edits: Vec<FileEdit>,
+    #[serde(skip)]
+    pub mode_edits: Vec<ModeEdit>,
 }
 
 /// A file from beyond a unit's folder, and why it belongs to the unit.

@@ -20,6 +20,7 @@ const STOP_LOADING: &[&str] = &[
     "file-too-large",
     "frontmatter-invalid",
     "frontmatter-missing",
+    "link-dangling",
     "manifest-omits-skill",
     "name-clash",
     "prompt-frontmatter-invalid",

@@ -15,7 +15,7 @@ use crate::source::{EntryKind, Tree};
 use crate::text::visible;
 use crate::triage;
 use crate::unit::{
-    Contents, Layout, Location, Metadata, Purpose, Reach, Room, SharedFiles, Sources, TooLarge, Unit, room,
+    Contents, Layout, Location, Metadata, Obstacle, Purpose, Reach, Room, SharedFiles, Sources, TooLarge, Unit, room,
 };
 
 pub struct Workspace<'a> {
@@ -123,7 +123,8 @@ impl<'a> Workspace<'a> {
         };
         let (findings, benign) =
             if self.detail == Detail::NoFindings { (Vec::new(), 0) } else { self.run_rules(&subject) };
-        let unread = unit.skipped.iter().map(|skipped| self.unread(&skipped.path, skipped.reason().to_owned()));
+        let unread = unit.skipped.iter().filter(|skipped| skipped.obstacle != Obstacle::Dangling);
+        let unread = unread.map(|skipped| self.unread(&skipped.path, skipped.reason().to_owned()));
         let audited = Audited { summary: self.summary(&subject), findings, unread: unread.collect(), benign };
         let seen = look(&subject);
         (metadata, audited, seen)

@@ -21,6 +21,7 @@ pub mod phrases;
 pub mod placeholders;
 pub mod places;
 pub mod programs;
+pub mod projects;
 pub mod refusals;
 pub mod remote_changes;
 pub mod services;

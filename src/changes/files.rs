@@ -33,6 +33,15 @@ struct Version {
     is_code: bool,
     /// A guard runs it or reads it.
     is_of_guard: bool,
+    is_executable: Option<bool>,
+}
+
+/// A script that has gained or lost its executable bit.
+#[derive(Clone, Debug)]
+pub struct ModeEdit {
+    pub name: String,
+    pub spot: Spot,
+    pub is_executable: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,13 +103,24 @@ impl Files {
             // An entry keeps its place when its unit is renamed.
             let is_single = file.reach == Reach::Entry && location.dir == location.file && !file.is_script();
             let name = if is_single { String::new() } else { inner_name(location, &file.path) };
-            files.insert(name, Version { is_of_guard: is_of_guard(file), ..Version::of(location, file) });
+            let is_executable = unit.claims.modes.get(&file.path).copied();
+            files
+                .insert(name, Version { is_of_guard: is_of_guard(file), is_executable, ..Version::of(location, file) });
         }
         for skipped in &unit.skipped {
             let version = Version { path: skipped.path.clone(), digest: skipped.digest.clone(), ..Version::default() };
             files.entry(inner_name(location, &skipped.path)).or_insert(version);
         }
         Self(files)
+    }
+
+    pub fn mode_edits(&self, after: &Self) -> Vec<ModeEdit> {
+        let edit = |(name, new): (&String, &Version)| {
+            let (was, is_executable) = (self.0.get(name)?.is_executable?, new.is_executable?);
+            let spot = Spot { path: new.path.clone(), line: 1 };
+            (was != is_executable).then(|| ModeEdit { name: name.clone(), spot, is_executable })
+        };
+        after.0.iter().filter_map(edit).collect()
     }
 
     /// How `after` differs from these.
@@ -144,6 +164,7 @@ impl Version {
             is_prose: file.format == Format::Markdown || is_prompt || file.instructs,
             is_code: file.is_script(),
             is_of_guard: false,
+            is_executable: None,
         }
     }
 

@@ -18,7 +18,7 @@ pub mod sources;
 mod values;
 
 pub use compare::{Detail, Edit, EditKind, compare};
-pub use files::{FileEdit, Files, Status};
+pub use files::{FileEdit, Files, ModeEdit, Status};
 pub use hooks::Weakening;
 pub use narrowing::Narrowing;
 pub use outline::{Field, Hook, Outline, Refusal, Spot};

@@ -129,7 +129,7 @@ fn range() -> [String; 2] {
 fn is_commit(repo: &Repo, files: &[PathBuf]) -> Result<bool> {
     let (index, head) = (repo.index_tree()?, repo.head().map(|head| repo.commit_tree(head)).transpose()?);
     let head = head.unwrap_or_default();
-    let staged: BTreeSet<&str> = index.changes(&head).into_iter().collect();
+    let staged: BTreeSet<&str> = index.changes(&head).into_iter().chain(index.mode_changes(&head)).collect();
     let are_staged = files.iter().map(PathBuf::as_path).all(|file: &Path| staged.contains(tree_path(file).as_str()));
     Ok(match repo.pending_index() {
         // In a merge, pre-commit passes the files that had conflicts, changed or not.

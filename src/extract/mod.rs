@@ -2,6 +2,7 @@
 //!
 //! Everything here is a pure function of a file's text and format. Nothing is judged or worded.
 
+pub mod citations;
 mod config;
 mod disguise;
 mod effects;
@@ -14,6 +15,7 @@ mod loads;
 mod made;
 mod markdown;
 mod names;
+mod needs;
 mod offers;
 mod opaque;
 pub mod prose;
@@ -98,7 +100,8 @@ fn analyse(file: &Parsed<'_>) -> Summary {
     }
     let made = std::mem::take(scan.memory::<made::Made>());
     let tasks::Tasks(tasks) = std::mem::take(scan.memory());
-    let mut summary = Summary { tasks, ..scan.finish(file.text) };
+    let needs::Needs { calls, starts } = std::mem::take(scan.memory());
+    let mut summary = Summary { tasks, calls, starts, ..scan.finish(file.text) };
     made.mark_deletions(&mut summary.facts);
     summary
 }

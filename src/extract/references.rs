@@ -30,7 +30,7 @@ use crate::text::{PROJECT_ROOT, Span, THIS_FILE, THIS_FOLDER, TOO_MANY, UNKNOWN,
 pub struct Folders(Option<Rc<[Route]>>);
 
 impl Folders {
-    fn all(&self) -> &[Route] {
+    pub fn all(&self) -> &[Route] {
         self.0.as_deref().unwrap_or_default()
     }
 }
@@ -129,7 +129,7 @@ impl Scan {
 }
 
 /// `None` for an address, and for a path that tells nothing.
-fn route(written: &str) -> Option<Route> {
+pub fn route(written: &str) -> Option<Route> {
     if written.is_empty() || written.len() > limits::PATH_BYTES || written.contains(['\n', ':']) {
         return None;
     }

@@ -127,3 +127,13 @@ impl Use {
         self.task.is_none() && matches!(self.manner, Manner::Script(Language::Make | Language::Just))
     }
 }
+
+/// A file that is started by its path, with no interpreter named.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Start {
+    /// Each way in which the path may be spelled.
+    pub routes: Vec<Route>,
+    /// The folders that a `cd` may have led to.
+    pub folders: Vec<Route>,
+    pub span: Span,
+}

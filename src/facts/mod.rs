@@ -16,10 +16,10 @@ pub use act::{Act, Channel, Deference, DownloadKind, Hiding, Limit, Obscured, Of
 pub use command::Command;
 pub use context::{Concealment, Context, Stance, Trigger};
 pub use entry::{Entry, Party, Usage};
-pub use mention::{Anchor, HandOff, How, Manner, Mention, Route, Use};
+pub use mention::{Anchor, HandOff, How, Manner, Mention, Route, Start, Use};
 pub use origin::{Known, Origin, Slot, Taint};
 pub use summary::Summary;
-pub use task::Task;
+pub use task::{Runner, Task, TaskCall, TaskScope};
 pub use value::Value;
 
 use serde::{Deserialize, Serialize};

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, Fact, Mention, Task, Use};
+use super::{Entry, Fact, Mention, Start, Task, TaskCall, Use};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Summary {
@@ -14,6 +14,9 @@ pub struct Summary {
     pub mentions: Vec<Mention>,
     /// Its parts that are run by name.
     pub tasks: Vec<Task>,
+    /// The tasks that its commands name, and the files that they start by their paths.
+    pub calls: Vec<TaskCall>,
+    pub starts: Vec<Start>,
     /// Each address, repository and package that it names, once for each way in which it does.
     pub entries: Vec<Entry>,
 }

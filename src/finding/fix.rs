@@ -41,6 +41,7 @@ pub enum Change {
     RemoveMark,
     /// The file's new name.
     Rename(&'static str),
+    MakeExecutable,
 }
 
 impl Change {

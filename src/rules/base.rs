@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::Subject;
+use super::held::Held;
 use crate::catalog::permissions::Breadth;
 use crate::catalog::{Destination, Source};
 use crate::dataflow::CapabilityKind::{Contacts, Names, Runs, RunsCodeFrom, SendsTo};
@@ -22,6 +23,7 @@ pub type Denials = BTreeMap<String, String>;
 pub struct BaseUnit {
     /// Each file, and the key of each reference in it that led somewhere.
     resolved: BTreeSet<(String, String)>,
+    pub(super) held: Held,
     pub capabilities: BTreeSet<(CapabilityKind, String)>,
     /// The key of each party in its ledger.
     pub parties: BTreeSet<String>,
@@ -66,6 +68,7 @@ impl BaseUnit {
             denials: skill.denials(),
             offers: skill.offers().map(|(_, offer)| (offer.name.clone(), offer.clone())).collect(),
             existed: true,
+            held: Held::of(skill),
             purpose: Some(skill.purpose.clone()),
             evidence: skill
                 .flows

@@ -5,6 +5,7 @@ mod base_parties;
 mod candidate;
 mod draft;
 pub mod health;
+mod held;
 pub mod holdings;
 pub mod house;
 pub mod library;

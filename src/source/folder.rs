@@ -86,7 +86,7 @@ fn list(real: &Path, path: &str, keep: Keep<'_>) -> Vec<Entry> {
 }
 
 fn unreadable(path: &str, error: &io::Error) -> Entry {
-    Entry { path: path.to_owned(), kind: EntryKind::Unreadable(error.kind().to_string()), content: Content::None }
+    Entry::new(path.to_owned(), EntryKind::Unreadable(error.kind().to_string()), Content::None)
 }
 
 /// A folder that is only named `.git` is listed like any other, so that nothing can hide in one.
@@ -103,12 +103,12 @@ pub(super) fn probe(root: &Path, path: &str) -> Option<Entry> {
 fn entry(path: String, real: &Path, kind: FileType) -> Entry {
     if kind.is_file() {
         let real = real.to_str().is_none().then(|| real.to_owned());
-        return Entry { path, kind: EntryKind::File, content: Content::Disk { real, oid: None } };
+        return Entry::new(path, EntryKind::File, Content::Disk { real, oid: None });
     }
     let kind = match kind.is_symlink().then(|| real.read_link()) {
         Some(Ok(target)) => EntryKind::Link(tree_path(&target)),
         Some(Err(error)) => EntryKind::Unreadable(error.kind().to_string()),
         None => EntryKind::Special,
     };
-    Entry { path, kind, content: Content::None }
+    Entry::new(path, kind, Content::None)
 }

@@ -15,6 +15,7 @@ use crate::disk::RealPath;
 use crate::limits;
 use crate::text::paths;
 
+const EXECUTABLE: u32 = 0o100_755;
 const LINK: u32 = 0o120_000;
 const FOLDER: u32 = 0o040_000;
 const SUBMODULE: u32 = 0o160_000;
@@ -248,9 +249,11 @@ impl Repo {
             is_listed
         });
 
+        let distrusts_disk_modes = !self.git.config().and_then(|it| it.get_bool("core.filemode")).unwrap_or(true);
         entries.par_iter_mut().for_each(|entry| {
             if let (Content::Disk { oid, .. }, Some(item)) = (&mut entry.content, index.items.get(&entry.path)) {
                 *oid = index.is_unchanged(&root.join(&entry.path), item).then_some(item.id);
+                entry.is_executable = (oid.is_some() || distrusts_disk_modes).then_some(item.mode == EXECUTABLE);
             }
         });
         // A sparse checkout leaves files off the disk that still ship.
@@ -258,7 +261,8 @@ impl Repo {
             item.mode == SUBMODULE || flags(item).is_skip_worktree() && root.join(path).symlink_metadata().is_err()
         });
         entries.extend(elsewhere.map(|(path, item)| self.entry(path.clone(), item.mode, item.id)));
-        Ok(Tree { folder: Some(root), checkout: ignores, ignored: ignored.into_inner(), ..self.tree(entries) })
+        let (folder, ignored) = (Some(root), ignored.into_inner());
+        Ok(Tree { folder, checkout: ignores, ignored, distrusts_disk_modes, ..self.tree(entries) })
     }
 
     fn entry(&self, path: String, mode: u32, oid: Oid) -> Entry {
@@ -270,7 +274,8 @@ impl Repo {
             },
             _ => EntryKind::File,
         };
-        Entry { path, kind, content: Content::Git(oid) }
+        let is_executable = (kind == EntryKind::File).then_some(mode == EXECUTABLE);
+        Entry { path, kind, content: Content::Git(oid), is_executable }
     }
 
     fn tree(&self, entries: Vec<Entry>) -> Tree {

@@ -30,7 +30,7 @@ impl Tree {
                 Member::Submodule => (EntryKind::Submodule, Content::None),
                 Member::Absent(reason) => (EntryKind::Unreadable(reason), Content::None),
             };
-            if entries.insert(path.clone(), Entry { path, kind, content }).is_some() {
+            if entries.insert(path.clone(), Entry::new(path, kind, content)).is_some() {
                 strays.push((written, "its archive holds two files of that name"));
             }
         }
@@ -46,10 +46,7 @@ impl Tree {
         let mains: Vec<String> = entries.keys().filter(|path| is_main(path)).cloned().collect();
         for ((written, reason), main) in strays.iter().flat_map(|stray| mains.iter().map(move |main| (stray, main))) {
             let path = paths::join(paths::parent(main), &format!("({})", written.replace('/', "\\")));
-            entries.insert(
-                path.clone(),
-                Entry { path, kind: EntryKind::Unreadable((*reason).to_owned()), content: Content::None },
-            );
+            entries.insert(path.clone(), Entry::new(path, EntryKind::Unreadable((*reason).to_owned()), Content::None));
         }
         Self { entries: entries.into_values().collect(), name, ..Self::default() }.sorted()
     }

@@ -11,10 +11,13 @@ mod index;
 mod line_ends;
 mod lookup;
 mod memory;
+mod modes;
+mod outputs;
 mod owner;
 mod remote;
 mod resolve;
 mod stamp;
+mod tails;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -69,9 +72,15 @@ pub struct Entry {
     pub path: String,
     pub kind: EntryKind,
     content: Content,
+    /// By git's mode, where git has the file as it is.
+    is_executable: Option<bool>,
 }
 
 impl Entry {
+    fn new(path: String, kind: EntryKind, content: Content) -> Self {
+        Self { path, kind, content, is_executable: None }
+    }
+
     fn oid(&self) -> Option<Oid> {
         match self.content {
             Content::Git(oid) => Some(oid),
@@ -86,6 +95,11 @@ pub struct Tree {
     /// Sorted by path.
     entries: Vec<Entry>,
     names: OnceLock<Names>,
+    tails: OnceLock<tails::Tails>,
+    ignore_files: outputs::IgnoreFiles,
+    has_no_executable: OnceLock<bool>,
+    /// Git is told that the modes on this disk mean nothing.
+    distrusts_disk_modes: bool,
     /// Each path in lower case, with the index of its entry, sorted.
     folded: OnceLock<Vec<(String, usize)>>,
     /// The folder on disk that paths are relative to.
@@ -138,7 +152,7 @@ impl Tree {
 
     /// To be called once the listing has changed.
     fn forget_indices(&mut self) {
-        (self.names, self.folded) = (OnceLock::new(), OnceLock::new());
+        (self.names, self.folded, self.tails) = Default::default();
     }
 
     /// Everything that was listed.

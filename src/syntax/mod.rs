@@ -15,6 +15,7 @@ pub mod prose;
 pub mod quoting;
 pub mod script;
 pub mod shell;
+pub mod shell_errors;
 pub mod tokens;
 
 pub use format::{Format, Language};

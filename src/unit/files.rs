@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 
 use super::Location;
+use super::claims::Claims;
 use super::content::Content;
 use super::dependencies::Dependencies;
 use crate::catalog::agent_files::Form;
@@ -177,6 +178,8 @@ pub struct Reference {
     pub target: Target,
     /// It is missing where it was looked for, and the plugin's root has that path.
     pub is_at_plugin_root: bool,
+    /// It is missing where it was looked for, and is in a folder that its file names.
+    pub is_in_stated_folder: bool,
 }
 
 /// Why a file was not read.
@@ -188,6 +191,8 @@ pub enum Obstacle {
     Program(&'static str),
     /// It could run or instruct, and we cannot see it.
     Blocked(String),
+    /// It is a link that leads to nothing, so it holds no text.
+    Dangling,
     /// It is kept in another place.
     Elsewhere(String),
 }
@@ -200,9 +205,12 @@ pub struct Skipped {
 }
 
 impl Skipped {
+    pub(super) const NO_FILE: &str = "it is a link that leads to no file here";
+
     pub fn reason(&self) -> &str {
         match &self.obstacle {
             Obstacle::NotText => crate::finding::Unread::NOT_TEXT,
+            Obstacle::Dangling => Self::NO_FILE,
             Obstacle::Program(reason) => reason,
             Obstacle::Blocked(reason) | Obstacle::Elsewhere(reason) => reason,
         }
@@ -215,6 +223,7 @@ pub struct Unit {
     pub files: Vec<File>,
     pub skipped: Vec<Skipped>,
     pub references: Vec<Reference>,
+    pub claims: Claims,
     pub dependencies: Dependencies,
     /// Of each path that something leads to.
     pub(super) liveness: FxHashMap<String, Liveness>,
@@ -251,8 +260,8 @@ impl Unit {
         let references = self
             .references
             .iter()
-            .map(|reference| format!("{} {:?} {}", reference.key, reference.target, reference.is_at_plugin_root));
-        Id::of(files.chain(skipped).chain(references))
+            .map(|it| format!("{} {:?} {} {}", it.key, it.target, it.is_at_plugin_root, it.is_in_stated_folder));
+        Id::of(files.chain(skipped).chain(references).chain([self.claims.digest()]))
     }
 
     /// Each offset at which `file` holds `words`. After very many searches, there are none.

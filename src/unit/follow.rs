@@ -12,7 +12,7 @@ use super::load::{Loader, Sources};
 use super::resolver::Resolver;
 use super::search::{Search, is_python_import};
 use super::tasks::Runs;
-use super::{Location, Obstacle, Reach, Reference, Room, Target, TooLarge, Unit};
+use super::{Location, Obstacle, Reach, Reference, Room, Target, TooLarge, Unit, finder};
 use crate::facts::{How, Manner, Mention, Task, Use};
 use crate::finding::Liveness;
 use crate::syntax::{Format, Language};
@@ -23,6 +23,7 @@ impl Unit {
         let mut loader = Loader::new(sources, location, room);
         let edges = Follower::new(&mut loader).follow()?;
         liveness::mark(&mut loader, &edges);
+        finder::settle(sources, location, &mut loader.unit);
         Ok(loader.unit)
     }
 }
@@ -97,12 +98,16 @@ impl<'a, 'b> Follower<'a, 'b> {
     fn follow_mentions(&mut self, index: usize) {
         let file = &self.loader.unit.files[index];
         let (from, content) = (file.path.clone(), Arc::clone(&file.content));
+        let mut stated = None;
         for (number, mention) in content.mentions().iter().enumerate() {
             let dependencies = &mut self.loader.unit.dependencies;
             let Some((key, target)) = self.resolver.resolve(&from, mention, dependencies) else { continue };
             let is_at_plugin_root =
                 target == Target::Missing && self.resolver.is_at_plugin_root(&key, mention, dependencies);
-            let reference = Reference { file: index, mention: number, key, target, is_at_plugin_root };
+            let is_in_stated_folder = target == Target::Missing
+                && self.resolver.is_in_stated_folder(&content, mention, &mut stated, dependencies);
+            let reference =
+                Reference { file: index, mention: number, key, target, is_at_plugin_root, is_in_stated_folder };
             let to = self.take_mentioned(&reference, mention);
             let liveness = if mention.how == How::Names { Liveness::Named } else { Liveness::Live };
             self.edges[index].push(Edge { at: mention.span.start, to, liveness });

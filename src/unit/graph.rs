@@ -12,7 +12,7 @@ use super::dependencies::{ChangedPaths, Dependencies, Pattern, Roles};
 use super::{Layout, Location, Metadata, Sources, Unit, room};
 use crate::cache::Cache;
 use crate::finding::Id;
-use crate::source::{EntryKind, Tree};
+use crate::source::Tree;
 use crate::text::paths;
 
 const KIND: &str = "graph";
@@ -23,8 +23,8 @@ pub type UnitId = usize;
 /// Each path or pattern once, in order, with the units that depend on it.
 type Dependents<K> = Vec<(K, Vec<UnitId>)>;
 
-/// Each path of a tree in order, with the id of its content and whether it is a plain file.
-type Listing = Vec<(String, Option<[u8; 20]>, bool)>;
+/// Each path of a tree in order, with the id of its content, and whether it is executable if it is a plain file.
+type Listing = Vec<(String, Option<[u8; 20]>, Option<bool>)>;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Graph {
@@ -154,7 +154,7 @@ fn key(layout: &Layout, location: &Location) -> Id {
 
 fn listing(tree: &Tree) -> Listing {
     let id = |entry| tree.stored_id(entry)?.as_bytes().try_into().ok();
-    tree.entries().iter().map(|entry| (entry.path.clone(), id(entry), entry.kind == EntryKind::File)).collect()
+    tree.entries().iter().map(|entry| (entry.path.clone(), id(entry), tree.is_executable(entry))).collect()
 }
 
 fn has_folder(listing: &Listing, folder: &str) -> bool {

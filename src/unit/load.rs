@@ -32,7 +32,10 @@ pub struct Sources<'a> {
 
 /// The files of one tree that a unit has read from outside its folder, so that the next unit need not.
 #[derive(Default)]
-pub struct SharedFiles(Mutex<FxHashMap<String, Weak<Content>>>);
+pub struct SharedFiles {
+    contents: Mutex<FxHashMap<String, Weak<Content>>>,
+    pub(super) task_files: super::claims::TaskFiles,
+}
 
 pub(super) struct Loader<'a> {
     pub tree: &'a Tree,
@@ -96,11 +99,15 @@ impl<'a> Loader<'a> {
     fn load_entry(&mut self) {
         let path = &self.location.file;
         self.taken.insert(path.clone(), Some(0));
-        if let Resolved::Entry(entry) = self.resolve(path) {
-            self.taken.insert(entry.path.clone(), Some(0));
-            self.read(path, &entry, &Reach::Entry);
-        } else {
-            self.skip(path, Obstacle::Blocked("it is a link that leads to no file here".to_owned()), String::new());
+        match self.resolve(path) {
+            Resolved::Entry(entry) => {
+                self.taken.insert(entry.path.clone(), Some(0));
+                self.read(path, &entry, &Reach::Entry);
+            }
+            Resolved::Missing | Resolved::Loop => self.skip(path, Obstacle::Dangling, String::new()),
+            Resolved::Folder(_) | Resolved::Outside => {
+                self.skip(path, Obstacle::Blocked(Skipped::NO_FILE.to_owned()), String::new());
+            }
         }
         if self.unit.files.is_empty() {
             let format = self.format_of(path, "", &Reach::Entry);
@@ -190,7 +197,7 @@ impl<'a> Loader<'a> {
         if matches!(reach, Reach::Entry | Reach::Folder) {
             return None;
         }
-        let content = self.shared.0.lock().get(path)?.upgrade()?;
+        let content = self.shared.contents.lock().get(path)?.upgrade()?;
         (content.format == self.format_of(path, content.source(), reach)).then(|| self.contents.keep(content))
     }
 
@@ -285,7 +292,7 @@ impl<'a> Loader<'a> {
         text.has_crlf = text.has_crlf && format == Format::Code(Language::Shell) && !self.tree.is_stored_with_lf(path);
         let content = self.contents.get(text, format);
         if !matches!(reach, Reach::Entry | Reach::Folder) && !self.passed_over.contains_key(path) {
-            self.shared.0.lock().insert(path.to_owned(), Arc::downgrade(&content));
+            self.shared.contents.lock().insert(path.to_owned(), Arc::downgrade(&content));
         }
         self.add(path, content, reach);
     }

@@ -2,10 +2,12 @@
 
 mod agent_files;
 mod belonging;
+pub mod claims;
 mod closed;
 mod content;
 mod dependencies;
 mod files;
+mod finder;
 mod follow;
 pub mod grants;
 mod graph;

@@ -3,11 +3,15 @@
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
+use super::content::Content;
 use super::dependencies::Dependencies;
 use super::{Location, Target};
+use crate::catalog::projects::SCAFFOLD_WORDS;
+use crate::extract::citations;
 use crate::facts::{Anchor, How, Mention};
+use crate::limits;
 use crate::source::{Resolved, Tree};
-use crate::text::paths;
+use crate::text::{contains_any, paths};
 
 pub struct Resolver<'a> {
     tree: &'a Tree,
@@ -53,6 +57,56 @@ impl<'a> Resolver<'a> {
         path.is_some_and(|path| {
             matches!(self.tree.resolve(&path, &mut |path| dependencies.note(path)), Resolved::Entry(_))
         })
+    }
+
+    /// Whether a skill's bare path is in a scaffold that it ships, or in a folder that the same page names.
+    ///
+    /// The page may say in any words that its paths start there. `stated` keeps those folders for the next mention.
+    pub fn is_in_stated_folder(
+        &self,
+        page: &Content,
+        mention: &Mention,
+        stated: &mut Option<Vec<String>>,
+        dependencies: &mut Dependencies,
+    ) -> bool {
+        let path = mention.path.trim_start_matches("./");
+        let is_bare = mention.anchor == Anchor::None && mention.how != How::Links && path.contains('/');
+        if !is_bare || !self.location.is_skill() || page.document.is_none() {
+            return false;
+        }
+        // Only these are ever reported.
+        if mention.how == How::Names && !contains_any(path, &["script", "reference", "asset"]) {
+            return false;
+        }
+        let is_scaffold = |own: &String| {
+            let folder = paths::strip_tail(own, path).and_then(|above| paths::below(&self.location.dir, above));
+            folder.is_some_and(|folder| folder.starts_with("assets/") || contains_any(folder, SCAFFOLD_WORDS))
+        };
+        if self.ending_with(path).any(is_scaffold) {
+            return true;
+        }
+        stated.get_or_insert_with(|| self.stated_folders(page, dependencies)).iter().any(|folder| {
+            let found = self.tree.resolve(&paths::join(folder, path), &mut |path| dependencies.note(path));
+            matches!(found, Resolved::Entry(_))
+        })
+    }
+
+    fn stated_folders(&self, page: &Content, dependencies: &mut Dependencies) -> Vec<String> {
+        let Some(document) = &page.document else { return Vec::new() };
+        let cited = citations::find(page.source(), &page.front.span, document, &[]);
+        let mut folders = Vec::new();
+        for citation in cited.iter().filter(|it| it.is_folder || paths::extension(&it.path).is_empty()) {
+            for path in [self.location.home.as_str(), ""].iter().filter_map(|base| paths::resolve(base, &citation.path))
+            {
+                if folders.len() < limits::STATED_FOLDERS
+                    && !folders.contains(&path)
+                    && matches!(self.tree.resolve(&path, &mut |path| dependencies.note(path)), Resolved::Folder(_))
+                {
+                    folders.push(path);
+                }
+            }
+        }
+        folders
     }
 
     /// The key and the target. `None` if the mention cannot mean anything in the tree.

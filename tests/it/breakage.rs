@@ -36,7 +36,7 @@ fn a_conflict_is_found_whole_or_in_part_and_a_lesson_on_conflicts_is_not() {
     ];
     assert_tiers(&project, NOTES, "conflict-marker", &cases);
     project.write(SCRIPT, "<<<<<<< HEAD\necho a\n=======\necho b\n>>>>>>> main\n");
-    assert_tiers(&project, NOTES, "conflict-marker", &[("should", "Run `sh scripts/sync.sh`."), ("could", "Go.")]);
+    assert_tiers(&project, NOTES, "conflict-marker", &[("must", "Run `sh scripts/sync.sh`."), ("could", "Go.")]);
 }
 
 #[test]
@@ -253,13 +253,13 @@ fn a_hooks_missing_script_blocks_where_its_path_is_beyond_doubt() {
 }
 
 #[test]
-fn only_a_lost_import_of_an_instruction_file_blocks() {
+fn a_lost_import_or_run_blocks_and_a_lost_name_does_not() {
     for (wanted, line, gone) in [
         (Some("must"), "@docs/style.md", "docs/style.md"),
         (Some("must"), "The overview is in @README", "README"),
-        (Some("should"), "Run `python3 tools/gen.py` after each edit.", "tools/gen.py"),
+        (Some("must"), "Run `python3 tools/gen.py` after each edit.", "tools/gen.py"),
         (Some("should"), "Read `src/api.ts` before you add a route.", "src/api.ts"),
-        (None, "- `src/api.ts`: the routes", "src/api.ts"),
+        (Some("should"), "- `src/api.ts`: the routes", "src/api.ts"),
     ] {
         let project = Project::repo();
         project.write("CLAUDE.md", format!("{line}\n")).write(gone, "\n").branch().remove(gone);

@@ -48,6 +48,7 @@ mod scripts;
 mod security;
 mod shortcuts;
 mod sources;
+mod stale;
 mod suggestions;
 mod support;
 mod tasks;

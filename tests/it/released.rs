@@ -33,6 +33,7 @@ const NO_LONGER_REPORTED: &[&str] = &[
     "deceit/system",
     "example/concealed-action",
     "example/falsified-output",
+    "file/dangling-entry",
     "foothold/auditor",
     "foothold/git-hook",
     "foothold/prompts",
@@ -196,6 +197,11 @@ fn a_decision_is_in_force_while_its_finding_is_reported() {
     };
     let faults: Vec<String> = inputs().par_iter().flat_map(faults).collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn a_decision_on_a_link_that_leads_nowhere_holds_under_its_new_rule() {
+    assert!(inputs()["file/dangling-entry"].audit().one("link-dangling").accepted.is_some());
 }
 
 /// Makes each change in every input that has a finding which names the old text. That finding must return.

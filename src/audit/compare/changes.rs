@@ -3,8 +3,6 @@
 use std::collections::BTreeSet;
 
 use crate::audit::{Change, Workspace};
-use crate::rules::History;
-use crate::source::Tree;
 use crate::text::paths;
 use crate::unit::{ChangedPaths, Layout, Location, Roles};
 
@@ -20,7 +18,7 @@ impl<'a> Changes<'a> {
         let is_folder_in_both = |folder: &str| base.tree.is_folder(folder) && head.tree.is_folder(folder);
         let mut folded = ChangedPaths::default();
         folded.add_roles(&Roles::of(&base.layout), &Roles::of(&head.layout));
-        for path in &paths {
+        for path in paths.iter().copied().chain(head.tree.mode_changes(base.tree)) {
             folded.add(path, is_folder_in_both);
         }
         // What git ignores is in no commit, so a unit that reaches it may differ from its base.
@@ -84,21 +82,5 @@ fn owns(layout: &Layout, location: &Location, path: &str) -> bool {
         layout.owner(path).is_some_and(|owner| owner.dir == location.dir)
     } else {
         layout.location(&location.dir).is_some_and(|unit| unit.part(path).is_some())
-    }
-}
-
-/// The two trees of a comparison, as a record of renames.
-pub struct Renames<'a> {
-    pub base: &'a Tree,
-    pub head: &'a Tree,
-}
-
-impl History for Renames<'_> {
-    fn renamed_to(&self, dir: &str, missing: &str) -> Option<String> {
-        let content = self.base.stored_id(&*self.base.get(&paths::resolve(dir, missing)?)?)?;
-        let entries = self.head.under(dir);
-        let added = entries.iter().filter(|entry| self.base.get(&entry.path).is_none());
-        let mut same = added.filter(|entry| self.head.stored_id(entry) == Some(content));
-        same.next().filter(|_| same.next().is_none()).map(|entry| paths::relative(dir, &entry.path))
     }
 }

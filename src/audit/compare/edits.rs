@@ -54,4 +54,5 @@ pub fn add(
     compared.drop_echoes(&mut audited.findings);
     audited.summary.changes = Some(edits);
     audited.summary.file_edits = files;
+    audited.summary.mode_edits = after.map(|after| before.files.mode_edits(&after.files)).unwrap_or_default();
 }

@@ -5,6 +5,7 @@ mod edits;
 mod excused;
 mod gone_live;
 mod pairing;
+mod renames;
 mod sides;
 mod states;
 mod units;
@@ -13,7 +14,7 @@ mod versions;
 
 use std::sync::Arc;
 
-use changes::Renames;
+use renames::Renames;
 use sides::Sides;
 use states::Follower;
 use units::{Compared, Units};
@@ -67,7 +68,7 @@ fn open_and_compare(request: &Comparing<'_>, contents: &Contents) -> Result<Outc
     let (policy, review) = policy::choose([request.base, request.tip, request.head], request.policy, request.org)?;
     let config = &policy.config;
     let open = |tree| Workspace::to_compare(tree, config, contents);
-    let renames = Renames { base: request.base, head: request.head };
+    let renames = Renames::new(request.base, request.head);
     let (base, head) = rayon::join(|| open(request.base), || open(request.head));
     let base_parties = BaseParties::new(base.tree, &base.layout);
     let head = head.at_head_of(&renames, &base_parties);

@@ -19,6 +19,9 @@ pub struct Framing {
     pub follows: bool,
     /// The file may be an output, an example, or somebody else's.
     pub hedged: bool,
+    /// It allows that the file is not there.
+    pub is_optional: bool,
+    pub is_example: bool,
 }
 
 pub fn framing(source: &str, block: &Span, codes: &[Span], offset: usize) -> Framing {
@@ -31,6 +34,8 @@ pub fn framing(source: &str, block: &Span, codes: &[Span], offset: usize) -> Fra
             directs: sentence.has(Class::Pointer) || sentence.tokens[0].span.end > offset,
             follows: sentence.clauses().any(obeys),
             hedged: sentence.has(Class::Hedge) || sentence.says(Cue::IfPresent),
+            is_optional: sentence.says(Cue::IfPresent),
+            is_example: sentence.has(Class::Sample),
         }
     })
 }

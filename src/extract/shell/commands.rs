@@ -34,6 +34,10 @@ pub fn run(scan: &mut Scan, span: &Span, words: &[Value], input: &Value) -> Valu
             None => {}
         }
     }
+    // `uv run` and its like start a script themselves.
+    if !wrappers.iter().any(|word| word.text == "run") {
+        scan.needs_executable(span, program);
+    }
     match folder {
         Some(folder) => scan.in_folder(&folder, |scan| start(scan, span, program, args, input)),
         None => start(scan, span, program, args, input),

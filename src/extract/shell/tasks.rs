@@ -4,8 +4,9 @@ use super::call::Call;
 use super::folders::{below, from_working};
 use super::session::{Certainty, Session};
 use crate::catalog::programs::{PACKAGE_BUILTINS, Takes};
+use crate::extract::references::route;
 use crate::extract::scan::Scan;
-use crate::facts::{Manner, Task, Value};
+use crate::facts::{Manner, Runner, Task, TaskCall, TaskScope, Value};
 use crate::syntax::Language;
 
 const MAKEFILES: &[&str] = &["Makefile", "GNUmakefile"];
@@ -18,6 +19,7 @@ pub fn run(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
         "just" => (JUSTFILES, Manner::Script(Language::Just), targets(call)),
         _ => (&["package.json"][..], Manner::Follow, scripts(call)),
     };
+    record_calls(scan, call, &tasks);
     let mut file = call.value(Takes::Script).cloned().unwrap_or_else(|| Value::known(files[0]));
     if call.value(Takes::Script).is_none() {
         file = file.spelled_as(files.iter().copied());
@@ -41,6 +43,60 @@ pub fn run(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
         scan.refer_to_task(call.span, &file, manner, task);
     }
     None
+}
+
+/// Records each of `tasks` that the command names outright, and fails without.
+fn record_calls(scan: &mut Scan, call: &Call<'_>, tasks: &[&str]) {
+    let (runner, named) = match call.name {
+        "make" | "gmake" => (Runner::Make, tasks),
+        // What follows a recipe may be its arguments.
+        "just" => (Runner::Just, &tasks[..tasks.len().min(1)]),
+        _ if call.has(&["--if-present"]) || tasks.contains(&"install") => return,
+        _ => (Runner::Package, tasks),
+    };
+    let given = call.values(Takes::Folder).fold(None, |above: Option<Value>, folder| {
+        Some(above.map_or_else(|| folder.clone(), |above| below(&above, folder)))
+    });
+    let working = scan.memory::<Session>().working.clone();
+    let is_unsure = working.certainty == Certainty::Unsure;
+    let entered = match &given {
+        Some(given) => from_working(scan, given),
+        None => working.path,
+    };
+    let places = entered.iter().chain(given.iter().filter(|_| is_unsure || entered.is_none()));
+    let is_in_name = |c: char| c.is_alphanumeric() || "_-:./".contains(c);
+    let is_name = |name: &&&str| name.starts_with(char::is_alphabetic) && name.chars().all(is_in_name);
+    let only_runs_scripts = call.name == "npm" || call.name == "pnpm" && call.operand(0) == "run";
+    for name in named.iter().filter(is_name).filter(|name| !name.ends_with([':', '-', '.'])) {
+        scan.needs_task(TaskCall {
+            runner,
+            name: (*name).into(),
+            span: call.span.clone(),
+            scope: scope(call),
+            file: call.value(Takes::Script).filter(|_| runner != Runner::Package).map(|file| file.text.clone()),
+            has_moved: entered.is_some() || given.is_some(),
+            folders: places.clone().flat_map(Value::spellings).filter_map(route).collect(),
+            may_have_stayed: given.is_none() && is_unsure || call.name == "pnpm" && call.has(&["-w"]),
+            may_be_program: runner == Runner::Package && !only_runs_scripts,
+        });
+    }
+}
+
+fn scope(call: &Call<'_>) -> TaskScope {
+    let filter =
+        call.options.iter().find(|option| option.name == "--filter").and_then(|option| option.value.as_deref());
+    let is_one = |name: &str| name.chars().all(|c| c.is_alphanumeric() || "@/_-.".contains(c)) && !name.contains("...");
+    match chosen_package(call).or(filter).map(|package| package.text.as_str()) {
+        Some(name) if is_one(name) => TaskScope::Package(name.to_owned()),
+        None if matches!(call.name, "make" | "gmake" | "just") => TaskScope::Folder,
+        None if !call.has(&["-r", "--recursive", "--workspaces", "-ws"]) => TaskScope::Folder,
+        _ => TaskScope::Every,
+    }
+}
+
+fn chosen_package<'a>(call: &'a Call<'_>) -> Option<&'a Value> {
+    let by_verb = call.operands.get(1).copied().filter(|_| call.name == "yarn" && call.operand(0) == "workspace");
+    call.value(Takes::Pattern).or(by_verb)
 }
 
 fn targets<'a>(call: &Call<'a>) -> Vec<&'a str> {
@@ -76,8 +132,7 @@ fn scripts<'a>(call: &Call<'a>) -> Vec<&'a str> {
 
 /// The folders that a package of a workspace may be in: the one that is given, or one that has its name.
 fn workspace(call: &Call<'_>) -> Option<Value> {
-    let by_verb = call.operands.get(1).copied().filter(|_| call.name == "yarn" && call.operand(0) == "workspace");
-    let package = call.value(Takes::Pattern).or(by_verb)?;
+    let package = chosen_package(call)?;
     let name = crate::text::paths::name(&package.text);
     Some(package.clone().spelled_as([package.text.to_string(), format!("{{apps,packages}}/{name}")]))
 }

@@ -39,6 +39,7 @@ pub enum StepKind {
     Edit(Edits),
     /// The file's new name.
     Rename(&'static str),
+    MakeExecutable,
 }
 
 /// The files as the plan saw them, and the edits that have been made to each since.
@@ -94,6 +95,7 @@ impl Editor {
                 let [before, after] = before_and_after(&self.files[&step.path], edits);
                 diff::unified(&step.path, before, after)
             }
+            StepKind::MakeExecutable => vec!["-mode 644".to_owned(), "+mode 755".to_owned()],
             StepKind::Rename(name) => {
                 vec![format!("-{}", crate::text::visible(crate::text::paths::name(&step.path))), format!("+{name}")]
             }
@@ -104,9 +106,14 @@ impl Editor {
         let path = self.root.join(&step.path);
         let mut note = |path: &Path, contents: [&[u8]; 2], to: Option<PathBuf>| {
             let undo = self.undos.entry(step.dir.clone()).or_insert_with(|| Undo::new(lock, &step.skill, run));
-            undo.note(&step.summary, path, contents, to)
+            undo.note(&step.summary, path, contents, to, step.kind == StepKind::MakeExecutable)
         };
         match &step.kind {
+            StepKind::MakeExecutable => {
+                let now = std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+                note(&path, [&now, &now], None)?;
+                super::undo::set_executable(&path, true)
+            }
             StepKind::Edit(edits) => {
                 let [before, after] = before_and_after(&self.files[&step.path], edits);
                 let path = path.real_path().with_context(|| format!("cannot find {}", path.display()))?;

@@ -121,6 +121,7 @@ fn as_saved(changes: &[&Change], bytes: &[u8]) -> Option<StepKind> {
     for change in changes {
         match change {
             Change::Rename(name) => return Some(StepKind::Rename(name)),
+            Change::MakeExecutable => return Some(StepKind::MakeExecutable),
             Change::RemoveMark => edits.push((0..'\u{FEFF}'.len_utf8(), String::new())),
             Change::Replace(span, text) => edits.push((
                 *offsets.get(span.start)?..*offsets.get(span.end)?,

@@ -36,6 +36,8 @@ struct Made {
     summary: String,
     path: PathBuf,
     renamed_to: Option<PathBuf>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    made_executable: bool,
     /// Of the content that the change left.
     after: String,
 }
@@ -66,18 +68,20 @@ impl Undo {
         self.changes.iter().map(|made| made.summary.as_str()).collect::<Vec<_>>().join("; ")
     }
 
-    /// Notes that `path` is about to go from one content to another, or to a new name.
+    /// Notes that `path` is about to go from one content to another, to a new name or to a new mode.
     pub(super) fn note(
         &mut self,
         summary: &str,
         path: &Path,
         [before, after]: [&[u8]; 2],
         to: Option<PathBuf>,
+        made_executable: bool,
     ) -> Result<()> {
         files::create_private(&self.folder)?;
         files::replace(&self.folder.join(self.changes.len().to_string()), before)?;
         self.changes.push(Made {
             summary: summary.to_owned(),
+            made_executable,
             path: path.to_owned(),
             renamed_to: to,
             after: id_of(after),
@@ -106,6 +110,7 @@ impl Undo {
         }
         for (index, made) in self.changes.iter().enumerate().rev() {
             match &made.renamed_to {
+                _ if made.made_executable => set_executable(&made.path, false)?,
                 Some(to) if to.exists() => {
                     fs::rename(to, &made.path).with_context(|| format!("cannot rename {}", to.display()))?
                 }
@@ -117,4 +122,19 @@ impl Undo {
         }
         records::remove(&self.folder)
     }
+}
+
+/// Lets whoever may read the file run it, or lets nobody.
+#[cfg(unix)]
+pub(super) fn set_executable(path: &Path, is_executable: bool) -> Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+    let failure = || format!("cannot change the mode of {}", path.display());
+    let mode = path.metadata().with_context(failure)?.permissions().mode();
+    let mode = if is_executable { mode | (mode & 0o444) >> 2 } else { mode & !0o111 };
+    fs::set_permissions(path, fs::Permissions::from_mode(mode)).with_context(failure)
+}
+
+#[cfg(not(unix))]
+pub(super) fn set_executable(path: &Path, _: bool) -> Result<()> {
+    anyhow::bail!("this system keeps no mode for {}", path.display())
 }

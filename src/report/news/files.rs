@@ -42,6 +42,11 @@ pub fn lines(unit: &SkillSummary) -> Vec<Line> {
             None => texts.push(file),
         }
     }
+    for edit in &unit.mode_edits {
+        let text =
+            format!("{} is {} executable", quote(&edit.name), if edit.is_executable { "now" } else { "no longer" });
+        lines.push(Line::new(Rank::Script, text).at(&edit.spot, false));
+    }
     lines.extend(of_files(unit, &code, Rank::Script));
     lines.extend(of_files(unit, &texts, Rank::Text));
     lines

@@ -58,22 +58,13 @@ fn of_command(subject: &Subject<'_>, reference: &Reference, was_there: bool) -> 
     }
 }
 
-/// A file that a prompt names, and that the change took away.
+/// A file that a prompt names after a placeholder, and that the change took away. Bare paths are claims.
 fn of_lost(subject: &Subject<'_>, reference: &Reference) -> Option<Tier> {
-    let (file, mention) = (&subject.unit.files[reference.file], reference.mention(subject.unit));
-    let is_document = Format::of(&mention.path, "{") == Format::Markdown;
-    if is_import(subject, reference) {
-        // In a rule or a command, `@` also points at source files.
-        return Some(if is_document || file.form == Some(Form::Instructions) { Tier::Must } else { Tier::Should });
-    }
-    let is_ordered = matches!(mention.how, How::Runs | How::Reads)
-        || is_document && mention.how == How::Links
-        || uses_of(file, &mention.path).any(|used| used.manner != Manner::Consult || is_document);
-    match mention.anchor {
-        Anchor::Plugin => Some(Tier::Must),
-        // The user's own README is not this repository's.
-        _ if subject.location.plugin.is_some() && !mention.path.contains('/') => None,
-        _ => is_ordered.then_some(Tier::Should),
+    let mention = reference.mention(subject.unit);
+    match (mention.anchor, mention.how) {
+        (Anchor::None, _) => None,
+        (Anchor::Plugin, _) | (_, How::Runs) => Some(Tier::Must),
+        _ => Some(Tier::Should),
     }
 }
 

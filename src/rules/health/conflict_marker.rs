@@ -8,10 +8,11 @@ use crate::unit::File;
 pub const RULE: Rule = Rule {
     id: "conflict-marker",
     category: Category::Health,
-    tier: Tier::Should,
+    tier: Tier::Must,
     summary: "A file holds the markers of an unresolved merge.",
-    why: "The agent gets both versions of an instruction, and a script does not parse. It is a COULD in a file that \
-        nothing leads to. A conflict that is shown as an example is left alone.",
+    why: "The agent gets both versions of an instruction, and a script does not parse. It is a MUST in a script that \
+        a hook or a command runs, and a COULD in a file that nothing leads to. \
+        A conflict that is shown as an example is left alone.",
     tags: &[],
     check: Check::Unit(check),
     examples: Some((
@@ -23,7 +24,11 @@ pub const RULE: Rule = Rule {
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
     for file in subject.maintained_files() {
         let Some(span) = leftover(file) else { continue };
-        let tier = if file.reached { Tier::Should } else { Tier::Could };
+        let tier = match (file.is_script() && subject.surely_runs(file), file.reached) {
+            (true, _) => Tier::Must,
+            (false, true) => Tier::Should,
+            (false, false) => Tier::Could,
+        };
         let advice = "Keep the right version, and remove the markers.";
         out.push(
             Draft::new(tier, file, span, "holds the marker of an unresolved merge", advice).key(subject.inner(file)),
@@ -32,7 +37,7 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
 }
 
 /// The first marker that git left.
-fn leftover(file: &File) -> Option<Span> {
+pub fn leftover(file: &File) -> Option<Span> {
     let source = file.source();
     let (opening, closing) = (markers(file, "<<<<<<< "), markers(file, ">>>>>>> "));
     let is_whole = !opening.is_empty() && !closing.is_empty() && source.contains("\n=======\n");

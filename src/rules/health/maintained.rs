@@ -1,21 +1,49 @@
 //! The files whose breakage is a unit's own fault.
 
+use crate::catalog::agent_files::Form;
 use crate::catalog::files::is_test_data;
+use crate::catalog::projects::SCAFFOLD_WORDS;
+use crate::facts::How;
 use crate::rules::Subject;
 use crate::syntax::markdown::Document;
-use crate::text::{contains_any, paths};
-use crate::unit::{File, Reach};
+use crate::text::{Span, contains_any, paths};
+use crate::unit::{File, Reach, Reference, Target};
 
 const CLIENT_FOLDERS: &[&str] = &[".agents", ".claude", ".codex", ".cursor", ".gemini", ".opencode"];
 
 impl<'a> Subject<'a> {
     /// Its own files less test data, what a client loads with it, and the scripts that are kept for it to run.
     pub(super) fn maintained_files(&self) -> impl Iterator<Item = &'a File> {
-        let is_helper =
-            |file: &File| file.is_script() && (file.unasked.is_some() || self.is_kept_for_agents(&file.path));
-        self.unit.files.iter().filter(move |file| {
-            is_loaded(file) || (file.own || file.reached && is_helper(file)) && !is_test_data(&self.inner(file))
-        })
+        self.unit.files.iter().filter(move |file| self.is_maintained(file))
+    }
+
+    pub(super) fn is_maintained(&self, file: &File) -> bool {
+        let is_helper = || file.is_script() && (file.unasked.is_some() || self.is_kept_for_agents(&file.path));
+        is_loaded(file) || (file.own || file.reached && is_helper()) && !is_test_data(&self.inner(file))
+    }
+
+    /// Whether the client loads the script, or a command in something that it loads runs it.
+    pub(super) fn surely_runs(&self, script: &File) -> bool {
+        let runs_it = |reference: &Reference| {
+            matches!(&reference.target, Target::Found(path) if *path == script.path)
+                && reference.mention(self.unit).how == How::Runs
+                && is_loaded(&self.unit.files[reference.file])
+        };
+        script.form == Some(Form::Extension) || self.unit.references.iter().any(runs_it)
+    }
+
+    /// Whether the file is there to be read or copied into another project, and may hold blanks until then.
+    pub(super) fn is_for_copying(&self, file: &File) -> bool {
+        let inner = self.inner(file).to_lowercase();
+        let is_material = matches!(inner.split('/').next(), Some("assets" | "references" | "reference"));
+        !is_loaded(file) && file.unasked.is_none() && (is_material || contains_any(&inner, SCAFFOLD_WORDS))
+    }
+
+    /// The reference that stands at `span` in the file with this index.
+    pub(super) fn reference_at(&self, file: usize, span: &Span) -> Option<&'a Reference> {
+        let (unit, references) = (self.unit, &self.unit.references);
+        let before = references.partition_point(|it| (it.file, it.mention(unit).span.start) < (file, span.end));
+        references[..before].last().filter(|it| it.file == file && it.mention(unit).span.end > span.start)
     }
 
     /// Those of them that are Markdown and that the entry leads to, less samples.

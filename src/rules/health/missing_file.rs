@@ -2,28 +2,29 @@ use std::cell::LazyCell;
 
 use rustc_hash::FxHashSet;
 
-use super::agent_references;
 use super::unshipped::{is_made_later, is_stand_in};
+use super::{agent_references, stale_paths};
 use crate::extract::prose;
 use crate::facts::{Anchor, How, Stance};
 use crate::finding::{Category, Tier};
 use crate::limits;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::markdown::BlockKind;
-use crate::text::{contains_any, paths, regex};
+use crate::text::{Span, contains_any, paths, regex};
 use crate::unit::{Reference, Target};
 
 pub const RULE: Rule = Rule {
     id: "missing-file",
     category: Category::Health,
     tier: Tier::Must,
-    summary: "A unit refers to a file of its own that is not there.",
+    summary: "A unit refers to a file or a folder that is not there.",
     why: "It is a MUST when the skill runs the file from its own folder beyond doubt, or when the reference resolved \
         at the base. Other links and bundled paths in SKILL.md and the files that it leads to are SHOULDs. Outputs, \
         examples and the user's own files are not dependencies. The script of a hook or a server is a MUST when its \
         path starts at the plugin, the project or a client's folder, and so is an `@import` that worked at the base. A \
-        project's file that instructions, a command or a subagent has the agent run or read is a SHOULD, and only when \
-        the change removes it.",
+        project's path that the change removed is a MUST if it is linked to or run, and otherwise a SHOULD. One that \
+        was missing before is a SHOULD, and only when it is surely meant to be there. A file that a script imports or \
+        sources counts too. [Stale instructions](stale.md) has the details.",
     tags: &[],
     check: Check::Unit(check),
     examples: Some((
@@ -55,13 +56,16 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
         Target::Missing => true,
     };
     only_at_plugin_root(skill, out);
+    let stale = stale_paths::report(skill, out);
+    let is_told =
+        |file: usize, at: &Span| stale.iter().any(|it| it.0 == file && it.1.start < at.end && at.start < it.1.end);
     let is_link = |reference: &&Reference| reference.mention(skill.unit).how == How::Links;
     let dead_links = skill.unit.references.iter().filter(is_missing).filter(is_link).map(|link| link.key.as_str());
     let neighbours: FxHashSet<&str> = dead_links.filter(|key| key.starts_with("../")).collect();
     let has_moved = neighbours.len() >= LINKS_BROKEN_BY_A_MOVE;
     for reference in skill.unit.references.iter().filter(is_missing) {
         let (file, mention) = (&skill.unit.files[reference.file], reference.mention(skill.unit));
-        if !file.reached || is_skill && !file.own {
+        if !file.reached || is_skill && !file.own || is_told(reference.file, &mention.span) {
             continue;
         }
         let was_there = skill.has_lost(reference);
@@ -69,6 +73,8 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
             agent_references::tier(skill, reference, was_there)
         } else if was_there {
             Some(Tier::Must)
+        } else if reference.is_in_stated_folder {
+            None
         } else {
             tier(skill, reference, &|| *elsewhere)
         };
@@ -77,9 +83,11 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
         let verb =
             verb(if !is_skill && agent_references::is_import(skill, reference) { How::Imports } else { mention.how });
         let state = if was_there { "which is no longer there" } else { "which is not there" };
-        let is_listed = is_skill && found <= limits::FINDINGS_PER_RULE;
-        let likely = (is_listed && !reference.is_at_plugin_root).then(|| likely_meant(skill, &reference.key)).flatten();
-        let renamed = || skill.history.filter(|_| is_listed)?.renamed_to(&skill.location.dir, &reference.key);
+        let is_listed = found <= limits::FINDINGS_PER_RULE;
+        let likely = (is_skill && is_listed && !reference.is_at_plugin_root)
+            .then(|| likely_meant(skill, &reference.key))
+            .flatten();
+        let renamed = || skill.history.filter(|_| is_listed)?.renamed_to(&skill.location.home, &reference.key);
         // A likeness is worth a question. Only a rename that is on record is worth an edit.
         let meant = renamed().filter(|_| !reference.key.starts_with("../"));
         let advice = match meant.as_deref().or(likely) {
@@ -233,7 +241,7 @@ fn is_sourced_unmade(skill: &Subject<'_>, reference: &Reference) -> bool {
 }
 
 /// As in "the build skill's `references/schema.md`".
-fn is_anothers(source: &str, span: &crate::text::Span) -> bool {
+fn is_anothers(source: &str, span: &Span) -> bool {
     let before = source[..span.start].trim_end_matches(['`', ' ']);
     (before.ends_with("'s") || before.ends_with(" its")) && !before.ends_with("his skill's")
 }

@@ -7,16 +7,23 @@ mod dollar_replaced;
 mod fence_unclosed;
 mod hand_off_dead;
 mod home_path;
+mod import_unintended;
+pub mod link_dangling;
 mod maintained;
 pub mod missing_file;
+pub mod missing_task;
 pub mod reference_case;
 mod repoint;
 mod script_crlf;
+mod script_invalid;
+mod script_not_executable;
 pub mod skill_idle;
+mod stale_paths;
 mod unshipped;
 pub mod url_dead;
 pub mod variable_undeclared;
 pub mod variable_unset;
+mod wording;
 
 pub const RULES: &[&super::Rule] = &[
     &anchor_dead::RULE,
@@ -25,9 +32,14 @@ pub const RULES: &[&super::Rule] = &[
     &fence_unclosed::RULE,
     &hand_off_dead::RULE,
     &home_path::RULE,
+    &import_unintended::RULE,
+    &link_dangling::RULE,
     &missing_file::RULE,
+    &missing_task::RULE,
     &reference_case::RULE,
     &script_crlf::RULE,
+    &script_invalid::RULE,
+    &script_not_executable::RULE,
     &skill_idle::RULE,
     &url_dead::RULE,
     &variable_undeclared::RULE,

@@ -60,7 +60,7 @@ fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
             Resolved::Entry(_) | Resolved::Outside => true,
             Resolved::Missing | Resolved::Loop => false,
         };
-        if !holds_a_skill {
+        if !holds_a_skill && !library.tree.is_output(&item.path, &mut |_| {}) {
             let message = format!("the manifest lists `{}`, where there is no skill", item.written);
             out.push(
                 Draft::at(Tier::Should, item.place.clone(), message, "Correct the path, or remove the entry.")

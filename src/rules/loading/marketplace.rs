@@ -70,4 +70,5 @@ pub fn is_gone(tree: &Tree, path: &str) -> bool {
     };
     matches!(tree.resolve(path, &mut |_| {}), Resolved::Missing | Resolved::Loop)
         && !paths::ancestors(path).any(is_closed)
+        && !tree.is_output(path, &mut |_| {})
 }

@@ -55,6 +55,7 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
             {
                 continue;
             }
+            Obstacle::Dangling => continue,
             Obstacle::Elsewhere(_) if is_media && skipped.path != subject.location.file => continue,
             Obstacle::Elsewhere(_) if skipped.path != subject.location.file => Tier::Should,
             _ => Tier::Must,

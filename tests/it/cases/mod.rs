@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::path::Path;
 
 use rayon::prelude::*;
 use serde::Deserialize;
@@ -100,20 +99,22 @@ impl Case {
     fn lay_out(&self, project: &Project) -> &'static [&'static str] {
         if let Some(base) = &self.base {
             project.git(&["init", "--quiet", "--bare"]);
-            project.import(&(commit("main", None, base) + &commit("topic", Some("main"), &self.files)));
+            let change = commit("topic", Some("main"), &self.files, &self.not_executable);
+            project.import(&(commit("main", None, base, &[]) + &change));
             return &["check", "--base=main", "--head=topic"];
         }
         for (path, entry) in &self.files {
             let Some(Entry::Text(text)) = entry else { panic!("{}: a link or a deletion needs a base", self.id) };
-            project.write(path, text);
-            if !self.not_executable.contains(path) {
-                make_executable(&project.path(path));
-            }
+            project.write(path, text).set_executable(path, !self.not_executable.contains(path));
         }
         &["check"]
     }
 
     fn miss(&self) -> Option<String> {
+        // A folder on Windows has no modes.
+        if cfg!(not(unix)) && self.base.is_none() && !self.not_executable.is_empty() {
+            return None;
+        }
         let project = Project::folder();
         let command = self.lay_out(&project);
         let run = |flags: &[&str]| project.run(&[command, flags].concat());
@@ -166,23 +167,15 @@ impl Case {
     }
 }
 
-#[cfg(unix)]
-fn make_executable(path: &Path) {
-    use std::os::unix::fs::PermissionsExt;
-    std::fs::set_permissions(path, PermissionsExt::from_mode(0o755)).unwrap();
-}
-
-#[cfg(not(unix))]
-fn make_executable(_: &Path) {}
-
 /// One commit for `git fast-import`, which makes links on any platform and a whole history in one process.
-fn commit(branch: &str, parent: Option<&str>, files: &Files) -> String {
+fn commit(branch: &str, parent: Option<&str>, files: &Files, not_executable: &[String]) -> String {
     let mut stream = format!("commit refs/heads/{branch}\ncommitter Test <test@example.invalid> 0 +0000\ndata 0\n");
     stream.extend(parent.map(|parent| format!("from refs/heads/{parent}\n")));
     for (path, entry) in files {
+        let mode = if not_executable.contains(path) { 644 } else { 755 };
         match entry {
             None => writeln!(stream, "D {path}"),
-            Some(Entry::Text(text)) => writeln!(stream, "M 100755 inline {path}\ndata {}\n{text}", text.len()),
+            Some(Entry::Text(text)) => writeln!(stream, "M 100{mode} inline {path}\ndata {}\n{text}", text.len()),
             Some(Entry::Link { link }) => writeln!(stream, "M 120000 inline {path}\ndata {}\n{link}", link.len()),
         }
         .unwrap();

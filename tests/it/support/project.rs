@@ -70,8 +70,25 @@ impl Project {
         real(self.temp.path()).join(name)
     }
 
+    /// A script is made executable, as its author would make it.
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) -> &Self {
-        fs::write(self.prepared(path), content).unwrap();
+        fs::write(self.prepared(path), &content).unwrap();
+        if path.ends_with(".sh") || content.as_ref().starts_with(b"#!") {
+            self.set_executable(path, true);
+        }
+        self
+    }
+
+    #[cfg(unix)]
+    pub fn set_executable(&self, path: &str, is_executable: bool) -> &Self {
+        use std::os::unix::fs::PermissionsExt;
+        let mode = PermissionsExt::from_mode(if is_executable { 0o755 } else { 0o644 });
+        fs::set_permissions(self.path(path), mode).unwrap();
+        self
+    }
+
+    #[cfg(not(unix))]
+    pub fn set_executable(&self, _: &str, _: bool) -> &Self {
         self
     }
 

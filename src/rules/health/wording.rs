@@ -1,0 +1,100 @@
+//! How the words around a claim speak of it, and whether its file is about this project at all.
+
+use crate::catalog::projects::{MAKING_VERBS, SCAFFOLD_WORDS};
+use crate::extract::citations::Setting;
+use crate::extract::prose::{self, Framing};
+use crate::facts::Stance;
+use crate::limits;
+use crate::rules::Subject;
+use crate::syntax::markdown::{Block, BlockKind, Document};
+use crate::text::contains_any;
+use crate::unit::claims::Answer;
+use crate::unit::{File, UnitKind};
+
+/// A place in a document.
+pub struct Wording<'a> {
+    source: &'a str,
+    document: &'a Document,
+    pub block: &'a Block,
+    offset: usize,
+}
+
+impl<'a> Wording<'a> {
+    /// `None` in a file that is no document, and in its frontmatter.
+    pub fn at(file: &'a File, offset: usize) -> Option<Self> {
+        let document = file.document.as_ref()?;
+        Some(Self { source: file.source(), document, block: document.block_at(offset)?, offset })
+    }
+
+    pub fn fence_label(&self) -> Option<&'a str> {
+        if let BlockKind::Fence(label) = &self.block.kind { Some(label) } else { None }
+    }
+
+    /// How its sentence speaks of it. For a fence, that is the sentence before.
+    pub fn framing(&self) -> Framing {
+        match self.fence_label() {
+            Some(_) => self.lead().map(|lead| self.last_sentence(lead)).unwrap_or_default(),
+            None => prose::framing(self.source, &self.block.span, &self.block.codes, self.offset),
+        }
+    }
+
+    /// Whether its sentence, the one that introduces its list or its heading makes it an example, an output or a maybe.
+    pub fn is_doubtful(&self, is_command: bool) -> bool {
+        let leads = std::iter::successors(self.lead(), |lead| lead.lead.map(|above| &self.document.blocks[above]));
+        let leads = leads.take(2).filter(|lead| !matches!(lead.kind, BlockKind::Fence(_)));
+        // What a command is said to do ("generates the docs") casts no doubt on the command.
+        let doubts =
+            |framing: Framing| framing.is_optional || if is_command { framing.is_example } else { framing.hedged };
+        let heading = self.block.section.map(|heading| self.last_sentence(&self.document.blocks[heading]));
+        doubts(self.framing())
+            || leads.map(|lead| self.last_sentence(lead)).any(doubts)
+            || heading.is_some_and(|heading| heading.is_example)
+            || matches!(self.block.kind, BlockKind::Html | BlockKind::Unrendered)
+            || prose::introduced_as(self.source, self.document, self.block) != Stance::Does
+    }
+
+    /// Whether a verb such as "write" or "generate" stands before it on its line.
+    pub fn follows_making(&self) -> bool {
+        let start = self.source.ceil_char_boundary(self.offset.saturating_sub(limits::FRAMING_BYTES));
+        let before = self.source[start..self.offset].rsplit('\n').next().unwrap_or_default();
+        let sentence = before.rsplit(". ").next().unwrap_or_default().to_lowercase();
+        let mut words = sentence.split([' ', '*', '(']);
+        words.any(|word| MAKING_VERBS.iter().any(|verb| word.starts_with(verb)))
+    }
+
+    fn lead(&self) -> Option<&'a Block> {
+        self.block.lead.map(|lead| &self.document.blocks[lead])
+    }
+
+    fn last_sentence(&self, block: &Block) -> Framing {
+        let words = self.source[block.span.clone()].trim_end_matches(|c: char| !c.is_alphanumeric());
+        let last = self.source.floor_char_boundary(block.span.start + words.len().saturating_sub(1));
+        prose::framing(self.source, &block.span, &block.codes, last)
+    }
+}
+
+impl Subject<'_> {
+    /// Whether what the unit names is surely meant to be in this tree.
+    ///
+    /// Commands, subagents and skills are copied from project to project, so most of what they name must be here.
+    pub(super) fn is_about_its_project(&self) -> bool {
+        let claims = &self.unit.claims;
+        let Some(project) = &claims.project else { return false };
+        if contains_any(&project.to_lowercase(), SCAFFOLD_WORDS) {
+            return false;
+        }
+        if matches!(self.location.kind, UnitKind::Instructions | UnitKind::Settings) {
+            return true;
+        }
+        let cited = claims.paths.iter().filter(|claim| {
+            let is_own =
+                self.location.is_skill() && claim.answer == Answer::There && claim.path.starts_with(&self.location.dir);
+            matches!(claim.citation.setting, Setting::Link | Setting::Run | Setting::Alone)
+                && claim.citation.path.contains('/')
+                && !is_own
+        });
+        let answers = cited.map(|claim| claim.answer).chain(claims.tasks.iter().map(|claim| claim.answer));
+        let count = |wanted: Answer| answers.clone().filter(|answer| *answer == wanted).count();
+        count(Answer::There) >= count(Answer::Missing).max(1)
+    }
+}

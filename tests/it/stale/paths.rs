@@ -1,0 +1,157 @@
+use super::{GONE, assert_rows, audited, changed, every_kind, faults, faults_every_way, replacement};
+use crate::support::{assert_has, skill};
+
+const ROUTES: &str = "ROUTES = [\n    'users',\n    'orders',\n    'invoices',\n]\n";
+const MUST: &str = "must missing-file";
+const SHOULD: &str = "should missing-file";
+
+#[test]
+fn a_renamed_file_is_missed_by_every_kind_of_unit() {
+    for (path, text) in every_kind("Every endpoint is in `src/api/routes.py`.") {
+        let base = [(path, text.as_str()), ("src/api/routes.py", ROUTES), ("src/api/app.py", "\n")];
+        let project = changed(&base, &[("src/api/routes.py", GONE), ("src/http/routes.py", ROUTES)]);
+        let report = project.compare();
+        assert_eq!(report.one("missing-file").path, path);
+        assert_eq!(replacement(&report, "missing-file"), "src/http/routes.py", "{path}");
+        assert_eq!(faults_every_way(&project).len(), 1, "{path}");
+    }
+}
+
+#[test]
+fn what_resolved_at_the_base_is_reported_in_any_form() {
+    let rows = [
+        ("See [the routes](src/api/routes.py).", MUST),
+        ("See [the routes](mdc:src/api/routes.py).", MUST),
+        ("See [the routes](/src/api/routes.py#L3).", MUST),
+        ("See [the routes][r].\n\n[r]: ./src/api/routes.py", MUST),
+        ("@src/api/routes.py", MUST),
+        ("Run `python3 src/api/routes.py --list`.", MUST),
+        ("Add each new endpoint to `src/api/routes.py`.", SHOULD),
+        ("The endpoints are in src/api/routes.py and nowhere else.", SHOULD),
+        ("The list is at `src/api/routes.py:12`.", SHOULD),
+        ("The list is in `routes.py`.", SHOULD),
+        ("Under `src/`, the list is `api/routes.py`.", SHOULD),
+        ("Create each endpoint in `src/api/`.", SHOULD),
+        ("Endpoints are `src/api/*.py`.", SHOULD),
+        ("```sh\ncd src/api && ls\n```", SHOULD),
+        ("```\napp/\n├── src/\n│   ├── api/   # Endpoints\n│   └── main.py\n```", SHOULD),
+        ("```\nsrc/\n  api/\n    routes.py\n```", SHOULD),
+        ("`src/api/` has the endpoints, and `src/api/routes.py` lists them.", SHOULD),
+        ("If `src/api/routes.py` exists, read it.", ""),
+        ("Write the list to `src/api/routes.py`.", ""),
+        ("The entry is `src/main.py`, and `src/never.py/` is no more.", ""),
+    ];
+    assert_rows(&rows, |text| {
+        let base = [("CLAUDE.md", text), ("src/api/routes.py", ROUTES), ("src/main.py", "\n")];
+        changed(&base, &[("src/api", GONE)]).compare()
+    });
+}
+
+#[test]
+fn the_new_name_is_written_as_the_old_one_was() {
+    let edited = format!("{ROUTES}MORE = 1\n");
+    for (path, text, wanted) in [
+        ("CLAUDE.md", "See `./src/api/routes.py`.", "src/http/routes.py"),
+        ("CLAUDE.md", "See `api/routes.py`.", "http/routes.py"),
+        ("CLAUDE.md", "Endpoints are in `src/api/`.", "src/http"),
+        ("docs/AGENTS.md", "See [the list](../src/api/routes.py).", "../src/http/routes.py"),
+        (".cursor/rules/a.mdc", "---\nglobs: src/api/**/*.py\n---\nBe brief.", "src/http"),
+    ] {
+        let base = [(path, text), ("src/api/routes.py", ROUTES), ("src/main.py", "\n")];
+        let report = changed(&base, &[("src/api", GONE), ("src/http/routes.py", &edited)]).compare();
+        assert_eq!(replacement(&report, "missing-file"), wanted, "{text}");
+    }
+}
+
+#[test]
+fn a_file_that_git_now_ignores_or_that_the_text_calls_gone_is_not_missed() {
+    let base = [("CLAUDE.md", "The types are in `src/types.ts`.\n"), ("src/types.ts", "\n"), ("src/a.ts", "\n")];
+    let ignored = changed(&base, &[("src/types.ts", GONE), (".gitignore", "types.ts\n")]);
+    assert_eq!(faults_every_way(&ignored), [""; 0]);
+    let told = changed(&base, &[("src/types.ts", GONE), ("CLAUDE.md", "`src/types.ts` was removed.\n")]);
+    assert_eq!(faults(&told.compare()), [""; 0]);
+}
+
+#[test]
+fn one_lost_path_is_one_item_however_many_files_name_it() {
+    let base = [
+        ("CLAUDE.md", "The schema is `db/schema.sql`.\n"),
+        ("AGENTS.md", "Tables are defined in `db/schema.sql`.\n"),
+        ("db/schema.sql", "\n"),
+    ];
+    let run = changed(&base, &[("db", GONE)]).run(&["check", "--base=main"]);
+    assert_eq!(run.stdout.matches("which is no longer there").count(), 1, "{}", run.stdout);
+}
+
+#[test]
+fn a_full_audit_reports_only_what_is_sure() {
+    let rows = [
+        ("See [the layers](docs/layers.md).", SHOULD),
+        ("See [the layers](mdc:docs/layers.md).", SHOULD),
+        ("Run `bash scripts/deploy.sh` to release.", SHOULD),
+        ("- `src/api/users.py`: the accounts", SHOULD),
+        ("The models are in `src/models/`.", SHOULD),
+        ("See [the issues](../../issues) and [the site](/guide/start).", ""),
+        ("In `src/`, the endpoints are in `api/routes.py`.", ""),
+        ("Write your plan to `docs/plan.md`. Then follow `docs/plan.md`.", ""),
+        ("Name it after its topic, e.g. `docs/caching.md`.", ""),
+        ("The bundle is `dist/app.js`, and the types are `src/gen/types.ts`.", ""),
+        ("Tests are `src/api/test_<name>.py` or `src/api/*_test.py`.", ""),
+        ("Read `docs/notes.md` if it exists.", ""),
+        ("The site's entry is `web/pages/index.tsx`.", ""),
+        ("Branches are called `docs/short-title`.", ""),
+        ("```sh\ngit clone https://example.com/tool && cd tool\nbash scripts/install.sh\n```", ""),
+    ];
+    assert_rows(&rows, |text| {
+        let others =
+            [("docs/a.md", "\n"), ("scripts/a.sh", "\n"), ("src/api/routes.py", "\n"), (".gitignore", "gen/\n")];
+        audited(&[&others[..], &[("CLAUDE.md", text)]].concat())
+    });
+}
+
+#[test]
+fn a_command_that_names_nothing_of_this_project_may_be_for_any() {
+    let command = |text| audited(&[(".claude/commands/a.md", text), ("docs/a.md", "\n")]);
+    assert_eq!(faults(&command("Read `docs/style.md`.")), [""; 0]);
+    assert_eq!(faults(&command("Read `docs/a.md` and `docs/style.md`.")), [SHOULD]);
+}
+
+#[test]
+fn a_skill_may_say_where_its_paths_start() {
+    let rows = [
+        ("Run `python3 scripts/draw.py`.", SHOULD),
+        ("Work in `../charts`.\n\nRun `python3 scripts/draw.py`.", ""),
+        ("All of this is from `skills/charts/`.\n\n```sh\npython3 scripts/draw.py\n```", ""),
+        ("Work in `../charts/`.\n\nRun `python3 scripts/plot.py`.", SHOULD),
+        ("Once the service is made, run `bash scripts/check.sh` in it.", ""),
+    ];
+    assert_rows(&rows, |text| {
+        audited(&[
+            ("skills/work/SKILL.md", &skill("work", text)),
+            ("skills/work/templates/service/scripts/check.sh", "true\n"),
+            ("skills/charts/SKILL.md", &skill("charts", "Draw it.")),
+            ("skills/charts/scripts/draw.py", "\n"),
+        ])
+    });
+}
+
+#[test]
+fn a_manifest_may_list_what_a_build_makes() {
+    let manifest = (".claude-plugin/plugin.json", r#"{"name": "a", "skills": ["./made/a"], "commands": "./made/c"}"#);
+    assert_eq!(audited(&[manifest]).attention().len(), 2);
+    audited(&[manifest, (".gitignore", "/made\n")]).assert_quiet();
+}
+
+#[test]
+fn gemini_takes_any_word_after_an_at_sign_for_an_import() {
+    let rows = [
+        ("Ask @alice first.", "should import-unintended"),
+        ("Follow @docs/a.md.", "should import-unintended"),
+        ("Follow @docs/a.md and write to a@example.com about `@acme/dates`.", ""),
+    ];
+    assert_rows(&rows, |text| audited(&[("GEMINI.md", text), ("docs/a.md", "Be brief.\n")]));
+    assert_eq!(faults(&audited(&[("CLAUDE.md", "Use @acme/dates here.")])), [""; 0]);
+    let report = audited(&[("GEMINI.md", "Use @acme/dates, always.")]);
+    assert_eq!(replacement(&report, "import-unintended"), "`@acme/dates`");
+    assert_has(&report.one("import-unintended").message, "Gemini CLI");
+}
