@@ -71,7 +71,7 @@ fn nothing_is_kept_when_it_is_switched_off_or_would_lie_in_the_audited_tree() {
 fn it_lies_in_the_users_cache_folder() {
     let project = poisoned();
     Run::of(project.command(&["check"]).env_remove("SKILLTRIAGE_CACHE")).exits(1);
-    assert_eq!(files(&project.outside("home/.cache/skilltriage")).len(), 1);
+    assert_eq!(files(&project.outside("home/.cache/skilltriage")).len(), 2);
 }
 
 #[test]

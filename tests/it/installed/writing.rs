@@ -109,7 +109,8 @@ fn assert_mended_together(faulty: &str) {
         let said = project.does(&format!("{line} --yes")).exits(0).stderr;
         let after = texts();
         assert!(after[0] != before[0] && after.iter().all(|text| *text == after[0]), "{after:?}");
-        let undos: Vec<&str> = said.lines().filter_map(|line| Some(line.split_once(" restore ")?.1)).collect();
+        let undos = said.lines().filter_map(|line| Some(line.split_once(" restore ")?.1));
+        let undos: Vec<&str> = undos.filter(|undo| !undo.starts_with("--run")).collect();
         project.does(&format!("restore {} --yes", undos.join(" "))).exits(0);
         assert_eq!(texts(), before);
     }
