@@ -178,7 +178,11 @@ impl<'a> Session<'a> {
 
     /// Takes out what differs from one run to the next.
     fn shown(&self, output: &str) -> String {
-        output
+        let today_in_ids = jiff::Timestamp::now().strftime("-%Y%m%d-").to_string();
+        regex::Regex::new(&format!("{today_in_ids}[0-9a-f]{{6}}"))
+            .unwrap()
+            .replace_all(output, format!("{today_in_ids}3fa9c1"))
+            .replace(&today_in_ids, &format!("-{}-", SHOWN_DATE.replace('-', "")))
             .replace(self.project.outside("home").to_str().unwrap(), "~")
             .replace(self.project.root().to_str().unwrap(), "~/project")
             .replace(&jiff::Timestamp::now().strftime("%Y-%m-%d").to_string(), SHOWN_DATE)
