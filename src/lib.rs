@@ -46,6 +46,7 @@ mod machine;
 mod report;
 
 mod github;
+mod lsp;
 
 mod cli;
 

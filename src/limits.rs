@@ -389,6 +389,13 @@ pub const RENAME_WITNESSES: usize = 5;
 /// Folders that a skill names, and in which its paths are looked for.
 pub const STATED_FOLDERS: usize = 20;
 
+/// Bytes of one message from an editor, or of one event from an agent.
+pub const EVENT_BYTES: usize = 4 * TEXT_BYTES;
+/// The least pause between two looks at the disk, for an editor that does not watch it.
+pub const DISK_POLL: std::time::Duration = std::time::Duration::from_secs(1);
+/// The pause is also so many times as long as the last look took.
+pub const DISK_POLL_REST: u32 = 50;
+
 /// Matches of one custom rule in one file.
 pub const CUSTOM_MATCHES: usize = 1_000;
 /// Units with one fault in one field, from which that is one item.

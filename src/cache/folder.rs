@@ -115,7 +115,7 @@ fn build() -> Option<String> {
 }
 
 /// `path` with links resolved, though its last parts may not exist yet.
-fn real_path(path: &Path) -> Option<PathBuf> {
+pub fn real_path(path: &Path) -> Option<PathBuf> {
     let path = std::path::absolute(path).ok()?;
     path.ancestors().find_map(|above| Some(above.real_path().ok()?.join(path.strip_prefix(above).ok()?)))
 }

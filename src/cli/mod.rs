@@ -16,6 +16,7 @@ mod init;
 mod inventory;
 mod judging;
 mod list;
+mod lsp;
 mod org;
 mod output;
 mod overwrite;
@@ -88,6 +89,8 @@ enum Command {
     Accept(accept::Args),
     /// List or revoke decisions
     Decisions(decisions::Args),
+    /// Serve an editor, by the Language Server Protocol
+    Lsp(lsp::Args),
     /// List the rules, or explain one
     Rules(rules::Args),
     /// Print a shell's completion script
@@ -162,6 +165,7 @@ fn dispatch(command: Command, org_config: Option<PathBuf>) -> anyhow::Result<Exi
         Command::Restore(args) => restore::run(&args),
         Command::Accept(args) => accept::run(&args),
         Command::Decisions(args) => decisions::run(&args),
+        Command::Lsp(_) => Ok(lsp::run()),
         Command::Rules(args) => rules::run(&args),
         Command::Completions(args) => completions::run(&args),
         Command::Action => action::run(),

@@ -1,6 +1,5 @@
 //! Turns the paths that the user typed into trees to audit.
 
-use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -8,12 +7,12 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::org;
 use crate::audit::{self, Asking, Comparing, Detail, Outcome, PolicyFrom, Selection};
 use crate::cache::Cache;
-use crate::catalog::files::is_skill_file;
 use crate::disk::RealPath;
-use crate::limits;
-use crate::machine::{Library, Machine};
+use crate::machine::Library;
+use crate::machine::project::set_aside_installed;
+pub use crate::machine::project::skill_holding;
 use crate::policy::{DECISIONS_PATH, Policy};
-use crate::source::{Keeper, Repo, Tree, tree_path, way_to};
+use crate::source::{Repo, Tree, tree_path, way_to};
 use crate::text::paths;
 use crate::unit::Layout;
 
@@ -43,15 +42,6 @@ pub enum Extent {
 
 pub fn current_folder() -> Result<PathBuf> {
     std::env::current_dir().and_then(|here| here.real_path()).context("cannot find the current folder")
-}
-
-/// The folder of the skill that a file is in, which the file then stands for.
-pub fn skill_holding(file: &Path) -> Option<&Path> {
-    let names = |folder: &Path| folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
-    file.ancestors()
-        .skip(1)
-        .take(limits::SKILL_LEVELS)
-        .find(|folder| names(folder).any(|name| is_skill_file(&name.to_string_lossy())))
 }
 
 impl Target {
@@ -129,11 +119,7 @@ impl Target {
                 tree
             }
         };
-        // Outside a client's library a skill is about to ship, with all that its folder holds.
-        let machine = LazyCell::new(|| Machine::with_roots(None).ok());
-        let is_installed =
-            |path: &str| machine.as_ref().is_some_and(|machine| machine.library_of(&self.root.join(path)).is_some());
-        tree.set_aside_generated(Keeper::User, is_installed);
+        set_aside_installed(&mut tree, &self.root);
         Ok(tree)
     }
 

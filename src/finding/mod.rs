@@ -10,7 +10,7 @@ mod signal;
 use serde::Serialize;
 
 pub use cause::{Cause, Effect};
-pub use fix::{Change, Fix, Patch};
+pub use fix::{Change, Edit, Fix, Patch};
 pub use id::Id;
 pub use opinion::{By, JUDGE, Opinion, Verdict};
 pub use place::{Place, Related};

@@ -23,6 +23,7 @@ pub mod newcomer;
 mod pins;
 pub mod plugins;
 pub mod pruning;
+pub mod project;
 mod quality;
 pub mod quarantine;
 mod records;

@@ -262,7 +262,7 @@ impl Repo {
         });
         entries.extend(elsewhere.map(|(path, item)| self.entry(path.clone(), item.mode, item.id)));
         let (folder, ignored) = (Some(root), ignored.into_inner());
-        Ok(Tree { folder, checkout: ignores, ignored, distrusts_disk_modes, ..self.tree(entries) })
+        Ok(Tree { folder, checkout: ignores.map(Arc::new), ignored, distrusts_disk_modes, ..self.tree(entries) })
     }
 
     fn entry(&self, path: String, mode: u32, oid: Oid) -> Entry {

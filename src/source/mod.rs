@@ -13,6 +13,7 @@ mod lookup;
 mod memory;
 mod modes;
 mod outputs;
+mod overlay;
 mod owner;
 mod remote;
 mod resolve;
@@ -36,6 +37,7 @@ pub use git::Repo;
 pub use history::History;
 use lookup::{Names, Plainly};
 pub use memory::blob_id;
+pub use overlay::{KnownIds, Overlay};
 pub use owner::{repository_owner, site_owner};
 pub use remote::Remote;
 pub use resolve::Resolved;
@@ -106,11 +108,13 @@ pub struct Tree {
     folder: Option<PathBuf>,
     objects: Option<Arc<Odb<'static>>>,
     /// The repository that `folder` is the work tree of.
-    checkout: Option<Mutex<git2::Repository>>,
+    checkout: Option<Arc<Mutex<git2::Repository>>>,
     /// If only these parts of `folder` were listed, the rest is looked up when asked for.
     listed: Option<Vec<String>>,
     /// The files and the outermost folders in `folder` that git ignores, and that were not listed.
     ignored: BTreeSet<String>,
+    /// What stands in for files that are not in `entries`.
+    unlisted_overlay: Overlay,
     /// What was taken out of `entries`.
     generated: Generated,
     /// The name of the root, where it means something. A clone can have any name, so a repository has none.
@@ -191,7 +195,8 @@ impl Tree {
         if let Some(entry) = self.listed_entry(path).or_else(generated) {
             return Some(Cow::Borrowed(entry));
         }
-        self.ignored_entry(path).or_else(|| folder::probe(self.unlisted(path)?, path)).map(Cow::Owned)
+        let found = self.ignored_entry(path).or_else(|| folder::probe(self.unlisted(path)?, path))?;
+        self.as_overlaid(found).map(Cow::Owned)
     }
 
     /// Everything below the folder `path`, at any depth.

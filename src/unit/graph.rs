@@ -26,6 +26,11 @@ type Dependents<K> = Vec<(K, Vec<UnitId>)>;
 /// Each path of a tree in order, with the id of its content, and whether it is executable if it is a plain file.
 type Listing = Vec<(String, Option<[u8; 20]>, Option<bool>)>;
 
+/// Is shown a unit while that is loaded.
+pub trait Look<T>: Fn(&Location, &Unit) -> T + Sync {}
+
+impl<T, F: Fn(&Location, &Unit) -> T + Sync> Look<T> for F {}
+
 #[derive(Default, Serialize, Deserialize)]
 pub struct Graph {
     /// Of the tree that it is true of.
@@ -48,15 +53,31 @@ struct Node {
 impl Graph {
     /// The graph of a commit. Only the units that differ from the last commit in `cache` are loaded.
     pub fn of(sources: Sources<'_>, cache: &Cache) -> Self {
-        let stored = || cache.read(KIND).and_then(|bytes| postcard::from_bytes::<Self>(&bytes).ok());
-        let (stored, listing) = rayon::join(stored, || listing(sources.tree));
+        let (stored, listing) = rayon::join(|| Self::stored(cache), || listing(sources.tree));
         let mut graph = stored.unwrap_or_default();
-        if graph.update(sources, listing)
+        if graph.update(sources, listing, ChangedPaths::default(), |_, _| ()).is_some()
             && let Ok(bytes) = postcard::to_stdvec(&graph)
         {
             cache.write(KIND, &[&bytes]);
         }
         graph
+    }
+
+    /// The graph that was last left in `cache`.
+    pub fn stored(cache: &Cache) -> Option<Self> {
+        postcard::from_bytes(&cache.read(KIND)?).ok()
+    }
+
+    /// Makes it true of another tree, and takes a `look` at each unit that is affected by that or by `stale`.
+    pub fn follow<T: Send>(&mut self, sources: Sources<'_>, stale: ChangedPaths, look: impl Look<T>) -> Vec<T> {
+        self.update(sources, listing(sources.tree), stale, look).unwrap_or_default()
+    }
+
+    /// Whether writing or removing `path` can affect any unit.
+    pub fn reaches(&self, path: &str) -> bool {
+        let mut changed = ChangedPaths::default();
+        changed.add(path, |folder| has_folder(&self.listing, folder));
+        !self.affected(&changed).is_empty()
     }
 
     pub fn metadata(&self) -> impl Iterator<Item = &Metadata> {
@@ -82,33 +103,46 @@ impl Graph {
         units
     }
 
-    /// Makes it true of another tree. Gives whether anything was different.
-    fn update(&mut self, sources: Sources<'_>, listing: Listing) -> bool {
+    /// `None` if nothing was different.
+    fn update<T: Send>(
+        &mut self,
+        sources: Sources<'_>,
+        listing: Listing,
+        mut changed: ChangedPaths,
+        look: impl Look<T>,
+    ) -> Option<Vec<T>> {
         let roles = Roles::of(sources.layout);
         let keys: Vec<Id> = sources.layout.locations.iter().map(|location| key(sources.layout, location)).collect();
-        let mut changed = ChangedPaths::default();
         changed.add_roles(&self.roles, &roles);
         for path in differences(&self.listing, &listing) {
             changed.add(path, |folder| has_folder(&self.listing, folder) && has_folder(&listing, folder));
         }
         if changed.paths.is_empty() && self.nodes.iter().map(|node| node.key).eq(keys.iter().copied().map(Some)) {
-            return false;
+            return None;
         }
-        self.relink(sources, &keys, &self.affected(&changed));
+        let seen = self.relink(sources, &keys, &self.affected(&changed), look);
         (self.listing, self.roles) = (listing, roles);
-        true
+        Some(seen)
     }
 
     /// Loads each unit that is new or `stale`, and keeps what is known of the others under their new ids.
-    fn relink(&mut self, sources: Sources<'_>, keys: &[Id], stale: &BTreeSet<UnitId>) {
+    fn relink<T: Send>(
+        &mut self,
+        sources: Sources<'_>,
+        keys: &[Id],
+        stale: &BTreeSet<UnitId>,
+        look: impl Look<T>,
+    ) -> Vec<T> {
         let old_nodes = std::mem::take(&mut self.nodes).into_iter().enumerate();
         let mut reusable: BTreeMap<Id, (UnitId, Node)> =
             old_nodes.filter(|(id, _)| !stale.contains(id)).filter_map(|old| Some((old.1.key?, old))).collect();
         let unlinked: Vec<UnitId> = (0..keys.len()).filter(|&id| !reusable.contains_key(&keys[id])).collect();
         let linked = room::for_each(&unlinked, |&id, room| {
             let location = &sources.layout.locations[id];
-            Ok(link(sources.tree, location, keys[id], Unit::load(sources, location, room)?))
+            let unit = Unit::load(sources, location, room)?;
+            Ok((look(location, &unit), link(sources.tree, location, keys[id], unit)))
         });
+        let (seen, linked): (Vec<T>, Vec<_>) = linked.into_iter().unzip();
 
         let (mut linked, mut new_ids) = (linked.into_iter(), BTreeMap::new());
         let (mut paths, mut patterns) = (Vec::new(), Vec::new());
@@ -124,6 +158,7 @@ impl Graph {
         }
         self.paths = merged(std::mem::take(&mut self.paths), &new_ids, paths);
         self.patterns = merged(std::mem::take(&mut self.patterns), &new_ids, patterns);
+        seen
     }
 }
 

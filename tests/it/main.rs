@@ -29,6 +29,7 @@ mod judge;
 mod leaks;
 mod library;
 mod loading;
+mod lsp;
 mod manual;
 mod online;
 #[cfg(unix)]

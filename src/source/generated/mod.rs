@@ -24,6 +24,7 @@ const CACHED_DATA: &[&str] = &["", "db", "ff", "json", "tag"];
 const MOMENT: Duration = Duration::from_secs(60);
 
 /// A folder of installed packages.
+#[derive(Clone)]
 pub struct Dependencies {
     pub folder: String,
     /// The paths of the files that each package accounts for, by its own path from the folder.
@@ -46,7 +47,7 @@ impl Dependencies {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Generated {
     pub dependencies: Vec<Dependencies>,
     /// The paths of the caches' files, in order.
