@@ -46,6 +46,7 @@ mod machine;
 mod report;
 
 mod github;
+mod guard;
 mod lsp;
 
 mod cli;

@@ -395,6 +395,19 @@ pub const EVENT_BYTES: usize = 4 * TEXT_BYTES;
 pub const DISK_POLL: std::time::Duration = std::time::Duration::from_secs(1);
 /// The pause is also so many times as long as the last look took.
 pub const DISK_POLL_REST: u32 = 50;
+/// How long the guard vets before it has the user asked. Copilot waits 30 s for a hook, and OpenClaw 10 s for a policy.
+pub const HOOK_TIME: std::time::Duration = std::time::Duration::from_secs(25);
+pub const INSTALL_POLICY_TIME: std::time::Duration = std::time::Duration::from_secs(8);
+/// Paths of one command that the guard follows.
+pub const GUARD_PATHS: usize = 1_000;
+/// Findings that an agent is told of at once, and the longest word of a path that it is shown.
+pub const GUARD_FINDINGS: usize = 10;
+pub const GUARD_WORD_BYTES: usize = 14;
+/// Bytes under one path that are remembered before a tool writes there, and how long a session's memory is kept.
+pub const GUARD_MEMORY_BYTES: usize = 4 * MIB;
+pub const GUARD_MEMORY_AGE: std::time::Duration = std::time::Duration::from_secs(24 * 60 * 60);
+/// How long a project's graph is trusted to say that a file is an ordinary one.
+pub const GUARD_GRAPH_SECONDS: i64 = 300;
 
 /// Matches of one custom rule in one file.
 pub const CUSTOM_MATCHES: usize = 1_000;

@@ -117,5 +117,7 @@ fn build() -> Option<String> {
 /// `path` with links resolved, though its last parts may not exist yet.
 pub fn real_path(path: &Path) -> Option<PathBuf> {
     let path = std::path::absolute(path).ok()?;
-    path.ancestors().find_map(|above| Some(above.real_path().ok()?.join(path.strip_prefix(above).ok()?)))
+    let real = |above: &Path| Some(above.real_path().ok()?.join(path.strip_prefix(above).ok()?));
+    // Joining nothing leaves a slash at the end.
+    Some(path.ancestors().find_map(real)?.components().collect())
 }

@@ -10,6 +10,7 @@ mod consent;
 mod decisions;
 mod dedupe;
 mod fix;
+mod guard;
 mod health;
 mod hook;
 mod init;
@@ -89,6 +90,8 @@ enum Command {
     Accept(accept::Args),
     /// List or revoke decisions
     Decisions(decisions::Args),
+    /// Answer an agent's hook: vet an install, or audit a write
+    Guard(guard::Args),
     /// Serve an editor, by the Language Server Protocol
     Lsp(lsp::Args),
     /// List the rules, or explain one
@@ -165,6 +168,7 @@ fn dispatch(command: Command, org_config: Option<PathBuf>) -> anyhow::Result<Exi
         Command::Restore(args) => restore::run(&args),
         Command::Accept(args) => accept::run(&args),
         Command::Decisions(args) => decisions::run(&args),
+        Command::Guard(args) => Ok(guard::run(&args)),
         Command::Lsp(_) => Ok(lsp::run()),
         Command::Rules(args) => rules::run(&args),
         Command::Completions(args) => completions::run(&args),

@@ -93,7 +93,7 @@ fn read(from: impl Read) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn of_path(path: &Path, vetter: Vetter<'_>) -> Result<Vec<Review>> {
+pub fn of_path(path: &Path, vetter: Vetter<'_>) -> Result<Vec<Review>> {
     let (real, typed) = (path.real_path()?, tree_path(path));
     if real.is_dir() {
         return of_folder(&real, &typed, vetter);
@@ -170,7 +170,7 @@ fn of_bytes(bytes: Vec<u8>, source: &str, vetter: Vetter<'_>) -> Result<Vec<Revi
     Ok(vet::review(outcome, &examined, context, str::to_owned))
 }
 
-fn of_address(typed: &str, address: &Address, vetter: Vetter<'_>) -> Result<Vec<Review>> {
+pub fn of_address(typed: &str, address: &Address, vetter: Vetter<'_>) -> Result<Vec<Review>> {
     let fetched = match vetter.registries.fetch(address) {
         Ok(fetched) => fetched,
         Err(error) => {

@@ -37,6 +37,7 @@ use crate::syntax::{Format, Language, Parsed};
 use crate::text::Span;
 
 use scan::{Languages, Scan};
+pub use shell::Call;
 
 struct Readers;
 

@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::Machine;
 use crate::audit::Selection;
 use crate::catalog::agent_files::{self, Base, Fit, Form, Pattern};
+use crate::catalog::clients::CLIENTS;
 use crate::catalog::files::is_skill_file;
 use crate::limits;
 use crate::policy::CONFIG_PATH;
@@ -16,9 +17,12 @@ use crate::source::{Keeper, Repo, Tree, tree_path};
 use crate::text::{contains_any, paths};
 use crate::unit::manifest::plugin_files;
 
-/// Folders in which every file is some client's, or ours.
-pub const CLIENT_FOLDERS: &[&str] =
-    &[".agents", ".claude", ".codex", ".copilot", ".cursor", ".gemini", ".hermes", ".openclaw", ".opencode"];
+/// Whether every file in a folder of this name is some client's. Most of `.github` is not.
+pub fn is_client_folder(name: &str) -> bool {
+    let mut libraries = CLIENTS.iter().flat_map(|client| client.project_folders);
+    [".copilot", ".openclaw"].contains(&name)
+        || name.starts_with('.') && name != ".github" && libraries.any(|folder| paths::within(name, folder))
+}
 
 /// A repository or a working folder as a whole, or else one skill or file that lies in neither.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -83,7 +87,7 @@ impl Project {
     /// Whether its place alone shows that `path` bears on an audit. A unit may lead to any other file too.
     pub fn is_agent_path(&self, path: &Path) -> bool {
         let Some(inner) = self.inside(path) else { return false };
-        let is_clients = |name: &str| CLIENT_FOLDERS.contains(&name) || name == paths::parent(CONFIG_PATH);
+        let is_clients = |name: &str| is_client_folder(name) || name == paths::parent(CONFIG_PATH);
         inner.split('/').any(is_clients)
             || inner.rsplit('/').take(3).any(|name| name == "skills")
             || is_skill_file(&inner)

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 use checks::Topic;
 pub use checks::{Check, Light, Verdict};
-pub use trust::{Checkout, Claims, Evidence, Proof, Signal};
+pub use trust::{Checkout, Claims, Concern, Evidence, Proof, Signal};
 
 use crate::audit::packages::{self, Packages};
 use crate::audit::{self, Outcome, Selection, SkillSummary};

@@ -18,6 +18,7 @@ mod events;
 mod exceptions;
 mod formats;
 mod governance;
+mod guard;
 mod hook;
 #[cfg(target_os = "linux")]
 mod hostile;

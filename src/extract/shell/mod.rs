@@ -17,6 +17,7 @@ mod system;
 mod tasks;
 mod variables;
 
+pub use call::Call;
 pub use commands::run as run_words;
 use evaluator::Shell;
 use folders::Bookmark;
