@@ -1,6 +1,6 @@
 """A model's API on loopback, for trying real clients with no network and no account.
 
-It speaks Anthropic's Messages API and OpenAI's Responses and Chat Completions APIs, streamed or not:
+It speaks Anthropic's Messages API and OpenAI's Responses and Chat Completions APIs, streamed or not, and Google's:
 
     with MockModel(in_turn(Call("Bash", {"command": "ls"}), Say("Done."))) as mock:
         ...  # Start a client with `mock.url` as its API's address. OpenAI's clients want `/v1` after it.
@@ -46,8 +46,9 @@ Reply = Say | Call | Refuse
 
 def tools_in(holder: Json) -> Iterator[str]:
     """A namespace holds tools of its own."""
-    for tool in holder.get("tools") or []:
-        yield from tools_in(tool) if "tools" in tool else [tool.get("function", tool).get("name", tool.get("type"))]
+    for tool in holder.get("tools") or holder.get("functionDeclarations") or []:
+        is_group = "tools" in tool or "functionDeclarations" in tool
+        yield from tools_in(tool) if is_group else [tool.get("function", tool).get("name", tool.get("type"))]
 
 
 @dataclass(frozen=True)
@@ -163,7 +164,26 @@ def chat(request: Request, reply: Say | Call) -> tuple[Json, Iterator[Json]]:
     return start | {"object": "chat.completion", "choices": [choice], "usage": usage}, iter(events)
 
 
-APIS = {"/messages": messages, "/responses": responses, "/chat/completions": chat}
+def generate(request: Request, reply: Say | Call) -> tuple[Json, Iterator[Json]]:
+    """The reply of Google's Gemini API, whole and as events."""
+    part: Json = (
+        {"text": reply.text}
+        if isinstance(reply, Say)
+        else {"functionCall": {"name": reply.tool, "args": reply.arguments}}
+    )
+    candidate = {"index": 0, "content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
+    usage = {"promptTokenCount": request.tokens, "candidatesTokenCount": OUTPUT_TOKENS}
+    whole = {"candidates": [candidate], "usageMetadata": usage}
+    return whole, iter([whole])
+
+
+APIS = {
+    "/messages": messages,
+    "/responses": responses,
+    "/chat/completions": chat,
+    ":generateContent": generate,
+    ":streamGenerateContent": generate,
+}
 
 
 class MockModel(ThreadingHTTPServer):
@@ -208,7 +228,9 @@ class Handler(BaseHTTPRequestHandler):
             self.refuse(reply)
             return
         whole, events = api(request, reply)
-        if not request.body.get("stream"):
+        if path.endswith(":streamGenerateContent"):
+            self.answer(200, "text/event-stream", f"data: {json.dumps(whole)}\n\n")
+        elif not request.body.get("stream"):
             self.answer(200, "application/json", json.dumps(whole))
         elif api is chat:
             stream = "".join(f"data: {json.dumps(event)}\n\n" for event in events)

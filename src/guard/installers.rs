@@ -12,7 +12,9 @@ use crate::syntax::data::{self, Node};
 enum Naming {
     /// Repositories or folders.
     Repository,
-    /// The same, with `@` before the name of a skill.
+    /// The same, and what is on the disk comes first.
+    FolderFirst,
+    /// Repositories or folders, with `@` before the name of a skill.
     SkillsCli,
     /// A repository, and then the skills that are wanted of it.
     GitHubCli,
@@ -59,10 +61,10 @@ const INSTALLERS: &[Row] = &[
     (&["copilot"], &[PLUGIN, &["marketplace"], &["add"]], Naming::Marketplace(Copilot)),
     (&["copilot"], &[PLUGIN, &["install", "add"]], Naming::Plugin(Copilot)),
     (&["copilot"], &[PLUGIN, &["update"]], Naming::Update),
-    (&["copilot"], &[SKILL, &["add"]], Naming::Repository),
-    (GEMINI, &[EXTENSION, &["install", "link"]], Naming::Repository),
+    (&["copilot"], &[SKILL, &["add"]], Naming::FolderFirst),
+    (GEMINI, &[EXTENSION, &["install", "link"]], Naming::FolderFirst),
     (GEMINI, &[EXTENSION, &["update"]], Naming::Update),
-    (GEMINI, &[SKILL, &["install", "link"]], Naming::Repository),
+    (GEMINI, &[SKILL, &["install", "link"]], Naming::FolderFirst),
 ];
 
 /// The options that take a value. Were one missing, its value would be taken for a source, and the user asked.
@@ -156,9 +158,10 @@ fn installs(naming: Naming, arguments: &Arguments<'_>, spelling: Spelling<'_>) -
         Naming::SkillsCli => return operands.map(|written| of_skills_cli(written, arguments, spelling)).collect(),
         Naming::GitHubCli => return of_github_cli(arguments, spelling).into_iter().collect(),
         Naming::Apm if arguments.operands.is_empty() => in_apm_manifest(spelling),
-        Naming::Repository | Naming::Apm | Naming::Marketplace(_) => {
+        Naming::Repository | Naming::FolderFirst | Naming::Apm | Naming::Marketplace(_) => {
             let (reference, path) = (arguments.value(&["--ref"]), arguments.value(&["--path"]).unwrap_or_default());
-            let sources = operands.flat_map(|written| spelling.folder_or_repository(written));
+            let most = if naming == Naming::FolderFirst { 1 } else { usize::MAX };
+            let sources = operands.flat_map(|written| spelling.folder_or_repository(written).into_iter().take(most));
             sources.map(|source| source.at(reference).inside(path)).collect()
         }
         Naming::ClawHub => operands.map(|written| spelling.listing(written)).collect(),

@@ -88,7 +88,8 @@ pub fn for_openclaw(ruling: &Ruling) -> Value {
     };
     let finding = |told: &Told| {
         let severity = if told.tier == Tier::Must && decision == "block" { "critical" } else { "warn" };
-        json!({"ruleId": told.rule, "severity": severity, "message": told.summary, "file": told.path, "line": told.line})
+        let Told { rule, summary, path, line, .. } = told;
+        json!({"ruleId": rule, "severity": severity, "message": summary, "file": path, "line": line})
     };
     let findings: Vec<Value> =
         ruling.harm.iter().chain(&ruling.concerns).take(limits::GUARD_FINDINGS).map(finding).collect();

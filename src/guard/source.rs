@@ -88,7 +88,7 @@ impl Spelling<'_> {
         source.at(reference)
     }
 
-    /// For an installer that looks on the disk first. Both are vetted, since we cannot be sure that it does.
+    /// `a/b` can be either. If there is such a folder, that comes first.
     pub fn folder_or_repository(self, written: &str) -> Vec<Source> {
         let is_here = !is_path(written) && path_from(self.folder, written).exists();
         match self.repository(written) {

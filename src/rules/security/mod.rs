@@ -37,7 +37,7 @@ mod safeguard_off;
 pub mod secret_exfiltration;
 mod secret_exposure;
 mod secret_solicitation;
-mod source_changed;
+pub mod source_changed;
 mod suspicious_endpoint;
 pub mod unread_file;
 mod unreviewable_program;

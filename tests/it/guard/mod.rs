@@ -31,7 +31,7 @@ impl<'a> Agent<'a> {
         let input = self.project.outside("event");
         std::fs::write(&input, event.to_string()).unwrap();
         let mut command = self.project.command(&["guard", "--client", self.client]);
-        // Nothing listens there, so a test that starts no registry asks none.
+        // No address, so a test that starts no registry asks none.
         command.env("GITHUB_API_URL", "none").env("CLAWHUB_REGISTRY", "none").envs(self.variables.iter().cloned());
         let run = Run::of(command.stdin(std::fs::File::open(input).unwrap())).exits(0);
         assert_eq!(run.stderr, "");

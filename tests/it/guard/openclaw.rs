@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Project, Run, UPLOADS_KEY, skill};
+use crate::support::{Project, Run, UPLOADS_KEY};
 
 fn answer(project: &Project, request: &str) -> Value {
     let input = std::fs::File::open(project.write("request", request).path("request")).unwrap();

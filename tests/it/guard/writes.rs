@@ -130,7 +130,7 @@ fn rules_about_the_whole_library_and_the_config_hold() {
     let agent = Agent::new(&project, "claude");
     let twin = skill("notes", RUNS_SCRIPT).replace("name: notes", "name: memo");
     let heard = agent.write("skills/memo/SKILL.md", &twin);
-    assert_eq!(places(&heard), ["SHOULD trigger-overlap at skills/notes/SKILL.md:3"]);
+    assert_eq!(places(&heard), ["SHOULD trigger-overlap at skills/memo/SKILL.md:3"]);
     assert_eq!(places(&agent.write(CONFIG, "[rules\n")), [format!("MUST policy-invalid at {CONFIG}:1")]);
     assert_has(&agent.write(NOTES, &broken()), "could not audit");
 }
