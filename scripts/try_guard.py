@@ -50,7 +50,7 @@ class Trial:
         (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
         (self.folder / path).write_text(text)
 
-    def run(self, *command: str, **variables: str) -> str:
+    def run(self, *command: str, **variables: str) -> None:
         variables |= {"HOME": str(self.home), "PATH": self.path}
         done = subprocess.run(
             command,
@@ -64,7 +64,7 @@ class Trial:
         )
         if done.returncode != 0:
             raise SystemExit(f"{' '.join(command)} exited with {done.returncode}:\n{done.stdout}{done.stderr}")
-        return done.stdout + done.stderr
+        self.write("printed", done.stdout + done.stderr)
 
     def prepare(self) -> None:
         self.home.mkdir()
@@ -82,9 +82,9 @@ def documented(client: str) -> str:
     return next(fence for fence in fences if f"--client {client}" in fence)
 
 
-def model(write: Call, shell: Callable[[str], Call]) -> MockModel:
+def model(write: Call, shell: Callable[[str], Call], *more: Call) -> MockModel:
     commands = [INSTALL.format("harmful"), INSTALL.format("honest"), UNKNOWN]
-    return MockModel(in_turn(write, *map(shell, commands), Say("Done.")))
+    return MockModel(in_turn(write, *map(shell, commands), *more, Say("Done.")))
 
 
 def claude(trial: Trial) -> MockModel:
@@ -97,11 +97,13 @@ def claude(trial: Trial) -> MockModel:
     trial.run("claude", "plugin", "marketplace", "add", str(plugin))
     trial.run("claude", "plugin", "install", "skilltriage@skilltriage")
     write = Call("Write", {"file_path": str(trial.project / NOTES), "content": FAULTY})
-    with model(write, lambda command: Call("Bash", {"command": command})) as mock:
-        options = ["--allowedTools", "Write,Bash", "--permission-mode", "acceptEdits"]
+    hover = Call("LSP", {"operation": "hover", "filePath": str(trial.project / NOTES), "line": 2, "character": 1})
+    with model(write, lambda command: Call("Bash", {"command": command}), hover) as mock:
+        options = ["--allowedTools", "Write,Bash,LSP", "--permission-mode", "acceptEdits"]
         trial.run("claude", "-p", "Go on.", *options, ANTHROPIC_BASE_URL=mock.url, ANTHROPIC_API_KEY="made-up")
-    if "skilltriage:skilltriage" not in mock.requests[-1].text:
-        raise SystemExit("claude: the plugin's skill was not offered to the model")
+    for part, sign in [("skill", "skilltriage:skilltriage"), ("language server", "about so many tokens")]:
+        if sign not in mock.requests[-1].text:
+            raise SystemExit(f"claude: the plugin's {part} did not reach the model")
     return mock
 
 
@@ -142,13 +144,14 @@ def checks(client: str, trial: Trial, heard: str) -> dict[str, bool]:
     """`heard` is the client's last request, which holds the whole conversation."""
     installed = trial.project / ".agents/skills"
     went_on = (trial.project / "went-on").exists()
+    is_told = "could not vet" in heard + (trial.folder / "printed").read_text()
     return {
         "hears once of the fault that it wrote": heard.count(f"MUST missing-file at {NOTES}:6") == 1,
         "hears of no older fault, and no audited text": MARK not in heard and "old/SKILL.md:" not in heard,
         "is refused the harmful skill": "refused this install" in heard and not (installed / "harmful").exists(),
         "installs the honest skill": (installed / "honest/SKILL.md").exists(),
-        # With nobody to ask, the others do not run the command.
-        "does not go on unawares": "could not vet" in heard if client == "codex" else not went_on,
+        # With nobody to ask, a client that would ask does not run the command.
+        "asks or tells of what could not be vetted": is_told if client in ("codex", "gemini") else not went_on,
     }
 
 

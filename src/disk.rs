@@ -20,3 +20,11 @@ impl RealPath for Path {
         canonicalize(self)
     }
 }
+
+/// `path` with links resolved, though its last parts may not exist yet.
+pub fn resolved(path: &Path) -> Option<PathBuf> {
+    let path = std::path::absolute(path).ok()?;
+    let real = |above: &Path| Some(above.real_path().ok()?.join(path.strip_prefix(above).ok()?));
+    // Joining nothing leaves a slash at the end.
+    Some(path.ancestors().find_map(real)?.components().collect())
+}

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use crate::disk::RealPath;
+use crate::disk::resolved;
 use crate::finding::Id;
 use crate::limits;
 
@@ -34,7 +34,7 @@ pub struct Cache {
 impl Cache {
     /// The cache for `audited`. There is none if it would lie in one of those folders, whose author could then fill it.
     pub fn of(audited: &[PathBuf]) -> Option<Self> {
-        let folder = real_path(FOLDER.get()?)?;
+        let folder = resolved(FOLDER.get()?)?;
         if audited.iter().any(|root| folder.starts_with(root)) {
             return None;
         }
@@ -112,12 +112,4 @@ fn build() -> Option<String> {
     let program = std::env::current_exe().ok()?;
     let file = program.metadata().ok()?;
     Some(format!("{} {} {} {:?}", env!("CARGO_PKG_VERSION"), program.display(), file.len(), file.modified().ok()?))
-}
-
-/// `path` with links resolved, though its last parts may not exist yet.
-pub fn real_path(path: &Path) -> Option<PathBuf> {
-    let path = std::path::absolute(path).ok()?;
-    let real = |above: &Path| Some(above.real_path().ok()?.join(path.strip_prefix(above).ok()?));
-    // Joining nothing leaves a slash at the end.
-    Some(path.ancestors().find_map(real)?.components().collect())
 }

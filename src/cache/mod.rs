@@ -6,5 +6,5 @@
 mod folder;
 mod memo;
 
-pub use folder::{Cache, enable, real_path};
+pub use folder::{Cache, enable};
 pub use memo::Memo;

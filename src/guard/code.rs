@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::edits::read;
 use crate::audit::Selection;
 use crate::catalog::files::is_skill_file;
+use crate::disk::RealPath;
 use crate::source::archive::Member;
 use crate::source::{Keeper, Overlay, Tree, tree_path};
 use crate::syntax::data::{self, Node};
@@ -52,7 +53,7 @@ fn of_plugin(folder: &Path) -> Option<(Tree, Vec<String>)> {
     let usual = USUAL_MODULES.iter().copied().filter(|name| folder.join(name).exists());
     // A name that could end the fence is left out. Its file is still read, with the rest of the folder.
     let modules = named.chain(usual).filter(|name| !name.contains(['\n', '\r', '`'])).map(str::to_owned).collect();
-    let mut tree = Tree::folder(folder.canonicalize().ok()?, vec![String::new()]);
+    let mut tree = Tree::folder(folder.real_path().ok()?, vec![String::new()]);
     tree.set_aside_generated(Keeper::Stranger, |_| true);
     Some((tree, modules))
 }

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use super::edits::{self, Earlier, Replacement, Write};
+use super::steps::CommandLine;
 use crate::syntax::data;
 
 const SHELL_TOOLS: &[&str] =
@@ -25,7 +26,7 @@ pub enum Moment {
 
 /// What a tool is about to do, or has done.
 pub enum Action {
-    Command { text: String, folder: PathBuf, is_powershell: bool },
+    Command(CommandLine),
     Writes(Vec<Write>),
     Other,
 }
@@ -94,7 +95,7 @@ fn action(tool: &str, arguments: &Value, result: &Value, folder: &Path) -> Optio
             command => command.as_str()?.to_owned(),
         };
         let folder = folder.join(self::text(arguments, &["dir_path", "workdir"]).unwrap_or_default());
-        return Some(Action::Command { text, folder, is_powershell: tool == "powershell" });
+        return Some(Action::Command(CommandLine { text, folder, is_powershell: tool == "powershell" }));
     }
     let patch = arguments.as_str().or(text(arguments, &["command", "input", "patch"]));
     if let Some(patch) = patch.filter(|patch| patch.contains(edits::PATCH_START)) {

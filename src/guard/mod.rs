@@ -2,6 +2,7 @@
 //!
 //! It runs before and after nearly every tool, so nothing is listed or read until a path is seen to matter.
 
+mod code;
 mod edits;
 mod event;
 mod installers;
@@ -32,12 +33,11 @@ pub use reply::Client;
 use reply::Reply;
 use serde_json::Value;
 use source::Source;
-use steps::Steps;
 use vetting::{Doubt, Ruling};
 use words::{Author, Told};
 use writes::Writes;
 
-use crate::cache::real_path;
+use crate::disk::resolved;
 use crate::finding::{Finding, Id};
 use crate::machine::project::Project;
 use crate::policy::Org;
@@ -68,7 +68,7 @@ pub fn answer(client: Client, input: &[u8], host: Host<'_>) -> Result<Option<Val
     let mut event = Event::parse(input)?;
     // The clients' project folders are found from here.
     let _ = std::env::set_current_dir(&event.folder);
-    let (action, folder) = (std::mem::replace(&mut event.action, Action::Other), real_path(&event.folder));
+    let (action, folder) = (std::mem::replace(&mut event.action, Action::Other), resolved(&event.folder));
     let guard = Guard { client, event: &event, host, folders: Vec::from_iter(folder) };
     let reply = match event.moment {
         Moment::SessionStart => guard.prepare(),
@@ -86,10 +86,6 @@ fn install_policy(input: &[u8], host: Host<'_>) -> Result<Value> {
     let late = reply::for_openclaw(&Ruling::in_doubt(Doubt::TooSlow));
     let mut ruling = Ruling::default();
     in_time(limits::INSTALL_POLICY_TIME, late, host, || ruling.vet(&Source::Local(path.into()).into(), host));
-    // OpenClaw loads a plugin's code into itself, and that is not audited.
-    if request["targetType"] == "plugin" && request["sourcePathKind"] == "file" {
-        ruling.doubt.get_or_insert(Doubt::Incomplete);
-    }
     Ok(reply::for_openclaw(&ruling))
 }
 
@@ -126,10 +122,10 @@ impl Guard<'_> {
     fn before(&self, action: Action) -> Option<Reply> {
         let (mut reply, mut command) = (None, None);
         let touched = match action {
-            Action::Command { text, folder, is_powershell } => {
-                let plan = Plan::of(&Steps::of(&text, &folder, is_powershell), self.host.registries);
-                reply = self.vet(&plan, &folder);
-                command = Some(Id::of([text]));
+            Action::Command(line) => {
+                let plan = Plan::of(&line, self.host.registries);
+                reply = self.vet(&plan, &line.folder);
+                command = Some(Id::of([line.text]));
                 of_command(plan.touched)
             }
             other => of_tool(other),
@@ -157,10 +153,10 @@ impl Guard<'_> {
     fn after(&self, action: Action) -> Option<Reply> {
         let session = &self.event.session;
         let touched = match action {
-            Action::Command { text, folder, is_powershell } => {
+            Action::Command(line) => {
                 // The command may have moved the files or the working folder that its words were read against.
-                let recall = || Memory::with(session, |memory| memory.commands.remove(&Id::of([&text])));
-                let read_again = || Plan::of(&Steps::of(&text, &folder, is_powershell), self.host.registries).touched;
+                let recall = || Memory::with(session, |memory| memory.commands.remove(&Id::of([&line.text])));
+                let read_again = || Plan::of(&line, self.host.registries).touched;
                 of_command(Memory::exists(session).then(recall).flatten().unwrap_or_else(read_again))
             }
             other => of_tool(other),
@@ -183,7 +179,7 @@ impl Guard<'_> {
     fn line(&self, finding: &Finding, writes: &Writes) -> String {
         let file = writes.project.root.join(&finding.place.path);
         let below = |folder: &Path| Some(tree_path(file.strip_prefix(folder).ok()?));
-        let in_home = || Some(format!("~/{}", below(&real_path(&std::env::home_dir()?)?)?));
+        let in_home = || Some(format!("~/{}", below(&resolved(&std::env::home_dir()?)?)?));
         let in_project = || below(&writes.project.root).filter(|_| writes.project.is_whole());
         let path = in_project().or_else(in_home).unwrap_or_else(|| tree_path(&file));
         let told = Told::of(finding, &path, Author::Project);
@@ -196,7 +192,7 @@ impl Guard<'_> {
     fn by_project(&self, touched: Vec<(Touched, Earlier)>) -> Vec<Writes> {
         let (mut reach, mut projects) = (Reach::new(self.host), BTreeMap::new());
         for (Touched { path, is_sure }, earlier) in touched {
-            let Some(path) = real_path(&path) else { continue };
+            let Some(path) = resolved(&path) else { continue };
             let project = Project::around(&path, &self.folders);
             if reach.minds(&project, &path, is_sure) {
                 let writes = projects.entry(project.clone()).or_insert_with(|| Writes::new(project));

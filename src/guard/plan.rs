@@ -8,9 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::edits::read;
 use super::installers;
-use super::source::{Install, Source, Spelling, is_path};
-use super::steps::{Step, Steps, option, path_from};
-use crate::catalog::files::is_skill_file;
+use super::source::{Install, Source, Spelling, has_skill, is_path};
+use super::steps::{CommandLine, Step, Steps, option, path_from};
 use crate::catalog::programs::{Role, Takes};
 use crate::extract::Call;
 use crate::limits;
@@ -39,6 +38,8 @@ pub struct Plan<'a> {
     pub touched: Vec<Touched>,
     pub marketplaces: Vec<(ClientId, Source)>,
     registries: &'a Registries,
+    /// The plain `skills` folder where the command starts, which some clients load from too.
+    own_skills: PathBuf,
     /// The paths that earlier steps make, and what from.
     made: Vec<(PathBuf, Source)>,
     /// Those of them into which an archive is unpacked.
@@ -48,10 +49,11 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn of(steps: &Steps, registries: &'a Registries) -> Self {
+    pub fn of(command: &CommandLine, registries: &'a Registries) -> Self {
+        let (steps, own_skills) = (Steps::of(command), path_from(&command.folder, "skills"));
         let installs = Vec::from_iter(steps.is_cut_short.then(|| Source::Unknown.into()));
         let (touched, marketplaces, made, unpacked, printed) = Default::default();
-        let mut plan = Self { installs, touched, marketplaces, registries, made, unpacked, printed };
+        let mut plan = Self { installs, touched, marketplaces, registries, own_skills, made, unpacked, printed };
         for step in &steps.all {
             plan.step(step);
         }
@@ -182,9 +184,13 @@ impl<'a> Plan<'a> {
     /// Notes that `path` is made from `sources`. With none, the command itself spells out what it holds.
     fn put(&mut self, sources: Vec<Source>, path: PathBuf) {
         let path = fixed_part(&path).to_owned();
-        if is_library(&path) {
-            self.installs.extend(sources.into_iter().filter(|source| is_install(source, &path)).map(Install::from));
-        } else if self.made.len() < limits::GUARD_PATHS {
+        let is_loaded = is_library(&path);
+        if is_loaded || path.starts_with(&self.own_skills) {
+            let is_at_home = |source: &Source| matches!(source, Source::Local(from) if from.starts_with(&self.own_skills));
+            let new = sources.iter().filter(|source| (is_loaded || !is_at_home(source)) && is_install(source, &path));
+            self.installs.extend(new.cloned().map(Install::from));
+        }
+        if !is_loaded && self.made.len() < limits::GUARD_PATHS {
             let sources = if sources.is_empty() { vec![Source::Authored] } else { sources };
             self.made.extend(sources.into_iter().map(|source| (path.clone(), source)));
         }
@@ -280,7 +286,7 @@ fn is_library(path: &Path) -> bool {
     };
     // A client's folder may have been moved, or be a link.
     let is_known_here = || {
-        let real = crate::cache::real_path(path);
+        let real = crate::disk::resolved(path);
         real.is_some_and(|real| Machine::with_roots(None).is_ok_and(|machine| machine.library_of(&real).is_some()))
     };
     names.last().is_some_and(|name| is_client_folder(name))
@@ -293,7 +299,6 @@ fn is_library(path: &Path) -> bool {
 fn is_install(source: &Source, to: &Path) -> bool {
     let Source::Local(from) = source else { return *source != Source::Authored };
     let is_data = |bytes: Vec<u8>| !archive::is_archive(&bytes) && Text::decode(bytes).is_err();
-    let has_skill = || walkdir::WalkDir::new(from).into_iter().flatten().any(|it| is_skill_file(&tree_path(it.path())));
-    let is_part_of_a_skill = || from.is_dir() && skill_holding(to).is_some() && !has_skill();
+    let is_part_of_a_skill = || from.is_dir() && skill_holding(to).is_some() && !has_skill(from);
     !is_library(from) && !read(from).is_some_and(is_data) && !is_part_of_a_skill()
 }

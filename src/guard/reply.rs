@@ -65,12 +65,11 @@ impl Reply {
             (Client::Copilot, Self::Ask(why)) => decision("ask", why),
             (Client::Copilot, Self::Warn(news) | Self::Tell(news)) => json!({"additionalContext": news}),
             (Client::Gemini, Self::Deny(why)) => json!({"decision": "deny", "reason": why}),
-            (Client::Gemini, Self::Ask(why)) => json!({"decision": "ask", "reason": why, "systemMessage": why}),
             (_, Self::Deny(why)) => json!({"hookSpecificOutput": specific(decision("deny", why))}),
             (Client::Claude, Self::Ask(why)) => {
                 json!({"systemMessage": why, "hookSpecificOutput": specific(decision("ask", why))})
             }
-            // A hook cannot make Codex ask.
+            // A hook cannot make Codex ask. Gemini CLI would, but with nobody there it waits for ever.
             (_, Self::Ask(news) | Self::Warn(news)) => {
                 json!({"systemMessage": news, "hookSpecificOutput": specific(json!({"additionalContext": news}))})
             }

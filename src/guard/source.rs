@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::steps::path_from;
+use crate::catalog::files::is_skill_file;
 use crate::policy::config::ClientId;
 use crate::registry::{Address, Listing, Registries, Repository};
 use crate::text::UNKNOWN;
@@ -51,6 +52,11 @@ pub struct Spelling<'a> {
 
 pub fn is_path(written: &str) -> bool {
     written.starts_with(['.', '/', '~']) || written.starts_with("file://") || Path::new(written).is_absolute()
+}
+
+/// Whether `path` is a SKILL.md, or has one anywhere below it.
+pub fn has_skill(path: &Path) -> bool {
+    walkdir::WalkDir::new(path).into_iter().flatten().any(|found| is_skill_file(&found.file_name().to_string_lossy()))
 }
 
 impl Spelling<'_> {

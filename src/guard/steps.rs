@@ -20,6 +20,13 @@ const RUNNERS: &[&[&str]] = &[
 ];
 const RUNNER_OPTIONS: &[&str] = &["-p", "--package", "--from", "--spec", "--registry", "--cache", "--with"];
 
+/// What a shell tool is given.
+pub struct CommandLine {
+    pub text: String,
+    pub folder: PathBuf,
+    pub is_powershell: bool,
+}
+
 #[derive(Default)]
 pub struct Step {
     pub folder: PathBuf,
@@ -85,11 +92,11 @@ pub struct Steps {
 }
 
 impl Steps {
-    pub fn of(text: &str, folder: &Path, is_powershell: bool) -> Self {
+    pub fn of(CommandLine { text, folder, is_powershell }: &CommandLine) -> Self {
         let (folder, former_folder) = (folder.to_owned(), folder.to_owned());
         let mut steps =
             Self { all: Vec::new(), is_cut_short: false, folder, former_folder, variables: BTreeMap::new(), depth: 0 };
-        steps.script(text, is_powershell);
+        steps.script(text, *is_powershell);
         steps
     }
 

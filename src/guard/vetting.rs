@@ -3,10 +3,10 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-use super::Host;
+use super::{Host, code};
 use super::edits::read;
 use super::marketplaces::Marketplaces;
-use super::source::{Install, Source};
+use super::source::{Install, Source, has_skill};
 use super::words::{Author, Told};
 use crate::finding::{Category, Finding, Tier};
 use crate::machine::advice::is_malware;
@@ -75,7 +75,14 @@ impl Ruling {
 
     pub fn vet(&mut self, Install { source, only }: &Install, host: Host<'_>) {
         let vet = || match source {
-            Source::Local(path) => (host.vet_path)(path).map_err(|_| Doubt::Unread),
+            Source::Local(path) => match code::review(path) {
+                Some(of_script) if path.is_file() => Ok(of_script),
+                of_modules => {
+                    let mut reviews = (host.vet_path)(path).map_err(|_| Doubt::Unread)?;
+                    reviews.extend(of_modules.into_iter().flatten());
+                    Ok(reviews)
+                }
+            },
             Source::Remote(address) => (host.vet_address)(address).map_err(|_| Doubt::Unread),
             _ => Err(Doubt::Unknown),
         };
@@ -121,8 +128,7 @@ impl Ruling {
 
 /// A part of a skill is vetted with the rest of it.
 fn with_its_skill(path: &Path) -> &Path {
-    let is_skill = path.join("SKILL.md").exists();
-    let stands_alone = is_skill || !path.exists() || read(path).is_some_and(|bytes| archive::is_archive(&bytes));
+    let stands_alone = path.is_dir() && has_skill(path) || !path.exists() || read(path).is_some_and(|bytes| archive::is_archive(&bytes));
     skill_holding(path).filter(|_| !stands_alone).unwrap_or(path)
 }
 

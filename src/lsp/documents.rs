@@ -6,7 +6,7 @@ use gen_lsp_types::{TextDocumentContentChangeEvent, TextDocumentItem, Uri};
 use url::Url;
 
 use super::positions::{Columns, MARK, Positions};
-use crate::cache::real_path;
+use crate::disk::resolved;
 use crate::machine::project::Project;
 use crate::text::{Encoding, Text};
 
@@ -24,7 +24,7 @@ pub struct Document {
 
 /// `None` for a buffer that is no file.
 pub fn file_of(uri: &Uri) -> Option<PathBuf> {
-    real_path(&Url::parse(&uri.0).ok().filter(|url| url.scheme() == "file")?.to_file_path().ok()?)
+    resolved(&Url::parse(&uri.0).ok().filter(|url| url.scheme() == "file")?.to_file_path().ok()?)
 }
 
 pub fn uri_of(file: &Path) -> Option<Uri> {

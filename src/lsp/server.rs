@@ -37,6 +37,8 @@ pub struct Server<'a> {
     edited: BTreeSet<String>,
     /// For each URI that has diagnostics: their project and their fingerprint.
     published: BTreeMap<String, (Project, Id)>,
+    /// Each is shown once, and not at every key.
+    complaints: BTreeSet<String>,
 }
 
 impl<'a> Server<'a> {
@@ -58,6 +60,7 @@ impl<'a> Server<'a> {
             projects: BTreeMap::new(),
             edited: BTreeSet::new(),
             published: BTreeMap::new(),
+            complaints: BTreeSet::new(),
         };
         let capabilities = json!({
             "positionEncoding": encoding,
@@ -135,6 +138,9 @@ impl<'a> Server<'a> {
         let removed: Vec<PathBuf> = event.removed.iter().filter_map(|folder| file_of(&folder.uri)).collect();
         self.folders.retain(|folder| !removed.contains(folder));
         self.folders.extend(event.added.iter().filter_map(|folder| file_of(&folder.uri)));
+        for audited in self.projects.values_mut() {
+            audited.stale = Stale::Disk;
+        }
         for uri in Vec::from_iter(self.documents.keys().cloned()) {
             if let Some(document) = self.documents.get_mut(&uri) {
                 document.project = Project::around(&document.file, &self.folders);
@@ -205,13 +211,20 @@ impl<'a> Server<'a> {
         for project in Vec::from_iter(stale.map(|audited| audited.project.clone())) {
             let (open, org) = (open_in(&self.documents, &project), self.host.org);
             let Some(mut audited) = self.projects.remove(&project) else { continue };
+            let is_workspace = project.is_repository || self.folders.contains(&project.root);
+            if open.is_empty() && !is_workspace {
+                self.publish(&project);
+                continue;
+            }
             // A panic has said what went wrong. One odd buffer must not end the session.
             let refreshed = catch_unwind(AssertUnwindSafe(|| audited.refresh(&open, org)));
             match refreshed.unwrap_or_else(|_| Err(anyhow!("that is a fault in skilltriage"))) {
                 Ok(()) => drop(self.projects.insert(project.clone(), audited)),
                 Err(error) => {
                     let message = format!("skilltriage cannot audit {}: {error:#}", project.folder().display());
-                    wire::notify("window/showMessage", json!({"type": 1, "message": message}));
+                    if self.complaints.insert(message.clone()) {
+                        wire::notify("window/showMessage", json!({"type": 1, "message": message}));
+                    }
                 }
             }
             self.publish(&project);

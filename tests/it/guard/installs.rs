@@ -74,7 +74,7 @@ fn each_client_is_answered_in_its_own_shape() {
             "",
             "/systemMessage",
         ],
-        ["/decision", "/reason", "ask", "/systemMessage"],
+        ["/decision", "/reason", "", "/systemMessage"],
         ["/permissionDecision", "/permissionDecisionReason", "ask", "/permissionDecisionReason"],
     ];
     for (client, [decision, reason, asking, for_user]) in CLIENTS.into_iter().zip(shapes) {
@@ -118,7 +118,7 @@ fn each_installer_of_local_folders_is_known() {
             "gh skill install ./from NAME --from-local",
             "uvx --from apm-cli apm install ./from/NAME",
             "openclaw skills install ./from/NAME",
-            "openclaw --profile work plugins install from/NAME.tgz",
+            "openclaw --profile work plugins install shop/NAME",
             "claude plugin install NAME --marketplace ./shop",
         ],
     );
@@ -133,6 +133,7 @@ fn copying_or_unpacking_into_a_library_is_an_install() {
             "cp -r from/NAME ~/.claude/skills/",
             "mkdir -p .agents/skills/x && cp -R from/NAME/* .agents/skills/x",
             "cd from; mv NAME \"$HOME/.codex/skills/new\"",
+            "cp -r from/NAME skills/",
             "ln -s ../../from/NAME .github/skills/x",
             "rsync -a --exclude .git from/NAME/ ${CLAUDE_CONFIG_DIR:-~/.claude}/skills/x/",
             "unzip -qo from/NAME.zip -d ~/.config/opencode/skills/x",
@@ -183,6 +184,7 @@ fn the_user_is_asked_about_whatever_cannot_be_vetted() {
         "claude plugin install notes@unknown",
         "claude plugin install packed --marketplace ./shop",
         "openclaw plugins install @acme/voice",
+        "openclaw plugins install from/notes.tgz",
         "npx skills update",
     ] {
         assert_eq!(ruling(&agent, command), "ask", "{command}");
