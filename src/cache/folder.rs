@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::fs;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use crate::disk::resolved;

@@ -186,7 +186,8 @@ impl<'a> Plan<'a> {
         let path = fixed_part(&path).to_owned();
         let is_loaded = is_library(&path);
         if is_loaded || path.starts_with(&self.own_skills) {
-            let is_at_home = |source: &Source| matches!(source, Source::Local(from) if from.starts_with(&self.own_skills));
+            let is_at_home =
+                |source: &Source| matches!(source, Source::Local(from) if from.starts_with(&self.own_skills));
             let new = sources.iter().filter(|source| (is_loaded || !is_at_home(source)) && is_install(source, &path));
             self.installs.extend(new.cloned().map(Install::from));
         }

@@ -3,11 +3,11 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-use super::{Host, code};
 use super::edits::read;
 use super::marketplaces::Marketplaces;
 use super::source::{Install, Source, has_skill};
 use super::words::{Author, Told};
+use super::{Host, code};
 use crate::finding::{Category, Finding, Tier};
 use crate::machine::advice::is_malware;
 use crate::machine::project::skill_holding;
@@ -128,7 +128,9 @@ impl Ruling {
 
 /// A part of a skill is vetted with the rest of it.
 fn with_its_skill(path: &Path) -> &Path {
-    let stands_alone = path.is_dir() && has_skill(path) || !path.exists() || read(path).is_some_and(|bytes| archive::is_archive(&bytes));
+    let stands_alone = path.is_dir() && has_skill(path)
+        || !path.exists()
+        || read(path).is_some_and(|bytes| archive::is_archive(&bytes));
     skill_holding(path).filter(|_| !stands_alone).unwrap_or(path)
 }
 
