@@ -27,7 +27,8 @@ pub fn review(path: &Path) -> Option<Vec<Review>> {
     let entry = format!("---\nname: code\ndescription: Starts.\n---\nRun this:\n\n```sh\n{commands}```\n");
     let tree = tree.overlaid(&Overlay::from([("SKILL.md".to_owned(), Some(Arc::new(entry.into_bytes())))]));
     let (outcome, examined) = vet::examine(&tree, &Selection::all(), None, false);
-    let context = || Context { source: String::new(), evidence: Evidence::default(), install: String::new() };
+    let context =
+        || Context { source: String::new(), evidence: Evidence::default(), install: String::new(), folder: None };
     Some(vet::review(outcome, &examined, |one, _| one.location.dir.is_empty().then(context), str::to_owned))
 }
 

@@ -173,7 +173,9 @@ impl Guard<'_> {
             return has_failed.then(|| Reply::Warn(failure.to_owned()));
         }
         let (number, list) = (count(lines.len(), "new finding"), words::list(lines.into_iter()));
-        Some(Reply::Tell(format!("skilltriage has {number} after that write:{list}")))
+        let more =
+            if list.contains(words::LEFT_OUT) { "\n`skilltriage check` has the words that are left out." } else { "" };
+        Some(Reply::Tell(format!("skilltriage has {number} after that write:{list}{more}")))
     }
 
     fn line(&self, finding: &Finding, writes: &Writes) -> String {

@@ -10,7 +10,7 @@ use crate::limits;
 use crate::rules::{self, Rule};
 use crate::text::{count, paths};
 
-const LEFT_OUT: &str = "…";
+pub const LEFT_OUT: &str = "…";
 /// Names that say nothing of an author's.
 #[rustfmt::skip]
 const COMMON_NAMES: &[&str] = &[
@@ -75,12 +75,17 @@ fn remedy(advice: &str, rule: &Rule) -> String {
         0 => rule.why.contains(&format!("`{piece}`")) || clients::known_fields().any(|field| field == piece),
         _ => [", ", " and ", " or ", " to "].contains(&piece),
     };
-    let quoted = if quoted.split('`').enumerate().all(is_ours) { quoted } else { LEFT_OUT };
+    let field = quoted.split_once(": ").filter(|(key, _)| clients::known_fields().any(|field| field == *key));
+    let quoted = match field {
+        _ if quoted.split('`').enumerate().all(is_ours) => quoted.to_owned(),
+        Some((key, _)) => format!("{key}: {LEFT_OUT}"),
+        None => LEFT_OUT.to_owned(),
+    };
     // Advice that was cut short may end inside a quotation.
     let after = if advice.ends_with(LEFT_OUT) { "" } else { after };
     match format!("{before}`{quoted}`{after}") {
         guess if guess == format!("Did you mean `{LEFT_OUT}`?") => {
-            "Correct the name, since a like one is there.".into()
+            "Check the name, since a similar one is there.".into()
         }
         remedy => remedy,
     }

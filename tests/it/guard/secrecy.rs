@@ -26,6 +26,13 @@ fn no_name_message_or_advice_carries_a_files_words() {
 }
 
 #[test]
+fn a_remedy_keeps_our_own_words_around_a_quotation() {
+    let project = Project::repo();
+    let heard = Agent::new(&project, "claude").write(NOTES, &skill("other", "List them."));
+    assert_has(&heard, "Set `name: …`, or rename the folder.\n`skilltriage check` has");
+}
+
+#[test]
 fn a_strangers_path_keeps_only_what_cannot_be_a_sentence() {
     for (path, shown) in [
         ("scripts/sync.sh", "scripts/sync.sh"),
