@@ -76,7 +76,10 @@ impl Audited {
 
     /// For an editor that does not say when files change.
     pub fn look_at_disk(&mut self, open: &[&Document]) {
-        if self.list(open).is_ok_and(|disk| !disk.changes(&self.disk).is_empty()) {
+        if self
+            .list(open)
+            .is_ok_and(|disk| !disk.changes(&self.disk).is_empty() || !disk.mode_changes(&self.disk).is_empty())
+        {
             self.stale = Stale::Disk;
         }
     }

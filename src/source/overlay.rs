@@ -29,6 +29,7 @@ impl Tree {
         let (listed, unlisted): (Overlay, Overlay) = overlay.clone().into_iter().partition(|(path, _)| is_listed(path));
         let mut entries = self.entries.clone();
         for (path, bytes) in listed {
+            let is_executable = self.listed_entry(&path).and_then(|entry| self.is_executable(entry));
             // What the listing has in the place of one of the file's folders must give way too.
             for gone in paths::ancestors(&path).filter(|above| bytes.is_some() || *above == path) {
                 if let Ok(index) = entries.binary_search_by(|entry| entry.path.as_str().cmp(gone)) {
@@ -36,7 +37,8 @@ impl Tree {
                 }
             }
             if let Some(bytes) = bytes {
-                entries.insert(entries.partition_point(|entry| entry.path < path), in_memory(path, bytes));
+                entries
+                    .insert(entries.partition_point(|entry| entry.path < path), in_memory(path, bytes, is_executable));
             }
         }
         Self {
@@ -50,6 +52,7 @@ impl Tree {
             generated: self.generated.clone(),
             name: self.name.clone(),
             owner: self.owner.clone(),
+            distrusts_disk_modes: self.distrusts_disk_modes,
             ..Self::default()
         }
     }
@@ -57,12 +60,12 @@ impl Tree {
     /// What the overlay makes of an entry that was found outside the listing.
     pub(super) fn as_overlaid(&self, found: Entry) -> Option<Entry> {
         match self.unlisted_overlay.get(&found.path) {
-            Some(bytes) => Some(in_memory(found.path, bytes.clone()?)),
+            Some(bytes) => Some(in_memory(found.path.clone(), bytes.clone()?, self.is_executable(&found))),
             None => Some(found),
         }
     }
 
-    /// Gives every file on disk its id, so that trees can then be compared without reading any.
+    /// Gives every file on disk its id and its mode, so that trees can then be compared without reading any.
     pub fn identify_files(&mut self, known: &mut KnownIds) {
         let identify = |(index, entry): (usize, &Entry)| {
             let Content::Disk { real, oid: None } = &entry.content else { return None };
@@ -74,7 +77,9 @@ impl Tree {
         let identified: Vec<_> = self.entries.par_iter().enumerate().filter_map(identify).collect();
         known.0.clear();
         for (index, stamp, id) in identified {
+            let is_executable = self.is_executable(&self.entries[index]);
             let entry = &mut self.entries[index];
+            entry.is_executable = is_executable;
             if let Content::Disk { oid, .. } = &mut entry.content {
                 *oid = Some(id);
             }
@@ -83,6 +88,6 @@ impl Tree {
     }
 }
 
-fn in_memory(path: String, bytes: Arc<Vec<u8>>) -> Entry {
-    Entry { path, kind: EntryKind::File, content: Content::Memory(bytes) }
+fn in_memory(path: String, bytes: Arc<Vec<u8>>, is_executable: Option<bool>) -> Entry {
+    Entry { is_executable, ..Entry::new(path, EntryKind::File, Content::Memory(bytes)) }
 }
