@@ -68,6 +68,7 @@ fn edit_of(view: &View<'_>, fix: &Fix, can_rename: bool) -> Option<WorkspaceEdit
         let edit = match change {
             Change::Rename(name) => return renaming(view, path, name).filter(|_| can_rename),
             Change::RemoveMark => TextEdit { range: positions.mark()?, new_text: String::new() },
+            Change::MakeExecutable => return None,
             Change::Replace(span, new) => {
                 positions.decoded.as_str().get(span.clone())?;
                 // A fix that mends line ends writes the very ones that it means.
