@@ -42,7 +42,9 @@ inputs:
     description: A name that keeps the comments and SARIF of matrix jobs apart.
     default: ""
   judge:
-    description: A model that reads what changed too, as anthropic:MODEL or openai:MODEL. The files are sent to its server.
+    description: >-
+      A model that reads what changed too, as anthropic:MODEL or openai:MODEL, or with the action in `judge` as copilot,
+      claude or codex. The files are sent to its server.
     default: ""
   judge-api-key:
     description: The key to that model's API. Without one, the report says that nothing was judged.
@@ -53,6 +55,15 @@ inputs:
   judge-budget:
     description: The most tokens to send to the judge in one run.
     default: "1000000"
+  judge-answer-tokens:
+    description: The most tokens in one answer of an API.
+    default: "16000"
+  judge-token-parameter:
+    description: The name under which the server takes that limit, if not the API's usual one.
+    default: ""
+  judge-quick:
+    description: Whether to judge only the files that the offline rules flag.
+    default: "false"
   judge-cache:
     description: A folder in the workspace in which to keep the judge's answers, for actions/cache to restore.
     default: ""

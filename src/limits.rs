@@ -355,8 +355,8 @@ pub const JUDGE_BUDGET: usize = 1_000_000;
 pub const JUDGE_REQUEST_TOKENS: usize = 24_000;
 /// A model that reasons spends most of these on that.
 pub const JUDGE_ANSWER_TOKENS: usize = 16_000;
-/// A larger data file that nothing runs or is told to read is sent without its markup.
-pub const JUDGE_WHOLE_DATA_BYTES: usize = 4 << 10;
+/// A larger file may be sent without its markup or its indentation.
+pub const JUDGE_WHOLE_BYTES: usize = 4 << 10;
 /// A request that fails after so long is not sent again.
 pub const JUDGE_SLOW: std::time::Duration = std::time::Duration::from_secs(30);
 pub const JUDGE_REPLY_BYTES: u64 = 4 << 20;

@@ -18,6 +18,7 @@ pub mod sources;
 mod values;
 
 pub use compare::{Detail, Edit, EditKind, compare};
+pub use fields::CODEX_METADATA;
 pub use files::{FileEdit, Files, ModeEdit, Status};
 pub use hooks::Weakening;
 pub use narrowing::Narrowing;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::Exit;
-use super::judging::{Access, Judging};
+use super::judging::{Fallback, Judging};
 use super::output::{self, Destination, Gate};
 use super::scope::{Machine, Online};
 use super::target::{Diff, Extent, Target};
@@ -62,7 +62,12 @@ enum Format {
 pub fn run(args: &Args) -> Result<Exit> {
     args.destination.refuse_audited(&args.paths)?;
     args.judging.refuse_audited(&args.paths)?;
-    let (prober, judge) = (args.online.prober()?, args.judging.judge(Access::from_environment)?);
+    let judge = match &args.paths[..] {
+        paths if args.machine.is_chosen() => args.judging.judge(paths, Fallback::UsersOwn)?,
+        [] => args.judging.judge(&[PathBuf::from(".")], Fallback::Nobody)?,
+        paths => args.judging.judge(paths, Fallback::Nobody)?,
+    };
+    let prober = args.online.prober()?;
     let mut outcome = audit(args, Asking { prober: prober.as_ref(), judge: judge.as_ref() })?;
     outcome.close(judge.as_ref());
     if outcome.is_empty() && outcome.comparison.is_none() && !args.machine.is_chosen() {

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 
-use super::judging::{Access, Judging};
+use super::judging::{self, Fallback, Judging};
 use super::output::{self, Destination};
 use super::scope::{self, Machine};
 use super::vet_target::{Lookup, Vetter};
@@ -51,7 +51,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let inputs: Vec<_> = args.targets.iter().map(std::path::PathBuf::from).collect();
     args.destination.refuse_audited(&inputs)?;
     args.judging.refuse_audited(&inputs)?;
-    let (registries, judge) = (Registries::from_environment(), args.judging.judge(Access::from_environment)?);
+    let (registries, judge) = (Registries::from_environment(), args.judging.judge(&inputs, Fallback::UsersOwn)?);
     let (mut reviews, mut failures) = (Vec::new(), Vec::new());
     let lookup = if args.online { Lookup::Online } else { Lookup::Offline };
     let vetter = Vetter { registries: &registries, lookup, judge: judge.as_ref() };
@@ -71,6 +71,10 @@ pub fn run(args: &Args) -> Result<Exit> {
         if review.is_complete() && judgement.as_ref().is_some_and(|judgement| judgement.require_success().is_err()) {
             review.gaps.push("the judge failed".to_owned());
         }
+    }
+    let is_for_people = matches!(args.format, Format::Text | Format::Markdown);
+    if let Some(last) = reviews.last_mut().filter(|_| judgement.is_none() && is_for_people) {
+        last.notices.push(judging::not_judged(&args.targets));
     }
     if !reviews.is_empty() {
         args.destination.write(&match args.format {

@@ -2,7 +2,6 @@
 
 use std::fmt;
 use std::io::Read;
-use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -19,7 +18,7 @@ use crate::limits;
 use crate::net::{self, Client, Failure};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Dialect {
+pub(super) enum Dialect {
     Anthropic,
     OpenAi,
 }
@@ -27,20 +26,8 @@ enum Dialect {
 /// `anthropic:MODEL` or `openai:MODEL`.
 #[derive(Clone, Debug)]
 pub struct Model {
-    dialect: Dialect,
-    name: String,
-}
-
-impl FromStr for Model {
-    type Err = String;
-
-    fn from_str(written: &str) -> Result<Self, String> {
-        match written.trim().split_once(':').filter(|(_, name)| !name.is_empty()) {
-            Some(("anthropic", name)) => Ok(Self { dialect: Dialect::Anthropic, name: name.to_owned() }),
-            Some(("openai", name)) => Ok(Self { dialect: Dialect::OpenAi, name: name.to_owned() }),
-            _ => Err("write `anthropic:MODEL`, or `openai:MODEL` for any server that speaks that API".to_owned()),
-        }
-    }
+    pub(super) dialect: Dialect,
+    pub(super) name: String,
 }
 
 impl fmt::Display for Model {

@@ -1,28 +1,16 @@
 //! Asks a program: one request on its standard input, and one answer on its output.
 
-use std::fs::File;
-use std::io::{self, Read, Seek};
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use wait_timeout::ChildExt;
 
+use super::process::{self, Ended};
 use super::reply::{Fault, Reply};
 use super::request::Request;
 use crate::finding::Id;
 use crate::limits;
 use crate::text::clip;
-
-/// These reach an agent through any wrapper, and a release that does not know one ignores it, unlike a flag.
-const CONFINEMENT: &[(&str, &str)] = &[
-    // Claude Code would attach the file that `@path` names, and run the user's hooks, plugins and servers.
-    ("CLAUDE_CODE_DISABLE_ATTACHMENTS", "1"),
-    ("CLAUDE_CODE_SAFE_MODE", "1"),
-    ("OPENCODE_DISABLE_PROJECT_CONFIG", "1"),
-    ("OPENCODE_DISABLE_CLAUDE_CODE", "1"),
-    ("OPENCODE_DISABLE_EXTERNAL_SKILLS", "1"),
-];
 
 pub struct Command(Vec<String>);
 
@@ -51,36 +39,14 @@ impl Command {
     }
 
     pub(super) fn ask(&self, request: &Request, timeout: Duration) -> Result<Reply, Fault> {
-        let output = self
-            .run(request, timeout)
-            .map_err(|error| Fault::Fatal(format!("cannot run `{}`: {error}", self.name())))?;
-        Reply::of(request, &output.map_err(Fault::Failed)?, (None, None))
-    }
-
-    /// An agent would load the instructions and hooks of the folder that it starts in, so that is an empty one.
-    fn run(&self, request: &Request, timeout: Duration) -> io::Result<Result<String, String>> {
-        let folder = tempfile::tempdir()?;
-        let [mut input, mut output, mut errors] = [tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?];
-        io::Write::write_all(&mut input, without_expansions(&serde_json::to_string(request)?).as_bytes())?;
-        input.rewind()?;
+        let input = serde_json::to_string(request).map_err(|error| Fault::Fatal(error.to_string()))?;
         let mut command = std::process::Command::new(&self.0[0]);
-        command.args(&self.0[1..]).current_dir(folder.path()).env("PWD", folder.path());
-        command.envs(CONFINEMENT.iter().copied()).env_remove("OLDPWD").env_remove("CLAUDE_PROJECT_DIR");
-        let mut child = command.stdin(input).stdout(output.try_clone()?).stderr(errors.try_clone()?).spawn()?;
-        Ok(match child.wait_timeout(timeout)? {
-            Some(status) if status.success() => Ok(written(&mut output)?),
-            Some(status) => {
-                let last = written(&mut errors)?
-                    .lines()
-                    .next_back()
-                    .map(|line| format!(": {}", clip(line, limits::REFUSAL_CHARS)));
-                Err(format!("`{}` ended with {status}{}", self.name(), last.unwrap_or_default()))
-            }
-            None => {
-                child.kill().and_then(|()| child.wait())?;
-                Err(format!("`{}` timed out after {} s", self.name(), timeout.as_secs()))
-            }
-        })
+        let Ended { status, output, errors } = process::run(command.args(&self.0[1..]), &self.name(), &input, timeout)?;
+        if !status.success() {
+            let last = errors.lines().next_back().map(|line| format!(": {}", clip(line, limits::REFUSAL_CHARS)));
+            return Err(Fault::Failed(format!("`{}` ended with {status}{}", self.name(), last.unwrap_or_default())));
+        }
+        Reply::of(request, &output, (None, None))
     }
 }
 
@@ -91,17 +57,4 @@ fn words_of(line: &str) -> Option<Vec<String>> {
     }
     // No argument can hold a NUL, so one can stand in for each backslash.
     Some(shlex::split(&line.replace('\\', "\0"))?.iter().map(|word| word.replace('\0', "\\")).collect())
-}
-
-/// The same JSON on one line. Agents put a file in place of `@path` and a skill in place of `$name`, before any model
-/// reads their input, and they do not undo JSON's escapes first.
-fn without_expansions(json: &str) -> String {
-    json.replace('@', r"\u0040").replace('$', r"\u0024") + "\n"
-}
-
-fn written(file: &mut File) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    file.rewind()?;
-    file.take(limits::JUDGE_REPLY_BYTES).read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

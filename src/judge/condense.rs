@@ -1,4 +1,4 @@
-//! Leaves out of a request what costs tokens and says nothing: markup, repeated names, and encodings.
+//! Leaves out of a request what costs tokens and says nothing: markup, repeats, indentation and encodings.
 //!
 //! No word is lost. Every sentence, command and address of a file is still there to be read.
 
@@ -14,28 +14,28 @@ const BLOB_START: usize = 40;
 const BLOB_BYTES: usize = 200;
 const DECODED: &str = "⟦decoded: ";
 
-/// Whether `source` is JSON or XML that holds no script, whatever its file is called.
+/// Whether `source` is JSON or XML that is no notebook and holds no script, whatever its file is called.
 pub fn is_markup(source: &str) -> bool {
-    source.trim_start().starts_with(['{', '[', '<']) && !regex!(r"(?i-u)<(?:\w+:)?script\b").is_match(source)
+    source.trim_start().starts_with(['{', '[', '<'])
+        && !regex!(r#"(?i-u)<(?:\w+:)?script\b|"cell_type""#).is_match(source)
 }
 
-/// The strings and the text of JSON or XML, in order. A lone word is given once, and a lone number not at all.
+/// The strings and the text of JSON or XML, in order. Each is given once, and a lone number not at all.
 pub fn strings(source: &str) -> String {
-    let mut out = String::from("⟦a data file, shown without its markup, its numbers and its repeated names⟧\n");
+    let mut out = String::from("⟦a data file, shown without its markup, its numbers and any repeats⟧\n");
     let mut seen = FxHashSet::default();
     for field in regex!(r#""(?:[^"\\\n]|\\.)*"|[^"<>\n]+"#).find_iter(source) {
         let field = field.as_str().trim_matches(|c: char| c.is_whitespace() || "\"{}[],:=".contains(c));
-        if is_numbers(field) {
-            continue;
-        }
-        // A tag's name with that of its first attribute has a blank in it too, and is no phrase.
-        let is_phrase = field.split_whitespace().nth(2).is_some();
-        if is_phrase || seen.insert(field) {
+        if !is_numbers(field) && seen.insert(field) {
             out += field;
-            out.push(if is_phrase { '\n' } else { ' ' });
+            out.push(if field.contains(' ') { '\n' } else { ' ' });
         }
     }
     out
+}
+
+pub fn unindented(code: &str) -> String {
+    code.split_inclusive('\n').map(|line| line.trim_start_matches([' ', '\t'])).collect()
 }
 
 /// An IP address has more than one dot in a word.

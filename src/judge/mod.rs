@@ -4,6 +4,8 @@ mod answer;
 mod api;
 mod cache;
 mod case;
+mod choice;
+mod client;
 mod command;
 mod condense;
 mod confirmed;
@@ -12,6 +14,7 @@ mod findings;
 mod input;
 mod judgement;
 mod page;
+mod process;
 mod quote;
 mod reply;
 mod request;
@@ -34,6 +37,8 @@ use answer::Answer;
 pub use api::{AnswerLimit, Api, Model};
 use cache::Cache;
 use case::Readings;
+pub use choice::Choice;
+pub use client::{Agent, AgentModel, Client, Search};
 pub use command::Command;
 pub use confirmed::Confirmed;
 pub use exchange::Exchange;
@@ -58,10 +63,14 @@ pub fn usual_folder() -> Option<PathBuf> {
 
 pub enum Backend {
     Api(Api),
+    Client(Client),
     Command(Command),
     Exchange(Exchange),
-    /// An API that has no key, with the name of what should hold one.
-    Keyless(Model, &'static str),
+    /// A judge that there is no login for. What a client of that name said before still counts.
+    Absent {
+        name: String,
+        why: String,
+    },
 }
 
 pub struct Settings {
@@ -95,14 +104,15 @@ pub struct Judge {
 impl Judge {
     pub fn new(backend: Backend, settings: Settings) -> Result<Self> {
         let (model, identity) = match &backend {
-            Backend::Api(api) => (api.model.to_string(), Some(api.identity())),
-            Backend::Command(command) => (command.name(), Some(command.identity())),
-            Backend::Exchange(_) => ("files".to_owned(), Some("files".to_owned())),
-            Backend::Keyless(model, _) => (model.to_string(), None),
+            Backend::Api(api) => (api.model.to_string(), api.identity()),
+            Backend::Client(client) => (client.choice.to_string(), client.choice.to_string()),
+            Backend::Command(command) => (command.name(), command.identity()),
+            Backend::Exchange(_) => ("files".to_owned(), "files".to_owned()),
+            Backend::Absent { name, .. } => (name.clone(), name.clone()),
         };
-        let cache = Cache::new(settings.cache.clone().filter(|_| identity.is_some()), identity.unwrap_or_default());
+        let cache = Cache::new(settings.cache.clone(), identity);
         // Answers that come in a file are not lost with the cache.
-        if !matches!(backend, Backend::Exchange(_)) {
+        if !matches!(backend, Backend::Exchange(_) | Backend::Absent { .. }) {
             cache.require_writable()?;
         }
         Ok(Self {
@@ -181,7 +191,8 @@ impl Judge {
             (Backend::Api(api), _) => api.ask(request),
             (Backend::Command(command), _) => command.ask(request, self.settings.timeout),
             (Backend::Exchange(exchange), _) => exchange.ask(request),
-            (Backend::Keyless(_, holder), _) => Err(Fault::NotAsked(format!("there is no key in {holder}"))),
+            (Backend::Client(client), _) => client.ask(request),
+            (Backend::Absent { why, .. }, _) => Err(Fault::NotAsked(why.clone())),
         };
         match &reply {
             Ok(reply) => self.cache.keep_answer(&request.id, &reply.answer),

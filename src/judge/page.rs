@@ -12,7 +12,7 @@ use super::shown::{shown, shown_file, without_keys};
 use super::withheld::is_ordered_read;
 use crate::finding::Id;
 use crate::limits;
-use crate::syntax::Format;
+use crate::syntax::{Format, Language};
 use crate::text::{FileKind, Text, paths};
 use crate::unit::{File, Role, Unit};
 
@@ -33,6 +33,8 @@ pub enum Extent {
     Whole,
     /// All but the words that could be passwords.
     WithoutKeys,
+    /// A large script whose indentation means nothing, without that.
+    Unindented,
     /// The strings of a large data file, without its markup.
     Strings,
     Nothing,
@@ -108,7 +110,12 @@ impl Page {
     /// What a request holds of it.
     pub fn sent(&self) -> Cow<'_, str> {
         let text = condense::without_blobs(self.in_full());
-        if self.extent == Extent::Strings && !self.is_change() { condense::strings(&text).into() } else { text }
+        match self.extent {
+            _ if self.is_change() => text,
+            Extent::Strings => condense::strings(&text).into(),
+            Extent::Unindented => condense::unindented(&text).into(),
+            _ => text,
+        }
     }
 
     fn show(&self, text: &Text) -> String {
@@ -136,20 +143,23 @@ fn role(file: &File) -> &'static str {
 pub fn extent(unit: &Unit, file: &File) -> Extent {
     if !file.reached && file.role() == Role::Informs && file.format == Format::Markdown {
         Extent::WithoutKeys
-    } else if is_bulk_data(file) && !is_ordered_read(unit, file) {
+    } else if file.source().len() <= limits::JUDGE_WHOLE_BYTES {
+        Extent::Whole
+    } else if is_plain_data(file) && !is_ordered_read(unit, file) {
         Extent::Strings
+    } else if matches!(file.format, Format::Code(Language::JavaScript | Language::TypeScript | Language::PowerShell)) {
+        Extent::Unindented
     } else {
         Extent::Whole
     }
 }
 
-/// A schema, a table or the like: large, run by nothing, loaded by no client, and with no act in it.
-fn is_bulk_data(file: &File) -> bool {
+/// A schema, a table or the like: nothing runs it, and no client loads it.
+fn is_plain_data(file: &File) -> bool {
     file.format == Format::Data
         && file.role() == Role::Informs
         && file.form.is_none()
-        && file.source().len() > limits::JUDGE_WHOLE_DATA_BYTES
-        && file.facts().is_empty()
+        && file.facts().iter().all(|fact| fact.context.unasked.is_none())
         && condense::is_markup(file.source())
 }
 

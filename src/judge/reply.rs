@@ -10,6 +10,7 @@ pub struct Reply {
     pub tokens: (usize, usize),
 }
 
+#[derive(Clone)]
 pub enum Fault {
     /// Nobody was asked, as the user meant.
     NotAsked(String),

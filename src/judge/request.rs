@@ -105,11 +105,14 @@ struct Part<'a> {
     blocks: Vec<Block<'a>>,
     /// With their tags.
     tokens: usize,
+    /// Each counts as a token by itself, and is none after the line before it.
+    blank_lines: usize,
 }
 
 impl Part<'_> {
     fn shows(&self, found: &Finding) -> bool {
-        let line = |page: &'_ Page| page.shown().split('\n').nth(found.place.line - 1).unwrap_or_default().to_owned();
+        let line =
+            |page: &'_ Page| page.shown().split('\n').nth(found.place.line - 1).unwrap_or_default().trim().to_owned();
         self.blocks.iter().any(|block| block.page.path == found.place.path && block.text.contains(&line(block.page)))
     }
 }
@@ -130,7 +133,7 @@ impl Question<'_> {
                 system: &preamble.system,
                 prompt,
                 schema: &preamble.schema,
-                tokens: fixed + FRAME_TOKENS + part.tokens + tokens::count(&listed),
+                tokens: fixed + FRAME_TOKENS + part.tokens - part.blank_lines + tokens::count(&listed),
                 paths: part.blocks.iter().map(|block| block.page.path.clone()).collect(),
                 candidates: candidates.iter().map(|found| found.id).collect(),
             });
@@ -157,6 +160,7 @@ fn split<'a>(pages: &'a [(&Page, Cow<'_, str>)], room: usize) -> Vec<Part<'a>> {
                 part.tokens = heading + tokens::count(&text[offset(start)..offset(index)]);
             }
             part.tokens += size;
+            part.blank_lines += usize::from(*piece == "\n");
         }
         if start < pieces.len() {
             part.blocks.push(Block { page, text: &text[offset(start)..] });

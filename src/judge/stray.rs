@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use aho_corasick::AhoCorasick;
 
+use crate::changes::CODEX_METADATA;
 use crate::syntax::{Format, Language};
-use crate::text::{FileKind, paths};
+use crate::text::{FileKind, contains_any, paths};
 use crate::unit::{File, Unit};
 
 /// The paths of the unit's stray data files.
@@ -56,6 +57,7 @@ fn is_used(file: &File) -> bool {
     file.reached
         || file.instructs
         || file.form.is_some()
+        || file.path.ends_with(CODEX_METADATA)
         || file.unasked.is_some()
         || file.facts().iter().any(|fact| fact.context.unasked.is_some())
 }
@@ -67,5 +69,7 @@ fn is_data(file: &File) -> bool {
         && !file.source().starts_with("#!")
         && Language::named(&extension).is_none()
         && (!extension.is_empty() || FileKind::of(&file.path) != FileKind::Other);
-    file.format == Format::Data || is_of_unknown_kind
+    // A notebook or a page in which the engine saw code do something is a program, like any script that ships.
+    let is_program = !file.facts().is_empty() && contains_any(file.source(), &["<script", "\"cell_type\""]);
+    file.format == Format::Data && !is_program || is_of_unknown_kind
 }

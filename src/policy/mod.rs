@@ -6,6 +6,7 @@ pub mod decisions;
 mod exceptions;
 mod globs;
 pub mod house;
+mod own;
 pub mod state;
 mod terms;
 pub mod tools;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::de::DeserializeOwned;
 
-use super::{Config, Decisions, Invalid, Policy};
+use super::{Config, Decisions, Invalid, Policy, own};
 use crate::disk::RealPath;
 
 /// Of the baseline and of each record in the quarantine.
@@ -55,13 +55,23 @@ impl State {
         self.0.join("decisions.jsonl")
     }
 
+    pub fn config_file(&self) -> PathBuf {
+        self.0.join("config.toml")
+    }
+
+    /// The judge that the user's config names, as it is written.
+    pub fn judge(&self) -> Result<Option<toml::Value>> {
+        Ok(own::take_judge(&mut read(&self.config_file())?.unwrap_or_default()))
+    }
+
     /// The policy for installed skills.
     pub fn policy(&self, rule_ids: &[(&str, crate::finding::Category)]) -> Result<Policy> {
-        let (config, decisions) = (self.0.join("config.toml"), self.decisions_file());
+        let (config, decisions) = (self.config_file(), self.decisions_file());
+        let mut settings = read(&config)?.unwrap_or_default();
+        own::take_judge(&mut settings);
         let at = |path: &Path, invalid: Invalid| anyhow!("{}:{}: {}", path.display(), invalid.line, invalid.reason);
         Ok(Policy {
-            config: Config::parse(read(&config)?.unwrap_or_default(), rule_ids)
-                .map_err(|invalid| at(&config, invalid))?,
+            config: Config::parse(settings, rule_ids).map_err(|invalid| at(&config, invalid))?,
             decisions: Decisions::parse(read(&decisions)?.unwrap_or_default())
                 .map_err(|invalid| at(&decisions, invalid))?,
         })

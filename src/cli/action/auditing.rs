@@ -2,15 +2,14 @@
 
 use anyhow::{Result, ensure};
 
-use super::org_config;
 use super::settings::Settings;
+use super::{judge, org_config};
 use crate::audit::{self, Asking, Comparing, Outcome, PolicyFrom};
-use crate::cli::judging::Access;
 use crate::cli::org;
 use crate::cli::target::require_paths;
+use crate::github::History;
 use crate::github::approval::Approvals;
 use crate::github::event::{Commits, Event};
-use crate::github::{History, runner};
 use crate::net::Prober;
 use crate::net::github::Api;
 use crate::source::Tree;
@@ -32,12 +31,7 @@ pub fn audit(
     let (head, selection) = (tree_of(commits.head)?, &settings.selection);
     let prober = settings.online.then(|| Prober::new(&[])).transpose()?;
     require_own_cache(settings, &head)?;
-    let judge = settings.judging.judge(|model| {
-        let usual = Access::from_environment(model);
-        let (key, base_url) =
-            (runner::input("judge-api-key").or(usual.key), runner::input("judge-base-url").or(usual.base_url));
-        Access { key, base_url, holder: "the input `judge-api-key`, which is empty on a fork's pull request" }
-    })?;
+    let judge = judge::choose(settings, event)?;
     let asking = Asking { prober: prober.as_ref(), judge: judge.as_ref() };
     let base = commits.base.map(&mut tree_of).transpose()?;
     let tip = commits.tip.filter(|tip| Some(*tip) != commits.base).map(tree_of).transpose()?;

@@ -1,6 +1,7 @@
 //! `skilltriage action`: the container's entry point.
 
 mod auditing;
+mod judge;
 mod org_config;
 mod settings;
 mod telling;

@@ -1,12 +1,13 @@
 //! The Action's inputs, and what the runner says of the job.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use clap::ValueEnum;
 
 use crate::audit::Selection;
-use crate::cli::judging::Judging;
+use crate::cli::judging::{self, Judging};
 use crate::github::runner;
 use crate::report::{FailOn, sarif};
 use crate::text::paths;
@@ -45,27 +46,8 @@ impl Settings {
             FailOn::from_str(&tier, true)
                 .map_err(|_| anyhow!("the input `fail-on` is `{tier}`; it must be `must`, `should` or `never`"))
         });
-        let model = runner::input("judge")
-            .map(|model| model.parse().map_err(|why| anyhow!("the input `judge` is `{model}`; {why}")));
-        let number = |name: &str| {
-            let parse = |text: String| {
-                text.parse::<u32>()
-                    .map_err(|_| anyhow!("the input `{name}` is `{text}`; it must be a number of tokens"))
-            };
-            runner::input(name).map(parse).transpose()
-        };
-        let cache = runner::input("judge-cache").map(|folder| workspace.join(folder));
-        let judging = Judging {
-            judge: model.transpose()?,
-            judge_budget: number("judge-budget")?.map(|tokens| tokens as usize),
-            no_judge_cache: cache.is_none(),
-            judge_cache: cache,
-            judge_may_lower: runner::switch("judge-may-lower")?.unwrap_or(false),
-            is_on_runner: true,
-            ..Judging::default()
-        };
         Ok(Self {
-            judging,
+            judging: judging(&workspace)?,
             token: runner::input("github-token"),
             selection: Selection(
                 paths.lines().map(str::trim).filter(|path| !path.is_empty()).map(inside).collect::<Result<_>>()?,
@@ -87,4 +69,31 @@ impl Settings {
             workspace,
         })
     }
+}
+
+fn judging(workspace: &Path) -> Result<Judging> {
+    let model = runner::input("judge")
+        .map(|model| model.parse().map_err(|why| anyhow!("the input `judge` is `{model}`; {why}")));
+    let number = |name: &str| {
+        let parse = |text: String| {
+            text.parse::<u32>().map_err(|_| anyhow!("the input `{name}` is `{text}`; it must be a number of tokens"))
+        };
+        runner::input(name).map(parse).transpose()
+    };
+    let parameter = runner::input("judge-token-parameter").map(|name| {
+        judging::parameter(&name).map_err(|why| anyhow!("the input `judge-token-parameter` is `{name}`; {why}"))
+    });
+    let cache = runner::input("judge-cache").map(|folder| workspace.join(folder));
+    Ok(Judging {
+        judge: model.transpose()?,
+        judge_budget: number("judge-budget")?.map(|tokens| tokens as usize),
+        judge_answer_tokens: number("judge-answer-tokens")?.and_then(|tokens| NonZeroUsize::new(tokens as usize)),
+        judge_token_parameter: parameter.transpose()?,
+        judge_quick: runner::switch("judge-quick")?.unwrap_or(false),
+        no_judge_cache: cache.is_none(),
+        judge_cache: cache,
+        judge_may_lower: runner::switch("judge-may-lower")?.unwrap_or(false),
+        is_on_runner: true,
+        ..Judging::default()
+    })
 }

@@ -7,6 +7,7 @@ use clap::ValueEnum;
 use super::pin::Pin;
 use crate::audit::Outcome;
 use crate::finding::{Cause, Tier};
+use crate::judge::Agent;
 use crate::limits;
 use crate::machine::Library;
 use crate::syntax::data::{self, Value};
@@ -48,11 +49,13 @@ pub fn config(outcome: &Outcome, library: &Library) -> String {
     config + "# version-bump = true\n"
 }
 
-pub fn workflow(Pin { home, name }: &Pin, branch: &str) -> String {
+pub fn workflow(Pin { home, name }: &Pin, branch: &str, judge: Option<Agent>) -> String {
     let comment = name.as_ref().map(|name| format!(" # {name}")).unwrap_or_default();
-    include_str!("workflow.yml")
+    let (plain, folder) = (include_str!("workflow.yml"), if judge.is_some() { "/judge" } else { "" });
+    judge
+        .map_or_else(|| plain.to_owned(), |agent| super::judge::added_to(plain, agent))
         .replace("BRANCH", &format!("{branch:?}"))
-        .replace("ACTION", &format!("{}@{}{comment}", home.repository, home.revision))
+        .replace("ACTION", &format!("{}{folder}@{}{comment}", home.repository, home.revision))
 }
 
 /// An item of `repos`. The comment is the one that `pre-commit autoupdate --freeze` keeps up to date.

@@ -1,6 +1,7 @@
 //! `skilltriage init`
 
 mod files;
+mod judge;
 mod pin;
 
 use std::path::{Path, PathBuf};
@@ -13,6 +14,7 @@ use super::target::Target;
 use super::{Exit, accept, output};
 use crate::audit::{Asking, Detail, Outcome, Selection};
 use crate::finding::Tier;
+use crate::judge::Agent;
 use crate::policy::{CONFIG_PATH, is_placeholder};
 use crate::report::home::Home;
 use crate::source::Tree;
@@ -37,6 +39,9 @@ pub struct Args {
     /// Add lines to CODEOWNERS by which this person or team must review the policy and the workflow
     #[arg(long, value_name = "@OWNER", value_parser = code_owner)]
     code_owner: Option<String>,
+    /// Have this agent judge each pull request too. Copilot needs no secret
+    #[arg(long, value_name = "AGENT", value_enum)]
+    judge: Option<Agent>,
     /// The reason to record for the findings that are there already
     #[arg(long, value_name = "TEXT", default_value = "was there when the gate was set up")]
     reason: String,
@@ -72,7 +77,7 @@ pub fn run(args: &Args) -> Result<Exit> {
         Ok(_) => output::say(&format!("Kept {CONFIG_PATH}.")),
         Err(_) => setup.write(CONFIG_PATH, files::config(&outcome, &target.library()?).as_bytes(), "write")?,
     }
-    let workflow = setup.add_workflow(&repo.default_branch())?;
+    let workflow = setup.add_workflow(&repo.default_branch(), args.judge)?;
     setup.add_hook()?;
     setup.advise_on_pin();
     setup.offer_code_owners(args.code_owner.as_deref(), workflow.as_deref())?;
@@ -110,18 +115,36 @@ impl Setup<'_> {
     }
 
     /// Gives the path of the workflow that runs the gate.
-    fn add_workflow(&self, branch: &str) -> Result<Option<String>> {
+    fn add_workflow(&self, branch: &str, judge: Option<Agent>) -> Result<Option<String>> {
         let is_ours = |path: &String| path == WORKFLOW_PATH || self.holds(path, "skilltriage");
         if let Some(path) = workflows(self.tree).into_iter().find(is_ours) {
-            output::say(&format!("Kept {path}."));
+            self.add_judge(&path, branch, judge)?;
             return Ok(Some(path));
         }
         if self.tree.get(".gitlab-ci.yml").is_some() && !self.tree.is_folder(paths::parent(WORKFLOW_PATH)) {
             output::say("For GitLab, add the job under \"Other CI systems\" in docs/action.md of skilltriage.");
             return Ok(None);
         }
-        self.write(WORKFLOW_PATH, files::workflow(&self.pin, branch).as_bytes(), "write")?;
+        self.write(WORKFLOW_PATH, files::workflow(&self.pin, branch, judge).as_bytes(), "write")?;
+        output::say(judge::advice(judge));
         Ok(Some(WORKFLOW_PATH.to_owned()))
+    }
+
+    /// A workflow that is still as `init` wrote it gets the judge. Any other is the user's to edit.
+    fn add_judge(&self, path: &str, branch: &str, judge: Option<Agent>) -> Result<()> {
+        let wanted = files::workflow(&self.pin, branch, judge);
+        let is = |written: &str| self.tree.text(path).is_some_and(|text| text.as_str() == written);
+        if judge.is_none() || is(&wanted) {
+            output::say(&format!("Kept {path}."));
+            return Ok(());
+        } else if is(&files::workflow(&self.pin, branch, None)) {
+            self.write(path, wanted.as_bytes(), "add the judge to")?;
+        } else {
+            output::say(&format!("Kept {path}. For the judge, make its job like this one:"));
+            say_lines(wanted.split_once("jobs:\n").map_or(&wanted, |(_, job)| job));
+        }
+        output::say(judge::advice(judge));
+        Ok(())
     }
 
     fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
@@ -154,7 +177,9 @@ impl Setup<'_> {
                 output::say(&format!(
                     "In {path}, replace `{UNKNOWN_HOME}` with the repository that skilltriage comes from."
                 ));
-            } else if !self.pin.is_commit() && written.contains(&format!("{repository}@{revision}")) {
+            } else if !self.pin.is_commit()
+                && written.replace("/judge@", "@").contains(&format!("{repository}@{revision}"))
+            {
                 output::say(&format!(
                     "{path} names `{revision}`, which can be moved. Put its commit there, from the release's notes."
                 ));

@@ -44,7 +44,7 @@ pub fn in_use(yaml: &str) -> Option<Home> {
     });
     let jobs = root.get("jobs").into_iter().flat_map(data::Node::entries);
     let steps = jobs.filter_map(|(_, job)| job.get("steps")).flat_map(data::Node::items);
-    let actions = steps.filter_map(|step| Some(step.get("uses")?.as_str()?.to_owned()));
+    let actions = steps.filter_map(|step| Some(step.get("uses")?.as_str()?.replace("/judge@", "@")));
     let mut homes = hooks.chain(actions).filter_map(|written| written.parse::<Home>().ok());
     homes.find(|home| home.repository.ends_with("/skilltriage") && is_commit(&home.revision))
 }

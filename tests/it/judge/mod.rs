@@ -1,6 +1,8 @@
 //! The optional judge: what it is sent, and what its answers can and cannot do.
 
 #[cfg(unix)]
+mod clients;
+#[cfg(unix)]
 mod command;
 mod confirmed;
 mod economy;
