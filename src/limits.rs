@@ -265,6 +265,10 @@ pub const OUTLINE_CHARS: usize = 2_000;
 pub const PAIRED_EDITS: usize = 200;
 /// Scripts that are followed from one hook, and guards of one unit that are followed through a change.
 pub const HOOK_SCRIPTS: usize = 32;
+/// How far the end of a hook's reply is looked for.
+pub const HOOK_REPLY_BYTES: usize = 4096;
+/// How many of a skill's documents are searched for the path of a page that is named SKILL.md.
+pub const PAGE_NEIGHBOURS: usize = 32;
 pub const GUARDS_FOLLOWED: usize = 200;
 /// Lines from a test in a guard to the answer that is taken for that test's.
 pub const BRANCH_LINES: usize = 8;

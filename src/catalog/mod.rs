@@ -8,6 +8,7 @@ pub mod files;
 #[cfg(test)]
 mod files_page;
 mod form;
+pub mod hook_variables;
 mod hosts;
 pub mod installers;
 pub mod keys;

@@ -1,9 +1,9 @@
-//! Finds the units in a tree, from its listing and its manifests alone.
+//! Finds the units in a tree, from its listing, its manifests and the few files whose names leave a doubt.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::manifest::Manifests;
-use super::{AgentFile, Closed, Homes, Location, UnitKind, agent_files, location, unknown};
+use super::{AgentFile, Closed, Homes, Location, UnitKind, agent_files, location, pages, unknown};
 use crate::catalog::agent_files::{Base, Form};
 use crate::catalog::clients::{CLIENTS, Client};
 use crate::catalog::files::{is_licence_file, is_skill_file};
@@ -52,6 +52,11 @@ impl Layout {
             files.entry(paths::parent(&entry.path)).or_insert(&entry.path);
         }
         let manifests = Manifests::find(tree);
+        for page in pages::find(tree, &files) {
+            if !manifests.all.iter().flat_map(|manifest| &manifest.listed).any(|item| item.path == page) {
+                files.remove(page);
+            }
+        }
         let all_dirs: BTreeSet<String> = files.keys().map(|&dir| dir.to_owned()).collect();
         let mut aliases = aliases(tree, &all_dirs);
         let listed: BTreeSet<&str> =

@@ -21,6 +21,7 @@ mod location;
 pub mod manifest;
 mod metadata;
 mod opaque;
+mod pages;
 mod purpose;
 mod reference;
 mod resolver;

@@ -3,19 +3,29 @@ use crate::catalog::agent_files::{Base, Fit, Pattern};
 use crate::catalog::files::is_test_data;
 use crate::catalog::loaders;
 use crate::finding::{Category, Place, Tier};
+use crate::policy::config::ClientId::ClaudeCode;
 use crate::rules::{Check, Draft, Drafts, Library, Rule};
+use crate::syntax::data::Node;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::text::{offset_in, paths};
-use crate::unit::AgentFile;
+use crate::unit::{AgentFile, manifest};
 
 /// How many files beside a stray one are searched for its name.
 const NEIGHBOURS: usize = 64;
+
+/// A file's name, a key that shows what it is, and where Claude Code looks for it.
+const AT_THE_TOP: &[(&str, &str, &str)] = &[
+    ("marketplace.json", "plugins", ".claude-plugin/marketplace.json"),
+    ("plugin.json", "name", ".claude-plugin/plugin.json"),
+    ("mcp.json", "mcpServers", ".mcp.json"),
+    ("hooks.json", "hooks", "hooks/hooks.json"),
+];
 
 pub const RULE: Rule = Rule {
     id: "file-misplaced",
     category: Category::Library,
     tier: Tier::Should,
-    summary: "A rule, command, subagent or settings file has the wrong extension, or lies just beside the right place.",
+    summary: "A rule, command, subagent, manifest or settings file has the wrong extension, or lies just beside the right place.",
     why: "No client looks there: Cursor ignores `.md` among its rules, and Claude Code ignores a plugin's parts inside \
         `.claude-plugin`. Where other files are kept too, one without frontmatter is a COULD.",
     tags: &[],
@@ -52,6 +62,39 @@ fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
         let place = Place::new(path, &text, &text.line_at(0).1);
         out.push(Draft::at(tier, place, message, format!("Move what it holds to `{right}`.")).key(path));
     }
+    check_tops(library, out);
+}
+
+/// The files that Claude Code's plugins and marketplaces keep further down, or under another name.
+fn check_tops<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
+    for entry in library.tree.entries().iter().filter(|entry| entry.path.ends_with(".json")) {
+        let (path, root) = (entry.path.as_str(), paths::parent(&entry.path));
+        let Some((_, key, right)) = AT_THE_TOP.iter().find(|(name, ..)| *name == paths::name(path)) else { continue };
+        let right = paths::join(root, right);
+        let is_elsewhere = paths::name(root).starts_with('.') || manifest::is_manifest(path) || is_test_data(path);
+        if is_elsewhere || library.tree.get(&right).is_some() || is_loaded(library, path) {
+            continue;
+        }
+        let Some(text) = text_at(library.tree, path) else { continue };
+        let fields = Frontmatter::of_data(text.as_str()).fields;
+        if fields.get(key).is_some() && is_for_claude_alone(library, root, key, &fields) {
+            let message = format!("Claude Code does not load `{}` from this folder", paths::name(path));
+            let place = Place::new(path, &text, &text.line_at(0).1);
+            out.push(Draft::at(Tier::Should, place, message, format!("Move it to `{right}`.")).key(path));
+        }
+    }
+}
+
+/// Other clients do read these names at the top of a plugin or a marketplace. `key` is the file's telling one.
+fn is_for_claude_alone(library: &Library<'_>, root: &str, key: &str, fields: &Node) -> bool {
+    let manifests = &library.layout.manifests;
+    let is_claudes = |folder: &str| manifests.plugins.get(folder).is_some_and(|all| all.iter().eq([&ClaudeCode]));
+    if key == "plugins" {
+        let mut offered = fields.get(key).into_iter().flat_map(Node::items);
+        return offered.any(|entry| manifest::folder_of(root, fields, entry).is_some_and(|it| is_claudes(&it)));
+    }
+    // The manifest may hold the same itself.
+    is_claudes(root) && (key == "name" || manifests.around(root).is_none_or(|manifest| manifest.get(key).is_none()))
 }
 
 /// The project that `path` is in, the wrong place that it fits, and the right one.

@@ -2,6 +2,7 @@
 
 mod every_client;
 mod grants;
+mod idle;
 
 use serde_json::{Value, json};
 
