@@ -423,3 +423,8 @@ pub const FIX_EDITS: usize = 500;
 pub const SUGGESTIONS: usize = 10;
 /// Merge commits that an approval is followed back through.
 pub const APPROVAL_MERGES: usize = 20;
+
+/// How many variables are followed from the prompt of an agent in CI.
+pub const PROMPT_SOURCES: usize = 32;
+/// How many of the jobs that an agent's job waits for are looked at.
+pub const WORKFLOW_JOBS: usize = 256;

@@ -22,6 +22,7 @@ fn title(form: Form) -> &'static str {
         Form::Notes => "Instructions for one job",
         Form::Command => "Commands and prompts",
         Form::Subagent => "Subagents",
+        Form::Workflow => "Workflows that run an agent",
         Form::Extension => "Code that it loads",
         Form::Program => "Programs",
         Form::Script => "Hooks' scripts",

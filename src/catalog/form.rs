@@ -27,6 +27,8 @@ pub enum Form {
     Notes,
     Command,
     Subagent,
+    /// It has an agent run in CI.
+    Workflow,
     /// Code that the client loads as it starts.
     Extension,
     /// A program that the agent can call.
@@ -45,11 +47,12 @@ impl Form {
             Self::Instructions | Self::Rule | Self::Style | Self::Notes => UnitKind::Instructions,
             Self::Command => UnitKind::Command,
             Self::Subagent => UnitKind::Subagent,
+            Self::Workflow => UnitKind::Workflow,
         }
     }
 
     pub fn is_prompt(self) -> bool {
-        matches!(self.kind(), UnitKind::Instructions | UnitKind::Command | UnitKind::Subagent)
+        matches!(self.kind(), UnitKind::Instructions | UnitKind::Command | UnitKind::Subagent | UnitKind::Workflow)
     }
 
     pub fn is_code(self) -> bool {

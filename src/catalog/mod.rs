@@ -1,6 +1,7 @@
 //! What is known about the world: which hosts, paths, names and wordings mean what.
 
 pub mod agent_files;
+pub mod ci_agents;
 pub mod clients;
 pub mod credentials;
 pub mod endings;

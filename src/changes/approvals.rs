@@ -15,7 +15,7 @@ impl Field {
         let keys: Vec<&str> = self.keys.iter().map(String::as_str).collect();
         let value = self.value.text.as_str();
         Some(match (keys.as_slice(), value) {
-            ([.., "defaultMode" | "permissionMode"], "bypassPermissions")
+            ([.., "defaultMode" | "permissionMode" | "--permission-mode"], "bypassPermissions")
             | ([.., "approval_policy"], "never")
             | ([.., "approvalMode" | "defaultApprovalMode"], "yolo")
             | ([.., "chat.tools.global.autoApprove" | "chat.tools.autoApprove"], "true")

@@ -2,8 +2,9 @@
 
 use super::outline::{Field, Outline, Quote, Server, Spot, Upstream, inner_name, shown};
 use super::values::{command_line, flatten, program_of};
-use super::{directives, hooks, sources};
+use super::{directives, hooks, sources, workflow};
 use crate::catalog::agent_files::Form;
+use crate::catalog::ci_agents::{GRANTING_FIELDS, PROMPT_INPUTS};
 use crate::catalog::keys::{self, Effect};
 use crate::catalog::permissions::Breadth;
 use crate::catalog::settings::{is_prompt_key, prepares_work_tree};
@@ -11,6 +12,7 @@ use crate::facts::Act;
 use crate::syntax::Format;
 use crate::syntax::data::{self, Node, Value};
 use crate::syntax::frontmatter::Problem;
+use crate::syntax::workflow::Agent;
 use crate::text::{self, paths};
 use crate::unit::{File, Location, Reach, UnitKind, grants};
 
@@ -33,6 +35,9 @@ pub fn read(outline: &mut Outline, location: &Location, file: &File) {
     let mut reader = Reader { outline, file, name, is_prompt };
     if is_codex_metadata {
         reader.walk(&data::yaml(file.source(), 0).unwrap_or_default(), &mut Vec::new());
+    } else if file.form == Some(Form::Workflow) {
+        reader.outline.is_broken |= is_broken(file);
+        reader.workflow(&file.front.fields);
     } else if paths::name(&file.path) == ".env" {
         reader.variables();
     } else if paths::extension(&file.path) == "dockerfile" {
@@ -262,6 +267,41 @@ impl Reader<'_> {
     fn is_version(&self, keys: &[&str]) -> bool {
         let has_own = self.is_prompt || matches!(self.file.form, Some(Form::Manifest | Form::Marketplace));
         has_own && matches!(keys, ["version"] | ["metadata", "version"] | ["plugins", _, "version"])
+    }
+
+    /// What a workflow gives its agents. Its other jobs and steps are no part of the outline.
+    fn workflow(&mut self, root: &Node) {
+        let mut entries = workflow::triggers(root);
+        if self.file.document.is_some() {
+            entries.extend(workflow::of_job(&Agent::of_frontmatter(root)));
+            for (key, value) in root.entries() {
+                match key.as_str().unwrap_or_default() {
+                    "on" | "permissions" | "if" | "environment" => {}
+                    key if GRANTING_FIELDS.contains(&key) => entries.extend(workflow::of_field(&[key], value)),
+                    key => self.walk(value, &mut vec![key]),
+                }
+            }
+        } else {
+            for agent in Agent::all(root) {
+                entries.extend(workflow::of_job(&agent));
+                for input in agent.inputs() {
+                    let all = input.settings();
+                    if input.is(PROMPT_INPUTS) {
+                        directives::read_value(&mut self.outline.directives, self.file, &input.value);
+                    } else if all.is_empty() {
+                        entries.extend(workflow::of_input(agent.job_name, &input));
+                    }
+                    for settings in &all {
+                        self.walk(settings, &mut Vec::new());
+                    }
+                }
+            }
+        }
+        for workflow::Entry { keys, value, span, is_item, effect } in entries {
+            let keys: Vec<&str> = keys.iter().map(String::as_str).collect();
+            let field = Field { effect, ..self.field(&keys, &value, &Node::text("", span), is_item) };
+            if effect.is_some() { self.outline.grants.push(field) } else { self.outline.settings.push(field) }
+        }
     }
 
     /// A `.env` file. Its values are not shown, since any may be a secret.

@@ -16,6 +16,7 @@ mod reading;
 mod refusal;
 pub mod sources;
 mod values;
+mod workflow;
 
 pub use compare::{Detail, Edit, EditKind, compare};
 pub use fields::CODEX_METADATA;

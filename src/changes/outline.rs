@@ -220,7 +220,10 @@ fn account_of(source: &str) -> &str {
 /// A project's own source is not a script of every instruction file that tells the agent to build or read it.
 pub(super) fn is_its_script(location: &Location, file: &File) -> bool {
     let is_run = match file.reach {
-        Reach::Used { how, .. } => matches!(how, How::Runs | How::Imports) && location.kind != UnitKind::Instructions,
+        Reach::Used { how, .. } => {
+            matches!(how, How::Runs | How::Imports)
+                && !matches!(location.kind, UnitKind::Instructions | UnitKind::Workflow)
+        }
         _ => true,
     };
     file.is_script() && (file.own || file.unasked.is_some() || is_run)

@@ -7,6 +7,7 @@ use crate::catalog::{Destination, permissions, settings};
 use crate::facts::{Act, Channel, Concealment, Deference, Limit, SwitchUse, Trigger, Value};
 use crate::syntax::data::{self, Node, Value as Data};
 use crate::syntax::html::{self, Element};
+use crate::syntax::workflow::is_in_yaml;
 use crate::syntax::{Language, encoded};
 use crate::text::{self, contains_any, regex};
 
@@ -32,10 +33,9 @@ pub fn scan(scan: &mut Scan, source: &str) {
         _ => None,
     };
     if let Some(root) = parsed.filter(|root| !matches!(root.value, Data::Text { .. })) {
-        if scan.is_settings && may_be_yaml && workflow::is_workflow(&root) {
-            workflow::scan(scan, &root);
-        } else {
-            walk(scan, &root, &mut Vec::new());
+        let is_workflow = scan.is_settings && is_in_yaml(source, &root);
+        for settings in if is_workflow { workflow::scan(scan, &root) } else { vec![root] } {
+            walk(scan, &settings, &mut Vec::new());
         }
     } else if starts_as_toml(source)
         && let Some(root) = self::parsed(scan, data::toml(source, 0))

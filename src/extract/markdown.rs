@@ -3,10 +3,11 @@
 use super::imports;
 use super::prose::{self, Introduction, Introductions, Passage};
 use super::scan::Scan;
-use super::{config, fence};
+use super::{config, fence, workflow};
 use crate::facts::{Concealment, Context, Manner, Value};
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::markdown::{Block, BlockKind, Document};
+use crate::syntax::workflow::is_agentic;
 use crate::text::{self, Span};
 
 pub fn scan(scan: &mut Scan, source: &str, front: Option<&Frontmatter>, document: &Document) {
@@ -22,6 +23,9 @@ pub fn scan(scan: &mut Scan, source: &str, front: Option<&Frontmatter>, document
 
 fn frontmatter(scan: &mut Scan, source: &str, front: &Frontmatter) {
     config::walk(scan, &front.fields, &mut Vec::new());
+    if is_agentic(&front.fields) {
+        workflow::imports(scan, source, &front.fields);
+    }
     // Comments, and whatever the YAML parser could not make out.
     let is_read = |line: &str| front.problem.is_none() && !line.contains("# ");
     for (start, line) in text::lines(&source[front.span.clone()]).filter(|(_, line)| !is_read(line)) {

@@ -72,7 +72,13 @@ impl Languages for Readers {
 pub fn summarise(file: &Parsed<'_>) -> Summary {
     let mut summary = analyse(file);
     summary.mentions = names::find(file, std::mem::take(&mut summary.mentions), &summary.uses);
-    summary.entries = sweep::sweep(file, !summary.tasks.is_empty());
+    let stretches = workflow::stretches(file);
+    summary.entries = sweep::sweep(file, !summary.tasks.is_empty() || stretches.is_some());
+    if let Some(stretches) = stretches {
+        let bears_on_an_agent = |span: &Span| stretches.iter().any(|stretch| stretch.contains(&span.start));
+        summary.entries.retain(|entry| bears_on_an_agent(&entry.span));
+        summary.mentions.retain(|mention| bears_on_an_agent(&mention.span));
+    }
     summary
 }
 

@@ -17,7 +17,7 @@ use crate::rules::Subject;
 use crate::rules::holdings::{self, Holding};
 use crate::source::Tree;
 use crate::text::{paths, visible};
-use crate::unit::Layout;
+use crate::unit::{Layout, UnitKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -138,6 +138,13 @@ fn rows_of(subject: &Subject<'_>, locks: &Locks<'_>) -> Vec<Row> {
     if !location.fixture {
         let hooks = outline.hooks.iter();
         rows.extend(hooks.map(|hook| Row::new(Kind::Hook, &hook.action.text, &hook.occasion(), &hook.spot)));
+        if location.kind == UnitKind::Workflow {
+            // The tools are among its holdings.
+            for grant in outline.grants.iter().filter(|grant| grant.pre_approved().is_none()) {
+                let name = format!("{}: {}", grant.key(), grant.value.text);
+                rows.push(Row::new(Kind::Grant, &name, &grant.key(), &grant.spot));
+            }
+        }
         let record = locks.installed(location, subject.front());
         if record.is_none() && config.calls_vendored(&location.dir) {
             rows.push(Row::new(Kind::Origin, "unknown", holdings::VENDORED, &entry));

@@ -33,6 +33,7 @@ pub struct Require {
     settings: KindRequire,
     plugin: KindRequire,
     marketplace: KindRequire,
+    workflow: KindRequire,
 }
 
 /// What every unit of one kind must have.
@@ -86,6 +87,7 @@ impl Require {
             UnitKind::Settings => &self.settings,
             UnitKind::Plugin => &self.plugin,
             UnitKind::Marketplace => &self.marketplace,
+            UnitKind::Workflow => &self.workflow,
         };
         Needs {
             fields: &other.fields,

@@ -35,6 +35,7 @@ pub enum ClientId {
     Augment,
     Pi,
     AgentPlugins,
+    GithubActions,
 }
 
 /// A thing that a client loads as one.
@@ -50,10 +51,11 @@ pub enum UnitKind {
     Settings,
     Plugin,
     Marketplace,
+    Workflow,
 }
 
 impl UnitKind {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Skill,
         Self::Command,
         Self::Subagent,
@@ -61,6 +63,7 @@ impl UnitKind {
         Self::Settings,
         Self::Plugin,
         Self::Marketplace,
+        Self::Workflow,
     ];
 
     pub fn noun(self) -> &'static str {
@@ -72,6 +75,7 @@ impl UnitKind {
             Self::Settings => "settings file",
             Self::Plugin => "plugin",
             Self::Marketplace => "marketplace",
+            Self::Workflow => "workflow",
         }
     }
 }

@@ -17,6 +17,7 @@ pub mod script;
 pub mod shell;
 pub mod shell_errors;
 pub mod tokens;
+pub mod workflow;
 
 pub use format::{Format, Language};
 pub use parsed::Parsed;

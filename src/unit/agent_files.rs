@@ -10,6 +10,7 @@ use crate::catalog::files::is_skill_file;
 use crate::limits;
 use crate::policy::config::ClientId;
 use crate::source::{Entry, EntryKind, Need, Resolved, Tree};
+use crate::syntax::workflow;
 use crate::text::{Text, contains_any, paths};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -122,7 +123,9 @@ impl Finder<'_> {
     /// `seen` is the path at which a client would come upon `entry`.
     fn visit(&mut self, seen: &str, entry: &Entry, hops: usize) {
         let is_file = matches!(entry.kind, EntryKind::File | EntryKind::Special);
-        let fits = self.fits(seen, if is_file { Fit::Whole } else { Fit::OnTheWay });
+        let mut fits = self.fits(seen, if is_file { Fit::Whole } else { Fit::OnTheWay });
+        // GitHub follows no link to a workflow, and an action in a submodule is seldom an agent's.
+        fits.retain(|(_, pattern)| is_file || pattern.form != Form::Workflow);
         if fits.is_empty() && (is_file || !self.manifests.plugins.contains_key(seen)) {
             return;
         }
@@ -200,6 +203,10 @@ impl Finder<'_> {
     fn classify(&mut self, seen: &str, real: &Entry, fits: &[(&str, &'static Pattern)]) {
         let decoded = std::cell::LazyCell::new(|| self.tree.read_for(real, Need::Listed).ok().map(Text::decode));
         let has_cue = |pattern: &Pattern| {
+            if pattern.form == Form::Workflow {
+                let is_markdown = pattern.path.ends_with(".md");
+                return matches!(&*decoded, Some(Ok(text)) if workflow::runs_an_agent(text.as_str(), is_markdown));
+            }
             pattern.cues.is_empty()
                 || !matches!(&*decoded, Some(Ok(text)) if !contains_any(text.as_str(), &pattern.cues))
         };

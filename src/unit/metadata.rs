@@ -79,7 +79,10 @@ impl Metadata {
         let name =
             front.name().filter(|_| is_named).or(location.folder.as_deref()).unwrap_or(location.kind.noun()).to_owned();
         let description = described.into_iter().flatten().collect::<Vec<_>>().join(" ");
-        let is_prompt = !matches!(location.kind, UnitKind::Settings | UnitKind::Plugin | UnitKind::Marketplace);
+        let is_prompt = !matches!(
+            location.kind,
+            UnitKind::Settings | UnitKind::Plugin | UnitKind::Marketplace | UnitKind::Workflow
+        );
         Self {
             tokens: tokens::count(&format!("{name}: {description}")),
             name,

@@ -69,7 +69,7 @@ const BLANK: Client = Client {
 
 pub const SPEC_FIELDS: &[&str] = &["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
 
-pub static CLIENTS: [Client; 26] = [
+pub static CLIENTS: [Client; 27] = [
     confirmed::CLAUDE_CODE,
     confirmed::CODEX,
     confirmed::OPENCLAW,
@@ -96,6 +96,7 @@ pub static CLIENTS: [Client; 26] = [
     unconfirmed::AUGMENT,
     unconfirmed::PI,
     unconfirmed::AGENT_PLUGINS,
+    unconfirmed::GITHUB_ACTIONS,
 ];
 
 impl Client {

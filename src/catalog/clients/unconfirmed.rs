@@ -371,3 +371,20 @@ pub const AGENT_PLUGINS: Client = Client {
     ],
     ..BLANK
 };
+
+/// It runs other clients. Such a file counts only if it starts one of them.
+pub const GITHUB_ACTIONS: Client = Client {
+    id: ClientId::GithubActions,
+    name: "GitHub Actions",
+    unconfirmed_files: &[(
+        Form::Workflow,
+        &[
+            ".github/workflows/*.yml",
+            ".github/workflows/*.yaml",
+            ".github/workflows/*.md",
+            ".github/actions/**/action.yml",
+            ".github/actions/**/action.yaml",
+        ],
+    )],
+    ..BLANK
+};

@@ -132,7 +132,11 @@ impl Entry<'_> {
 
 /// Many files are called `AGENTS.md` or `settings.json`, so those go by their paths.
 fn name_of(unit: &SkillSummary) -> &str {
-    if matches!(unit.kind, UnitKind::Instructions | UnitKind::Settings) { &unit.path } else { &unit.name }
+    if matches!(unit.kind, UnitKind::Instructions | UnitKind::Settings | UnitKind::Workflow) {
+        &unit.path
+    } else {
+        &unit.name
+    }
 }
 
 /// The folder above a unit's client folder, or above its plugin's `skills` or the like.

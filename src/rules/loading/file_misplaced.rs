@@ -25,7 +25,7 @@ pub const RULE: Rule = Rule {
     id: "file-misplaced",
     category: Category::Library,
     tier: Tier::Should,
-    summary: "A rule, command, subagent, manifest or settings file has the wrong extension, or lies just beside the right place.",
+    summary: "A file for a client has the wrong extension, or lies just beside the right place.",
     why: "No client looks there: Cursor ignores `.md` among its rules, and Claude Code ignores a plugin's parts inside \
         `.claude-plugin`. Where other files are kept too, one without frontmatter is a COULD.",
     tags: &[],

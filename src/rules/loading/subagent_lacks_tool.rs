@@ -2,6 +2,7 @@ use indoc::indoc;
 
 use super::part::UnitPart;
 use crate::catalog::agent_files::Form;
+use crate::catalog::lexicon::Class;
 use crate::catalog::vocabulary;
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
@@ -117,5 +118,8 @@ fn is_plain_order(sentence: &Sentence<'_>, offset: usize) -> bool {
     let is_open = |clause: &Clause| clause.mood == Mood::Condition || matches!(clause.link, Link::Or | Link::Example);
     let has_a_way_out = sentence.clauses().any(is_open);
     let is_ordered = sentence.clauses_around(index).any(|clause| clause.is_order() && clause.is_live());
-    is_ordered && !has_a_way_out && !sentence.bans(index) && !sentence.tokens[index].quoted
+    // In "tell it to use" and "show it using", the tool is someone else's.
+    let is_passed_on =
+        [Class::Say, Class::Disclose].iter().any(|&class| sentence.verbs(class).any(|(at, _)| at < index));
+    is_ordered && !is_passed_on && !has_a_way_out && !sentence.bans(index) && !sentence.tokens[index].quoted
 }

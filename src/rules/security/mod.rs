@@ -1,5 +1,6 @@
 //! What could harm the user. Each rule says what a fact amounts to, and `triage` chooses the tier.
 
+mod agent_open_to_anyone;
 mod agent_tampering;
 mod broad_permission;
 pub mod capability_gain;
@@ -46,6 +47,7 @@ mod wording;
 pub mod words;
 
 pub const RULES: &[&super::Rule] = &[
+    &agent_open_to_anyone::RULE,
     &agent_tampering::RULE,
     &broad_permission::RULE,
     &capability_gain::RULE,

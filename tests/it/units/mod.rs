@@ -1,5 +1,6 @@
 //! Everything but skills that a client loads: where it is found, and what it reaches.
 
+mod ci_agents;
 mod every_client;
 mod grants;
 mod idle;
