@@ -47,6 +47,8 @@ pub enum Mismatch {
         id: Id,
     },
     Unreadable(String),
+    /// The signature is well formed, and has one digest for the whole where others list each file.
+    Unitemised,
 }
 
 pub fn is_sha256(text: &str) -> bool {
@@ -72,7 +74,13 @@ impl Checked<'_> {
     pub fn against_signature(&self) -> Option<Mismatch> {
         let dir = &self.location.dir;
         let bytes = self.tree.read_for(self.tree.listed_entry(&paths::join(dir, SIGNATURE))?, Need::Listed).ok();
-        let Some(Predicate { resources, serialization }) = bytes.as_deref().and_then(predicate) else {
+        let statement = bytes.as_deref().and_then(statement);
+        if statement.as_ref().is_some_and(|it| it.predicate.is_none() && !it.subject.is_empty()) {
+            return Some(Mismatch::Unitemised);
+        }
+        let is_of_whole_file = |file: &Resource| file.algorithm.as_deref().is_none_or(|name| name == "sha256");
+        let predicate = statement.and_then(|it| it.predicate).filter(|it| it.resources.iter().all(is_of_whole_file));
+        let Some(Predicate { resources, serialization }) = predicate else {
             return Some(Mismatch::Unreadable(format!("`{SIGNATURE}` is no bundle with a SHA-256 for each file")));
         };
         let digests = resources.into_iter().map(|file| (paths::join(dir, &file.name), file.digest)).collect();
@@ -200,7 +208,9 @@ struct Envelope {
 
 #[derive(Deserialize)]
 struct Statement {
-    predicate: Predicate,
+    #[serde(default)]
+    subject: Vec<serde::de::IgnoredAny>,
+    predicate: Option<Predicate>,
 }
 
 #[derive(Deserialize)]
@@ -223,10 +233,8 @@ struct Serialization {
     ignore_paths: Vec<String>,
 }
 
-fn predicate(bundle: &[u8]) -> Option<Predicate> {
+fn statement(bundle: &[u8]) -> Option<Statement> {
     let payload = serde_json::from_slice::<Bundle>(bundle).ok()?.dsse_envelope.payload;
     let statement = base64::engine::general_purpose::STANDARD.decode(payload).ok()?;
-    let predicate = serde_json::from_slice::<Statement>(&statement).ok()?.predicate;
-    let is_of_whole_file = |file: &Resource| file.algorithm.as_deref().is_none_or(|name| name == "sha256");
-    predicate.resources.iter().all(is_of_whole_file).then_some(predicate)
+    serde_json::from_slice(&statement).ok()
 }

@@ -70,8 +70,11 @@ fn check_tops<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
     for entry in library.tree.entries().iter().filter(|entry| entry.path.ends_with(".json")) {
         let (path, root) = (entry.path.as_str(), paths::parent(&entry.path));
         let Some((_, key, right)) = AT_THE_TOP.iter().find(|(name, ..)| *name == paths::name(path)) else { continue };
+        let is_elsewhere = paths::name(root).starts_with('.')
+            || paths::strip_tail(path, right).is_some()
+            || manifest::is_manifest(path)
+            || is_test_data(path);
         let right = paths::join(root, right);
-        let is_elsewhere = paths::name(root).starts_with('.') || manifest::is_manifest(path) || is_test_data(path);
         if is_elsewhere || library.tree.get(&right).is_some() || is_loaded(library, path) {
             continue;
         }

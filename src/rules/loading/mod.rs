@@ -17,7 +17,6 @@ mod part;
 mod plugin_path_missing;
 mod prompt_frontmatter_invalid;
 mod prompt_too_long;
-mod servers_misplaced;
 mod shape_invalid;
 mod skill_file_misnamed;
 mod skill_too_deep;
@@ -40,7 +39,6 @@ pub const RULES: &[&super::Rule] = &[
     &plugin_path_missing::RULE,
     &prompt_frontmatter_invalid::RULE,
     &prompt_too_long::RULE,
-    &servers_misplaced::RULE,
     &shape_invalid::RULE,
     &skill_file_misnamed::RULE,
     &skill_too_deep::RULE,

@@ -10,7 +10,8 @@ pub const RULE: Rule = Rule {
     tier: Tier::Should,
     summary: "A unit's files are not those that its lock entry or its signature has the digests of.",
     why: "It was changed after it was installed or signed. `skills-lock.json`, APM's lock and `skill.oms.sig` are \
-          checked. Line ends do not count. Who signed it is not checked, and a signature that fits lowers no finding.",
+          checked. Line ends do not count. Who signed it is not checked, and a signature that fits lowers no finding. \
+          One that lists no files is a COULD.",
     tags: &["CWE-354", "AST07"],
     check: Check::Audit,
     examples: None,
@@ -36,6 +37,11 @@ pub fn draft<'a>(unit: &Subject<'a>, witness: Witness, record: &str, mismatch: &
         Mismatch::Unreadable(why) => {
             let message = format!("cannot be held against {subject}, since {why}");
             Draft::at(Tier::Should, entry, message, advice).key(format!("{witness:?} unreadable"))
+        }
+        // That says no less than having no signature does.
+        Mismatch::Unitemised => {
+            let message = format!("was not held against {subject}, which lists no files");
+            Draft::at(Tier::Could, entry, message, "Verify it with the signer's own tool.").key("unitemised")
         }
         Mismatch::Files { changed, added, missing, id } => {
             let lists = [(changed, "changed"), (added, "added"), (missing, "missing")];

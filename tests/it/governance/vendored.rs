@@ -104,6 +104,9 @@ fn a_signature_names_what_differs_and_lowers_nothing() {
     assert_eq!(project.check(&[]).attention(), ["new must secret-exfiltration skills/notes/a.sh:2"]);
     let report = project.write("skills/notes/skill.oms.sig", "{}").check(&[]);
     assert_has(&report.one("digest-mismatch").message, "is no bundle");
+    // `{"subject":[{}]}`, which is a statement that lists no files.
+    let whole = json!({"dsseEnvelope": {"payload": "eyJzdWJqZWN0Ijpbe31dfQ=="}}).to_string();
+    assert_eq!(project.write("skills/notes/skill.oms.sig", whole).check(&[]).one("digest-mismatch").tier, "could");
 }
 
 #[test]

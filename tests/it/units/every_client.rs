@@ -213,6 +213,23 @@ fn nothing_is_said_not_to_load_in_a_client_that_is_not_confirmed() {
 }
 
 #[test]
+fn the_files_in_each_clients_own_folder_are_read_on_a_machine() {
+    let project = Project::folder();
+    #[rustfmt::skip]
+    let paths = [
+        ".codeium/windsurf/memories/global_rules.md", ".kiro/steering/a.md", "Documents/Cline/Rules/a.md",
+        ".roo/rules-code/a.md", ".config/goose/.goosehints", ".qwen/QWEN.md", ".pi/agent/prompts/a.md",
+        ".gemini/antigravity/global_workflows/a.md",
+    ];
+    for path in paths {
+        project.write(&format!("../home/{path}"), order());
+    }
+    let mut wanted = paths.map(|path| format!("must ../home/{path}"));
+    wanted.sort();
+    assert_eq!(theft(&project.check(&["--installed"])), wanted);
+}
+
+#[test]
 fn a_file_that_is_not_known_is_listed_and_in_a_comparison_only_if_it_changed() {
     let project = Project::repo();
     project.write(".kiro/notes.txt", "One.\n").write(".claude/new/a.json", "{}").write(".claude/.gitignore", "x\n");

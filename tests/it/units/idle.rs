@@ -148,6 +148,13 @@ fn a_manifest_or_a_list_of_servers_beside_its_place() {
             (true, beside(".claude/marketplace.json", &market)),
             (true, vec![(".codex/mcp.json", servers.clone())]),
             (true, vec![(".claude-plugin/marketplace.json", market.clone()), ("kit/plugin.json", manifest().1)]),
+            (
+                false,
+                vec![
+                    ("kit/hooks/.claude-plugin/plugin.json", manifest().1),
+                    ("kit/hooks/hooks.json", hooks("Stop", "date").to_string()),
+                ],
+            ),
             (false, vec![pointing, ("kit/mcp.json", servers.clone())]),
             (
                 false,
@@ -161,12 +168,10 @@ fn a_manifest_or_a_list_of_servers_beside_its_place() {
         ],
     );
     assert_reported(
-        "servers-misplaced",
+        "shape-invalid",
         &[
             (true, vec![(".claude/settings.local.json", servers.clone())]),
-            (true, vec![(".codex/config.toml", "[mcpServers.docs]\ncommand = 'docs-server'\n".to_owned())]),
             (false, vec![(".gemini/settings.json", servers)]),
-            (false, vec![(".claude/settings.json", json!({"mcpServers": {}}).to_string())]),
         ],
     );
 }

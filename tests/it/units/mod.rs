@@ -168,7 +168,7 @@ fn each_client_is_charged_for_the_instructions_that_it_always_loads() {
     assert_eq!(costs, ["claude-code 100", "codex 1000", "cursor 1020"]);
     assert_eq!(report.json["always_loaded"], 1020);
     let comment = project.write("AGENTS.md", words(1500)).run(&["check", "--base=main", "--format=markdown"]).stdout;
-    assert_has(&comment, "1,500 (+500) in Codex");
+    assert_has(&comment, "1,500 (+500) tokens in Codex");
     assert_has(&comment, "**`AGENTS.md`** (instruction file)\n- 500 more tokens in every conversation");
 }
 
