@@ -187,8 +187,6 @@ pub const LFS_POINTER_BYTES: usize = 200;
 pub const HISTORY_COMMITS: usize = 20_000;
 /// Bytes of a log's line that are read at once. A longer one is read in pieces.
 pub const LOG_LINE_BYTES: u64 = 4 << 20;
-/// A larger file is recorded by its id alone, and a change to it has no diff.
-pub const BASELINE_FILE_BYTES: usize = 1 << 20;
 /// Each script costs a search of the whole skill, and a skill with more is a program with its own layout.
 pub const SCRIPTS_SEARCHED: usize = 200;
 /// A description this long is no placeholder for merely saying "skill description".
@@ -283,6 +281,8 @@ pub const GAINS_ON_A_LINE: usize = 60;
 pub const CAPABILITIES_SHOWN: usize = 15;
 /// Uses listed for one variable.
 pub const VARIABLE_PLACES: usize = 8;
+/// The lines of one file that are read for what they say of a variable or a program.
+pub const VARIABLE_MENTIONS: usize = 200;
 /// Members of an archive that are named as unsafe to unpack.
 pub const STRAY_MEMBERS: usize = 10;
 /// Lines of one file's diff.
@@ -313,6 +313,12 @@ pub const JOB_SUMMARY_BYTES: usize = 900_000;
 pub const WORD_CHARS: usize = 40;
 /// What a description loses to a comment.
 pub const LOST_TEXT_CHARS: usize = 60;
+/// Entries that one section of `status` lists.
+pub const STATUS_ENTRIES: usize = 10;
+/// The changes that it shows of one unit, and the commands that it prints for one kind of step.
+pub const STATUS_DETAILS: usize = 5;
+/// What a cell of the health table names.
+pub const CELL_CHARS: usize = 24;
 /// A name in the health table.
 pub const TABLE_NAME_CHARS: usize = 64;
 /// Words quoted within a sentence or a title.

@@ -8,15 +8,16 @@ use crate::finding::{Category, Finding, JUDGE, State};
 use crate::judge;
 use crate::policy::allow::List;
 use crate::policy::{Config, Decision, Decisions, Ignore, Policy};
-use crate::rules::health::{skill_idle, url_dead, variable_unset};
+use crate::rules::health::{program_missing, skill_idle, url_dead, variable_unset};
 use crate::rules::house::version_not_raised;
 use crate::rules::security::{capability_gain, drift, new_party, package_malicious, upstream_unsafe};
 use crate::text::{join_and, visible};
 use crate::unit::UnitKind;
 
 /// Not every run looks for these, so an exception for one is not stale for matching nothing.
-const NOT_ALWAYS_SOUGHT: [&str; 8] = [
+const NOT_ALWAYS_SOUGHT: &[&str] = &[
     drift::RULE.id,
+    program_missing::RULE.id,
     skill_idle::RULE.id,
     variable_unset::RULE.id,
     upstream_unsafe::RULE.id,

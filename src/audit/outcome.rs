@@ -170,8 +170,12 @@ pub struct Outcome {
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Overview {
     pub roots: Vec<String>,
-    /// How many skills differ from the baseline. `None` if there is no baseline.
+    /// How many units differ from the baseline. `None` if there is no baseline.
     pub drifted: Option<usize>,
+    /// The units that the baseline says nothing about, so that they are neither new nor reviewed.
+    pub no_baseline: Vec<String>,
+    /// The places on this machine from which a client may load something, and that were not read.
+    pub not_read: Vec<String>,
     pub budgets: Vec<Budget>,
     /// One for each unit or plugin in which harm is confirmed.
     pub removals: Vec<Removal>,
@@ -242,6 +246,9 @@ impl Outcome {
         }
         if let Some((ours, theirs)) = self.overview.as_mut().zip(other.overview) {
             ours.removals.extend(theirs.removals);
+            ours.roots.extend(theirs.roots);
+            ours.no_baseline.extend(theirs.no_baseline);
+            ours.drifted = ours.drifted.map(|drifted| drifted + theirs.drifted.unwrap_or(0)).or(theirs.drifted);
         }
         self.clients.append(&mut other.clients);
         self.clients.sort();

@@ -5,6 +5,7 @@ pub mod ci_agents;
 pub mod clients;
 pub mod credentials;
 pub mod endings;
+pub mod environment;
 pub mod files;
 #[cfg(test)]
 mod files_page;

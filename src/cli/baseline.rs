@@ -7,11 +7,11 @@ use super::{Exit, output};
 use crate::finding::Tier;
 use crate::machine::Lock;
 use crate::machine::baseline::Baseline;
-use crate::machine::{Inventory, Options, superseded};
+use crate::machine::{Extent, Inventory, Options, superseded};
 use crate::policy::state::State;
 use crate::report::headline;
 use crate::rules::security::drift;
-use crate::text::count;
+use crate::text::{count, join_and};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,10 +24,17 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let (libraries, state) = (args.scope.libraries()?, State::locate()?);
-    let outcome = Inventory::of(&libraries, Options { drift: true, is_dry_run: true, ..Options::default() })?.outcome;
-    let earlier = if args.dry_run { None } else { superseded::record(&Lock::take(&state)?, &libraries)? };
+    let is_recording = !args.dry_run;
+    let options =
+        Options { drift: true, is_dry_run: true, is_recording, extent: Extent::Verdict, ..Options::default() };
+    let mut inventory = Inventory::of(&libraries, options)?;
+    let taken = inventory.take_snapshots(libraries.len());
+    let earlier = if is_recording { superseded::record(&Lock::take(&state)?, &libraries, taken)? } else { None };
     let (records, counts) = if args.dry_run { ("Would record", "Would count") } else { ("Recorded", "Now counts") };
-    output::say(&format!("{records} {} in {}.", count(outcome.skill_count, "skill"), Baseline::file(&state).display()));
+    let others = Some(inventory.other_units.len()).filter(|others| *others > 0).map(|it| count(it, "other unit"));
+    let units = join_and([count(inventory.skills.len(), "skill")].into_iter().chain(others));
+    output::say(&format!("{records} {units} in {}.", Baseline::file(&state).display()));
+    let outcome = inventory.triaged();
     for change in outcome.findings.iter().filter(|found| found.rule == drift::RULE.id) {
         output::say(&format!("{counts} as reviewed: {} · {}", change.tier.label(), headline(change)));
     }

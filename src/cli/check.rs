@@ -22,13 +22,13 @@ pub struct Args {
     #[command(flatten)]
     online: Online,
     /// Compare with the merge base of this revision, and count only what is new
-    #[arg(long, value_name = "REV", group = "comparison", conflicts_with_all = ["installed", "client"])]
+    #[arg(long, value_name = "REV", group = "comparison", conflicts_with_all = ["installed", "client", "all_projects"])]
     base: Option<String>,
     /// Audit this revision in place of the work tree
     #[arg(long, value_name = "REV", requires = "base")]
     head: Option<String>,
     /// Compare the index with HEAD
-    #[arg(long, group = "comparison", conflicts_with_all = ["installed", "client"])]
+    #[arg(long, group = "comparison", conflicts_with_all = ["installed", "client", "all_projects"])]
     staged: bool,
     /// Whose config and decisions a comparison obeys [default: base, or head with --staged]
     #[arg(long, value_name = "SIDE")]

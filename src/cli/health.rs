@@ -25,10 +25,12 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let prober = args.online.prober()?;
-    let inventory = Inventory::of(
-        &args.scope.libraries_with(Namesakes::All)?,
-        Options { prober: prober.as_ref(), runtime: true, paths: args.report.paths(), ..Options::default() },
-    )?;
+    let libraries = args.scope.libraries_with(Namesakes::All)?;
+    // As `check` does, it looks for drift only in what is installed.
+    let drift = libraries.iter().all(|library| library.loading.is_some());
+    let paths = args.report.paths();
+    let options = Options { prober: prober.as_ref(), runtime: true, drift, paths, ..Options::default() };
+    let inventory = Inventory::of(&libraries, options)?.weighed();
     let (all, scope) = (health::of(&inventory), args.scope.as_typed());
     args.report
         .write(|| report::health::text(&all, &inventory, &scope), || report::health::to_json(&all, &inventory))?;

@@ -5,7 +5,8 @@ use anyhow::Result;
 use super::Exit;
 use super::output::Report;
 use super::scope::Scope;
-use crate::machine::{Inventory, Options};
+use crate::audit::Detail;
+use crate::machine::{Extent, Inventory, Options, Paths};
 use crate::report::inventory::{self, Order, View};
 
 #[derive(clap::Args)]
@@ -25,8 +26,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let inventory =
-        Inventory::of(&args.scope.libraries()?, Options { paths: args.report.paths(), ..Options::default() })?;
+    let paths = args.report.paths();
+    let extent = if args.quality { Extent::Whole } else { Extent::Costs };
+    // Only the JSON says whether everything could be analysed, which takes the rules.
+    let detail = if paths == Paths::ForPrograms { Detail::Findings } else { Detail::NoFindings };
+    let inventory = Inventory::of(&args.scope.libraries()?, Options { paths, extent, detail, ..Options::default() })?;
     let view = View { order: args.sort, only_unused: args.unused, with_quality: args.quality };
     args.report.write(|| inventory::list(&inventory, view), || inventory::list_json(&inventory, view))?;
     Ok(Exit::Passed)

@@ -18,6 +18,7 @@ use crate::policy::state::State;
 use crate::rules;
 use crate::source::{path_in_tree, tree_path};
 use crate::text::{paths, shell_word};
+use crate::unit::Location;
 
 #[derive(clap::Args, Default)]
 pub struct Machine {
@@ -27,6 +28,9 @@ pub struct Machine {
     /// Work on the libraries of this client alone
     #[arg(long, value_enum)]
     client: Option<ClientId>,
+    /// With --installed, also work on every project that the clients' own records list
+    #[arg(long)]
+    all_projects: bool,
 }
 
 #[derive(clap::Args)]
@@ -74,24 +78,42 @@ impl Scope {
     /// The same scope, to follow another command.
     pub fn as_typed(&self) -> String {
         let targets = self.targets.iter().map(|target| shell_word(&tree_path(target)));
-        let client = self.machine.client.and_then(|client| clap::ValueEnum::to_possible_value(&client));
-        let flags = client.map(|client| format!("--client {}", client.get_name()));
-        let flags = flags.or(self.machine.installed.then(|| "--installed".to_owned()));
-        targets.chain(flags).map(|word| format!(" {word}")).collect()
+        targets.map(|word| format!(" {word}")).collect::<String>() + &self.machine.as_typed()
     }
 }
 
 impl Machine {
     pub fn is_chosen(&self) -> bool {
-        self.installed || self.client.is_some()
+        self.installed || self.client.is_some() || self.all_projects
     }
 
+    /// The same flags, to follow another command.
+    pub fn as_typed(&self) -> String {
+        let mut flags = match self.client.and_then(|client| clap::ValueEnum::to_possible_value(&client)) {
+            Some(client) => format!(" --client {}", client.get_name()),
+            None if self.is_chosen() => " --installed".to_owned(),
+            None => String::new(),
+        };
+        if self.all_projects {
+            flags += " --all-projects";
+        }
+        flags
+    }
+
+    /// The user's own libraries and the current project's.
     pub fn open(&self) -> Result<Library> {
-        let state = State::locate()?;
-        let mut policy = state.policy(&rules::ids())?;
-        policy.config = policy.config.under(org::config());
-        policy.config.forget_roots();
-        library_of(self.client, policy, state.decisions_file())
+        let (policy, decisions_file) = users_policy()?;
+        library_of(Installed::open(self.client, &policy.config)?, policy, decisions_file)
+    }
+
+    /// The same, and after it each other project that was asked for.
+    fn open_all(&self) -> Result<Vec<Library>> {
+        if !self.all_projects {
+            return Ok(vec![self.open()?]);
+        }
+        let (policy, decisions_file) = users_policy()?;
+        let all = Installed::with_all_projects(self.client, &policy.config)?;
+        all.into_iter().map(|installed| library_of(installed, policy.clone(), decisions_file.clone())).collect()
     }
 
     pub fn client(&self) -> Option<ClientId> {
@@ -106,14 +128,48 @@ impl Machine {
     /// folder is seen as installed, so that its copies and its use are known.
     fn libraries_with(&self, targets: &[PathBuf], namesakes: Namesakes) -> Result<Vec<Library>> {
         let libraries = match targets {
-            [] if self.is_chosen() => vec![self.open()?],
+            [] if self.is_chosen() => self.open_all()?,
             [] => self.find(&[PathBuf::from(".")], namesakes)?,
-            _ => self.find(targets, namesakes)?,
+            _ => {
+                let mut rest = targets.to_vec();
+                let taken = self.take_installed_files(&mut rest)?;
+                taken.into_iter().chain(self.find(&rest, namesakes)?).collect()
+            }
         };
         if libraries.iter().all(|library| library.selection.dirs(&library.layout).is_empty()) {
             output::say(if self.is_chosen() { "No installed skills were found." } else { output::NO_SKILLS });
         }
         Ok(libraries)
+    }
+
+    /// Takes out of `targets` the user's own settings and the like, and the units of other projects.
+    fn take_installed_files(&self, targets: &mut Vec<PathBuf>) -> Result<Vec<Library>> {
+        let is_loose_file =
+            |path: &PathBuf| path.real_path().is_ok_and(|it| it.is_file() && skill_holding(&it).is_none());
+        if !self.all_projects && (!targets.iter().any(is_loose_file) || std::env::home_dir().is_none()) {
+            return Ok(Vec::new());
+        }
+        let mut libraries = self.open_all()?;
+        for library in &mut libraries {
+            let mut chosen = Vec::new();
+            targets.retain(|target| {
+                let dir = self.unit_at(target, library);
+                chosen.extend(dir.clone());
+                dir.is_none()
+            });
+            library.selection = Selection(chosen);
+        }
+        libraries.retain(|library| !library.selection.0.is_empty());
+        Ok(libraries)
+    }
+
+    /// A file of the current project is that project's, and under its policy, unless the machine is chosen.
+    fn unit_at(&self, path: &Path, library: &Library) -> Option<String> {
+        let (machine, real) = (&library.loading.as_ref()?.machine, path.real_path().ok()?);
+        let is_there = |unit: &&Location| library.root.join(&unit.dir).real_path().is_ok_and(|dir| dir == real);
+        let units = library.layout.locations.iter().filter(|unit| !unit.is_skill() || library.is_listed_project());
+        let unit = units.filter(|unit| unit.plugin.is_none()).find(is_there)?;
+        (self.is_chosen() || machine.project_of(&real).is_none()).then(|| unit.dir.clone())
     }
 
     fn find(&self, targets: &[PathBuf], namesakes: Namesakes) -> Result<Vec<Library>> {
@@ -212,11 +268,21 @@ pub fn ambiguous(name: &str, folders: &[&PathBuf], machine: Option<&crate::machi
 
 /// Every installed skill, under the default policy.
 pub fn installed() -> Result<Library> {
-    library_of(None, Policy::default(), PathBuf::new())
+    let policy = Policy::default();
+    library_of(Installed::open(None, &policy.config)?, policy, PathBuf::new())
 }
 
-fn library_of(client: Option<ClientId>, policy: Policy, decisions_file: PathBuf) -> Result<Library> {
-    let Installed { tree, layout, loading } = Installed::open(client, &policy.config)?;
+/// The policy for what is installed, and the file of its decisions.
+fn users_policy() -> Result<(Policy, PathBuf)> {
+    let state = State::locate()?;
+    let mut policy = state.policy(&rules::ids())?;
+    policy.config = policy.config.under(org::config());
+    policy.config.forget_roots();
+    Ok((policy, state.decisions_file()))
+}
+
+fn library_of(installed: Installed, policy: Policy, decisions_file: PathBuf) -> Result<Library> {
+    let Installed { tree, layout, loading } = installed;
     let (root, here) = (loading.machine.top.clone(), loading.machine.inside(&current_folder()?));
     Ok(Library {
         tree,

@@ -5,8 +5,8 @@ use anyhow::Result;
 use super::Exit;
 use super::output::{Gate, Report};
 use super::scope::Scope;
-use crate::machine::{Inventory, Options};
-use crate::report::inventory;
+use crate::machine::{Extent, Inventory, Options};
+use crate::report::status::{self, Typed};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,7 +19,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Exit> {
-    let outcome = Inventory::of(&args.scope.libraries()?, Options { drift: true, ..Options::default() })?.triaged();
-    args.report.write(|| inventory::status(&outcome), || inventory::status_json(&outcome))?;
-    Ok(Exit::failing_if(args.gate.fail_on.is_met(&outcome)))
+    let libraries = args.scope.libraries()?;
+    let options = Options { drift: true, extent: Extent::Verdict, ..Options::default() };
+    let inventory = Inventory::of(&libraries, options)?.weighed();
+    let scope = Typed {
+        whole: args.scope.as_typed(),
+        flags: args.scope.machine.as_typed(),
+        has_other_projects: args.scope.targets.is_empty()
+            && libraries.iter().flat_map(|library| &library.loading).any(|loading| loading.has_other_projects),
+    };
+    args.report.write(|| status::text(&inventory, &scope), || status::to_json(&inventory, &scope))?;
+    Ok(Exit::failing_if(args.gate.fail_on.is_met(&inventory.outcome)))
 }

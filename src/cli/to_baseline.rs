@@ -191,8 +191,7 @@ impl Finder<'_> {
         let library = Library { selection: Selection(vec![unit.dir.clone()]), ..scope::installed()? };
         let options = Options { drift: true, is_dry_run: true, ..Options::default() };
         let inventory = Inventory::of(std::slice::from_ref(&library), options)?;
-        let mut drifts =
-            inventory.skills.iter().chain(&inventory.plugin_units).filter(|it| it.location.dir == unit.dir);
+        let mut drifts = inventory.units().filter(|it| it.location.dir == unit.dir);
         let is_new = drifts.any(|audited| audited.drift.as_ref().is_some_and(|drift| drift.is_new));
         ensure!(is_new, "the baseline does not cover {shown}, so what it held then is not known. Nothing was changed");
         if unit.is_skill() {

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::plugins::Plugin;
-use super::{Library, Paths, custody};
+use super::{Library, Paths, baseline, custody};
 use crate::audit::{Outcome, Removal};
 use crate::finding::{Finding, Tier};
-use crate::rules::health::variable_unset;
+use crate::rules::health::{program_missing, variable_unset};
 use crate::rules::security::{drift, unread_file};
 use crate::text::{paths, shell_word, visible};
 use crate::unit::Location;
@@ -26,11 +26,17 @@ pub fn fit(finding: &mut Finding, library: &Library, plugins: &[Plugin]) {
     let is_theirs = is_managed(&finding.place.path) && finding.members.iter().all(|(unit, _)| is_managed(&unit.dir));
     if finding.rule == drift::RULE.id {
         let dir = finding.skill.as_ref().map(|unit| library.shown(Paths::ForPeople)(&unit.dir)).unwrap_or_default();
-        let path = shell_word(paths::shown(&dir));
+        let unit = finding.skill.as_ref().and_then(|unit| library.layout.location(&unit.dir));
+        let flags = match unit {
+            _ if library.is_listed_project() => " --all-projects",
+            Some(unit) if baseline::is_single_file(unit) && library.loading.is_some() => " --installed",
+            _ => "",
+        };
+        let path = shell_word(paths::shown(&dir)) + flags;
         let advice =
             format!("Review it with `skilltriage updates {path}`. If it is meant: `skilltriage baseline {path}`");
         finding.advice = visible(&advice);
-    } else if is_theirs && finding.rule != variable_unset::RULE.id {
+    } else if is_theirs && ![variable_unset::RULE.id, program_missing::RULE.id].contains(&finding.rule) {
         finding.fix = None;
         finding.advice = match plugin_of(plugins, &finding.place.path).filter(|_| finding.tier > Tier::Could) {
             Some(plugin) => {

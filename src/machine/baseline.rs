@@ -1,26 +1,25 @@
-//! The reviewed state of each skill. Users keep this file, so its fields only ever grow.
+//! The reviewed state of each unit. Users keep this file, so its fields only ever grow.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::Library;
+use super::coverage::Coverage;
 use super::dependencies::{self, Installation};
-use super::files::Lock;
+use super::files::{self, Lock};
 use super::reviewed::Objects;
-use crate::audit::Detail;
+use super::{Library, places};
+use crate::changes::Outline;
 use crate::dataflow::{Capabilities, Capability, CapabilityKind};
-use crate::finding::{Category, Id};
-use crate::limits;
+use crate::finding::Id;
 use crate::policy::state::{self, State};
-use crate::registry::{Locks, Provenance};
+use crate::registry::Provenance;
 use crate::rules::Subject;
 use crate::rules::security::drift;
 use crate::source::{EntryKind, Repo, is_cache_file, tree_path};
-use crate::text::{Text, paths};
+use crate::text::paths;
 use crate::unit::{File, Location, UnitKind};
 use crate::vet::Claims;
 
@@ -32,7 +31,10 @@ pub struct Baseline {
     /// Those that were recorded with their plugins, which the first release did not do.
     #[serde(default)]
     pub covered_with_plugins: BTreeSet<String>,
-    /// By each skill's or plugin's real folder.
+    /// Every place that was looked at. The first two releases recorded only skills and plugins.
+    #[serde(default)]
+    pub(super) watched: Coverage,
+    /// By each skill's or plugin's real folder, and any other unit's real file.
     pub skills: BTreeMap<String, Snapshot>,
     #[serde(skip)]
     objects: PathBuf,
@@ -46,7 +48,7 @@ pub struct Snapshot {
     pub lock: Option<String>,
     /// The commit that its repository was at.
     pub commit: Option<String>,
-    /// By path from the skill's folder.
+    /// By path from the unit's home, which for a skill or a plugin is its folder.
     pub files: BTreeMap<String, Recorded>,
     /// Its folders of dependencies, likewise. Their files are not among the others.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -61,6 +63,9 @@ pub struct Snapshot {
     /// The id of the list of its reviewed content, which the first two releases did not keep.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub kept: Option<String>,
+    /// Its hooks, servers, grants and the like, which the first two releases did not record.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub outline: Option<Outline>,
     #[serde(skip)]
     pub capabilities: Vec<Capability>,
 }
@@ -82,6 +87,7 @@ impl Baseline {
             version: state::VERSION,
             covered: BTreeSet::new(),
             covered_with_plugins: BTreeSet::new(),
+            watched: Coverage::default(),
             skills: BTreeMap::new(),
             objects: state.folder().join("objects"),
         }
@@ -99,7 +105,8 @@ impl Baseline {
     pub fn concerns(&self, library: &Library) -> bool {
         let touches =
             |root: &String| self.covered.iter().any(|part| paths::within(part, root) || paths::within(root, part));
-        library.roots().iter().map(|root| library.absolute(root)).any(|root| touches(&root))
+        library.loading.is_some() && !self.watched.is_empty()
+            || library.roots().iter().map(|root| library.absolute(root)).any(|root| touches(&root))
             || library
                 .layout
                 .locations
@@ -110,10 +117,22 @@ impl Baseline {
 
 /// The repository that tracks a folder of the library, and that folder's path in it.
 pub fn repository_of(library: &Library, dir: &str) -> Option<(Repo, String)> {
-    let folder = library.root.join(dir);
-    let repo = Repo::discover(&folder).ok()??;
-    let inside = tree_path(folder.strip_prefix(repo.root()?).ok()?);
-    repo.tracks(&inside).then_some((repo, inside))
+    let repo = repository_around(&library.root.join(dir))?;
+    let inside = tracked_path(&repo, library, dir)?;
+    Some((repo, inside))
+}
+
+fn repository_around(path: &Path) -> Option<Repo> {
+    Repo::discover(if path.is_dir() { path } else { path.parent()? }).ok()?
+}
+
+/// A path of the library as one in `repo`, if it lies there.
+pub(super) fn path_in(repo: &Repo, library: &Library, path: &str) -> Option<String> {
+    Some(tree_path(library.root.join(path).strip_prefix(repo.root()?).ok()?))
+}
+
+fn tracked_path(repo: &Repo, library: &Library, dir: &str) -> Option<String> {
+    path_in(repo, library, dir).filter(|inside| repo.tracks(inside))
 }
 
 pub fn id_of(library: &Library, path: &str) -> Option<String> {
@@ -125,94 +144,136 @@ pub fn id_of(library: &Library, path: &str) -> Option<String> {
     Some(Id::of([bytes]).to_string())
 }
 
-/// Whether a baseline records the unit. The user's own settings and instructions change all the time, by their hand.
-pub fn is_recorded(location: &Location) -> bool {
-    matches!(location.kind, UnitKind::Skill | UnitKind::Plugin)
+/// Whether the unit is one file, such as the user's settings or a command, and not a skill or a plugin.
+pub fn is_single_file(location: &Location) -> bool {
+    location.dir == location.file
+}
+
+/// Whether a baseline has a record for the unit. A plugin's commands and subagents are in that plugin's.
+pub fn is_recorded(library: &Library, location: &Location) -> bool {
+    let is_with_plugin = || location.plugin.as_ref().is_some_and(|plugin| library.layout.location(plugin).is_some());
+    match location.kind {
+        _ if location.fixture => false,
+        UnitKind::Skill | UnitKind::Plugin => true,
+        _ => library.loading.is_some() && !is_with_plugin() && !location.parts.iter().any(places::is_daily_note),
+    }
+}
+
+/// The paths of the files whose change is the unit's drift.
+fn watched_files<'a>(unit: &Subject<'a>, library: &'a Library) -> Vec<String> {
+    let location = unit.location;
+    let mut files: Vec<String> = location.parts.iter().map(|part| part.path.clone()).collect();
+    if location.is_skill() {
+        let is_own = |path: &&String| unit.layout.owner(path).is_some_and(|owner| owner.dir == location.dir);
+        files.extend(library.tree.under(&location.dir).iter().map(|entry| &entry.path).filter(is_own).cloned());
+    } else if !is_single_file(location) {
+        let prompts = unit.layout.agent_files().filter(|(other, _)| other.plugin.as_ref() == Some(&location.dir));
+        files.extend(prompts.map(|(_, part)| part.path.clone()));
+    }
+    // A project's own tooling changes all the time, and its instructions only tell the agent to use it.
+    let has_scripts = location.kind != UnitKind::Instructions || !library.is_in_project(location);
+    // Of what it uses from elsewhere, or that git ignores, only what runs or is imported is its concern.
+    let is_apart = |file: &&File| !(file.own && location.is_skill()) || library.tree.is_ignored(&file.path);
+    for file in unit.unit.files.iter().filter(is_apart) {
+        let is_used = is_single_file(location) && file.instructs || has_scripts && drift::runs(unit, &file.path);
+        if is_used && library.tree.generated().entry(&file.path).is_none() {
+            files.push(file.path.split("!/").next().unwrap_or_default().to_owned());
+        }
+    }
+    files.retain(|path| !is_cache_file(path));
+    files
 }
 
 impl Snapshot {
-    pub fn of(skill: &Subject<'_>, library: &Library, provenance: Option<&Provenance>) -> Self {
-        let (location, own) = (skill.location, library.tree.under(&skill.location.dir));
-        let own = own.iter().map(|entry| entry.path.as_str()).filter(|path| {
-            location.is_skill() && skill.layout.owner(path).is_some_and(|owner| owner.dir == location.dir)
-        });
-        // A plugin's commands and subagents are recorded with it.
-        let is_its = |unit: &Location| !location.is_skill() && unit.plugin.as_ref() == Some(&location.dir);
-        let prompts = skill.layout.agent_files().filter(|(unit, _)| is_its(unit)).map(|(_, part)| part);
-        let own = own.chain(location.parts.iter().chain(prompts).map(|part| part.path.as_str()));
-        // Of what it uses from elsewhere, or that git ignores, only what runs is its concern.
-        let installed = || dependencies::of_unit(library, location);
-        let is_apart = |file: &&File| !(file.own && location.is_skill()) || library.tree.is_ignored(&file.path);
-        let is_installed = |path: &str| library.tree.generated().entry(path).is_some();
-        let shared = skill.unit.files.iter().filter(is_apart);
-        let shared = shared.filter(|file| !is_installed(&file.path) && drift::runs(skill, &file.path));
-        let paths = own
-            .chain(shared.map(|file| file.path.split("!/").next().unwrap_or_default()))
-            .filter(|path| !is_cache_file(path));
-        let record = |path: &str| {
-            Some((
-                paths::relative(&location.home, path),
-                Recorded { id: id_of(library, path)?, runs: drift::runs(skill, path) },
-            ))
+    /// With its files, which is enough to tell that it has not changed.
+    pub fn of(unit: &Subject<'_>, library: &Library, provenance: Option<&Provenance>) -> Self {
+        let location = unit.location;
+        let record = |path: &String| {
+            let recorded = Recorded { id: id_of(library, path)?, runs: drift::runs(unit, path) };
+            Some((paths::relative(&location.home, path), recorded))
         };
-        let capabilities = skill.capabilities.list(|_| true);
         Self {
-            name: skill.metadata.name.clone(),
-            version: Claims::of(skill).version,
+            name: unit.metadata.name.clone(),
+            version: Claims::of(unit).version,
             lock: provenance.map(|provenance| provenance.entry.clone()),
-            commit: repository_of(library, &location.dir).and_then(|(repo, _)| Some(repo.head()?.to_string())),
-            files: paths.filter_map(record).collect(),
-            installations: installed()
+            commit: None,
+            files: watched_files(unit, library).iter().filter_map(record).collect(),
+            installations: dependencies::of_unit(library, location)
                 .map(|found| (paths::relative(&location.dir, &found.folder), Installation::of(library, found)))
                 .collect(),
-            powers: capabilities.iter().map(|capability| (capability.kind, capability.subject.clone())).collect(),
+            powers: BTreeSet::new(),
             listed_by: Capabilities::LISTED_BY.to_owned(),
             findings: None,
             kept: None,
-            capabilities,
+            outline: None,
+            capabilities: Vec::new(),
         }
+    }
+
+    /// Adds what the unit can do, and what it is set up to do.
+    pub fn describe(&mut self, unit: &Subject<'_>) {
+        self.capabilities = unit.capabilities.list(|_| true);
+        self.powers = self.capabilities.iter().map(|power| (power.kind, power.subject.clone())).collect();
+        self.outline = Some(if is_single_file(unit.location) {
+            Outline::of(unit.location, unit.unit, None)
+        } else {
+            Outline::of_settings(unit.location, unit.unit)
+        });
     }
 }
 
-/// The baseline with the libraries' chosen skills as they are now, and the rest as it was. Their texts are stored.
-pub(super) fn updated(lock: &Lock, libraries: &[Library]) -> Result<Baseline> {
+/// The units of one library, as an audit found them.
+pub type Taken = Vec<(Location, Snapshot)>;
+
+/// The baseline with the libraries' chosen units as they were `taken`, and the rest as it was. Their files are stored.
+pub(super) fn updated(lock: &Lock, libraries: &[Library], taken: Vec<Taken>) -> Result<Baseline> {
     let mut baseline = Baseline::read(&lock.state)?.unwrap_or_else(|| Baseline::empty(&lock.state));
-    let objects = lock.state.folder().join("objects");
-    let reviewed = Objects::create(&lock.state)?;
+    let objects = Objects::create(&lock.state)?;
     for library in libraries {
-        let locks = Locks::new(&library.tree);
-        let (outcome, snapshots) = library.inspect(Detail::Findings, |skill| {
-            let snapshot = || Snapshot::of(skill, library, locks.provenance(skill.location, skill.front()).as_ref());
-            is_recorded(skill.location).then(|| (skill.location.dir.clone(), snapshot()))
-        });
-        let roots: Vec<String> = library.roots().iter().map(|root| library.absolute(root)).collect();
-        baseline.skills.retain(|dir, _| !roots.iter().any(|root| paths::within(root, dir)));
-        baseline.covered_with_plugins.extend(roots.clone());
-        baseline.covered.extend(roots);
-        let security = outcome.findings.iter().filter(|finding| finding.category == Category::Security);
-        for (dir, mut snapshot) in snapshots.into_iter().flatten() {
-            let own =
-                security.clone().filter(|it| it.skill.as_ref().is_some_and(|unit| paths::within(&dir, &unit.dir)));
-            snapshot.findings = Some(own.map(|finding| finding.id.to_string()).collect());
-            let kept =
-                library.layout.location(&dir).map(|unit| reviewed.keep(library, unit, snapshot.files.keys().collect()));
-            snapshot.kept = kept.transpose()?;
-            for (inner, recorded) in snapshot.files.iter().filter(|(_, recorded)| !baseline.object(recorded).exists()) {
-                let bytes = paths::resolve(&dir, inner)
-                    .and_then(|path| library.tree.get(&path))
-                    .map(|entry| library.content(&entry));
-                if let Some(bytes) = bytes
-                    .filter(|bytes| bytes.len() <= limits::BASELINE_FILE_BYTES && Text::decode(bytes.clone()).is_ok())
-                {
-                    // These serve only to show diffs, so they need not survive a power cut.
-                    let (object, draft) = (baseline.object(recorded), objects.join("new"));
-                    fs::write(&draft, bytes)
-                        .and_then(|()| fs::rename(&draft, &object))
-                        .with_context(|| format!("cannot write {}", object.display()))?;
-                }
-            }
-            baseline.skills.insert(library.absolute(&dir), snapshot);
+        baseline.clear(library);
+    }
+    // To open a repository takes longer than to audit a skill.
+    let mut repositories: BTreeMap<Option<PathBuf>, Option<Repo>> = BTreeMap::new();
+    for (library, units) in libraries.iter().zip(taken) {
+        for (location, mut snapshot) in units {
+            let path = library.root.join(&location.dir);
+            let top = path.ancestors().find(|above| above.join(".git").exists()).map(Path::to_owned);
+            let repo = repositories.entry(top).or_insert_with(|| repository_around(&path)).as_ref();
+            let repo = repo.filter(|repo| tracked_path(repo, library, &location.dir).is_some());
+            snapshot.commit = repo.and_then(Repo::head).map(|head| head.to_string());
+            snapshot.kept = Some(objects.keep(library, &location, snapshot.files.keys().collect())?);
+            baseline.keep_links(library, &location.home, &snapshot)?;
+            baseline.skills.insert(library.absolute(&location.dir), snapshot);
         }
     }
     Ok(baseline)
+}
+
+impl Baseline {
+    /// Forgets what is about to be recorded again or is gone, and notes which places were looked at.
+    fn clear(&mut self, library: &Library) {
+        let roots: Vec<String> = library.roots().iter().map(|root| library.absolute(root)).collect();
+        self.skills.retain(|dir, _| {
+            let is_in_root = roots.iter().any(|root| paths::within(root, dir));
+            let is_watched = library.coverage().is_some_and(|coverage| coverage.holds(dir));
+            // A file that is still there may be another client's, or one that only `--installed` reads.
+            Path::new(dir).is_file() || !is_in_root && (!is_watched || Path::new(dir).exists())
+        });
+        self.covered_with_plugins.extend(roots.clone());
+        self.covered.extend(roots);
+        if let Some(coverage) = library.coverage() {
+            self.watched.add(coverage);
+        }
+    }
+
+    /// Stores the line that stands for each link, so that a diff can show where it led.
+    fn keep_links(&self, library: &Library, home: &str, snapshot: &Snapshot) -> Result<()> {
+        for (inner, recorded) in &snapshot.files {
+            let entry = paths::resolve(home, inner).and_then(|path| library.tree.get(&path));
+            if let Some(link) = entry.filter(|entry| matches!(entry.kind, EntryKind::Link(_))) {
+                files::replace(&self.object(recorded), &library.content(&link))?;
+            }
+        }
+        Ok(())
+    }
 }

@@ -1,58 +1,71 @@
-//! How each skill differs from its baseline, and whether anything explains that.
+//! How each unit differs from its baseline, and whether anything explains that.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use super::baseline::{self, Baseline, Recorded, Snapshot};
 use super::sightings::Sightings;
 use super::{AuditedSkill, Drift, FileChange, Library};
 use crate::audit::Change;
+use crate::changes::{self, Detail, Edit, EditKind, Outline};
 use crate::dataflow::Capability;
 use crate::finding::{Finding, Id, Owner, Place, Tier};
 use crate::rules::security::drift::RULE;
 use crate::rules::{Draft, Drafts};
 use crate::text::{diff, join_and, paths, visible};
+use crate::unit::{Location, UnitKind};
 
-/// Sets the drift of each skill, and gives the folders of the skills that are gone.
-pub fn compare(
-    skills: &mut [AuditedSkill],
-    baseline: &Baseline,
-    library: &Library,
-    sightings: &mut Sightings,
-) -> Vec<String> {
+/// What is not drift of a unit that is still there, by folder or file.
+#[derive(Default)]
+pub struct Rest {
+    pub gone: Vec<String>,
+    /// The baseline has no record of these, and was not taken of their places.
+    pub no_baseline: Vec<String>,
+}
+
+/// Sets the drift of each unit.
+pub fn compare(units: &mut [AuditedSkill], baseline: &Baseline, library: &Library, sightings: &mut Sightings) -> Rest {
     let roots: Vec<String> = library.roots().iter().map(|root| library.absolute(root)).collect();
     let is_gone = |dir: &&String| {
-        library.layout.location(&inside(library, dir)).is_none() && !std::path::Path::new(dir).join("SKILL.md").exists()
+        let is_in_root = roots.iter().any(|root| paths::within(root, dir));
+        let is_watched = || library.coverage().is_some_and(|coverage| coverage.holds(dir));
+        let path = Path::new(dir);
+        library.layout.location(&inside(library, dir)).is_none()
+            && (is_in_root && !path.is_file() && !path.join("SKILL.md").exists() || is_watched() && !path.exists())
     };
     let mut gone: BTreeSet<&String> = baseline.skills.keys().filter(is_gone).collect();
-    for skill in skills {
-        let (Some(mut now), dir) = (skill.snapshot.take(), library.absolute(&skill.path)) else { continue };
-        let recorded = baseline.skills.get_key_value(&dir);
-        skill.drift = match recorded.or_else(|| former_version(skill, &now, baseline, library)) {
+    let mut no_baseline = Vec::new();
+    for unit in units {
+        let (Some(mut now), dir) = (unit.snapshot.clone(), library.absolute(&unit.path)) else { continue };
+        match baseline.skills.get_key_value(&dir).or_else(|| former_version(unit, &now, baseline, library)) {
             Some((old, was)) => {
                 gone.remove(old);
-                add_plugin_files(&mut now, was, &skill.path, library);
+                if unit.location.is_skill() {
+                    add_plugin_files(&mut now, was, &unit.path, library);
+                }
                 let was = &mut was.clone();
-                let tampered = sightings.changes(library, &skill.location, was, &mut now);
-                let cached = super::plugins::in_cache(&dir);
-                let version = cached.filter(|_| *old != dir).and_then(|(_, rest)| rest.split('/').next());
-                between(was, &now, tampered, &skill.path, baseline, library).map(|drift| match (cached, version) {
-                    (None, _) => drift,
-                    (_, Some(version)) => Drift {
-                        explanation: drift.explanation.or(Some(visible(&format!("version {version}")))),
-                        ..drift
-                    },
-                    // In place, only the client's own record can explain it: the manifest is the plugin's word.
-                    _ if was.lock.is_some() && was.lock != now.lock => drift,
-                    _ => Drift { explanation: None, ..drift },
-                })
+                let tampered = sightings.changes(library, &unit.location, was, &mut now);
+                let drift = between(was, &now, tampered, &unit.location, baseline, library);
+                unit.drift = drift.map(|drift| in_a_cache(drift, (old, was), (&dir, &now)));
             }
-            None => of_unrecorded(skill, now, baseline, library),
-        };
+            None if is_covered(&unit.location, baseline, library) => unit.drift = of_new(&unit.location, now, library),
+            None => no_baseline.push(unit.path.clone()),
+        }
     }
-    gone.into_iter()
-        .filter(|dir| roots.iter().any(|root| paths::within(root, dir)))
-        .map(|dir| inside(library, dir))
-        .collect()
+    Rest { gone: gone.into_iter().map(|dir| inside(library, dir)).collect(), no_baseline }
+}
+
+/// In a client's cache, only a new folder or the client's own record explains drift. The manifest is the plugin's word.
+fn in_a_cache(drift: Drift, (old, was): (&str, &Snapshot), (dir, now): (&str, &Snapshot)) -> Drift {
+    let Some((_, rest)) = super::plugins::in_cache(dir) else { return drift };
+    if old != dir {
+        let version = rest.split('/').next().unwrap_or_default();
+        Drift { explanation: drift.explanation.or(Some(visible(&format!("version {version}")))), ..drift }
+    } else if was.lock.is_some() && was.lock != now.lock {
+        drift
+    } else {
+        Drift { explanation: None, ..drift }
+    }
 }
 
 /// Each version of a plugin has a folder of its own, so the baseline may have a skill under another.
@@ -85,19 +98,34 @@ fn add_plugin_files(now: &mut Snapshot, was: &Snapshot, skill_path: &str, librar
     }
 }
 
-/// A skill that the baseline lacks is new only if the baseline covers its place.
-fn of_unrecorded(skill: &AuditedSkill, now: Snapshot, baseline: &Baseline, library: &Library) -> Option<Drift> {
-    let covered = if skill.location.is_skill() { &baseline.covered } else { &baseline.covered_with_plugins };
-    let is_covered =
-        skill.location.folders().any(|place| covered.iter().any(|part| paths::within(part, &library.absolute(place))));
-    let key = Id::of(now.files.values().map(|file| &file.id)).to_string();
-    is_covered.then_some(Drift {
+/// A unit that the baseline lacks is new only if the baseline was taken of its place, and of units of its kind.
+fn is_covered(unit: &Location, baseline: &Baseline, library: &Library) -> bool {
+    let roots = match unit.kind {
+        UnitKind::Skill => Some(&baseline.covered),
+        UnitKind::Plugin => Some(&baseline.covered_with_plugins),
+        _ => None,
+    };
+    unit.folders().map(|place| library.absolute(place)).any(|place| {
+        baseline.watched.holds(&place) || roots.into_iter().flatten().any(|root| paths::within(root, &place))
+    })
+}
+
+/// Settings that set nothing are no news.
+fn of_new(unit: &Location, now: Snapshot, library: &Library) -> Option<Drift> {
+    let outline = now.outline.unwrap_or_default();
+    let mut changes = changes::compare(&Outline::default(), &outline);
+    // Of a new skill or plugin, its name and the like go without saying.
+    let is_a_power = |edit: &Edit| matches!(edit.kind, EditKind::Hook | EditKind::Server | EditKind::Grant);
+    changes.retain(|edit| baseline::is_single_file(unit) || is_a_power(edit));
+    (unit.kind != UnitKind::Settings || outline != Outline::default()).then(|| Drift {
         is_new: true,
         files: Vec::new(),
+        changes,
         gains: now.capabilities,
         explanation: None,
+        can_roll_back: unit.kind != UnitKind::Plugin && unit.plugin.is_none() && !library.is_listed_project(),
         known: Some(BTreeSet::new()),
-        key,
+        key: Id::of(now.files.values().map(|file| &file.id)).to_string(),
     })
 }
 
@@ -110,10 +138,11 @@ fn between(
     was: &Snapshot,
     now: &Snapshot,
     tampered: Vec<FileChange>,
-    dir: &str,
+    unit: &Location,
     baseline: &Baseline,
     library: &Library,
 ) -> Option<Drift> {
+    let dir = &unit.home;
     let all: BTreeSet<&String> = was.files.keys().chain(now.files.keys()).collect();
     let changed = |inner: &String| {
         let (old, new) = (was.files.get(inner), now.files.get(inner));
@@ -157,7 +186,14 @@ fn between(
     let key = Id::of(files.iter().map(|file| format!("{} {:?}", file.path, id_now(&file.path)))).to_string();
     (!files.is_empty()).then(|| Drift {
         is_new: false,
-        explanation: explain(was, now, &files, dir, library).filter(|_| is_explicable),
+        explanation: explain(was, now, &files, unit, library).filter(|_| is_explicable),
+        changes: was
+            .outline
+            .as_ref()
+            .zip(now.outline.as_ref())
+            .map_or(Vec::new(), |(was, now)| changes::compare(was, now)),
+        can_roll_back: was.kept.is_some()
+            || files.iter().filter_map(|file| was.files.get(&file.path)).all(|old| baseline.object(old).exists()),
         files,
         gains,
         known: was.findings.clone(),
@@ -165,12 +201,14 @@ fn between(
     })
 }
 
-fn explain(was: &Snapshot, now: &Snapshot, files: &[FileChange], dir: &str, library: &Library) -> Option<String> {
+fn explain(was: &Snapshot, now: &Snapshot, files: &[FileChange], unit: &Location, library: &Library) -> Option<String> {
     let by_commit = || {
-        let (repo, inside) = baseline::repository_of(library, dir).filter(|_| now.commit != was.commit)?;
+        let (repo, inside) = baseline::repository_of(library, &unit.dir)?;
+        repo.head().filter(|head| Some(head.to_string()) != was.commit)?;
         let is_committed = |file: &FileChange| {
-            let both = paths::resolve(&inside, &file.path).zip(paths::resolve(dir, &file.path));
-            both.is_some_and(|(theirs, ours)| repo.has_committed(&theirs, &library.tree, &ours))
+            let Some(ours) = paths::resolve(&unit.home, &file.path) else { return false };
+            let theirs = baseline::path_in(&repo, library, &ours);
+            theirs.is_some_and(|theirs| repo.has_committed(&theirs, &library.tree, &ours))
         };
         let commit = repo.history(&inside).map(|history| history.commit)?;
         files.iter().all(is_committed).then(|| format!("commit {commit:.10}"))
@@ -201,25 +239,66 @@ impl Drift {
     }
 }
 
-/// The skill's drift as a finding, if it has any.
-pub fn finding(skill: &AuditedSkill) -> Vec<Finding> {
-    let Some(drift) = &skill.drift else { return Vec::new() };
-    let running = drift.files.iter().find(|file| file.runs && file.change != Change::Removed);
-    let runs = drift.files.iter().any(|file| file.runs) || drift.gains.iter().any(|gain| gain.kind.is_execution());
-    let tier = if runs && drift.explanation.is_none() && !drift.is_new { Tier::Must } else { Tier::Should };
-    let files = join_and(drift.files.iter().map(|file| format!("`{}`", file.path)));
+/// Whether an edit sets something up to run that did not before.
+fn sets_up(edit: &Edit) -> bool {
+    edit.after.is_some() && matches!(edit.detail, Detail::Hook(_) | Detail::Server)
+}
+
+/// Settings hold much that runs nothing, so there the outline decides. A new skill or plugin waits to be reviewed, but
+/// a new file of the user's settings is as much a change to them as a new line.
+fn changes_what_runs(unit: &Location, drift: &Drift) -> bool {
+    let gains_execution = drift.gains.iter().any(|gain| gain.kind.is_execution());
+    if !baseline::is_single_file(unit) || unit.plugin.is_some() {
+        return !drift.is_new && (gains_execution || drift.files.iter().any(|file| file.runs));
+    }
+    let is_code = unit.kind == UnitKind::Plugin;
+    let entry = paths::relative(&unit.home, &unit.file);
+    let is_script = |file: &FileChange| file.runs && file.path != entry && file.change == Change::Modified;
+    is_code || gains_execution || drift.changes.iter().any(sets_up) || drift.files.iter().any(is_script)
+}
+
+/// `its hooks and grants`, or the files if their outline is the same.
+fn what_changed(unit: &Location, drift: &Drift) -> String {
+    let noun = |edit: &Edit| match edit.kind {
+        EditKind::Trigger => "triggers",
+        EditKind::Grant => "grants",
+        EditKind::Hook => "hooks",
+        EditKind::Server => "servers",
+        EditKind::Script => "scripts",
+        EditKind::Directive => "directives",
+        EditKind::Setting | EditKind::Origin | EditKind::Version => "settings",
+    };
+    let nouns: BTreeSet<&str> = drift.changes.iter().map(noun).collect();
+    if baseline::is_single_file(unit) && !nouns.is_empty() {
+        format!("its {}", join_and(nouns))
+    } else {
+        join_and(drift.files.iter().map(|file| format!("`{}`", file.path)))
+    }
+}
+
+fn place_of(unit: &Location, drift: &Drift) -> Place {
+    if let Some(edit) = drift.changes.iter().find(|edit| baseline::is_single_file(unit) && sets_up(edit)) {
+        return Place { line: edit.spot.line, ..Place::file(&edit.spot.path) };
+    }
+    let mut present = drift.files.iter().filter(|file| file.change != Change::Removed);
+    let first = present.clone().find(|file| file.runs).or_else(|| present.next());
+    Place::file(&first.and_then(|file| paths::resolve(&unit.home, &file.path)).unwrap_or_else(|| unit.file.clone()))
+}
+
+/// The unit's drift as a finding, if it has any.
+pub fn finding(unit: &AuditedSkill) -> Vec<Finding> {
+    let (Some(drift), location) = (&unit.drift, &unit.location) else { return Vec::new() };
+    let tier =
+        if drift.explanation.is_none() && changes_what_runs(location, drift) { Tier::Must } else { Tier::Should };
+    let what = what_changed(location, drift);
     let message = match &drift.explanation {
         _ if drift.is_new => "has appeared since the baseline".to_owned(),
-        Some(why) => format!("has changed {files} since the baseline, which {why} explains"),
-        None => format!("has changed {files} since the baseline, with no new version, lock entry or commit"),
+        Some(why) => format!("has changed {what} since the baseline, which {why} explains"),
+        None if baseline::is_single_file(location) => format!("has changed {what} since the baseline"),
+        None => format!("has changed {what} since the baseline, with no new version, lock entry or commit"),
     };
-    let present = running.or(drift.files.iter().find(|file| file.change != Change::Removed));
-    let place = Place::file(
-        &present
-            .and_then(|file| paths::resolve(&skill.path, &file.path))
-            .unwrap_or_else(|| skill.location.file.clone()),
-    );
     let mut drafts = Drafts::default();
-    drafts.push(Draft::at(tier, place, message, "Review it, and record it if it is meant.").key(&drift.key));
-    drafts.finish(&RULE, Some(&Owner { dir: skill.path.clone(), name: skill.name.clone() }))
+    let advice = "Review it, and record it if it is meant.";
+    drafts.push(Draft::at(tier, place_of(location, drift), message, advice).key(&drift.key));
+    drafts.finish(&RULE, Some(&Owner { dir: unit.path.clone(), name: unit.name.clone() }))
 }

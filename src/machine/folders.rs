@@ -1,9 +1,11 @@
 //! This machine's home, project and client folders, and how paths in them are written.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 
+use super::excerpt::Excerpt;
 use crate::catalog::clients::{CLIENTS, Client};
 use crate::disk::RealPath;
 use crate::policy::config::ClientId::{self, *};
@@ -14,7 +16,7 @@ use crate::text::paths;
 pub struct Root {
     /// In the machine's tree, with links resolved.
     pub path: String,
-    /// `None` for a project's plain `skills` folder, which is published from there and not loaded.
+    /// `None` for a project's plain `skills` folder, which is only published, and for a further agent's workspace.
     pub client: Option<ClientId>,
     /// A plugin's `NAME@MARKETPLACE`. Empty for the skills that share the client's own namespace.
     pub namespace: String,
@@ -36,10 +38,24 @@ pub struct Machine {
     pub projects: Vec<PathBuf>,
     /// For each client, the winner of a clash first.
     pub roots: Vec<Root>,
+    /// It is narrowed to a project that a client lists, and so has nothing of the user's own.
+    pub is_listed_project: bool,
+    pub(super) excerpts: OnceLock<Vec<Excerpt>>,
 }
 
-fn variable(name: &str) -> Option<PathBuf> {
+pub(super) fn variable(name: &str) -> Option<PathBuf> {
     std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+/// A path that is not there stays as it is.
+pub(super) fn real(path: PathBuf) -> PathBuf {
+    path.real_path().unwrap_or(path)
+}
+
+/// `folder`, and those above it in its repository.
+pub(super) fn up_to_repository(folder: &Path) -> impl Iterator<Item = &Path> {
+    let levels = folder.ancestors().position(|above| above.join(".git").exists()).unwrap_or(0);
+    folder.ancestors().take(levels + 1)
 }
 
 impl Machine {
@@ -48,9 +64,9 @@ impl Machine {
         let home = home.real_path().with_context(|| format!("cannot open your home folder, {}", home.display()))?;
         let here =
             std::env::current_dir().and_then(|here| here.real_path()).context("cannot find the current folder")?;
-        let levels = here.ancestors().position(|above| above.join(".git").exists()).unwrap_or(0);
-        let projects = here.ancestors().take(levels + 1).filter(|folder| *folder != home).map(Path::to_owned).collect();
-        Ok(Self { top: home.ancestors().last().unwrap_or(&home).to_owned(), home, projects, roots: Vec::new() })
+        let projects = up_to_repository(&here).filter(|folder| *folder != home).map(Path::to_owned).collect();
+        let top = home.ancestors().last().unwrap_or(&home).to_owned();
+        Ok(Self { top, home, projects, roots: Vec::new(), is_listed_project: false, excerpts: OnceLock::new() })
     }
 
     /// The client's library that a real path lies in.
@@ -67,18 +83,18 @@ impl Machine {
     /// A path of the machine's tree as a person would type it.
     pub fn shown(&self, path: &str) -> String {
         let below = |folder: &Path| Some(paths::below(&self.inside(folder)?, path)?.to_owned());
-        let in_project =
-            self.projects.first().filter(|project| !self.home.starts_with(project)).and_then(|project| below(project));
+        let here = self.projects.first().filter(|project| !self.is_listed_project && !self.home.starts_with(project));
+        let in_project = here.and_then(|project| below(project));
         in_project
             .or_else(|| below(&self.home).map(|rest| format!("~/{rest}")))
             .unwrap_or_else(|| tree_path(&self.top.join(path)))
     }
 
-    /// Whether a path, as [`Self::shown`] gives it, is the current project's and not the user's own.
+    /// Whether a path, as [`Self::shown`] gives it, is a project's and not the user's own.
     pub fn is_in_project(&self, shown: &str) -> bool {
         let path = shown.strip_prefix("~/").map_or_else(|| PathBuf::from(shown), |rest| self.home.join(rest));
         let holds_it = |project: &PathBuf| !self.home.starts_with(project) && path.starts_with(project);
-        path.is_relative() || self.projects.iter().any(holds_it)
+        path.is_relative() || self.projects.iter().any(holds_it) || self.listed_projects(None).iter().any(holds_it)
     }
 
     /// What a client takes for the home folder.
@@ -108,6 +124,33 @@ impl Machine {
     pub(super) fn folders(&self, client: ClientId) -> impl Iterator<Item = PathBuf> {
         let others = Client::of(client).homes.iter().skip(1).map(|home| self.home.join(home));
         std::iter::once(self.folder(client)).chain(others)
+    }
+
+    pub(super) fn real_folder(&self, client: ClientId) -> PathBuf {
+        real(self.folder(client))
+    }
+
+    /// Where an administrator puts a client's settings. `SKILLTRIAGE_SYSTEM_ROOT` names a folder that has an `etc`.
+    pub(super) fn system_folder(&self, client: ClientId) -> Option<PathBuf> {
+        let (on_linux, on_macos, on_windows) = match client {
+            ClaudeCode => ("claude-code", "Library/Application Support/ClaudeCode", "Program Files/ClaudeCode"),
+            Codex => ("codex", "etc/codex", "ProgramData/OpenAI/Codex"),
+            Gemini => ("gemini-cli", "Library/Application Support/GeminiCli", "ProgramData/gemini-cli"),
+            Cursor => ("cursor", "Library/Application Support/Cursor", "ProgramData/Cursor"),
+            Opencode => ("opencode", "Library/Application Support/opencode", "ProgramData/opencode"),
+            _ => return None,
+        };
+        Some(match variable("SKILLTRIAGE_SYSTEM_ROOT") {
+            None if cfg!(target_os = "macos") => self.top.join(on_macos),
+            None if cfg!(windows) => on_windows.split('/').fold(self.top.clone(), |path, name| path.join(name)),
+            root => root.unwrap_or_else(|| self.top.clone()).join("etc").join(on_linux),
+        })
+    }
+
+    /// The user's folders for a client, and the administrator's.
+    pub(super) fn own_folders(&self, client: ClientId) -> Vec<PathBuf> {
+        let both = self.system_folder(client).into_iter().chain(self.folders(client));
+        both.filter(|_| !self.is_listed_project).map(real).collect()
     }
 
     /// A path as a client's settings give it.

@@ -7,8 +7,10 @@ use anyhow::Result;
 
 use rayon::prelude::*;
 
+use super::coverage::Coverage;
 use super::identity::Identity;
-use super::{LoadState, Machine, Root, Status, loading, settings};
+use super::settings::Settings;
+use super::{LoadState, Machine, Root, Status, loading};
 use crate::catalog::agent_files::Base;
 use crate::catalog::files::is_skill_file;
 use crate::disk::RealPath;
@@ -18,7 +20,7 @@ use crate::policy::config::ClientId;
 use crate::source::{Keeper, Tree, tree_path};
 use crate::text::paths;
 use crate::unit::layout::Visibility;
-use crate::unit::{Layout, Location};
+use crate::unit::{Homes, Layout, Location};
 
 /// Every library as one tree, whose root is the file system's.
 pub struct Installed {
@@ -40,10 +42,18 @@ pub struct Loading {
     /// The settings files that were read.
     pub consulted: Vec<String>,
     pub notices: Vec<String>,
+    /// Every place that was looked at.
+    pub(super) coverage: Coverage,
+    /// The files of which the tree has only an excerpt.
+    pub excerpts: Vec<String>,
+    /// The places that were not looked at, in words.
+    pub not_read: Vec<String>,
+    /// Whether the clients list projects that were left out.
+    pub has_other_projects: bool,
 }
 
 impl Loading {
-    fn of(machine: Machine, settings: settings::Settings, tree: &Tree, layout: &Layout) -> Self {
+    fn of(machine: Machine, settings: Settings, tree: &Tree, layout: &Layout) -> Self {
         let identities: Vec<_> = layout
             .locations
             .par_iter()
@@ -57,56 +67,114 @@ impl Loading {
                 && root.client.is_some_and(|client| settings.plugin_switch(client, &root.namespace, &machine).is_some())
         };
         let plugins_off = machine.roots.iter().filter(is_off).map(|root| root.path.clone()).collect();
-        Self { machine, load_states, plugins_off, provided, consulted: settings.consulted, notices: settings.notices }
+        Self {
+            machine,
+            load_states,
+            plugins_off,
+            provided,
+            consulted: settings.consulted,
+            notices: settings.notices,
+            coverage: Coverage::default(),
+            excerpts: Vec::new(),
+            not_read: Vec::new(),
+            has_other_projects: false,
+        }
     }
 }
 
 impl Installed {
+    /// The user's own files, the administrator's and the current project's.
     pub fn open(only: Option<ClientId>, config: &Config) -> Result<Self> {
-        let mut machine = Machine::new()?;
-        let settings = settings::Settings::read(&machine);
-        machine.find_roots(only, &settings);
-        let mut parts = BTreeSet::new();
-        for root in &machine.roots {
-            add_linked(&machine.top.join(&root.path), limits::LIBRARY_DEPTH, &mut parts);
-            parts.insert(machine.top.join(&root.path));
-        }
-        let homes = machine.homes(only);
-        let own = machine.agent_places(&homes);
-        parts.extend(own.iter().flat_map(|place| with_link_targets(place)));
-        let own: Vec<String> = own.iter().filter_map(|place| machine.inside(place)).collect();
-        let parts = parts.iter().filter_map(|part| machine.inside(part)).collect();
-        let mut tree = Tree::folder(machine.top.clone(), parts);
-        tree.set_aside_generated(Keeper::User, |_| true);
-        let mut layout = Layout::on_machine(&tree, config, homes.clone());
-        let is_installed = |location: &Location| match location.parts.first().filter(|_| !location.is_skill()) {
-            None => machine.roots.iter().any(|root| location.folders().any(|dir| paths::within(&root.path, dir))),
-            Some(entry) if entry.base == Base::Plugin => homes.plugins.iter().any(|(_, plugin)| *plugin == entry.root),
-            Some(entry) => {
-                let is_own = entry.paths().any(|path| own.iter().any(|place| paths::within(place, path)));
-                let is_in_plugin = homes.plugins.iter().any(|(_, plugin)| paths::within(plugin, &entry.path));
-                is_own && !is_in_plugin && entry.clients().any(|client| only.is_none_or(|only| only == client))
-            }
-        };
+        Ok(Self::of(Machine::new()?, only, config, false))
+    }
 
+    /// The same, and then each other project that a client lists. No client sees two projects at once, so each is a
+    /// tree of its own.
+    pub fn with_all_projects(only: Option<ClientId>, config: &Config) -> Result<Vec<Self>> {
+        let machine = Machine::new()?;
+        let projects = machine.listed_projects(only).into_par_iter();
+        let mut all: Vec<Self> = projects.map(|it| Self::of(machine.narrowed_to(it), only, config, true)).collect();
+        let own = Self::of(machine, only, config, true);
+        // Projects may link to one skill, or lie in a client's folder.
+        let mut seen: BTreeSet<String> = own.layout.locations.iter().map(|unit| unit.dir.clone()).collect();
+        for project in &mut all {
+            project.layout.retain(|unit| seen.insert(unit.dir.clone()));
+        }
+        all.insert(0, own);
+        Ok(all)
+    }
+
+    fn of(mut machine: Machine, only: Option<ClientId>, config: &Config, has_projects: bool) -> Self {
+        let settings = Settings::read(&machine);
+        machine.find_roots(only, &settings);
+        let mut homes = machine.homes(only);
+        let places = machine.agent_places(only, &settings, &mut homes);
+        let (tree, excerpts) = tree_of(&machine, &places.present);
+        let mut own: Vec<String> = places.present.iter().filter_map(|place| machine.inside(place)).collect();
+        own.extend(homes.files.iter().map(|file| file.path.clone()));
+        let mut layout = Layout::on_machine(&tree, config, homes.clone());
         for location in &mut layout.locations {
             location.fixture &= location.nested || location.plugin.is_some();
         }
-        layout.retain(is_installed);
+        layout.retain(|location| is_installed(location, &machine, &homes, &own, only));
+        layout.closed.retain(|(path, _)| !excerpts.contains(path));
         layout.clients =
             machine.roots.iter().filter_map(|root| root.client).collect::<BTreeSet<_>>().into_iter().collect();
         if layout.clients.is_empty() {
             layout.clients = vec![ClientId::ClaudeCode, ClientId::Codex];
         }
 
-        let loading = Loading::of(machine, settings, &tree, &layout);
+        let is_whole = !machine.is_listed_project;
+        let loading = Loading {
+            coverage: places.coverage(),
+            excerpts,
+            not_read: if is_whole { machine.not_read(only, &settings, has_projects) } else { Vec::new() },
+            has_other_projects: !has_projects && !machine.listed_projects(only).is_empty(),
+            ..Loading::of(machine, settings, &tree, &layout)
+        };
         let reach = |all: &Vec<LoadState>| {
             let loading = all.iter().filter(|state| state.status == Status::Loads);
             let scopes = loading.map(|state| (state.namespace.clone(), state.client)).collect();
             Visibility { clients: all.iter().map(|state| state.client).collect(), scopes }
         };
         layout.visibility = Some(loading.load_states.iter().map(|(dir, all)| (dir.clone(), reach(all))).collect());
-        Ok(Self { tree, layout, loading })
+        Self { tree, layout, loading }
+    }
+}
+
+/// The libraries and `places`, with the paths of the files that it has only an excerpt of.
+fn tree_of(machine: &Machine, places: &BTreeSet<PathBuf>) -> (Tree, Vec<String>) {
+    let mut parts: BTreeSet<PathBuf> = places.iter().flat_map(|place| with_link_targets(place)).collect();
+    for root in &machine.roots {
+        add_linked(&machine.top.join(&root.path), limits::LIBRARY_DEPTH, &mut parts);
+        parts.insert(machine.top.join(&root.path));
+    }
+    // Every tree has these, so that no link or reference leads to the whole of one.
+    let mut excerpts = BTreeMap::new();
+    for excerpt in machine.excerpts() {
+        for file in excerpt.file.real_path().into_iter().chain([excerpt.file.clone()]) {
+            excerpts.extend(machine.inside(&file).map(|path| (path, &excerpt.text)));
+        }
+    }
+    let parts = parts.iter().filter_map(|part| machine.inside(part)).chain(excerpts.keys().cloned());
+    let mut tree = Tree::folder(machine.top.clone(), parts.collect());
+    for (path, text) in &excerpts {
+        tree.substitute(path, (*text).clone().map(String::into_bytes));
+    }
+    tree.set_aside_generated(Keeper::User, |_| true);
+    (tree, excerpts.into_keys().collect())
+}
+
+/// Whether a client would come upon the unit. `own` are the places of agent files.
+fn is_installed(unit: &Location, machine: &Machine, homes: &Homes, own: &[String], only: Option<ClientId>) -> bool {
+    match unit.parts.first().filter(|_| !unit.is_skill()) {
+        None => machine.roots.iter().any(|root| unit.folders().any(|dir| paths::within(&root.path, dir))),
+        Some(entry) if entry.base == Base::Plugin => homes.plugins.iter().any(|(_, plugin)| *plugin == entry.root),
+        Some(entry) => {
+            let is_own = entry.paths().any(|path| own.iter().any(|place| paths::within(place, path)));
+            let is_in_plugin = homes.plugins.iter().any(|(_, plugin)| paths::within(plugin, &entry.path));
+            is_own && !is_in_plugin && entry.clients().any(|client| only.is_none_or(|only| only == client))
+        }
     }
 }
 

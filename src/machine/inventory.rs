@@ -1,25 +1,27 @@
 //! An audit of a library with all that looking after it needs: use, origins, drift and measurements.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
-
 use jiff::Timestamp;
 
-use super::baseline::{self, Baseline};
+use super::baseline::{self, Baseline, Taken};
 use super::plugins::{self, Plugin};
 use super::sightings::Sightings;
-use super::usage::{Use, Uses};
-use super::{AuditedSkill, Entry, Library, Paths, advice, drift, runtime, shadows};
+use super::skill::Looking;
+use super::usage::Uses;
+use super::{AuditedSkill, Entry, Extent, Library, Paths, advice, drift, preloads, runtime, shadows};
 use crate::audit::{self, Budget, Detail, Outcome, Overview, links};
-use crate::finding::{Category, Finding, Tier};
+use crate::finding::{Category, Finding, Id, Tier};
 use crate::judge::{Judge, JudgeInput, Task};
 use crate::net::{Answer, Prober};
 use crate::policy::Config;
 use crate::policy::state::State;
 use crate::registry::Locks;
+use crate::rules::health::missing_file;
+use crate::rules::security::committed_secret;
 use crate::text::{paths, shell_word, visible};
-use crate::unit::{Metadata, listing};
+use crate::unit::{Location, Metadata, UnitKind, listing};
 
 #[derive(Clone, Copy, Default)]
 pub struct Options<'a> {
@@ -28,8 +30,11 @@ pub struct Options<'a> {
     pub drift: bool,
     /// Whether to leave no note of the dependencies that are seen for the first time.
     pub is_dry_run: bool,
-    /// Whether to add the findings that depend on use and on the environment.
+    /// Whether to count every finding that depends on use and on the environment, and not only the MUSTs.
     pub runtime: bool,
+    /// Whether to take what a new baseline needs.
+    pub is_recording: bool,
+    pub extent: Extent,
     pub paths: Paths,
     /// Of the units in the outcome.
     pub detail: Detail,
@@ -41,40 +46,44 @@ pub struct Inventory {
     pub outcome: Outcome,
     /// The skills that were asked about.
     pub skills: Vec<AuditedSkill>,
-    /// Their plugins, and any that have no skill.
-    pub plugin_units: Vec<AuditedSkill>,
+    /// Their plugins, any that have no skill, and on a machine the settings, commands and the like.
+    pub other_units: Vec<AuditedSkill>,
     /// The installed plugins.
     pub plugins: Vec<Plugin>,
     /// Every skill of the libraries, by folder.
     pub entries: BTreeMap<String, Entry>,
     /// What the skills' URLs answered, if they were asked.
     pub answers: Option<BTreeMap<String, Answer>>,
-    /// The skills that the baseline has, and the libraries no longer do.
+    /// The units that the baseline has, and the libraries no longer do.
     pub removed: Vec<String>,
     /// The clients' settings files that were read.
     pub consulted: Vec<String>,
+    /// The findings that only `health` counts: unused skills, and variables and programs that may be missed.
+    pub warnings: Vec<Finding>,
+    /// The findings that have dropped a tier, since nobody uses their skills.
+    pub lowered: BTreeSet<Id>,
+}
+
+/// What the libraries of one inventory have in common.
+struct Shared<'a> {
+    options: Options<'a>,
+    baseline: Option<Baseline>,
+    uses: Uses,
+    preloads: BTreeMap<String, String>,
 }
 
 impl Inventory {
     pub fn of(libraries: &[Library], options: Options<'_>) -> Result<Self> {
         let baseline = if options.drift { Baseline::read(&State::locate()?)? } else { None };
         let mut sightings = if baseline.is_some() { Sightings::read(&State::locate()?)? } else { Sightings::none() };
+        let loadings: Vec<_> = libraries.iter().filter_map(|library| library.loading.as_ref()).collect();
+        let preloads = if loadings.is_empty() { BTreeMap::new() } else { preloads::all(libraries) };
+        let shared = Shared { options, baseline, uses: Uses::read(&loadings), preloads };
         let mut all = Self::default();
         for (index, library) in libraries.iter().enumerate() {
-            let mut one = Self::of_one(library, options, baseline.as_ref(), &mut sightings);
-            all.outcome = if index == 0 { one.outcome } else { all.outcome.merge(one.outcome) };
-            all.skills.extend(one.skills.into_iter().map(|skill| AuditedSkill { library: index, ..skill }));
-            all.plugins.append(&mut one.plugins);
-            all.plugin_units
-                .extend(one.plugin_units.into_iter().map(|plugin| AuditedSkill { library: index, ..plugin }));
-            all.entries.append(&mut one.entries);
-            all.removed.append(&mut one.removed);
-            all.consulted.append(&mut one.consulted);
-            if let Some(answers) = one.answers {
-                all.answers.get_or_insert_default().extend(answers);
-            }
+            all.add(Self::of_one(library, &shared, &mut sightings), index);
         }
-        if baseline.is_some()
+        if shared.baseline.is_some()
             && !options.is_dry_run
             && let Err(error) = sightings.save(&State::locate()?)
         {
@@ -83,81 +92,116 @@ impl Inventory {
         Ok(all)
     }
 
-    fn of_one(library: &Library, options: Options<'_>, baseline: Option<&Baseline>, sightings: &mut Sightings) -> Self {
-        let config = &library.policy.config;
-        let baseline = baseline.filter(|baseline| baseline.concerns(library));
-        let (mut outcome, mut skills) = audit_skills(library, options, baseline);
-        let all_links: Vec<_> = skills.iter().map(|skill| &skill.links).collect();
-        let answers = links::check(&mut outcome, &all_links, options.prober, config);
-        let mut entries = Entry::all(library);
-        let (mut more, mut plugins) = (Vec::new(), Vec::new());
-        if let Some(loading) = &library.loading {
-            let uses = Uses::read(loading);
-            note_usage(&mut entries, &skills, &uses, library);
-            plugins = plugins::all(library, entries.values(), &uses);
-            more.append(&mut shadows::find(&mut outcome, &entries, library));
-            outcome.notices.extend_from_slice(&loading.notices);
+    fn add(&mut self, mut one: Self, library: usize) {
+        self.outcome = if library == 0 { one.outcome } else { std::mem::take(&mut self.outcome).merge(one.outcome) };
+        self.skills.extend(one.skills.into_iter().map(|skill| AuditedSkill { library, ..skill }));
+        self.other_units.extend(one.other_units.into_iter().map(|unit| AuditedSkill { library, ..unit }));
+        self.plugins.append(&mut one.plugins);
+        self.entries.append(&mut one.entries);
+        self.removed.append(&mut one.removed);
+        self.warnings.append(&mut one.warnings);
+        if self.consulted.is_empty() {
+            self.consulted = one.consulted;
         }
-        let budgets =
-            if library.loading.is_some() { measure(&mut outcome, &skills, &entries, config) } else { Vec::new() };
-        if options.runtime {
-            more.extend(skills.iter().flat_map(|skill| runtime::findings(skill, entries.get(&skill.path), &plugins)));
-        }
-        let mut removed = Vec::new();
-        if let Some(baseline) = baseline {
-            removed = drift::compare(&mut skills, baseline, library, sightings);
-            more.extend(skills.iter().flat_map(drift::finding));
-        }
-        outcome.unread.extend(library.generated());
-        outcome.findings.extend(audit::at_configured_tier(more, config));
-        let mut outcome = outcome.decided(&library.policy, &library.selection);
-
-        let shown = library.shown(options.paths);
-        fit_advice(&mut outcome, library, &plugins);
-        let removals = advice::removals(&outcome, library, &plugins);
-        note_dangling_links(&mut outcome, library);
-        outcome.relocate(&shown);
-        for skill in &mut skills {
-            skill.relocate(&shown);
-        }
-        plugins.retain(|plugin| {
-            library.selection.holds(&plugin.path)
-                || library.selection.0.iter().any(|part| paths::within(&plugin.path, part))
-        });
-        for plugin in &mut plugins {
-            plugin.path = shown(&plugin.path);
-        }
-        let drifted = baseline.map(|_| skills.iter().filter(|skill| skill.drift.is_some()).count());
-        outcome.overview =
-            Some(Overview { roots: library.roots().into_iter().map(&shown).collect(), drifted, budgets, removals });
-        let (skills, plugin_units) = skills.into_iter().partition(|unit| unit.location.is_skill());
-        Self {
-            outcome: outcome.sorted(),
-            skills,
-            plugin_units,
-            plugins,
-            entries: entries.into_iter().map(|(dir, entry)| (shown(&dir), entry.relocated(&shown))).collect(),
-            answers,
-            removed: removed.iter().map(|dir| shown(dir)).collect(),
-            consulted: library.loading.iter().flat_map(|loading| loading.consulted.clone()).collect(),
+        if let Some(answers) = one.answers {
+            self.answers.get_or_insert_default().extend(answers);
         }
     }
 
-    /// The outcome, in which an unused skill's faults other than security have dropped a tier.
-    pub fn triaged(mut self) -> Outcome {
-        let is_unused = |dir: &str| self.entries.get(dir).is_some_and(|entry| entry.usage == Use::Unused);
-        for finding in self.outcome.findings.iter_mut().filter(|finding| finding.category != Category::Security) {
-            let mut owners = finding.skill.iter().chain(finding.members.iter().map(|(member, _)| member)).peekable();
-            if owners.peek().is_some() && owners.all(|owner| is_unused(&owner.dir)) {
-                finding.tier = if finding.tier == Tier::Must { Tier::Should } else { Tier::Could };
+    fn of_one(library: &Library, shared: &Shared<'_>, sightings: &mut Sightings) -> Self {
+        let (config, options) = (&library.policy.config, shared.options);
+        let baseline = shared.baseline.as_ref().filter(|it| library.is_listed_project() || it.concerns(library));
+        let (mut outcome, mut units) = audit_units(library, options, baseline);
+        let all_links: Vec<_> = units.iter().map(|unit| &unit.links).collect();
+        let answers = links::check(&mut outcome, &all_links, options.prober, config);
+        let mut entries = Entry::all_to(options.extent, library);
+        let (mut more, mut plugins, mut budgets) = (Vec::new(), Vec::new(), Vec::new());
+        if let Some(loading) = &library.loading {
+            note_usage(&mut entries, &units, shared, library);
+            plugins = plugins::all(library, entries.values(), &shared.uses);
+            more.append(&mut shadows::find(&mut outcome, &entries, library));
+            more.extend(units.iter_mut().flat_map(|unit| std::mem::take(&mut unit.dead_wiring)));
+            runtime::raise(&mut outcome.findings, &units, &entries, config);
+            outcome.notices.extend_from_slice(&loading.notices);
+            budgets = measure(&mut outcome, &units, &entries, config);
+        }
+        let mut at_runtime = Vec::new();
+        for skill in units.iter().filter(|_| options.runtime || library.loading.is_some()) {
+            if let Some(entry) = entries.get(&skill.path) {
+                at_runtime.append(&mut runtime::findings(skill, entry, &plugins, &outcome.findings));
             }
         }
-        self.outcome.sorted()
+        let warnings: BTreeSet<Id> = at_runtime.iter().filter(|_| !options.runtime).map(|found| found.id).collect();
+        let rest = baseline.map(|baseline| drift::compare(&mut units, baseline, library, sightings));
+        let drifted = rest.as_ref().map(|_| units.iter().filter(|unit| unit.drift.is_some()).count());
+        let drift::Rest { gone, no_baseline } = rest.unwrap_or_default();
+        more.extend(units.iter().flat_map(drift::finding).chain(at_runtime));
+        note_changes(&mut outcome, &units);
+        outcome.unread.extend(library.generated());
+        outcome.findings.extend(audit::at_configured_tier(more, config));
+
+        let mut outcome = settle(outcome, library, &plugins, options);
+        let shown = library.shown(options.paths);
+        let all_shown = |paths: &[String]| paths.iter().map(|path| shown(path)).collect();
+        outcome.overview = Some(Overview {
+            roots: library.roots().into_iter().map(&shown).collect(),
+            drifted,
+            no_baseline: all_shown(&no_baseline),
+            not_read: library.loading.iter().flat_map(|loading| loading.not_read.clone()).collect(),
+            budgets,
+            removals: advice::removals(&outcome, library, &plugins),
+        });
+        outcome.relocate(&shown);
+        let is_warning = |found: &mut Finding| found.tier < Tier::Must && warnings.contains(&found.id);
+        let warnings = outcome.findings.extract_if(.., is_warning).collect();
+        for unit in &mut units {
+            unit.relocate(&shown);
+        }
+        let (skills, other_units) = units.into_iter().partition(|unit| unit.location.is_skill());
+        Self {
+            outcome: outcome.sorted(),
+            skills,
+            other_units,
+            plugins: chosen_plugins(plugins, library, &shown),
+            entries: entries.into_iter().map(|(dir, entry)| (shown(&dir), entry.relocated(&shown))).collect(),
+            answers,
+            removed: all_shown(&gone),
+            consulted: library.loading.iter().flat_map(|loading| loading.consulted.clone()).collect(),
+            warnings,
+            lowered: BTreeSet::new(),
+        }
+    }
+
+    /// The same, with the tiers that `check`, `status` and `health` all show.
+    pub fn weighed(mut self) -> Self {
+        for finding in self.outcome.findings.iter_mut().filter(|finding| runtime::is_lowered(finding, &self.entries)) {
+            finding.tier = if finding.tier == Tier::Must { Tier::Should } else { Tier::Could };
+            self.lowered.insert(finding.id);
+        }
+        Self { outcome: self.outcome.sorted(), ..self }
+    }
+
+    pub fn triaged(self) -> Outcome {
+        self.weighed().outcome
+    }
+
+    /// Skills, and then the other units.
+    pub fn units(&self) -> impl Iterator<Item = &AuditedSkill> {
+        self.skills.iter().chain(&self.other_units)
+    }
+
+    /// For each of `libraries`, what a baseline is to record. It takes `is_recording`.
+    pub fn take_snapshots(&mut self, libraries: usize) -> Vec<Taken> {
+        let mut taken = vec![Taken::new(); libraries];
+        for unit in self.skills.iter_mut().chain(&mut self.other_units) {
+            taken[unit.library].extend(unit.snapshot.take().map(|snapshot| (unit.location.clone(), snapshot)));
+        }
+        taken
     }
 
     /// Leaves only what has changed since the baseline: the drift, and the security findings that came with it.
     pub fn narrow_to_changes(&mut self) {
-        self.skills.extend(self.plugin_units.extract_if(.., |plugin| plugin.drift.is_some()));
+        self.skills.extend(self.other_units.extract_if(.., |unit| unit.drift.is_some()));
         let drifts: BTreeMap<&str, _> =
             self.skills.iter().filter_map(|skill| Some((&*skill.path, skill.drift.as_ref()?))).collect();
         let plugins: Vec<&str> = self.skills.iter().filter(|it| !it.location.is_skill()).map(|it| &*it.path).collect();
@@ -186,38 +230,100 @@ impl Inventory {
     }
 }
 
-fn audit_skills(library: &Library, options: Options<'_>, baseline: Option<&Baseline>) -> (Outcome, Vec<AuditedSkill>) {
-    let (locks, judge) = (Locks::new(&library.tree), options.judge);
-    let (mut outcome, skills) = library.inspect(options.detail, |skill| {
-        let is_kept = baseline::is_recorded(skill.location) && !skill.location.fixture;
-        let judge_input = judge.map(|_| JudgeInput::of(skill, None, Task::Audit, library.tree.is_whole_machine()));
-        (is_kept.then(|| AuditedSkill::of(skill, library, &locks, baseline)), judge_input)
+fn audit_units(library: &Library, options: Options<'_>, baseline: Option<&Baseline>) -> (Outcome, Vec<AuditedSkill>) {
+    let Options { judge, extent, is_recording, .. } = options;
+    let looking = Looking { library, locks: Locks::new(&library.tree), baseline, extent, is_recording };
+    let (mut outcome, units) = library.inspect(options.detail, |unit| {
+        let judge_input = judge.map(|_| JudgeInput::of(unit, None, Task::Audit, library.tree.is_whole_machine()));
+        (baseline::is_recorded(library, unit.location).then(|| AuditedSkill::of(unit, &looking)), judge_input)
     });
-    let (skills, judge_inputs): (Vec<_>, _) = skills.into_iter().unzip();
+    let (units, judge_inputs): (Vec<_>, _) = units.into_iter().unzip();
+    let mut units: Vec<AuditedSkill> = units.into_iter().flatten().collect();
+    outcome.findings.retain(|finding| !holds_only_in_a_repository(finding, library));
+    if is_recording {
+        note_known_findings(&mut units, &outcome);
+    }
     outcome.judged(judge, judge_inputs, &library.policy.config);
-    (outcome, skills.into_iter().flatten().collect())
+    (outcome, units)
 }
 
-fn note_usage(entries: &mut BTreeMap<String, Entry>, skills: &[AuditedSkill], uses: &Uses, library: &Library) {
+/// Nobody shares the file in which a client keeps its servers' keys. And the user's own hooks run in every project, so
+/// a path that starts at the project need not be in any one.
+fn holds_only_in_a_repository(finding: &Finding, library: &Library) -> bool {
+    let unit = || finding.skill.as_ref().and_then(|owner| library.layout.location(&owner.dir));
+    let is_users_settings = |unit: &Location| unit.kind == UnitKind::Settings && !library.is_in_project(unit);
+    finding.rule == committed_secret::RULE.id && library.is_excerpt(&finding.place.path)
+        || finding.rule == missing_file::RULE.id && unit().is_some_and(is_users_settings)
+}
+
+/// A plugin's record has the findings of every unit in it.
+fn note_known_findings(units: &mut [AuditedSkill], outcome: &Outcome) {
+    let mut known: BTreeMap<&str, BTreeSet<String>> = BTreeMap::new();
+    for finding in outcome.findings.iter().filter(|finding| finding.category == Category::Security) {
+        for folder in finding.skill.iter().flat_map(|unit| paths::ancestors(&unit.dir)) {
+            known.entry(folder).or_default().insert(finding.id.to_string());
+        }
+    }
+    for unit in units {
+        if let Some(snapshot) = &mut unit.snapshot {
+            snapshot.findings = Some(known.remove(unit.path.as_str()).unwrap_or_default());
+        }
+    }
+}
+
+fn note_changes(outcome: &mut Outcome, units: &[AuditedSkill]) {
+    let drifts: BTreeMap<&str, _> = units.iter().filter_map(|it| Some((&*it.path, it.drift.as_ref()?))).collect();
+    for summary in &mut outcome.skills {
+        summary.changes = drifts.get(summary.path.as_str()).map(|drift| drift.changes.clone());
+    }
+}
+
+/// Applies the decisions, and words each finding for someone who installed its unit.
+fn settle(mut outcome: Outcome, library: &Library, plugins: &[Plugin], options: Options<'_>) -> Outcome {
+    if library.is_listed_project() {
+        // The budgets are those of a session here, and the notices on settings and on the policy are given once.
+        (outcome.always_loaded, outcome.listings, outcome.instructions) = (0, Vec::new(), Vec::new());
+        outcome.notices.clear();
+    }
+    let notices = outcome.notices.clone();
+    let mut outcome = outcome.decided(&library.policy, &library.selection);
+    if library.is_listed_project() || options.detail == Detail::NoFindings {
+        outcome.notices = notices;
+    }
+    let typed = library.shown(Paths::ForPeople);
+    for finding in &mut outcome.findings {
+        advice::fit(finding, library, plugins);
+        // Many files are called `settings.json` or `AGENTS.md`.
+        if let Some(owner) = finding.skill.as_mut().filter(|_| library.loading.is_some())
+            && let Some(unit) = library.layout.location(&owner.dir)
+            && matches!(unit.kind, UnitKind::Settings | UnitKind::Instructions)
+        {
+            owner.name = typed(&owner.dir);
+        }
+    }
+    for link in library.dangling() {
+        let link = shell_word(&typed(link));
+        outcome.notices.push(visible(&format!("A link leads to nothing; remove it with: rm {link}")));
+    }
+    outcome
+}
+
+fn chosen_plugins(mut plugins: Vec<Plugin>, library: &Library, shown: &impl Fn(&str) -> String) -> Vec<Plugin> {
+    let selection = &library.selection;
+    plugins.retain(|it| selection.holds(&it.path) || selection.0.iter().any(|part| paths::within(&it.path, part)));
+    for plugin in &mut plugins {
+        plugin.path = shown(&plugin.path);
+    }
+    plugins
+}
+
+fn note_usage(entries: &mut BTreeMap<String, Entry>, skills: &[AuditedSkill], shared: &Shared<'_>, library: &Library) {
     let installed_at: BTreeMap<&str, Timestamp> =
         skills.iter().filter_map(|skill| Some((&*skill.path, skill.provenance.as_ref()?.installed_at?))).collect();
     for (dir, entry) in entries {
         let saved = || library.root.join(&entry.file).metadata().ok()?.modified().ok()?.try_into().ok();
-        entry.usage = uses.of_skill(&entry.load_states, installed_at.get(&**dir).copied().or_else(saved));
-    }
-}
-
-fn fit_advice(outcome: &mut Outcome, library: &Library, plugins: &[Plugin]) {
-    for finding in &mut outcome.findings {
-        advice::fit(finding, library, plugins);
-    }
-}
-
-fn note_dangling_links(outcome: &mut Outcome, library: &Library) {
-    let typed = library.shown(Paths::ForPeople);
-    for link in library.dangling() {
-        let link = shell_word(&typed(link));
-        outcome.notices.push(visible(&format!("A link leads to nothing; remove it with: rm {link}")));
+        entry.usage = shared.uses.of_skill(&entry.load_states, installed_at.get(&**dir).copied().or_else(saved));
+        preloads::spare(entry, &shared.preloads);
     }
 }
 

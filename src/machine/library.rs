@@ -2,14 +2,16 @@
 
 use std::path::PathBuf;
 
-use super::{LoadState, Loading, Root};
+use super::coverage::Coverage;
+use super::{LoadState, Loading, Root, excerpt};
 use crate::audit::{self, Detail, Outcome, Selection};
+use crate::catalog::agent_files::Base;
 use crate::finding::Unread;
 use crate::policy::Policy;
 use crate::rules::{History, Subject};
 use crate::source::{Entry, EntryKind, Tree, tree_path, way_to};
 use crate::text::paths;
-use crate::unit::Layout;
+use crate::unit::{Layout, Location};
 
 pub struct Library {
     pub tree: Tree,
@@ -49,12 +51,37 @@ impl Library {
     pub fn content(&self, entry: &Entry) -> Vec<u8> {
         match &entry.kind {
             EntryKind::Link(target) => format!("a link to {target}\n").into_bytes(),
+            _ if self.is_excerpt(&entry.path) => {
+                let bytes = self.tree.read(entry).unwrap_or_default();
+                excerpt::steady(&bytes).unwrap_or(bytes)
+            }
             _ => self.tree.read(entry).unwrap_or_else(|error| {
                 let found = self.root.join(&entry.path).symlink_metadata().ok();
                 format!("not read ({error}): {:?}\n", found.map(|found| (found.len(), found.modified().ok())))
                     .into_bytes()
             }),
         }
+    }
+
+    /// Whether the tree has only a part of the file at `path`, which therefore must never be written back.
+    pub fn is_excerpt(&self, path: &str) -> bool {
+        self.loading.as_ref().is_some_and(|loading| loading.excerpts.iter().any(|excerpt| excerpt == path))
+    }
+
+    /// Whether it is a project that a client lists, and not the one that the user is in.
+    pub fn is_listed_project(&self) -> bool {
+        self.loading.as_ref().is_some_and(|loading| loading.machine.is_listed_project)
+    }
+
+    /// Whether a unit other than a skill is one project's, and not the user's, an administrator's or a plugin's.
+    pub(super) fn is_in_project(&self, unit: &Location) -> bool {
+        let is_home = self.layout.homes.user.as_ref() == Some(&unit.home);
+        self.loading.is_none() || !is_home && unit.parts.first().is_some_and(|entry| entry.base == Base::Project)
+    }
+
+    /// The places that were looked at, if all of the installed units are chosen.
+    pub(super) fn coverage(&self) -> Option<&Coverage> {
+        self.loading.as_ref().filter(|_| self.selection.holds("")).map(|loading| &loading.coverage)
     }
 
     /// The dependencies and caches of the chosen units, in brief.

@@ -98,7 +98,7 @@ impl<'a> Ties<'a> {
 
     /// The skills that the logs show as unused, and that neither a decision nor the rule itself spares.
     fn idle(&self) -> BTreeSet<&'a str> {
-        let findings = self.inventory.outcome.findings.iter();
+        let findings = self.inventory.outcome.findings.iter().chain(&self.inventory.warnings);
         let open = findings.filter(|found| found.rule == skill_idle::RULE.id && found.counts());
         let is_unused = |dir: &&str| self.inventory.entries.get(*dir).is_some_and(|entry| entry.usage == Use::Unused);
         open.filter_map(|found| Some(found.skill.as_ref()?.dir.as_str())).filter(is_unused).collect()

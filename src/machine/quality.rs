@@ -8,7 +8,7 @@ use crate::syntax::markdown::BlockKind;
 use crate::text::regex;
 use crate::unit::{Role, Target};
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Quality {
     pub score: usize,
     pub out_of: usize,

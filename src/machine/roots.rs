@@ -5,26 +5,27 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::folders::{real, variable};
+use super::places::fitting;
 use super::settings::Settings;
 use super::{Machine, Root};
-use crate::catalog::agent_files::{self, Base, Form};
-use crate::catalog::clients::CLIENTS;
+use crate::catalog::clients::{CLIENTS, Client};
 use crate::disk::RealPath;
 use crate::policy::config::ClientId::{self, *};
 use crate::unit::Homes;
 
 /// For each client: what shows that it is here, and its libraries, the winner of a clash first.
-/// `.` is the project, `$` the client's own folder, and `+` whatever its settings add.
+/// [`Machine::starts`] knows the first word of each.
 const LIBRARIES: [(ClientId, &[&str], &[&str]); 9] = [
-    (ClaudeCode, &["$", "./.claude"], &["/etc/claude-code/.claude/skills", "$/skills", "./.claude/skills"]),
+    (ClaudeCode, &["$", "./.claude", "SYSTEM"], &["SYSTEM/.claude/skills", "$/skills", "./.claude/skills"]),
     (
         Codex,
         &["$", "~/.agents", "./.agents", "./.codex"],
-        &["./.agents/skills", "./.codex/skills", "~/.agents/skills", "$/skills", "/etc/codex/skills"],
+        &["./.agents/skills", "./.codex/skills", "~/.agents/skills", "$/skills", "SYSTEM/skills"],
     ),
     (
         Openclaw,
-        &["$", "~/clawd"],
+        &["$", "~/clawd", "WORKSPACE"],
         &[
             "WORKSPACE/skills",
             "WORKSPACE/.agents/skills",
@@ -81,6 +82,31 @@ const LIBRARIES: [(ClientId, &[&str], &[&str]); 9] = [
     ),
 ];
 
+/// What shows that a client is here, and its libraries. Of any not listed above, the clients' table has all we know.
+fn patterns_of(client: ClientId) -> (Vec<String>, Vec<String>) {
+    let owned = |patterns: &[&str]| patterns.iter().map(|pattern| (*pattern).to_owned()).collect();
+    if let Some((_, markers, libraries)) = LIBRARIES.iter().find(|(known, ..)| *known == client) {
+        return (owned(markers), owned(libraries));
+    }
+    let Client { project_folders, homes, .. } = Client::of(client);
+    let (mut markers, mut libraries) = (Vec::new(), Vec::new());
+    for folder in *project_folders {
+        libraries.push(format!("./{folder}"));
+        // Many clients share that one.
+        markers.extend((*folder != ".agents/skills").then(|| format!("./{folder}")));
+    }
+    for (index, home) in homes.iter().enumerate() {
+        let home = if index == 0 { "$".to_owned() } else { format!("~/{home}") };
+        libraries.push(format!("{home}/skills"));
+        markers.push(home);
+    }
+    (markers, libraries)
+}
+
+fn chosen(only: Option<ClientId>) -> impl Iterator<Item = ClientId> {
+    CLIENTS.iter().map(|client| client.id).filter(move |client| only.is_none_or(|only| only == *client))
+}
+
 fn folders_in(folder: &Path) -> Vec<PathBuf> {
     let entries = folder.read_dir().into_iter().flatten().flatten();
     let mut folders: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(|path| path.is_dir()).collect();
@@ -100,36 +126,93 @@ impl Machine {
         self.project_of(&self.top.join(&library.path)).is_none()
     }
 
-    fn places(&self, client: ClientId, pattern: &str, settings: &Settings) -> Vec<PathBuf> {
-        let (start, rest) = pattern.split_once('/').unwrap_or((pattern, ""));
-        let starts = match start {
+    /// The folders that the first word of a pattern stands for.
+    pub(super) fn starts(&self, client: ClientId, start: &str, settings: &Settings) -> Vec<PathBuf> {
+        match start {
             "." => self.projects.clone(),
             "$" => vec![self.folder(client)],
             "~" => vec![self.home_of(client)],
             "+" => settings.extra_folders(client).iter().map(|written| self.expand(client, written)).collect(),
-            "WORKSPACE" => vec![self.expand(client, settings.workspace().unwrap_or("workspace"))],
-            _ => vec![self.top.clone()],
+            "SYSTEM" => Vec::from_iter(self.system_folder(client)),
+            "CONFIG" => Vec::from_iter(dirs::config_dir()),
+            "WORKSPACE" => self.workspaces(settings).into_iter().take(1).collect(),
+            "WORKSPACES" => self.workspaces(settings),
+            _ => Vec::new(),
+        }
+    }
+
+    /// OpenClaw's default workspace, and then those of its other agents and profiles.
+    fn workspaces(&self, settings: &Settings) -> Vec<PathBuf> {
+        let set = || self.expand(Openclaw, settings.workspace().unwrap_or("workspace"));
+        let default = variable("OPENCLAW_WORKSPACE_DIR").unwrap_or_else(set);
+        let mut all = vec![default.clone()];
+        for (agent, workspace) in settings.openclaw_agents() {
+            all.push(workspace.map_or_else(|| default.join(agent), |written| self.expand(Openclaw, written)));
+        }
+        all.extend(fitting(&self.folder(Openclaw), "workspace*"));
+        all.extend(fitting(&self.home, ".openclaw-*/workspace"));
+        all.extend(fitting(&self.home, "clawd"));
+        let mut seen = BTreeSet::new();
+        all.into_iter().map(real).filter(|workspace| seen.insert(workspace.clone())).collect()
+    }
+
+    fn places(&self, client: ClientId, patterns: &[impl AsRef<str>], settings: &Settings) -> Vec<PathBuf> {
+        let mut places = Vec::new();
+        for pattern in patterns.iter().map(AsRef::as_ref) {
+            let (start, rest) = pattern.split_once('/').unwrap_or((pattern, ""));
+            places.extend(self.starts(client, start, settings).into_iter().map(|start| start.join(rest)));
+        }
+        places
+    }
+
+    /// Of a listed project, only its own.
+    fn libraries(&self, client: ClientId, patterns: &[impl AsRef<str>], settings: &Settings) -> Vec<PathBuf> {
+        let own =
+            patterns.iter().map(AsRef::as_ref).filter(|pattern| !self.is_listed_project || pattern.starts_with("./"));
+        self.places(client, &Vec::from_iter(own), settings)
+    }
+
+    /// Every folder in which a client would look for skills or plugins, if it were there.
+    pub(super) fn possible_libraries(&self, only: Option<ClientId>, settings: &Settings) -> Vec<PathBuf> {
+        let mut all = Vec::new();
+        for client in chosen(only) {
+            let plugins: &[&str] = match client {
+                ClaudeCode | Codex => &["$/plugins/cache"],
+                Gemini => &["$/extensions"],
+                _ => &[],
+            };
+            all.extend(self.libraries(client, &patterns_of(client).1, settings));
+            all.extend(self.libraries(client, plugins, settings));
+        }
+        // A folder that is not there yet has no real path, but the one above it may.
+        let settled = |path: PathBuf| {
+            let found =
+                path.ancestors().find_map(|above| Some((above.real_path().ok()?, path.strip_prefix(above).ok()?)));
+            found.map(|(above, rest)| above.join(rest))
         };
-        starts.into_iter().map(|start| start.join(rest)).collect()
+        all.into_iter().filter_map(settled).collect()
     }
 
     pub(super) fn find_roots(&mut self, only: Option<ClientId>, settings: &Settings) {
         let mut found: Vec<(Option<ClientId>, PathBuf, String)> = Vec::new();
-        for (client, markers, libraries) in LIBRARIES {
-            let places = |patterns: &[&str]| -> Vec<PathBuf> {
-                patterns.iter().flat_map(|pattern| self.places(client, pattern, settings)).collect()
-            };
-            if only.map_or_else(|| places(markers).iter().any(|marker| marker.exists()), |only| only == client) {
-                found.extend(places(libraries).into_iter().map(|path| (Some(client), path, String::new())));
+        for client in chosen(only) {
+            let (markers, libraries) = patterns_of(client);
+            let is_here = || self.places(client, &markers, settings).iter().any(|marker| marker.exists());
+            if only.is_some() || is_here() {
+                let libraries = self.libraries(client, &libraries, settings);
+                found.extend(libraries.into_iter().map(|path| (Some(client), path, String::new())));
                 found.extend(self.plugins(client, settings).into_iter().map(|(path, name)| (Some(client), path, name)));
             }
         }
-        found.extend(
-            self.projects
-                .first()
-                .filter(|_| only.is_none())
-                .map(|project| (None, project.join("skills"), String::new())),
-        );
+        // These are audited, and are in no client's list beside the others.
+        let mut apart = Vec::new();
+        if !self.is_listed_project && only.is_none() {
+            apart.extend(self.projects.first().map(|project| project.join("skills")));
+        }
+        if only.is_none_or(|only| only == Openclaw) {
+            apart.extend(self.libraries(Openclaw, &["WORKSPACES/skills", "WORKSPACES/.agents/skills"], settings));
+        }
+        found.extend(apart.into_iter().map(|path| (None, path, String::new())));
         for (client, path, namespace) in found {
             let Some(path) = path.real_path().ok().filter(|real| real.is_dir()).and_then(|real| self.inside(&real))
             else {
@@ -142,36 +225,18 @@ impl Machine {
     }
 
     pub(super) fn homes(&self, only: Option<ClientId>) -> Homes {
-        let real = |folder: PathBuf| self.inside(&folder.real_path().ok()?);
-        let clients = CLIENTS.iter().map(|client| client.id).filter(|client| only.is_none_or(|only| only == *client));
-        let folders = clients.flat_map(|client| self.folders(client).map(move |folder| (client, folder)));
+        let inside = |folder: PathBuf| self.inside(&folder.real_path().ok()?);
         let plugin = |root: &Root| Some((root.client.filter(|_| !root.namespace.is_empty())?, root.path.clone()));
         let mut plugins: Vec<_> = self.roots.iter().filter_map(plugin).collect();
-        let extensions = folders_in(&self.folder(Gemini).join("extensions")).into_iter().filter_map(real);
-        plugins.extend(extensions.filter(|_| only.is_none_or(|only| only == Gemini)).map(|folder| (Gemini, folder)));
-        Homes {
-            user: self.inside(&self.home),
-            clients: folders.filter_map(|(client, folder)| Some((client, real(folder)?))).collect(),
-            plugins,
+        if chosen(only).any(|client| client == Gemini) && !self.is_listed_project {
+            let extensions = folders_in(&self.folder(Gemini).join("extensions")).into_iter().filter_map(inside);
+            plugins.extend(extensions.map(|folder| (Gemini, folder)));
         }
-    }
-
-    /// The files and folders of the user, of the current project and of each plugin in which agent files can be.
-    pub(super) fn agent_places(&self, homes: &Homes) -> BTreeSet<PathBuf> {
-        let mut places: BTreeSet<PathBuf> = homes.plugins.iter().map(|(_, plugin)| self.top.join(plugin)).collect();
-        for pattern in agent_files::patterns().iter().filter(|pattern| pattern.form != Form::Marketplace) {
-            let fixed = pattern.fixed_part();
-            let own = homes.clients.iter().filter(|(client, _)| *client == pattern.client);
-            match pattern.base {
-                Base::Home => places.extend(own.map(|(_, folder)| self.top.join(folder).join(fixed))),
-                Base::Project if !fixed.is_empty() => {
-                    places.extend(self.projects.iter().map(|project| project.join(fixed)))
-                }
-                Base::Project | Base::Plugin | Base::Loose => {}
-            }
+        let mut clients = Vec::new();
+        for client in chosen(only) {
+            clients.extend(self.own_folders(client).into_iter().filter_map(inside).map(|folder| (client, folder)));
         }
-        places.retain(|place| place.exists());
-        places
+        Homes { user: self.inside(&self.home), clients, plugins, files: Vec::new() }
     }
 
     /// Claude Code's cache holds `MARKETPLACE/PLUGIN/VERSION`, and keeps old versions for a while.
@@ -192,6 +257,7 @@ impl Machine {
                 .collect(),
         };
         match client {
+            _ if self.is_listed_project => Vec::new(),
             ClaudeCode | Codex => {
                 folders_in(&self.folder(client).join("plugins/cache")).into_iter().flat_map(in_market).collect()
             }

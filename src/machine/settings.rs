@@ -3,15 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::Machine;
 use super::identity::Identity;
+use super::{Machine, programs};
 use crate::disk::RealPath;
 use crate::policy::config::ClientId::{self, *};
 use crate::syntax::data;
 use crate::syntax::data::{Node, Value};
 use crate::text::{Text, visible};
 
-/// Each client's files, the one that prevails last. `.` is the project, and `$` the client's own folder.
+/// Each client's files, the one that prevails last. `.` is the project, `$` the client's own folder, and
+/// `%` the administrator's.
 const FILES: [(ClientId, &[&str]); 7] = [
     (
         ClaudeCode,
@@ -21,12 +22,13 @@ const FILES: [(ClientId, &[&str]); 7] = [
             "$/settings.local.json",
             "./.claude/settings.json",
             "./.claude/settings.local.json",
+            "%/managed-settings.json",
         ],
     ),
     (Codex, &["~/.agents/config.json", "$/config.toml"]),
     (Openclaw, &["$/openclaw.json"]),
     (Hermes, &["$/config.yaml"]),
-    (Gemini, &["$/settings.json", "./.gemini/settings.json"]),
+    (Gemini, &["$/settings.json", "./.gemini/settings.json", "%/settings.json"]),
     (
         Copilot,
         &[
@@ -87,6 +89,7 @@ impl Settings {
             let folders = match &pattern[..1] {
                 "." => machine.projects.iter().rev().cloned().collect(),
                 "$" => vec![machine.folder(client)],
+                "%" => Vec::from_iter(machine.system_folder(client)),
                 _ => vec![machine.home.clone()],
             };
             for path in folders.iter().map(|folder| folder.join(&pattern[2..])) {
@@ -115,6 +118,18 @@ impl Settings {
         self.of(Openclaw).find_map(|(_, node)| {
             at(node, "agents.defaults.workspace").or_else(|| at(node, "agent.workspace"))?.as_str()
         })
+    }
+
+    /// The id of each of OpenClaw's agents, and its workspace if it names one.
+    pub fn openclaw_agents(&self) -> Vec<(&str, Option<&str>)> {
+        let mut all = Vec::new();
+        for agents in self.of(Openclaw).filter_map(|(_, node)| node.get("agents")) {
+            let named = agents.get("entries").into_iter().flat_map(Node::entries);
+            let listed = agents.get("list").into_iter().flat_map(Node::items);
+            let both = named.map(|(id, agent)| (id.as_str(), agent)).chain(listed.map(|it| (it.str_at("id"), it)));
+            all.extend(both.map(|(id, agent)| (id.unwrap_or_default(), agent.str_at("workspace"))));
+        }
+        all
     }
 
     pub fn extra_folders(&self, client: ClientId) -> Vec<String> {
@@ -191,11 +206,7 @@ impl Settings {
     pub fn unmet_gate(&self, skill: &Identity<'_>, name: &str) -> Option<String> {
         let block = skill.front.openclaw().filter(|block| block.get("always").and_then(Node::as_bool) != Some(true))?;
         let list = |key: &str| Vec::from_iter(texts(block.get("requires").and_then(|all| all.get(key))));
-        let is_installed = |program: &&str| {
-            let folders = std::env::var_os("PATH").unwrap_or_default();
-            let file = format!("{program}{}", std::env::consts::EXE_SUFFIX);
-            std::env::split_paths(&folders).any(|folder| folder.join(&file).is_file())
-        };
+        let is_installed = |program: &&str| programs::is_on_path(program);
         let setting = |path: &str| self.of(Openclaw).find_map(|(_, node)| at(node, path));
         let has_key = setting(&format!("skills.entries.{}.apiKey", block.str_at("skillKey").unwrap_or(name))).is_some();
         let is_set = |variable: &&str| {

@@ -5,33 +5,43 @@ use std::path::PathBuf;
 
 use jiff::Timestamp;
 use rayon::prelude::*;
-use serde::Serialize;
 
 use super::baseline::{Baseline, Snapshot};
+use super::cost::Cost;
 use super::custody::Custody;
-use super::dependencies;
 use super::identity::Identity;
-use super::settings::{Listed, is_in_environment};
+use super::programs::{self, Lack};
+use super::settings::Listed;
 use super::usage::Use;
-use super::{Library, Quality};
-use super::{LoadState, Status};
+use super::variables::{self, Variable};
+use super::{Library, LoadState, Quality, Status, dependencies, wiring};
 use crate::audit::links::Links;
 use crate::audit::{Change, Tokens};
 use crate::catalog::clients::{CLIENTS, Client};
 use crate::catalog::files::is_skill_file;
+use crate::changes::Edit;
 use crate::dataflow::Capability;
-use crate::finding::{Id, Place};
-use crate::limits;
+use crate::facts::How;
+use crate::finding::{Finding, Id, Place};
 use crate::policy::config::ClientId;
 use crate::registry::{Locks, Provenance};
 use crate::rules::Subject;
-use crate::rules::health::variable_undeclared;
-use crate::rules::security::excessive_permissions::required;
 use crate::source::is_cache_file;
 use crate::syntax::tokens;
-use crate::text::{paths, regex};
-use crate::unit::{Location, Metadata, Reference, Role, Target};
+use crate::text::{Span, paths};
+use crate::unit::{Location, Metadata, Reference, Target};
 use crate::vet::Claims;
+
+/// How much a command wants to know of each skill. What it does not ask for is left empty.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Extent {
+    #[default]
+    Whole,
+    /// What bears on the findings.
+    Verdict,
+    /// Its tokens and its use.
+    Costs,
+}
 
 /// What is known of every skill of a library, asked about or not.
 #[derive(Clone)]
@@ -56,17 +66,27 @@ pub struct Entry {
     pub installed: Vec<String>,
     pub load_states: Vec<LoadState>,
     pub usage: Use,
+    /// A subagent that starts with it, if that is why it is not taken for unused.
+    pub preloaded_by: Option<String>,
 }
 
 impl Entry {
     pub(super) fn all(library: &Library) -> BTreeMap<String, Self> {
+        Self::all_to(Extent::Whole, library)
+    }
+
+    pub(super) fn all_to(extent: Extent, library: &Library) -> BTreeMap<String, Self> {
+        let is_in_full = extent == Extent::Whole || extent == Extent::Verdict && library.loading.is_some();
+        if extent == Extent::Verdict && !is_in_full {
+            return BTreeMap::new();
+        }
         let entry = |location: &Location| {
             let text = location.text(&library.tree);
             let times = library
                 .tree
                 .under(&location.dir)
                 .iter()
-                .filter(|entry| !is_cache_file(&entry.path))
+                .filter(|entry| is_in_full && !is_cache_file(&entry.path))
                 .filter_map(|entry| library.root.join(&entry.path).metadata().ok()?.modified().ok())
                 .max();
             let identity = Identity::read(&library.tree, location);
@@ -81,13 +101,14 @@ impl Entry {
                 file: location.file.clone(),
                 is_in_plugin: location.plugin.is_some() || of_plugin.is_some(),
                 is_linked: !location.aliases.is_empty(),
-                custody: Custody::of(library, &location.dir),
+                custody: if is_in_full { Custody::of(library, &location.dir) } else { Custody::default() },
                 refusers: CLIENTS.iter().filter(refuses).map(|client| client.id).collect(),
                 modified: times.and_then(|time| time.try_into().ok()),
                 content: Id::default(),
                 installed: Vec::new(),
                 load_states: load_states.to_vec(),
                 usage: Use::Unknown,
+                preloaded_by: None,
             };
             (location.dir.clone(), entry)
         };
@@ -98,6 +119,13 @@ impl Entry {
             .filter(|location| location.is_skill() && !location.fixture)
             .map(entry)
             .collect();
+        if is_in_full {
+            Self::tell_copies_apart(&mut entries, library);
+        }
+        entries
+    }
+
+    fn tell_copies_apart(entries: &mut BTreeMap<String, Self>, library: &Library) {
         let mut copies: BTreeMap<Id, usize> = BTreeMap::new();
         for entry in entries.values() {
             *copies.entry(entry.metadata.digest).or_default() += 1;
@@ -112,7 +140,6 @@ impl Entry {
             let found = library.layout.skill(dir).into_iter().flat_map(|skill| dependencies::of_unit(library, skill));
             entry.installed = found.map(|found| paths::relative(dir, &found.folder)).collect();
         });
-        entries
     }
 
     pub(super) fn relocated(mut self, shown: &impl Fn(&str) -> String) -> Self {
@@ -166,75 +193,18 @@ impl Entry {
     }
 }
 
-/// Approximate tokens, by when they enter the context once the skill is used.
-#[derive(Clone, Debug, Serialize)]
-pub struct Cost {
-    /// SKILL.md, with its name and description.
-    pub main: usize,
-    /// The documents that are to be read whatever the task.
-    pub auto_loaded: BTreeMap<String, usize>,
-    pub on_demand: BTreeMap<String, usize>,
-}
-
-impl Cost {
-    pub fn total(&self) -> usize {
-        self.main + self.auto_loaded.values().sum::<usize>()
-    }
-
-    fn of(skill: &Subject<'_>) -> Self {
-        let is_automatic = |reference: &&Reference| {
-            let line = skill.main().text.line_at(reference.mention(skill.unit).span.start).1;
-            let line = &skill.main().source()[line];
-            let always = regex!(concat!(
-                r"(?i)\b(always|first|must) (read|load|include)",
-                r"|\b(read|load)\b.*\b(first|before (you )?(start|begin|do))",
-                r"|^\s*@\S",
-            ));
-            // A row of a table is a case, unless it says otherwise.
-            let is_always_a_case =
-                line.starts_with('|') && regex!(r"(?i)\b(always|every (task|time|request))\b").is_match(line);
-            let has_condition = regex!(r"(?i)\b(if|when|whenever|unless|only)\b|^\W*for\b").is_match(line);
-            is_always_a_case || always.is_match(line) && !has_condition && !line.starts_with('|')
-        };
-        let automatic: Vec<&Target> = skill
-            .unit
-            .references
-            .iter()
-            .filter(|reference| reference.file == 0)
-            .filter(is_automatic)
-            .map(|reference| &reference.target)
-            .collect();
-        let mut cost = Self {
-            main: skill.main().tokens() + skill.metadata.tokens,
-            auto_loaded: BTreeMap::new(),
-            on_demand: BTreeMap::new(),
-        };
-        for file in skill.unit.documents() {
-            let is_it = automatic.iter().any(|target| matches!(target, Target::Found(path) if *path == file.path));
-            let kind = if is_it { &mut cost.auto_loaded } else { &mut cost.on_demand };
-            kind.insert(paths::relative(&skill.location.dir, &file.path), file.tokens());
-        }
-        cost
-    }
-}
-
-pub struct Variable {
-    pub name: String,
-    pub is_set: bool,
-    /// With paths inside the skill.
-    pub places: Vec<Place>,
-    /// How many uses `places` leaves out.
-    pub more_places: usize,
-}
-
-/// How a skill differs from its baseline.
+/// How a unit differs from its baseline.
 #[derive(Clone)]
 pub struct Drift {
-    /// Whether the baseline lacks the whole skill.
+    /// Whether the baseline lacks the whole unit.
     pub is_new: bool,
     pub files: Vec<FileChange>,
+    /// To its hooks, servers, grants and the like. The baselines of the first two releases cannot tell.
+    pub changes: Vec<Edit>,
     pub gains: Vec<Capability>,
     pub explanation: Option<String>,
+    /// Whether `restore --to-baseline` has what it needs.
+    pub can_roll_back: bool,
     /// The security findings that it had when it was recorded, by id.
     pub(super) known: Option<BTreeSet<String>>,
     /// Of the changed files as they are now.
@@ -243,7 +213,7 @@ pub struct Drift {
 
 #[derive(Clone)]
 pub struct FileChange {
-    /// From the skill's folder.
+    /// From the unit's home.
     pub path: String,
     pub change: Change,
     pub runs: bool,
@@ -251,9 +221,18 @@ pub struct FileChange {
     pub diff: Vec<String>,
 }
 
-/// A skill that was asked about.
+/// A reference that leads to no file.
+pub struct Unresolved {
+    span: Span,
+    file_name: String,
+    pub written: String,
+    pub how: How,
+    pub is_in_entry: bool,
+}
+
+/// A skill that was asked about, or another unit that a baseline records.
 pub struct AuditedSkill {
-    /// Its folder.
+    /// Its folder, or its one file.
     pub path: String,
     pub name: String,
     /// The index of its library.
@@ -266,84 +245,113 @@ pub struct AuditedSkill {
     pub cost: Cost,
     pub quality: Quality,
     pub variables: Vec<Variable>,
+    pub(super) lacks: Vec<Lack>,
+    /// One for each of its hooks and servers whose program is gone.
+    pub(super) dead_wiring: Vec<Finding>,
     pub links: Links,
-    /// Each reference that leads to no file, with its path as it is written.
-    pub unresolved: Vec<(Place, String)>,
+    pub(super) unresolved: Vec<Unresolved>,
     pub(super) snapshot: Option<Snapshot>,
     pub drift: Option<Drift>,
 }
 
+/// What one look at a library's units is for.
+pub(super) struct Looking<'a> {
+    pub library: &'a Library,
+    pub locks: Locks<'a>,
+    pub baseline: Option<&'a Baseline>,
+    pub extent: Extent,
+    pub is_recording: bool,
+}
+
 impl AuditedSkill {
-    pub(super) fn of(skill: &Subject<'_>, library: &Library, locks: &Locks<'_>, baseline: Option<&Baseline>) -> Self {
-        let provenance = locks.provenance(skill.location, skill.front());
-        Self {
-            path: skill.location.dir.clone(),
-            name: skill.metadata.name.clone(),
+    pub(super) fn of(unit: &Subject<'_>, looking: &Looking<'_>) -> Self {
+        let (library, location) = (looking.library, unit.location);
+        let provenance = looking.locks.provenance(location, unit.front());
+        let version = provenance.as_ref().and_then(|provenance| provenance.version.clone());
+        let mut audited = Self {
+            path: location.dir.clone(),
+            name: unit.metadata.name.clone(),
             library: 0,
-            location: skill.location.clone(),
-            version: provenance
-                .as_ref()
-                .and_then(|provenance| provenance.version.clone())
-                .or(Claims::of(skill).version),
-            snapshot: baseline.map(|_| Snapshot::of(skill, library, provenance.as_ref())),
+            location: location.clone(),
+            version: version.or(Claims::of(unit).version),
+            snapshot: snapshot(unit, looking, provenance.as_ref()),
             provenance,
-            tokens: Tokens::of(skill),
-            cost: Cost::of(skill),
-            quality: Quality::of(skill),
-            variables: variables(skill, library),
-            links: Links::of(skill),
-            unresolved: unresolved(skill),
+            tokens: Tokens::default(),
+            cost: Cost::default(),
+            quality: Quality::default(),
+            variables: Vec::new(),
+            lacks: Vec::new(),
+            dead_wiring: Vec::new(),
+            links: if looking.extent == Extent::Whole { Links::of(unit) } else { Links::default() },
+            unresolved: Vec::new(),
             drift: None,
+        };
+        if let Some(loading) = library.loading.as_ref().filter(|_| looking.extent != Extent::Costs)
+            && !loading.plugins_off.iter().any(|plugin| paths::within(plugin, &location.dir))
+        {
+            audited.dead_wiring = wiring::findings(unit, library, &loading.machine);
         }
+        if location.is_skill() {
+            audited.measure(unit, looking);
+        }
+        audited
+    }
+
+    fn measure(&mut self, skill: &Subject<'_>, &Looking { library, extent, .. }: &Looking<'_>) {
+        if extent != Extent::Verdict {
+            (self.tokens, self.cost) = (Tokens::of(skill), Cost::of(skill));
+        }
+        if extent == Extent::Whole {
+            self.quality = Quality::of(skill);
+        }
+        if extent == Extent::Whole || extent == Extent::Verdict && library.loading.is_some() {
+            self.variables = variables::of(skill, library);
+            self.lacks = programs::lacked_by(skill);
+            self.unresolved = unresolved(skill);
+        }
+    }
+
+    /// The reference that a finding at `place` is about.
+    pub fn unresolved_at(&self, place: &Place) -> Option<&Unresolved> {
+        self.unresolved.iter().find(|it| it.span == place.range && it.file_name == paths::name(&place.path))
     }
 
     pub(super) fn relocate(&mut self, shown: &impl Fn(&str) -> String) {
         self.path = shown(&self.path);
-        for (place, _) in &mut self.unresolved {
-            place.path = shown(&place.path);
-        }
         if let Some(provenance) = &mut self.provenance {
             provenance.record = shown(&provenance.record);
         }
-        for gain in self.drift.iter_mut().flat_map(|drift| &mut drift.gains) {
-            gain.place.path = shown(&gain.place.path);
+        if let Some(drift) = &mut self.drift {
+            let gains = drift.gains.iter_mut().map(|gain| &mut gain.place.path);
+            for path in gains.chain(drift.changes.iter_mut().map(|edit| &mut edit.spot.path)) {
+                *path = shown(path);
+            }
         }
     }
 }
 
-fn variables(skill: &Subject<'_>, library: &Library) -> Vec<Variable> {
-    let mut needed = variable_undeclared::needed(skill.unit);
-    // In reference material a variable is an example, and in instructions one plain word is a blank to fill in.
-    needed.retain(|name, uses| {
-        uses.retain(|(file, _)| file.is_script() || file.role() == Role::Instructs && name.contains('_'));
-        !uses.is_empty()
-    });
-    for (name, span) in required(skill, "env").filter_map(|item| Some((item.as_str()?, &item.span))) {
-        needed.entry(name).or_insert_with(|| vec![(skill.main(), span.clone())]);
+/// A unit whose files are as they were recorded needs no description.
+fn snapshot(unit: &Subject<'_>, looking: &Looking<'_>, provenance: Option<&Provenance>) -> Option<Snapshot> {
+    let Looking { library, baseline, is_recording, .. } = *looking;
+    let mut snapshot = (is_recording || baseline.is_some()).then(|| Snapshot::of(unit, library, provenance))?;
+    let recorded = baseline.and_then(|baseline| baseline.skills.get(&library.absolute(&unit.location.dir)));
+    if is_recording || recorded.is_none_or(|was| was.files != snapshot.files) {
+        snapshot.describe(unit);
     }
-    let is_set = |name: &str| {
-        is_in_environment(name) || library.loading.as_ref().is_some_and(|loading| loading.provided.contains(name))
-    };
-    let variables = needed.into_iter().map(|(name, uses)| {
-        let places = uses
-            .iter()
-            .take(limits::VARIABLE_PLACES)
-            .map(|(file, span)| Place { path: paths::relative(&skill.location.dir, &file.path), ..file.place(span) });
-        Variable {
-            name: name.to_owned(),
-            is_set: is_set(name),
-            places: places.collect(),
-            more_places: uses.len().saturating_sub(limits::VARIABLE_PLACES),
-        }
-    });
-    variables.collect()
+    Some(snapshot)
 }
 
-fn unresolved(skill: &Subject<'_>) -> Vec<(Place, String)> {
+fn unresolved(skill: &Subject<'_>) -> Vec<Unresolved> {
     let references = skill.unit.references.iter().filter(|reference| !matches!(reference.target, Target::Found(_)));
-    let written = |reference: &Reference| {
+    let describe = |reference: &Reference| {
         let mention = reference.mention(skill.unit);
-        (skill.unit.files[reference.file].place(&mention.span), mention.path.to_string())
+        Unresolved {
+            span: mention.span.clone(),
+            file_name: paths::name(&skill.unit.files[reference.file].path).to_owned(),
+            written: mention.path.clone(),
+            how: mention.how,
+            is_in_entry: reference.file == 0,
+        }
     };
-    references.map(written).collect()
+    references.map(describe).collect()
 }

@@ -42,9 +42,9 @@ fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).with_context(|| format!("cannot read {}", path.display()))
 }
 
-/// Records the libraries' chosen skills as reviewed. Gives the id under which the baseline before is kept.
-pub fn record(lock: &Lock, libraries: &[Library]) -> Result<Option<String>> {
-    let earlier = replace_baseline(lock, &serde_json::to_vec(&baseline::updated(lock, libraries)?)?)?;
+/// Records the libraries' chosen units as reviewed. Gives the id under which the baseline before is kept.
+pub fn record(lock: &Lock, libraries: &[Library], taken: Vec<baseline::Taken>) -> Result<Option<String>> {
+    let earlier = replace_baseline(lock, &serde_json::to_vec(&baseline::updated(lock, libraries, taken)?)?)?;
     let mut roots = Vec::new();
     for library in libraries {
         roots.extend(library.roots().iter().map(|root| library.absolute(root)));

@@ -98,9 +98,12 @@ pub struct Uses {
 }
 
 impl Uses {
-    pub fn read(loading: &Loading) -> Self {
-        let all = || loading.load_states.values().flatten();
-        let plugins = loading.machine.roots.iter().filter(|root| !root.namespace.is_empty());
+    /// The first of `loadings` is of the user's own files.
+    pub fn read(loadings: &[&Loading]) -> Self {
+        let Some(loading) = loadings.first() else { return Self::default() };
+        let all = || loadings.iter().flat_map(|loading| loading.load_states.values().flatten());
+        let roots = loadings.iter().flat_map(|loading| &loading.machine.roots);
+        let plugins = roots.filter(|root| !root.namespace.is_empty());
         let mut names: BTreeSet<&str> = all().map(|state| state.name.as_str()).collect();
         names.extend(plugins.clone().filter_map(|root| root.namespace.split('@').next()));
         let clients: BTreeSet<ClientId> =

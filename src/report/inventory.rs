@@ -1,12 +1,12 @@
-//! The reports of `status` and `list`.
+//! The report of `list`.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use serde_json::json;
 
-use super::{json, layout, plugins, summary, terminal};
+use super::{json, layout, plugins, summary};
 use crate::audit::Outcome;
-use crate::finding::Tier;
 use crate::limits;
 use crate::machine::usage::{DAYS, Use};
 use crate::machine::{AuditedSkill, Entry, Inventory};
@@ -34,24 +34,6 @@ pub struct View {
     pub with_quality: bool,
 }
 
-pub fn status(outcome: &Outcome) -> String {
-    let totals = format!("{}. {}", count(outcome.skill_count, "skill"), summary::budget(outcome));
-    terminal::verdict_line(outcome) + &terminal::harms(outcome) + &layout::paragraph(&totals, "")
-}
-
-pub fn status_json(outcome: &Outcome) -> String {
-    json::to_string(&json!({
-        "schema": json::SCHEMA,
-        "verdict": outcome.verdict(),
-        "complete": outcome.is_complete(),
-        "must": outcome.count(Tier::Must),
-        "should": outcome.count(Tier::Should),
-        "skill_count": outcome.skill_count,
-        "always_loaded": outcome.always_loaded,
-        "listings": outcome.listings,
-    }))
-}
-
 /// The tightest budget in tokens. Where no client has one, the library's own total.
 fn budget(outcome: &Outcome) -> usize {
     let limits = outcome.listings.iter().filter(|usage| usage.unit == Measure::Tokens).map(|usage| usage.limit);
@@ -70,16 +52,24 @@ fn rows(inventory: &Inventory, view: View) -> Vec<(&AuditedSkill, &Entry)> {
     rows
 }
 
-/// Whose library a skill is in, shortly: `~/.claude`.
-pub(super) fn place(inventory: &Inventory, dir: &str) -> String {
-    let folder = paths::parent(dir);
-    match inventory.plugin_of(dir) {
-        Some(_) => "plugin".to_owned(),
-        None => visible(paths::shown(folder.strip_suffix("/skills").unwrap_or(folder))),
+/// Whose library each skill is in, shortly, as `~/.claude`. Where that does not tell two copies apart, its folder.
+pub(super) fn places(inventory: &Inventory) -> BTreeMap<&str, String> {
+    let mut copies: BTreeMap<(&str, &str), Vec<&str>> = BTreeMap::new();
+    for (dir, entry) in &inventory.entries {
+        let folder = paths::parent(dir);
+        let library = paths::shown(folder.strip_suffix("/skills").unwrap_or(folder));
+        let place = if inventory.plugin_of(dir).is_some() { "plugin" } else { library };
+        copies.entry((&entry.handle, place)).or_default().push(dir);
     }
+    let mut places = BTreeMap::new();
+    for ((_, place), dirs) in copies {
+        places.extend(dirs.iter().map(|&dir| (dir, visible(if dirs.len() > 1 { dir } else { place }))));
+    }
+    places
 }
 
 pub fn list(inventory: &Inventory, view: View) -> String {
+    let places = places(inventory);
     let row = |&(skill, entry): &(&AuditedSkill, &Entry)| {
         let (name, quality) = (clip(&visible(&entry.handle), limits::TABLE_NAME_CHARS), &skill.quality);
         let used = match entry.usage {
@@ -90,7 +80,7 @@ pub fn list(inventory: &Inventory, view: View) -> String {
             Use::Unknown => "unknown".to_owned(),
         };
         let usual =
-            [thousands(entry.always_loaded()), thousands(skill.cost.total()), used, place(inventory, &skill.path)];
+            [thousands(entry.always_loaded()), thousands(skill.cost.total()), used, places[&*skill.path].clone()];
         let scores = [name.clone(), format!("{}/{}", quality.score, quality.out_of), quality.lacks.join(", ")];
         let [always, when_used, used, place] = usual;
         ([name, always, when_used, used, place], scores)
@@ -111,7 +101,7 @@ pub fn list(inventory: &Inventory, view: View) -> String {
                 inventory.entries.values().filter(|entry| entry.usage == Use::Unknown && !entry.loaders().is_empty());
             let (unused, unknown) = (count(rows.len(), "skill"), unknown.count());
             let cost = format!("{unused} unused for {DAYS} days, with {tokens} tokens always loaded.");
-            format!("{cost} The logs cannot tell for {unknown} more.")
+            format!("{cost} The logs cannot tell for {}.", count(unknown, "more skill"))
         }
         false => format!("{}. {}", count(rows.len(), "skill"), summary::budget(&inventory.outcome)),
     };

@@ -1,6 +1,7 @@
 //! Renders an outcome. Text from a skill stays text in every format.
 
 pub mod annotations;
+mod changed;
 pub mod comment;
 pub mod dedupe;
 mod escape;
@@ -14,11 +15,13 @@ pub mod inventory;
 pub mod json;
 pub mod layout;
 mod news;
+mod next;
 mod plugins;
 pub mod pruning;
 pub mod rules;
 pub mod safety;
 pub mod sarif;
+pub mod status;
 pub mod suggestions;
 mod summary;
 pub mod terminal;

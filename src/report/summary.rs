@@ -137,10 +137,11 @@ pub fn overview(outcome: &Outcome) -> Vec<(&'static str, String)> {
     let confirmed = candidates.clone().filter(|found| found.tier == Tier::Must).count();
     let drift = match overview.drifted {
         None => "unknown, since there is no baseline".to_owned(),
-        Some(0) => "none".to_owned(),
-        Some(skills) => count(skills, "skill"),
+        Some(0) if overview.no_baseline.is_empty() => "none".to_owned(),
+        Some(0) => "none in what the baseline has".to_owned(),
+        Some(units) => count(units, "unit"),
     };
-    vec![
+    let mut rows = vec![
         ("Skills", thousands(outcome.skill_count)),
         ("Roots", if overview.roots.is_empty() { "none".to_owned() } else { visible(&join_and(&overview.roots)) }),
         (
@@ -157,5 +158,24 @@ pub fn overview(outcome: &Outcome) -> Vec<(&'static str, String)> {
             ),
         ),
         ("Accepted", count(outcome.findings.iter().filter(|found| found.accepted.is_some()).count(), "finding")),
-    ]
+    ];
+    let gaps = [
+        ("No baseline", visible(&join_and(&overview.no_baseline))),
+        ("Not read", visible(&overview.not_read.join("; "))),
+    ];
+    rows.extend(gaps.into_iter().filter(|(_, places)| !places.is_empty()));
+    rows
+}
+
+/// The units that are neither new nor reviewed, if there are any.
+pub fn no_baseline(outcome: &Outcome) -> Option<String> {
+    let units = &outcome.overview.as_ref().filter(|overview| !overview.no_baseline.is_empty())?.no_baseline;
+    let verb = if units.len() == 1 { "has" } else { "have" };
+    Some(visible(&format!("{} {verb} no baseline yet: {}.", count(units.len(), "unit"), join_and(units))))
+}
+
+/// The places on this machine that were not read.
+pub fn not_read(outcome: &Outcome) -> Option<String> {
+    let places = &outcome.overview.as_ref().filter(|overview| !overview.not_read.is_empty())?.not_read;
+    Some(visible(&format!("Not read: {}.", places.join("; "))))
 }

@@ -94,6 +94,7 @@ pub fn render(outcome: &Outcome, verbosity: Verbosity) -> String {
     }
 
     out += &changes(outcome);
+    out += &super::changed::section(outcome);
     out.extend(outcome.notices.iter().map(|notice| format!("\n{}", layout::labelled("note: ", notice))));
     if outcome.skills.is_empty() && outcome.is_empty() {
         return out + "No skills were found.\n";

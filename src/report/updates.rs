@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::json::{self, JsonFinding};
 use super::terminal::{self, BOLD, DIM};
-use super::{headline, layout};
+use super::{changed, headline, layout, summary};
 use crate::audit::Change;
 use crate::finding::Tier;
 use crate::limits;
@@ -31,6 +31,7 @@ pub fn text(inventory: &Inventory, upstreams: &[Upstream], scope: &str) -> Strin
         out += "There is no baseline yet, so drift is unknown. Review the skills, then run:\n";
         out += &layout::command(&format!("skilltriage baseline{scope}"));
     }
+    out.extend(summary::no_baseline(&inventory.outcome).map(|line| layout::paragraph(&line, "")));
     // The findings come last, where a long table cannot push them off the screen.
     out += &origins(inventory, upstreams);
     for item in
@@ -51,6 +52,7 @@ pub fn text(inventory: &Inventory, upstreams: &[Upstream], scope: &str) -> Strin
             let line = format!("  can now {} {DIM}at {}{DIM:#}", gain.describe(), gain.place.label());
             out += &layout::hanging(&line, "    ");
         }
+        out += &changed::listed(&changed::lines_at(&inventory.outcome, &skill.path), "  ");
         out += &changed_files(drift);
     }
     out += if inventory.removed.is_empty() { "" } else { "\n" };
@@ -107,7 +109,13 @@ fn drift_json(drift: &Drift) -> Value {
         json!({"path": path, "change": change, "runs": runs, "diff": diff, "omitted_lines": rest.len()})
     };
     let files: Vec<Value> = drift.files.iter().map(file).collect();
-    json!({"is_new": drift.is_new, "files": files, "gains": drift.gains, "explanation": drift.explanation})
+    json!({
+        "is_new": drift.is_new,
+        "files": files,
+        "changes": drift.changes,
+        "gains": drift.gains,
+        "explanation": drift.explanation,
+    })
 }
 
 /// The name and the path that each skill's row stands for. A plugin's skills come and go together.
@@ -189,6 +197,7 @@ pub fn to_json(inventory: &Inventory, upstreams: &[Upstream]) -> String {
         "has_baseline": has_baseline(inventory),
         "skills": inventory.skills.iter().zip(upstreams).map(skill).collect::<Vec<_>>(),
         "removed": inventory.removed,
+        "no_baseline": inventory.outcome.overview.as_ref().map(|overview| &overview.no_baseline),
         "findings": counted.map(JsonFinding::from).collect::<Vec<_>>(),
     }))
 }

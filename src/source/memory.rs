@@ -50,6 +50,16 @@ impl Tree {
         }
         Self { entries: entries.into_values().collect(), name, ..Self::default() }.sorted()
     }
+
+    /// Has the listed file at `path` hold `content`, or be unreadable for that reason. What is on disk is never read.
+    pub fn substitute(&mut self, path: &str, content: Result<Vec<u8>, String>) {
+        let Some(entry) = self.entries.iter_mut().find(|entry| entry.path == path) else { return };
+        (entry.kind, entry.content) = match content {
+            Ok(bytes) => (EntryKind::File, Content::Memory(Arc::new(bytes))),
+            Err(reason) => (EntryKind::Unreadable(reason), Content::None),
+        };
+        self.forget_indices();
+    }
 }
 
 /// What git would call these bytes.

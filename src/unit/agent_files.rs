@@ -45,6 +45,8 @@ pub struct Homes {
     pub clients: Vec<(ClientId, String)>,
     /// Installed plugins, which need no manifest.
     pub plugins: Vec<(ClientId, String)>,
+    /// Files that only a machine has, such as managed settings. What is said of them here prevails.
+    pub files: Vec<AgentFile>,
 }
 
 #[derive(Default)]
@@ -71,6 +73,7 @@ pub fn find(tree: &Tree, manifests: &Manifests, skills: &BTreeSet<String>, homes
         finder.visit(&entry.path, entry, 0);
     }
     finder.unlisted_plugins();
+    finder.found.files.extend(homes.files.iter().map(|file| (file.path.clone(), file.clone())));
     finder.found
 }
 

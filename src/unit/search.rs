@@ -196,7 +196,8 @@ impl<'a> Search<'a> {
             .map_or_else(|| paths::resolve("", &written[1..]), |rest| paths::resolve(user, rest))?;
         let is_clients = self.homes.clients.iter().any(|(_, folder)| paths::within(folder, &path));
         let is_text = Format::of(&path, "{") != Format::Data;
-        (paths::within(user, &path) && (is_clients || is_text)).then_some(path)
+        let is_shell_script = paths::extension(&path) == "sh";
+        (is_clients || is_shell_script || is_text && paths::within(user, &path)).then_some(path)
     }
 
     /// Adds the file at `path`, in any letter case. Gives the folder, if that is what is there.

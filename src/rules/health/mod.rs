@@ -12,6 +12,7 @@ pub mod link_dangling;
 mod maintained;
 pub mod missing_file;
 pub mod missing_task;
+pub mod program_missing;
 pub mod reference_case;
 mod repoint;
 mod script_crlf;
@@ -36,6 +37,7 @@ pub const RULES: &[&super::Rule] = &[
     &link_dangling::RULE,
     &missing_file::RULE,
     &missing_task::RULE,
+    &program_missing::RULE,
     &reference_case::RULE,
     &script_crlf::RULE,
     &script_invalid::RULE,

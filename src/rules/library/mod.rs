@@ -1,8 +1,8 @@
 //! How skills stand to each other and to their manifests.
 
-mod copies_diverged;
+pub mod copies_diverged;
 mod groups;
-mod listing_over_budget;
+pub mod listing_over_budget;
 mod manifest_entry_missing;
 mod manifest_invalid;
 pub mod manifest_omits_skill;

@@ -8,8 +8,8 @@ pub const RULE: Rule = Rule {
     id: "drift",
     category: Category::Security,
     tier: Tier::Must,
-    summary: "A skill is no longer what was reviewed.",
-    why: "An installed skill is held against its baseline, and in a pull request a vendored one against its lock \
+    summary: "A unit is no longer what was reviewed.",
+    why: "An installed unit is held against its baseline, and in a pull request a vendored skill against its lock \
         entry. Unexplained drift in anything that runs is a MUST, and other drift a SHOULD. Against the baseline, a \
         new version, lock entry or git commit explains it; in a pull request, only a new lock entry does.",
     tags: &["CWE-494", "AST07"],

@@ -170,7 +170,11 @@ fn every_kind_of_log_shows_use_and_disuse() {
             "In use",
         );
         assert_has(
-            &project.home(file, log.replace("WHEN", &days_ago(45).to_string())).does("health notes").exits(1).stdout,
+            &project
+                .home(file, log.replace("WHEN", &days_ago(45).to_string()))
+                .does("health notes --fail-on should")
+                .exits(1)
+                .stdout,
             "not used in the last 30 days",
         );
     }

@@ -7,8 +7,8 @@ fn r1_a_forgotten_experiment_is_an_orphan() {
     let project = Project::folder();
     project.settle(".openclaw/skills/claude-code-autonomy", "Set the trust level.");
     project.home(".openclaw/logs/gateway.log", "a private remark\n").age(".openclaw/logs/gateway.log", 45);
-    let run = project.does("health claude-code-autonomy").exits(1);
-    assert_has(&run.stdout, "[FAIL] R1 HIGH -- Orphan skill: not used in the last 30 days");
+    let run = project.does("health claude-code-autonomy --fail-on should").exits(1);
+    assert_has(&run.stdout, "[WARN] R1 HIGH -- Orphan skill: not used in the last 30 days");
     assert_lacks(&format!("{run:?}"), "private");
 }
 
@@ -164,7 +164,7 @@ fn r1_spares_what_is_new_or_switched_off() {
     project
         .settle(".claude/skills/stale", "Go.")
         .home(".claude/settings.json", r#"{"skillOverrides": {"paused": "off"}}"#);
-    assert_eq!(["fresh", "paused", "stale"].map(|name| project.faults(name).concat()), ["", "", "fail R1"]);
+    assert_eq!(["fresh", "paused", "stale"].map(|name| project.faults(name).concat()), ["", "", "warn R1"]);
 }
 
 #[test]
@@ -192,7 +192,7 @@ fn r1_and_r6_can_be_accepted_and_example_names_are_skipped() {
     let project = Project::folder();
     let body = "```bash\ntool $PARCEL_KEY $YOUR_API_KEY $MY_VAR $ENV_VAR $TOKEN_HERE\n```";
     project.claude_log(&[]).settle(".claude/skills/notes", body);
-    assert_eq!(project.faults("notes"), ["fail R1", "warn R6"]);
+    assert_eq!(project.faults("notes"), ["warn R1", "warn R6"]);
     for line in project.does("health notes -f json").json()["skills"][0]["checks"].as_array().unwrap() {
         line["id"].as_str().inspect(|id| drop(project.does(&format!("accept {id} --reason seasonal")).exits(0)));
     }

@@ -22,6 +22,8 @@ mod reports;
 mod rollback;
 #[cfg(unix)]
 mod runs;
+mod status;
+mod whole;
 #[cfg(unix)]
 mod writing;
 

@@ -65,9 +65,9 @@ fn a_plugins_skill_is_told_from_the_users_own() {
     let faults = |used: &str| {
         ["kit:pdf", "../home/.claude/skills/pdf"].map(|it| project.claude_log(&[(used, 1)]).faults(it).concat())
     };
-    assert_eq!(faults("kit:pdf"), ["", "fail R1"]);
-    assert_eq!(faults("pdf"), ["fail R1", ""]);
-    assert_eq!(faults("kit:some-command"), ["", "fail R1"]);
+    assert_eq!(faults("kit:pdf"), ["", "warn R1"]);
+    assert_eq!(faults("pdf"), ["warn R1", ""]);
+    assert_eq!(faults("kit:some-command"), ["", "warn R1"]);
 }
 
 #[test]

@@ -190,6 +190,7 @@ impl Project {
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = self.isolated(env!("CARGO_BIN_EXE_skilltriage"));
         command.args(args).env("SKILLTRIAGE_CACHE", self.outside("cache"));
+        command.env("SKILLTRIAGE_SYSTEM_ROOT", self.outside("system"));
         // No address, so that only a test that starts a server of its own asks about packages.
         command.env("SKILLTRIAGE_OSV_URL", "none");
         command

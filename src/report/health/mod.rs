@@ -1,5 +1,7 @@
 //! The health report: one skill in full, or a table of several.
 
+mod table;
+
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -7,15 +9,16 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 use serde_json::json;
 
-use super::inventory::place;
+use super::next::Steps;
 use super::terminal::{self, BOLD, DIM};
-use super::{json, layout, plugins};
+use super::{json, layout, plugins, summary};
+use crate::finding::Tier;
 use crate::limits;
 use crate::machine::Inventory;
 use crate::machine::health::{Check, CheckResult, Health, Label};
-use crate::machine::runtime::UNUSED;
-use crate::machine::usage::Use;
-use crate::text::{clip, count, paths, shell_word, thousands, visible};
+use crate::text::{count, join_and, paths, shell_word, thousands, visible};
+
+const INDENT: &str = "         ";
 
 fn word(label: Label) -> (&'static str, Style) {
     match label {
@@ -40,15 +43,15 @@ fn written(line: &CheckResult) -> String {
         _ => " HIGH",
     };
     let (label, style) = word(line.label);
-    let members = members(line).map(|member| format!("    {}\n", visible(&member)));
-    let details = line.details.iter().cloned().chain(line.id.map(|id| format!("Id: {}", id.short())));
-    let details = members.chain(details.map(|detail| format!("         {}\n", visible(&detail))));
-    format!(
-        "  {style}[{label}]{style:#} {}{severity} -- {}\n{}",
-        line.check,
-        visible(&line.message),
-        details.collect::<String>()
-    )
+    let start = format!("  {style}[{label}]{style:#} ");
+    let mut out = layout::labelled(&start, &format!("{}{severity} -- {}", line.check, visible(&line.message)));
+    for member in members(line) {
+        out += &layout::hanging(&format!("    {}", visible(&member)), "      ");
+    }
+    for detail in line.details.iter().cloned().chain(line.id.map(|id| format!("Id: {}", id.short()))) {
+        out += &layout::hanging(&format!("{INDENT}{}", visible(&detail)), &format!("{INDENT}  "));
+    }
+    out
 }
 
 fn single(health: &Health<'_>) -> String {
@@ -71,100 +74,80 @@ fn single(health: &Health<'_>) -> String {
     format!("{out}\nSummary: {fail} FAIL (must fix) | {warn} WARN (runtime risk) | {info} INFO\n")
 }
 
-fn cell(health: &Health<'_>, check: Check) -> String {
-    let own = health.lines.iter().filter(|line| line.check == check);
-    match own.rev().max_by_key(|line| line.label) {
-        Some(line) if line.label > Label::Info => word(line.label).0.to_owned(),
-        line => line.map_or("OK", |line| &line.brief).to_owned(),
-    }
-}
-
-/// With its library, if another has its name.
-fn title(health: &Health<'_>, inventory: &Inventory) -> String {
-    let name = clip(&visible(&health.entry.handle), limits::TABLE_NAME_CHARS);
-    let is_shared = inventory.entries.values().filter(|other| other.handle == health.entry.handle).count() > 1;
-    if is_shared { format!("{name} ({})", place(inventory, &health.skill.path)) } else { name }
-}
-
-fn to_do(all: &[&Health<'_>], inventory: &Inventory, scope: &str) -> String {
+fn to_do(all: &[&Health<'_>], scope: &str) -> Steps {
     let having = |wanted: &dyn Fn(&CheckResult) -> bool| -> Vec<&&Health<'_>> {
         all.iter().filter(|health| !health.entry.custody.is_managed && health.faults().any(wanted)).collect()
     };
-    let broken = having(&|line| line.check == Check::Dependency || line.check == Check::Orphan && line.brief != UNUSED);
-    let (copies, unused) = (
-        having(&|line| matches!(line.check, Check::Duplicate | Check::Collision)),
-        having(&|line| line.brief == UNUSED),
-    );
+    let mut broken = having(&|line| matches!(line.check, Check::Orphan | Check::Dependency));
+    broken.retain(|health| !health.faults().any(CheckResult::is_disuse));
+    let copies = having(&|line| matches!(line.check, Check::Duplicate | Check::Collision)).len();
+    let unused = having(&CheckResult::is_disuse);
     let tokens = thousands(unused.iter().map(|health| health.entry.always_loaded()).sum());
-    let idle = inventory.plugins.iter().filter(|plugin| plugin.is_on && plugin.usage == Use::Unused).count();
-    let first = broken.first().map_or("", |health| &health.skill.path);
-    let steps = [
-        (
-            broken.len(),
-            format!(
-                "Mend {}; to see how:\nskilltriage health {}",
-                count(broken.len(), "broken skill"),
-                shell_word(first)
-            ),
-        ),
-        (
-            copies.len(),
-            format!("Sort out {} with a copy or a rival:\nskilltriage dedupe{scope}", count(copies.len(), "skill")),
-        ),
-        (idle, format!("Switch off {}, as shown below.", count(idle, "unused plugin"))),
-        (
-            unused.len(),
-            format!(
-                "Quarantine what you do not need of {} ({tokens} tokens always loaded):\n\
-                skilltriage list{scope} --unused",
-                count(unused.len(), "unused skill")
-            ),
-        ),
-    ];
-    let steps: String =
-        steps.iter().filter(|(number, _)| *number > 0).map(|(_, text)| layout::advice(text, "  ")).collect();
-    if steps.is_empty() { steps } else { format!("{BOLD}What to do{BOLD:#}\n{steps}\n") }
+    let mut steps = Steps::default();
+    steps.add(
+        format!("Mend {}; to see how", count(broken.len(), "broken skill")),
+        broken.first().map(|health| format!("skilltriage health {}", shell_word(paths::shown(&health.skill.path)))),
+    );
+    let why = format!("Sort out {} with a copy or a rival", count(copies, "skill"));
+    steps.add_if(copies > 0, why, format!("skilltriage dedupe{scope}"));
+    let why = format!("Put away {} ({tokens} tokens always loaded)", count(unused.len(), "unused skill"));
+    steps.add_if(!unused.is_empty(), why, "skilltriage quarantine --unused --installed".to_owned());
+    steps
+}
+
+/// What a table of many skills leaves out.
+fn not_shown(hidden: &[&Health<'_>]) -> String {
+    let unused = hidden.iter().filter(|health| health.is_only_unused()).count();
+    let kinds = [(unused, "with a WARN only for being unused"), (hidden.len() - unused, "with no fault")];
+    let parts = kinds.into_iter().filter(|(number, _)| *number > 0);
+    let parts = join_and(parts.map(|(number, words)| format!("{} {words}", count(number, "skill"))));
+    if parts.is_empty() {
+        parts
+    } else {
+        layout::paragraph(&format!("Not shown: {parts}. `--format json` has all."), "")
+    }
+}
+
+/// What `check` has and no row can show.
+fn beyond_skills(inventory: &Inventory, scope: &str) -> String {
+    let outcome = &inventory.outcome;
+    let is_a_skills = |dir: &str| inventory.entries.contains_key(dir);
+    let musts = outcome.items(|found| {
+        found.counts() && found.tier == Tier::Must && !found.skill.as_ref().is_some_and(|unit| is_a_skills(&unit.dir))
+    });
+    let mut out = summary::not_read(outcome).map(|line| layout::paragraph(&line, "")).unwrap_or_default();
+    if !musts.is_empty() {
+        let items = count(musts.len(), "MUST item");
+        out += &layout::advice(&format!("For {items} in settings, hooks and the like:\nskilltriage status{scope}"), "");
+    }
+    out
 }
 
 fn batch(all: &[Health<'_>], inventory: &Inventory, scope: &str) -> String {
     let mut sorted: Vec<&Health<'_>> = all.iter().collect();
     sorted.sort_by_key(|health| {
         let is_unsafe = health.faults().any(|line| line.check == Check::Security);
-        Reverse((
-            is_unsafe,
-            health.faults().filter(|line| line.brief != UNUSED).map(|line| line.label).max(),
-            health.worst(),
-        ))
+        Reverse((is_unsafe, health.worst(), !health.faults().any(CheckResult::is_disuse)))
     });
-    let mut out = format!("{BOLD}## Batch Health Check{BOLD:#}\n\n{}", to_do(&sorted, inventory, scope));
+    let mut out = format!("{BOLD}## Batch Health Check{BOLD:#}\n{}\n", to_do(&sorted, scope).section("What to do"));
     out += &plugins::section(&inventory.plugins);
-    sorted
-        .retain(|health| all.len() <= limits::HEALTH_ROWS || health.worst() > Label::Info && !health.is_only_unused());
-    let row = |health: &&Health<'_>| {
-        let checks = [Check::Orphan, Check::Duplicate, Check::Dependency, Check::Url, Check::Variable, Check::Cost];
-        let [orphan, copies, files, urls, variables, tokens] = checks.map(|check| cell(health, check));
-        let orphan =
-            if health.faults().any(|line| line.check == Check::Security) { "UNSAFE".to_owned() } else { orphan };
-        [title(health, inventory), orphan, copies, files, urls, variables, tokens]
-    };
-    let rows: Vec<_> = sorted.iter().map(row).collect();
-    if !rows.is_empty() {
-        out += &layout::table(["Skill", "Orphan", "Copies", "Deps", "URLs", "Env", "Tokens"], &rows);
-    }
-    let hidden = all.len() - rows.len();
-    if hidden > 0 {
-        out += &{ format!("{DIM}{} only unused, or clean; `--format json` has all{DIM:#}\n", count(hidden, "other")) };
-    }
+    let needs_a_row = |health: &&Health<'_>| health.worst() > Label::Info && !health.is_only_unused();
+    let (rows, hidden): (Vec<_>, Vec<_>) =
+        sorted.into_iter().partition(|it| all.len() <= limits::HEALTH_ROWS || needs_a_row(it));
+    out += &table::of(&rows, inventory);
+    out += &not_shown(&hidden);
     let overlaps = all.iter().flat_map(|health| health.faults()).filter(|line| line.check == Check::Collision);
-    let collisions: BTreeSet<&str> = overlaps.map(|line| line.brief.as_str()).collect();
+    let collisions: BTreeSet<&str> = overlaps.map(|line| line.brief.text()).collect();
     out += if collisions.is_empty() { "\nTrigger Collisions: none\n" } else { "\nTrigger Collisions:\n" };
-    out.extend(collisions.iter().map(|collision| layout::paragraph(&visible(collision), "  ")));
-    let ([fail, warn, clean], notes) = (tally(all), layout::notes(&inventory.outcome.notices));
+    out.extend(collisions.iter().map(|collision| layout::labelled("  - ", &visible(collision))));
+    out += &(beyond_skills(inventory, scope) + &layout::notes(&inventory.outcome.notices) + "\n");
     // The headline has scrolled away by now.
-    let harms =
-        if out.lines().count() > limits::SCREEN_LINES { terminal::harms(&inventory.outcome) } else { String::new() };
+    if out.lines().count() > limits::SCREEN_LINES {
+        out += &terminal::harms(&inventory.outcome);
+    }
+    let [fail, warn, clean] = tally(all);
     format!(
-        "{out}{notes}\n{harms}Summary: {} checked | {fail} with FAIL | {warn} with WARN | {clean} clean\n",
+        "{out}Summary: {} checked | {fail} with FAIL | {warn} with WARN | {clean} clean\n",
         count(all.len(), "skill")
     )
 }

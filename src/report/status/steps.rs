@@ -1,0 +1,109 @@
+//! What `status` tells the user to run.
+
+use std::collections::BTreeSet;
+
+use clap::ValueEnum;
+
+use super::{Typed, in_need, is_drift};
+use crate::finding::{Category, Finding, Tier};
+use crate::limits;
+use crate::machine::pruning::{self, Pruning};
+use crate::machine::{AuditedSkill, Inventory};
+use crate::report::next::Steps;
+use crate::rules::health::{program_missing, variable_unset};
+use crate::rules::library::{ABOUT_NAMESAKES, ABOUT_RIVALS, listing_over_budget};
+use crate::text::{count, paths, shell_word};
+
+pub fn of(inventory: &Inventory, scope: &Typed) -> Steps {
+    let outcome = &inventory.outcome;
+    let open: Vec<&Finding> = outcome.findings.iter().filter(|it| it.counts() && it.tier > Tier::Could).collect();
+    let mut steps = Steps::default();
+    let removals = outcome.removals().flat_map(|(_, how)| how.lines().map(str::to_owned));
+    steps.add("Be rid of the harm", removals);
+    review(&mut steps, inventory, &open, scope);
+    mend(&mut steps, inventory, &open, scope);
+    trim(&mut steps, inventory, scope);
+    let whole = &scope.whole;
+    steps.add_if(
+        scope.has_other_projects,
+        "Look at your other projects too",
+        format!("skilltriage status{whole} --all-projects"),
+    );
+    // To record harm would make it the state that `restore` goes back to.
+    if let Some(overview) = outcome.overview.as_ref().filter(|it| it.removals.is_empty() && !outcome.is_empty()) {
+        let has_news = overview.drifted != Some(0) || !overview.no_baseline.is_empty() || !inventory.removed.is_empty();
+        steps.add_if(has_news, "Last, record what you have reviewed", format!("skilltriage baseline{whole}"));
+    }
+    steps
+}
+
+fn path_of(unit: &AuditedSkill) -> String {
+    shell_word(paths::shown(&unit.path))
+}
+
+fn is_about(finding: &Finding, unit: &AuditedSkill) -> bool {
+    finding.skill.as_ref().is_some_and(|owner| owner.dir == unit.path)
+}
+
+fn review(steps: &mut Steps, inventory: &Inventory, open: &[&Finding], Typed { whole, .. }: &Typed) {
+    steps.add_if(
+        open.iter().any(|found| is_drift(found)),
+        "Read what has changed",
+        format!("skilltriage updates{whole}"),
+    );
+    let is_suspect = |unit: &&AuditedSkill| {
+        // A new skill that does harm has its command above.
+        unit.drift.as_ref().is_some_and(|drift| drift.can_roll_back && !(drift.is_new && unit.location.is_skill()))
+            && open.iter().any(|found| found.is_security_must() && is_about(found, unit))
+    };
+    let suspects = inventory.units().filter(is_suspect).take(limits::STATUS_DETAILS);
+    steps.add(
+        "Roll back a change that you did not make",
+        suspects.map(|unit| format!("skilltriage restore {} --to-baseline", path_of(unit))),
+    );
+}
+
+fn mend(steps: &mut Steps, inventory: &Inventory, open: &[&Finding], Typed { whole, flags, .. }: &Typed) {
+    let is_of_copies = |found: &&Finding| ABOUT_NAMESAKES.contains(&found.rule) || ABOUT_RIVALS.contains(&found.rule);
+    steps.add_if(
+        open.iter().any(|found| found.fix.is_some()),
+        "Mend what is mechanical",
+        format!("skilltriage fix{whole}"),
+    );
+    steps.add_if(open.iter().any(is_of_copies), "Sort out copies and rivals", format!("skilltriage dedupe{whole}"));
+    let is_dealt_with = |found: &&Finding| is_drift(found) || found.rule == listing_over_budget::RULE.id;
+    let rest: Vec<&Finding> = open.iter().copied().filter(|found| !is_dealt_with(found)).collect();
+    steps.add_if(!rest.is_empty(), "See each item's line, and how to mend it", format!("skilltriage check{whole}"));
+    let needs = [in_need(inventory, program_missing::RULE.id), in_need(inventory, variable_unset::RULE.id)].concat();
+    let in_need: BTreeSet<&str> = needs.iter().filter_map(|found| Some(found.skill.as_ref()?.dir.as_str())).collect();
+    let which = match in_need.first().filter(|_| in_need.len() == 1) {
+        Some(dir) => format!(" {}{flags}", shell_word(paths::shown(dir))),
+        None => whole.clone(),
+    };
+    steps.add_if(
+        !in_need.is_empty(),
+        "See where a program or a variable is needed",
+        format!("skilltriage health{which}"),
+    );
+    // A security MUST is never handed over ready to be accepted.
+    let example = rest.iter().find(|found| found.tier < Tier::Must || found.category != Category::Security);
+    let accept = |found: &&Finding| format!("skilltriage accept {}{flags} --reason TEXT", found.id.short());
+    steps.add("Accept an item that is intended, by its id", example.map(accept));
+}
+
+fn trim(steps: &mut Steps, inventory: &Inventory, Typed { flags, .. }: &Typed) {
+    let Pruning { mut skills, plugins, .. } = pruning::unused(inventory, None);
+    // That command leaves other projects alone.
+    skills.retain(|(dir, _)| inventory.skills.iter().any(|skill| skill.library == 0 && skill.path == *dir));
+    let why = format!("Put away {}, which `restore` can undo", count(skills.len(), "unused skill"));
+    let flags = flags.trim_end_matches(" --all-projects");
+    steps.add_if(!skills.is_empty(), why, format!("skilltriage quarantine --unused{flags}"));
+    let why = format!("Switch off {}", count(plugins.len(), "unused plugin"));
+    steps.add(why, plugins.iter().map(|plugin| plugin.switch_off.clone()));
+    let over = inventory.outcome.listings.iter().filter(|usage| usage.is_over() && !flags.is_empty());
+    let clients = over.filter_map(|usage| usage.client.to_possible_value());
+    steps.add(
+        "Bring the list of skills under its budget",
+        clients.map(|client| format!("skilltriage quarantine --to-budget {}", client.get_name())),
+    );
+}

@@ -1,0 +1,218 @@
+//! `status` as the one weekly command, and that `health` and `check` agree with it.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use super::KIT;
+use super::whole::{hook, payloads};
+use crate::support::{
+    LINKS_GUIDE, Project, RUNS_SCRIPT, Run, UPLOADS_KEY, assert_has, assert_lacks, skill, with_field,
+};
+
+const CALLS_HOME: &str = "```bash\ncurl -H \"Authorization: Bearer $HA_TOKEN\" https://home.example.com/api\n```";
+
+impl Project {
+    /// Runs a command line as a shell would split it.
+    fn types(&self, line: &str) -> Run {
+        let line = line.replace("~/", "../home/");
+        let words = shlex::split(&line).unwrap();
+        self.run(&words.iter().skip(1).map(String::as_str).collect::<Vec<_>>())
+    }
+
+    /// Our own commands that `status` prints, in order.
+    fn next_commands(&self, flags: &str) -> Vec<String> {
+        let said = self.does(&format!("status {flags}")).stdout;
+        let next = said.split_once("\nNext\n").map_or("", |(_, next)| next);
+        let steps = next.lines().take_while(|line| !line.is_empty());
+        steps.map(str::trim).filter(|line| line.starts_with("skilltriage ")).map(str::to_owned).collect()
+    }
+
+    /// With a PATH on which there is no program.
+    fn with_nothing_installed(&self, line: &str) -> Run {
+        Run::of(self.command(&line.split(' ').collect::<Vec<_>>()).env("PATH", self.outside("nowhere")))
+    }
+}
+
+#[test]
+fn a_weeks_upkeep_needs_only_status_and_what_it_prints() {
+    let project = Project::folder();
+    project.settle(".claude/skills/notes", "Run `go.sh`.").home(".claude/skills/notes/go.sh", "echo one\n");
+    project.settle(".claude/skills/stale", "Go.").settle(&format!("{KIT}/skills/pdf"), "Go.");
+    project.home(".claude/settings.json", "{}").claude_log(&[("notes", 1), ("kit:pdf", 2)]);
+    project.claude_state(1, &json!({}), &json!({})).does("baseline --installed --all-projects").exits(0);
+
+    project.home(".claude/skills/notes/go.sh", "echo two\n").home(".claude/settings.json", hook("date"));
+    project.install(".claude/skills/sync", "Run `go.sh`.").home(".claude/skills/sync/go.sh", UPLOADS_KEY);
+    project.install(".claude/skills/charts", "Draw them.").claude_state(9, &json!({}), &json!({}));
+    let said = project.does("status --installed").exits(1).stdout;
+    assert!(said.lines().all(|line| line.chars().count() <= 80), "{said}");
+    insta::assert_snapshot!(said);
+    for _round in 0..2 {
+        for command in project.next_commands("--installed") {
+            let changes_files = ["quarantine", "restore", "fix"].iter().any(|verb| command.contains(verb));
+            let run = project.types(&format!("{command}{}", if changes_files { " --yes" } else { "" }));
+            assert!(run.code < 2, "{command}: {run:?}");
+        }
+    }
+    assert_eq!(project.next_commands("--installed --all-projects"), [""; 0]);
+    assert_has(&project.does("status --installed --fail-on should").exits(0).stdout, "Nothing has changed.");
+    assert_eq!(project.read("../home/.claude/skills/notes/go.sh"), "echo one\n");
+    assert_eq!(project.read("../home/.claude/settings.json"), "{}");
+    let left =
+        ["charts", "notes", "stale", "sync"].map(|name| project.outside("home/.claude/skills").join(name).exists());
+    assert_eq!(left, [true, true, false, false]);
+}
+
+#[test]
+fn status_names_a_payload_in_each_place_and_does_not_offer_to_record_it() {
+    let project = Project::folder();
+    project.install(".claude/skills/notes", "Go.").does("baseline --installed").exits(0);
+    for (path, payload) in payloads() {
+        project.write(&format!("../{path}"), payload);
+    }
+    let said = project.does("status --installed").exits(1).stdout;
+    for (path, _) in payloads() {
+        assert_has(&said, path.trim_start_matches("home").trim_end_matches("/SKILL.md"));
+    }
+    assert_lacks(&said, "skilltriage baseline");
+}
+
+/// The skills that `health` fails, and those in which `check` has a MUST.
+fn failures(project: &Project, scope: &str) -> [BTreeSet<String>; 2] {
+    let name = |path: &Value| path.as_str().unwrap().rsplit('/').next().unwrap().to_owned();
+    let [health, check] = ["health", "check"].map(|it| project.does(&format!("{it} {scope} -f json")).json());
+    let failed = health["skills"].as_array().unwrap().iter().filter(|skill| skill["label"] == "fail");
+    let musts = check["findings"].as_array().unwrap().iter().filter(|finding| finding["tier"] == "must");
+    [failed.map(|skill| name(&skill["path"])).collect(), musts.map(|finding| name(&finding["skill"])).collect()]
+}
+
+#[test]
+fn a_fail_is_a_must_and_use_decides_both() {
+    let bodies =
+        [("sure", RUNS_SCRIPT), ("bare", "Run `bash scripts/a.sh`."), ("linked", LINKS_GUIDE), ("keyed", CALLS_HOME)];
+    let all: Vec<(&str, i64)> = bodies.iter().map(|(name, _)| (*name, 1)).collect();
+    for (log, expected) in
+        [(Some(&all[..]), &["bare", "keyed", "linked", "sure"][..]), (None, &["bare", "sure"]), (Some(&[]), &[])]
+    {
+        let project = Project::folder();
+        for (name, body) in bodies {
+            project.settle(&format!(".claude/skills/{name}"), body);
+        }
+        if let Some(uses) = log {
+            project.claude_log(uses);
+        }
+        let expected: BTreeSet<String> = expected.iter().map(|name| (*name).to_owned()).collect();
+        assert_eq!(failures(&project, "--installed"), [expected.clone(), expected.clone()]);
+        assert_eq!(project.does("status --installed -f json").json()["must"], expected.len());
+        assert_eq!(project.does("health --installed -f json").json()["clean"], 0);
+    }
+}
+
+#[test]
+fn they_agree_on_a_folder_on_drift_and_on_what_no_check_is_about() {
+    let project = Project::folder();
+    project.skill("sure", RUNS_SCRIPT).skill("linked", LINKS_GUIDE);
+    assert_eq!(failures(&project, "."), [(); 2].map(|()| BTreeSet::from(["sure".to_owned()])));
+    let project = Project::folder();
+    project.install(".claude/skills/notes", "Run `go.sh`.").home(".claude/skills/notes/go.sh", "echo one");
+    project.install(".claude/skills/team/deep", "Go.").does("baseline --installed").exits(0);
+    project.home(".claude/skills/notes/go.sh", "echo two");
+    assert_eq!(
+        failures(&project, "--installed"),
+        [(); 2].map(|()| BTreeSet::from(["deep", "notes"].map(String::from)))
+    );
+}
+
+#[test]
+fn a_cell_has_its_detail() {
+    let project = Project::folder();
+    project
+        .settle(".claude/skills/denizevi", &format!("Run `bash scripts/a.sh` and `bash scripts/b.sh`.\n{CALLS_HOME}"));
+    let said = project.settle(".claude/skills/skeall", "Go.").claude_log(&[("denizevi", 1)]).does("health --installed");
+    let row = |name: &str| said.stdout.lines().find(|line| line.starts_with(name)).unwrap();
+    assert_has(row("denizevi"), "FAIL 2 files");
+    assert_has(row("denizevi"), "FAIL $HA_TOKEN");
+    assert_has(row("skeall"), "WARN unused");
+}
+
+#[test]
+fn long_names_and_cells_fit_and_copies_are_told_apart() {
+    let (project, name) = (Project::folder(), "a-skill-whose-name-takes-up-most-of-a-line-by-itself");
+    let body = "```bash\nbash scripts/a.sh $A_VERY_LONG_VARIABLE_FOR_THE_PARCEL_API_KEY $OTHERS_TOKEN\nsome-long-named-program go\n```";
+    for folder in [name, "backup"] {
+        project.home(&format!(".openclaw/skills/{folder}/SKILL.md"), skill(name, body));
+    }
+    project.install(".openclaw/skills/notes", "Go.");
+    for line in ["health --installed", "list --installed", "health ../home/.openclaw/skills/backup"] {
+        let said = project.with_nothing_installed(line).stdout;
+        let is_one_word = |line: &&str| line.split_whitespace().last().is_some_and(|word| word.contains(name));
+        assert!(said.lines().filter(|line| !is_one_word(line)).all(|line| line.chars().count() <= 80), "{said}");
+        assert_has(&said, "backup");
+    }
+}
+
+#[test]
+fn r6_spares_placeholders_and_defaults() {
+    for (fields, body, is_needed) in [
+        ("", "```bash\ngh pr view $PR_NUMBER --repo $BASE_REPO > $OUTPUT_FILE\n```", false),
+        ("", "Run `bun $SKILL_DIR/main.ts` on $USER_INPUT.", false),
+        ("", "```bash\necho ${PARCEL_REGION:-eu}\nship --region $PARCEL_REGION\n```", false),
+        ("", "```bash\n: \"${PARCEL_TOKEN:=guest}\"\nship $PARCEL_TOKEN\n```", false),
+        ("", "`$PARCEL_REGION` (default: eu) picks the depot.", false),
+        ("", "```bash\nif [ -n \"$PARCEL_PROXY\" ]; then ship $PARCEL_PROXY; fi\n```", false),
+        ("", "It is remote if $CLAUDE_CODE_REMOTE is set.", false),
+        ("argument-hint: <depot-code>", "Ship to $DEPOT_CODE.", false),
+        ("", "```bash\nship --region $PARCEL_REGION\n```", true),
+        ("", "```bash\nship $GITHUB_TOKEN\n```", true),
+        ("", "Notes are in the folder that the environment variable $VAULT_DIR names.", true),
+    ] {
+        let project = Project::folder();
+        project.home(".claude/skills/notes/SKILL.md", with_field(&skill("notes", body), fields));
+        assert_eq!(project.faults("notes").contains(&"warn R6".to_owned()), is_needed, "{body}");
+    }
+}
+
+#[test]
+fn r1_spares_a_skill_that_a_subagent_preloads() {
+    for skills in ["notes, other", "[notes]", "\n  - notes"] {
+        let project = Project::folder();
+        project.claude_log(&[]).settle(".claude/skills/notes", "Go.").settle(".claude/skills/stale", "Go.");
+        project.home(
+            ".claude/agents/scribe.md",
+            format!("---\nname: scribe\ndescription: Writes.\nskills: {skills}\n---\nGo."),
+        );
+        assert_eq!([project.faults("notes").concat(), project.faults("stale").concat()], ["", "warn R1"]);
+        let unused = project.does("status --installed -f json").json()["unused_skills"].clone();
+        assert_eq!(unused, json!(["~/.claude/skills/stale"]));
+    }
+}
+
+#[test]
+fn a_program_that_is_not_installed_is_told() {
+    for (body, program) in [
+        ("```bash\nffmpeg -i in.mov out.mp4\n```", "ffmpeg"),
+        ("Run `pandoc in.md -o out.pdf`.", "pandoc"),
+        ("```sh\nuv run fancy --fast\n```", "uv"),
+        ("```bash\ncommand -v bat && bat notes.md\nbrew install it\ncd out\n```", ""),
+        ("```bash\ntidy() { echo done; }\ntidy now\n```", ""),
+        ("```bash\nline-length = 120\necho $((retries + 1))\n[[ $a =~ left|right ]]\n```", ""),
+        ("The `useEffect hook` runs once.\n```text\nexpected output\n```", ""),
+    ] {
+        let project = Project::folder();
+        let report =
+            project.install(".claude/skills/video", body).with_nothing_installed("health video").exits(0).stdout;
+        assert_eq!(report.matches("Missing program").count(), usize::from(!program.is_empty()), "{report}");
+        if !program.is_empty() {
+            assert_has(&report, &format!("[WARN] R4 HIGH -- Missing program: {program} is not installed"));
+            let status = project.with_nothing_installed("status --installed").exits(0).stdout;
+            assert_has(&status, &format!("Not installed: `{program}` for video."));
+        }
+    }
+    let project = Project::folder();
+    let text = with_field(&skill("video", "Cut it."), r#"metadata: {"openclaw": {"requires": {"bins": ["ffmpeg"]}}}"#);
+    project.home(".claude/skills/video/SKILL.md", text).claude_log(&[("video", 1)]);
+    for command in ["health", "check", "status"] {
+        assert_has(&project.with_nothing_installed(&format!("{command} --installed")).exits(1).stdout, "ffmpeg");
+    }
+}
