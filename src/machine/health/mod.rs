@@ -13,7 +13,7 @@ pub use result::{Brief, Check, CheckResult, Label};
 
 use super::{AuditedSkill, Entry, Inventory};
 use crate::finding::{Category, Finding, Tier};
-use crate::rules::health::{missing_file, program_missing, reference_case, skill_idle, url_dead, variable_unset};
+use crate::rules::health::{self, missing_file, program_missing, reference_case, skill_idle, url_dead, variable_unset};
 use crate::rules::library::{self, manifest_omits_skill, trigger_overlap};
 use crate::rules::security::drift;
 use crate::rules::spec::{frontmatter_invalid, name_mismatch};
@@ -77,6 +77,7 @@ fn checks(
     lines.extend(of(&[trigger_overlap::RULE.id]).into_iter().map(|finding| company::collision(finding, inventory)));
     lines.extend(of(&[missing_file::RULE.id, reference_case::RULE.id]).into_iter().map(|it| needs::file(it, skill)));
     lines.extend(of(&[program_missing::RULE.id]).into_iter().map(|finding| needs::program(finding, skill)));
+    lines.extend(of(health::ABOUT_SCRIPTS).into_iter().map(|finding| fault(finding, skill)));
     lines.extend(needs::urls(skill, &of(&[url_dead::RULE.id]), inventory.answers.as_ref()));
     lines.extend(needs::variables(skill, &of(&[variable_unset::RULE.id])));
     lines.push(needs::cost(skill));

@@ -26,6 +26,9 @@ pub mod variable_undeclared;
 pub mod variable_unset;
 mod wording;
 
+/// The rules that say that a script cannot run.
+pub const ABOUT_SCRIPTS: &[&str] = &[script_crlf::RULE.id, script_invalid::RULE.id, script_not_executable::RULE.id];
+
 pub const RULES: &[&super::Rule] = &[
     &anchor_dead::RULE,
     &conflict_marker::RULE,
