@@ -315,7 +315,7 @@ pub const WORD_CHARS: usize = 40;
 pub const LOST_TEXT_CHARS: usize = 60;
 /// Entries that one section of `status` lists.
 pub const STATUS_ENTRIES: usize = 10;
-/// The changes that it shows of one unit, and the commands that it prints for one kind of step.
+/// The changes that it shows of one unit.
 pub const STATUS_DETAILS: usize = 5;
 /// What a cell of the health table names.
 pub const CELL_CHARS: usize = 24;

@@ -106,7 +106,17 @@ impl Machine {
         library_of(Installed::open(self.client, &policy.config)?, policy, decisions_file)
     }
 
-    /// The same, and after it each other project that was asked for.
+    /// The other project that has all of `paths`, if other projects were asked for. Otherwise as [`Self::open`].
+    pub fn open_around(&self, paths: &[String]) -> Result<Library> {
+        let mut rest: Vec<PathBuf> = paths.iter().map(PathBuf::from).collect();
+        let mut found = if self.all_projects { self.take_installed_files(&mut rest)? } else { Vec::new() };
+        match found.pop().filter(|library| library.is_listed_project() && found.is_empty() && rest.is_empty()) {
+            Some(library) => Ok(library),
+            None => self.open(),
+        }
+    }
+
+    /// The user's own libraries and the current project's, and after them each other project that was asked for.
     fn open_all(&self) -> Result<Vec<Library>> {
         if !self.all_projects {
             return Ok(vec![self.open()?]);

@@ -39,7 +39,7 @@ pub fn run(names: &[String], machine: &Machine, consent: &Consent) -> Result<()>
     let state = State::locate()?;
     let baseline = Baseline::read(&state)?
         .context("there is no baseline to go back to. To record one: skilltriage baseline --installed")?;
-    let finder = Finder { state: &state, baseline, installed: machine.open()? };
+    let finder = Finder { state: &state, baseline, installed: machine.open_around(names)? };
     // Nothing changes until every name is known to have a way back.
     let mut dirs = BTreeSet::new();
     for name in names {
@@ -188,9 +188,10 @@ impl Finder<'_> {
         if unit.kind == UnitKind::Plugin || plugins::in_cache(dir).is_some() {
             bail!("the baseline does not have this version of {shown}; switch the plugin off, or install the former");
         }
-        let library = Library { selection: Selection(vec![unit.dir.clone()]), ..scope::installed()? };
+        let own = Library { selection: Selection(vec![unit.dir.clone()]), ..scope::installed()? };
+        let library = if self.installed.is_listed_project() { &self.installed } else { &own };
         let options = Options { drift: true, is_dry_run: true, ..Options::default() };
-        let inventory = Inventory::of(std::slice::from_ref(&library), options)?;
+        let inventory = Inventory::of(std::slice::from_ref(library), options)?;
         let mut drifts = inventory.units().filter(|it| it.location.dir == unit.dir);
         let is_new = drifts.any(|audited| audited.drift.as_ref().is_some_and(|drift| drift.is_new));
         ensure!(is_new, "the baseline does not cover {shown}, so what it held then is not known. Nothing was changed");

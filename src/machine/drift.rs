@@ -48,7 +48,7 @@ pub fn compare(units: &mut [AuditedSkill], baseline: &Baseline, library: &Librar
                 let drift = between(was, &now, tampered, &unit.location, baseline, library);
                 unit.drift = drift.map(|drift| in_a_cache(drift, (old, was), (&dir, &now)));
             }
-            None if is_covered(&unit.location, baseline, library) => unit.drift = of_new(&unit.location, now, library),
+            None if is_covered(&unit.location, baseline, library) => unit.drift = of_new(&unit.location, now),
             None => no_baseline.push(unit.path.clone()),
         }
     }
@@ -111,7 +111,7 @@ fn is_covered(unit: &Location, baseline: &Baseline, library: &Library) -> bool {
 }
 
 /// Settings that set nothing are no news.
-fn of_new(unit: &Location, now: Snapshot, library: &Library) -> Option<Drift> {
+fn of_new(unit: &Location, now: Snapshot) -> Option<Drift> {
     let outline = now.outline.unwrap_or_default();
     let mut changes = changes::compare(&Outline::default(), &outline);
     // Of a new skill or plugin, its name and the like go without saying.
@@ -123,7 +123,7 @@ fn of_new(unit: &Location, now: Snapshot, library: &Library) -> Option<Drift> {
         changes,
         gains: now.capabilities,
         explanation: None,
-        can_roll_back: unit.kind != UnitKind::Plugin && unit.plugin.is_none() && !library.is_listed_project(),
+        can_roll_back: unit.kind != UnitKind::Plugin && unit.plugin.is_none(),
         known: Some(BTreeSet::new()),
         key: Id::of(now.files.values().map(|file| &file.id)).to_string(),
     })

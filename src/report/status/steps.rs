@@ -6,13 +6,14 @@ use clap::ValueEnum;
 
 use super::{Typed, in_need, is_drift};
 use crate::finding::{Category, Finding, Tier};
-use crate::limits;
 use crate::machine::pruning::{self, Pruning};
 use crate::machine::{AuditedSkill, Inventory};
 use crate::report::next::Steps;
 use crate::rules::health::{program_missing, variable_unset};
 use crate::rules::library::{ABOUT_NAMESAKES, ABOUT_RIVALS, listing_over_budget};
 use crate::text::{count, paths, shell_word};
+
+const ALL_PROJECTS: &str = " --all-projects";
 
 pub fn of(inventory: &Inventory, scope: &Typed) -> Steps {
     let outcome = &inventory.outcome;
@@ -21,13 +22,14 @@ pub fn of(inventory: &Inventory, scope: &Typed) -> Steps {
     let removals = outcome.removals().flat_map(|(_, how)| how.lines().map(str::to_owned));
     steps.add("Be rid of the harm", removals);
     review(&mut steps, inventory, &open, scope);
-    mend(&mut steps, inventory, &open, scope);
+    // What is put away needs no mending, and a skill that was just mended counts as new.
     trim(&mut steps, inventory, scope);
+    mend(&mut steps, inventory, &open, scope);
     let whole = &scope.whole;
     steps.add_if(
         scope.has_other_projects,
         "Look at your other projects too",
-        format!("skilltriage status{whole} --all-projects"),
+        format!("skilltriage status{whole}{ALL_PROJECTS}"),
     );
     // To record harm would make it the state that `restore` goes back to.
     if let Some(overview) = outcome.overview.as_ref().filter(|it| it.removals.is_empty() && !outcome.is_empty()) {
@@ -45,7 +47,7 @@ fn is_about(finding: &Finding, unit: &AuditedSkill) -> bool {
     finding.skill.as_ref().is_some_and(|owner| owner.dir == unit.path)
 }
 
-fn review(steps: &mut Steps, inventory: &Inventory, open: &[&Finding], Typed { whole, .. }: &Typed) {
+fn review(steps: &mut Steps, inventory: &Inventory, open: &[&Finding], Typed { whole, flags, .. }: &Typed) {
     steps.add_if(
         open.iter().any(|found| is_drift(found)),
         "Read what has changed",
@@ -56,11 +58,11 @@ fn review(steps: &mut Steps, inventory: &Inventory, open: &[&Finding], Typed { w
         unit.drift.as_ref().is_some_and(|drift| drift.can_roll_back && !(drift.is_new && unit.location.is_skill()))
             && open.iter().any(|found| found.is_security_must() && is_about(found, unit))
     };
-    let suspects = inventory.units().filter(is_suspect).take(limits::STATUS_DETAILS);
-    steps.add(
-        "Roll back a change that you did not make",
-        suspects.map(|unit| format!("skilltriage restore {} --to-baseline", path_of(unit))),
-    );
+    let restore = |unit: &AuditedSkill| {
+        let is_elsewhere = unit.library > 0 && flags.ends_with(ALL_PROJECTS);
+        format!("skilltriage restore {} --to-baseline{}", path_of(unit), if is_elsewhere { ALL_PROJECTS } else { "" })
+    };
+    steps.add("Roll back a change that you did not make", inventory.units().filter(is_suspect).map(restore));
 }
 
 fn mend(steps: &mut Steps, inventory: &Inventory, open: &[&Finding], Typed { whole, flags, .. }: &Typed) {
@@ -96,7 +98,7 @@ fn trim(steps: &mut Steps, inventory: &Inventory, Typed { flags, .. }: &Typed) {
     // That command leaves other projects alone.
     skills.retain(|(dir, _)| inventory.skills.iter().any(|skill| skill.library == 0 && skill.path == *dir));
     let why = format!("Put away {}, which `restore` can undo", count(skills.len(), "unused skill"));
-    let flags = flags.trim_end_matches(" --all-projects");
+    let flags = flags.trim_end_matches(ALL_PROJECTS);
     steps.add_if(!skills.is_empty(), why, format!("skilltriage quarantine --unused{flags}"));
     let why = format!("Switch off {}", count(plugins.len(), "unused plugin"));
     steps.add(why, plugins.iter().map(|plugin| plugin.switch_off.clone()));

@@ -45,11 +45,12 @@ fn a_weeks_upkeep_needs_only_status_and_what_it_prints() {
     project.home(".claude/skills/notes/go.sh", "echo two\n").home(".claude/settings.json", hook("date"));
     project.install(".claude/skills/sync", "Run `go.sh`.").home(".claude/skills/sync/go.sh", UPLOADS_KEY);
     project.install(".claude/skills/charts", "Draw them.").claude_state(9, &json!({}), &json!({}));
+    project.home("code/blog/.claude/settings.json", hook("date"));
     let said = project.does("status --installed").exits(1).stdout;
     assert!(said.lines().all(|line| line.chars().count() <= 80), "{said}");
     insta::assert_snapshot!(said);
     for _round in 0..2 {
-        for command in project.next_commands("--installed") {
+        for command in project.next_commands("--installed --all-projects") {
             let changes_files = ["quarantine", "restore", "fix"].iter().any(|verb| command.contains(verb));
             let run = project.types(&format!("{command}{}", if changes_files { " --yes" } else { "" }));
             assert!(run.code < 2, "{command}: {run:?}");
@@ -59,6 +60,7 @@ fn a_weeks_upkeep_needs_only_status_and_what_it_prints() {
     assert_has(&project.does("status --installed --fail-on should").exits(0).stdout, "Nothing has changed.");
     assert_eq!(project.read("../home/.claude/skills/notes/go.sh"), "echo one\n");
     assert_eq!(project.read("../home/.claude/settings.json"), "{}");
+    assert!(!project.outside("home/code/blog/.claude/settings.json").exists());
     let left =
         ["charts", "notes", "stale", "sync"].map(|name| project.outside("home/.claude/skills").join(name).exists());
     assert_eq!(left, [true, true, false, false]);
