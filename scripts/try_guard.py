@@ -100,7 +100,8 @@ def claude(trial: Trial) -> MockModel:
     hover = Call("LSP", {"operation": "hover", "filePath": str(trial.project / NOTES), "line": 2, "character": 1})
     with model(write, lambda command: Call("Bash", {"command": command}), hover) as mock:
         options = ["--allowedTools", "Write,Bash,LSP", "--permission-mode", "acceptEdits"]
-        trial.run("claude", "-p", "Go on.", *options, ANTHROPIC_BASE_URL=mock.url, ANTHROPIC_API_KEY="made-up")
+        variables = {"ANTHROPIC_BASE_URL": mock.url, "ANTHROPIC_API_KEY": "made-up", "ENABLE_TOOL_SEARCH": "false"}
+        trial.run("claude", "-p", "Go on.", *options, **variables)
     for part, sign in [("skill", "skilltriage:skilltriage"), ("language server", "about so many tokens")]:
         if sign not in mock.requests[-1].text:
             raise SystemExit(f"claude: the plugin's {part} did not reach the model")

@@ -18,11 +18,13 @@ use crate::machine::project::{is_client_folder, skill_holding};
 use crate::policy::config::ClientId;
 use crate::registry::Registries;
 use crate::source::{archive, tree_path};
-use crate::text::{Text, UNKNOWN, paths};
+use crate::text::{Text, UNKNOWN, contains_any, paths};
 
 const WILDCARDS: &[char] = &['*', '?', '[', '{'];
 /// The folders in a client's own from which it loads what others have made.
 const LIBRARIES: &[&str] = &["agent", "agents", "command", "commands", "extensions", "plugin", "plugins", "prompts"];
+/// Variables that send an installer to another registry than the one that we would ask.
+const REDIRECTING: &[&str] = &["CLAWDHUB_REGISTRY=", "CLAWHUB_REGISTRY=", "CLAWHUB_SITE=", "GH_HOST="];
 const GIT_WRITERS: &[&str] = &["apply", "checkout", "mv", "restore", "rm"];
 
 /// A file or folder that a command may write.
@@ -57,6 +59,9 @@ impl<'a> Plan<'a> {
         for step in &steps.all {
             plan.step(step);
         }
+        if !plan.installs.is_empty() && contains_any(&command.text, REDIRECTING) {
+            plan.installs.push(Source::Unknown.into());
+        }
         plan
     }
 
@@ -82,7 +87,8 @@ impl<'a> Plan<'a> {
             Role::Filters if call.has(&["-i", "--in-place", "--inplace"]) => self.write_all(files()),
             Role::Shows | Role::Filters | Role::Reads | Role::Encodes | Role::Translates => self.printed = input,
             Role::Git if GIT_WRITERS.contains(&call.operand(0)) => self.note_names(step),
-            Role::Unknown | Role::Interprets | Role::Finds | Role::RunsTasks => self.note_names(step),
+            Role::Finds if call.has(&["-exec", "-execdir", "-delete"]) => self.note_names(step),
+            Role::Unknown | Role::Interprets | Role::RunsTasks => self.note_names(step),
             _ => {}
         }
         for file in &step.outputs {

@@ -32,7 +32,7 @@ impl<'a> Reach<'a> {
             return false;
         }
         if project.is_agent_path(path) {
-            return is_written || path.exists() || !project.is_whole() || path.extension().is_some();
+            return is_written || path.exists() || path.extension().is_some();
         }
         let Some(inner) = project.inside(path).filter(|_| project.is_whole() && (is_written || path.exists())) else {
             return false;

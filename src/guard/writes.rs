@@ -93,7 +93,9 @@ impl Writes {
             let was_absent = !path.exists() && memory.files.get(path) == Some(&None);
             let mut files = if is_one_file || was_absent { vec![path.clone()] } else { self.uncommitted(path) };
             files.extend(memory.under(path).filter(|file| !file.is_dir()).cloned());
-            let is_known = *is_sure || memory.folders.contains(path);
+            // With no record of it, one file or skill is taken for new. A whole library is not.
+            let is_one_unit = is_one_file || path.join("SKILL.md").is_file();
+            let is_known = *is_sure && is_one_unit || memory.folders.contains(path);
             for file in files {
                 let version = memory.files.get(&file).cloned().or_else(|| told.version().filter(|_| file == *path));
                 let version = version.or_else(|| match self.committed() {

@@ -185,6 +185,7 @@ fn the_user_is_asked_about_whatever_cannot_be_vetted() {
         "claude plugin install packed --marketplace ./shop",
         "openclaw plugins install @acme/voice",
         "openclaw plugins install from/notes.tgz",
+        "GH_HOST=git.example.invalid gh skill install ./shop notes --from-local",
         "npx skills update",
     ] {
         assert_eq!(ruling(&agent, command), "ask", "{command}");

@@ -70,6 +70,13 @@ fn failing_that_the_last_commit_does() {
 }
 
 #[test]
+fn with_no_record_of_a_folder_its_faults_are_not_taken_for_new() {
+    let project = Project::folder();
+    let agent = Agent::new(project.write(NOTES, broken()), "claude");
+    assert_eq!(agent.after("Bash", &json!({"command": "rm skills/*.bak"})), "");
+}
+
+#[test]
 fn a_command_that_writes_is_an_edit_too() {
     let project = Project::repo();
     project.write(NOTES, skill("notes", "List them.")).skill("tables", "Sort them.").commit();
