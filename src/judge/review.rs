@@ -49,9 +49,10 @@ impl Judge {
         }
         if self.settings.keeps_harm {
             let confirmed = Confirmed::open();
-            let failures = harms.iter().filter_map(|(digest, harm)| confirmed.record(*digest, harm).err());
-            if let Some(error) = failures.last() {
-                self.judgement.lock().unrecorded = Some(error.to_string());
+            for (digest, harm) in &harms {
+                if let Err(error) = confirmed.record(*digest, harm) {
+                    self.judgement.lock().unrecorded = Some(error.to_string());
+                }
             }
         }
         let lowering = if self.settings.may_lower { Lowering::Allowed } else { Lowering::Refused };
