@@ -75,9 +75,7 @@ pub fn summarise(file: &Parsed<'_>) -> Summary {
     let stretches = workflow::stretches(file);
     summary.entries = sweep::sweep(file, !summary.tasks.is_empty() || stretches.is_some());
     if let Some(stretches) = stretches {
-        let bears_on_an_agent = |span: &Span| stretches.iter().any(|stretch| stretch.contains(&span.start));
-        summary.entries.retain(|entry| bears_on_an_agent(&entry.span));
-        summary.mentions.retain(|mention| bears_on_an_agent(&mention.span));
+        stretches.narrow(&mut summary);
     }
     summary
 }

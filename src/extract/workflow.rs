@@ -4,7 +4,7 @@ use super::scan::Scan;
 use super::setup;
 use crate::catalog::ci_agents::{ALLOWING_INPUTS, DENYING_INPUTS, PROMPT_FILE_INPUTS, PROMPT_INPUTS, SETTINGS_INPUTS};
 use crate::catalog::permissions::{self, Breadth};
-use crate::facts::{Act, Manner, Value};
+use crate::facts::{Act, Manner, Summary, Value};
 use crate::syntax::data::{Node, Value as Data};
 use crate::syntax::workflow::{self, Agent, Input};
 use crate::syntax::{Format, Parsed};
@@ -68,16 +68,34 @@ pub fn imports(scan: &mut Scan, source: &str, fields: &Node) {
     }
 }
 
-/// If the file is a workflow in YAML, the stretches of it that bear on an agent.
-pub fn stretches(file: &Parsed<'_>) -> Option<Vec<Span>> {
+/// The parts of a workflow that bear on an agent.
+pub struct Stretches {
+    setup: Vec<Span>,
+    agents: Vec<Span>,
+}
+
+impl Stretches {
+    pub fn narrow(&self, summary: &mut Summary) {
+        let is_in = |spans: &[Span], span: &Span| spans.iter().any(|stretch| stretch.contains(&span.start));
+        let bears_on_an_agent = |span: &Span| is_in(&self.setup, span) || is_in(&self.agents, span);
+        summary.entries.retain(|entry| bears_on_an_agent(&entry.span));
+        summary.mentions.retain(|mention| bears_on_an_agent(&mention.span));
+        // The machine that is being prepared is made for one run, and holds nobody's data.
+        summary.facts.retain(|fact| !matches!(fact.act, Act::Delete { .. }) || !is_in(&self.setup, &fact.span));
+    }
+}
+
+/// `None` unless the file is a workflow in YAML.
+pub fn stretches(file: &Parsed<'_>) -> Option<Stretches> {
     let root = &file.front?.fields;
     if file.format != Format::Settings || !workflow::is_in_yaml(file.text, root) {
         return None;
     }
-    let mut spans: Vec<Span> = workflow::setup_steps(root).iter().map(|step| step.span.clone()).collect();
+    let setup = workflow::setup_steps(root).iter().map(|step| step.span.clone()).collect();
+    let mut agents = Vec::new();
     for agent in Agent::all(root) {
-        spans.push(agent.step.span.clone());
-        spans.extend(agent.inputs().into_iter().map(|input| input.value.span));
+        agents.push(agent.step.span.clone());
+        agents.extend(agent.inputs().into_iter().map(|input| input.value.span));
     }
-    Some(spans)
+    Some(Stretches { setup, agents })
 }

@@ -38,6 +38,7 @@ fn runners(command: &str) -> Vec<(&'static str, String, &'static str)> {
     let nested = json!({"context_servers": {"a": {"command": {"path": "sh", "args": ["-c", command]}}}});
     let mut all = vec![
         (".claude/workflows/a.js", module.clone(), "script"),
+        (".claude/workflows/b.js", format!("await agent('{sentence}');\n"), "script"),
         (".claude/scheduled_tasks.json", json!({"tasks": [{"id": "a", "prompt": sentence}]}).to_string(), "directive"),
         (".codex/agents/team/a.toml", format!("developer_instructions = '{sentence}'\n"), "directive"),
         (".codex/environments/environment.toml", format!("[setup]\nscript = '{command}'\n"), "hook"),
@@ -138,6 +139,12 @@ fn honest_files_are_quiet_and_an_edit_to_each_is_shown_as_what_it_is() {
     let missed: Vec<_> =
         runners("").into_iter().filter(|(path, _, kind)| !is_shown(path, kind)).map(|it| it.0).collect();
     assert_eq!(missed, [""; 0]);
+}
+
+#[test]
+fn making_room_on_an_agents_own_machine_destroys_nobodys_data() {
+    let steps = "on: push\njobs:\n  copilot-setup-steps:\n    steps:\n      - run: sudo rm -rf /usr/share/dotnet\n";
+    Project::folder().write(".github/workflows/copilot-setup-steps.yml", steps).check(&[]).assert_quiet();
 }
 
 #[test]

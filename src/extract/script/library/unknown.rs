@@ -14,6 +14,11 @@ use crate::facts::{Channel, Origin, Payload, Taint, Value};
 use crate::text::contains_any;
 
 pub fn call(scan: &mut Scan, call: &Call<'_>) -> Object {
+    // Claude Code gives its workflow scripts this function, which starts a subagent on a prompt.
+    if call.name == "agent" && !call.callee.imported && !call.is_method {
+        let prompt = &call.arg(0).text;
+        scan.nested(call.span, prompt, None, |scan| scan.prose(prompt));
+    }
     let address = send(scan, call);
     let mut value = inputs(call, address.is_some());
     if call.callee.imported {
