@@ -156,7 +156,7 @@ fn origins(inventory: &Inventory, upstreams: &[Upstream]) -> String {
     let names = row_names(inventory);
     let names = layout::told_apart(&Vec::from_iter(names.iter().map(|(name, path)| (name.as_str(), *path))));
     let mut rows: Vec<_> = all().zip(names).filter(|(pair, _)| is_known(pair)).map(row).collect();
-    let (known, is_online) = (rows.len(), upstreams.iter().any(|upstream| upstream.latest.is_some()));
+    let is_online = upstreams.iter().any(|upstream| upstream.latest.is_some());
     let mut seen = BTreeSet::new();
     rows.retain(|row| seen.insert(row.clone()));
     if !rows.is_empty() {
@@ -166,7 +166,7 @@ fn origins(inventory: &Inventory, upstreams: &[Upstream]) -> String {
             layout::table(["Skill", "Origin", "Version", if is_online { "Upstream" } else { "" }], &rows)
         );
     }
-    let unknown = inventory.skills.len() - known;
+    let unknown = all().filter(|pair| pair.0.location.is_skill() && !is_known(pair)).count();
     if unknown > 0 {
         out += &{ format!("\n{DIM}{} with no origin, version or commit on record{DIM:#}\n", count(unknown, "skill")) };
     }
