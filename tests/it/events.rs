@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::support::github::{REPOSITORY, error};
 use crate::support::pull::Pull;
-use crate::support::{CONFIG, DECISIONS, QUIET, RUNS_SCRIPT, assert_has, assert_lacks};
+use crate::support::{CONFIG, DECISIONS, QUIET, RUNS_SCRIPT, assert_has};
 
 const NO_COMMIT: &str = "0000000000000000000000000000000000000000";
 
@@ -206,5 +206,5 @@ fn a_file_name_cannot_set_an_output_or_give_a_command() {
     let job = pull.push(&[]).exits(1);
     assert_eq!(job.outputs.lines().count(), 4, "{}", job.outputs);
     assert!(!job.run.stdout.lines().any(|line| line.trim_start().starts_with("::stop-commands")), "{}", job.run.stdout);
-    assert_lacks(&job.summary, "\n@everyone");
+    crate::support::assert_lacks(&job.summary, "\n@everyone");
 }

@@ -114,7 +114,11 @@ fn apply(project: &Project, edits: &[Edit]) {
     for (path, content) in edits {
         project.remove(path);
         match content.as_deref().map(|content| (content, content.strip_prefix(LINK))) {
+            #[cfg(unix)]
             Some((_, Some(target))) => project.link(path, target),
+            // As git checks a link out where there can be none.
+            #[cfg(not(unix))]
+            Some((_, Some(target))) => project.write(path, target),
             Some((content, None)) => project.write(path, content),
             None => project,
         };

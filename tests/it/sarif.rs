@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use crate::support::{LINKS_GUIDE, Project, RUNS_SCRIPT, Run, UPLOADS_KEY, assert_lacks, skill};
+use crate::support::{LINKS_GUIDE, Project, RUNS_SCRIPT, Run, UPLOADS_KEY, skill};
 
 /// The schema that serde-sarif ships, less the stray `]` in its two language patterns.
 static SCHEMA: LazyLock<jsonschema::Validator> = LazyLock::new(|| {
@@ -199,5 +199,5 @@ fn no_result_is_at_the_path_of_a_link() {
         .link("skills/notes/linked-out.sh", "../../../elsewhere.sh");
     let sarif = sarif(&project, &[]);
     assert!(results(&sarif).len() >= 2);
-    results(&sarif).iter().for_each(|result| assert_lacks(uri(result), "linked"));
+    results(&sarif).iter().for_each(|result| crate::support::assert_lacks(uri(result), "linked"));
 }

@@ -31,9 +31,10 @@ fn the_reported_cases_give_one_report() {
 
 #[test]
 fn an_edit_to_an_entry_reaches_the_same_skills_every_way() {
-    let ways: [fn(&Project) -> &Project; 4] = [
+    let ways: [fn(&Project) -> &Project; _] = [
         |project| project.skill("notes", "Run `sh ../tables/SKILL.md`, and follow ../tables/SKILL.md."),
         |project| project.skill("notes", "Run `../*/SKILL.md`, and follow every file in `../tables`."),
+        #[cfg(unix)]
         |project| project.link("skills/notes/SKILL.md", "../tables/SKILL.md"),
         |project| {
             let manifest = r#"{"name": "tools", "hooks": "./skills/tables/SKILL.md"}"#;
