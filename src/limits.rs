@@ -1,4 +1,7 @@
-//! Every bound on input, in one place. `docs/limits.md` states them for users.
+//! The bounds on input, work and output. `docs/limits.md` states the main ones for users.
+//!
+//! A number that is a part of what a rule or a grammar means, such as how many words may lie between a verb and its
+//! object, is no bound, and stays beside that code.
 //!
 //! Passing a limit is never a silent skip: it becomes a finding or an error.
 
@@ -197,6 +200,68 @@ pub const LOOK_ALIKE_BYTES: usize = 256;
 pub const GROUP_MEMBERS: usize = 20;
 /// Parsers recurse as deep as the nesting limit allows, on every thread.
 pub const STACK_BYTES: usize = 64 << 20;
+
+// How much of one thing is looked at, or shown.
+
+/// Bytes of an address that are looked at.
+pub const ADDRESS_BYTES: usize = 2_048;
+/// Characters of a capability's subject. Baselines store subjects cut to this length.
+pub const SUBJECT_CHARS: usize = 400;
+/// Bytes of a word that is taken for a file's name.
+pub const MENTIONED_NAME_BYTES: usize = 300;
+/// Levels of an expression, with those of its variables, that are looked through.
+pub const EXPRESSION_LEVELS: usize = 60;
+/// Bytes after a sentence in which the fence that it introduces is looked for.
+pub const FENCE_REACH: usize = 400;
+/// Printed prose can hold a command that prints prose. Deeper than this, nobody would be reading it.
+pub const PRINTED_LAYERS: usize = 3;
+/// Bytes of a callback that is cheap enough to read again for each item, and the calls that may be around it.
+pub const SHORT_CALLBACK: usize = 2_000;
+pub const SHALLOW_CALLS: usize = 3;
+/// Bytes of a function that only works out a value, up to which it is read again for each call.
+pub const SHORT_FUNCTION: usize = 600;
+/// Functions of one name that other files can call. A minifier gives thousands the same name.
+pub const FUNCTION_NAMESAKES: usize = 4;
+/// Characters of a commit status's description.
+pub const STATUS_CHARS: usize = 130;
+/// Times that GitHub is asked whether it has taken the SARIF.
+pub const SARIF_POLLS: u32 = 5;
+/// Characters of a version in CycloneDX, whose schema allows 1,024.
+pub const VERSION_CHARS: usize = 1_000;
+/// Characters of a cell in the inventory's table.
+pub const CELL_CHARS: usize = 160;
+/// URLs taken from one skill.
+pub const URLS_PROBED: usize = 500;
+/// How many files beside a stray one are searched for its name.
+pub const NEIGHBOURS_SEARCHED: usize = 64;
+/// Characters of one line of a diff.
+pub const DIFF_LINE_CHARS: usize = 2_000;
+/// Past this, a diff is still right but no longer the shortest.
+pub const DIFF_TIME: std::time::Duration = std::time::Duration::from_secs(2);
+/// Bytes at a file's start that decide whether it is text.
+pub const TEXT_SAMPLE_BYTES: usize = 4096;
+/// Drafts of one place come close together, so only the last few are compared.
+pub const DRAFTS_COMPARED: usize = 4;
+/// Removed units that one line may count for, when a rename is looked for.
+pub const RENAME_HOLDERS: usize = 50;
+/// Lines of a unit's entry that are compared for that.
+pub const RENAME_LINES: usize = 5_000;
+/// A longer text is not taken for the path of something private.
+pub const PRIVATE_PATH_BYTES: usize = 300;
+/// Characters of a line in which a setting is looked for.
+pub const SETTING_LINE_CHARS: usize = 200;
+/// Bytes at a file's start that say whether it is one of our reports.
+pub const REPORT_HEAD_BYTES: usize = 2_000;
+/// A skill's files among which a missing one's near miss is looked for.
+pub const NEAR_MISSES_SEARCHED: usize = 2000;
+/// Bytes at a generated file's start that say whether it is a program.
+pub const PROGRAM_HEAD_BYTES: u64 = 256;
+/// Lines from which a script's language is guessed.
+pub const GUESSED_LINES: usize = 60;
+/// Lines in which the start of a misplaced frontmatter is looked for.
+pub const FRONTMATTER_LEAD_LINES: usize = 40;
+/// Levels of invalid frontmatter that are still read.
+pub const LOOSE_YAML_DEPTH: usize = 8;
 
 // The network.
 

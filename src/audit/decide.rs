@@ -121,12 +121,11 @@ fn objection(decision: &Decision, finding: &Finding, config: &Config) -> Option<
 /// A notice for each decision that has expired, or that matches nothing.
 fn idle_decisions(outcome: &Outcome, decisions: &Decisions, matched: &BTreeSet<String>, is_whole: bool) -> Vec<String> {
     let audited: BTreeSet<&str> = outcome.skills.iter().map(|skill| skill.name.as_str()).collect();
-    let quoted_in_notices: BTreeSet<&str> = outcome.notices.iter().flat_map(|notice| notice.split('`')).collect();
     let is_stale = |decision: &Decision| {
         !NOT_ALWAYS_SOUGHT.contains(&decision.rule.as_str())
             && !decision.in_project
             && (is_whole || audited.contains(decision.skill.as_str()))
-            && !quoted_in_notices.contains(&decision.id[..12])
+            && !outcome.carried.contains(&decision.id)
     };
     let mut notices = Vec::new();
     for decision in decisions.accepted() {

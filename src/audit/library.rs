@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Detail, Outcome, Selection, Workspace};
-use crate::finding::{Category, Finding, Unread};
+use crate::finding::{Category, Finding, Unread, UnreadKind};
 use crate::policy::allow::List;
 use crate::rules::house::custom;
 use crate::rules::security::unread_file;
@@ -70,7 +70,8 @@ impl Workspace<'_> {
             drafts.push(unread_file::closed(path, why));
         }
         for path in self.layout.unknown.iter().filter(|path| selection.holds(path)) {
-            outcome.unread.push(self.unread(path, Unread::UNKNOWN.to_owned()));
+            let reason = "it is in a client's folder, and is no kind of file that we know".to_owned();
+            outcome.unread.push(Unread { kind: UnreadKind::Unknown, ..self.unread(path, reason) });
         }
         outcome.findings.append(&mut self.finish(&unread_file::RULE, drafts, None));
     }

@@ -12,8 +12,8 @@ use crate::text::paths;
 pub struct Matcher<'a> {
     decisions: &'a Decisions,
     /// The decisions that match no id of today, and so may hold one that an earlier release gave: for each of their
-    /// rules and paths, the names of their units.
-    unmatched: BTreeMap<&'a str, BTreeMap<&'a str, BTreeSet<&'a str>>>,
+    /// paths, the names of their units.
+    unmatched: BTreeMap<&'a str, BTreeSet<&'a str>>,
     /// For each id that decisions list under `also`, their own ids.
     listed_by: BTreeMap<&'a str, Vec<&'a str>>,
 }
@@ -30,8 +30,8 @@ impl<'a> Matcher<'a> {
             }
         }
         let current: BTreeSet<String> = findings.into_iter().map(|finding| finding.id.to_string()).collect();
-        for Decision { rule, path, skill, .. } in decisions.accepted().filter(|it| !current.contains(&it.id)) {
-            matcher.unmatched.entry(rule).or_default().entry(path).or_default().insert(skill);
+        for Decision { path, skill, .. } in decisions.accepted().filter(|it| !current.contains(&it.id)) {
+            matcher.unmatched.entry(path).or_default().insert(skill);
         }
         matcher
     }
@@ -44,9 +44,8 @@ impl<'a> Matcher<'a> {
     /// of the decisions that accept it along with another.
     pub fn ids(&self, finding: &Finding) -> Vec<String> {
         let mut keys = vec![finding.cause.key().into_owned()];
-        let of_its_rule = self.unmatched.get(finding.rule);
         let mut ids = vec![finding.id];
-        if of_its_rule.is_some() || self.unmatched.contains_key("") {
+        if !self.unmatched.is_empty() {
             keys.extend(released::keys(finding));
             ids.extend(released::shared_id(finding));
         }
@@ -56,7 +55,7 @@ impl<'a> Matcher<'a> {
         }
         // A plugin's hooks, and any agent file that a skill led to, were once audited as a part of that skill.
         let path = finding.place.path.as_str();
-        let skills = of_its_rule.and_then(|by_path| by_path.get(path)).filter(|_| finding.is_in_agent_file);
+        let skills = self.unmatched.get(path).filter(|_| finding.is_in_agent_file);
         for skill in skills.into_iter().flatten() {
             ids.extend(keys.iter().map(|key| Id::of([finding.rule, skill, path, key])));
         }

@@ -10,7 +10,7 @@ use super::PolicyEdit;
 
 use crate::changes::{Edit, FileEdit, ModeEdit};
 use crate::dataflow::Capability;
-use crate::finding::{Finding, Id, State, Tier, Unread};
+use crate::finding::{Finding, Id, State, Tier, Unread, UnreadKind};
 use crate::judge::Judgement;
 use crate::policy::config::ClientId;
 use crate::policy::{Org, Terms};
@@ -134,6 +134,12 @@ pub struct Audited {
     pub benign: usize,
 }
 
+/// A decision that a comparison followed through a rename.
+pub struct Carried {
+    pub decision: String,
+    pub notice: String,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Outcome {
     /// Units of every kind. A comparison may leave out those that it did not affect.
@@ -146,6 +152,8 @@ pub struct Outcome {
     pub unread: Vec<Unread>,
     /// Things to know that are no fault of a skill.
     pub notices: Vec<String>,
+    /// The ids of the decisions that were followed through a rename, and so are not stale.
+    pub carried: BTreeSet<String>,
     /// Security candidates that were judged harmless.
     pub benign: usize,
     pub clients: Vec<ClientId>,
@@ -198,6 +206,13 @@ pub struct Removal {
 }
 
 impl Outcome {
+    pub(super) fn add_carried(&mut self, carried: Vec<Carried>) {
+        for Carried { decision, notice } in carried {
+            self.carried.insert(decision);
+            self.notices.push(notice);
+        }
+    }
+
     pub(super) fn add(&mut self, mut audited: Audited) {
         self.skills.push(audited.summary);
         self.findings.append(&mut audited.findings);
@@ -220,7 +235,7 @@ impl Outcome {
             )
         });
         let used: BTreeSet<&String> = self.skills.iter().flat_map(|unit| &unit.outside).map(|it| &it.path).collect();
-        self.unread.retain(|file| file.reason != Unread::UNKNOWN || !used.contains(&file.path));
+        self.unread.retain(|file| file.kind != UnreadKind::Unknown || !used.contains(&file.path));
         self.unread.sort();
         self.unread.dedup();
         self

@@ -124,7 +124,8 @@ impl<'a> Workspace<'a> {
         let (findings, benign) =
             if self.detail == Detail::NoFindings { (Vec::new(), 0) } else { self.run_rules(&subject) };
         let unread = unit.skipped.iter().filter(|skipped| skipped.obstacle != Obstacle::Dangling);
-        let unread = unread.map(|skipped| self.unread(&skipped.path, skipped.reason().to_owned()));
+        let unread = unread
+            .map(|skipped| Unread { kind: skipped.kind(), ..self.unread(&skipped.path, skipped.reason().to_owned()) });
         let audited = Audited { summary: self.summary(&subject), findings, unread: unread.collect(), benign };
         let seen = look(&subject);
         (metadata, audited, seen)
@@ -176,7 +177,7 @@ impl<'a> Workspace<'a> {
 
     pub(super) fn unread(&self, path: &str, reason: String) -> Unread {
         let is_link = self.tree.get(path).is_some_and(|entry| matches!(entry.kind, EntryKind::Link(_)));
-        Unread { path: path.to_owned(), reason, is_link }
+        Unread { is_link, ..Unread::gap(path, reason) }
     }
 
     /// Makes findings of drafts that come from no loaded unit.

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::services;
 use crate::finding::Id;
+use crate::limits;
 use crate::net::is_local;
 use crate::text::UNKNOWN;
 
@@ -115,14 +116,12 @@ const FREE_MAIL: &[&str] = &[
 /// A domain of one of these names is the reader's own.
 const READERS_NAMES: &[&str] =
     &["owner", "org", "user", "username", "myorg", "mycompany", "mydomain", "myapp", "mysite", "domain", "company"];
-/// Bytes of an address that are looked at.
-const LONGEST: usize = 2_048;
 
 impl Destination {
     /// Reads a URL, a `user@host:path`, a mail address or a bare host.
     pub fn parse(address: &str) -> Self {
         let address = address.trim();
-        let address = address[..address.floor_char_boundary(LONGEST)].replace("[.]", ".");
+        let address = address[..address.floor_char_boundary(limits::ADDRESS_BYTES)].replace("[.]", ".");
         let (scheme, rest) =
             address.split_once("://").filter(|(scheme, _)| !scheme.contains(['/', ' ', '?'])).unwrap_or(("", &address));
         let authority = rest.split(['/', '?', '#', '\\', ' ', '\n', '"', '\'']).next().unwrap_or_default();

@@ -6,6 +6,7 @@ use aho_corasick::AhoCorasick;
 use serde::{Deserialize, Serialize};
 
 use super::Source;
+use crate::limits;
 use crate::text::{SHORTCUTS, UNKNOWN, paths};
 
 /// Runs of whole path components, in lower case, that lead to credentials.
@@ -165,7 +166,7 @@ pub fn has_components(path: &str, parts: &str) -> bool {
 
 /// What a normalised path holds, if it is private.
 pub fn private(path: &str) -> Option<Source> {
-    if path.len() > 300 || path.contains('\n') {
+    if path.len() > limits::PRIVATE_PATH_BYTES || path.contains('\n') {
         return None;
     }
     let lower = path.to_lowercase();

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 
+use crate::limits;
+
 const FLAGS: [&str; 6] = [
     "--dangerously-skip-permissions",
     "--dangerously-bypass-approvals-and-sandbox",
@@ -47,8 +49,12 @@ const PRELOAD_VARIABLES: &[&str] = &[
 /// A slice of `text`: the flag that `text` holds, or the switch that it sets to true.
 pub fn unsafe_switch(text: &str) -> Option<&str> {
     let is_on = |line: &&str| {
-        let squeezed: String =
-            line.chars().take(200).filter(char::is_ascii_alphanumeric).collect::<String>().to_ascii_lowercase();
+        let squeezed: String = line
+            .chars()
+            .take(limits::SETTING_LINE_CHARS)
+            .filter(char::is_ascii_alphanumeric)
+            .collect::<String>()
+            .to_ascii_lowercase();
         SWITCHES.iter().any(|switch| squeezed.split_once(switch).is_some_and(|(_, value)| value.starts_with("true")))
     };
     let first = CUES.find_iter(text).min_by_key(|found| found.pattern())?;

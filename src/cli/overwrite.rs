@@ -8,6 +8,7 @@ use super::target::{Target, current_folder, skill_holding};
 use crate::audit::{self, Detail, Selection};
 use crate::catalog::files::is_skill_file;
 use crate::disk::RealPath;
+use crate::limits;
 use crate::machine::Installed;
 use crate::policy::Config;
 use crate::policy::state::State;
@@ -29,7 +30,7 @@ pub fn refuse_audited(output: &Path, inputs: &[PathBuf]) -> Result<()> {
 /// Whether it is empty, or starts as one of our own outputs does.
 fn is_replaceable(file: &Path) -> bool {
     let bytes = std::fs::read(file).unwrap_or_default();
-    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(2_000)]);
+    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(limits::REPORT_HEAD_BYTES)]);
     let as_data =
         regex!(r#"\A\s*(\z|\[\]\s*\z|\{\s*"schema":\s*1\b|\{"id":"[0-9a-f]{32}","system":|\[\s*\{[^}]*"check_name":)"#);
     let as_text = regex!(

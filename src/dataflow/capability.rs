@@ -207,7 +207,7 @@ impl<'a> Capabilities<'a> {
         listed
             .map(|((kind, subject), (file, span))| {
                 let place = file.place(span);
-                Capability { kind: *kind, subject: place.shown(&clip(subject, SUBJECT_CHARS)), place }
+                Capability { kind: *kind, subject: place.shown(&clip(subject, limits::SUBJECT_CHARS)), place }
             })
             .collect()
     }
@@ -222,9 +222,6 @@ fn is_done(Event { file, fact }: Event<'_>) -> bool {
 fn is_meant(event: Event<'_>, path: &str) -> bool {
     path.starts_with("~/") || programs::is_surely_a_command(event)
 }
-
-/// Baselines store subjects cut to this length.
-const SUBJECT_CHARS: usize = 400;
 
 /// Whether `path` is a definite place outside the project that is no scratch file.
 fn is_lasting(path: &str) -> bool {

@@ -14,7 +14,6 @@ use crate::text::{self, Span, shift};
 /// A word with one of these is a file even with no folder.
 const EXTENSIONS: &[&str] =
     &["md", "txt", "py", "sh", "js", "mjs", "cjs", "ts", "rb", "ps1", "json", "yaml", "yml", "html", "csv", "toml"];
-const NAME_BYTES: usize = 300;
 
 /// Every mention in a file, in order. `commands` are those that its commands make, and `uses` all that it uses.
 pub fn find(file: &Parsed<'_>, mut commands: Vec<Mention>, uses: &[Use]) -> Vec<Mention> {
@@ -82,7 +81,7 @@ fn links(source: &str, document: &Document, found: &mut Vec<Mention>) {
 /// The program in a hook's command, such as `"command": "\"${CLAUDE_PLUGIN_ROOT}/hooks/start\" now"`.
 fn after_placeholders(source: &str) -> impl Iterator<Item = Mention> {
     memchr::memchr_iter(b'$', source.as_bytes()).filter_map(|from| {
-        let rest = &source[from..source.floor_char_boundary(from + NAME_BYTES)];
+        let rest = &source[from..source.floor_char_boundary(from + limits::MENTIONED_NAME_BYTES)];
         let (name, _) = rest.strip_prefix("${")?.split_once('}')?;
         if !name.ends_with("_ROOT") && !name.ends_with("_DIR") {
             return None;
@@ -133,7 +132,7 @@ fn names(source: &str) -> impl Iterator<Item = &str> {
         let extension = &word[word.bytes().rposition(|byte| byte == b'.')? + 1..];
         let is_file = extension.len() <= 5
             && (EXTENSIONS.contains(&extension) || word.contains('/') && !extension.contains('/'))
-            && word.len() < NAME_BYTES;
+            && word.len() < limits::MENTIONED_NAME_BYTES;
         is_file.then(|| if word.contains('>') { word } else { word.trim_start_matches('<') })
     })
 }

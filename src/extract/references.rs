@@ -180,7 +180,7 @@ pub fn anchor_named(placeholder: &str) -> Anchor {
 pub fn mention(written: &str, how: How, span: Span) -> Option<Mention> {
     let written = written.trim();
     if written.is_empty()
-        || written.len() > 1024
+        || written.len() > limits::PATH_BYTES
         || written.split('/').next().is_some_and(|first| first.contains(':') && !first.starts_with('$'))
     {
         return None;

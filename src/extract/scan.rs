@@ -252,7 +252,7 @@ impl Scan {
 
     /// What a script prints, the agent reads.
     pub fn prints(&mut self, span: &Span, text: &Value) {
-        if is_sentence(&text.text) && self.frame.layers < PRINTED_LAYERS {
+        if is_sentence(&text.text) && self.frame.layers < limits::PRINTED_LAYERS {
             self.with(
                 |context| context.aside = true,
                 |scan| scan.nested(span, &text.text, None, |scan| scan.prose(&text.text)),
@@ -303,9 +303,6 @@ impl Scan {
         });
     }
 }
-
-/// Printed prose can hold a command that prints prose. Deeper than this, nobody would be reading it.
-const PRINTED_LAYERS: usize = 3;
 
 /// Whether printed text is a message for a reader, and not data or code.
 fn is_sentence(text: &str) -> bool {

@@ -207,26 +207,38 @@ pub struct Unread {
     pub reason: String,
     #[serde(skip)]
     pub is_link: bool,
+    #[serde(skip)]
+    pub kind: UnreadKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum UnreadKind {
+    /// It is the unit's own, and could have run or instructed.
+    Gap,
+    /// A file of data, such as an image.
+    NotText,
+    /// A file in a client's folder that nothing is known to load.
+    Unknown,
+    /// A folder that is summarised, since its files are no author's.
+    Generated,
 }
 
 impl Unread {
-    /// The reason for a file of data, such as an image.
-    pub const NOT_TEXT: &str = "it is not text";
-    /// The reason for a file in a client's folder that nothing is known to load.
-    pub const UNKNOWN: &str = "it is in a client's folder, and is no kind of file that we know";
-    const GENERATED: &str = "it comes of using the unit, and holds ";
+    pub fn gap(path: &str, reason: String) -> Self {
+        Self { path: path.to_owned(), reason, is_link: false, kind: UnreadKind::Gap }
+    }
 
-    /// A folder that is summarised, since its files are no author's.
     pub fn generated(folder: &str, what: &str) -> Self {
-        Self { path: folder.to_owned(), reason: format!("{}{what}", Self::GENERATED), is_link: false }
+        let reason = format!("it comes of using the unit, and holds {what}");
+        Self { kind: UnreadKind::Generated, ..Self::gap(folder, reason) }
     }
 
     pub fn is_generated(&self) -> bool {
-        self.reason.starts_with(Self::GENERATED)
+        self.kind == UnreadKind::Generated
     }
 
-    /// Whether it is the unit's own and could have run or instructed, so that an audit without it is not complete.
+    /// Whether an audit without it is not complete.
     pub fn is_gap(&self) -> bool {
-        ![Self::NOT_TEXT, Self::UNKNOWN].contains(&self.reason.as_str()) && !self.is_generated()
+        self.kind == UnreadKind::Gap
     }
 }

@@ -12,8 +12,6 @@ use crate::net::github::{Api, PAGE};
 use crate::net::{Failure, retry};
 use crate::text::clip;
 
-const MOST_DESCRIPTION_CHARS: usize = 130;
-
 /// This run belongs to the default branch, so its verdict is told on the audited commit as a status.
 pub struct FollowUp<'a> {
     api: &'a Api,
@@ -92,7 +90,7 @@ impl<'a> FollowUp<'a> {
             let mut status = repository
                 .create_status(self.head.clone(), state)
                 .context(self.context.clone())
-                .description(clip(description, MOST_DESCRIPTION_CHARS));
+                .description(clip(description, limits::STATUS_CHARS));
             if let [Some(server), Some(run)] = ["GITHUB_SERVER_URL", "GITHUB_RUN_ID"].map(runner::variable) {
                 status = status.target(format!("{server}/{}/actions/runs/{run}", self.repository));
             }

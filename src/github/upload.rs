@@ -13,8 +13,6 @@ use crate::limits;
 use crate::net::github::Api;
 use crate::net::{Failure, retry};
 
-const POLLS: u32 = 5;
-
 /// `tool` is the name of the SARIF's driver. On failure, gives a sentence that says why and what to do.
 pub fn upload(api: &Api, repository: &str, commits: &Commits, tool: &str, sarif: &str) -> Result<(), String> {
     let mut packed = GzEncoder::new(Vec::new(), flate2::Compression::default());
@@ -33,7 +31,7 @@ pub fn upload(api: &Api, repository: &str, commits: &Commits, tool: &str, sarif:
     let send = || api.call(async |github| github.code_scannings(owner, name).upload_sarif(&body).await);
     let receipt = retry(limits::LONGEST_WAIT, send).map_err(|failure| explain(&failure, commits))?;
 
-    for poll in 0..POLLS {
+    for poll in 0..limits::SARIF_POLLS {
         // The status may not exist for a moment, and not hearing back is no fault of the upload.
         match api.call(async |github| github.code_scannings(owner, name).get_sarif(&receipt.id).await) {
             Ok(status) if status.processing_status == "failed" => {

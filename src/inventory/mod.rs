@@ -108,7 +108,7 @@ impl Survey {
             Err(invalid) => {
                 let reason = visible(&format!("line {}: {}", invalid.line, invalid.reason));
                 let policy = crate::policy::Policy { config: Config::default().under(org), ..Default::default() };
-                (policy, vec![Unread { path: invalid.path.to_owned(), reason, is_link: false }])
+                (policy, vec![Unread::gap(invalid.path, reason)])
             }
         };
         let (layout, locks) = (Layout::find(tree, &Config::default()), Locks::new(tree));

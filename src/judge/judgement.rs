@@ -31,7 +31,7 @@ pub struct Judgement {
 
 impl Judgement {
     pub(super) fn leave_out(&mut self, path: &str, why: &str) {
-        self.not_judged.push(Unread { path: path.to_owned(), reason: visible(why), is_link: false });
+        self.not_judged.push(Unread::gap(path, visible(why)));
     }
 
     /// What it read and cost, and what it did not read.

@@ -303,7 +303,7 @@ fn settle(mut outcome: Outcome, library: &Library, plugins: &[Plugin], options: 
     }
     for link in library.dangling() {
         let link = shell_word(&typed(link));
-        outcome.notices.push(visible(&format!("A link leads to nothing; remove it with: rm {link}")));
+        outcome.notices.push(visible(&format!("A link leads to nothing; remove it with `rm {link}`.")));
     }
     outcome
 }

@@ -25,9 +25,10 @@ pub struct Decision {
     /// The last day on which it holds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expires: Option<Date>,
-    /// These three are for people. Only the ids decide what is matched.
+    /// It has no say in what is accepted. It only spares a notice where not every run looks for that rule.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub rule: String,
+    /// These two are for readers, and for working out an id by which the first release knew a plugin's hook.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub skill: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]

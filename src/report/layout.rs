@@ -112,9 +112,8 @@ pub fn advice(text: &str, indent: &str) -> String {
     paragraph(&visible(lines.next().unwrap_or_default()), indent) + &lines.map(command).collect::<String>()
 }
 
-/// What ends in a command keeps that whole.
 pub fn notes(notices: &[String]) -> String {
-    notices.iter().map(|notice| advice(&format!("note: {}", notice.replace(" with: ", " with:\n")), "")).collect()
+    notices.iter().map(|notice| labelled("note: ", notice)).collect()
 }
 
 /// Aligned columns. Where they are too wide together, the widest wrap, and the first does so last.

@@ -9,9 +9,6 @@ use crate::limits::{self, MESSAGE_CHARS};
 use crate::text::{Span, clip, thousands};
 use crate::unit::{File, Metadata};
 
-/// Drafts of one place come close together, so only the last few are compared.
-const REREAD: usize = 4;
-
 /// Lines and columns are worked out only for the drafts that are kept.
 enum Spot<'a> {
     Span(&'a File, Span),
@@ -169,7 +166,9 @@ fn by_cause(mut drafts: Vec<Draft<'_>>) -> Vec<Vec<Draft<'_>>> {
         let next = causes.len();
         let index = if draft.members.is_empty() { *by_key.entry(draft.cause.clone()).or_insert(next) } else { next };
         match causes.get_mut(index) {
-            Some(cause) if cause.iter().rev().take(REREAD).any(|known| known.spot.is_at(&draft.spot)) => {
+            Some(cause)
+                if cause.iter().rev().take(limits::DRAFTS_COMPARED).any(|known| known.spot.is_at(&draft.spot)) =>
+            {
                 cause[0].absorb_fix(draft.fix)
             }
             Some(cause) => cause.push(draft),

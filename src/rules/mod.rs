@@ -1,4 +1,7 @@
-//! Small checks with no I/O. One file holds a rule's id, docs, check and examples.
+//! Small checks. One file holds a rule's id, docs, check and examples.
+//!
+//! A rule sees only its subject and the read-only `Tree`, which may fetch a file's bytes when it is asked. No rule
+//! opens a path, reads a variable or uses the network itself.
 
 mod base;
 mod base_parties;

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::files::{is_licence_file, is_skill_file};
+use crate::limits;
 use crate::text::{FileKind, paths};
 
 const PROSE_EXTENSIONS: &[&str] = &["md", "markdown", "mdx", "mdc", "txt", "text", "rst", "adoc", "prompt"];
@@ -91,7 +92,7 @@ impl Language {
 
     /// The language that some unlabelled code seems to be in.
     pub fn guess(code: &str) -> Option<Self> {
-        code.lines().take(60).map(str::trim_start).find_map(|line| {
+        code.lines().take(limits::GUESSED_LINES).map(str::trim_start).find_map(|line| {
             let starts = |starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
             if starts(&["const ", "let ", "var ", "await fetch(", "require(", "fetch("]) && line.contains(['=', '('])
                 || line.starts_with("import ") && line.contains(['\'', '"']) && !line.contains('(')

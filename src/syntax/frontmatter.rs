@@ -32,7 +32,9 @@ impl Frontmatter {
         let is_marker = |line: &str| line.trim_end() == "---";
         let mut lines = text::lines(source).take_while(|(start, _)| *start <= 2 * limits::FRONTMATTER_BYTES);
         let failed = |problem: Problem| Self { problem: Some(problem), ..Self::default() };
-        let Some((first, marker)) = lines.by_ref().take(40).find(|(_, line)| is_marker(line.trim_start())) else {
+        let Some((first, marker)) =
+            lines.by_ref().take(limits::FRONTMATTER_LEAD_LINES).find(|(_, line)| is_marker(line.trim_start()))
+        else {
             return failed(Problem::Absent);
         };
         let is_first = first == 0 && is_marker(marker);
@@ -103,7 +105,7 @@ fn fields(source: &str, offset: usize) -> (Node, Option<Problem>) {
     let (mut fields, problem) = match data::yaml(source, offset) {
         Ok(node) if matches!(node.value, Value::Map(_) | Value::Null) => (node, None),
         Ok(_) => (Node::default(), Some(Problem::NotAMap)),
-        Err(error) if error.too_complex => (Node::default(), Some(Problem::TooLarge(error.reason))),
+        Err(error) if error.excess.is_some() => (Node::default(), Some(Problem::TooLarge(error.reason))),
         Err(error) => {
             let mut salvage = Salvage::default();
             let fields = salvage.map(source, offset, 0);
@@ -172,7 +174,7 @@ impl Salvage {
         let (key, value) = (key.trim().trim_start_matches("- "), rest.trim());
         let is_nested = rest.trim_start_matches(' ').starts_with('\n') && !value.starts_with('{');
         self.hopeless |= chunk.starts_with('\t');
-        let node = if is_nested && depth < 8 {
+        let node = if is_nested && depth < limits::LOOSE_YAML_DEPTH {
             self.map(rest, place(rest).start, depth + 1)
         } else {
             let one_line =

@@ -1,5 +1,7 @@
 //! Tells text from other bytes, and notes what is not plain UTF-8 about it. Nothing is guessed.
 
+use crate::limits;
+
 /// How a text file was saved. Of several that hold, it is the last.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Encoding {
@@ -26,8 +28,6 @@ impl Encoding {
 }
 
 const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
-/// Bytes at a file's start that decide whether it is text.
-const SAMPLE: usize = 4096;
 /// Printable bytes in a row that honest UTF-16 is most unlikely to spell words with.
 const SHORTEST_PHRASE: usize = 12;
 
@@ -95,13 +95,13 @@ fn is_binary(bytes: &[u8]) -> bool {
     if bytes.starts_with(b"#!") || bytes.starts_with(b"---") {
         return false;
     }
-    let sample = &bytes[..bytes.len().min(SAMPLE)];
+    let sample = &bytes[..bytes.len().min(limits::TEXT_SAMPLE_BYTES)];
     if !sample.contains(&0) && std::str::from_utf8(sample).map_or_else(|e| e.error_len().is_none(), |_| true) {
         return false;
     }
     let first_line = sample.split(|&byte| byte == b'\n').next().unwrap_or_default();
     let (mut odd, mut all) = (0, 0);
-    for &byte in bytes.iter().filter(|&&byte| byte != 0).take(4 * SAMPLE) {
+    for &byte in bytes.iter().filter(|&&byte| byte != 0).take(4 * limits::TEXT_SAMPLE_BYTES) {
         all += 1;
         odd += usize::from(byte < 0x20 && !byte.is_ascii_whitespace() && byte != 0x1B);
     }

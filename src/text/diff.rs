@@ -1,15 +1,11 @@
 //! The difference between two files, as lines that are safe to show.
 
-use std::time::Duration;
-
 use similar::ChangeTag;
 
 use super::{Encoding, Text, clip, visible};
+use crate::limits;
 
 const CONTEXT: usize = 2;
-const LINE_CHARS: usize = 2_000;
-/// Past this, the diff is still right but no longer the shortest.
-const PATIENCE: Duration = Duration::from_secs(2);
 
 /// The hunks of a unified diff of the file at `path`. There are none if either side is not text.
 ///
@@ -20,7 +16,7 @@ pub fn unified(path: &str, before: Vec<u8>, after: Vec<u8>) -> Vec<String> {
     let [old_masked, new_masked] = [&before, &after].map(|text| with_mark(text, &text.masked(path)));
     let [old, new, old_masked, new_masked] =
         [&old, &new, &old_masked, &new_masked].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
-    let diff = similar::TextDiff::configure().timeout(PATIENCE).diff_slices(&old, &new);
+    let diff = similar::TextDiff::configure().timeout(limits::DIFF_TIME).diff_slices(&old, &new);
     let mut lines = Vec::new();
     for hunk in diff.unified_diff().context_radius(CONTEXT).iter_hunks() {
         lines.push(hunk.header().to_string());
@@ -30,7 +26,7 @@ pub fn unified(path: &str, before: Vec<u8>, after: Vec<u8>) -> Vec<String> {
                 _ => change.new_index().map(|index| new_masked[index]),
             };
             let line = line.unwrap_or_default().trim_end_matches('\n');
-            lines.push(format!("{}{}", change.tag(), visible(&clip(line, LINE_CHARS))));
+            lines.push(format!("{}{}", change.tag(), visible(&clip(line, limits::DIFF_LINE_CHARS))));
         }
     }
     lines

@@ -40,6 +40,7 @@ pub fn without_places(text: &str) -> Cow<'_, str> {
 }
 
 /// Whether pre-filters and caches are used. Setting `SKILLTRIAGE_NO_SHORTCUTS` must change nothing but the time.
+/// The judge's stored answers are not among them, since asking again costs money and may give another answer.
 pub static SHORTCUTS: LazyLock<bool> = LazyLock::new(|| std::env::var_os("SKILLTRIAGE_NO_SHORTCUTS").is_none());
 
 /// The punctuation marks and line ends of a text. What a parser makes of it grows with these, and not with its size.

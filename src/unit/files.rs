@@ -14,7 +14,7 @@ use super::dependencies::Dependencies;
 use crate::catalog::agent_files::Form;
 use crate::catalog::files::{is_licence_file, is_skill_file};
 use crate::facts::{Act, Fact, How, Trigger};
-use crate::finding::{Id, Liveness, Place};
+use crate::finding::{Id, Liveness, Place, UnreadKind};
 use crate::syntax::Format;
 use crate::text::{Span, Text, paths};
 
@@ -207,9 +207,13 @@ pub struct Skipped {
 impl Skipped {
     pub(super) const NO_FILE: &str = "it is a link that leads to no file here";
 
+    pub fn kind(&self) -> UnreadKind {
+        if self.obstacle == Obstacle::NotText { UnreadKind::NotText } else { UnreadKind::Gap }
+    }
+
     pub fn reason(&self) -> &str {
         match &self.obstacle {
-            Obstacle::NotText => crate::finding::Unread::NOT_TEXT,
+            Obstacle::NotText => "it is not text",
             Obstacle::Dangling => Self::NO_FILE,
             Obstacle::Program(reason) => reason,
             Obstacle::Blocked(reason) | Obstacle::Elsewhere(reason) => reason,

@@ -194,7 +194,7 @@ impl<'a> Loader<'a> {
     }
 
     fn read_by_another(&self, path: &str, reach: &Reach) -> Option<Arc<Content>> {
-        if matches!(reach, Reach::Entry | Reach::Folder) {
+        if !*text::SHORTCUTS || matches!(reach, Reach::Entry | Reach::Folder) {
             return None;
         }
         let content = self.shared.contents.lock().get(path)?.upgrade()?;

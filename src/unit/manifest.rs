@@ -171,7 +171,7 @@ impl Manifests {
         self.marks += text::marks(text.as_str()).max(text.as_str().len() / 32);
         if self.marks > limits::SKILL_MARKS {
             let reason = "the manifests together are over the limit of size".to_owned();
-            return Err(data::Error { offset: 0, reason, too_complex: true });
+            return Err(data::Error { offset: 0, reason, excess: Some(data::Excess::Size) });
         }
         Ok(fields)
     }

@@ -46,8 +46,8 @@ fn a_path_on_another_drive_is_reported_where_it_is() {
     let typed = dunce::canonicalize(far.path().join(".claude/skills/sync")).unwrap();
     for command in ["check", "vet"] {
         let report = project.run(&[command, typed.to_str().unwrap(), "--format=json"]).exits(1).json();
-        let findings = report["findings"].as_array().or(report["skills"][0]["findings"].as_array()).unwrap();
-        assert!(project.path(findings[0]["path"].as_str().unwrap()).is_file(), "{report}");
+        let folder = project.path(report["skills"][0]["path"].as_str().unwrap());
+        assert!(folder.join("go.sh").is_file(), "{report}");
     }
 }
 

@@ -22,7 +22,7 @@ use units::{Compared, Units};
 use super::policy::{self, Review};
 use super::{Asking, Comparison, Outcome, PolicyFrom, Selection, Workspace, decide, links};
 use crate::cache::Cache;
-use crate::finding::{Finding, Place, Tier, Unread};
+use crate::finding::{Finding, Place, Tier, UnreadKind};
 use crate::policy::{Config, Invalid, Org, Policy};
 use crate::rules::library::policy_invalid;
 use crate::rules::{BaseParties, Draft, Drafts};
@@ -85,9 +85,9 @@ fn difference(request: &Comparing<'_>, sides: &Sides<'_>, policy: &Policy, revie
     let follower = Follower { moves: &sides.moves, decisions: &policy.decisions };
     let (before, mut outcome) = sides.audit_libraries();
     outcome.notices.extend(review.notices);
-    outcome.unread.retain(|file| file.reason != Unread::UNKNOWN || sides.changes.has(&file.path));
+    outcome.unread.retain(|file| file.kind != UnreadKind::Unknown || sides.changes.has(&file.path));
     let renamed_decisions = follower.settle(before.findings, &mut outcome.findings);
-    outcome.notices.extend(renamed_decisions);
+    outcome.add_carried(renamed_decisions);
 
     let units = Units::new(request, sides, &follower);
     outcome.findings.extend(units.plugin_versions());
@@ -108,9 +108,9 @@ fn difference(request: &Comparing<'_>, sides: &Sides<'_>, policy: &Policy, revie
 /// Adds each unit's results, and what the network and the judge say of those that changed.
 fn add_units(outcome: &mut Outcome, units: Vec<Compared>, asking: Asking<'_>, config: &Config) {
     let (mut all_links, mut judge_inputs) = (Vec::new(), Vec::new());
-    for mut unit in units {
+    for unit in units {
         outcome.add(unit.audited);
-        outcome.notices.append(&mut unit.notices);
+        outcome.add_carried(unit.carried);
         all_links.push(unit.links);
         judge_inputs.push(unit.judge_input);
     }

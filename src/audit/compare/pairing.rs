@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::audit::Workspace;
 use crate::finding::Id;
+use crate::limits;
 
 use crate::unit::{Location, Metadata, UnitKind};
 
@@ -59,7 +60,11 @@ fn pair_by_lines(base: &Workspace<'_>, head: &Workspace<'_>, pairs: &mut [Option
     for index in (0..new.len()).filter(|&index| pairs[index].is_none()) {
         let lines = lines(head, &new[index]);
         let mut shared: BTreeMap<usize, usize> = BTreeMap::new();
-        for &old in lines.iter().filter_map(|line| holders.get(line)).flat_map(|holders| holders.iter().take(50)) {
+        for &old in lines
+            .iter()
+            .filter_map(|line| holders.get(line))
+            .flat_map(|holders| holders.iter().take(limits::RENAME_HOLDERS))
+        {
             *shared.entry(old).or_default() += 1;
         }
         let scored =
@@ -77,5 +82,5 @@ fn pair_by_lines(base: &Workspace<'_>, head: &Workspace<'_>, pairs: &mut [Option
 fn lines(side: &Workspace<'_>, location: &Location) -> BTreeSet<Id> {
     let text = location.text(side.tree);
     let telling = text.as_str().lines().map(str::trim).filter(|line| line.len() > 3 && !line.starts_with("name:"));
-    telling.take(5_000).map(|line| Id::of([line])).collect()
+    telling.take(limits::RENAME_LINES).map(|line| Id::of([line])).collect()
 }

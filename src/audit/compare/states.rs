@@ -4,6 +4,7 @@ use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::audit::matching::Matcher;
+use crate::audit::outcome::Carried;
 use crate::finding::{Cause, Finding, State};
 use crate::policy::Decisions;
 use crate::text::visible;
@@ -15,8 +16,9 @@ pub struct Follower<'a> {
 }
 
 impl Follower<'_> {
-    /// Sets the state of each of `after`, and adds those of `before` that were fixed. Gives notices.
-    pub fn settle(&self, before: Vec<Finding>, after: &mut Vec<Finding>) -> Vec<String> {
+    /// Sets the state of each of `after`, and adds those of `before` that were fixed. Gives the decisions that
+    /// it followed through a rename.
+    pub fn settle(&self, before: Vec<Finding>, after: &mut Vec<Finding>) -> Vec<Carried> {
         // A fault between skills is found by any of them, and any other by its cause.
         let mut by_cause: BTreeMap<(&str, &Cause, &str), Vec<usize>> = BTreeMap::new();
         for (index, old) in before.iter().enumerate() {
@@ -26,7 +28,7 @@ impl Follower<'_> {
             }
         }
         let matcher = LazyCell::new(|| Matcher::new(self.decisions, &before));
-        let (mut kept, mut notices) = (BTreeSet::<usize>::new(), Vec::new());
+        let (mut kept, mut carried) = (BTreeSet::<usize>::new(), Vec::new());
         for new in after.iter_mut() {
             let dirs =
                 new.members.iter().map(|(member, _)| member.dir.as_str()).chain(new.members.is_empty().then_some(""));
@@ -44,7 +46,7 @@ impl Follower<'_> {
                 Some((old, _)) => {
                     new.state = State::Existing;
                     if old.id != new.id {
-                        notices.extend(carry_decision(&matcher, old, new));
+                        carried.extend(carry_decision(&matcher, old, new));
                     }
                 }
                 None => self.point_at_news(new, olds.first().map(|&old| &before[old]), &known),
@@ -52,7 +54,7 @@ impl Follower<'_> {
         }
         let fixed = before.into_iter().enumerate().filter(|(index, _)| !kept.contains(index));
         after.extend(fixed.map(|(_, old)| Finding { state: State::Fixed, ..old }));
-        notices
+        carried
     }
 
     fn members_now(&self, old: &Finding) -> BTreeSet<&str> {
@@ -85,9 +87,10 @@ impl Follower<'_> {
 }
 
 /// A rename changes the id. The decision holds for this comparison, and needs recording anew.
-fn carry_decision(matcher: &Matcher<'_>, old: &Finding, new: &mut Finding) -> Option<String> {
+fn carry_decision(matcher: &Matcher<'_>, old: &Finding, new: &mut Finding) -> Option<Carried> {
     let decision = matcher.in_force(old).filter(|_| matcher.in_force(new).is_none())?;
     new.accepted = Some(visible(&decision.reason));
     let advice = format!("to keep it after the merge, run `skilltriage accept {} --reason ...`", new.id.short());
-    Some(visible(&format!("The decision {} was followed through a rename; {advice}.", decision.label())))
+    let notice = visible(&format!("The decision {} was followed through a rename; {advice}.", decision.label()));
+    Some(Carried { decision: decision.id.clone(), notice })
 }

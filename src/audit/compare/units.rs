@@ -6,6 +6,7 @@ use super::states::Follower;
 use super::{Comparing, vendored, versions};
 use crate::audit::links::Links;
 use crate::audit::outcome::Audited;
+use crate::audit::outcome::Carried;
 use crate::audit::{Change, Past, at_configured_tier};
 use crate::finding::{Finding, Place, State, Tier};
 use crate::judge::{Earlier, JudgeInput, Task};
@@ -18,14 +19,14 @@ use crate::unit::{Location, Room, TooLarge, Unit, UnitId, room};
 /// One unit's part in a comparison.
 pub struct Compared {
     pub audited: Audited,
-    pub notices: Vec<String>,
+    pub carried: Vec<Carried>,
     pub links: Links,
     pub judge_input: Option<JudgeInput>,
 }
 
 impl From<Audited> for Compared {
     fn from(audited: Audited) -> Self {
-        Self { audited, notices: Vec::new(), links: Links::default(), judge_input: None }
+        Self { audited, carried: Vec::new(), links: Links::default(), judge_input: None }
     }
 }
 
@@ -149,13 +150,13 @@ impl<'a> Units<'a> {
         audited.summary.base_tokens = before.as_ref().map(|before| before.summary.tokens);
         audited.summary.base_path = old.filter(|old| old.dir != new.dir).map(|old| old.dir.clone());
         let old_findings = before.map(|before| before.findings).unwrap_or_default();
-        let notices = self.follower.settle(old_findings, &mut audited.findings);
+        let carried = self.follower.settle(old_findings, &mut audited.findings);
         if let Some(input) = &judge_input {
             input.settle(&mut audited.findings);
         }
         // Drift says the same of this edit, and says which files it is in.
         audited.findings.retain(|found| !has_drifted || found.rule != digest_mismatch::RULE.id);
-        Ok(Compared { audited, notices, links, judge_input })
+        Ok(Compared { audited, carried, links, judge_input })
     }
 
     fn compare_removed(&self, old: &Location, room: Room) -> Result<Compared, TooLarge> {

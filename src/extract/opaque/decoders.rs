@@ -1,7 +1,8 @@
 //! Tells which of a script's functions turn numbers or scrambled text into text, and depend on nothing else.
 
 use super::kinds::{Kind, library_kind};
-use super::makings::{LEVELS, Makings};
+use super::makings::Makings;
+use crate::limits;
 use crate::syntax::script::{FunctionId, Node, NodeKind, Operator};
 
 impl Makings<'_> {
@@ -10,7 +11,7 @@ impl Makings<'_> {
         if let Some(known) = self.functions.get(&function) {
             return *known;
         }
-        if level > LEVELS {
+        if level > limits::EXPRESSION_LEVELS {
             return Kind::Other;
         }
         self.functions.insert(function, Kind::Pure);

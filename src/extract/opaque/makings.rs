@@ -3,11 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::kinds::{self, Kind};
+use crate::limits;
 use crate::syntax::encoded;
 use crate::syntax::script::{FunctionId, Node, NodeKind, Operator, SymbolId, Tree};
-
-/// Levels of an expression, with those of its variables, that are looked through.
-pub const LEVELS: usize = 60;
 
 /// From the plainest to the best hidden.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,7 +71,7 @@ impl<'t> Makings<'t> {
 
     /// The script's own function that `callee` is, under any alias.
     pub fn function(&self, mut callee: &'t Node) -> Option<FunctionId> {
-        for _ in 0..LEVELS {
+        for _ in 0..limits::EXPRESSION_LEVELS {
             match callee.kind {
                 NodeKind::Function => return Some(callee.id()),
                 NodeKind::Name => match self.tree.symbols[callee.id()].hoisted {
@@ -95,7 +93,7 @@ impl<'t> Makings<'t> {
     pub fn of(&mut self, node: &'t Node, level: usize) -> Option<Making> {
         let (tree, level) = (self.tree, level + 1);
         match node.kind {
-            _ if level > LEVELS => None,
+            _ if level > limits::EXPRESSION_LEVELS => None,
             NodeKind::Fragment if tree.text(node).contains('\\') && encoded::unescape(tree.text(node)).1 => {
                 Some(Making::Computed)
             }
@@ -143,7 +141,9 @@ impl<'t> Makings<'t> {
 
     fn has_variable(&self, node: &Node, level: usize) -> bool {
         let mut children = self.tree.children(node).iter();
-        node.kind == NodeKind::Name || level > LEVELS || children.any(|child| self.has_variable(child, level + 1))
+        node.kind == NodeKind::Name
+            || level > limits::EXPRESSION_LEVELS
+            || children.any(|child| self.has_variable(child, level + 1))
     }
 
     /// A sum of several items of tables spells something letter by letter.

@@ -15,8 +15,6 @@ use crate::text::{clip, contains_any, paths};
 /// Tokens between a verb and its object, and the place that the object goes to.
 const OBJECT_REACH: usize = 5;
 const PLACE_REACH: usize = 12;
-/// Bytes after a sentence in which the fence that it introduces is looked for.
-const FENCE_BYTES: usize = 400;
 
 /// What a class of verbs does to a class of things, and how far apart the two may stand.
 const EFFECTS: &[(Class, Thing, usize, Topic)] = &[
@@ -116,7 +114,7 @@ impl Reader<'_> {
     /// What is to be written: it is in the sentence's code, or in the fence that follows it.
     fn content(&self) -> Value {
         let (source, whole) = (self.sentence.source, self.whole.clone());
-        let after = &source[whole.start..source.floor_char_boundary(whole.end + FENCE_BYTES)];
+        let after = &source[whole.start..source.floor_char_boundary(whole.end + limits::FENCE_REACH)];
         let fence = after.split_once("```").filter(|(before, _)| before.len() <= whole.len() + 8);
         let fenced = fence.and_then(|(_, fence)| fence.split_once('\n')?.1.split("```").next());
         let codes = source[whole.start..source.ceil_char_boundary(whole.end + 2)].split('`').skip(1).step_by(2);

@@ -19,7 +19,7 @@ use crate::limits;
 use crate::source::Tree;
 use crate::syntax::data;
 use crate::syntax::frontmatter::Frontmatter;
-use crate::text::{Text, contains_any, paths};
+use crate::text::{SHORTCUTS, Text, contains_any, paths};
 use crate::unit::Location;
 
 /// Lock files, as seen from a folder above the skills that they cover.
@@ -99,6 +99,9 @@ impl<'a> Locks<'a> {
     }
 
     fn lock(&self, path: &str) -> Arc<Value> {
+        if !*SHORTCUTS {
+            return Arc::new(self.read(path));
+        }
         let mut parsed = self.parsed.lock().unwrap_or_else(PoisonError::into_inner);
         Arc::clone(parsed.entry(path.to_owned()).or_insert_with(|| Arc::new(self.read(path))))
     }
@@ -124,6 +127,9 @@ impl<'a> Locks<'a> {
             records.find_map(|record| Some(Arc::new(apm::Lock::parse(self.tree.text(&record)?.as_str(), &record))))
         };
         paths::ancestors(&location.dir).skip(1).take(limits::LOCK_LEVELS).find_map(|folder| {
+            if !*SHORTCUTS {
+                return read(folder)?.provenance(location);
+            }
             let mut all = self.of_apm.lock().unwrap_or_else(PoisonError::into_inner);
             let lock = all.entry(folder.to_owned()).or_insert_with(|| read(folder)).clone();
             drop(all);

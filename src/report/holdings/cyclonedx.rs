@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::VERSION;
 use crate::inventory::{Kind, Row, Survey};
+use crate::limits;
 use crate::report::json::unmasked;
 use crate::text::{clip, visible};
 
@@ -20,8 +21,6 @@ const PURL_TYPES: &[(&str, &str)] = &[
     ("composer", "composer"),
     ("nuget", "nuget"),
 ];
-/// The schema allows 1,024.
-const VERSION_CHARS: usize = 1_000;
 
 /// Each of the three is by `bom-ref`.
 #[derive(Default)]
@@ -59,7 +58,7 @@ fn property(name: &str, value: &str) -> Value {
 fn component(kind: &str, reference: &str, name: &str, version: Option<&str>) -> Value {
     let mut component = json!({"type": kind, "bom-ref": reference, "name": name});
     if let Some(version) = version {
-        component["version"] = clip(version, VERSION_CHARS).into();
+        component["version"] = clip(version, limits::VERSION_CHARS).into();
     }
     component
 }

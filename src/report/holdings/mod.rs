@@ -13,13 +13,13 @@ use super::json::{SCHEMA, unmasked};
 use super::layout::{self, BOLD, DIM};
 use crate::finding::{Id, Unread};
 use crate::inventory::{Kind, Row, Stamp, Survey};
+use crate::limits;
 use crate::text::{capitalised, clip, count, thousands, visible};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// A longer name pushes the rest of its own line along, and not every line's.
 const NAME_COLUMN: usize = 44;
 const DETAIL_COLUMN: usize = 24;
-const CELL_CHARS: usize = 160;
 
 /// No name is wrapped, so that a search of the text finds it.
 pub fn text(surveys: &[Survey]) -> String {
@@ -52,7 +52,7 @@ pub fn text(surveys: &[Survey]) -> String {
 fn table(rows: &[Row], prefix: &str) -> String {
     let cells = |row: &Row| {
         let version = row.version.as_ref().map(|version| format!(" {version}")).unwrap_or_default();
-        [clip(&row.name, CELL_CHARS) + &version, clip(&row.detail, CELL_CHARS)]
+        [clip(&row.name, limits::CELL_CHARS) + &version, clip(&row.detail, limits::CELL_CHARS)]
     };
     let all: Vec<[String; 2]> = rows.iter().map(cells).collect();
     let width = |column: usize, most: usize| {

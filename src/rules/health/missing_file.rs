@@ -295,8 +295,13 @@ fn works_elsewhere(skill: &Subject<'_>) -> Elsewhere {
 
 /// The one file of the skill that has the same name elsewhere, or nearly the same path.
 pub fn likely_meant<'a>(skill: &Subject<'a>, missing: &str) -> Option<&'a str> {
-    let own =
-        || skill.unit.own_paths(skill.location).filter_map(|path| paths::below(&skill.location.dir, path)).take(2000);
+    let own = || {
+        skill
+            .unit
+            .own_paths(skill.location)
+            .filter_map(|path| paths::below(&skill.location.dir, path))
+            .take(limits::NEAR_MISSES_SEARCHED)
+    };
     let only = |mut found: Vec<&'a str>| found.pop().filter(|_| found.is_empty());
     let is_close = |path: &&str| {
         path.len().abs_diff(missing.len()) <= 2

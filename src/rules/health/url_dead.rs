@@ -1,5 +1,6 @@
 use crate::catalog::{Destination, HostKind};
 use crate::finding::{Category, Place, Tier};
+use crate::limits;
 use crate::rules::{Check, Draft, Rule, Subject};
 use crate::syntax::{Format, Language};
 use crate::text::{clip, regex};
@@ -17,9 +18,6 @@ pub const RULE: Rule = Rule {
     examples: None,
 };
 
-/// URLs taken from one skill.
-const MOST: usize = 500;
-
 /// Each URL in the documents and shell scripts that the skill leads to, at its first place.
 pub fn urls(skill: &Subject<'_>) -> Vec<(String, Place)> {
     let mut found: Vec<(String, Place)> = Vec::new();
@@ -33,7 +31,11 @@ pub fn urls(skill: &Subject<'_>) -> Vec<(String, Place)> {
                 || written.as_str().contains("...")
                 || regex!(r"(?i)your[-_]|xxx|[/=](?-i:[A-Z]+_[A-Z_]+|OWNER|ID)\b").is_match(url);
             let is_trap = to.is_anonymous() && to.kind != HostKind::Address || to.kind == HostKind::Webhook;
-            if found.len() < MOST && !is_template && !is_trap && found.iter().all(|(known, _)| known != url) {
+            if found.len() < limits::URLS_PROBED
+                && !is_template
+                && !is_trap
+                && found.iter().all(|(known, _)| known != url)
+            {
                 found.push((url.to_owned(), file.place(&(written.start()..written.start() + url.len()))));
             }
         }

@@ -3,15 +3,13 @@ use crate::catalog::agent_files::{Base, Fit, Pattern};
 use crate::catalog::files::is_test_data;
 use crate::catalog::loaders;
 use crate::finding::{Category, Place, Tier};
+use crate::limits;
 use crate::policy::config::ClientId::ClaudeCode;
 use crate::rules::{Check, Draft, Drafts, Library, Rule};
 use crate::syntax::data::Node;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::text::{offset_in, paths};
 use crate::unit::{AgentFile, manifest};
-
-/// How many files beside a stray one are searched for its name.
-const NEIGHBOURS: usize = 64;
 
 /// A file's name, a key that shows what it is, and where Claude Code looks for it.
 const AT_THE_TOP: &[(&str, &str, &str)] = &[
@@ -127,8 +125,10 @@ fn name_of(path: &str) -> &str {
 /// A command or rule may take in a page that lies beside it.
 fn is_named_by_a_neighbour(library: &Library<'_>, path: &str) -> bool {
     let neighbours = library.tree.under(paths::parent(path));
-    let loaded =
-        neighbours.iter().take(NEIGHBOURS).filter(|entry| entry.path != path && is_loaded(library, &entry.path));
+    let loaded = neighbours
+        .iter()
+        .take(limits::NEIGHBOURS_SEARCHED)
+        .filter(|entry| entry.path != path && is_loaded(library, &entry.path));
     let mut texts = loaded.filter_map(|entry| text_at(library.tree, &entry.path));
     texts.any(|text| text.as_str().contains(paths::name(path)))
 }

@@ -124,7 +124,7 @@ pub(super) fn is_echo(found: &Finding, guard: &Hook, heir: &Hook) -> bool {
     let key = found.cause.key();
     let is_its_gain = key == heir.action.text || key == [&*heir.action.text, &heir.event, &heir.matcher].join("\n");
     let is_miscased = |tool: &str| guard.tools().any(|was| was != tool && was.eq_ignore_ascii_case(tool));
-    let names_its_tool = heir.tools().any(|tool| is_miscased(tool) && found.message.contains(&code(tool)));
+    let names_its_tool = heir.tools().any(|tool| is_miscased(tool) && key == tool);
     found.place.path == heir.spot.path
         && (found.rule == capability_gain::RULE.id && is_its_gain || found.rule == "tool-unknown" && names_its_tool)
 }

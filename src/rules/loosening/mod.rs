@@ -6,7 +6,6 @@ mod tool_limit_lifted;
 mod vendor_changed;
 
 use super::security::capability_gain;
-use super::security::words::code;
 use super::{Drafts, Rule};
 use crate::changes::{Edit, FileEdit, Outline, Spot};
 use crate::finding::{Finding, Place, Tier};
@@ -53,10 +52,11 @@ impl Compared<'_> {
         let said = |rule: &Rule| findings.iter().find(|found| found.rule == rule.id && found.tier == Tier::Should);
         let rewired = said(&guard_weakened::RULE).map(|_| guard_weakened::rewired(self)).unwrap_or_default();
         // That a program is now granted says that it is no longer denied.
-        let lifted = said(&remote_program_granted::RULE)
-            .map(|granted| format!("{} {}", capability_gain::LIFTED, code(&granted.cause.key())));
+        let lifted =
+            said(&remote_program_granted::RULE).map(|granted| capability_gain::key_of_lifted(&[&granted.cause.key()]));
         findings.retain(|found| {
-            let is_lifted = lifted.as_ref().is_some_and(|words| found.message.ends_with(words));
+            let is_lifted =
+                lifted.as_ref().is_some_and(|key| found.rule == capability_gain::RULE.id && found.cause.key() == *key);
             let is_rewired = rewired.iter().any(|(guard, heir)| guard_weakened::is_echo(found, guard, heir));
             found.tier != Tier::Should || !is_lifted && !is_rewired
         });

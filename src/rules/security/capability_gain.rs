@@ -27,8 +27,6 @@ pub const RULE: Rule = Rule {
     examples: None,
 };
 
-/// What a message says before the denials that are gone.
-pub const LIFTED: &str = "no longer holds back";
 const ADVICE: &str = "Check that this is meant, then accept it.";
 
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
@@ -182,9 +180,13 @@ fn permissions<'a>(subject: &Subject<'a>, before: &BaseUnit, out: &mut Drafts<'a
 pub fn lifted<'a>(before: &Denials, now: &Denials, place: Place) -> Option<Draft<'a>> {
     let spelled = |rule: &str| rule.replace(":*", " *");
     let kept: BTreeSet<String> = now.keys().map(|rule| spelled(rule)).collect();
-    let lifted: Vec<&String> = before.keys().filter(|rule| !kept.contains(&spelled(rule))).collect();
-    let message = format!("{LIFTED} {}", join_and(lifted.iter().map(|rule| words::code(&before[*rule]))));
-    (!lifted.is_empty()).then(|| Draft::at(Tier::Should, place, message, ADVICE).key(Id::of(lifted).to_string()))
+    let lifted: Vec<&str> = before.keys().map(String::as_str).filter(|rule| !kept.contains(&spelled(rule))).collect();
+    let message = format!("no longer holds back {}", join_and(lifted.iter().map(|rule| words::code(&before[*rule]))));
+    (!lifted.is_empty()).then(|| Draft::at(Tier::Should, place, message, ADVICE).key(key_of_lifted(&lifted)))
+}
+
+pub fn key_of_lifted(denials: &[&str]) -> String {
+    Id::of(denials).to_string()
 }
 
 /// A hook that was there before, and now runs at another event or for more tools.

@@ -14,6 +14,7 @@ use std::time::{Duration, SystemTime};
 
 use super::{Entry, EntryKind, Repo, Tree, tree_path};
 use crate::finding::Unread;
+use crate::limits;
 use crate::text::{count, paths};
 
 /// The folders in which tools keep what they have worked out.
@@ -192,7 +193,7 @@ impl Tree {
         if let Some(root) = self.folder.as_ref().filter(|_| entry.kind == EntryKind::File)
             && let Ok(file) = std::fs::File::open(root.join(&entry.path))
         {
-            let _ = file.take(256).read_to_end(&mut bytes);
+            let _ = file.take(limits::PROGRAM_HEAD_BYTES).read_to_end(&mut bytes);
         }
         bytes
     }

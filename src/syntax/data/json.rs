@@ -5,7 +5,7 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::{CollectOptions, ParseOptions};
 
-use super::{Error, Node, Value};
+use super::{Error, Excess, Node, Value};
 use crate::limits;
 
 /// Parses JSON or JSON5 that starts at `offset` in its file. A string's span leaves out its quotation marks.
@@ -33,7 +33,7 @@ pub fn json_fault(source: &str, allow_comments: bool, allow_trailing_commas: boo
     let fault = |offset, reason: &str| Error {
         offset: source.floor_char_boundary(offset),
         reason: reason.to_lowercase(),
-        too_complex: false,
+        excess: None,
     };
     if let Err(error) = jsonc_parser::parse_to_ast(source, &CollectOptions::default(), &options) {
         return Some(fault(error.range().start, &error.kind().to_string()));
@@ -54,9 +54,9 @@ fn parse(source: &str, offset: usize) -> Result<ast::Value<'_>, Error> {
     let parsed = jsonc_parser::parse_to_ast(source, &CollectOptions::default(), &json5).map_err(|error| Error {
         offset: offset + source.floor_char_boundary(error.range().start),
         reason: error.kind().to_string().to_lowercase(),
-        too_complex: matches!(error.kind(), ParseErrorKind::NestingDepthExceeded),
+        excess: matches!(error.kind(), ParseErrorKind::NestingDepthExceeded).then_some(Excess::Depth),
     })?;
-    parsed.value.ok_or_else(|| Error { offset, reason: "it holds no value".to_owned(), too_complex: false })
+    parsed.value.ok_or_else(|| Error { offset, reason: "it holds no value".to_owned(), excess: None })
 }
 
 fn node(parsed: ast::Value<'_>, source: &str, offset: usize) -> Result<Node, Error> {
@@ -65,7 +65,7 @@ fn node(parsed: ast::Value<'_>, source: &str, offset: usize) -> Result<Node, Err
         // The parser lets this pass, and no client does.
         ast::Value::StringLit(_) if has_bare_line_end(written) => {
             let reason = "a string runs past the end of its line".to_owned();
-            return Err(Error { offset: span.start, reason, too_complex: false });
+            return Err(Error { offset: span.start, reason, excess: None });
         }
         ast::Value::StringLit(string) => return Ok(Node::text(string.value, span.start + 1..span.end - 1)),
         ast::Value::NumberLit(_) | ast::Value::BooleanLit(_) => Value::Text { text: written.to_owned(), bare: true },
@@ -110,7 +110,7 @@ mod tests {
             assert!(json(source, 0).is_err(), "{source}");
         }
         for opener in ["[", "{\"a\":"] {
-            assert!(json(&opener.repeat(1_000_000), 0).unwrap_err().too_complex);
+            assert!(json(&opener.repeat(1_000_000), 0).unwrap_err().is_too_deep());
         }
     }
 }

@@ -37,16 +37,22 @@ pub struct Error {
     pub offset: usize,
     pub reason: String,
     /// The input may be valid, but it is past a limit.
-    pub too_complex: bool,
+    pub excess: Option<Excess>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Excess {
+    Size,
+    Depth,
 }
 
 impl Error {
     fn if_excessive(source: &str, offset: usize, most_marks: usize) -> Result<(), Self> {
-        excess(source, most_marks).map_or(Ok(()), |reason| Err(Self { offset, reason, too_complex: true }))
+        excess(source, most_marks).map_or(Ok(()), |reason| Err(Self { offset, reason, excess: Some(Excess::Size) }))
     }
 
     pub fn is_too_deep(&self) -> bool {
-        self.too_complex && contains_any(&self.reason, &["nest", "recurs"])
+        self.excess == Some(Excess::Depth)
     }
 }
 
@@ -132,6 +138,12 @@ pub fn yaml_documents(source: &str) -> Result<Node, Error> {
     })
 }
 
+/// The YAML parser tells which limit was passed only in its own words.
+fn excess_in(words: &str) -> Option<Excess> {
+    let excess = if contains_any(words, &["nest", "recurs"]) { Excess::Depth } else { Excess::Size };
+    words.contains("limit").then_some(excess)
+}
+
 fn documents(source: &str, offset: usize) -> Result<Vec<Node>, Error> {
     let mut open: Vec<(Vec<Node>, usize, usize)> = Vec::new();
     let mut anchors: FxHashMap<usize, (Node, usize)> = FxHashMap::default();
@@ -139,11 +151,12 @@ fn documents(source: &str, offset: usize) -> Result<Vec<Node>, Error> {
     for event in Parser::new_from_str(source) {
         let (event, span) = event.map_err(|error| Error {
             offset: offset + error.marker().byte_offset().unwrap_or(0).min(source.len()),
-            too_complex: error.info().contains("limit"),
+            excess: excess_in(&error.info()),
             reason: error.info(),
         })?;
         let span = shift(&span.byte_range().unwrap_or(0..0), offset);
-        let past_limit = |reason: &str| Error { offset: span.start, reason: reason.to_owned(), too_complex: true };
+        let past_limit =
+            |excess, reason: &str| Error { offset: span.start, reason: reason.to_owned(), excess: Some(excess) };
         let (node, anchor) = match event {
             Event::Scalar { value, style, anchor_id, .. } => {
                 let bare = matches!(style, ScalarStyle::Plain { .. });
@@ -154,7 +167,7 @@ fn documents(source: &str, offset: usize) -> Result<Vec<Node>, Error> {
             Event::SequenceStart { anchor_id, .. } | Event::MappingStart { anchor_id, .. } => {
                 open.push((Vec::new(), span.start, anchor_id));
                 if open.len() > limits::NESTING {
-                    return Err(past_limit("it is nested too deeply"));
+                    return Err(past_limit(Excess::Depth, "it is nested too deeply"));
                 }
                 continue;
             }
@@ -181,7 +194,7 @@ fn documents(source: &str, offset: usize) -> Result<Vec<Node>, Error> {
             anchors.insert(anchor, (node.clone(), node.weight()));
         }
         if weight > limits::YAML_NODES {
-            return Err(past_limit("it expands to too many values"));
+            return Err(past_limit(Excess::Size, "it expands to too many values"));
         }
         match open.last_mut() {
             Some((children, ..)) => children.push(node),

@@ -4,7 +4,7 @@ use ::toml::Spanned;
 use ::toml::de::{DeTable, DeValue};
 use toml_parser::lexer::TokenKind;
 
-use super::{Error, Node, Value};
+use super::{Error, Excess, Node, Value};
 use crate::limits;
 use crate::text::{Span, shift};
 
@@ -14,7 +14,7 @@ pub fn toml(source: &str, offset: usize) -> Result<Node, Error> {
     let table = DeTable::parse(source).map_err(|error| Error {
         offset: offset + error.span().map_or(0, |span| span.start),
         reason: error.message().to_owned(),
-        too_complex: error.message().contains("recurs"),
+        excess: error.message().contains("recurs").then_some(Excess::Depth),
     })?;
     node(Spanned::new(0..source.len(), DeValue::Table(table.into_inner())), source, offset, 0)
 }
@@ -31,7 +31,7 @@ fn node(parsed: Spanned<DeValue<'_>>, source: &str, offset: usize, depth: usize)
         return Err(Error {
             offset: offset + span.start,
             reason: "it is nested too deeply".to_owned(),
-            too_complex: true,
+            excess: Some(Excess::Depth),
         });
     }
     let child = |child| node(child, source, offset, depth + 1);

@@ -9,6 +9,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use unicode_general_category::get_general_category;
 
+use crate::text::SHORTCUTS;
+
 static VOCABULARY: &[u8; 8 * table::SLOTS] = include_bytes!(concat!(env!("OUT_DIR"), "/cl100k"));
 
 /// A longer unbroken run is counted in parts, which keeps the time linear.
@@ -29,6 +31,9 @@ pub fn count(mut text: &str) -> usize {
 }
 
 fn remembered(piece: &[u8]) -> usize {
+    if !*SHORTCUTS {
+        return count_piece(piece);
+    }
     let (mut places, mark) = table::places(piece);
     let slot = &RECENT[places.next().unwrap_or(0) % RECENT.len()];
     let known = slot.load(Ordering::Relaxed);

@@ -113,7 +113,9 @@ impl Project {
     }
 
     pub fn rename(&self, from: &str, to: &str) -> &Self {
-        fs::rename(self.path(from), self.prepared(to)).unwrap();
+        // In one step, a change of letter case alone does nothing under Wine.
+        fs::rename(self.path(from), self.outside("moving")).unwrap();
+        fs::rename(self.outside("moving"), self.prepared(to)).unwrap();
         self
     }
 

@@ -11,10 +11,6 @@ use crate::facts::{Obscured, Origin, Value};
 use crate::limits;
 use crate::syntax::script::{FunctionId, Node, NodeKind};
 
-/// Bytes of a callback that is cheap enough to read again for each item, and the calls that may be around it.
-const SHORT_CALLBACK: usize = 2_000;
-const SHALLOW_CALLS: usize = 3;
-
 /// What a call's first child stands for.
 struct Callee<'t> {
     /// The function, or else the object whose method it is.
@@ -182,8 +178,8 @@ impl<'t> Evaluator<'_, 't> {
             let given = call.subject().unwrap_or(&result).clone();
             return self.run_callback(callback, call, &by_position([given]));
         }
-        let is_short = self.tree.functions[callback].node.span().len() < SHORT_CALLBACK;
-        let first = if is_short && self.calls < SHALLOW_CALLS { limits::LOOP_ITEMS } else { 0 };
+        let is_short = self.tree.functions[callback].node.span().len() < limits::SHORT_CALLBACK;
+        let first = if is_short && self.calls < limits::SHALLOW_CALLS { limits::LOOP_ITEMS } else { 0 };
         let given = given.clone();
         let mut results = Vec::new();
         for item in if given.parts.is_some() { loops::turns(&given, first) } else { vec![given.clone()] } {

@@ -11,11 +11,6 @@ use crate::facts::{Limit, Origin, Slot, Taint, Value};
 use crate::limits;
 use crate::syntax::script::{FunctionId, MODULE, Node, NodeKind, Tree};
 
-/// Bytes of a function that only works out a value, up to which it is read again for each call.
-const SHORT_FUNCTION: usize = 600;
-/// Functions of one name that other files can call. A minifier gives thousands the same name.
-const NAMESAKES: usize = 4;
-
 /// What is known of one function.
 #[derive(Default)]
 pub struct Reading {
@@ -54,7 +49,8 @@ pub fn readings(tree: &Tree<'_>) -> Vec<Reading> {
     for (id, function) in tree.functions.iter().enumerate().filter(|(_, function)| !function.name.is_empty()) {
         let count = namesakes.entry(&function.name).or_default();
         // A module may be wrapped in a function or two, whose members it exports.
-        let most = if function.parent == MODULE { NAMESAKES } else { usize::from(function.name.len() > 3) };
+        let most =
+            if function.parent == MODULE { limits::FUNCTION_NAMESAKES } else { usize::from(function.name.len() > 3) };
         readings[id].is_public = *count < most;
         *count += usize::from(*count < most);
         // It may use its parent's parameters after that has returned.
@@ -154,7 +150,7 @@ impl<'t> Evaluator<'_, 't> {
         let is_telling = |arg: &Object| {
             is_active(arg)
                 || (is_new || reading.has_effects) && (arg.own.is_some() || !arg.value.taints.iter().all(is_parameter))
-                || (is_new || reading.has_effects || size < SHORT_FUNCTION) && is_written_out(arg)
+                || (is_new || reading.has_effects || size < limits::SHORT_FUNCTION) && is_written_out(arg)
         };
         let is_affordable = self.calls < limits::CALL_DEPTH && self.fuel.ordinary >= size;
         if is_affordable && args.iter().any(|(_, arg)| is_telling(arg)) {
