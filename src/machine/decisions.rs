@@ -1,7 +1,7 @@
 //! Appends to a decisions file, without ever losing or garbling what is there.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -22,16 +22,24 @@ pub fn append(path: &Path, decisions: &[Decision]) -> Result<()> {
 
     let more = continuation(&before, decisions)
         .with_context(|| format!("{} was left as it is; save it as UTF-8, and try again", path.display()))?;
-    let after = [before, more].concat();
+    let after = [before.as_slice(), &more].concat();
     Decisions::parse(after.clone())
         .with_context(|| format!("{} was left as it is; save it as UTF-8, and try again", path.display()))?;
+    if cfg!(windows) {
+        // It may refuse to replace a file that is open. Its lock keeps readers out until the lines are whole.
+        let written = file.write_all(&more).and_then(|()| file.sync_all());
+        if written.is_err() {
+            let _ = file.set_len(before.len() as u64);
+        }
+        return written.with_context(failed);
+    }
     files::replace(&path.real_path().with_context(failed)?, &after)
 }
 
 /// Whoever held the lock may have put a longer file in this one's place.
 fn locked(path: &Path) -> io::Result<File> {
     loop {
-        let file = File::options().create(true).read(true).append(true).open(path)?;
+        let file = File::options().create(true).truncate(false).read(true).write(true).open(path)?;
         file.lock()?;
         if file.metadata()?.len() == path.metadata()?.len() {
             return Ok(file);

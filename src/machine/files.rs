@@ -22,7 +22,8 @@ impl Lock {
             #[cfg(unix)]
             std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
             folder.recursive(true).create(state.folder())?;
-            let file = File::options().create(true).append(true).open(state.folder().join("lock"))?;
+            // Windows cannot lock a file that is open only for appending.
+            let file = File::options().create(true).read(true).append(true).open(state.folder().join("lock"))?;
             file.lock().map(|()| file)
         };
         let file = take().with_context(|| format!("cannot write to {}", state.folder().display()))?;

@@ -21,8 +21,9 @@ pub fn builder() -> reqwest::ClientBuilder {
     // This fails only if a provider is installed already.
     #[allow(deprecated, reason = "ring lacks post-quantum key exchange, and builds in seconds on every platform")]
     let _ = rustls::crypto::ring::default_provider().install_default();
-    // Mozilla's roots are added to the system's, which a bare container lacks.
-    let roots = webpki_root_certs::TLS_SERVER_ROOT_CERTS.iter().filter_map(|root| Certificate::from_der(root).ok());
+    // Mozilla's roots are added to the system's, which a bare container lacks. Windows always has its own.
+    let bundled = if cfg!(windows) { &[] } else { webpki_root_certs::TLS_SERVER_ROOT_CERTS };
+    let roots = bundled.iter().filter_map(|root| Certificate::from_der(root).ok());
     reqwest::Client::builder()
         .user_agent(USER_AGENT)
         .connect_timeout(limits::CONNECT_TIME)

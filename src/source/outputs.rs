@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Need, Tree};
 use crate::limits;
-use crate::text::paths;
+use crate::text::{SHORTCUTS, paths};
 
 /// Each `.gitignore` that has been asked for, by its path.
 #[derive(Default)]
@@ -42,6 +42,6 @@ impl Tree {
             }
             builder.build().ok().map(Arc::new)
         };
-        self.ignore_files.0.lock().entry(path).or_insert_with(read).clone()
+        if *SHORTCUTS { self.ignore_files.0.lock().entry(path).or_insert_with(read).clone() } else { read() }
     }
 }

@@ -107,7 +107,7 @@ fn only<T>(mut all: impl Iterator<Item = T>) -> Option<T> {
 impl History for Renames<'_> {
     fn renamed_to(&self, dir: &str, missing: &str) -> Option<String> {
         let old = paths::resolve(dir, missing)?;
-        let known = self.known.lock().get(&old).cloned();
+        let known = self.known.lock().get(&old).filter(|_| *crate::text::SHORTCUTS).cloned();
         let new = known.unwrap_or_else(|| self.of(&old));
         self.known.lock().insert(old, new.clone());
         paths::below(dir, &new?).map(str::to_owned)

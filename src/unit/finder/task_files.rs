@@ -14,7 +14,7 @@ use crate::unit::claims::{TaskFile, TaskFiles};
 impl TaskFiles {
     pub(super) fn get(&self, sources: Sources<'_>, path: &str, runner: Runner) -> Arc<TaskFile> {
         let key = (path.to_owned(), runner);
-        if let Some(known) = self.0.lock().get(&key) {
+        if let Some(known) = self.0.lock().get(&key).filter(|_| *text::SHORTCUTS) {
             return Arc::clone(known);
         }
         let mut file = TaskFile { path: path.to_owned(), ..TaskFile::default() };
@@ -24,7 +24,8 @@ impl TaskFiles {
             Runner::Just => file.read_rules(sources, path, Language::Just),
         };
         file.is_open |= read.is_none();
-        Arc::clone(self.0.lock().entry(key).or_insert(Arc::new(file)))
+        let file = Arc::new(file);
+        if *text::SHORTCUTS { Arc::clone(self.0.lock().entry(key).or_insert(file)) } else { file }
     }
 }
 
