@@ -41,3 +41,11 @@ fn no_link_is_broken() {
     }
     assert!(broken.is_empty(), "{}", broken.join("\n"));
 }
+
+#[test]
+fn the_index_lists_every_page() {
+    let (docs, index) = (in_repository("docs"), fs::read_to_string(in_repository("docs/README.md")).unwrap());
+    for page in pages().iter().filter(|page| page.starts_with(&docs) && !page.ends_with("README.md")) {
+        crate::support::assert_has(&index, &format!("{})", page.file_name().unwrap().display()));
+    }
+}
