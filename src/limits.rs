@@ -229,7 +229,7 @@ pub const SARIF_POLLS: u32 = 5;
 /// Characters of a version in CycloneDX, whose schema allows 1,024.
 pub const VERSION_CHARS: usize = 1_000;
 /// Characters of a cell in the inventory's table.
-pub const CELL_CHARS: usize = 160;
+pub const INVENTORY_CELL_CHARS: usize = 160;
 /// URLs taken from one skill.
 pub const URLS_PROBED: usize = 500;
 /// How many files beside a stray one are searched for its name.

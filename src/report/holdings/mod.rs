@@ -52,7 +52,7 @@ pub fn text(surveys: &[Survey]) -> String {
 fn table(rows: &[Row], prefix: &str) -> String {
     let cells = |row: &Row| {
         let version = row.version.as_ref().map(|version| format!(" {version}")).unwrap_or_default();
-        [clip(&row.name, limits::CELL_CHARS) + &version, clip(&row.detail, limits::CELL_CHARS)]
+        [clip(&row.name, limits::INVENTORY_CELL_CHARS) + &version, clip(&row.detail, limits::INVENTORY_CELL_CHARS)]
     };
     let all: Vec<[String; 2]> = rows.iter().map(cells).collect();
     let width = |column: usize, most: usize| {
