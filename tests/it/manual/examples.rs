@@ -37,6 +37,7 @@ const OPENING: &str = "```console\n";
 const SHOWN_DATE: &str = "2027-01-15";
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "the pages show paths, and lines wrapped around them, as on Linux")]
 fn each_page_shows_what_its_commands_print() {
     let only = std::env::var("MANUAL_PAGE").ok();
     let files = fs::read_dir(in_repository(FIXTURES)).unwrap().map(|entry| entry.unwrap().file_name());
