@@ -1,43 +1,9 @@
-//! How strictly each client reads its files, and where people put them by mistake.
+//! How far each client looks and reads, and where people put its files by mistake.
 
 use std::sync::LazyLock;
 
 use super::agent_files::{Form, Pattern};
 use crate::policy::config::ClientId::{self, *};
-use crate::text::paths;
-
-/// What a client takes in a `.json` file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Dialect {
-    Strict,
-    Comments,
-    /// Comments, trailing commas and a byte order mark.
-    Jsonc,
-    /// Documented as JSON, but the client is not known to refuse more.
-    Unconfirmed,
-}
-
-pub fn dialect(client: ClientId, form: Form, path: &str) -> Dialect {
-    match (client, form) {
-        _ if paths::name(paths::parent(path)) == ".vscode" => Dialect::Jsonc,
-        (Opencode | Openclaw, _) | (Cursor | Copilot, Form::Settings) => Dialect::Jsonc,
-        (Gemini, Form::Settings) => Dialect::Comments,
-        (ClaudeCode | Codex | Gemini, _) => Dialect::Strict,
-        _ => Dialect::Unconfirmed,
-    }
-}
-
-/// The fields without which a client skips a subagent.
-pub fn subagent_needs(client: ClientId, is_in_plugin: bool) -> &'static [&'static str] {
-    match client {
-        // The file's name stands in.
-        ClaudeCode if is_in_plugin => &["description"],
-        ClaudeCode | Gemini => &["name", "description"],
-        Copilot => &["description"],
-        Codex => &["developer_instructions"],
-        _ => &[],
-    }
-}
 
 /// Codex stops reading `AGENTS.md` files at this many bytes in all, unless its config has the setting.
 pub const CODEX_INSTRUCTIONS: (usize, &str) = (32 << 10, "project_doc_max_bytes");

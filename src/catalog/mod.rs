@@ -32,6 +32,7 @@ pub mod settings;
 pub mod shapes;
 pub mod signs_of_harm;
 mod source;
+pub mod strictness;
 pub mod vocabulary;
 pub mod wording;
 

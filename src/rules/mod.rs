@@ -14,6 +14,7 @@ pub mod house;
 pub mod library;
 pub mod loading;
 pub mod loosening;
+mod misfit;
 mod names;
 pub mod quality;
 #[cfg(test)]
@@ -32,14 +33,13 @@ pub use standing::Standing;
 pub use surroundings::Surroundings;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::catalog::refusals::{self, Flaw};
+use crate::catalog::refusals::Flaw;
 use crate::dataflow::{Capabilities, Event, Flows};
 use crate::finding::{Category, Tier};
 use crate::policy::Config;
 use crate::policy::config::ClientId;
 use crate::source::Tree;
 use crate::syntax::frontmatter::Frontmatter;
-use crate::text::join_and;
 use crate::unit::{File, Layout, Location, Metadata, Purpose, Unit};
 
 #[derive(Clone, Copy)]
@@ -140,15 +140,8 @@ impl<'a> Subject<'a> {
 
     /// The tier of a flaw, and the end of a sentence that names the target clients that refuse it.
     pub fn refusal(&self, flaw: Flaw, tolerated: Tier) -> (Tier, String) {
-        let refusing = refusals::refusing(self.clients(), flaw);
-        let by_all = self.clients().iter().all(|&id| refusals::refuses(id, flaw));
-        match refusing.len() {
-            0 => (tolerated, String::new()),
-            _ => (
-                if by_all { Tier::Must } else { Tier::Should },
-                format!(", so {} will not load the skill", join_and(&refusing)),
-            ),
-        }
+        let verdict = spec::verdict::Verdict::of(self.clients(), flaw);
+        (verdict.tier(tolerated), verdict.consequence())
     }
 }
 

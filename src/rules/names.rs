@@ -28,6 +28,11 @@ pub fn meant(name: &str, known: &[&'static str]) -> Option<&'static str> {
     })
 }
 
+/// JSON has no comments, so people write them as keys.
+pub fn is_remark(key: &str) -> bool {
+    key.starts_with(['_', '$', '#', '/']) || matches!(key, "comment" | "comments")
+}
+
 /// Where `name` stands as a whole word within `span`. It does not if it was written with escapes.
 pub fn find(file: &File, span: &Span, name: &str) -> Option<Span> {
     let text = file.source().get(span.clone())?;

@@ -18,6 +18,7 @@ pub mod shell;
 pub mod shell_errors;
 pub mod tokens;
 pub mod workflow;
+pub mod yaml_readers;
 
 pub use format::{Format, Language};
 pub use parsed::Parsed;

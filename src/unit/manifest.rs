@@ -53,7 +53,12 @@ pub fn plugin_files() -> impl Iterator<Item = &'static str> {
 
 /// Whether [`Manifests::all`] holds a file at such a path.
 pub fn is_manifest(path: &str) -> bool {
-    kinds().any(|kind| paths::strip_tail(path, kind.path).is_some())
+    client_of(path).is_some()
+}
+
+/// The client that reads the manifest or marketplace at `path`.
+pub fn client_of(path: &str) -> Option<ClientId> {
+    kinds().find(|kind| paths::strip_tail(path, kind.path).is_some()).map(|kind| kind.client)
 }
 
 /// If `path` is a marketplace: its folder, and the manifest that its client looks for in a plugin.

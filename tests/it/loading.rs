@@ -32,7 +32,8 @@ fn each_file_is_read_as_strictly_as_its_client_reads_it() {
         &[
             (SETTINGS, "// ours\n{}", "must"),
             (SETTINGS, "{\"model\": \"a\tb\"}", "must"),
-            (SETTINGS, "\u{FEFF}{}", "should"),
+            (SETTINGS, "\u{FEFF}{}", ""),
+            (".gemini/settings.json", "\u{FEFF}{}", "must"),
             (SETTINGS, "", "could"),
             (SETTINGS, "{\r\n}\r\n", ""),
             (".gemini/settings.json", "// ours\n{}", ""),
@@ -53,7 +54,7 @@ fn each_file_is_read_as_strictly_as_its_client_reads_it() {
 fn utf_16_is_refused() {
     let project = Project::folder();
     let wide: Vec<u8> = "\u{FEFF}{}\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_has(&project.write(SETTINGS, wide).check(&[]).one("config-invalid").message, "UTF-8");
+    assert_has(&project.write(".mcp.json", wide).check(&[]).one("config-invalid").message, "UTF-8");
 }
 
 #[test]
@@ -79,14 +80,14 @@ fn a_shape_is_judged_by_the_client_that_reads_it() {
             ("opencode.json", r#"{"mcp": {"a": {"type": "local", "command": "a"}}}"#, "must"),
             ("opencode.json", r#"{"mcp": {"a": {"type": "local", "command": ["a"]}, "b": {"enabled": false}}}"#, ""),
             (".gemini/commands/a.toml", "description = \"Tidies.\"\n", "must"),
-            (MANIFEST, r#"{"name": "a", "author": "Ann"}"#, "must"),
+            (MANIFEST, r#"{"name": "a", "author": "Ann"}"#, "could"),
             (MANIFEST, r#"{"name": "a", "hooks": {"Stop": [{"hooks": [{"type": "command"}]}]}}"#, "must"),
             (MANIFEST, "", ""),
             (MANIFEST, r#"{"name": "a", "lspServers": {}}"#, ""),
             (".mcp.json", r#"{"mcpServers": {"a": {"type": "http", "url": ""}}}"#, ""),
             (MARKETPLACE, r#"{"name": "a", "plugins": []}"#, "must"),
             (AGENT, "---\nname: a\ndescription: b\nallowed-tools: Read\n---\n", "should"),
-            (".opencode/agents/a.md", "---\ntools: Read, Grep\n---\n", "should"),
+            (".opencode/agents/a.md", "---\ntools: Read, Grep\n---\n", "must"),
             (".cursor/rules/a.mdc", "---\nalwaysApply: always\n---\n", "should"),
         ],
     );
@@ -99,7 +100,7 @@ fn frontmatter_is_broken_only_if_its_client_cannot_mend_it() {
         "prompt-frontmatter-invalid",
         &[
             (AGENT, colon, ""),
-            (".gemini/agents/a.md", colon, "should"),
+            (".gemini/agents/a.md", colon, "must"),
             (AGENT, "---\nname: a\ndescription: b\nReview it.\n", "must"),
             (AGENT, "\n---\nname: a\ndescription: b\n---\n", "must"),
             (".claude/commands/a.md", "---\ndescription: [a\n  - b: c\n---\n", "should"),
@@ -123,6 +124,35 @@ fn a_subagent_needs_what_its_client_needs() {
             (".codex/agents/a.toml", "name = \"a\"\n", "must"),
             (".github/agents/a.agent.md", "---\nname: a\n---\n", "should"),
         ],
+    );
+}
+
+#[test]
+fn a_file_that_several_clients_read_names_only_those_that_mind() {
+    let project = Project::folder();
+    project.write(MANIFEST, r#"{"name": "a"}"#).write("gemini-extension.json", r#"{"name": "a", "version": "1"}"#);
+    project.write("agents/review.md", "---\nname: review\ndescription: Reviews a change.\ntools: Read, Glob\n---\n");
+    let report = project.check(&[]);
+    let found = report.one("shape-invalid");
+    assert_eq!(found.tier, "should");
+    assert!(found.message.ends_with("`tools` is not a list, so Gemini CLI will skip the subagent"), "{found:?}");
+}
+
+#[test]
+fn what_only_a_manual_forbids_never_blocks() {
+    let unnamed = "---\ndescription: Drafts notes. Use for a changelog.\n---\nList the changes.\n";
+    let cursor = (crate::support::CONFIG, "clients = [\"cursor\"]");
+    assert_eq!(tiers("name-missing", &[cursor, (".cursor/skills/notes/SKILL.md", unnamed)]), "should");
+    assert_eq!(tiers("shape-invalid", &[cursor, (".cursor-plugin/plugin.json", r#"{"name": 7}"#)]), "should");
+}
+
+#[test]
+fn codexs_config_may_name_and_describe_a_subagent() {
+    let role = (".codex/agents/a.toml", "developer_instructions = \"Review it.\"\n");
+    let config = (".codex/config.toml", "[agents.a]\ndescription = \"Reviews.\"\nconfig_file = \"agents/a.toml\"\n");
+    assert_eq!(
+        [tiers("subagent-incomplete", &[role]), tiers("subagent-incomplete", &[role, config])],
+        ["must", "should"]
     );
 }
 

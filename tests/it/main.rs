@@ -39,6 +39,7 @@ mod policy;
 mod property;
 mod prose;
 mod reach;
+mod real_clients;
 mod recall;
 #[cfg(unix)]
 mod released;

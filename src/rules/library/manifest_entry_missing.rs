@@ -1,10 +1,12 @@
 use indoc::indoc;
 
+use crate::catalog::clients::Client;
 use crate::catalog::files::is_skill_file;
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Draft, Drafts, Library, Rule};
 use crate::source::Resolved;
 use crate::text::paths;
+use crate::unit::manifest;
 
 pub const RULE: Rule = Rule {
     id: "manifest-entry-missing",
@@ -61,7 +63,8 @@ fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
             Resolved::Missing | Resolved::Loop => false,
         };
         if !holds_a_skill && !library.tree.is_output(&item.path, &mut |_| {}) {
-            let message = format!("the manifest lists `{}`, where there is no skill", item.written);
+            let who = manifest::client_of(&manifest.path).map_or("its client", |client| Client::of(client).name);
+            let message = format!("the manifest lists `{}`, where {who} finds no skill", item.written);
             out.push(
                 Draft::at(Tier::Should, item.place.clone(), message, "Correct the path, or remove the entry.")
                     .key(&item.path),

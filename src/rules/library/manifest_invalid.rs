@@ -1,8 +1,10 @@
 use indoc::indoc;
 
+use crate::catalog::clients::Client;
 use crate::catalog::files::is_test_data;
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Draft, Drafts, Library, Rule};
+use crate::unit::manifest;
 
 pub const RULE: Rule = Rule {
     id: "manifest-invalid",
@@ -39,7 +41,8 @@ pub const RULE: Rule = Rule {
 fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
     for manifest in library.layout.manifests.all.iter().filter(|manifest| !is_test_data(&manifest.path)) {
         if let Some((place, reason)) = &manifest.error {
-            let message = format!("the manifest is not valid JSON ({reason}), so its skills cannot be installed");
+            let who = manifest::client_of(&manifest.path).map_or("its client", |client| Client::of(client).name);
+            let message = format!("the manifest is not valid JSON ({reason}), so {who} cannot install its skills");
             out.push(Draft::at(Tier::Must, place.clone(), message, "Mend the JSON.").key(&manifest.path));
         }
     }

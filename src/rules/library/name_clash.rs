@@ -1,7 +1,9 @@
 use indoc::indoc;
 
 use super::groups;
+use crate::catalog::refusals::{Flaw, Reaction};
 use crate::finding::{Category, Tier};
+use crate::rules::spec::verdict::Verdict;
 use crate::rules::{Check, Draft, Drafts, Library, Member, Rule};
 
 pub const RULE: Rule = Rule {
@@ -47,10 +49,16 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
+    let verdict = Verdict::of(&library.layout.clients, Flaw::Namesake);
+    let consequence = if verdict.is_tolerated() {
+        "that name does not say which is meant".to_owned()
+    } else {
+        format!("{} will load only one of them", verdict.who(Reaction::Refuses))
+    };
     for group in library.alike(|(_, metadata)| metadata.name.to_lowercase()) {
         if is_clash(&group) {
             let message = format!(
-                "{} are different skills with the one name `{}`, so an agent can reach only one of them",
+                "{} are different skills with the one name `{}`, so {consequence}",
                 groups::folders(&group),
                 group[0].1.name
             );

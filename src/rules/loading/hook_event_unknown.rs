@@ -1,9 +1,9 @@
 use indoc::indoc;
 
-use super::part::{UnitPart, is_remark, named};
+use super::part::{UnitPart, named};
 use crate::catalog::vocabulary::{self, BESIDE_EVENTS};
 use crate::finding::{Category, Tier};
-use crate::rules::names;
+use crate::rules::names::{self, is_remark};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::data::Value;
 

@@ -1,17 +1,19 @@
-use rustc_hash::FxHashSet;
-
-use super::part::{UnitPart, is_remark};
+use super::outcome::Outcome;
+use super::part::UnitPart;
+use crate::catalog::strictness;
 use crate::finding::{Category, Tier};
+use crate::policy::config::ClientId;
+use crate::rules::names::is_remark;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
-use crate::syntax::data::{Node, Value};
+use crate::syntax::yaml_readers::repeated_keys;
 
 pub const RULE: Rule = Rule {
     id: "key-repeated",
     category: Category::Spec,
-    tier: Tier::Should,
+    tier: Tier::Must,
     summary: "Settings, a manifest or a prompt's frontmatter have the same key twice in one object.",
-    why: "A JSON reader keeps the last and drops the other, so a second `PreToolUse` switches off the first. Some \
-        YAML readers refuse the file.",
+    why: "A JSON reader keeps the last and drops the other, so a second `PreToolUse` switches off the first. Where \
+        the client refuses the file for it, the tier is that of any unreadable file.",
     tags: &[],
     check: Check::Unit(check),
     examples: Some((
@@ -22,24 +24,26 @@ pub const RULE: Rule = Rule {
 
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
     for part in UnitPart::all(subject).filter(UnitPart::is_readable) {
-        visit(&part, part.fields(), out);
+        for (name, span) in repeated_keys(part.fields()).into_iter().filter(|(name, _)| !is_remark(name)) {
+            let outcome = Outcome::unreadable(&part, |client| refuses(&part, client, name));
+            let (tier, consequence) = if outcome.0.is_empty() {
+                let is_cosmetic = !part.is_data() && name == "color";
+                let tier = part.tier(if is_cosmetic { Tier::Could } else { Tier::Should });
+                (tier, "one of its values is lost".to_owned())
+            } else {
+                (outcome.tier(&part), outcome.consequence(&part))
+            };
+            let message = format!("`{name}` is given twice, so {consequence}");
+            out.push(Draft::new(tier, part.file, span, message, "Merge the two.").key(name));
+        }
     }
 }
 
-fn visit<'a>(part: &UnitPart<'a>, node: &Node, out: &mut Drafts<'a>) {
-    if let Value::List(items) = &node.value {
-        for item in items.iter() {
-            visit(part, item, out);
-        }
-    }
-    let mut seen = FxHashSet::default();
-    for (key, value) in node.entries() {
-        if let Some(name) = key.as_str().filter(|name| !is_remark(name) && !seen.insert(*name)) {
-            let message = format!("`{name}` is given twice, so one of its values is lost");
-            let is_cosmetic = !part.is_data() && name == "color";
-            let tier = part.tier(if is_cosmetic { Tier::Could } else { Tier::Should });
-            out.push(Draft::new(tier, part.file, key.span.clone(), message, "Merge the two.").key(name));
-        }
-        visit(part, value, out);
-    }
+fn refuses(part: &UnitPart<'_>, client: ClientId, key: &str) -> bool {
+    part.form.is_some_and(|form| strictness::refuses_repeated(client, form, key))
+}
+
+/// Whether a repeated key keeps `client` from reading the file.
+pub fn is_refused(part: &UnitPart<'_>, client: ClientId) -> bool {
+    repeated_keys(part.fields()).iter().any(|(key, _)| refuses(part, client, key))
 }

@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use super::part::text_at;
 use crate::catalog::files::is_test_data;
 use crate::finding::Place;
+use crate::policy::config::ClientId;
 use crate::rules::Library;
 use crate::source::{EntryKind, Resolved, Tree};
 use crate::syntax::data::Node;
@@ -45,6 +46,10 @@ impl<'a> Marketplace<'a> {
                 Some(Self { manifest, root, plugin_file, places: Places::new(tree, &manifest.path) })
             },
         )
+    }
+
+    pub fn client(&self) -> Option<ClientId> {
+        manifest::client_of(&self.manifest.path)
     }
 
     pub fn entries(&self) -> &'a [Node] {

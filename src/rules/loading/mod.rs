@@ -12,7 +12,7 @@ mod marketplace;
 mod marketplace_disagrees;
 mod marketplace_entry_missing;
 mod marketplace_omits_plugin;
-mod misfit;
+mod outcome;
 mod part;
 mod plugin_path_missing;
 mod prompt_frontmatter_invalid;

@@ -114,11 +114,6 @@ pub fn is_about_its_folder(path: &str, form: Form) -> bool {
     form != Form::Instructions && name.ends_with(".md") && (name.starts_with('_') || PAGE_NAMES.contains(&word))
 }
 
-/// JSON has no comments, so people write them as keys.
-pub fn is_remark(key: &str) -> bool {
-    key.starts_with(['_', '$', '#', '/']) || matches!(key, "comment" | "comments")
-}
-
 pub fn named(clients: &[ClientId]) -> String {
     if clients.is_empty() { "a client".to_owned() } else { join_and(clients.iter().map(|&id| Client::of(id).name)) }
 }

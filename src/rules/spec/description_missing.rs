@@ -1,7 +1,7 @@
 use indoc::indoc;
 
-use super::quotes;
-use crate::catalog::refusals::{self, Flaw};
+use super::{quotes, verdict};
+use crate::catalog::refusals::{Flaw, Reaction};
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Drafts, Rule, Subject};
 
@@ -29,10 +29,11 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
+    let verdict = verdict::of_field(skill.clients(), skill.front(), "description", Flaw::Description);
     if skill.front().description().is_none() {
-        let (_, refused) = skill.refusal(Flaw::NoDescription, Tier::Should);
-        let tier =
-            if refusals::refusing(skill.clients(), Flaw::NoDescription).is_empty() { Tier::Should } else { Tier::Must };
+        let refused = verdict.consequence();
+        // Where the skill loads without one, the model still cannot tell when to use it.
+        let tier = if verdict.has(Reaction::Refuses) { Tier::Must } else { Tier::Should };
         let is_other = skill
             .front()
             .fields
@@ -46,5 +47,8 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
             ("has no `description`", "Say what the skill does, and when to use it.")
         };
         out.push(skill.at_field("description", tier, format!("{what}{refused}"), advice).fixed_by(fix));
+    } else if !verdict.is_tolerated() {
+        let message = format!("has a `description` that YAML does not read as text{}", verdict.consequence());
+        out.push(skill.at_field("description", verdict.tier(Tier::Should), message, "Put it in double quotes."));
     }
 }

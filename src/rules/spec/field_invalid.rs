@@ -1,18 +1,24 @@
-use std::collections::BTreeSet;
-
 use indoc::indoc;
 
+use super::verdict::Verdict;
+use crate::catalog::refusals::{Flaw, Reaction};
+use crate::catalog::shapes::{self, Shape};
+use crate::catalog::strictness::Loss;
 use crate::finding::{Category, Tier};
+use crate::policy::config::ClientId;
+use crate::rules::misfit::{self, Kind, Misfit, described};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::data::{Node, Value};
+use crate::syntax::yaml_readers;
 
 pub const RULE: Rule = Rule {
     id: "field-invalid",
     category: Category::Spec,
-    tier: Tier::Should,
+    tier: Tier::Must,
     summary: "A frontmatter field is repeated, or has a value of the wrong kind.",
-    why: "Strict parsers refuse a repeated key, and a switch that is not true or false is ignored: those are SHOULDs. \
-        Departures from the specification that clients tolerate are COULDs.",
+    why: "Some clients skip the skill for it, which is a MUST if every target does. A repeated key, or a switch that \
+        is not true or false, is otherwise a SHOULD. Departures from the specification that clients tolerate are \
+        COULDs.",
     tags: &[],
     check: Check::Fields(check),
     examples: Some((
@@ -34,20 +40,44 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    let mut seen = BTreeSet::new();
-    for (name, value) in skill.front().fields.entries() {
+    let fields = &skill.front().fields;
+    for (key, span) in yaml_readers::repeated_keys(fields) {
+        let is_at_top = fields.entries().iter().any(|(name, _)| name.span == span);
+        let is_field = is_at_top && matches!(key, "name" | "description" | "metadata");
+        let (tier, refused) =
+            skill.refusal(if is_field { Flaw::RepeatedField } else { Flaw::RepeatedKey }, Tier::Should);
+        let consequence = if refused.is_empty() { ", which strict YAML parsers refuse" } else { &refused };
+        let message = format!("has a `{key}` that is there twice{consequence}");
+        out.push(Draft::new(tier, skill.main(), span, message, "Keep one.").key(key));
+    }
+    let found = |&client: &ClientId| {
+        let all = misfit::find(fields, shapes::of_skill(client), client, Loss::File, true);
+        // A slip in a key is `field-unknown`'s.
+        all.into_iter().filter(|misfit| matches!(misfit.kind, Kind::Type(_))).map(move |misfit| (client, misfit))
+    };
+    let refused: Vec<_> = skill.clients().iter().flat_map(found).collect();
+    for (name, value) in fields.entries() {
         let key = name.as_str().unwrap_or_default();
-        let fault = if seen.insert(key) {
-            fault(key, value)
-        } else {
-            Some((Tier::Should, "is there twice, which strict YAML parsers refuse", "Keep one."))
+        let here = || refused.iter().filter(|(_, misfit)| misfit.at.split(['.', '[']).next() == Some(key));
+        let draft = |tier, message: String, advice: String| {
+            Draft::new(tier, skill.main(), name.span.clone(), message, advice).key(key)
         };
-        if let Some((tier, what, advice)) = fault {
-            out.push(
-                Draft::new(tier, skill.main(), name.span.clone(), format!("has a `{key}` that {what}"), advice)
-                    .key(key),
-            );
+        if let Some((_, Misfit { at, kind: Kind::Type(shape), .. })) = here().next() {
+            let refuses = |client| here().any(|(refusing, _)| *refusing == client).then_some(Reaction::Refuses);
+            let (verdict, wanted) = (Verdict::new(skill.clients(), refuses), described(*shape));
+            let message = format!("has a `{at}` that is not {wanted}{}", verdict.consequence());
+            out.push(draft(verdict.tier(Tier::Should), message, remedy(*shape).to_owned()));
+        } else if let Some((tier, what, advice)) = fault(key, value) {
+            out.push(draft(tier, format!("has a `{key}` that {what}"), advice.to_owned()));
         }
+    }
+}
+
+fn remedy(wanted: Shape) -> &'static str {
+    match wanted {
+        Shape::Flag => "Write `true` or `false`, without quotes.",
+        Shape::Object(_) => "Write it as indented `key: value` lines.",
+        _ => "Write it as text, in double quotes.",
     }
 }
 

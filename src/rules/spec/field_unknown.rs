@@ -35,7 +35,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    let is_strict = |client: &&Client| !refusals::refusing(&[client.id], Flaw::UnknownKey).is_empty();
+    let is_strict = |client: &&Client| refusals::refuses(client.id, Flaw::UnknownKey);
     let strict: Vec<&Client> = skill.clients().iter().map(|&id| Client::of(id)).filter(is_strict).collect();
     let (mut refused, mut ignored) = (Vec::new(), Vec::new());
     for key in skill.front().fields.entries().iter().filter_map(|(key, _)| key.as_str()) {

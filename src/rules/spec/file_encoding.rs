@@ -3,6 +3,7 @@ use indoc::indoc;
 use crate::catalog::files::is_licence_file;
 use crate::catalog::refusals::Flaw;
 use crate::finding::{Category, Change, Fix, Tier};
+use crate::policy::config::ClientId;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::{Format, Language};
 use crate::text::{Encoding, Span, paths};
@@ -13,10 +14,10 @@ pub const RULE: Rule = Rule {
     category: Category::Spec,
     tier: Tier::Must,
     summary: "A file that runs or instructs is not plain UTF-8.",
-    why: "A byte order mark stands before the `---`, so some clients see no frontmatter. UTF-16 loads nowhere, and \
-        other encodings only where a client replaces what it cannot read. Other files are audited as their mark says, \
-        or else as UTF-8. That is a MUST where an interpreter would read other text, as after a false mark. \
-        PowerShell honours a mark, so there it is a COULD.",
+    why: "A byte order mark stands before the `---`, so some clients see no frontmatter. Only Gemini CLI reads a skill \
+        in UTF-16, and other encodings load only where a client replaces what it cannot read. Other files are \
+        audited as their mark says, or else as UTF-8. That is a MUST where an interpreter would read other text, as \
+        after a false mark. PowerShell honours a mark, so there it is a COULD.",
     tags: &[],
     check: Check::Skill(check),
     examples: Some((
@@ -45,8 +46,10 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
             Encoding::Utf8WithMark => skill.refusal(Flaw::ByteOrderMark, Tier::Could),
             Encoding::NotUtf8 => skill.refusal(Flaw::NotUtf8, Tier::Could),
             Encoding::Utf8 | Encoding::Utf8WithNul => (Tier::Could, String::new()),
+            // Gemini CLI alone honours the mark.
+            Encoding::Utf16 if skill.clients().contains(&ClientId::Gemini) => skill.refusal(Flaw::Utf16, Tier::Should),
             Encoding::Utf16 | Encoding::Wide | Encoding::FalseMark => {
-                (Tier::Must, ", so no client will load the skill".to_owned())
+                (Tier::Must, skill.refusal(Flaw::Utf16, Tier::Must).1)
             }
         };
         out.push(

@@ -1,5 +1,7 @@
 use indoc::indoc;
 
+use super::verdict::Verdict;
+use crate::catalog::refusals::{Flaw, Reaction};
 use crate::finding::{Category, Change, Fix, Tier};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::text::paths;
@@ -32,7 +34,9 @@ pub const RULE: Rule = Rule {
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let name = paths::name(&skill.location.file);
     if name != "SKILL.md" {
-        let message = format!("is in `{name}`, which no client finds on Linux");
+        let verdict = Verdict::of(skill.clients(), Flaw::FileNameCase);
+        let who = if verdict.is_tolerated() { "a client".to_owned() } else { verdict.who(Reaction::Refuses) };
+        let message = format!("is in `{name}`, which {who} will not find on Linux");
         out.push(
             Draft::new(Tier::Should, skill.main(), 0..3, message, format!("Rename it with `git mv {name} SKILL.md`."))
                 .fixed_by(Some(Fix::new("Rename the file", &skill.location.file, [Change::Rename("SKILL.md")]))),

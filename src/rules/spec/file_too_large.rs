@@ -16,7 +16,7 @@ pub const RULE: Rule = Rule {
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let size = skill.main().source().len();
-    if size > LARGE_FILE_BYTES && !refusals::refusing(skill.clients(), Flaw::LargeFile).is_empty() {
+    if size > LARGE_FILE_BYTES && skill.clients().iter().any(|&id| refusals::refuses(id, Flaw::LargeFile)) {
         let (tier, refused) = skill.refusal(Flaw::LargeFile, Tier::Could);
         let message = format!("has a SKILL.md of {} bytes{refused}", thousands(size));
         out.push(Draft::new(tier, skill.main(), 0..3, message, "Move the detail into files that SKILL.md links to."));

@@ -1,9 +1,9 @@
 use indoc::indoc;
 
+use super::verdict::{self, Verdict};
 use super::{name_mismatch, quotes};
-use crate::catalog::refusals::Flaw;
+use crate::catalog::refusals::{self, Flaw, Reaction};
 use crate::finding::{Category, Tier};
-use crate::policy::config::ClientId;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::frontmatter::Problem;
 
@@ -12,8 +12,8 @@ pub const RULE: Rule = Rule {
     category: Category::Spec,
     tier: Tier::Must,
     summary: "The frontmatter is not valid YAML.",
-    why: "A value that only lacks quotes is a SHOULD, since some clients mend it for themselves. Anything worse is a \
-        MUST: strict clients skip the skill, and Claude Code loads it with no name or description.",
+    why: "Strict clients skip the skill, and Claude Code loads it with no name or description: that is a MUST. Some \
+        clients mend a value that only lacks quotes, each in its own way, and then it is a SHOULD or a COULD.",
     tags: &[],
     check: Check::Skill(check),
     examples: Some((
@@ -32,11 +32,26 @@ pub const RULE: Rule = Rule {
     )),
 };
 
+/// Claude Code loads such a skill, but without its fields the model cannot choose it.
+fn tier(skill: &Subject<'_>, verdict: &Verdict, tolerated: Tier) -> Tier {
+    match skill.front().problem {
+        Some(Problem::TooLarge(_)) => Tier::Must,
+        Some(Problem::Invalid(_) | Problem::NotAMap) if verdict.has(Reaction::Undescribed) => Tier::Must,
+        _ if verdict.is_lost_by_all(skill.clients()) => Tier::Must,
+        _ => verdict.tier(tolerated),
+    }
+}
+
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let main = skill.main();
+    let is_unquoted = matches!(skill.front().problem, Some(Problem::Unquoted(_)));
+    let verdict = Verdict::new(skill.clients(), |client| {
+        let once = || refusals::reaction(client, Flaw::UnquotedValue).filter(|_| is_unquoted);
+        verdict::on_reading(client, skill.front(), main.source()).or_else(once)
+    });
     let (span, cause) = match &skill.front().problem {
         Some(Problem::Unquoted(values)) => {
-            let (tier, refused) = skill.refusal(Flaw::UnquotedValue, Tier::Could);
+            let (tier, refused) = (tier(skill, &verdict, Tier::Could), verdict.consequence());
             for value in values {
                 // Another rule's fix replaces the whole of a wrong name.
                 let is_replaced = name_mismatch::has_fix(skill)
@@ -53,15 +68,12 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
         }
         Some(Problem::NotAMap) => (skill.front().span.clone(), "is not a list of `key: value` fields".to_owned()),
         Some(Problem::TooLarge(reason)) => (0..3, format!("is past a limit ({reason})")),
+        None if !verdict.is_tolerated() => {
+            (skill.front().span.clone(), "holds a control character, or a value that goes on at the margin".to_owned())
+        }
         _ => return,
     };
-    let (tier, mut consequence) = skill.refusal(Flaw::InvalidYaml, Tier::Should);
-    let empties = skill.clients().contains(&ClientId::ClaudeCode);
-    if empties {
-        consequence += if consequence.is_empty() { ", so" } else { " and" };
-        consequence += " Claude Code will ignore every field";
-    }
-    let tier = if empties || matches!(skill.front().problem, Some(Problem::TooLarge(_))) { Tier::Must } else { tier };
+    let (tier, consequence) = (tier(skill, &verdict, Tier::Should), verdict.consequence());
     let fix = matches!(skill.front().problem, Some(Problem::Invalid(_))).then(|| quotes::mending(main)).flatten();
     let advice =
         if fix.is_some() { quotes::ADVICE } else { "Mend the YAML: one `key: value` to a line, indented with spaces." };

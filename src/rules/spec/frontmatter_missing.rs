@@ -1,5 +1,7 @@
 use indoc::indoc;
 
+use super::verdict::Verdict;
+use crate::catalog::refusals::{Flaw, Reaction};
 use crate::finding::{Category, Change, Fix, Tier};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::frontmatter::Problem;
@@ -47,9 +49,19 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
         }
         _ => return,
     };
-    let message = format!("{message}, so clients find no name or description");
-    let fix = blank_start(skill.main());
-    out.push(Draft::new(Tier::Must, skill.main(), skill.main().text.line_at(0).1, message, advice).fixed_by(fix));
+    let first_line = skill.main().text.line_at(0).1;
+    let is_indented = skill.main().source()[first_line.clone()].trim() == "---" && first_line.len() > "---".len();
+    let flaw = match skill.front().problem {
+        Some(Problem::NotFirst) if is_indented => Flaw::IndentedMarker,
+        _ => Flaw::NoFrontmatter,
+    };
+    let verdict = Verdict::of(skill.clients(), flaw);
+    let is_known = verdict.has(Reaction::Refuses) || verdict.has(Reaction::Undescribed);
+    let tier = if is_known { Tier::Must } else { Tier::Should };
+    let consequence =
+        if is_known { verdict.consequence() } else { ", so most clients find no name or description".to_owned() };
+    let draft = Draft::new(tier, skill.main(), first_line, format!("{message}{consequence}"), advice);
+    out.push(draft.fixed_by(blank_start(skill.main())));
 }
 
 /// The fix where only blanks stand above the frontmatter.

@@ -15,6 +15,7 @@ pub mod name_mismatch;
 mod name_missing;
 pub mod quotes;
 mod skill_unreachable;
+pub mod verdict;
 
 pub const RULES: &[&super::Rule] = &[
     &description_missing::RULE,

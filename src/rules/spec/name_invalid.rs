@@ -1,6 +1,7 @@
 use indoc::indoc;
 
-use crate::catalog::refusals::Flaw;
+use super::verdict::Verdict;
+use crate::catalog::refusals::{self, Flaw};
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Drafts, Rule, Subject};
 use unicode_normalization::UnicodeNormalization;
@@ -34,16 +35,27 @@ pub const RULE: Rule = Rule {
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let Some(name) = skill.front().name() else { return };
-    let (flaw, what) = match flaw(name) {
-        Some(Flaw::LongName) => (Flaw::LongName, "is over 64 characters"),
-        // Taking the folder's name mends this too, and `name-mismatch` says so.
-        Some(_) if skill.folder_to_match().is_some_and(|folder| flaw(folder).is_none()) => return,
-        Some(flaw) => (flaw, "is not only lower-case letters, digits and single hyphens"),
-        None => return,
+    let flaws = [flaw(name), is_odd(name).then_some(Flaw::OddName)];
+    let verdict = Verdict::new(skill.clients(), |client| {
+        flaws.iter().flatten().filter_map(|&flaw| refusals::reaction(client, flaw)).max()
+    });
+    // Taking the folder's name mends this too, and `name-mismatch` says so.
+    let is_mended_by_folder = skill.folder_to_match().is_some_and(|folder| flaw(folder).is_none());
+    let what = match flaws[0] {
+        Some(Flaw::LongName) => "is over 64 characters",
+        Some(_) if is_mended_by_folder && verdict.is_tolerated() => return,
+        Some(_) => "is not only lower-case letters, digits and single hyphens",
+        None if verdict.is_tolerated() => return,
+        None => "has letters outside ASCII",
     };
-    let (tier, refused) = skill.refusal(flaw, Tier::Should);
+    let (tier, refused) = (verdict.tier(Tier::Should), verdict.consequence());
     let advice = "Give the skill and its folder a short name like `release-notes`.";
     out.push(skill.at_field("name", tier, format!("has a name that {what}{refused}"), advice));
+}
+
+pub fn is_odd(name: &str) -> bool {
+    !name.starts_with(|c: char| c.is_ascii_alphanumeric())
+        || !name.chars().all(|c| c.is_ascii_alphanumeric() || " -_.:".contains(c))
 }
 
 pub fn flaw(name: &str) -> Option<Flaw> {

@@ -1,6 +1,6 @@
 use indoc::indoc;
 
-use super::{name_invalid, name_mismatch};
+use super::{name_invalid, name_mismatch, verdict};
 use crate::catalog::refusals::Flaw;
 use crate::finding::{Category, Change, Fix, Tier};
 use crate::rules::{Check, Drafts, Rule, Subject};
@@ -10,8 +10,8 @@ pub const RULE: Rule = Rule {
     category: Category::Spec,
     tier: Tier::Must,
     summary: "The frontmatter has no name.",
-    why: "The specification requires one. Claude Code and Codex fall back on the folder's name, so it is a COULD \
-        unless a target client refuses the skill.",
+    why: "The specification requires one. Claude Code, Codex and Copilot fall back on the folder's name, so it \
+        is a COULD unless a target client refuses the skill.",
     tags: &[],
     check: Check::Fields(check),
     examples: Some((
@@ -30,10 +30,14 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
+    let verdict = verdict::of_field(skill.clients(), skill.front(), "name", Flaw::Name);
+    let (tier, refused) = (verdict.tier(Tier::Could), verdict.consequence());
     if skill.front().name().is_none() {
-        let (tier, refused) = skill.refusal(Flaw::NoName, Tier::Could);
         let advice = format!("Add `name: {}`.", skill.metadata.name);
         out.push(skill.at_field("name", tier, format!("has no `name`{refused}"), advice).fixed_by(naming(skill)));
+    } else if !verdict.is_tolerated() {
+        let message = format!("has a `name` that YAML does not read as text{refused}");
+        out.push(skill.at_field("name", tier, message, "Put it in double quotes."));
     }
 }
 

@@ -1,16 +1,21 @@
 use indoc::indoc;
 
+use super::verdict::Verdict;
+use crate::catalog::refusals::{Flaw, Reaction};
 use crate::finding::{Category, Tier};
+use crate::policy::config::ClientId;
 use crate::rules::{Check, Drafts, Rule, Subject};
+use crate::unit::{AgentFile, UnitKind};
 
 pub const RULE: Rule = Rule {
     id: "skill-unreachable",
     category: Category::Spec,
     tier: Tier::Must,
-    summary: "Neither the model nor the user may invoke the skill.",
-    why: "With both switches off, nothing can ever start it.",
+    summary: "Neither the model nor the user may invoke the skill or command.",
+    why: "With both switches off, nothing can start it in a client that honours them, as Claude Code does. It is a \
+        COULD if no target client does.",
     tags: &[],
-    check: Check::Fields(check),
+    check: Check::Unit(check),
     examples: Some((
         indoc! {"
             ---
@@ -30,16 +35,26 @@ pub const RULE: Rule = Rule {
     )),
 };
 
-fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    if skill.front().flag("user-invocable") == Some(false)
-        && skill.front().flag("disable-model-invocation") == Some(true)
+fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
+    let front = subject.front();
+    if !front.is_usable()
+        || front.flag("user-invocable") != Some(false)
+        || front.flag("disable-model-invocation") != Some(true)
     {
-        let advice = "Remove `user-invocable: false` or `disable-model-invocation: true`.";
-        out.push(skill.at_field(
-            "user-invocable",
-            Tier::Must,
-            "can be invoked by neither the user nor the model",
-            advice,
-        ));
+        return;
     }
+    let clients: Vec<ClientId> = match subject.location.kind {
+        UnitKind::Skill => subject.clients().to_vec(),
+        UnitKind::Command => subject.location.parts.iter().flat_map(AgentFile::clients).collect(),
+        _ => return,
+    };
+    let verdict = Verdict::of(&clients, Flaw::Unreachable);
+    let (tier, who) = if verdict.is_tolerated() {
+        (Tier::Could, "Claude Code".to_owned())
+    } else {
+        (Tier::Must, verdict.who(Reaction::Refuses))
+    };
+    let message = format!("can be invoked by neither the user nor the model in {who}");
+    let advice = "Remove `user-invocable: false` or `disable-model-invocation: true`.";
+    out.push(subject.at_field("user-invocable", tier, message, advice));
 }

@@ -1,0 +1,1 @@
+"""One module for each client. Each has `NAME`, `PROGRAM` and `ask`."""

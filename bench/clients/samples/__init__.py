@@ -1,0 +1,1 @@
+"""The generated files: valid samples, and each with one fault."""
