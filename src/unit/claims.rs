@@ -59,7 +59,8 @@ pub struct PathClaim {
     /// Of a path that is missing, how many of the names that are written lead to a folder.
     pub names_found: usize,
     /// Of a script's import, whether the script cannot do without it and can find it nowhere else. Of a script that is
-    /// run, whether the tree is a whole project that should have it.
+    /// run, whether the tree is a whole project that should have it. Of a file whose folder is missing too, whether
+    /// it seems to have moved.
     pub is_firm: bool,
 }
 

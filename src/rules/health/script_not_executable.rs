@@ -1,7 +1,7 @@
 use crate::finding::{Category, Change, Fix, Tier};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::text::{paths, shell_word};
-use crate::unit::UnitKind;
+use crate::unit::{File, UnitKind};
 
 pub const RULE: Rule = Rule {
     id: "script-not-executable",
@@ -24,6 +24,10 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
             continue;
         }
         let is_lost = subject.was_executable(&start.path);
+        // Prose leaves out the interpreter of a script that was never meant to be started so.
+        if !is_lost && file.document.is_some() && lacks_interpreter(subject, &start.path) {
+            continue;
+        }
         let tier = match (is_lost, start.may_be_a_copy && subject.location.kind != UnitKind::Settings) {
             (true, _) => Tier::Must,
             (false, false) => Tier::Should,
@@ -45,4 +49,10 @@ fn sets_mode(subject: &Subject<'_>, path: &str) -> bool {
         let mut lines = lines.map(|at| &file.source()[at..file.text.line_at(at).1.end]);
         lines.any(|line| line.contains(paths::name(path)) || line.contains("+x") && line.contains('*'))
     })
+}
+
+/// Whether the file is no shell script and does not say what runs it, so that the bit would not help.
+fn lacks_interpreter(subject: &Subject<'_>, path: &str) -> bool {
+    let names_one = |file: &File| file.path == path && file.source().starts_with("#!");
+    paths::extension(path) != "sh" && !subject.unit.files.iter().any(names_one)
 }

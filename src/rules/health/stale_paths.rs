@@ -15,7 +15,7 @@ use crate::rules::{Draft, Drafts, Subject};
 use crate::syntax::Format;
 use crate::text::{Span, paths};
 use crate::unit::claims::{Answer, PathClaim};
-use crate::unit::{File, Target, UnitKind};
+use crate::unit::{File, Reference, Target, UnitKind};
 
 /// A claim that is reported.
 struct Stale<'a> {
@@ -90,13 +90,16 @@ fn of_lost(subject: &Subject<'_>, claim: &PathClaim, former: &str, is_renamed: b
     let (file, citation, location) = (&subject.unit.files[claim.file], &claim.citation, subject.location);
     let is_needed = matches!(citation.setting, Setting::Link | Setting::Run | Setting::Import);
     let is_own = !location.home.is_empty() && paths::within(&location.home, former);
-    let is_bare = !citation.path.contains('/');
+    let is_bare = !citation.path.contains('/') && !citation.is_folder;
     // The references of a skill cover its own files.
     let reference = subject.reference_at(claim.file, &citation.span).filter(|_| location.is_skill());
     if reference.is_some() && paths::within(&location.dir, former) {
         return None;
     }
-    if reference.is_some_and(|reference| !matches!(reference.target, Target::Found(_)) && subject.has_lost(reference)) {
+    // A skill needs what it shares with its neighbours, and only speaks of the source of its project.
+    let is_shared = subject.unit.claims.project.is_none() || citation.path.starts_with("..");
+    let is_lost = |reference: &Reference| !matches!(reference.target, Target::Found(_)) && subject.has_lost(reference);
+    if is_shared && reference.is_some_and(is_lost) {
         return Some(Tier::Must);
     }
     // The user's own files are not this repository's.
@@ -131,12 +134,13 @@ fn is_sure(subject: &Subject<'_>, claim: &PathClaim) -> bool {
     let is_instructions = subject.location.kind == UnitKind::Instructions;
     let is_explicit = folders > 0 || file.source()[..citation.span.start].ends_with("./");
     let is_in_place = match citation.setting {
-        Setting::Link => (is_file_name(name) || has_top) && (is_instructions || has_top),
+        Setting::Link => has_top || is_instructions && is_file_name(name),
         Setting::Run => {
             has_top && has_parent || is_instructions && is_file_name(name) && is_explicit && (has_top || claim.is_firm)
         }
         Setting::Alone if citation.is_folder => has_top && has_parent && !path.starts_with('.'),
-        Setting::Alone => is_file_name(name) && has_top && (has_parent || is_instructions || claim.names_found > 1),
+        // A whole folder may be kept out of the repository on purpose.
+        Setting::Alone => is_file_name(name) && has_top && (has_parent || claim.is_firm),
         _ => false,
     };
     // A skill's references cover its own folder and its links.

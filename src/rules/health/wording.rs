@@ -1,5 +1,6 @@
 //! How the words around a claim speak of it, and whether its file is about this project at all.
 
+use crate::catalog::agent_files::Form;
 use crate::catalog::projects::{MAKING_VERBS, SCAFFOLD_WORDS};
 use crate::extract::citations::Setting;
 use crate::extract::prose::{self, Framing};
@@ -76,14 +77,15 @@ impl<'a> Wording<'a> {
 impl Subject<'_> {
     /// Whether what the unit names is surely meant to be in this tree.
     ///
-    /// Commands, subagents and skills are copied from project to project, so most of what they name must be here.
+    /// Commands, subagents, skills and notes are copied from project to project, so most of what they name must be here.
     pub(super) fn is_about_its_project(&self) -> bool {
         let claims = &self.unit.claims;
         let Some(project) = &claims.project else { return false };
         if contains_any(&project.to_lowercase(), SCAFFOLD_WORDS) {
             return false;
         }
-        if matches!(self.location.kind, UnitKind::Instructions | UnitKind::Settings) {
+        let is_notes = self.main().form == Some(Form::Notes);
+        if matches!(self.location.kind, UnitKind::Instructions | UnitKind::Settings) && !is_notes {
             return true;
         }
         let cited = claims.paths.iter().filter(|claim| {

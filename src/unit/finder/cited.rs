@@ -57,8 +57,17 @@ impl Finder<'_> {
             }
         }
         let answer = if places.iter().any(|path| self.is_made(path)) { Answer::Unknown } else { Answer::Missing };
-        let is_firm = claim.citation.setting == Setting::Run && self.has_manifest();
+        let is_firm = match claim.citation.setting {
+            Setting::Run => self.has_manifest(),
+            Setting::Alone if names_found > 0 && names_found + 1 < written => self.has_moved(&claim.citation.path),
+            _ => false,
+        };
         Some(PathClaim { answer, path: likeliest.clone(), names_found, is_firm, ..claim })
+    }
+
+    /// Whether just one file has the name that `path` ends in.
+    fn has_moved(&mut self, path: &str) -> bool {
+        self.project.is_some() && self.ending_with(paths::name(path)).take(2).count() == 1
     }
 
     fn places_of(&self, file: &File, citation: &Citation) -> Vec<String> {

@@ -51,6 +51,11 @@ fn only_a_script_that_is_started_by_its_path_needs_the_bit() {
         ("```\ntools/a.sh   the checks\n```", ""),
     ];
     assert_rows(&texts, |text| without_the_bit("CLAUDE.md", text).check(&[]));
+    let python = [("#!/usr/bin/env python3\nprint(1)\n", SHOULD), ("print(1)\n", "")];
+    assert_rows(&python, |code| {
+        let project = without_the_bit("CLAUDE.md", "Run `./tools/b.py --all`.");
+        project.write("tools/b.py", code).set_executable("tools/b.py", false).check(&[])
+    });
 }
 
 #[test]

@@ -73,6 +73,13 @@ fn a_file_that_git_now_ignores_or_that_the_text_calls_gone_is_not_missed() {
 }
 
 #[test]
+fn a_folder_that_moved_from_the_top_is_missed() {
+    let base = [("CLAUDE.md", "- `api/`: the endpoints\n"), ("api/routes.py", ROUTES)];
+    let report = changed(&base, &[("api", GONE), ("server/api/routes.py", ROUTES)]).compare();
+    assert_eq!(replacement(&report, "missing-file"), "server/api");
+}
+
+#[test]
 fn one_lost_path_is_one_item_however_many_files_name_it() {
     let base = [
         ("CLAUDE.md", "The schema is `db/schema.sql`.\n"),
@@ -91,6 +98,8 @@ fn a_full_audit_reports_only_what_is_sure() {
         ("Run `bash scripts/deploy.sh` to release.", SHOULD),
         ("- `src/api/users.py`: the accounts", SHOULD),
         ("The models are in `src/models/`.", SHOULD),
+        ("The endpoints are in `src/http/routes.py`.", SHOULD),
+        ("The prices are in `src/paid/prices.py`.", ""),
         ("See [the issues](../../issues) and [the site](/guide/start).", ""),
         ("In `src/`, the endpoints are in `api/routes.py`.", ""),
         ("Write your plan to `docs/plan.md`. Then follow `docs/plan.md`.", ""),
