@@ -10,6 +10,7 @@ import json
 import posixpath
 import re
 import subprocess
+import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -121,10 +122,11 @@ def as_pull_request(binary: Path, folder: Path, commit: str) -> list[Finding]:
 
 def audit_all(args: argparse.Namespace, projects: dict[str, str]) -> None:
     def audit(repo: str) -> list[Finding]:
-        return new_findings(args.binary, corpus.checkout(args.clones, repo, projects[repo], args.work))
+        with tempfile.TemporaryDirectory() as work:
+            return new_findings(args.binary, corpus.checkout(args.clones, repo, projects[repo], Path(work)))
 
     with ThreadPoolExecutor() as pool:
-        for repo, findings in zip(projects, pool.map(audit, projects)):
+        for repo, findings in zip(projects, pool.map(audit, projects), strict=True):
             show(repo, findings)
 
 
@@ -135,7 +137,7 @@ def replay(args: argparse.Namespace, repos: set[str]) -> None:
     folders = {repo: history_of(args, repo) for repo, _ in breaks}
     with ThreadPoolExecutor() as pool:
         reports = pool.map(lambda it: as_pull_request(args.binary, folders[it[0]], it[1]), breaks)
-        findings = {commit: found for (_, commit), found in zip(breaks, reports)}
+        findings = {commit: found for (_, commit), found in zip(breaks, reports, strict=True)}
     for repo, commit in breaks:
         show(f"{repo}@{commit:.10}", findings[commit])
     caught: dict[str, list[bool]] = {}

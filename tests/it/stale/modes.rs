@@ -94,7 +94,7 @@ fn links_into_one_missing_folder_are_one_item_and_no_matter_of_security() {
     assert_eq!(faults(&report), ["should link-dangling"; 3]);
     assert_eq!(report.json["complete"], true);
     let run = project.run(&["check"]).exits(0);
-    assert_eq!(run.stdout.matches("which is not there").count(), 1, "{}", run.stdout);
+    assert_has(&run.stdout, "1 item needs attention");
 }
 
 #[test]

@@ -87,7 +87,7 @@ fn one_lost_path_is_one_item_however_many_files_name_it() {
         ("db/schema.sql", "\n"),
     ];
     let run = changed(&base, &[("db", GONE)]).run(&["check", "--base=main"]);
-    assert_eq!(run.stdout.matches("which is no longer there").count(), 1, "{}", run.stdout);
+    assert_has(&run.stdout, "1 item needs attention");
 }
 
 #[test]
