@@ -94,16 +94,20 @@ impl<'a> Resolver<'a> {
     fn stated_folders(&self, page: &Content, dependencies: &mut Dependencies) -> Vec<String> {
         let Some(document) = &page.document else { return Vec::new() };
         let cited = citations::find(page.source(), &page.front.span, document, &[]);
+        let home = self.location.home.as_str();
+        let cited = cited.iter().filter(|it| it.is_folder || paths::extension(&it.path).is_empty());
+        let cited = cited.flat_map(|it| [home, ""].into_iter().filter_map(|base| paths::resolve(base, &it.path)));
+        // A skill beside this one is named by its folder.
+        let codes = document.blocks.iter().flat_map(|block| &block.codes).map(|code| &page.source()[code.clone()]);
+        let is_name = |code: &&str| code.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-');
+        let neighbours = codes.filter(is_name).map(|name| paths::join(paths::parent(home), name));
         let mut folders = Vec::new();
-        for citation in cited.iter().filter(|it| it.is_folder || paths::extension(&it.path).is_empty()) {
-            for path in [self.location.home.as_str(), ""].iter().filter_map(|base| paths::resolve(base, &citation.path))
+        for path in cited.chain(neighbours) {
+            if folders.len() < limits::STATED_FOLDERS
+                && !folders.contains(&path)
+                && matches!(self.tree.resolve(&path, &mut |path| dependencies.note(path)), Resolved::Folder(_))
             {
-                if folders.len() < limits::STATED_FOLDERS
-                    && !folders.contains(&path)
-                    && matches!(self.tree.resolve(&path, &mut |path| dependencies.note(path)), Resolved::Folder(_))
-                {
-                    folders.push(path);
-                }
+                folders.push(path);
             }
         }
         folders

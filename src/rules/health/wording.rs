@@ -77,7 +77,7 @@ impl<'a> Wording<'a> {
 impl Subject<'_> {
     /// Whether what the unit names is surely meant to be in this tree.
     ///
-    /// Commands, subagents, skills and notes are copied from project to project, so most of what they name must be here.
+    /// Commands, subagents, skills and notes are copied between projects, so most of what they name must be here.
     pub(super) fn is_about_its_project(&self) -> bool {
         let claims = &self.unit.claims;
         let Some(project) = &claims.project else { return false };

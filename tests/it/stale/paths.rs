@@ -132,6 +132,7 @@ fn a_skill_may_say_where_its_paths_start() {
         ("Work in `../charts`.\n\nRun `python3 scripts/draw.py`.", ""),
         ("All of this is from `skills/charts/`.\n\n```sh\npython3 scripts/draw.py\n```", ""),
         ("Work in `../charts/`.\n\nRun `python3 scripts/plot.py`.", SHOULD),
+        ("Run `python3 scripts/draw.py` of the `charts` skill.", ""),
         ("Once the service is made, run `bash scripts/check.sh` in it.", ""),
     ];
     assert_rows(&rows, |text| {
