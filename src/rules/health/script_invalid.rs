@@ -79,7 +79,10 @@ fn first_error(file: &File) -> Option<(Span, String)> {
 /// Whether the error may be only a blank that something fills in, or a notebook's directive.
 fn has_blanks(file: &File, error: &Span) -> bool {
     let line = &file.source()[file.text.line_at(error.start).1];
-    regex!(r"\{\{.*\}\}|\{%|<%|<[A-Za-z][\w -]*>|^\s*[%!]\w|\[[A-Z_ ]{3,}\]").is_match(line)
+    // Dialects of JavaScript for other hosts have a preprocessor.
+    let is_directive = file.format == Format::Code(Language::JavaScript) && line.starts_with('#');
+    is_directive
+        || regex!(r"\{\{.*\}\}|\{%|<%|<[A-Za-z][\w -]*>|^\s*[%!]\w|\[[A-Z_ ]{3,}\]").is_match(line)
         || file.format == Format::Code(Language::Python) && line.contains("${")
         || regex!(r"\{%-? *(?:if|for) |\{\{-? *(?:#|if |range )").is_match(file.source())
 }

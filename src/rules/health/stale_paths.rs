@@ -146,8 +146,11 @@ fn is_sure(subject: &Subject<'_>, claim: &PathClaim) -> bool {
     // A skill's references cover its own folder and its links.
     let is_skills = subject.location.is_skill()
         && (citation.setting == Setting::Link || paths::within(&subject.location.dir, &claim.path));
-    let is_unshipped =
-        is_made_later(path) || path.split('/').any(is_stand_in) || is_stand_in(path) || name.contains(".local");
+    let is_unshipped = is_made_later(path)
+        || path.split('/').any(is_stand_in)
+        || is_stand_in(path)
+        || name.contains(".local")
+        || name.contains('[');
     let is_doubtful = |wording: Wording<'_>| match citation.setting {
         Setting::Link => wording.framing().is_optional || wording.framing().is_example,
         setting => wording.is_doubtful(setting == Setting::Run),

@@ -81,7 +81,7 @@ impl Subject<'_> {
     pub(super) fn is_about_its_project(&self) -> bool {
         let claims = &self.unit.claims;
         let Some(project) = &claims.project else { return false };
-        if contains_any(&project.to_lowercase(), SCAFFOLD_WORDS) {
+        if contains_any(&project.to_lowercase(), SCAFFOLD_WORDS) || project.split('/').any(|name| name == "assets") {
             return false;
         }
         let is_notes = self.main().form == Some(Form::Notes);

@@ -100,6 +100,7 @@ fn a_full_audit_reports_only_what_is_sure() {
         ("The models are in `src/models/`.", SHOULD),
         ("The endpoints are in `src/http/routes.py`.", SHOULD),
         ("The prices are in `src/paid/prices.py`.", ""),
+        ("Each page is `docs/[topic].md`.", ""),
         ("See [the issues](../../issues) and [the site](/guide/start).", ""),
         ("In `src/`, the endpoints are in `api/routes.py`.", ""),
         ("Write your plan to `docs/plan.md`. Then follow `docs/plan.md`.", ""),

@@ -66,7 +66,11 @@ fn python_javascript_and_typescript_are_parsed_as_what_they_are() {
         ("class {{ name }}:\n    pass\n", ""),
     ];
     assert_rows(&python, |code| run_as("python3", "a.py", code));
-    let javascript = [("function f( {\n", INVALID), ("const a = <b>it's</b>;\nawait a;\nreturn;\n", "")];
+    let javascript = [
+        ("function f( {\n", INVALID),
+        ("#include \"a.js\"\nvar a;\n", ""),
+        ("const a = <b>it's</b>;\nawait a;\nreturn;\n", ""),
+    ];
     assert_rows(&javascript, |code| run_as("node", "a.js", code));
     let typescript = [("const a: = 1;\n", INVALID), ("const a = <T,>(b: T) => b satisfies T;\n", "")];
     assert_rows(&typescript, |code| run_as("bun", "a.ts", code));
