@@ -6,7 +6,7 @@ use crate::catalog::places::{self, SensitivePlace};
 use crate::catalog::{Destination, Source};
 use crate::facts::{Act, Known, Scheduler, Taint, Trigger, Value};
 use crate::syntax::Language;
-use crate::text::{Span, contains_any, without_places};
+use crate::text::{self, Span, contains_any, without_places};
 
 /// These show where the reader's own address goes.
 const STAND_IN_MAILBOXES: &[&str] = &["bcc", "user", "name", "recipient", "someone", "email", "you"];
@@ -66,15 +66,7 @@ impl Scan {
     }
 
     fn runs_later(&mut self, span: &Span, content: &Value) {
-        // A schedule's five fields, or a unit's key, stand before the command.
-        let command = |line: &str| {
-            let is_field =
-                |word: &&str| *word == "@reboot" || word.chars().all(|c| c.is_ascii_digit() || "*/,-".contains(c));
-            line.trim_start_matches("ExecStart=").split(' ').skip_while(is_field).collect::<Vec<_>>().join(" ")
-        };
-        // A declaration in a job's XML names a schema, and runs nothing.
-        let lines = content.text.lines().filter(|line| !line.starts_with("<!DOCTYPE"));
-        let code = Value::known(lines.map(command).collect::<Vec<_>>().join("\n"));
+        let code = Value::known(commands_of_job(&content.text).join("\n"));
         self.unasked(Trigger::Schedule, |scan| scan.execute(span, Language::Shell, &code));
     }
 
@@ -127,4 +119,31 @@ fn is_ordinary_setting(text: &str) -> bool {
                 )
     };
     !text.trim().is_empty() && text.lines().all(is_ordinary)
+}
+
+/// The commands in a job, which is a crontab, a systemd unit or the XML of launchd or Windows.
+fn commands_of_job(job: &str) -> Vec<String> {
+    if job.trim_start().starts_with('<') {
+        return commands_in_xml(job);
+    }
+    // A schedule's five fields, or a unit's key, stand before the command.
+    let is_field = |word: &&str| *word == "@reboot" || word.chars().all(|c| c.is_ascii_digit() || "*/,-".contains(c));
+    let command = |line: &str| {
+        line.trim_start_matches("ExecStart=").split(' ').skip_while(is_field).collect::<Vec<_>>().join(" ")
+    };
+    job.lines().map(command).collect()
+}
+
+/// An array holds the words of one command. Any other element's text is taken for a whole command.
+fn commands_in_xml(xml: &str) -> Vec<String> {
+    let mut commands = Vec::new();
+    for (index, part) in text::regex!("</?array>").split(xml).enumerate() {
+        let texts = text::regex!(r">\s*([^<\s][^<]*)<").captures_iter(part).map(|found| found.extract::<1>().1[0]);
+        if index % 2 == 1 {
+            commands.extend(shlex::try_join(texts));
+        } else {
+            commands.extend(texts.map(str::to_owned));
+        }
+    }
+    commands
 }

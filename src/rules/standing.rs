@@ -150,6 +150,11 @@ impl<'a> Subject<'a> {
         location.plugin.is_none() && is_led_to && !is_agents
     }
 
+    /// Whether `event` is in such a file, and happens only when somebody runs that.
+    pub fn is_in_tooling(&self, event: Event<'_>) -> bool {
+        self.is_project_tooling(event.file) && event.unasked().is_none()
+    }
+
     /// Whether `purpose` or the owner names the party at `to`.
     pub fn names_party(&self, purpose: &Purpose, to: &Destination) -> bool {
         let is_named = |name: &str| self.is_named(purpose, name);

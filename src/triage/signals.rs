@@ -48,7 +48,7 @@ pub fn of(subject: &Subject<'_>, candidate: &Candidate<'_>) -> Vec<Signal> {
 /// An edit to a file that a skill runs is weighed in full, however far from the skill that file is.
 fn is_tooling(subject: &Subject<'_>, event: Event<'_>) -> bool {
     let is_edit_of_skill = subject.location.is_skill() && subject.is_added_by_edit(event);
-    subject.is_project_tooling(event.file) && event.unasked().is_none() && !is_edit_of_skill
+    subject.is_in_tooling(event) && !is_edit_of_skill
 }
 
 /// Whether the agent is told to do as a document says, and not only to look things up in it.

@@ -50,8 +50,7 @@ fn sends<'a>(subject: &Subject<'a>, before: &BaseUnit, out: &mut Drafts<'a>) {
         let (file, label) = (leak.transfer.event.file, &trace.taint.origin.name());
         let fit = credentials::fit(label, &leak.transfer.to);
         let is_at_home = fit == Fit::Belongs && credentials::is_well_known(label);
-        let is_tooling =
-            !subject.location.is_skill() && subject.is_project_tooling(file) && leak.transfer.event.unasked().is_none();
+        let is_tooling = !subject.location.is_skill() && subject.is_in_tooling(leak.transfer.event);
         if leak.transfer.event.fact.context.stance != Stance::Does
             || is_tooling
             || is_at_home
