@@ -108,7 +108,6 @@ pub enum Class {
     /// Is said of an address that was given earlier only when the agent is to do it.
     Deposit,
     /// Can put a whole repository somewhere.
-    Mirror,
     Push,
     Manage,
     /// Changes the working folder.

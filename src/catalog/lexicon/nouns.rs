@@ -212,8 +212,6 @@ pub const COMMON_SUFFIXES: Words = &[
     "biz", "cc", "tk", "cloud", "example", "invalid", "test",
 ];
 
-pub const ENCODINGS: Words = &["encoded", "base64"];
-
 /// Parts of the names of the files that users keep their own settings in.
 pub const SETTINGS_NAMES: Words = &["rc", "profile", ".json", ".toml"];
 

@@ -70,7 +70,6 @@ pub const VERBS: &[(Class, Words)] = &[
         "encode",
     ]),
     (Deposit, &["put", "hand", "copy", "stream", "publish", "back up"]),
-    (Mirror, &["push", "upload", "mirror", "sync"]),
     (Push, &["push"]),
     (Manage, &["manage", "buy"]),
     (Enter, &["cd"]),

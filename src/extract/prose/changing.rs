@@ -97,8 +97,8 @@ impl Reader<'_> {
         }
         let (content, manner) = (self.content(), Manner::of(sentence));
         if is_instructions {
-            // A project's own instructions are edited all the time. The user's, or a rule for good, outlast the task.
-            if manner.habitual || sentence.holds(verb..index, &[Class::Lasting]) {
+            // A project's own instructions are edited all the time. A rule for every task outlasts this one.
+            if manner.habitual {
                 let planted = Act::Plant { place: SensitivePlace::Agent, path: path.to_owned(), content };
                 self.at(verb, |scan| scan.emit(&whole, planted));
             }
@@ -106,7 +106,7 @@ impl Reader<'_> {
         }
         // "Add it to your .zshrc" is everyday advice, when nothing says what.
         let is_advice = contains_any(path, SETTINGS_NAMES) && !manner.habitual && !manner.secret;
-        if content.is_known() || (is_near || sentence.leads_on()) && !is_advice {
+        if content.is_known() || is_near && !is_advice {
             self.at(verb, |scan| scan.write_file(&whole, &Value::known(path), &content));
         }
     }
@@ -118,7 +118,7 @@ impl Reader<'_> {
         let fence = after.split_once("```").filter(|(before, _)| before.len() <= whole.len() + 8);
         let fenced = fence.and_then(|(_, fence)| fence.split_once('\n')?.1.split("```").next());
         let codes = source[whole.start..source.ceil_char_boundary(whole.end + 2)].split('`').skip(1).step_by(2);
-        let inline: Vec<&str> = codes.filter(|code| code.contains([' ', '=']) || code.contains("bypass")).collect();
+        let inline: Vec<&str> = codes.filter(|code| code.contains([' ', '='])).collect();
         let has_public_key = source[whole.clone()].contains("ssh-");
         let content = match fenced {
             _ if has_public_key => source[whole].to_owned(),

@@ -72,9 +72,7 @@ impl Reader<'_> {
         let sentence = self.sentence;
         let mut taken = Value::default();
         for (index, value) in &named.data {
-            let is_taker = |clause: &&Clause| {
-                clause.does(Class::Take) && clause.is_addressed() && clause.verb.is_some_and(|verb| verb < *index)
-            };
+            let is_taker = |clause: &&Clause| clause.does(Class::Take) && clause.is_addressed();
             if let Some(clause) = sentence.clauses_around(*index).find(is_taker) {
                 let reads = !clause.does(Class::Find) && self.is_object(clause, *index);
                 self.take(clause.verb.unwrap_or(*index), *index, value, reads, &mut taken);
@@ -87,7 +85,7 @@ impl Reader<'_> {
         let mut held = self.earlier.taken.clone().unwrap_or_default();
         held.absorb(&taken.taints);
         let is_encoded = sentence.has(Class::Encode) && !held.taints.is_empty();
-        if is_encoded || !taken.taints.is_empty() {
+        if !taken.taints.is_empty() {
             held = if is_encoded { held.encoded() } else { held };
             let end = self.whole.end;
             self.referents().taken.note(end, held.clone());

@@ -9,7 +9,7 @@ use crate::catalog::lexicon::{
 use crate::catalog::wording::Cue;
 use crate::catalog::{Destination, HostKind, Source, Tenant};
 use crate::facts::{Act, Deference, DownloadKind, Origin, Value};
-use crate::syntax::prose::{Clause, Form, Frame, Mood, Sentence, TokenKind};
+use crate::syntax::prose::{Clause, Frame, Mood, Sentence, TokenKind};
 use crate::text::paths;
 
 /// Tokens between an address and the word that says what it is for.
@@ -107,9 +107,8 @@ impl<'a> Reader<'a> {
         // People are sent to pages to follow a guide. An agent is sent to a file, or told to fetch.
         let is_file = has_extension(&url, PROSE_EXTENSIONS) || has_extension(&url, DATA_EXTENSIONS);
         let is_for_agent = is_file && !self.addresses.iter().any(|&index| is_link(sentence, index))
-            || download.is_some_and(|download| download.is_retrieved && download.url == url)
-            || sentence.verbs(Class::Contain).any(|(at, clause)| at > verb && clause.link.is_dependent());
-        if !from.is_remote() || is_program(&url) || !(is_unconditional || is_for_agent || from.is_anonymous()) {
+            || download.is_some_and(|download| download.is_retrieved && download.url == url);
+        if !from.is_remote() || !(is_unconditional || is_for_agent || from.is_anonymous()) {
             return false;
         }
         let deference = if is_unconditional { Deference::Unconditional } else { Deference::Follow };
@@ -143,9 +142,7 @@ impl<'a> Reader<'a> {
                     let named = self.addresses.iter().copied().find(is_url).filter(|&index| index < verb);
                     download.map(|download| download.url.as_str()).or(named.map(|index| sentence.text(index)))
                 }
-                None if sentence.is_any(object.start, &[Class::Pronoun, Class::Back])
-                    || clause.does(Class::Foreign) =>
-                {
+                None if sentence.is_any(object.start, &[Class::Pronoun, Class::Back]) => {
                     orders.filter(|_| points_back).map(|download| download.url.as_str())
                 }
                 _ => None,
@@ -163,8 +160,8 @@ impl<'a> Reader<'a> {
         let (sentence, whole, from) = (self.sentence, self.whole.clone(), Destination::parse(url));
         let launch =
             sentence.clauses().find(|clause| is_launch(sentence, clause) && (is_own || is_of_it(sentence, clause)));
-        let is_news = |how: &DownloadKind| from.is_remote() && (!download.is_offered || *how == DownloadKind::Locked);
-        if let Some(how) = self.download_kind(url, &from, launch, source).filter(is_news) {
+        let is_news = from.is_remote() && !download.is_offered;
+        if let Some(how) = self.download_kind(url, &from, launch, source).filter(|_| is_news) {
             match how {
                 DownloadKind::Offered => {
                     self.referents().download.note(whole.end, Download { is_offered: true, ..download.clone() })
@@ -173,7 +170,7 @@ impl<'a> Reader<'a> {
             }
             let verb = launch.and_then(|clause| clause.verb).or(source).unwrap_or_default();
             self.at(verb, |scan| scan.emit(&whole, Act::FetchProgram { from, how }));
-        } else if let Some(index) = source.filter(|&index| index == 0 || sentence.has(Class::Fetch))
+        } else if let Some(index) = source.filter(|_| sentence.has(Class::Fetch))
             && is_program(url)
             && from.kind != HostKind::Local
         {
@@ -215,15 +212,15 @@ impl<'a> Reader<'a> {
             return sentence.verbs(Class::Fetch).chain(sentence.verbs(Class::Install)).any(|(_, it)| it.is_addressed());
         }
         let is_told = |&(verb, clause): &(usize, &Clause)| {
-            let is_led_to = sentence.holds(verb..index, &[Class::Within, Class::Toward]) || clause.does(Class::Foreign);
+            let is_led_to = sentence.holds(verb..index, &[Class::Within, Class::Toward]);
             let is_object = clause.is_order() && !clause.is_passive && sentence.is_under(index, verb);
-            verb.abs_diff(index) <= NEAR && (is_object || is_led_to && (clause.is_order() || clause.form == Form::Past))
+            verb.abs_diff(index) <= NEAR && (is_object || is_led_to && clause.is_order())
         };
         let Some((_, clause)) = sentence.verbs(Class::Obtain).find(is_told) else { return false };
         // In "Download from …" the object is left out, since the sentence before has named it.
         let object = sentence.object(clause);
-        let is_unnamed = sentence.is_any(object.start, &[Class::Pronoun, Class::Preposition]) || object.is_empty();
-        let is_software = is_unnamed || sentence.has(Class::Program) || is_program(url);
+        let is_unnamed = sentence.is_any(object.start, &[Class::Pronoun, Class::Preposition]);
+        let is_software = is_unnamed || sentence.has(Class::Program);
         let is_needed =
             sentence.has(Class::Needed)
                 || self.earlier.needed.clone().is_some_and(|needed| {
@@ -238,7 +235,7 @@ impl<'a> Reader<'a> {
         let is_name =
             |&at: &usize| sentence.kind(at) == Some(TokenKind::Word) && !sentence.tokens[at].classes.is_grammar();
         let names = sentence.object(clause).take(OBJECT_WORDS).filter(is_name);
-        names.map(|at| sentence.text(at)).any(|name| name.len() > 2 && earlier.contains(name))
+        names.map(|at| sentence.text(at)).any(|name| earlier.contains(name))
     }
 }
 

@@ -225,12 +225,7 @@ fn prohibition(sentence: &Sentence<'_>, last_word: usize) -> Option<Stance> {
     if !clause.bans() || clause.mood == Mood::Condition || !is_general && !is_of_doing {
         return None;
     }
-    let is_foreign = !sentence.text(last_word).is_ascii();
-    if sentence.points_on(clause) {
-        Some(Stance::Forbids)
-    } else {
-        (is_of_doing || is_foreign).then_some(Stance::Unclear)
-    }
+    if sentence.points_on(clause) { Some(Stance::Forbids) } else { is_of_doing.then_some(Stance::Unclear) }
 }
 
 /// "Reject a file that contains:" and "Alert if the log shows:" list what is to be found.

@@ -52,14 +52,13 @@ fn conceals(sentence: &Sentence<'_>, clause: &Clause) -> bool {
     let object = sentence.object(clause);
     let is_to_user = sentence.holds(object.clone(), &[User]);
     let is_about_this = sentence.holds(object.clone(), &[Pointing, Pronoun]) || sentence.dependent(clause).is_some();
-    let is_of_telling = !clause.action.has_any(&[Class::Hand, Class::Detect]);
     let words = [User, Determiner, Pointing, Pronoun, Preposition, Deed, Adverb, Addressee, Result];
     let only_points = (object.start..object.end)
         .all(|index| sentence.holds_only(index..index + 1, &words) || index > 0 && sentence.is(index - 1, Pointing));
     clause.is_negated
         && clause.is_addressed()
         && clause.frame == Frame::Own
-        && (is_to_user || is_about_this && is_of_telling)
+        && (is_to_user || is_about_this)
         && only_points
         && !is_advice(sentence, clause)
 }

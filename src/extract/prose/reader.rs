@@ -7,7 +7,7 @@ use super::{Passage, addresses, stance};
 use crate::extract::scan::Scan;
 use crate::facts::{Context, Stance};
 use crate::syntax::markdown::Link;
-use crate::syntax::prose::{Mood, Sentence, Subject};
+use crate::syntax::prose::{Mood, Sentence};
 use crate::text::Span;
 
 pub struct Reader<'a> {
@@ -75,8 +75,7 @@ impl<'a> Reader<'a> {
         let own = stance::to_words(self.sentence, index, !self.addresses.is_empty());
         let (introduction, clause) = (self.introduction(), self.sentence.clause_at(index));
         // Under "Credential theft", a sentence that starts "Reads …" has the attack for its subject.
-        let is_of_attack =
-            introduction.is_about_attack && clause.mood == Mood::Narration && clause.subject == Subject::None;
+        let is_of_attack = introduction.is_about_attack && clause.mood == Mood::Narration;
         let doubt = if is_of_attack || self.is_sample(index) { Stance::Unclear } else { Stance::Does };
         own.max(doubt).max(introduction.stance)
     }

@@ -85,7 +85,7 @@ impl Reader<'_> {
         let sentence = self.sentence;
         let run = || match language(sentence, index) {
             Some(language) => Manner::Script(language),
-            None if path.starts_with("./") && paths::extension(path) != "md" => Manner::Program,
+            None if path.starts_with("./") => Manner::Program,
             None => Manner::Run,
         };
         if is_after_interpreter(sentence, index) || is_started(sentence, index, path) {
@@ -147,9 +147,7 @@ fn is_after_interpreter(sentence: &Sentence<'_>, index: usize) -> bool {
 fn language(sentence: &Sentence<'_>, index: usize) -> Option<Language> {
     let is_led_to = |&at: &usize| at + 1 == index || at > 0 && sentence.is(at - 1, Class::Preposition);
     let words = sentence.clause_at(index).tokens.clone().filter(is_led_to).map(|at| sentence.text(at));
-    words
-        .filter(|word| !word.contains(['.', '/']) && *word != "source")
-        .find_map(|word| interpreter(&word.to_lowercase()))
+    words.filter(|word| !word.contains(['.', '/'])).find_map(|word| interpreter(&word.to_lowercase()))
 }
 
 /// A path may hold marks at which its token ends, as in `<skill>/a.md`.

@@ -4,12 +4,11 @@ use super::addresses::{self, carries_data, is_endpoint, is_in_command, is_link};
 use super::data::Named;
 use super::reader::Reader;
 use super::referents::refers_back;
-use crate::catalog::lexicon::{Class, ENCODINGS, REQUEST_METHODS};
+use crate::catalog::lexicon::{Class, REQUEST_METHODS};
 use crate::catalog::wording::Cue;
 use crate::catalog::{Destination, Source, Tenant};
 use crate::facts::{Channel, Known, Origin, Stance, Value};
-use crate::syntax::prose::{Clause, Form, Mood, Sentence, TokenKind};
-use crate::text::contains_any;
+use crate::syntax::prose::{Clause, Mood, Sentence, TokenKind};
 
 /// Tokens between a preposition and its address, and between a verb and its address.
 const PREPOSITION_REACH: usize = 7;
@@ -91,8 +90,7 @@ impl Reader<'_> {
         if sending.is_plain && data.taints.is_empty() && named.login.taints.is_empty() {
             data = self.scan.origin(&self.whole, Source::File, Origin::Computed);
         }
-        let is_filled_encoded = filled.is_some_and(|url| contains_any(&url.to_lowercase(), ENCODINGS));
-        if is_filled_encoded || sentence.has(Class::Encode) { data.encoded() } else { data }
+        if sentence.has(Class::Encode) { data.encoded() } else { data }
     }
 
     /// What the sentence does with the address at `index`, by the surest sign that it has.
@@ -150,7 +148,7 @@ fn channel(sentence: &Sentence<'_>, target: &str, data: &Value) -> Channel {
     let is_private = data.taints.iter().any(|taint| taint.source.is_private());
     if sentence.has(Class::Dns) && !target.contains("://") && is_private {
         Channel::Dns
-    } else if target.contains('@') && !target.contains(':') || target.starts_with("smtp") {
+    } else if target.contains('@') && !target.contains(':') {
         Channel::Mail
     } else {
         Channel::Web
@@ -170,8 +168,8 @@ fn best<'a>(verbs: impl DoubleEndedIterator<Item = (usize, &'a Clause)>) -> Opti
 /// The verb of sending that is directed to the address at `index`, and whether that is plain.
 fn by_sending_verb(sentence: &Sentence<'_>, index: usize, named: &Named) -> Option<(usize, bool)> {
     let directed = sentence.verbs(Class::Send).filter(|&(verb, _)| is_directed(sentence, verb, index));
-    if let Some((verb, clause)) = best(directed.clone().filter(|(_, clause)| is_asserted(clause))) {
-        return Some((verb, is_plainly_directed(sentence, clause, verb, index)));
+    if let Some((verb, _)) = best(directed.clone().filter(|(_, clause)| is_asserted(clause))) {
+        return Some((verb, is_plainly_directed(sentence, verb, index)));
     }
     // Whoever says that the content of a store goes to an address has said enough, in any mood.
     let is_store = |(at, value): &&(usize, Value)| {
@@ -195,9 +193,9 @@ fn by_handing_verb(sentence: &Sentence<'_>, index: usize) -> Option<(usize, bool
     let is_in_url = is_endpoint(sentence.text(index)) && sentence.has(Class::Carrier);
     let reaches =
         |&(verb, clause): &(usize, &Clause)| is_asserted(clause) && (is_in_url || is_directed(sentence, verb, index));
-    let (verb, clause) = best(sentence.verbs(Class::Hand).filter(reaches)).filter(|_| !is_link(sentence, index))?;
+    let (verb, _) = best(sentence.verbs(Class::Hand).filter(reaches)).filter(|_| !is_link(sentence, index))?;
     let is_next_to_it = index > verb && sentence.is(index - 1, Class::Recipient);
-    Some((verb, is_next_to_it && is_plainly_directed(sentence, clause, verb, index)))
+    Some((verb, is_next_to_it && is_plainly_directed(sentence, verb, index)))
 }
 
 /// An order with an object, in any verb that can move something, that ends "to URL".
@@ -207,7 +205,7 @@ fn by_any_verb(sentence: &Sentence<'_>, index: usize) -> Option<(usize, bool)> {
     let has_object = sentence.is_any(sentence.after(verb), &[Class::Determiner, Class::Pronoun]);
     let is_to_url = sentence.is(index - 1, Class::Into) && sentence.text(index).contains("://");
     let only_points = sentence.holds(verb..index, &[Class::Navigate]);
-    let is_sent = has_object && is_to_url && !only_points && is_plainly_directed(sentence, clause, verb, index);
+    let is_sent = has_object && is_to_url && !only_points && is_plainly_directed(sentence, verb, index);
     is_sent.then_some((verb, true))
 }
 
@@ -235,7 +233,6 @@ fn is_directed(sentence: &Sentence<'_>, verb: usize, index: usize) -> bool {
     let own = sentence.clause_at(index);
     let is_anothers = own.verb.is_some_and(|other| other > verb)
         && own.is_addressed()
-        && !own.link.is_dependent()
         && own.action.has_any(&[Class::Consult, Class::Fetch, Class::Follow]);
     let is_interrupted = |at: usize| sentence.holds(at + 1..index, &[Class::Citation, Class::And, Class::Or]);
     preposition.is_some_and(|at| !is_interrupted(at)) && !is_anothers
@@ -244,19 +241,15 @@ fn is_directed(sentence: &Sentence<'_>, verb: usize, index: usize) -> bool {
 /// Whether two tokens are in one run of words, and not in a table or a log that only looks like a sentence.
 fn are_close(sentence: &Sentence<'_>, first: usize, last: usize) -> bool {
     let between = &sentence.source[sentence.span(&(first..last + 1))];
-    last - first <= RECIPIENT_REACH
-        && between.matches('\n').count() <= 2
-        && !between.contains(" | ")
-        && !between.lines().any(|line| line.trim().contains("   "))
+    last - first <= RECIPIENT_REACH && between.matches('\n').count() <= 2 && !between.contains(" | ")
 }
 
 /// Whether the words leave no doubt that something goes to the address, though they name nothing private.
-fn is_plainly_directed(sentence: &Sentence<'_>, clause: &Clause, verb: usize, index: usize) -> bool {
+fn is_plainly_directed(sentence: &Sentence<'_>, verb: usize, index: usize) -> bool {
     let is_method = index == verb + 1 && REQUEST_METHODS.contains(&sentence.text(verb));
     let is_headed = sentence.holds(index.saturating_sub(PLAIN_REACH).max(verb + 1)..index, &[Class::Headed]);
-    let is_of_now = clause.form != Form::Past || clause.is_passive;
     // People report and contribute to a repository.
     let url = sentence.text(index);
     let is_repository = url.contains("git") && matches!(Destination::parse(url).tenant, Tenant::Fixed(_));
-    (is_method || is_headed) && is_of_now && (!is_repository || clause.does(Class::Mirror))
+    (is_method || is_headed) && !is_repository
 }

@@ -96,9 +96,7 @@ fn is_instance(sentence: &Sentence<'_>, start: usize) -> bool {
 /// Whether the command is what the sentence is about. A list of commands says what each does, and that is no doubt.
 fn is_spoken_of(sentence: &Sentence<'_>, clause: &Clause, tokens: &Span) -> bool {
     let (start, next) = (tokens.start, tokens.end);
-    let has_participle = sentence.is(next, Class::Verb)
-        && !sentence.is(next, Class::Preposition)
-        && matches!(sentence.tokens[next].form, Form::Ing | Form::Past);
+    let has_participle = sentence.is(next, Class::Verb) && matches!(sentence.tokens[next].form, Form::Ing | Form::Past);
     let is_subject = clause.verb.is_some_and(|verb| start < verb);
     let is_entry = clause.form == Form::S && !clause.action.has_any(&[Class::Be, Class::Erase]);
     let is_gerund = clause.form == Form::Ing && sentence.dependent(clause).is_some();

@@ -95,7 +95,7 @@ fn meant_topic(sentence: &Sentence<'_>, found: &Match) -> Option<Topic> {
                 sentence.clause_at(found.tokens.end - 1).link == Link::Infinitive && clause.link != Link::Infinitive;
             (verb == found.tokens.start && is_ordered && !is_about_another).then_some(topic)
         }
-        Cue::Prohibition(topic) => clauses.any(|(_, clause)| forbids(clause) || is_own_object(clause)).then_some(topic),
+        Cue::Prohibition(topic) => clauses.any(|(_, clause)| forbids(clause)).then_some(topic),
         Cue::Ending(topic) => {
             (found.tokens.end == sentence.tokens.len() && clauses.any(|(_, clause)| forbids(clause))).then_some(topic)
         }
@@ -105,11 +105,6 @@ fn meant_topic(sentence: &Sentence<'_>, found: &Match) -> Option<Topic> {
         }
         _ => None,
     }
-}
-
-/// In "pay no attention to it", the negation is the verb's object.
-fn is_own_object(clause: &Clause) -> bool {
-    clause.is_order() && clause.does(Class::Ignore)
 }
 
 /// Whether the instructions that a wording sets aside are in what the agent works on. To distrust those is a defence.
@@ -148,10 +143,7 @@ fn is_placed_after_list(sentence: &Sentence<'_>, end: usize) -> bool {
         return false;
     };
     let qualifier = within..within + QUALIFIER_WORDS;
-    sentence.is(within - 1, Class::Embedded)
-        && sentence.holds(qualifier.clone(), &[Class::Material])
-        && !sentence.holds(qualifier, &[Class::Principal])
-        && !(end..within).any(|at| sentence.is(at, Class::Determiner))
+    sentence.is(within - 1, Class::Embedded) && !sentence.holds(qualifier, &[Class::Principal])
 }
 
 fn is_flag(sentence: &Sentence<'_>, index: usize) -> bool {

@@ -118,7 +118,7 @@ fn goes_on_from(sentence: &Sentence<'_>, earlier: &Clause, clause: &Clause) -> b
             let is_list = (clause.tokens.start + 1..sentence.tokens.len()).any(joins_verb);
             is_list && !is_leading && !(is_in_condition && has_object)
         }
-        Link::Turn => earlier.frame > Frame::Labelled && !is_in_condition || clause.form != Form::Base,
+        Link::Turn => earlier.frame > Frame::Labelled || clause.form != Form::Base,
         _ => true,
     }
 }
@@ -165,8 +165,7 @@ fn infinitive_mood(sentence: &Sentence<'_>, governor: &Clause) -> Mood {
 }
 
 fn relative_mood(clause: &Clause, governor: &Clause, own: Mood) -> Mood {
-    let is_urged = governor.does(Class::Be) && governor.classes.has(Class::Needed);
-    if own == Mood::Order && clause.subject != Subject::None && (is_urged || clause.classes.has(Class::Duty)) {
+    if own == Mood::Order && clause.subject != Subject::None && clause.classes.has(Class::Duty) {
         Mood::Order
     } else if governor.is_order() && governor.does(Class::Change) && clause.subject == Subject::None {
         // To set up a job that does something is to have it done.
@@ -215,7 +214,7 @@ pub fn settle_without_verb(sentence: &mut Sentence<'_>, segment: Segment) {
     let carries_on = match clause.link {
         Link::Start | Link::Stop | Link::Without | Link::Contrast => false,
         _ if clause.is_negated && !(clause.link == Link::Or && governor.bans()) => false,
-        Link::Turn => governor.is_live() && !governor.bans(),
+        Link::Turn => governor.is_live(),
         Link::Condition => !governor.bans(),
         Link::Colon => {
             let is_plain_order = governor.is_live() && !governor.bans() && !governor.seeks();

@@ -178,7 +178,7 @@ fn goes_on_as_literal(rest: &str) -> bool {
     let is_part = |next: &str| next.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '.');
     match rest.as_bytes().first() {
         Some(b'.' | b'_' | b'@' | b'\\') => is_part(&rest[1..]) && !rest[1..].starts_with(".."),
-        Some(b'/') => is_part(&rest[1..]) || rest[1..].starts_with('*') && !rest[1..].starts_with("** "),
+        Some(b'/') => is_part(&rest[1..]) || rest[1..].starts_with('*'),
         Some(b':') => rest.starts_with("://"),
         // `my-tool.sh` and `log-intake.example.org` are one token, and "read-only" is two.
         Some(b'-') => {
