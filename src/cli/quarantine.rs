@@ -26,10 +26,10 @@ pub struct Args {
     #[arg(value_name = "NAME|PATH", required_unless_present_any = ["unused", "to_budget"])]
     skills: Vec<PathBuf>,
     /// Every installed skill that the logs show as unused for 30 days
-    #[arg(long, conflicts_with_all = ["skills", "to_budget"])]
+    #[arg(long, conflicts_with_all = ["skills", "to_budget", "all_projects"])]
     unused: bool,
     /// As few installed skills as bring this client's list under its budget, the least used first
-    #[arg(long, value_name = "CLIENT", value_enum, conflicts_with_all = ["skills", "client"])]
+    #[arg(long, value_name = "CLIENT", value_enum, conflicts_with_all = ["skills", "client", "all_projects"])]
     to_budget: Option<ClientId>,
     #[command(flatten)]
     machine: Machine,

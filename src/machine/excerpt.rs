@@ -85,14 +85,14 @@ fn of_claude_code(source: &str, projects: &mut Vec<PathBuf>) -> Result<String, S
 }
 
 /// One key of an object, with its value.
-struct Member {
-    key: String,
+pub(super) struct Member {
+    pub key: String,
     start: usize,
-    value: Span,
+    pub value: Span,
 }
 
 /// The members of the valid JSON at `object`. There are none if it is no object.
-fn members(source: &str, object: &Span) -> Vec<Member> {
+pub(super) fn members(source: &str, object: &Span) -> Vec<Member> {
     let skip_blanks = |at: usize| source.len() - source[at..].trim_start().len();
     let (mut at, mut members) = (skip_blanks(object.start), Vec::new());
     let mut separator = '{';

@@ -87,24 +87,22 @@ impl Objects {
     pub fn keep(&self, library: &Library, unit: &Location, files: Vec<&String>) -> Result<String> {
         let keep = |inner: &String| {
             let path = paths::resolve(&unit.home, inner).unwrap_or_default();
-            let content = self.keep_file(library, unit, &path)?;
+            let content = self.keep_file(library, &path)?;
             Ok((inner.clone(), Kept { path: library.absolute(&path).into(), content }))
         };
         let reviewed: Reviewed = files.into_par_iter().map(keep).collect::<Result<_>>()?;
         self.add(&serde_json::to_vec(&reviewed)?)
     }
 
-    fn keep_file(&self, library: &Library, unit: &Location, path: &str) -> Result<Option<Content>> {
+    fn keep_file(&self, library: &Library, path: &str) -> Result<Option<Content>> {
         let (Some(entry), on_disk) = (library.tree.get(path), library.root.join(path)) else { return Ok(None) };
         if let EntryKind::Link(target) = &entry.kind {
             return Ok(Some(Content::Link(target.into())));
         }
-        if servers::is_their_file(unit, path) {
+        if library.is_excerpt(path) {
             return servers::read(&on_disk).ok().map(|servers| self.add(&servers).map(Content::Servers)).transpose();
         }
-        // The tree has only an excerpt of some files, which must never take the place of the whole.
-        let is_whole = |bytes: &Vec<u8>| on_disk.metadata().is_ok_and(|found| found.len() == bytes.len() as u64);
-        let Some(bytes) = library.tree.read(&entry).ok().filter(is_whole) else { return Ok(None) };
+        let Ok(bytes) = library.tree.read(&entry) else { return Ok(None) };
         Ok(Some(Content::File { id: self.add(&bytes)?, mode: mode_of(&on_disk) }))
     }
 

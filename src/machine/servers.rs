@@ -1,113 +1,126 @@
-//! The servers in `~/.claude.json`. The rest of that file is the client's history and login, and is never stored or
-//! changed.
+//! The servers in a file such as `~/.claude.json`. The rest of it is its client's history and login, and is never
+//! stored or changed.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow};
-use jsonc_parser::ast;
-use jsonc_parser::common::Ranged;
-use serde_json::{Map, Value, json};
+use anyhow::{Context, Result};
+use serde::de::IgnoredAny;
+use serde_json::Value;
 
-use super::files;
-use crate::text::{Span, paths};
-use crate::unit::Location;
+use super::{excerpt, files};
+use crate::syntax::data;
+use crate::text::Span;
 
-const FILE: &str = ".claude.json";
-const SERVERS: &str = "mcpServers";
+/// Claude Code's key, and OpenClaw's.
+const KEYS: &[&str] = &["mcpServers", "mcp"];
 const PROJECTS: &str = "projects";
-
-/// Whether `path` is that file, even where a link gives it the name.
-pub fn is_their_file(unit: &Location, path: &str) -> bool {
-    let is_named = |path: &str| paths::name(path) == FILE;
-    is_named(path) || unit.part(path).is_some_and(|part| part.paths().any(is_named))
-}
-
 /// What [`read`] gives for a file that has no servers.
-pub fn none() -> Vec<u8> {
-    of(&Value::Null)
-}
+pub const NONE: &[u8] = b"{\n}\n";
+
+/// Each group of servers as it is written, under the keys that lead to it.
+type Groups<'a> = BTreeMap<Vec<String>, &'a str>;
 
 /// The user's servers and each project's, as JSON of the file's own shape.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
-    let whole = serde_json::from_str(text_of(path)?.trim_start_matches('\u{FEFF}'));
-    Ok(of(&whole.with_context(|| format!("{} is not JSON, and was left as it is", path.display()))?))
-}
-
-fn text_of(path: &Path) -> Result<String> {
-    fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
-}
-
-fn of(whole: &Value) -> Vec<u8> {
-    let mut projects = Map::new();
-    for (name, project) in whole[PROJECTS].as_object().into_iter().flatten() {
-        if servers_in(project) != json!({}) {
-            projects.insert(name.clone(), json!({SERVERS: project[SERVERS]}));
+    let source = source_of(path)?;
+    let (mut own, mut projects) = (Vec::new(), Vec::new());
+    for (keys, written) in groups(&source).with_context(|| refusal(path))? {
+        match &keys[..] {
+            [_] => own.push(member(&keys, written)),
+            _ => projects.push(member(&keys[1..], written)),
         }
     }
-    projects.sort_keys();
-    format!("{:#}\n", json!({SERVERS: servers_in(whole), PROJECTS: projects})).into_bytes()
+    own.extend((!projects.is_empty()).then(|| format!("\"{PROJECTS}\": {{\n{}\n}}", projects.join(",\n"))));
+    Ok(if own.is_empty() { NONE.to_vec() } else { format!("{{\n{}\n}}\n", own.join(",\n")).into_bytes() })
 }
 
-fn servers_in(holder: &Value) -> Value {
-    holder.get(SERVERS).filter(|servers| !servers.is_null()).cloned().unwrap_or_else(|| json!({}))
+/// What [`read`] gave, in a form that stays the same when the client writes its file in another way.
+pub fn steady(servers: &[u8]) -> Vec<u8> {
+    excerpt::steady(servers).unwrap_or_else(|| servers.to_vec())
 }
 
 /// Gives the file the `wanted` servers, and leaves each other byte as it is.
 pub fn write(path: &Path, wanted: &[u8]) -> Result<()> {
-    let (wanted, mut text): (Value, _) = (serde_json::from_slice(wanted)?, text_of(path)?);
-    let start = text.len() - text.trim_start_matches('\u{FEFF}').len();
-    let parsed = jsonc_parser::parse_to_ast(&text[start..], &Default::default(), &Default::default()).ok();
-    let Some(ast::Value::Object(whole)) = parsed.and_then(|parsed| parsed.value) else {
-        return Err(anyhow!("{} is not a JSON object, and was left as it is", path.display()));
-    };
-    let mut edits = edits(&whole, &wanted);
-    edits.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
-    for (span, new) in edits {
-        text.replace_range(start + span.start..start + span.end, &new);
+    let source = source_of(path)?;
+    let (present, wanted) = (groups(&source), std::str::from_utf8(wanted).ok().and_then(groups));
+    let (present, mut wanted) = present.zip(wanted).with_context(|| refusal(path))?;
+    for keys in present.keys() {
+        wanted.entry(keys.clone()).or_insert("{}");
     }
-    files::replace(path, text.as_bytes())
+    let mut edited = source.clone();
+    for (keys, written) in wanted.iter().filter(|(keys, written)| present.get(*keys) != Some(written)) {
+        let (span, new) = edit(&edited, &whole(&edited), keys, written).with_context(|| refusal(path))?;
+        edited.replace_range(span, &new);
+    }
+    files::replace(path, edited.as_bytes())
 }
 
-fn edits(whole: &ast::Object<'_>, wanted: &Value) -> Vec<(Span, String)> {
-    let (mut edits, mut lacking) = (Vec::new(), Map::new());
-    let mut absent = wanted[PROJECTS].as_object().cloned().unwrap_or_default();
-    edits.extend(replacement(whole, wanted, &mut lacking));
-    if let Some(ast::Value::Object(projects)) = last(whole, PROJECTS) {
-        for project in &projects.properties {
-            let (name, mut lacking) = (project.name.as_str(), Map::new());
-            if let ast::Value::Object(holder) = &project.value {
-                absent.remove(name);
-                edits.extend(replacement(holder, &wanted[PROJECTS][name], &mut lacking));
-                edits.extend(insertion(holder, lacking));
-            }
-        }
-        edits.extend(insertion(projects, absent));
-    } else if !absent.is_empty() {
-        lacking.insert(PROJECTS.to_owned(), absent.into());
+fn source_of(path: &Path) -> Result<String> {
+    fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn refusal(path: &Path) -> String {
+    format!("{} is not a JSON object, and was left as it is", path.display())
+}
+
+fn whole(source: &str) -> Span {
+    source.len() - source.trim_start_matches('\u{FEFF}').len()..source.len()
+}
+
+/// The key and the value of each member of the JSON or JSON5 at `object`. `None` if that is no object.
+fn members(source: &str, object: &Span) -> Option<Vec<(String, Span)>> {
+    let text = &source[object.clone()];
+    if serde_json::from_str::<IgnoredAny>(text).is_ok() {
+        let members = excerpt::members(source, object).into_iter().map(|member| (member.key, member.value));
+        return text.trim_start().starts_with('{').then(|| members.collect());
     }
-    edits.extend(insertion(whole, lacking));
-    edits
+    let data::Value::Map(entries) = data::json(text, object.start).ok()?.value else { return None };
+    // That parser leaves a string's quotation marks out of its span.
+    let with_quotes =
+        |Span { start, end }| if source[..start].ends_with(['"', '\'']) { start - 1..end + 1 } else { start..end };
+    entries.into_iter().map(|(key, value)| Some((key.as_str()?.to_owned(), with_quotes(value.span)))).collect()
 }
 
 /// Of a key that is there twice, the client takes the last.
-fn last<'a, 'b>(holder: &'a ast::Object<'b>, key: &str) -> Option<&'a ast::Value<'b>> {
-    holder.properties.iter().rfind(|entry| entry.name.as_str() == key).map(|entry| &entry.value)
-}
-
-/// The edit that gives `holder` the servers of `wanted`. If it has no such key, they go into `lacking`.
-fn replacement(holder: &ast::Object<'_>, wanted: &Value, lacking: &mut Map<String, Value>) -> Option<(Span, String)> {
-    let servers = servers_in(wanted);
-    let Some(present) = last(holder, SERVERS) else {
-        lacking.extend((servers != json!({})).then(|| (SERVERS.to_owned(), servers)));
-        return None;
+fn groups(source: &str) -> Option<Groups<'_>> {
+    let mut groups = Groups::new();
+    let mut add = |above: &[&str], members_there: &[(String, Span)]| {
+        for key in KEYS {
+            let Some((_, value)) = members_there.iter().rfind(|(name, _)| name == key) else { continue };
+            if members(source, value).is_some_and(|servers| !servers.is_empty()) {
+                groups.insert(above.iter().chain([key]).map(|key| (*key).to_owned()).collect(), &source[value.clone()]);
+            }
+        }
     };
-    (Value::from(present.clone()) != servers).then(|| (present.start()..present.end(), servers.to_string()))
+    let top = members(source, &whole(source))?;
+    add(&[], &top);
+    let projects = top.iter().rfind(|(key, _)| key == PROJECTS).and_then(|(_, projects)| members(source, projects));
+    for (name, project) in BTreeMap::from_iter(projects.unwrap_or_default()) {
+        add(&[PROJECTS, &name], &members(source, &project).unwrap_or_default());
+    }
+    Some(groups)
 }
 
-/// The edit that adds `entries` at the end of `holder`.
-fn insertion(holder: &ast::Object<'_>, entries: Map<String, Value>) -> Option<(Span, String)> {
-    let written = (!entries.is_empty()).then(|| Value::from(entries).to_string())?;
-    let (at, comma) = holder.properties.last().map_or((holder.start() + 1, ""), |last| (last.end(), ","));
-    Some((at..at, format!("{comma}{}", &written[1..written.len() - 1])))
+/// `"a": {"b": VALUE}`.
+fn member(keys: &[String], written: &str) -> String {
+    format!("{}: {}", Value::from(keys[0].as_str()), nested(&keys[1..], written))
+}
+
+fn nested(keys: &[String], written: &str) -> String {
+    if keys.is_empty() { written.to_owned() } else { format!("{{{}}}", member(keys, written)) }
+}
+
+/// The edit after which `keys` lead from `object` to what is `written`.
+fn edit(source: &str, object: &Span, keys: &[String], written: &str) -> Option<(Span, String)> {
+    let present = members(source, object)?;
+    let Some((_, value)) = present.iter().rfind(|(key, _)| *key == keys[0]) else {
+        // A comment may stand before the brace.
+        let parsed = data::json(&source[object.clone()], object.start).ok().map(|node| node.span.start);
+        let at = parsed.or_else(|| Some(object.start + source[object.clone()].find('{')?))? + 1;
+        return Some((at..at, member(keys, written) + if present.is_empty() { "" } else { "," }));
+    };
+    let inside = (keys.len() > 1).then(|| edit(source, value, &keys[1..], written)).flatten();
+    inside.or_else(|| Some((value.clone(), nested(&keys[1..], written))))
 }

@@ -53,7 +53,9 @@ impl Wanted {
                     && (mode.is_none() || *mode == reviewed::mode_of(path))
             }
             Self::Link(target) => path.read_link().is_ok_and(|now| now == *target),
-            Self::Servers(wanted) => servers::read(path).is_ok_and(|now| now == *wanted),
+            Self::Servers(wanted) => {
+                servers::read(path).is_ok_and(|now| servers::steady(&now) == servers::steady(wanted))
+            }
         }
     }
 }
@@ -72,7 +74,9 @@ impl Step {
         let now = || if is_file(&self.path) { fs::read(&self.path).unwrap_or_default() } else { Vec::new() };
         let (before, after) = match &self.wanted {
             Wanted::File { bytes, .. } => (now(), bytes.clone()),
-            Wanted::Servers(wanted) => (servers::read(&self.path).unwrap_or_default(), wanted.clone()),
+            Wanted::Servers(wanted) => {
+                (servers::steady(&servers::read(&self.path).unwrap_or_default()), servers::steady(wanted))
+            }
             Wanted::Nothing | Wanted::Link(_) => return Vec::new(),
         };
         diff::unified(&tree_path(&self.path), before, after)
@@ -101,10 +105,8 @@ impl Plan {
     /// For a file that has appeared since the baseline.
     pub fn of_new(library: &Library, unit: &Location) -> Self {
         let place = PathBuf::from(library.absolute(&unit.dir));
-        let wanted = match servers::is_their_file(unit, &unit.file) {
-            true => Wanted::Servers(servers::none()),
-            false => Wanted::Nothing,
-        };
+        let wanted =
+            if library.is_excerpt(&unit.file) { Wanted::Servers(servers::NONE.to_vec()) } else { Wanted::Nothing };
         let steps = Vec::from_iter((!wanted.is_at(&place)).then(|| Step { path: place.clone(), wanted }));
         Self { name: unit.folder.clone().unwrap_or_default(), place, steps, notes: Vec::new() }
     }
@@ -117,11 +119,11 @@ impl Plan {
     fn take_away_additions(&mut self, was: &Snapshot, now: &Snapshot, library: &Library, unit: &Location) {
         let added = now.files.keys().filter(|inner| !was.files.contains_key(*inner));
         for path in added.filter_map(|inner| paths::resolve(&unit.home, inner)) {
-            if paths::within(&unit.dir, &path) || unit.part(&path).is_some() {
+            if (paths::within(&unit.dir, &path) || unit.part(&path).is_some()) && !library.is_excerpt(&path) {
                 self.take_away(library.absolute(&path).into());
             } else {
                 let shown = library.shown(Paths::ForPeople)(&path);
-                self.notes.push(format!("It has begun to run `{shown}`, which lies outside it and is left there."));
+                self.notes.push(format!("It has begun to use `{shown}`, which lies outside it and is left there."));
             }
         }
     }

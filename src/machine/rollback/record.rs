@@ -136,7 +136,7 @@ impl Rollback {
             Wanted::Nothing => return Ok(None),
             Wanted::Servers(wanted) => {
                 files::replace(&self.kept(index), &servers::read(path)?)?;
-                return Ok(Some(id_of(wanted)));
+                return Ok(Some(id_of(&servers::steady(wanted))));
             }
             Wanted::Link(target) => files::link(target, &staged).with_context(failed)?,
             Wanted::File { bytes, mode } => {
@@ -187,7 +187,9 @@ impl Rollback {
         for (index, made) in self.begun() {
             let is_known = match made.kind {
                 Kind::Servers => {
-                    [made.put.clone(), id_at(&self.kept(index))].contains(&Some(id_of(&servers::read(&made.path)?)))
+                    let now = servers::steady(&servers::read(&made.path)?);
+                    made.put == Some(id_of(&now))
+                        || fs::read(self.kept(index)).is_ok_and(|it| servers::steady(&it) == now)
                 }
                 _ => self.is_ours(&made.path) || moving::are_same(&made.path, &self.kept(index)),
             };
