@@ -229,3 +229,8 @@ fn a_file_is_read_by_its_own_syntax_and_reaches_what_it_runs() {
 fn faults_reported_in_other_tools_are_absent() {
     assert_all_pass(REPORTED);
 }
+
+#[test]
+fn what_does_not_load_or_run_is_reported_and_its_mended_twin_is_not() {
+    assert_all_pass(include_str!("working.json"));
+}
