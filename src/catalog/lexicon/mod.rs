@@ -107,7 +107,6 @@ pub enum Class {
     Hand,
     /// Is said of an address that was given earlier only when the agent is to do it.
     Deposit,
-    /// Can put a whole repository somewhere.
     Push,
     Manage,
     /// Changes the working folder.
