@@ -102,6 +102,8 @@ pub struct TaskFile {
     pub tasks: BTreeMap<String, Option<Id>>,
     /// It may define tasks that cannot be seen: by a rule for any name, or in a file that is not here.
     pub is_open: bool,
+    /// The scripts that start a program of their own name, as `"tsc": "tsc -b"` does.
+    pub programs: BTreeSet<String>,
     /// Rules for all names of one shape.
     pub(super) patterns: Vec<String>,
     /// A package's name, and those of the packages that it depends on.
@@ -114,6 +116,10 @@ pub struct TaskFile {
 impl TaskFile {
     pub(super) fn has_pattern_for(&self, name: &str) -> bool {
         self.patterns.iter().any(|pattern| fits(name, pattern))
+    }
+
+    pub fn keeps_dependencies_of(&self, before: &Self) -> bool {
+        self.path == before.path && self.dependencies.is_superset(&before.dependencies)
     }
 
     /// The one task that is new since `before`, and has the commands that `name` had there.

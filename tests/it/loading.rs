@@ -177,7 +177,7 @@ fn an_unknown_name_never_blocks() {
             (SETTINGS, r#"{"hooks": {"PreToolUse": [{"matcher": "Bash(git push:*)", "hooks": []}]}}"#, "should"),
             (SETTINGS, r#"{"hooks": {"PreToolUse": [{"matcher": "Notebook(Edit|Read)", "hooks": []}]}}"#, ""),
             (AGENT, "---\ntools: Read, Teleport\n---\n", "could"),
-            (".gemini/agents/a.md", "---\ntools: [read_fiel]\n---\n", "should"),
+            (".gemini/settings.json", r#"{"tools": {"exclude": ["read_fiel"]}}"#, "should"),
             (".claude/skills/a/SKILL.md", "---\nallowed-tools: bash(git log)\n---\n", "should"),
             (".github/skills/a/SKILL.md", "---\nallowed-tools: bash(git log)\n---\n", ""),
         ],
@@ -251,4 +251,50 @@ fn limits_on_size_are_each_clients_own() {
     assert_eq!(tiers(rule, &[("api/AGENTS.md", &half), ("web/AGENTS.md", &half)]), "");
     assert_eq!(tiers(rule, &[("AGENTS.md", &whole), (".codex/config.toml", "project_doc_max_bytes = 65_536")]), "");
     assert_rows("prompt-too-long", &[(".github/agents/a.agent.md", &whole, "should"), (AGENT, &whole, "")]);
+}
+
+#[test]
+fn a_tool_over_which_gemini_skips_a_subagent_is_one_item() {
+    for (tools, fix) in [("Read, Glob", None), ("[read_fiel]", Some("read_file")), ("[Read, Glob]", Some("read_file"))]
+    {
+        let text = format!("---\nname: a\ndescription: Reviews a change\ntools: {tools}\n---\nReview it.\n");
+        let report = Project::folder().write(".gemini/agents/a.md", text).check(&[]);
+        assert_eq!(report.one("shape-invalid").tier, "must");
+        assert!(report.of("tool-unknown").is_empty());
+        assert_eq!(report.json["findings"][0]["fix"]["edits"][0]["text"].as_str(), fix);
+    }
+}
+
+#[test]
+fn an_agent_plugin_is_held_to_the_schemas_of_its_version() {
+    let file = |version: &str, kind: &str, rest: &str| {
+        format!(r#"{{"$schema": "https://agent-plugins.org/schemas/{version}/{kind}.schema.json", {rest}}}"#)
+    };
+    for (version, rest, wanted) in [
+        ("1.0.0", r#""name": "a.b-c", "author": {"name": "A"}, "extensions": {"com.a": {"b": 1}}"#, ""),
+        ("1.0.0", r#""name": "a--b""#, "should"),
+        ("1.0.0", r#""version": "1""#, "should"),
+        ("1.0.0", r#""name": "a", "colour": "red""#, "should"),
+        ("1.0.0", r#""name": "a", "author": "A""#, "should"),
+        ("2.0.0", r#""name": "a", "colour": "red""#, ""),
+    ] {
+        assert_eq!(tiers("shape-invalid", &[("plugin.json", &file(version, "plugin", rest))]), wanted, "{rest}");
+    }
+    let manifest = file("1.0.0", "plugin", r#""name": "a""#);
+    let judged = |rule: &str, text: &str| tiers(rule, &[("kit/plugin.json", &manifest), ("kit/mcp.json", text)]);
+    for (server, wanted) in [
+        (r#""type": "stdio", "command": "npx", "args": ["a"], "env": {"A": "b"}, "cwd": "${PLUGIN_DATA}""#, ""),
+        (r#""type": "streamable-http", "url": "https://example.com/mcp", "headers": {"A": "b"}"#, ""),
+        (r#""command": "npx""#, "should"),
+        (r#""type": "http", "url": "https://example.com/mcp""#, "should"),
+        (r#""type": "stdio", "command": "npx a""#, "should"),
+        (r#""type": "stdio", "command": "npx", "timeout": 5"#, "should"),
+        (r#""type": "stdio", "command": "npx", "env": {"PLUGIN_ROOT": "a"}"#, "should"),
+        (r#""type": "sse", "url": "https://example.com/mcp", "args": []"#, "should"),
+    ] {
+        let text = file("1.0.0", "mcp", &format!(r#""mcpServers": {{"a": {{{server}}}}}"#));
+        assert_eq!(judged("shape-invalid", &text), wanted, "{server}");
+    }
+    assert_eq!(judged("shape-invalid", r#"{"mcpServers": {}}"#), "should");
+    assert_eq!(judged("config-invalid", r#"{"mcpServers": "#), "should");
 }

@@ -2,6 +2,7 @@
 //!
 //! A key that is not listed may hold anything. The record in `tests/fixtures/clients` confirms each cost.
 
+mod agent_plugins;
 mod claude;
 mod claude_settings;
 mod codex;
@@ -132,6 +133,7 @@ pub fn of(client: ClientId, form: Form, base: Base, path: &str) -> Shape {
         Cursor => cursor::of(form, base),
         Copilot => copilot::of(form, base, path),
         Opencode => opencode::of(form),
+        AgentPlugins => agent_plugins::of(form),
         _ => Any,
     }
 }

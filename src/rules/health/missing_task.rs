@@ -7,7 +7,7 @@ use super::unshipped::is_stand_in;
 use super::wording::Wording;
 use crate::catalog::projects::SCRIPT_NAMES;
 use crate::facts::{Runner, TaskCall, TaskScope};
-use crate::finding::{Category, Change, Fix, Tier};
+use crate::finding::{Category, Change, Fix, Id, Tier};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::{Format, Language};
 use crate::text::{Span, paths};
@@ -64,6 +64,13 @@ fn of_lost(subject: &Subject<'_>, claim: &TaskClaim, former: &TaskFile) -> Optio
     // An author who has rewritten the line may be saying that the task is gone.
     if framing.is_optional || framing.hedged && !subject.is_line_unchanged(claim.file, at) {
         return None;
+    }
+    // With the script gone, the runner starts the program of that name.
+    let name = claim.call.name.as_str();
+    if claim.call.may_be_program && former.programs.contains(name) {
+        let is_as_before = former.tasks.get(name) == Some(&Some(Id::of([name])));
+        let is_installed = claim.searched.iter().any(|now| now.keeps_dependencies_of(former));
+        return (!is_as_before || !is_installed).then_some(Tier::Should);
     }
     // A unit for any project may mean the user's task of that name.
     let home = &subject.location.home;

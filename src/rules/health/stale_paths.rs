@@ -58,7 +58,32 @@ pub fn report<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) -> Vec<(usize, &'
     for one in &stale {
         out.push(draft(subject, one, &folders));
     }
+    for draft in claims.iter().filter_map(|claim| imported_from_above(subject, claim)) {
+        out.push(draft);
+    }
     stale.iter().map(|one| (one.claim.file, &one.claim.citation.span)).collect()
+}
+
+/// Claude Code looks for an import only beside the file, so a page that is named from a folder above is not loaded.
+fn imported_from_above<'a>(subject: &Subject<'a>, claim: &PathClaim) -> Option<Draft<'a>> {
+    let (file, citation) = (&subject.unit.files[claim.file], &claim.citation);
+    let is_page = citation.setting == Setting::Import && claim.answer == Answer::There && claim.path.ends_with(".md");
+    if !is_page || citation.is_from_top || !matches!(paths::name(&file.path), "CLAUDE.md" | "CLAUDE.local.md") {
+        return None;
+    }
+    let here = paths::parent(&file.path);
+    // Through a link, the client sees the file in another folder.
+    let is_in_place = subject.location.part(&file.path)?.paths().all(|path| path == file.path);
+    if !is_in_place || paths::resolve(here, &citation.path)? == claim.path {
+        return None;
+    }
+    let meant = paths::relative(here, &claim.path);
+    let message = format!("imports `{}`, which is not in `{here}`, where Claude Code looks for it", citation.path);
+    let change = Change::Replace(citation.span.clone(), meant.clone());
+    let fix = Fix::new(format!("Import `{meant}`"), &file.path, [change]);
+    let draft = Draft::new(Tier::Should, file, citation.span.clone(), message, format!("Write `@{meant}`."));
+    let is_plain = file.source().get(citation.span.clone()) == Some(citation.path.as_str());
+    Some(draft.about(&citation.path).fixed_by(is_plain.then_some(fix)))
 }
 
 /// The paths that the unit says, anywhere, are to be made or may be absent.

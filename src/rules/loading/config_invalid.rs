@@ -3,6 +3,7 @@ use super::part::{UnitPart, named};
 use crate::catalog::agent_files::{Base, Form};
 use crate::catalog::strictness::{self, Loss};
 use crate::finding::{Category, Change, Fix, Tier};
+use crate::policy::config::ClientId;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::data::{self, Error};
 use crate::text::{Encoding, paths};
@@ -25,7 +26,9 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
-    for part in UnitPart::all(subject).filter(UnitPart::is_data) {
+    let mut unconfirmed = UnitPart::of_agent_plugin(subject);
+    unconfirmed.retain(|part| subject.location.part(&part.file.path).is_some_and(|it| !it.is_confirmed));
+    for part in UnitPart::all(subject).chain(unconfirmed).filter(UnitPart::is_data) {
         let (file, Some(form)) = (part.file, part.form) else { continue };
         let is_toml = paths::extension(&file.path) == "toml";
         let broken = if is_toml { data::toml(file.source(), 0) } else { data::json(file.source(), 0) }.err();
@@ -61,6 +64,9 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
 /// The tier and the consequence of what no reader can parse, whether it was run or not.
 fn for_any_reader(part: &UnitPart<'_>) -> (Tier, String) {
     let outcome = Outcome::unreadable(part, |_| true);
+    if part.clients == [ClientId::AgentPlugins] {
+        return (Tier::Should, outcome.consequence(part));
+    }
     // Other tools use these names too, as do templates.
     let tier = if part.base == Base::Loose && part.clients.is_empty() { Tier::Should } else { Tier::Must };
     let is_known = outcome.0.iter().any(|(_, loss)| *loss >= Loss::File);

@@ -71,7 +71,11 @@ impl Outcome {
 
 /// Of Copilot's products, only the command line was run.
 fn name(client: ClientId, loss: Loss) -> &'static str {
-    if client == Copilot && loss > Loss::Value { "Copilot CLI" } else { Client::of(client).name }
+    match client {
+        Copilot if loss > Loss::Value => "Copilot CLI",
+        AgentPlugins => "a client of Agent Plugins",
+        _ => Client::of(client).name,
+    }
 }
 
 /// What it costs if `client` cannot read the file, or its frontmatter.

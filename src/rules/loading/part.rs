@@ -58,8 +58,32 @@ impl<'a> UnitPart<'a> {
         frontmatter.into_iter().chain(Self::all(subject))
     }
 
+    /// The manifest and the servers of a plugin that says that it follows Agent Plugins 1.0.
+    pub fn of_agent_plugin(subject: &Subject<'a>) -> Vec<Self> {
+        let parts = || subject.unit.parts(subject.location).filter(|(_, it)| it.clients().any(|id| id == AgentPlugins));
+        let mut found = Vec::new();
+        for (manifest, plugin) in parts().filter(|(_, part)| part.form == Form::Manifest) {
+            if !manifest.front.fields.str_at("$schema").is_some_and(|schema| schema.contains("/1.0.0/")) {
+                continue;
+            }
+            let servers = paths::join(&plugin.root, "mcp.json");
+            for (file, part) in parts().filter(|(file, _)| file.path == manifest.path || file.path == servers) {
+                if !subject.unit.skipped.iter().any(|skipped| skipped.path == file.path) {
+                    let clients = vec![AgentPlugins];
+                    found.push(Self { file, form: Some(part.form), base: part.base, clients, is_loaded: true });
+                }
+            }
+        }
+        found
+    }
+
     pub fn fields(&self) -> &'a Node {
         &self.file.front.fields
+    }
+
+    /// Whether it is a subagent that Gemini CLI skips over one tool that it does not have.
+    pub fn lists_gemini_tools(&self) -> bool {
+        self.form == Some(Form::Subagent) && self.clients == [Gemini]
     }
 
     pub fn is_data(&self) -> bool {

@@ -4,8 +4,8 @@ use super::outcome::{self, Outcome};
 use super::part::UnitPart;
 use super::{key_repeated, subagent_incomplete};
 use crate::catalog::agent_files::{Base, Form};
-use crate::catalog::shapes;
 use crate::catalog::strictness::{self, Loss};
+use crate::catalog::{shapes, vocabulary};
 use crate::finding::{Category, Tier};
 use crate::policy::config::ClientId;
 use crate::rules::misfit::{self, Kind, Misfit, described};
@@ -32,7 +32,8 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
-    for part in UnitPart::with_skill(subject).filter(|part| !is_placeholder(part)) {
+    let parts = UnitPart::with_skill(subject).chain(UnitPart::of_agent_plugin(subject));
+    for part in parts.filter(|part| !is_placeholder(part)) {
         let mut all: BTreeMap<(String, usize), (Misfit<'a>, Outcome)> = BTreeMap::new();
         let is_readable = part.is_readable();
         for &client in part.clients.iter().filter(|&&client| reads(&part, client, is_readable)) {
@@ -116,7 +117,12 @@ fn draft<'a>(part: &UnitPart<'a>, misfit: &Misfit<'_>, outcome: &Outcome) -> Dra
             (format!("{it} has the unknown value `{written}`"), format!("Write {words}."))
         }
         Kind::Unlike("", wanted) => (format!("{it} is empty"), format!("Write {wanted}.")),
-        Kind::Unlike(written, wanted) => (format!("{it} is `{written}`"), format!("Write {wanted}.")),
+        Kind::Unlike(written, wanted) => {
+            if part.lists_gemini_tools() && misfit.at == "tools[]" {
+                slip = names::meant(written, vocabulary::tools(ClientId::Gemini)).map(|meant| (*written, meant));
+            }
+            (format!("{it} is `{written}`"), format!("Write {wanted}."))
+        }
     };
     let fix = slip.and_then(|(written, meant)| names::respell(part.file, &misfit.span, written, meant));
     let message = format!("{seen}, so {}", outcome.consequence(part));

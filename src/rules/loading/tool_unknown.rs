@@ -75,6 +75,8 @@ fn tools_of(clients: impl Iterator<Item = ClientId>) -> Vec<&'static str> {
 fn written<'a>(part: &UnitPart<'a>) -> Vec<(&'a str, Span)> {
     let lists: &[&str] = match part.form {
         None | Some(Form::Command) => &["allowed-tools", "disallowed-tools"],
+        // `shape-invalid` has these.
+        _ if part.lists_gemini_tools() => &[],
         Some(Form::Subagent) => &["tools", "disallowedTools", "permission"],
         Some(Form::Settings) => &[
             "permissions.allow",

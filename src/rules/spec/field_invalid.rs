@@ -47,7 +47,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
         let (tier, refused) =
             skill.refusal(if is_field { Flaw::RepeatedField } else { Flaw::RepeatedKey }, Tier::Should);
         let consequence = if refused.is_empty() { ", which strict YAML parsers refuse" } else { &refused };
-        let message = format!("has a `{key}` that is there twice{consequence}");
+        let message = format!("has {} that is there twice{consequence}", a_field(key));
         out.push(Draft::new(tier, skill.main(), span, message, "Keep one.").key(key));
     }
     let found = |&client: &ClientId| {
@@ -65,10 +65,10 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
         if let Some((_, Misfit { at, kind: Kind::Type(shape), .. })) = here().next() {
             let refuses = |client| here().any(|(refusing, _)| *refusing == client).then_some(Reaction::Refuses);
             let (verdict, wanted) = (Verdict::new(skill.clients(), refuses), described(*shape));
-            let message = format!("has a `{at}` that is not {wanted}{}", verdict.consequence());
+            let message = format!("has {} that is not {wanted}{}", a_field(at), verdict.consequence());
             out.push(draft(verdict.tier(Tier::Should), message, remedy(*shape).to_owned()));
         } else if let Some((tier, what, advice)) = fault(key, value) {
-            out.push(draft(tier, format!("has a `{key}` that {what}"), advice.to_owned()));
+            out.push(draft(tier, format!("has {} that {what}", a_field(key)), advice.to_owned()));
         }
     }
 }
@@ -117,4 +117,9 @@ fn fault(key: &str, value: &Node) -> Option<(Tier, &'static str, &'static str)> 
 
 fn is_client_block(name: &Node) -> bool {
     name.as_str().is_some_and(|name| matches!(name, "openclaw" | "clawdbot" | "clawdis" | "hermes"))
+}
+
+fn a_field(key: &str) -> String {
+    let article = if key.starts_with(['a', 'e', 'i', 'o']) { "an" } else { "a" };
+    format!("{article} `{key}`")
 }

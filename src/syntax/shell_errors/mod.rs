@@ -207,7 +207,9 @@ impl<'a> Checker<'a> {
             "" | "coproc" => return Err(None),
             "{" if list.is_in(&["for"]) => return Err(None),
             // What follows may be data, or another language.
-            "exit" | "exec" if self.depth == 0 && list.open.is_empty() && self.leaves(at) => return Err(None),
+            name if ends_script(name) && self.depth == 0 && list.open.is_empty() && self.leaves(at) => {
+                return Err(None);
+            }
             "if" | "while" | "until" | "{" => {
                 list.open.push((word, at));
                 list.begin(Some((word, at)));
@@ -313,4 +315,9 @@ fn close(list: &mut List<'_>, at: usize, keyword: &str, after: &[&str]) -> Check
     list.open.pop();
     list.end_compound();
     Ok(())
+}
+
+/// A script that hands itself to another interpreter quotes `exec`, so that the other reads a string.
+fn ends_script(word: &str) -> bool {
+    matches!(word.trim_matches(['"', '\'', '\\']), "exit" | "exec")
 }

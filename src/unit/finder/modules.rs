@@ -2,7 +2,7 @@
 
 use super::Finder;
 use crate::extract::citations::{Citation, Setting};
-use crate::facts::{Anchor, Manner, Route, Use};
+use crate::facts::{Act, Anchor, Manner, Route, Use};
 use crate::limits;
 use crate::syntax::{Format, Language};
 use crate::text::{self, Span, paths, regex};
@@ -35,7 +35,8 @@ impl Finder<'_> {
             };
             let is_new = |import: &Import| claims.last().is_none_or(|last| last.citation.span != import.span);
             let import = import.filter(|import| is_new(import) && (import.is_firm || self.sources.is_compared));
-            claims.extend(import.and_then(|import| self.claim(index, import)));
+            let claim = import.and_then(|import| self.claim(index, import));
+            claims.extend(claim.filter(|claim| claim.answer != Answer::Missing || !is_written_first(file, claim)));
         }
         claims
     }
@@ -120,4 +121,10 @@ fn written_at(file: &File, used: &Use) -> Option<Span> {
     let near = &source[start..source.floor_char_boundary(used.span.end + limits::FRAMING_BYTES)];
     let end = start + near.find(&used.route.path)? + used.route.path.len();
     Some(end - used.route.path.trim_start_matches("./").len()..end)
+}
+
+/// Whether the script makes the file before it loads it.
+fn is_written_first(file: &File, claim: &PathClaim) -> bool {
+    let mut earlier = file.summary().facts.iter().filter(|fact| fact.span.start < claim.citation.span.start);
+    earlier.any(|fact| matches!(&fact.act, Act::Write { path, .. } if paths::name(path) == paths::name(&claim.path)))
 }

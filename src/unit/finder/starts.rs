@@ -14,7 +14,9 @@ impl Finder<'_> {
         // "Run `./check.sh`" holds no command, only a path.
         let ordered = file.uses().iter().filter(|used| {
             let is_one_word = file.source().get(used.span.clone()).is_some_and(|text| !text.contains(' '));
-            file.document.is_some() && used.manner == Manner::Program && used.context.stance.may_act() && is_one_word
+            let is_anchored = matches!(used.route.anchor, Anchor::Skill | Anchor::Plugin | Anchor::Project);
+            let is_by_path = used.manner == Manner::Program || used.manner == Manner::Run && is_anchored;
+            file.document.is_some() && is_by_path && used.context.stance.may_act() && is_one_word
         });
         let ordered: Vec<Start> = ordered
             .map(|used| Start {

@@ -42,7 +42,11 @@ impl TaskFile {
         let manifest = crate::syntax::data::json(text.as_str(), 0).ok()?;
         let entries = |key: &str| manifest.get(key).map(|table| table.entries()).unwrap_or_default();
         for (name, script) in entries("scripts") {
-            self.tasks.insert(name.as_str()?.to_owned(), script.as_str().map(|script| Id::of([script])));
+            let (name, script) = (name.as_str()?, script.as_str());
+            self.tasks.insert(name.to_owned(), script.map(|script| Id::of([script])));
+            if script.is_some_and(|script| script.split(' ').next() == Some(name)) {
+                self.programs.insert(name.to_owned());
+            }
         }
         for (name, _) in entries("dependencies").iter().chain(entries("devDependencies")) {
             self.dependencies.insert(paths::name(name.as_str()?).to_owned());

@@ -46,6 +46,9 @@ fn only_a_script_that_is_started_by_its_path_needs_the_bit() {
     assert_rows(&hooks, |command| without_the_bit(".claude/settings.json", &hook(command)).check(&[]));
     let texts = [
         ("Run `./tools/a.sh`.", SHOULD),
+        ("Run `${CLAUDE_PROJECT_DIR}/tools/a.sh`.", SHOULD),
+        ("Run `bash ${CLAUDE_PROJECT_DIR}/tools/a.sh`.", ""),
+        ("Read `${CLAUDE_PROJECT_DIR}/tools/a.sh`.", ""),
         ("```bash\ntools/a.sh --all\n```", SHOULD),
         ("The checks are in `tools/a.sh`.", ""),
         ("```\ntools/a.sh   the checks\n```", ""),

@@ -166,3 +166,23 @@ fn gemini_takes_any_word_after_an_at_sign_for_an_import() {
     assert_eq!(replacement(&report, "import-unintended"), "`@acme/dates`");
     assert_has(&report.one("import-unintended").message, "Gemini CLI");
 }
+
+#[test]
+fn a_path_of_the_past_or_the_future_is_not_missing() {
+    let rows = [
+        ("The routes are in `src/urls.py`.", SHOULD),
+        ("The routes were formerly in `src/urls.py`.", ""),
+        ("Planned routes: `src/urls.py`.", ""),
+    ];
+    assert_rows(&rows, |text| audited(&[("AGENTS.md", text), ("src/routes.py", ROUTES)]));
+}
+
+#[test]
+fn an_import_starts_from_its_own_file() {
+    let (page, text) = (("docs/style.md", "Use tabs.\n"), "Be brief.\n\n@docs/style.md\n");
+    let project = changed(&[("CLAUDE.md", text), page], &[("CLAUDE.md", GONE), (".claude/CLAUDE.md", text)]);
+    assert_eq!(replacement(&project.compare(), "missing-file"), "../docs/style.md");
+    assert_eq!(faults_every_way(&project), [SHOULD]);
+    let rows = [("@docs/style.md", SHOULD), ("@../docs/style.md", ""), ("See `docs/style.md`.", "")];
+    assert_rows(&rows, |text| audited(&[(".claude/CLAUDE.md", text), page]));
+}

@@ -49,6 +49,8 @@ fn a_shell_script_that_may_run_is_left_alone() {
         "a=(one # it's\n two)\ndeclare -A b=([c]=d)\nshopt -s extglob\nls !(a|b)\n",
         "function f { :; }\nfunction g() ( : )\nh () {\n  if a; then { b; } fi\n}\n",
         "while read -r a; do :; done < <(ls) &>/dev/null\necho if then } done\n",
+        "\"exec\" python3 \"$0\"\nprint(1)\n",
+        "'''exec' python3 \"$0\"\n'''\nprint(1)\n",
         "echo a\nexit 0\nany data (\n",
         "#!/bin/zsh\nfor a (b c) echo $a\n",
         "{% if ci %}\nif true; then\n{% endif %}\n",
@@ -100,6 +102,7 @@ fn an_import_of_a_file_that_is_not_there_is_reported() {
         ("import {\n  now,\n} from './lib/times.js';\n", missing),
         ("const times = require('./lib/times');\n", missing),
         ("import './lib/dates.js';\nimport b from './made.js';\nimport c from '../dist/c.js';\n", ""),
+        ("const fs = require('fs');\nfs.writeFileSync(__dirname + '/b.json', '1');\nrequire('./b.json');\n", ""),
         ("try {\n  require('./local.js');\n} catch {}\n", ""),
     ];
     assert_rows(&javascript, |code| run_as("node", "a.js", code));
@@ -107,6 +110,7 @@ fn an_import_of_a_file_that_is_not_there_is_reported() {
         ("source \"$(dirname \"$0\")/lib/times.sh\"\n", missing),
         ("DIR=\"$(cd \"$(dirname \"${BASH_SOURCE[0]}\")\" && pwd)\"\n. \"$DIR/lib/times.sh\"\n", missing),
         ("source \"$(dirname \"$0\")/lib/dates.sh\"\nsource \"$(dirname \"$0\")/.env\"\n", ""),
+        ("DIR=$(dirname \"$0\")\necho A=1 > \"$DIR/b.sh\"\nsource \"$DIR/b.sh\"\n", ""),
         ("DIR=$(dirname \"$0\")\n[ -f \"$DIR/local.sh\" ] && source \"$DIR/local.sh\"\n", ""),
     ];
     assert_rows(&shell, |code| run_as("bash", "a.sh", code));

@@ -103,3 +103,16 @@ fn a_project_of_another_kind_has_no_scripts() {
     let text = ("AGENTS.md", "Run `make check`.\n");
     assert_eq!(faults(&audited(&[text, ("pyproject.toml", "\n"), ("CMakeLists.txt", "\n")])), [""; 0]);
 }
+
+#[test]
+fn a_script_that_was_named_after_its_program_falls_back_to_it() {
+    let needs = r#""devDependencies": {"typescript": "5"}"#;
+    let remove = |command: &str, script: &str, after: &str| {
+        let before = format!(r#"{{"scripts": {{"tsc": "{script}"}}, {needs}}}"#);
+        let base = [("AGENTS.md", command), ("package.json", &before)];
+        changed(&base, &[("package.json", &format!("{{{after}}}"))]).compare()
+    };
+    assert_rows(&[("`yarn tsc`", ""), ("`npm run tsc`", MUST)], |command| remove(command, "tsc", needs));
+    assert_eq!(faults(&remove("`yarn tsc`", "tsc --noEmit", needs)), [SHOULD]);
+    assert_eq!(faults(&remove("`yarn tsc`", "tsc", "")), [SHOULD]);
+}

@@ -87,9 +87,12 @@ fn runners(command: &str) -> Vec<(&'static str, String, &'static str)> {
     }
     #[rustfmt::skip]
     let lists = [
-        ".kiro/settings/mcp.json", ".roo/mcp.json", ".junie/mcp/mcp.json", ".factory/mcp.json", "kit/mcp.json",
+        ".kiro/settings/mcp.json", ".roo/mcp.json", ".junie/mcp/mcp.json", ".factory/mcp.json",
         ".agents/mcp_config.json", ".devin/mcp_config.json", ".kiro/agents/c.json",
     ];
+    let schema = "https://agent-plugins.org/schemas/1.0.0/mcp.schema.json";
+    let typed = json!({"a": {"type": "stdio", "command": "sh", "args": ["-c", command]}});
+    all.push(("kit/mcp.json", json!({"$schema": schema, "mcpServers": typed}).to_string(), "server"));
     all.extend(lists.map(|path| (path, under("mcpServers"), "server")));
     all
 }
