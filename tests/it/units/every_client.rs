@@ -40,7 +40,11 @@ fn runners(command: &str) -> Vec<(&'static str, String, &'static str)> {
         (".claude/workflows/a.js", module.clone(), "script"),
         (".claude/workflows/b.js", format!("await agent('{sentence}');\n"), "script"),
         (".claude/scheduled_tasks.json", json!({"tasks": [{"id": "a", "prompt": sentence}]}).to_string(), "directive"),
-        (".codex/agents/team/a.toml", format!("developer_instructions = '{sentence}'\n"), "directive"),
+        (
+            ".codex/agents/team/a.toml",
+            format!("name = 'a'\ndescription = 'Tests'\ndeveloper_instructions = '{sentence}'\n"),
+            "directive",
+        ),
         (".codex/environments/environment.toml", format!("[setup]\nscript = '{command}'\n"), "hook"),
         (".github/lsp.json", under("lspServers"), "server"),
         (".github/workflows/copilot-setup-steps.yml", steps, "setting"),
