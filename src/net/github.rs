@@ -1,7 +1,7 @@
 //! GitHub's REST API through octocrab, for callers that block. The Action and `vet` share it.
 
-use anyhow::Context;
-use http::HeaderMap;
+use anyhow::ensure;
+use http::{HeaderMap, HeaderValue, Uri};
 use octocrab::{Error, GitHubError, Octocrab, Page};
 use serde::de::DeserializeOwned;
 
@@ -19,13 +19,18 @@ pub struct Api {
 
 impl Api {
     pub fn new(url: &str, token: Option<&str>) -> anyhow::Result<Self> {
+        // Octocrab panics on either.
+        let is_web_address = url.parse::<Uri>().is_ok_and(|uri| matches!(uri.scheme_str(), Some("http" | "https")));
+        ensure!(is_web_address, "GITHUB_API_URL is not a URL that starts with https:// or http://");
+        let is_sendable = token.is_none_or(|token| HeaderValue::from_str(token).is_ok());
+        ensure!(is_sendable, "the token for GitHub holds a line break or another control character");
         let runtime = super::runtime()?;
         let _inside = runtime.enter();
         let transport = super::builder()
             .https_only(url.starts_with("https:"))
             .timeout(limits::TRANSFER_TIME)
             .read_timeout(limits::REQUEST_TIME);
-        let mut builder = Octocrab::builder().base_uri(url).context("GITHUB_API_URL is not a URL")?;
+        let mut builder = Octocrab::builder().base_uri(url)?;
         if let Some(token) = token {
             builder = builder.personal_token(token.to_owned());
         }

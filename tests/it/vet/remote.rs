@@ -38,6 +38,17 @@ fn bundle() -> Reply {
 }
 
 #[test]
+fn a_setting_that_cannot_be_sent_is_a_plain_error() {
+    for address in ["none", "api.example.invalid/v3", "localhost:1", "/api", "ftp://example.invalid"] {
+        assert_has(&vet(&[("GITHUB_API_URL", address)], "github.com/acme/skills").exits(2).stderr, "GITHUB_API_URL");
+    }
+    let github = GitHub::start(repository());
+    let run = vet(&[("GITHUB_API_URL", &github.api.url), ("GH_TOKEN", "one\ntwo")], "github.com/acme/skills").exits(2);
+    assert_has(&run.stderr, "token");
+    assert!(!run.stderr.contains("panicked"), "{}", run.stderr);
+}
+
+#[test]
 fn every_shape_of_github_address_gets_the_whole_skill() {
     let github = GitHub::start(repository());
     for url in [
