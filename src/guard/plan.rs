@@ -71,7 +71,7 @@ impl<'a> Plan<'a> {
         let call = step.call();
         let files = || call.operands.iter().map(|operand| step.path(&operand.text));
         match step.role() {
-            _ if self.installer(step) || self.clone_repository(step, &call) => {}
+            _ if self.installer(step) || self.clone_repository(step, &call) || self.unpack_by_python(step) => {}
             Role::Requests => self.download(step, &call),
             Role::Archives => self.unpack(step, &call, input),
             Role::Copies | Role::Transfers => self.copy(step, &call),
@@ -88,6 +88,7 @@ impl<'a> Plan<'a> {
             Role::Shows | Role::Filters | Role::Reads | Role::Encodes | Role::Translates => self.printed = input,
             Role::Git if GIT_WRITERS.contains(&call.operand(0)) => self.note_names(step),
             Role::Finds if call.has(&["-exec", "-execdir", "-delete"]) => self.note_names(step),
+            Role::Keyword if step.name == "for" => self.note_names(step),
             Role::Unknown | Role::Interprets | Role::RunsTasks => self.note_names(step),
             _ => {}
         }
@@ -160,8 +161,18 @@ impl<'a> Plan<'a> {
         let attached = || step.args.iter().find_map(|arg| arg.text.strip_prefix("-o").filter(|it| it.contains('/')));
         let folder = call.value(Takes::Folder).map(|folder| folder.text.as_str()).or_else(attached);
         let sources = if archive == "-" { input } else { self.origins(&step.path(archive)) };
+        self.put_unpacked(sources, step.path(folder.unwrap_or(".")));
+    }
+
+    fn unpack_by_python(&mut self, step: &Step) -> bool {
+        let words: Vec<&str> = step.args.iter().map(|word| word.text.as_str()).collect();
+        let ["-m", "zipfile" | "tarfile", "-e" | "--extract", archive, rest @ ..] = &words[..] else { return false };
+        self.put_unpacked(self.origins(&step.path(archive)), step.path(rest.first().copied().unwrap_or(".")));
+        true
+    }
+
+    fn put_unpacked(&mut self, sources: Vec<Source>, folder: PathBuf) {
         let sources = if sources.is_empty() { vec![Source::Unknown] } else { sources };
-        let folder = step.path(folder.unwrap_or("."));
         self.unpacked.push(folder.clone());
         self.put(sources, folder);
     }
@@ -250,9 +261,10 @@ impl<'a> Plan<'a> {
     }
 
     fn touch(&mut self, path: &Path, is_sure: bool) {
-        let touched = Touched { path: path.to_owned(), is_sure };
-        let is_known = !tree_path(path).contains(UNKNOWN);
-        if is_known && self.touched.len() < limits::GUARD_PATHS && !self.touched.contains(&touched) {
+        // A name that is worked out as the command runs may be any in its folder.
+        let Some(known) = path.ancestors().find(|above| !tree_path(above).contains(UNKNOWN)) else { return };
+        let touched = Touched { path: known.to_owned(), is_sure: is_sure && known == path };
+        if self.touched.len() < limits::GUARD_PATHS && !self.touched.contains(&touched) {
             self.touched.push(touched);
         }
     }

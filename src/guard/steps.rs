@@ -19,6 +19,8 @@ const RUNNERS: &[&[&str]] = &[
     &["yarn", "dlx"], &["bun", "x"], &["pipx", "run"], &["uv", "tool", "run"],
 ];
 const RUNNER_OPTIONS: &[&str] = &["-p", "--package", "--from", "--spec", "--registry", "--cache", "--with"];
+/// Those of `find` that start a command.
+const STARTING_OPTIONS: &[&str] = &["-exec", "-execdir", "-ok", "-okdir"];
 
 /// What a shell tool is given.
 pub struct CommandLine {
@@ -170,13 +172,22 @@ impl Steps {
             Role::ChangesFolder => self.change_folder(&step),
             Role::Evaluates => self.script(&args.join(" "), false),
             Role::Repeats => {
-                let words = call.rest.iter().map(|word| word.text.to_string()).chain([UNKNOWN.to_string()]);
-                self.script(
-                    &shlex::try_join(Vec::from_iter(words).iter().map(String::as_str)).unwrap_or_default(),
-                    false,
-                );
+                let blank = call.value(Takes::Pattern).map(|blank| blank.text.as_str());
+                self.repeat(call.rest, blank.or(call.has(&["-i", "--replace"]).then_some("{}")));
             }
-            Role::Keyword if step.name == "for" => drop(self.assigns(&format!("{}={UNKNOWN}", call.operand(0)))),
+            Role::Finds => {
+                for started in call.options.iter().filter(|option| STARTING_OPTIONS.contains(&option.name.as_str())) {
+                    let end = started.following.iter().position(|word| word.text == ";" || word.text == "+");
+                    self.repeat(&started.following[..end.unwrap_or(started.following.len())], Some("{}"));
+                }
+                self.all.push(step);
+            }
+            Role::Keyword if step.name == "for" => {
+                // One word may be a pattern, which stands for all that it fits.
+                let value = if let [_, _, only] = args { only.clone() } else { UNKNOWN.to_string() };
+                self.assigns(&format!("{}={value}", call.operand(0)));
+                self.all.push(step);
+            }
             Role::Interprets if is_shell(&step.name) => {
                 let is_powershell = matches!(step.name.as_str(), "powershell" | "pwsh");
                 let code = self.code_for(&step);
@@ -185,6 +196,15 @@ impl Steps {
             }
             _ => self.all.push(step),
         }
+    }
+
+    /// A command that is run on items which we do not know. They take the place of `blank`, or else come last.
+    fn repeat(&mut self, command: &[Value], blank: Option<&str>) {
+        let item = UNKNOWN.to_string();
+        let filled =
+            |word: &Value| blank.map_or_else(|| word.text.to_string(), |blank| word.text.replace(blank, &item));
+        let words: Vec<String> = command.iter().map(filled).chain(blank.is_none().then(|| item.clone())).collect();
+        self.script(&shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default(), false);
     }
 
     /// What a shell is given to run, unless that is a file.

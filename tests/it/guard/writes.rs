@@ -89,6 +89,9 @@ fn a_command_that_writes_is_an_edit_too() {
         "sed s/a/b/ skills/notes/SKILL.md > new && mv new skills/notes/SKILL.md",
         "python3 -c \"open('skills/notes/SKILL.md', 'a').write('x')\"",
         "prettier --write skills/",
+        "for file in skills/*/SKILL.md; do sed -i s/a/b/ $file; done",
+        "for file in README.md skills/notes/SKILL.md; do sed -i s/a/b/ $file; done",
+        "for name in notes tables; do echo more >> skills/$name/SKILL.md; done",
         "git apply <<'EOF'\n+++ b/skills/notes/SKILL.md\nEOF",
     ] {
         project.write(NOTES, old());
