@@ -165,11 +165,7 @@ fn installs(naming: Naming, arguments: &Arguments<'_>, spelling: Spelling<'_>) -
             sources.map(|source| source.at(reference).inside(path)).collect()
         }
         Naming::ClawHub => operands.map(|written| spelling.listing(written)).collect(),
-        Naming::Folder => {
-            // The modules in an archive are read only once OpenClaw has unpacked it, by its install policy.
-            let is_packed = operands.clone().any(|written| spelling.folder.join(written).is_file());
-            operands.map(|written| spelling.local(written)).chain(is_packed.then_some(Source::Unknown)).collect()
-        }
+        Naming::Folder => operands.map(|written| spelling.local(written)).collect(),
         Naming::Plugin(client) => {
             operands.flat_map(|written| of_plugin(written, client, arguments, spelling)).collect()
         }

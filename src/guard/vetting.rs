@@ -75,14 +75,9 @@ impl Ruling {
 
     pub fn vet(&mut self, Install { source, only }: &Install, host: Host<'_>) {
         let vet = || match source {
-            Source::Local(path) => match code::review(path) {
-                Some(of_script) if path.is_file() => Ok(of_script),
-                of_modules => {
-                    let mut reviews = (host.vet_path)(path).map_err(|_| Doubt::Unread)?;
-                    reviews.extend(of_modules.into_iter().flatten());
-                    Ok(reviews)
-                }
-            },
+            Source::Local(path) => {
+                code::review(path).map_or_else(|| (host.vet_path)(path), Ok).map_err(|_| Doubt::Unread)
+            }
             Source::Remote(address) => (host.vet_address)(address).map_err(|_| Doubt::Unread),
             _ => Err(Doubt::Unknown),
         };

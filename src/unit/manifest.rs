@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::modules;
 use crate::catalog::agent_files::{self, Form, Pattern};
 use crate::catalog::files::is_test_data;
 use crate::finding::Place;
@@ -141,6 +142,7 @@ impl Manifests {
             }
         }
         manifests.add_agent_plugins(tree);
+        manifests.add_modules(tree);
         let real = manifests.offered.iter().filter_map(|folder| match tree.resolve(folder, &mut |_| {}) {
             Resolved::Folder(real) => Some(real),
             _ => None,
@@ -161,6 +163,25 @@ impl Manifests {
             if fields.str_at("$schema").is_some_and(|schema| schema.contains(AGENT_PLUGINS_SCHEMA)) {
                 self.add_plugin(paths::parent(path), &fields, path, ClientId::AgentPlugins);
             }
+        }
+    }
+
+    /// The code that OpenClaw loads of each plugin. A package that is given alone needs no manifest to be one.
+    fn add_modules(&mut self, tree: &Tree) {
+        for folder in tree.listed().filter(|folder| modules::section(tree, folder).is_some()) {
+            self.plugins.entry(folder.to_owned()).or_default().insert(ClientId::Openclaw);
+        }
+        for (plugin, _) in self.plugins.iter().filter(|(_, clients)| clients.contains(&ClientId::Openclaw)) {
+            let loaded = modules::of_plugin(tree, plugin).into_iter().map(|path| (path, Form::Extension));
+            let others = modules::shipped(tree, plugin).into_iter().map(|path| (path, Form::Script));
+            self.declared.extend(loaded.chain(others).map(|(path, form)| Declared {
+                manifest: paths::join(plugin, modules::PACKAGE),
+                plugin: plugin.clone(),
+                client: ClientId::Openclaw,
+                form,
+                path,
+                span: 0..0,
+            }));
         }
     }
 

@@ -20,6 +20,7 @@ mod load;
 mod location;
 pub mod manifest;
 mod metadata;
+mod modules;
 mod opaque;
 mod pages;
 mod purpose;

@@ -118,6 +118,7 @@ fn each_installer_of_local_folders_is_known() {
             "gh skill install ./from NAME --from-local",
             "uvx --from apm-cli apm install ./from/NAME",
             "openclaw skills install ./from/NAME",
+            "openclaw plugins install from/NAME.tgz",
             "openclaw --profile work plugins install shop/NAME",
             "claude plugin install NAME --marketplace ./shop",
         ],
@@ -134,6 +135,9 @@ fn copying_or_unpacking_into_a_library_is_an_install() {
             "mkdir -p .agents/skills/x && cp -R from/NAME/* .agents/skills/x",
             "cd from; mv NAME \"$HOME/.codex/skills/new\"",
             "cp -r from/NAME skills/",
+            "for one in from/NAME/*.md; do cp \"$one\" ~/.claude/skills/x/; done",
+            "python3 -m zipfile -e from/NAME.zip ~/.claude/skills/x",
+            "cd ~/.claude/skills; python -m tarfile --extract ../../../project/from/NAME.tgz",
             "ln -s ../../from/NAME .github/skills/x",
             "rsync -a --exclude .git from/NAME/ ${CLAUDE_CONFIG_DIR:-~/.claude}/skills/x/",
             "unzip -qo from/NAME.zip -d ~/.config/opencode/skills/x",
@@ -153,6 +157,7 @@ fn what_installs_nothing_is_let_through() {
     let agent = Agent::new(&project, "claude");
     for command in [
         "cp -r from/tables /tmp/elsewhere",
+        "find .claude/skills -name '*.md' -exec cp {} /tmp/elsewhere \\;",
         "git clone https://git.example.invalid/a/b ~/.vim/plugins/b",
         "unzip -l from/tables.zip -d .claude/skills",
         "npx skills add ./from/tables --list",
@@ -184,7 +189,10 @@ fn the_user_is_asked_about_whatever_cannot_be_vetted() {
         "claude plugin install notes@unknown",
         "claude plugin install packed --marketplace ./shop",
         "openclaw plugins install @acme/voice",
-        "openclaw plugins install from/notes.tgz",
+        "ls from | xargs -I% cp -r from/% ~/.claude/skills",
+        "ls -d from/* | xargs -i cp -r {} ~/.claude/skills",
+        "find from -name tables -exec cp -r {} ~/.claude/skills \\;",
+        "find from -type d -exec sh -c 'npx skills add \"$1\"' _ {} +",
         "GH_HOST=git.example.invalid gh skill install ./shop notes --from-local",
         "npx skills update",
     ] {

@@ -3,6 +3,7 @@
 mod checks;
 mod installed;
 mod local;
+mod modules;
 mod remote;
 
 use serde_json::Value;
