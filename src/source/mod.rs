@@ -1,6 +1,7 @@
 //! One read-only tree of paths and bytes, wherever it came from.
 
 pub mod archive;
+mod damage;
 mod folder;
 mod generated;
 mod git;
@@ -8,6 +9,7 @@ mod git_program;
 mod history;
 mod ignored;
 mod index;
+mod letter_case;
 mod line_ends;
 mod lookup;
 mod memory;
@@ -15,6 +17,7 @@ mod modes;
 mod outputs;
 mod overlay;
 mod owner;
+mod reading;
 mod remote;
 mod resolve;
 mod stamp;
@@ -23,9 +26,8 @@ mod tails;
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fmt::Write;
-use std::io::{self, Read};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use git2::{Odb, Oid};
 use rayon::prelude::*;
@@ -42,7 +44,6 @@ pub use owner::{repository_owner, site_owner};
 pub use remote::Remote;
 pub use resolve::Resolved;
 
-use crate::limits;
 use crate::text::paths;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -241,36 +242,6 @@ impl Tree {
         }
     }
 
-    /// The entries whose paths start with `start` in lower case, with those paths.
-    fn folded_from(&self, start: &str) -> &[(String, usize)] {
-        let folded = self.folded.get_or_init(|| {
-            let mut all: Vec<_> = self.entries.iter().map(|entry| entry.path.to_lowercase()).zip(0..).collect();
-            all.sort_unstable();
-            all
-        });
-        let rest = &folded[folded.partition_point(|(path, _)| path.as_str() < start)..];
-        &rest[..rest.partition_point(|(path, _)| path.starts_with(start))]
-    }
-
-    /// The other entries that are at `path` on a disk that ignores letter case.
-    pub fn in_other_case(&self, path: &str) -> Vec<&Entry> {
-        if self.look_up(path).is_some() {
-            return Vec::new();
-        }
-        let lower = path.to_lowercase();
-        let alike = self.folded_from(&lower).iter().take_while(|(folded, _)| *folded == lower);
-        alike.map(|(_, index)| &self.entries[*index]).filter(|entry| entry.path != path).collect()
-    }
-
-    /// The other entries that are below the folder `path` on such a disk.
-    pub fn under_other_case(&self, path: &str) -> Vec<&Entry> {
-        if self.look_up(path).is_some() {
-            return Vec::new();
-        }
-        let alike = self.folded_from(&format!("{}/", path.to_lowercase())).iter();
-        alike.map(|(_, index)| &self.entries[*index]).filter(|entry| !paths::within(path, &entry.path)).collect()
-    }
-
     pub fn is_folder(&self, path: &str) -> bool {
         match self.unlisted(path) {
             Some(root) => root.join(path).symlink_metadata().is_ok_and(|found| found.is_dir()),
@@ -282,105 +253,6 @@ impl Tree {
                     || self.is_ignored_folder(path)
             }
         }
-    }
-
-    /// The bytes of a file. One past the size limit fails with [`io::ErrorKind::FileTooLarge`].
-    pub fn read(&self, entry: &Entry) -> io::Result<Vec<u8>> {
-        self.read_for(entry, Need::Vital)
-    }
-
-    pub fn read_for(&self, entry: &Entry, need: Need) -> io::Result<Vec<u8>> {
-        let too_large = |size: u64| size > limits::FILE_BYTES as u64;
-        match (&entry.content, &self.folder, &self.objects) {
-            (Content::Disk { real, .. }, Some(root), _) => {
-                let file = std::fs::File::open(real.clone().unwrap_or_else(|| root.join(&entry.path)))?;
-                let size = file.metadata()?.len();
-                if too_large(size) {
-                    return Err(io::ErrorKind::FileTooLarge.into());
-                }
-                let mut bytes = Vec::with_capacity(size as usize + 1);
-                file.take(limits::FILE_BYTES as u64).read_to_end(&mut bytes)?;
-                Ok(bytes)
-            }
-            (Content::Git(oid), _, Some(objects)) => {
-                let absent = |_| {
-                    self.note_damage(&entry.path, need);
-                    io::Error::new(io::ErrorKind::NotFound, "this clone lacks its content")
-                };
-                if too_large(objects.read_header(*oid).map_err(absent)?.0 as u64) {
-                    return Err(io::ErrorKind::FileTooLarge.into());
-                }
-                Ok(objects.read(*oid).map_err(absent)?.data().to_vec())
-            }
-            (Content::Memory(bytes), ..) if too_large(bytes.len() as u64) => Err(io::ErrorKind::FileTooLarge.into()),
-            (Content::Memory(bytes), ..) => Ok(bytes.to_vec()),
-            _ => Err(io::Error::other("it is not a regular file")),
-        }
-    }
-
-    /// A file's size in bytes, without reading it.
-    pub fn size(&self, entry: &Entry) -> Option<u64> {
-        match &entry.content {
-            _ if entry.kind != EntryKind::File => None,
-            Content::Disk { real, .. } => {
-                Some(real.clone().unwrap_or(self.folder.as_ref()?.join(&entry.path)).metadata().ok()?.len())
-            }
-            Content::Git(oid) => Some(self.objects.as_ref()?.read_header(*oid).ok()?.0 as u64),
-            Content::Memory(bytes) => Some(bytes.len() as u64),
-            Content::None => None,
-        }
-    }
-
-    fn note_damage(&self, path: &str, need: Need) {
-        self.damaged.lock().unwrap_or_else(PoisonError::into_inner).insert((path.to_owned(), need));
-    }
-
-    /// Forgets the listed files whose objects `other` has to go without too, since they cannot tell the two apart.
-    pub fn excuse_damage_shared_with(&self, other: &Self) {
-        let stored = |entry: &Entry| entry.oid().filter(|_| matches!(entry.content, Content::Git(_)));
-        let theirs = std::cell::LazyCell::new(|| other.entries.iter().filter_map(stored).collect::<BTreeSet<Oid>>());
-        let is_shared =
-            |path: &str| self.get(path).and_then(|entry| stored(&entry)).is_some_and(|id| theirs.contains(&id));
-        let mut damaged = self.damaged.lock().unwrap_or_else(PoisonError::into_inner);
-        damaged.retain(|(path, need)| *need == Need::Vital || !is_shared(path));
-    }
-
-    /// Fails if git could not give something that was asked for. That is the clone's fault, and voids the audit.
-    pub fn require_intact(&self) -> anyhow::Result<()> {
-        match self.damaged.lock().unwrap_or_else(PoisonError::into_inner).first() {
-            Some((path, _)) => anyhow::bail!(
-                "git's object for {} is missing or damaged; run `git fsck`, or clone again without `--filter`",
-                crate::text::visible(path)
-            ),
-            None => Ok(()),
-        }
-    }
-
-    /// The bytes at `path`, through links. `None` if there is no file there.
-    pub fn read_path(&self, path: &str) -> Option<io::Result<Vec<u8>>> {
-        match self.resolve(path, &mut |_| {}) {
-            Resolved::Entry(entry) => Some(self.read(&entry)),
-            _ => None,
-        }
-    }
-
-    /// The text at `path`, through links.
-    pub fn text(&self, path: &str) -> Option<crate::text::Text> {
-        crate::text::Text::decode(self.read_path(path)?.ok()?).ok()
-    }
-
-    /// What git would call the very bytes that [`Self::read`] gives.
-    pub fn content_id(&self, entry: &Entry) -> Option<Oid> {
-        let is_as_stored = |oid: &Oid| {
-            let stored_size = || Some(self.objects.as_ref()?.read_header(*oid).ok()?.0 as u64);
-            matches!(entry.content, Content::Git(_)) || stored_size() == self.size(entry)
-        };
-        entry.oid().filter(is_as_stored).or_else(|| blob_id(&self.read(entry).ok()?))
-    }
-
-    /// What git has for the entry, which is the same whatever a checkout did to its line ends or its LFS pointer.
-    pub fn stored_id(&self, entry: &Entry) -> Option<Oid> {
-        entry.oid().or_else(|| blob_id(&self.read(entry).ok()?))
     }
 
     /// Every path that is not the same in `other`. In doubt, a path has changed.

@@ -1,5 +1,9 @@
 //! Loads a unit's own files, and any other file that it is asked for.
 
+mod archives;
+mod readings;
+mod size;
+
 use std::io::ErrorKind;
 use std::sync::{Arc, OnceLock, Weak};
 
@@ -14,7 +18,7 @@ use crate::catalog::agent_files::Form;
 use crate::facts::Trigger;
 use crate::finding::Id;
 use crate::limits;
-use crate::source::archive::{self, Allowance, Member, Refusal};
+use crate::source::archive::{self, Allowance};
 use crate::source::{Entry, EntryKind, Need, Resolved, Tree};
 use crate::syntax::{Format, Language};
 use crate::text::{self, Text, paths};
@@ -240,41 +244,6 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// Whether the unit stays within its room with so much more.
-    fn fits(&mut self, marks: usize, bytes: usize) -> bool {
-        self.is_too_large |= !self.room.holds(self.marks + marks, self.bytes + bytes);
-        !self.is_too_large
-    }
-
-    /// Counts a text against the limits. If it passes one, it is listed as skipped and must not be parsed.
-    fn make_room(&mut self, path: &str, text: &Text, marks: usize, format: Format) -> bool {
-        let as_one = match format {
-            Format::Data => limits::DATA_MARKS_AS_ONE,
-            Format::Code(Language::JavaScript | Language::TypeScript) => limits::JAVASCRIPT_MARKS_AS_ONE,
-            _ => 1,
-        };
-        let excess = text::excess(text.as_str(), as_one * limits::TEXT_MARKS).or_else(|| {
-            self.bytes += text.as_str().len();
-            self.marks += marks / as_one;
-            self.excess()
-        });
-        let Some(excess) = excess else { return self.fits(0, 0) };
-        self.skip(path, Obstacle::Blocked(excess), Id::of([text.as_str()]).to_string());
-        false
-    }
-
-    /// The limit that the unit as a whole has passed.
-    fn excess(&self) -> Option<String> {
-        let limit = if self.bytes > limits::SKILL_BYTES {
-            format!("{} MiB of text", limits::SKILL_BYTES >> 20)
-        } else if self.marks > limits::SKILL_MARKS {
-            format!("{} punctuation marks and lines", text::thousands(limits::SKILL_MARKS))
-        } else {
-            return None;
-        };
-        Some(format!("the unit is over the limit of {limit}"))
-    }
-
     fn admit(&mut self, path: &str, text: Text, reach: &Reach) {
         let format = self.format_of(path, text.as_str(), reach);
         self.admit_as(path, text, format, reach);
@@ -295,39 +264,6 @@ impl<'a> Loader<'a> {
             self.shared.contents.lock().insert(path.to_owned(), Arc::downgrade(&content));
         }
         self.add(path, content, reach);
-    }
-
-    /// An archive's members are read as files whose paths go on from its own after `!/`.
-    fn unpack(&mut self, path: &str, bytes: &[u8], reach: &Reach) {
-        let opened = if path.matches("!/").count() >= limits::ARCHIVE_DEPTH {
-            Err(Refusal::Unreadable("is inside too many other archives".to_owned()))
-        } else {
-            archive::open(path, bytes, &mut self.allowance)
-        };
-        let obstacle = match opened {
-            Ok(members) => {
-                for (name, member) in members {
-                    self.unpack_member(&format!("{path}!/{name}"), &name, member, reach);
-                }
-                return;
-            }
-            Err(Refusal::Locked) => Obstacle::Program("it is an archive that is locked with a password"),
-            Err(Refusal::Unreadable(why)) => Obstacle::Blocked(format!("it {why}")),
-        };
-        self.skip(path, obstacle, Id::of([bytes]).to_string());
-    }
-
-    fn unpack_member(&mut self, path: &str, name: &str, member: Member, reach: &Reach) {
-        let escapes = |from: &str, to: &str| to.starts_with('/') || paths::resolve(from, to).is_none();
-        match member {
-            Member::File(_) if escapes("", name) => {
-                let why = "it would be unpacked outside its archive's folder".to_owned();
-                self.skip(path, Obstacle::Blocked(why), String::new());
-            }
-            Member::File(bytes) => self.open(path, bytes, reach),
-            Member::Link(target) if escapes(paths::parent(name), &target) => self.skip_link(path, target),
-            Member::Link(_) | Member::Submodule | Member::Absent(_) => {}
-        }
     }
 
     fn is_prompt(&self, path: &str, reach: &Reach) -> bool {
@@ -376,70 +312,6 @@ impl<'a> Loader<'a> {
 
     pub fn index_of(&self, path: &str) -> Option<usize> {
         *self.taken.get(path)?
-    }
-
-    /// Has a file read as `language` too. Gives its index, if that is news. `is_direct` if no interpreter is named.
-    pub fn run_as(&mut self, path: &str, language: Language, is_direct: bool) -> Option<usize> {
-        if self.taken.get(path) == Some(&None) && self.salvaged.insert((path.to_owned(), language)) {
-            self.salvage(path, language, is_direct);
-        }
-        let index = self.index_of(path)?;
-        let is_typed = |language| matches!(language, Language::JavaScript | Language::TypeScript);
-        let is_alike =
-            matches!(self.unit.files[index].format, Format::Code(own) if is_typed(own) && is_typed(language));
-        (!is_alike && self.read_as(index, Format::Code(language))).then_some(index)
-    }
-
-    /// Has a file read as instructions. Gives its index, if that is news.
-    pub fn include(&mut self, path: &str) -> Option<usize> {
-        let index = self.index_of(path)?;
-        self.read_as(index, Format::Markdown);
-        (!std::mem::replace(&mut self.unit.files[index].instructs, true)).then_some(index)
-    }
-
-    /// Gives whether the file was not yet read so.
-    fn read_as(&mut self, index: usize, format: Format) -> bool {
-        let file = &self.unit.files[index];
-        if file.readings().any(|content| content.format == format) {
-            return false;
-        }
-        let (path, content) = (file.path.clone(), Arc::clone(&file.content));
-        if !self.make_room(&path, &content.text, content.marks, format) {
-            return false;
-        }
-        self.unit.files[index].also.push(self.contents.get(content.text.clone(), format));
-        true
-    }
-
-    /// Reads a file that was passed over for its name or its bytes, since an interpreter minds neither.
-    fn salvage(&mut self, path: &str, language: Language, is_direct: bool) -> Option<()> {
-        let reach = self.passed_over.get(path)?.clone();
-        let bytes = self.tree.read_path(path)?.ok()?;
-        let text = match Text::decode(bytes) {
-            Ok(text) => text,
-            Err(mut bytes) => {
-                if language != Language::TypeScript {
-                    self.mark_as_program(path, &bytes);
-                }
-                // Only a shell goes on past bytes that mean nothing to it.
-                let is_program = matches!(opaque::classify("", &bytes), Obstacle::Program(_));
-                if language != Language::Shell || is_direct && is_program {
-                    return None;
-                }
-                bytes.retain(|byte| !byte.is_ascii_control() || byte.is_ascii_whitespace());
-                Text::decode(String::from_utf8_lossy(&bytes).into_owned().into_bytes()).ok()?
-            }
-        };
-        self.admit(path, text, &reach);
-        Some(())
-    }
-
-    fn mark_as_program(&mut self, path: &str, bytes: &[u8]) {
-        let skipped = self.unit.skipped.iter_mut().find(|skipped| skipped.path == path);
-        if let Some(skipped) = skipped.filter(|skipped| skipped.obstacle == Obstacle::NotText) {
-            skipped.obstacle = Obstacle::Program("it is run, and holds bytes that are not text");
-            skipped.digest = Id::of([bytes]).to_string();
-        }
     }
 }
 
