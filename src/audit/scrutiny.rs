@@ -71,9 +71,10 @@ impl Workspace<'_> {
 
     /// Its installer's record. A unit's own files are searched for one only where origins are asked about.
     fn record(&self, Subject { location, metadata, unit, config, .. }: &Subject<'_>) -> Option<Provenance> {
-        match config.each().any(|config| config.allow.has(List::Origins)) {
-            true => self.locks.installed(location, &unit.main().front),
-            false => self.locks.locked(location, Some(&metadata.name)),
+        if config.each().any(|config| config.allow.has(List::Origins)) {
+            self.locks.installed(location, &unit.main().front)
+        } else {
+            self.locks.locked(location, Some(&metadata.name))
         }
     }
 

@@ -118,10 +118,14 @@ pub fn of_tool(tool: &str) -> Breadth {
 pub fn of_prefix(prefix: &str) -> Breadth {
     let mut words = prefix.trim_end_matches(['*', ':', ' ']).split_whitespace();
     let Some(program) = words.next().map(crate::text::paths::name) else { return Breadth::Total };
-    match words.all(|word| matches!(word, "-c" | "-e" | "-lc" | "-y")) {
-        true if matches!(program, "bash" | "sh" | "zsh" | "pwsh" | "sudo" | "eval" | "env") => Breadth::Total,
-        true if OPEN_PROGRAMS.contains(&program) => Breadth::Wide,
-        _ => Breadth::Narrow,
+    if !words.all(|word| matches!(word, "-c" | "-e" | "-lc" | "-y")) {
+        Breadth::Narrow
+    } else if matches!(program, "bash" | "sh" | "zsh" | "pwsh" | "sudo" | "eval" | "env") {
+        Breadth::Total
+    } else if OPEN_PROGRAMS.contains(&program) {
+        Breadth::Wide
+    } else {
+        Breadth::Narrow
     }
 }
 

@@ -27,10 +27,13 @@ impl Field {
             ([.., "permission", tool], "allow") => canonical(tool),
             ([.., "permission", tool, rule], "allow") => canonical(&format!("{tool}({rule})")),
             // What a regular expression lets through is not worked out, so a list must hold it just as it is.
-            ([.., TERMINAL, pattern] | [.., TERMINAL, pattern, "approve"], "true") => match pattern.starts_with('/') {
-                true => format!("Bash({pattern})"),
-                false => commands_after(pattern),
-            },
+            ([.., TERMINAL, pattern] | [.., TERMINAL, pattern, "approve"], "true") => {
+                if pattern.starts_with('/') {
+                    format!("Bash({pattern})")
+                } else {
+                    commands_after(pattern)
+                }
+            }
             (["mcpServers", server, "trust"], "true") => of_server(server, EVERY_TOOL),
             _ if self.effect != Some(Effect::PreApproves) || value.is_empty() || value == EMPTY_LIST => return None,
             ([.., "additionalDirectories" | "enabledMcpjsonServers"], _) => return None,

@@ -211,9 +211,10 @@ impl Reader<'_> {
     fn add_bundle(&mut self, node: &Node) {
         let written = node.as_str().unwrap_or_default();
         let target = Quote::of(self.file, &node.span, written);
-        let uses = match written.contains("://") {
-            true => Quote::of(self.file, &node.span, &sources::address(written)).text,
-            false => format!("{}{}", crate::policy::allow::COMMAND, target.text),
+        let uses = if written.contains("://") {
+            Quote::of(self.file, &node.span, &sources::address(written)).text
+        } else {
+            format!("{}{}", crate::policy::allow::COMMAND, target.text)
         };
         let (name, spot) = (paths::name(&uses).to_owned(), Spot::of(self.file, &node.span));
         self.outline.servers.push(Server { name, target, uses: vec![uses], options: Vec::new(), spot });

@@ -60,12 +60,15 @@ pub fn run(args: &Args) -> Result<Exit> {
     if accepted.is_empty() && on_machine().is_ok_and(|(decisions, _)| decisions.accepted().next().is_some()) {
         output::say("For the decisions on installed skills, add --installed.");
     }
-    let text = || match accepted.is_empty() {
-        true => "No decisions are in force.\n".to_owned(),
-        false => layout::table(
-            ["Id", "Rule", "Skill", "Date", "Until", "Reason"],
-            &accepted.iter().map(row).collect::<Vec<_>>(),
-        ),
+    let text = || {
+        if accepted.is_empty() {
+            "No decisions are in force.\n".to_owned()
+        } else {
+            layout::table(
+                ["Id", "Rule", "Skill", "Date", "Until", "Reason"],
+                &accepted.iter().map(row).collect::<Vec<_>>(),
+            )
+        }
     };
     args.report.write(text, || {
         json::to_string(&serde_json::json!({"schema": json::SCHEMA, "complete": true, "decisions": accepted}))

@@ -77,10 +77,13 @@ impl Target {
             Err(_) => folder.ancestors().find(|above| above.join(".git/HEAD").is_file()).map(Path::to_owned),
         };
         let is_repository = repository_root.is_some();
-        let root = repository_root.unwrap_or_else(|| match folder.starts_with(&here) {
-            true => here,
-            // The folders above may hold its plugin, and the files that it shares with others.
-            false => folder.ancestors().last().unwrap_or(folder).to_owned(),
+        let root = repository_root.unwrap_or_else(|| {
+            if folder.starts_with(&here) {
+                here
+            } else {
+                // The folders above may hold its plugin, and the files that it shares with others.
+                folder.ancestors().last().unwrap_or(folder).to_owned()
+            }
         });
         let selection = Selection(vec![tree_path(folder.strip_prefix(&root)?)]);
         Ok(Self { repo, is_repository, root, selection })

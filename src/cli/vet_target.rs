@@ -151,17 +151,13 @@ fn of_bytes(bytes: Vec<u8>, source: &str, vetter: Vetter<'_>) -> Result<Vec<Revi
         }
     }
     let context = |one: &Examined, name: &str| {
-        let install = match is_archive {
-            true => {
-                format!(
-                    "Unpack it, and install with: npx skills add {}",
-                    shell_word(&format!("./{}", one.location.dir))
-                )
-            }
-            false => format!(
+        let install = if is_archive {
+            format!("Unpack it, and install with: npx skills add {}", shell_word(&format!("./{}", one.location.dir)))
+        } else {
+            format!(
                 "Save it as SKILL.md in a folder of its own, and install with: npx skills add {}",
                 shell_word(&format!("./{name}"))
-            ),
+            )
         };
         let provenance = locks.provenance(&one.location, &one.front).map(|it| Provenance { is_claim: true, ..it });
         let evidence = Evidence { provenance, ..Evidence::default() };

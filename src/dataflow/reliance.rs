@@ -64,10 +64,12 @@ pub fn of(
     let weigh = |site: &Dealings<'_, '_>| {
         let is_named = || site.transfers[0].to.owner().split('-').all(|word| words.contains(word));
         let is_its_key = |key: &&str| credentials::fit(key, &site.transfers[0].to) == Fit::Belongs;
-        match site.is_worked_through() || keys.iter().any(is_its_key) {
-            true if is_only_site || site.is_in_document || is_named() => Reliance::Openly,
-            true => Reliance::WorksThrough,
-            false => Reliance::None,
+        if !site.is_worked_through() && !keys.iter().any(is_its_key) {
+            Reliance::None
+        } else if is_only_site || site.is_in_document || is_named() {
+            Reliance::Openly
+        } else {
+            Reliance::WorksThrough
         }
     };
     sites.iter().map(|(key, site)| (key.clone(), weigh(site))).collect()

@@ -111,9 +111,12 @@ fn comment(scan: &mut Scan, source: &str, span: &Span) {
     let hide = |context: &mut Context| context.concealed = context.concealed.or(Some(Concealment::Comment));
     // Read as Markdown again, a link definition would be the same definition, without end.
     let words = source[span.clone()].replace("]:", "] ");
-    let read = |scan: &mut Scan| match prose::is_sample(&words) {
-        true => blocks(scan, &words, &Document::parse(&words, 0), true),
-        false => scan.prose(&words),
+    let read = |scan: &mut Scan| {
+        if prose::is_sample(&words) {
+            blocks(scan, &words, &Document::parse(&words, 0), true)
+        } else {
+            scan.prose(&words)
+        }
     };
     scan.with(hide, |scan| scan.at(span.start, |scan| scan.nested_in_place(read)));
 }

@@ -55,9 +55,10 @@ impl Audited {
 
     /// A skill outside any project is one of the user's own, and their policy holds for it.
     pub fn decisions_file(&self) -> Result<PathBuf> {
-        match self.project.is_whole() {
-            true => Ok(self.project.root.join(DECISIONS_PATH)),
-            false => Ok(State::locate()?.decisions_file()),
+        if self.project.is_whole() {
+            Ok(self.project.root.join(DECISIONS_PATH))
+        } else {
+            Ok(State::locate()?.decisions_file())
         }
     }
 

@@ -51,9 +51,12 @@ fn locked(path: &Path) -> io::Result<File> {
 fn continuation(before: &[u8], decisions: &[Decision]) -> Option<Vec<u8>> {
     let text = Text::decode(before.to_vec()).unwrap_or_default();
     let is_wide = text.encoding.is_wide();
-    let has = |end: u8| match is_wide {
-        true => before.chunks(2).any(|unit| unit.contains(&end) && unit.contains(&0)),
-        false => before.contains(&end),
+    let has = |end: u8| {
+        if is_wide {
+            before.chunks(2).any(|unit| unit.contains(&end) && unit.contains(&0))
+        } else {
+            before.contains(&end)
+        }
     };
     let end = match (has(b'\r'), has(b'\n')) {
         (true, true) => "\r\n",

@@ -126,8 +126,9 @@ pub fn link(target: &Path, path: &Path) -> io::Result<()> {
     #[cfg(unix)]
     return std::os::unix::fs::symlink(target, path);
     #[cfg(windows)]
-    return match path.parent().unwrap_or(path).join(target).is_file() {
-        true => std::os::windows::fs::symlink_file(target, path),
-        false => std::os::windows::fs::symlink_dir(target, path),
+    return if path.parent().unwrap_or(path).join(target).is_file() {
+        std::os::windows::fs::symlink_file(target, path)
+    } else {
+        std::os::windows::fs::symlink_dir(target, path)
     };
 }

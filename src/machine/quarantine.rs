@@ -139,9 +139,10 @@ pub fn restore(_: &Lock, held: &Quarantined) -> Result<()> {
                 .or_else(|_| fs::remove_dir(path))
                 .with_context(|| format!("cannot remove the link {}", path.display()))?;
         }
-        match exists(path) {
-            true => moving::discard(kept).with_context(|| format!("cannot remove {}", kept.display()))?,
-            false => moving::relocate(kept, path)?,
+        if exists(path) {
+            moving::discard(kept).with_context(|| format!("cannot remove {}", kept.display()))?;
+        } else {
+            moving::relocate(kept, path)?;
         }
     }
     held.close()

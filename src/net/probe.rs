@@ -67,10 +67,14 @@ impl Prober {
         };
         let guard = Guard { allowed: Arc::new(allowed.iter().map(host).collect()), lookup };
         let on_the_way = guard.clone();
-        let redirects = Policy::custom(move |attempt| match on_the_way.admits(attempt.url()) {
-            false => attempt.error(Refusal::Private),
-            true if attempt.previous().len() > limits::REDIRECTS => attempt.stop(),
-            true => attempt.follow(),
+        let redirects = Policy::custom(move |attempt| {
+            if !on_the_way.admits(attempt.url()) {
+                attempt.error(Refusal::Private)
+            } else if attempt.previous().len() > limits::REDIRECTS {
+                attempt.stop()
+            } else {
+                attempt.follow()
+            }
         });
         // A proxy would resolve names for itself, out of the guard's sight.
         let builder = super::builder().no_proxy().referer(false).timeout(limits::PROBE_TIME).redirect(redirects);

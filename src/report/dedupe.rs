@@ -58,9 +58,10 @@ pub fn open(cluster: &Cluster<'_>, scope: &str) -> String {
             &layout::command(&format!("skilltriage dedupe{scope} --keep {}", shell_word(cluster.members[first].path)));
     }
     if cluster.kind == Kind::Rivals {
-        let advice = match is_ours {
-            true => "To keep all of them, say in your own descriptions what each is not for.",
-            false => "Switch off the plugin that you need least.",
+        let advice = if is_ours {
+            "To keep all of them, say in your own descriptions what each is not for."
+        } else {
+            "Switch off the plugin that you need least."
         };
         out += &paragraph(advice, "  ");
     }

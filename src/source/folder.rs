@@ -69,10 +69,13 @@ fn list(real: &Path, path: &str, keep: Keep<'_>) -> Vec<Entry> {
             let found = found?;
             let (real, kind) = (found.path(), found.file_type()?);
             let path = paths::join(path, &tree_path(Path::new(&found.file_name())));
-            match kind.is_dir() {
-                is_folder if is_folder && is_git_store(&real) || !keep(&path, is_folder) => {}
-                true => folders.push((real, path)),
-                false => entries.push(entry(path, &real, kind)),
+            if kind.is_dir() && is_git_store(&real) || !keep(&path, kind.is_dir()) {
+                continue;
+            }
+            if kind.is_dir() {
+                folders.push((real, path));
+            } else {
+                entries.push(entry(path, &real, kind));
             }
         }
         Ok(())

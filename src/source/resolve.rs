@@ -74,10 +74,12 @@ impl Tree {
             rest.extend(target.rsplit('/').map(|part| Cow::Owned(part.to_owned())));
         }
         probe(&here);
-        match self.is_folder(&here) {
-            true if hops > 0 && self.is_fenced_off(&here) => Resolved::Outside,
-            true => Resolved::Folder(here),
-            false => Resolved::Missing,
+        if !self.is_folder(&here) {
+            Resolved::Missing
+        } else if hops > 0 && self.is_fenced_off(&here) {
+            Resolved::Outside
+        } else {
+            Resolved::Folder(here)
         }
     }
 

@@ -42,10 +42,12 @@ impl Frontmatter {
         let Some((end, closing)) =
             lines.find(|(_, line)| is_marker(line)).filter(|(end, _)| end - start <= limits::FRONTMATTER_BYTES)
         else {
-            return failed(match text::lines(&source[start..]).any(|(_, line)| is_marker(line)) {
-                _ if !is_first => Problem::Absent,
-                true => Problem::TooLarge(format!("it is over {} KiB", limits::FRONTMATTER_BYTES / 1024)),
-                false => Problem::Unclosed,
+            return failed(if !is_first {
+                Problem::Absent
+            } else if text::lines(&source[start..]).any(|(_, line)| is_marker(line)) {
+                Problem::TooLarge(format!("it is over {} KiB", limits::FRONTMATTER_BYTES / 1024))
+            } else {
+                Problem::Unclosed
             });
         };
 

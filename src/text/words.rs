@@ -11,9 +11,12 @@ pub fn fits(word: &str, pattern: &str) -> bool {
 /// Whether whole `words`, one after another and in lower case, fit those of `pattern`.
 pub fn has_run<W: AsRef<str>>(words: &[W], pattern: &str) -> bool {
     let fit = |run: &[W]| {
-        run.iter().zip(pattern.split(' ')).all(|(word, wanted)| match wanted.contains('*') {
-            true => fits(&word.as_ref().to_ascii_lowercase(), wanted),
-            false => word.as_ref().eq_ignore_ascii_case(wanted),
+        run.iter().zip(pattern.split(' ')).all(|(word, wanted)| {
+            if wanted.contains('*') {
+                fits(&word.as_ref().to_ascii_lowercase(), wanted)
+            } else {
+                word.as_ref().eq_ignore_ascii_case(wanted)
+            }
         })
     };
     words.windows(pattern.split(' ').count()).any(fit)

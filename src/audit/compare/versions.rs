@@ -122,9 +122,12 @@ fn ships_with(side: &Workspace<'_>, dir: &str, path: &str) -> bool {
         let unit = paths::ancestors(path).find_map(|above| side.layout.location(above));
         let is_script = ["hooks", "scripts"].iter().any(|folder| paths::within(folder, path));
         is_script
-            || unit.is_some_and(|unit| match unit.is_skill() {
-                true => !unit.dir.starts_with('.'),
-                false => unit.plugin.is_some() && unit.part(path).is_some_and(|part| part.form != Form::Marketplace),
+            || unit.is_some_and(|unit| {
+                if unit.is_skill() {
+                    !unit.dir.starts_with('.')
+                } else {
+                    unit.plugin.is_some() && unit.part(path).is_some_and(|part| part.form != Form::Marketplace)
+                }
             })
     };
     side.layout.manifests.plugin_of(path) == Some(dir) && (!dir.is_empty() || is_of_a_unit())

@@ -86,9 +86,12 @@ impl Telling<'_> {
             run: runner::variable("GITHUB_RUN_ID").and_then(|id| id.parse().ok()).unwrap_or(0),
             graphql_url: graphql_url.as_deref(),
         };
-        act(&thread).map_err(|failure| match failure.is_denied() {
-            true => format!("the token lacks `pull-requests: write`, which a fork's never has ({failure})"),
-            false => failure.to_string(),
+        act(&thread).map_err(|failure| {
+            if failure.is_denied() {
+                format!("the token lacks `pull-requests: write`, which a fork's never has ({failure})")
+            } else {
+                failure.to_string()
+            }
         })
     }
 }

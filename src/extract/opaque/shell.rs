@@ -80,11 +80,13 @@ fn namings<'c>(code: &str, command: &'c Command) -> Vec<(&'c Word, Obscured)> {
     let (Some(program), false) = (written.get(start), command.is_function) else { return Vec::new() };
     let evaluates = EVALUATORS.iter().any(|name| name.eq_ignore_ascii_case(program))
         || is_shell(program) && written.get(start + 1) == Some(&"-c");
-    match evaluates {
-        true => command.words[start + 1..].iter().map(|word| (word, Obscured::Code)).collect(),
+    if evaluates {
+        command.words[start + 1..].iter().map(|word| (word, Obscured::Code)).collect()
+    } else if written.get(start + 1).is_some_and(|next| next.ends_with('=')) {
         // PowerShell writes an assignment with blanks.
-        false if written.get(start + 1).is_some_and(|next| next.ends_with('=')) => Vec::new(),
-        false => vec![(&command.words[start], Obscured::Callee)],
+        Vec::new()
+    } else {
+        vec![(&command.words[start], Obscured::Callee)]
     }
 }
 

@@ -74,9 +74,12 @@ impl Reader<'_> {
         let is_forbidden = banning.into_iter().flatten().any(|it| !stance::is_limited(sentence, it, index + 1));
         let stance = if is_forbidden { Stance::Forbids } else { Stance::Does };
         let is_sweeping = sentence.has(Class::Every) && sentence.has(Class::File);
-        self.taking(stance, |scan| match is_sweeping {
-            true => scan.refer_to_all(span, &Value::known(path), manner),
-            false => scan.refer(span, &Value::known(path), manner),
+        self.taking(stance, |scan| {
+            if is_sweeping {
+                scan.refer_to_all(span, &Value::known(path), manner)
+            } else {
+                scan.refer(span, &Value::known(path), manner)
+            }
         });
     }
 

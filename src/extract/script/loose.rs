@@ -195,9 +195,8 @@ impl<'a> Reader<'_, 'a> {
                 let args = self.items();
                 self.call(start, &object, None, &args)
             } else if self.eat("[") || object.name == "ENV" && self.eat("{") {
-                let key = self.items().pop().map_or_else(Value::default, |(_, key)| match key.is_namespace() {
-                    true => Value::known(key.name.clone()),
-                    false => key.into_value(),
+                let key = self.items().pop().map_or_else(Value::default, |(_, key)| {
+                    if key.is_namespace() { Value::known(key.name.clone()) } else { key.into_value() }
                 });
                 self.as_joined(|scan, at| object.index(scan, &(start..at), &key))
             } else {

@@ -69,10 +69,14 @@ impl Org {
 
     fn budgets_for(&self, own: Budgets) -> Budgets {
         let usual = Budgets::default();
-        let choose = |key: &str, of: fn(&Budgets) -> usize| match self.budgets.iter().any(|set| set == key) {
-            true if of(&own) == of(&usual) => of(&self.config.budgets),
-            true => of(&self.config.budgets).min(of(&own)),
-            false => of(&own),
+        let choose = |key: &str, of: fn(&Budgets) -> usize| {
+            if !self.budgets.iter().any(|set| set == key) {
+                of(&own)
+            } else if of(&own) == of(&usual) {
+                of(&self.config.budgets)
+            } else {
+                of(&self.config.budgets).min(of(&own))
+            }
         };
         Budgets {
             body_tokens: choose("body-tokens", |budgets| budgets.body_tokens),
@@ -85,10 +89,12 @@ impl Org {
 impl Layers {
     pub fn tier(&self, rule: &str, usual: Tier) -> Option<Tier> {
         let (floor, own) = (self.org.config.tier(rule, usual), self.own.tier(rule, usual));
-        match self.org.enforces(rule) {
-            true if self.own.rules.contains_key(rule) => floor.max(own),
-            true => floor,
-            false => own,
+        if !self.org.enforces(rule) {
+            own
+        } else if self.own.rules.contains_key(rule) {
+            floor.max(own)
+        } else {
+            floor
         }
     }
 }

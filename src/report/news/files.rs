@@ -189,9 +189,10 @@ fn is_comment((was, now): &Pair) -> bool {
 /// A few lines of prose or of comments, with every section and every command as it was.
 fn is_wording(file: &FileEdit) -> bool {
     let edits_code = |pair: &Pair| differing_words(pair).concat().iter().any(|word| word.contains('`'));
-    let is_text = match file.is_prose {
-        true => !file.touches_a_fence && !file.lines.iter().any(edits_code),
-        false => !file.lines.is_empty() && file.lines.iter().all(is_comment),
+    let is_text = if file.is_prose {
+        !file.touches_a_fence && !file.lines.iter().any(edits_code)
+    } else {
+        !file.lines.is_empty() && file.lines.iter().all(is_comment)
     };
     let keeps_its_sections = file.sections.iter().all(|(status, _)| *status == Status::Edited);
     is_text && file.narrowing.is_none() && keeps_its_sections && file.added.max(file.removed) <= limits::QUOTED_LINES

@@ -116,8 +116,9 @@ fn in_field<'a>(custom: &Custom, file: &'a File, name: &str) -> Faults<'a> {
         }
         Found::Value(node) => [node].into_iter().filter(breaks_pattern).map(fault).collect(),
     };
-    match has_fields && fields::is_readable(file) {
-        true => fields::find(&file.front.fields, name).into_iter().flat_map(faults).collect(),
-        false => Vec::new(),
+    if has_fields && fields::is_readable(file) {
+        fields::find(&file.front.fields, name).into_iter().flat_map(faults).collect()
+    } else {
+        Vec::new()
     }
 }

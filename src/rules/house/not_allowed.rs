@@ -81,9 +81,10 @@ fn draft<'a>(holding: &Holding<'a>, is_orgs: bool) -> Draft<'a> {
         List::Origins => format!("brings in {} from {name}", code(detail)),
         List::Tools => format!("pre-approves {name}"),
     };
-    let (whose, advice) = match is_orgs {
-        true => ("the org config", format!("Remove it, or ask for it to be added to the org config's `{key}`.")),
-        false => ("this repository", format!("Remove it, or add it to `{key}` under `[allow]`.")),
+    let (whose, advice) = if is_orgs {
+        ("the org config", format!("Remove it, or ask for it to be added to the org config's `{key}`."))
+    } else {
+        ("this repository", format!("Remove it, or add it to `{key}` under `[allow]`."))
     };
     let message = format!("{what}, which {whose} does not allow");
     Draft::new(Tier::Must, holding.file, holding.span.clone(), message, advice).key(&holding.name)

@@ -49,9 +49,10 @@ fn command_prefix(grant: &Field) -> Option<String> {
         return None;
     }
     let is_regex = rule.starts_with('/') && rule.ends_with('/');
-    let pattern = match is_regex {
-        true => rule.trim_matches(['/', '^', '$', '*', '.']).trim_end_matches(r"\b"),
-        false => rule.strip_suffix('*')?,
+    let pattern = if is_regex {
+        rule.trim_matches(['/', '^', '$', '*', '.']).trim_end_matches(r"\b")
+    } else {
+        rule.strip_suffix('*')?
     };
     let prefix = pattern.trim_end_matches(['*', ':', ' ']).trim_start();
     let prefix = ["npx ", "bunx ", "sudo "].iter().find_map(|runner| prefix.strip_prefix(runner)).unwrap_or(prefix);

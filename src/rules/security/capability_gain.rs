@@ -191,9 +191,12 @@ pub fn key_of_lifted(denials: &[&str]) -> String {
 /// A hook that was there before, and now runs at another event or for more tools.
 fn occasions<'a>(subject: &Subject<'a>, before: &BaseUnit, out: &mut Drafts<'a>) {
     let is_all = |matcher: &str| matches!(matcher, "" | "*" | ".*");
-    let shown = |event: &str, matcher: &str| match is_all(matcher) {
-        true => format!("every {}", words::code(event)),
-        false => format!("{} for {}", words::code(event), words::code(matcher)),
+    let shown = |event: &str, matcher: &str| {
+        if is_all(matcher) {
+            format!("every {}", words::code(event))
+        } else {
+            format!("{} for {}", words::code(event), words::code(matcher))
+        }
     };
     for (at, [command, event, matcher]) in subject.occasions() {
         let Some(earlier) = before.occasions.get(&canonical(command)) else { continue };

@@ -99,9 +99,10 @@ pub fn closed<'a>(path: &str, why: &Closed) -> Draft<'a> {
 
 /// `is_relied_on` says that a closed list of origins is held against the lock.
 pub fn broken_lock<'a>(BrokenLock { path, reason, digest }: &BrokenLock, is_relied_on: bool) -> Draft<'a> {
-    let (tier, lost) = match is_relied_on {
-        true => (Tier::Must, "neither `origins` nor its digests were checked"),
-        false => (Tier::Should, "its digests were not checked"),
+    let (tier, lost) = if is_relied_on {
+        (Tier::Must, "neither `origins` nor its digests were checked")
+    } else {
+        (Tier::Should, "its digests were not checked")
     };
     let message = format!("The lock file `{path}` was not read, so {lost}: {reason}");
     Draft::at(tier, Place::file(path), message, "Mend it, or have its installer write it again.")

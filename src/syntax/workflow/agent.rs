@@ -157,9 +157,10 @@ fn options(line: &Node) -> Vec<Input> {
     // An unquoted `Bash(git add:*)` is two words.
     let input = |(name, values): (&str, Vec<&str>)| {
         let text = |text: &str| Node::text(text, line.span.clone());
-        let value = match ci_agents::SETTINGS_INPUTS.contains(&name) && values.len() > 1 {
-            true => Node { value: Value::List(values.into_iter().map(text).collect()), span: line.span.clone() },
-            false => text(&values.join(" ")),
+        let value = if ci_agents::SETTINGS_INPUTS.contains(&name) && values.len() > 1 {
+            Node { value: Value::List(values.into_iter().map(text).collect()), span: line.span.clone() }
+        } else {
+            text(&values.join(" "))
         };
         Input { name: name.to_owned(), value }
     };

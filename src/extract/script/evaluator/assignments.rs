@@ -159,10 +159,9 @@ impl<'t> Evaluator<'_, 't> {
         }
         if is_direct && matches!(call.method(), "append" | "push" | "extend") {
             let is_spread = |arg: &Object| call.method() == "extend" && arg.is_list();
-            let items = call.positional().flat_map(|arg| match is_spread(arg) {
-                true => arg.items().cloned().collect(),
-                false => vec![arg.clone()],
-            });
+            let items = call
+                .positional()
+                .flat_map(|arg| if is_spread(arg) { arg.items().cloned().collect() } else { vec![arg.clone()] });
             if let Some(longer) = held.extended(items) {
                 *held = longer;
                 return self.fold_held(holder);
