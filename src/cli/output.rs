@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::overwrite;
-use crate::disk::RealPath;
+use crate::disk::{self, RealPath};
 use crate::machine::{Paths, files};
 use crate::report::{FailOn, inert, layout};
 use crate::source::tree_path;
@@ -122,7 +122,7 @@ pub fn print_commands(report: &str) -> Result<()> {
 
 /// A whole path as a person would type it, made safe to show.
 pub fn typed(path: &Path) -> String {
-    let home = std::env::home_dir().and_then(|home| home.real_path().ok()).filter(|home| home.parent().is_some());
+    let home = disk::real_home().filter(|home| home.parent().is_some());
     let inside = home.and_then(|home| Some(format!("~/{}", tree_path(path.strip_prefix(home).ok()?))));
     visible(&inside.unwrap_or_else(|| path.display().to_string()))
 }

@@ -4,7 +4,7 @@ use super::scan::Scan;
 use crate::catalog::{Destination, Tenant, packages};
 use crate::facts::{Act, Offer};
 use crate::syntax::data::Node;
-use crate::text::{paths, regex};
+use crate::text::{is_commit_id, paths, regex};
 
 pub fn scan(scan: &mut Scan, root: &Node) {
     for plugin in root.get("plugins").map(Node::items).unwrap_or_default() {
@@ -48,8 +48,7 @@ fn offer(scan: &mut Scan, name: &str, source: &Node, is_marketplace: bool) {
             paths::join(&from.site(), account.unwrap_or_default()).to_lowercase()
         }
     };
-    let commit =
-        source.str_at("ref").filter(|name| name.len() == 40 && name.bytes().all(|byte| byte.is_ascii_hexdigit()));
+    let commit = source.str_at("ref").filter(|name| is_commit_id(name));
     let version = source.str_at("version").filter(|version| packages::is_exact(version));
     let pin = source.str_at("sha").or(source.str_at("sha256")).or(commit).or(version).map(str::to_owned);
     let offer = Offer { name: name.to_owned(), source: written.map(str::to_owned), owner, pin, is_marketplace };

@@ -1,7 +1,7 @@
 //! Harm that any judge has confirmed, by the content of its file. Every audit reads this, with or without a judge.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::answer::Flag;
 use super::findings::{self, Lowering};
+use crate::disk;
 use crate::finding::{Finding, Id, Opinion, Tier};
 use crate::rules::Subject;
 
@@ -98,9 +99,6 @@ impl Confirmed {
             return Ok(());
         }
         fs::create_dir_all(folder)?;
-        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-        draft.write_all(&serde_json::to_vec(&harm)?)?;
-        draft.persist(folder.join(name(digest)))?;
-        Ok(())
+        disk::replace_privately(&folder.join(name(digest)), &serde_json::to_vec(&harm)?)
     }
 }

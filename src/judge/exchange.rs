@@ -1,7 +1,7 @@
 //! Asks anyone, through files of JSON Lines: requests out, and answers in.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::reply::{Fault, Reply};
 use super::request::Request;
-use crate::disk::RealPath;
+use crate::disk::{self, RealPath};
 use crate::text::Text;
 
 #[derive(Deserialize)]
@@ -78,17 +78,14 @@ impl Exchange {
     }
 }
 
-/// Requests hold the user's own files, so nobody else may read them, which is how a temporary file is made. It takes
-/// the place of any earlier file, so that neither a full disk nor a hard link costs the user anything.
+/// Requests hold the user's own files, so nobody else may read them. An earlier file is replaced and not written to,
+/// so that neither a full disk nor a hard link costs the user anything.
 fn write_privately(path: &Path, text: &[u8]) -> io::Result<()> {
     let real = path.real_path().or_else(|_| std::path::absolute(path))?;
     if path.starts_with("/dev") && !path.starts_with("/dev/shm") || real.exists() && !real.is_file() {
         return std::fs::write(path, text);
     }
-    let mut draft = tempfile::NamedTempFile::new_in(real.parent().unwrap_or(&real))?;
-    draft.write_all(text)?;
-    draft.persist(&real)?;
-    Ok(())
+    disk::replace_privately(&real, text)
 }
 
 /// Of two answers to one request, the later holds. An answer may be a string of JSON, as a model gave it.

@@ -10,7 +10,7 @@ use crate::audit::Selection;
 use crate::catalog::agent_files::{self, Base, Fit, Form, Pattern};
 use crate::catalog::clients::CLIENTS;
 use crate::catalog::files::is_skill_file;
-use crate::disk::RealPath;
+use crate::disk;
 use crate::limits;
 use crate::policy::CONFIG_PATH;
 use crate::registry::Locks;
@@ -37,7 +37,7 @@ pub struct Project {
 impl Project {
     /// `path` and the working `folders` have their links resolved. A home folder is too large to be a project.
     pub fn around(path: &Path, folders: &[PathBuf]) -> Self {
-        let home = std::env::home_dir().and_then(|home| home.real_path().ok());
+        let home = disk::real_home();
         let is_project =
             |folder: &&Path| folder.parent().is_some() && home.as_ref().is_none_or(|home| !home.starts_with(folder));
         let repository = path.ancestors().filter(is_project).find(|above| above.join(".git").exists());

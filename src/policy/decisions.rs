@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{DECISIONS_PATH, Invalid};
 use crate::finding::Finding;
+use crate::text::is_hexadecimal;
 
 const VERSION: u32 = 1;
 
@@ -180,7 +181,7 @@ fn parse_line(line: &str) -> Result<Decision, String> {
     let mut decision: Decision = serde_json::from_str(line).map_err(explain)?;
     for id in std::iter::once(&mut decision.id).chain(&mut decision.also) {
         *id = id.trim().to_ascii_lowercase();
-        if id.len() != 32 || !id.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        if !is_hexadecimal(id, 32) {
             return Err("`id` must be a finding's whole id: 32 hexadecimal digits".to_owned());
         }
     }

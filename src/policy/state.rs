@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde::de::DeserializeOwned;
 
 use super::{Config, Decisions, Invalid, Policy, own};
-use crate::disk::RealPath;
+use crate::disk::{self, RealPath};
 
 /// Of the baseline and of each record in the quarantine.
 pub const VERSION: u32 = 1;
@@ -36,7 +36,7 @@ fn read(path: &Path) -> Result<Option<Vec<u8>>> {
 
 impl State {
     pub fn locate() -> Result<Self> {
-        let named = std::env::var_os("SKILLTRIAGE_STATE").filter(|path| !path.is_empty()).map(PathBuf::from);
+        let named = disk::path_in_variable("SKILLTRIAGE_STATE");
         let usual = || Some(dirs::state_dir().or_else(dirs::data_local_dir)?.join("skilltriage"));
         let folder = named.or_else(usual).context("cannot find a folder for state; set SKILLTRIAGE_STATE")?;
         Ok(Self(folder.real_path().or_else(|_| std::path::absolute(&folder))?))

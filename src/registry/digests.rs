@@ -12,7 +12,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use crate::finding::Id;
 use crate::source::{Entry, EntryKind, Need, Tree, is_cache_file};
-use crate::text::paths;
+use crate::text::{is_hexadecimal, paths};
 use crate::unit::{Location, Unit};
 
 /// Where OpenSSF model signing leaves a skill's Sigstore bundle.
@@ -52,7 +52,7 @@ pub enum Mismatch {
 }
 
 pub fn is_sha256(text: &str) -> bool {
-    text.len() == 64 && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+    is_hexadecimal(text, 64)
 }
 
 /// One unit as it is now.

@@ -177,6 +177,16 @@ pub fn shift(span: &Span, by: usize) -> Span {
     span.start + by..span.end + by
 }
 
+/// Whether `text` is just so many hexadecimal `digits`.
+pub fn is_hexadecimal(text: &str, digits: usize) -> bool {
+    text.len() == digits && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+/// Whether `revision` is the whole id of a commit, and so cannot be moved as a tag or a branch can.
+pub fn is_commit_id(revision: &str) -> bool {
+    is_hexadecimal(revision, 40)
+}
+
 /// Whether `text` holds any of `needles`.
 pub fn contains_any(text: &str, needles: &[&str]) -> bool {
     needles.iter().any(|needle| text.contains(needle))

@@ -5,6 +5,7 @@ use anyhow::{Context, Result};
 use crate::registry::{Address, Registries};
 use crate::report::home::Home;
 use crate::syntax::data;
+use crate::text::is_commit_id;
 
 pub struct Pin {
     pub home: Home,
@@ -14,7 +15,7 @@ pub struct Pin {
 
 impl Pin {
     pub fn is_commit(&self) -> bool {
-        is_commit(&self.home.revision)
+        is_commit_id(&self.home.revision)
     }
 
     /// Asks GitHub which commit the revision names.
@@ -31,10 +32,6 @@ impl Pin {
     }
 }
 
-fn is_commit(revision: &str) -> bool {
-    revision.len() == 40 && revision.bytes().all(|byte| byte.is_ascii_hexdigit())
-}
-
 /// The commit of skilltriage that a workflow or a pre-commit config uses already.
 pub fn in_use(yaml: &str) -> Option<Home> {
     let root = data::yaml(yaml, 0).ok()?;
@@ -46,5 +43,5 @@ pub fn in_use(yaml: &str) -> Option<Home> {
     let steps = jobs.filter_map(|(_, job)| job.get("steps")).flat_map(data::Node::items);
     let actions = steps.filter_map(|step| Some(step.get("uses")?.as_str()?.replace("/judge@", "@")));
     let mut homes = hooks.chain(actions).filter_map(|written| written.parse::<Home>().ok());
-    homes.find(|home| home.repository.ends_with("/skilltriage") && is_commit(&home.revision))
+    homes.find(|home| home.repository.ends_with("/skilltriage") && is_commit_id(&home.revision))
 }

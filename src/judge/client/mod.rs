@@ -21,6 +21,7 @@ use super::answer::words;
 use super::process::{self, Ended};
 use super::reply::{Fault, Reply};
 use super::request::Request;
+use crate::disk;
 use crate::text::{contains_any, masked};
 
 /// What `process` does to the input, which is plain text here.
@@ -172,7 +173,7 @@ fn write(folder: &Path, name: &str, text: &str) -> io::Result<PathBuf> {
 
 /// Where a client keeps the user's files: in the folder that `variable` names, or else in `usual` in the home folder.
 fn home_of(variable: &str, usual: &str) -> Option<PathBuf> {
-    let named = std::env::var_os(variable).filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    let named = disk::path_in_variable(variable);
     std::path::absolute(named.or_else(|| Some(std::env::home_dir()?.join(usual)))?).ok()
 }
 

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::Agent;
-use crate::disk::RealPath;
+use crate::disk::{self, RealPath};
 
 /// What marks a folder as a skill or a plugin, whose `bin` a client may have put on the `PATH`.
 const UNIT_MARKS: &[&str] = &["SKILL.md", ".claude-plugin", ".codex-plugin", ".cursor-plugin", "gemini-extension.json"];
@@ -17,7 +17,7 @@ pub struct Search {
 impl Search {
     /// `given` are the paths to audit. The repositories of those and of the current folder count too.
     pub fn outside(given: &[PathBuf]) -> Self {
-        let mut search = Self { audited: Vec::new(), home: std::env::home_dir().and_then(|it| it.real_path().ok()) };
+        let mut search = Self { audited: Vec::new(), home: disk::real_home() };
         let given: Vec<PathBuf> = given.iter().filter_map(|path| path.real_path().ok()).collect();
         let here = Path::new(".").real_path().ok();
         let repositories =
