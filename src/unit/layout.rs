@@ -46,17 +46,8 @@ impl Layout {
     }
 
     pub fn on_machine(tree: &Tree, config: &Config, homes: Homes) -> Self {
-        let mut files: BTreeMap<&str, &str> = BTreeMap::new();
-        for entry in tree.entries().iter().filter(|entry| is_skill_file(&entry.path)) {
-            // The listing is sorted, so the upper-case name comes first.
-            files.entry(paths::parent(&entry.path)).or_insert(&entry.path);
-        }
         let manifests = Manifests::find(tree);
-        for page in pages::find(tree, &files) {
-            if !manifests.all.iter().flat_map(|manifest| &manifest.listed).any(|item| item.path == page) {
-                files.remove(page);
-            }
-        }
+        let files = skill_files(tree, &manifests);
         let all_dirs: BTreeSet<String> = files.keys().map(|&dir| dir.to_owned()).collect();
         let mut aliases = aliases(tree, &all_dirs);
         let listed: BTreeSet<&str> =
@@ -108,14 +99,18 @@ impl Layout {
         layout.add_agent_files(found.files.into_values(), config);
         let parts: BTreeSet<&str> = layout.locations.iter().flat_map(|unit| &unit.parts).map(|it| &*it.path).collect();
         layout.unknown.retain(|path| !parts.contains(path.as_str()) && !config.excludes(path));
-        let outside_skills = tree.entries().iter().filter(|entry| {
-            entry.kind != EntryKind::File && layout.owner(&entry.path).is_none() && config.includes(&entry.path)
-        });
-        let mut closed = found.closed;
-        closed.retain(|path, _| !config.excludes(path) && layout.owner(path).is_none());
-        closed.extend(outside_skills.filter_map(|entry| Some((entry.path.clone(), why_closed(tree, entry)?))));
-        layout.closed = closed.into_iter().collect();
+        layout.add_closed(tree, found.closed, config);
         layout
+    }
+
+    /// Notes what cannot be looked into outside the skills, besides those `closed` places of agents' files.
+    fn add_closed(&mut self, tree: &Tree, mut closed: BTreeMap<String, Closed>, config: &Config) {
+        let outside_skills = tree.entries().iter().filter(|entry| {
+            entry.kind != EntryKind::File && self.owner(&entry.path).is_none() && config.includes(&entry.path)
+        });
+        closed.retain(|path, _| !config.excludes(path) && self.owner(path).is_none());
+        closed.extend(outside_skills.filter_map(|entry| Some((entry.path.clone(), why_closed(tree, entry)?))));
+        self.closed = closed.into_iter().collect();
     }
 
     /// What is loaded for a skill's own folder ships with that skill, and is audited as a part of it.
@@ -244,4 +239,19 @@ fn why_closed(tree: &Tree, entry: &Entry) -> Option<Closed> {
         }
         _ => None,
     }
+}
+
+/// The main file of each skill, by its folder.
+fn skill_files<'t>(tree: &'t Tree, manifests: &Manifests) -> BTreeMap<&'t str, &'t str> {
+    let mut files: BTreeMap<&str, &str> = BTreeMap::new();
+    for entry in tree.entries().iter().filter(|entry| is_skill_file(&entry.path)) {
+        // The listing is sorted, so the upper-case name comes first.
+        files.entry(paths::parent(&entry.path)).or_insert(&entry.path);
+    }
+    for page in pages::find(tree, &files) {
+        if !manifests.all.iter().flat_map(|manifest| &manifest.listed).any(|item| item.path == page) {
+            files.remove(page);
+        }
+    }
+    files
 }

@@ -149,14 +149,7 @@ pub fn examine(tree: &Tree, selection: &Selection, judge: Option<&Judge>, is_onl
     }
     layout.retain(|location| chosen.contains(&location.dir));
     let look = |skill: &Subject<'_>| {
-        let mut findings = Vec::new();
-        for rule in rules::all().filter(|_| skill.location.is_skill()) {
-            if let rules::Check::Vet(check) = rule.check {
-                let mut drafts = Drafts::default();
-                check(skill, &mut drafts);
-                findings.append(&mut drafts.finish(rule, Some(&skill.metadata.owner(skill.location))));
-            }
-        }
+        let findings = vetting_findings(skill);
         let examined = Examined {
             is_asked_for: skill.location.parts.iter().any(|part| selection.holds(&part.path)),
             location: skill.location.clone(),
@@ -233,14 +226,8 @@ pub fn review(
             (&one.location, |dir: &str| groups.get(dir).is_some_and(|(_, lead)| *lead == one.location.dir));
         let mut summary = summary.clone();
         if !location.is_skill() {
-            let is_grave = |found: &Finding| found.category == Category::Security && found.tier > Tier::Could;
-            let is_harmful = by_skill.get(&location.dir).is_some_and(|findings| findings.iter().any(is_grave));
-            // The files that a repository is developed with are not installed with its skills.
-            let is_alone =
-                || examined.iter().all(|other| !other.location.is_skill() && other.location.plugin.is_none());
-            let is_reviewed =
-                one.is_asked_for && is_member(&location.dir) && (location.plugin.is_some() || is_harmful || is_alone());
-            if !is_reviewed {
+            let findings = by_skill.get(&location.dir).map_or(&[][..], Vec::as_slice);
+            if !(one.is_asked_for && is_member(&location.dir) && deserves_review(location, findings, examined)) {
                 return None;
             }
             let members: Vec<&SkillSummary> = outcome.skills.iter().filter(|unit| is_member(&unit.path)).collect();
@@ -342,4 +329,24 @@ fn how_to_add(location: &Location) -> &'static str {
     } else {
         "An agent can be started there."
     }
+}
+
+/// What the rules that run only in `vet` find.
+fn vetting_findings(skill: &Subject<'_>) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for rule in rules::all().filter(|_| skill.location.is_skill()) {
+        if let rules::Check::Vet(check) = rule.check {
+            let mut drafts = Drafts::default();
+            check(skill, &mut drafts);
+            findings.append(&mut drafts.finish(rule, Some(&skill.metadata.owner(skill.location))));
+        }
+    }
+    findings
+}
+
+/// For a unit that is no skill. The files that a repository is developed with are not installed with its skills.
+fn deserves_review(location: &Location, findings: &[Finding], examined: &[Examined]) -> bool {
+    let is_harmful = findings.iter().any(|found| found.category == Category::Security && found.tier > Tier::Could);
+    let is_alone = || examined.iter().all(|other| !other.location.is_skill() && other.location.plugin.is_none());
+    location.plugin.is_some() || is_harmful || is_alone()
 }
