@@ -6,8 +6,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use crate::disk;
-use crate::disk::resolved;
+use crate::disk::{path_in_variable, resolved};
 use crate::finding::Id;
 use crate::limits;
 
@@ -18,7 +17,7 @@ static FOLDER: OnceLock<PathBuf> = OnceLock::new();
 
 /// Has this process keep a cache, in `SKILLTRIAGE_CACHE` or else in the system's place for caches.
 pub fn enable() {
-    let chosen = disk::path_in_variable("SKILLTRIAGE_CACHE");
+    let chosen = path_in_variable("SKILLTRIAGE_CACHE");
     if let Some(folder) = chosen.or_else(|| Some(dirs::cache_dir()?.join("skilltriage"))) {
         // Old files are deleted to make room, and the chosen folder may hold others.
         FOLDER.get_or_init(|| folder.join("summaries"));

@@ -90,20 +90,24 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
         let renamed = || skill.history.filter(|_| is_listed)?.renamed_to(&skill.location.home, &reference.key);
         // A likeness is worth a question. Only a rename that is on record is worth an edit.
         let meant = renamed().filter(|_| !reference.key.starts_with("../"));
-        let advice = match meant.as_deref().or(likely) {
-            Some(moved) => format!("Did you mean `{moved}`?"),
-            None if reference.is_at_plugin_root => format!(
-                "It is at the plugin's root: write `${{CLAUDE_PLUGIN_ROOT}}/{}`.",
-                reference.key.trim_start_matches("../")
-            ),
-            None if was_there => "Restore the file, or update the reference.".to_owned(),
-            None => "Add the file, or update the reference.".to_owned(),
-        };
+        let advice = advice(reference, meant.as_deref().or(likely), was_there);
         out.push(
             Draft::new(tier, file, mention.span.clone(), format!("{verb} `{}`, {state}", mention.path), advice)
                 .about(if has_moved && reference.key.starts_with("../") { ".." } else { &reference.key })
                 .fixed_by(meant.and_then(|meant| super::repoint::to(skill, reference, &meant))),
         );
+    }
+}
+
+fn advice(reference: &Reference, meant: Option<&str>, was_there: bool) -> String {
+    match meant {
+        Some(moved) => format!("Did you mean `{moved}`?"),
+        None if reference.is_at_plugin_root => format!(
+            "It is at the plugin's root: write `${{CLAUDE_PLUGIN_ROOT}}/{}`.",
+            reference.key.trim_start_matches("../")
+        ),
+        None if was_there => "Restore the file, or update the reference.".to_owned(),
+        None => "Add the file, or update the reference.".to_owned(),
     }
 }
 
