@@ -43,9 +43,11 @@ fn no_link_is_broken() {
 }
 
 #[test]
-fn the_index_lists_every_page() {
-    let (docs, index) = (in_repository("docs"), fs::read_to_string(in_repository("docs/README.md")).unwrap());
-    for page in pages().iter().filter(|page| page.starts_with(&docs) && !page.ends_with("README.md")) {
-        crate::support::assert_has(&index, &format!("{})", page.file_name().unwrap().display()));
+fn the_index_and_the_readme_list_every_page() {
+    let docs = in_repository("docs");
+    for list in ["docs/README.md", "README.md"].map(|list| fs::read_to_string(in_repository(list)).unwrap()) {
+        for page in pages().iter().filter(|page| page.starts_with(&docs) && !page.ends_with("README.md")) {
+            crate::support::assert_has(&list, &format!("{})", page.file_name().unwrap().display()));
+        }
     }
 }
