@@ -113,7 +113,8 @@ fn prune(args: &Args) -> Result<()> {
         None => {
             let pruning = pruning::unused(&inventory, args.machine.client());
             let is_unknown = |entry: &&Entry| entry.usage == Use::Unknown && !entry.loaders().is_empty();
-            output::print(&report::pruning::unused(&pruning, inventory.entries.values().filter(is_unknown).count()))?;
+            let unknown: Vec<&Entry> = inventory.entries.values().filter(is_unknown).collect();
+            output::print(&report::pruning::unused(&pruning, &unknown))?;
             (pruning, format!("it was not used in the last {DAYS} days"))
         }
     };

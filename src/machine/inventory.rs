@@ -323,6 +323,7 @@ fn note_usage(entries: &mut BTreeMap<String, Entry>, skills: &[AuditedSkill], sh
     for (dir, entry) in entries {
         let saved = || library.root.join(&entry.file).metadata().ok()?.modified().ok()?.try_into().ok();
         entry.usage = shared.uses.of_skill(&entry.load_states, installed_at.get(&**dir).copied().or_else(saved));
+        entry.unlogged = shared.uses.unlogged(&entry.load_states);
         preloads::spare(entry, &shared.preloads);
     }
 }

@@ -66,6 +66,8 @@ pub struct Entry {
     pub installed: Vec<String>,
     pub load_states: Vec<LoadState>,
     pub usage: Use,
+    /// The clients that load it, and have no logs that could show it to be unused.
+    pub unlogged: Vec<&'static str>,
     /// A subagent that starts with it, if that is why it is not taken for unused.
     pub preloaded_by: Option<String>,
 }
@@ -108,6 +110,7 @@ impl Entry {
                 installed: Vec::new(),
                 load_states: load_states.to_vec(),
                 usage: Use::Unknown,
+                unlogged: Vec::new(),
                 preloaded_by: None,
             };
             (location.dir.clone(), entry)

@@ -115,11 +115,20 @@ impl Uses {
         }
     }
 
+    fn is_covered(&self, client: ClientId) -> bool {
+        self.logs[&client].earliest.is_some_and(|at| at <= days_ago(COVERED_DAYS))
+    }
+
+    /// The names of the clients that load a skill, and whose logs cannot show that it is unused.
+    pub fn unlogged(&self, load_states: &[LoadState]) -> Vec<&'static str> {
+        let is_unlogged = |state: &&LoadState| state.status == Status::Loads && !self.is_covered(state.client);
+        load_states.iter().filter(is_unlogged).map(LoadState::client_name).collect()
+    }
+
     fn judge(&self, last: Option<&Timestamp>, clients: &[ClientId], is_new: bool) -> Use {
-        let is_covered = |client: &ClientId| self.logs[client].earliest.is_some_and(|at| at <= days_ago(COVERED_DAYS));
         match last {
             Some(&last) if last >= days_ago(DAYS + 1) => Use::Used(last),
-            _ if clients.is_empty() || !clients.iter().all(is_covered) => Use::Unknown,
+            _ if clients.is_empty() || !clients.iter().all(|client| self.is_covered(*client)) => Use::Unknown,
             _ if is_new => Use::New,
             _ => Use::Unused,
         }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::layout;
+use crate::machine::Entry;
 use crate::machine::pruning::{Figures, Pruning, Skill};
 use crate::machine::usage::{DAYS, Use};
 use crate::text::{count, join_and, thousands, visible};
@@ -44,14 +45,18 @@ fn steps(pruning: &Pruning<'_>) -> String {
     out
 }
 
-/// `unknown` is the number of skills whose use the logs do not tell.
-pub fn unused(pruning: &Pruning<'_>, unknown: usize) -> String {
+/// `unknown` are the skills whose use the logs do not tell.
+pub fn unused(pruning: &Pruning<'_>, unknown: &[&Entry]) -> String {
     let mut head = match pruning.skills.len() + pruning.left.len() {
         0 => format!("The logs show no skill of your own as unused for {DAYS} days."),
         number => format!("The logs show {} of your own as unused for {DAYS} days.", count(number, "skill")),
     };
-    if unknown > 0 {
-        head += &format!(" They do not tell the use of {}.", count(unknown, "other skill"));
+    if !unknown.is_empty() {
+        head += &format!(" They do not tell the use of {}.", count(unknown.len(), "other skill"));
+    }
+    let unlogged: BTreeSet<&str> = unknown.iter().flat_map(|entry| &entry.unlogged).copied().collect();
+    if !unlogged.is_empty() {
+        head += &format!(" No logs that cover {DAYS} days were read for {}.", join_and(unlogged));
     }
     layout::paragraph(&head, "") + &steps(pruning)
 }

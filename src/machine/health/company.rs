@@ -45,6 +45,10 @@ pub fn orphan(entry: &Entry, omitted: Option<&Finding>, idle: Option<&Finding>, 
         Use::Used(last) => ("OK", format!("In use: loaded by {loaders}, last used on {}", last.strftime("%Y-%m-%d"))),
         Use::Unused => ("idle", format!("Not used in the last {DAYS} days, but accepted, or its plugin is in use")),
         Use::New => ("new", format!("New: loaded by {loaders}, and here for less than {DAYS} days")),
+        Use::Unknown if entry.unlogged != entry.loaders() => {
+            let unlogged = join_and(&entry.unlogged);
+            ("?", format!("Use unknown: loaded by {loaders}, with no logs of {unlogged} that cover {DAYS} days"))
+        }
         Use::Unknown => ("?", format!("Use unknown: loaded by {loaders}, with no logs that cover {DAYS} days")),
     };
     CheckResult::info(Check::Orphan, brief, message, details)

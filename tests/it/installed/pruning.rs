@@ -31,6 +31,15 @@ fn set_budget(project: &Project, tokens: u64) {
 }
 
 #[test]
+fn the_client_whose_logs_are_lacking_is_named() {
+    let project = with_skills(&["daily", "idle"]);
+    project.claude_log(&[("daily", 2)]).home(".cursor/mcp.json", "{}");
+    let said = |line: &str| project.does(line).exits(0).stdout.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert_has(&said("quarantine --unused --yes"), "No logs that cover 30 days were read for Cursor.");
+    assert_has(&said("health idle"), "loaded by Claude Code and Cursor, with no logs of Cursor that cover 30 days");
+}
+
+#[test]
 fn only_what_the_logs_show_as_unused_is_moved() {
     let project = with_skills(&["daily", "idle", "spare", "wanted", "helper"]);
     project.install(".claude/skills/fresh", "Go.").settle(&format!("{KIT}/skills/lint"), "Go.");
