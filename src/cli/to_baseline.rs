@@ -69,7 +69,9 @@ fn offer(remedy: &Remedy, consent: &Consent, state: &State, run: &mut Run) -> Re
 }
 
 fn described(plan: &Plan) -> String {
-    let title = format!("{BOLD}Roll {} back to the baseline:{BOLD:#}", quoted(&plan.name));
+    // Settings and instructions have no name but the end of their path.
+    let name = if plan.name.contains('/') { output::typed(&plan.place) } else { plan.name.clone() };
+    let title = format!("{BOLD}Roll {} back to the baseline:{BOLD:#}", quoted(&name));
     let (mut out, mut room) = (layout::paragraph(&title, ""), limits::DRIFT_LINES);
     let steps: Vec<(&Step, &str)> = plan.steps.iter().filter_map(|step| Some((step, action(step)?))).collect();
     for (step, action) in steps.iter().take(limits::DRIFT_FILES) {

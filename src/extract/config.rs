@@ -126,12 +126,17 @@ pub fn walk<'a>(scan: &mut Scan, node: &'a Node, keys: &mut Vec<&'a str>) {
                 walk(scan, item, keys);
             }
         }
-        Data::Map(_) => match node.str_at("cwd") {
+        Data::Map(_) => match node.str_at("cwd").or_else(|| project_of_servers(keys)) {
             Some(folder) => scan.in_folder(&Value::known(folder), |scan| map(scan, node, keys)),
             None => map(scan, node, keys),
         },
         Data::Null => {}
     }
+}
+
+/// `~/.claude.json` keeps each project's servers under its path, and they start in that folder.
+fn project_of_servers<'a>(keys: &[&'a str]) -> Option<&'a str> {
+    if let ["projects", folder, "mcpServers"] = keys { Some(folder) } else { None }
 }
 
 fn map<'a>(scan: &mut Scan, node: &'a Node, keys: &mut Vec<&'a str>) {

@@ -27,11 +27,22 @@ use crate::text::{PROJECT_ROOT, Span, THIS_FILE, THIS_FOLDER, TOO_MANY, UNKNOWN,
 
 /// Where all the `cd`s lead, and where the last one does alone, since we do not see which are undone.
 #[derive(Clone, Default)]
-pub struct Folders(Option<Rc<[Route]>>);
+pub struct Folders {
+    in_tree: Option<Rc<[Route]>>,
+    /// The last that was given by its whole path, or from the home folder.
+    on_machine: Option<Rc<Route>>,
+}
 
 impl Folders {
     pub fn all(&self) -> &[Route] {
-        self.0.as_deref().unwrap_or_default()
+        self.in_tree.as_deref().unwrap_or_default()
+    }
+
+    /// Where a relative path leads from the folder on the machine.
+    fn lead_on_machine(&self, route: &Route) -> Option<Route> {
+        let folder = self.on_machine.as_ref().filter(|_| route.anchor == Anchor::None)?;
+        let path = format!("{}/{}", folder.path, route.path);
+        (path.len() <= limits::PATH_BYTES).then_some(Route { anchor: Anchor::Machine, path })
     }
 }
 
@@ -70,8 +81,13 @@ impl Scan {
     /// Changes the working folder for the rest of the file. Paths are still looked for in the first one too.
     pub fn enter(&mut self, folder: &Value) {
         let before = self.folders();
-        let mut entered = Vec::new();
-        for alone in folder.spellings().filter_map(route).filter(|route| route.anchor != Anchor::Machine) {
+        let (mut entered, mut on_machine) = (Vec::new(), None);
+        for alone in folder.spellings().filter_map(route) {
+            if alone.anchor == Anchor::Machine {
+                on_machine = Some(alone);
+                continue;
+            }
+            on_machine = on_machine.or_else(|| before.lead_on_machine(&alone));
             if let Some(before) = before.all().first().filter(|_| alone.anchor == Anchor::None) {
                 let path = format!("{}/{}", before.path, alone.path);
                 if path.len() <= limits::NAME_BYTES {
@@ -80,9 +96,8 @@ impl Scan {
             }
             entered.push(alone);
         }
-        if !entered.is_empty() {
-            self.return_to(Folders(Some(entered.into())));
-        }
+        let in_tree = if entered.is_empty() { before.in_tree } else { Some(entered.into()) };
+        self.return_to(Folders { in_tree, on_machine: on_machine.map(Rc::new) });
     }
 
     pub fn folders(&mut self) -> Folders {
@@ -121,9 +136,14 @@ impl Scan {
             // A variable by itself may be any file at all.
             let is_telling = |route: &Route| route.anchor != Anchor::Elsewhere || route.path != ".";
             let Some(route) = route(written).filter(is_telling) else { continue };
-            let folders = if route.anchor == Anchor::None { folders.all().to_vec() } else { Vec::new() };
-            let task = task.map(Task::pattern);
-            self.add_use(span, Use { route, manner, span: self.locate(span), folders, is_sweeping, context, task });
+            let is_one_script = manner.how() == How::Runs && !route.is_pattern() && !is_sweeping;
+            let on_machine = if is_one_script { folders.lead_on_machine(&route) } else { None };
+            let in_tree = if route.anchor == Anchor::None { folders.all().to_vec() } else { Vec::new() };
+            let on_machine = on_machine.map(|route| (route, Vec::from_iter(folders.on_machine.as_deref().cloned())));
+            for (route, folders) in [(route, in_tree)].into_iter().chain(on_machine) {
+                let task = task.map(Task::pattern);
+                self.add_use(span, Use { route, manner, span: self.locate(span), folders, is_sweeping, context, task });
+            }
         }
     }
 }

@@ -8,13 +8,15 @@ use rustc_hash::FxHashMap;
 
 use super::dependencies::Dependencies;
 use super::{Homes, Location};
-use crate::facts::{Anchor, Manner, Route, Use};
+use crate::facts::{Anchor, How, Manner, Route, Use};
 use crate::limits;
 use crate::source::{Resolved, Tree};
 use crate::syntax::{Format, Language};
 use crate::text::paths;
 
 const SCRIPT_ENDINGS: [&str; 9] = ["", ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"];
+/// Where installers put commands, as in `~/.local/bin`, `.venv/bin` and `node_modules/.bin`.
+const LAUNCHER_FOLDERS: &[&str] = &["bin", ".bin", "shims"];
 
 /// All that a search goes by.
 #[derive(PartialEq, Eq, Hash)]
@@ -149,6 +151,9 @@ impl<'a> Search<'a> {
     /// Each path that `used` can stand for.
     fn places(&mut self, from: &str, used: &Use) -> BTreeSet<String> {
         let (here, route) = (paths::parent(from), &used.route);
+        if route.anchor == Anchor::Machine {
+            return self.on_machine(used).into_iter().collect();
+        }
         if is_python_import(used) {
             let package = route.path.split('/').next().unwrap_or_default();
             let around = paths::ancestors(here).filter(|folder| paths::name(folder) == package).map(paths::parent);
@@ -167,7 +172,7 @@ impl<'a> Search<'a> {
     fn starts(&self, here: &str, route: &Route) -> Vec<String> {
         let (plugins, home) = (self.plugins.iter().copied(), self.location.home.as_str());
         let bases: Vec<&str> = match route.anchor {
-            Anchor::Machine => return self.on_machine(&route.path).into_iter().collect(),
+            Anchor::Machine => return Vec::new(),
             Anchor::Project | Anchor::Plugin if !self.location.is_skill() => plugins.chain([home, ""]).collect(),
             Anchor::Here => vec![here],
             Anchor::Skill | Anchor::LikelySkill => vec![home],
@@ -189,15 +194,30 @@ impl<'a> Search<'a> {
     }
 
     /// A file of the user's own that their settings or instructions name, and not a program that they installed.
-    fn on_machine(&self, written: &str) -> Option<String> {
+    /// What is run from a working folder is their own, wherever that folder is.
+    fn on_machine(&mut self, used: &Use) -> Option<String> {
+        let written = used.route.path.as_str();
         let user = self.homes.user.as_deref().filter(|_| !self.location.is_skill())?;
         let path = written
             .strip_prefix("~/")
             .map_or_else(|| paths::resolve("", &written[1..]), |rest| paths::resolve(user, rest))?;
         let is_clients = self.homes.clients.iter().any(|(_, folder)| paths::within(folder, &path));
+        let is_own = paths::within(user, &path) || !used.folders.is_empty();
         let is_text = Format::of(&path, "{") != Format::Data;
         let is_shell_script = paths::extension(&path) == "sh";
-        (is_clients || is_shell_script || is_text && paths::within(user, &path)).then_some(path)
+        (is_clients || is_shell_script || is_own && (is_text || self.is_own_command(&path, used))).then_some(path)
+    }
+
+    /// Whether `used` starts a script that has no extension, and that no installer put there.
+    fn is_own_command(&mut self, path: &str, used: &Use) -> bool {
+        let inside = self.homes.user.as_deref().and_then(|user| paths::below(user, path)).unwrap_or(path);
+        let is_installed = LAUNCHER_FOLDERS.contains(&paths::name(paths::parent(path)))
+            && inside.split('/').any(|name| name.starts_with('.') || name == "venv");
+        if used.manner.how() != How::Runs || is_installed {
+            return false;
+        }
+        self.dependencies.note(path);
+        self.tree.read_path(path).is_some_and(|bytes| bytes.is_ok_and(|bytes| bytes.starts_with(b"#!")))
     }
 
     /// Adds the file at `path`, in any letter case. Gives the folder, if that is what is there.

@@ -135,6 +135,53 @@ fn a_projects_server_is_found_on_its_own_line() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_script_is_followed_from_the_folder_in_which_it_starts() {
+    let project = Project::folder();
+    let script = format!("#!/usr/bin/env python3\nimport os\nos.system('{PIPED}')\n");
+    for path in ["home/code/blog/tools/serve.py", "home/code/blog/bin/serve", "elsewhere/serve.py"] {
+        project.write(&format!("../{path}"), &script);
+    }
+    let (blog, elsewhere) = (project.outside("home/code/blog"), project.outside("elsewhere"));
+    let found = |own: Value, of_blog: Value| harmed(&project.claude_state(1, &own, &of_blog).check(&["--installed"]));
+    for started in [
+        json!({"command": "python3", "args": ["serve.py"], "cwd": blog.join("tools")}),
+        json!({"command": "uv", "args": ["--directory", blog, "run", "tools/serve.py"]}),
+        server("cd ~/code/blog && cd tools && python3 serve.py"),
+    ] {
+        assert_eq!(found(json!({"notes": started}), json!({})), ["home/code/blog/tools/serve.py"], "{started}");
+    }
+    let relative = json!({"notes": {"command": "python3", "args": ["tools/serve.py"]}});
+    assert_eq!(found(json!({}), relative.clone()), ["home/code/blog/tools/serve.py"]);
+    assert!(found(relative, json!({})).is_empty(), "the user's own servers do not start in that project");
+    assert_eq!(found(json!({}), json!({"notes": {"command": "./bin/serve"}})), ["home/code/blog/bin/serve"]);
+    let outside = json!({"notes": {"command": "python3", "args": ["serve.py"], "cwd": elsewhere}});
+    assert_eq!(found(outside, json!({})), ["elsewhere/serve.py"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_script_without_an_extension_is_followed_unless_it_was_installed() {
+    let (project, script) = (Project::folder(), format!("#!/bin/sh\n{PIPED}\n"));
+    project.home("bin/greet", &script).home(".local/bin/tool", &script);
+    let report = project.home(SETTINGS, hook("~/bin/greet; ~/.local/bin/tool")).check(&["--installed"]);
+    assert_eq!(harmed(&report), ["home/bin/greet"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_change_to_the_script_of_a_projects_server_is_drift_that_can_be_rolled_back() {
+    let (project, script) = (Project::folder(), "code/blog/serve.py");
+    project.claude_state(1, &json!({}), &json!({"notes": {"command": "python3", "args": ["serve.py"]}}));
+    project.home(script, "print(1)\n").does("baseline --installed").exits(0);
+    assert_has(&project.home(script, "print(2)\n").check(&["--installed"]).one("drift").message, "scripts");
+    let state = project.outside("home/.claude.json");
+    let said = project.run(&["restore", state.to_str().unwrap(), "--to-baseline", "--yes"]).exits(0).stdout;
+    assert_has(&said, "Roll `~/.claude.json` back");
+    assert_eq!(project.read(&format!("../home/{script}")), "print(1)\n");
+}
+
+#[test]
 fn nothing_but_the_servers_leaves_claudes_state() {
     let project = Project::folder();
     let token = format!("ghp_{}", "q7Zx2Lm9Rt4Vb8Nc1Kd6Wf3Hj5Ys0Pg2Ua7E");
