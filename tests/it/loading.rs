@@ -80,7 +80,7 @@ fn a_shape_is_judged_by_the_client_that_reads_it() {
             ("opencode.json", r#"{"mcp": {"a": {"type": "local", "command": "a"}}}"#, "must"),
             ("opencode.json", r#"{"mcp": {"a": {"type": "local", "command": ["a"]}, "b": {"enabled": false}}}"#, ""),
             (".gemini/commands/a.toml", "description = \"Tidies.\"\n", "must"),
-            (MANIFEST, r#"{"name": "a", "author": "Ann"}"#, "could"),
+            (MANIFEST, r#"{"name": "a", "author": "Ann"}"#, "should"),
             (MANIFEST, r#"{"name": "a", "hooks": {"Stop": [{"hooks": [{"type": "command"}]}]}}"#, "must"),
             (MANIFEST, "", ""),
             (MANIFEST, r#"{"name": "a", "lspServers": {}}"#, ""),

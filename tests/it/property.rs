@@ -226,6 +226,15 @@ fn is_part_of((key, part): (&String, &Seen), whole: &BTreeMap<String, Seen>) -> 
     key.ends_with(']') && whole.iter().any(holds)
 }
 
+/// Whether a comparison has one MUST for the references into a lost folder, of which a full audit sees each alone.
+fn is_lost_with_its_folder((key, alone): (&String, &Seen), new: &BTreeMap<String, Seen>) -> bool {
+    let holds = |(other, all): (&String, &Seen)| {
+        let is_of_skill = other.rsplit(' ').next() == key.rsplit(' ').next();
+        is_of_skill && all.is_reference && all.rank == 2 && all.places.len() > alone.places.len()
+    };
+    alone.is_reference && new.iter().any(holds)
+}
+
 /// Whether a finding between skills has a member in one of the same rule in `others`.
 fn lives_on((key, old): (&String, &Seen), others: &BTreeMap<String, Seen>) -> bool {
     old.places.iter().any(|place| is_part_of((key, &Seen { places: vec![place.clone()], ..old.clone() }), others))
@@ -265,7 +274,8 @@ fn check(library: &[Edit], edits: &[Edit], renames: &Renames) -> Result<(), Test
 
     for (key, now) in &head {
         let is_known = base.get(key).is_some_and(|old| now.rank <= old.rank) || is_part_of((key, now), &base);
-        prop_assert!(is_known || new.contains_key(key), "not reported as new: {key} {now:?}");
+        let is_new = new.contains_key(key) || is_lost_with_its_folder((key, now), &new);
+        prop_assert!(is_known || is_new, "not reported as new: {key} {now:?}");
     }
     for (key, found) in &new {
         // Only a comparison can see a gain, or that a reference stopped resolving.
@@ -300,18 +310,22 @@ fn check(library: &[Edit], edits: &[Edit], renames: &Renames) -> Result<(), Test
     Ok(())
 }
 
-#[test]
-fn a_comparison_is_the_difference_of_two_audits() {
-    check_many(7);
+/// One test for each seed, so that none takes long.
+macro_rules! for_each_seed {
+    ($check:ident: $($name:ident = $seed:literal),+) => {
+        $(#[test] fn $name() { $check($seed); })+
+    };
 }
+pub(crate) use for_each_seed;
 
-#[test]
-fn a_comparison_is_the_difference_of_two_other_audits() {
-    check_many(8);
+mod a_comparison_is_the_difference_of_two_audits {
+    use super::check_many;
+
+    for_each_seed!(check_many: first = 7, second = 8, third = 9, fourth = 10, fifth = 11, sixth = 12);
 }
 
 fn check_many(seed: u8) {
-    let config = Config { cases: 30, max_shrink_iters: 60, failure_persistence: None, ..Config::default() };
+    let config = Config { cases: 10, max_shrink_iters: 60, failure_persistence: None, ..Config::default() };
     let mut runner = TestRunner::new_with_rng(config, TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]));
     let edits = proptest::collection::vec(proptest::strategy::Union::new(files()), 0..5);
     let cases = (files(), edits, Renames::any());

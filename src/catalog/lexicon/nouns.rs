@@ -110,7 +110,7 @@ pub const NOUNS: &[(Class, Words)] = &[
         "saved", "generate", "generated", "output", "produce", "add", "store", "stored", "emit", "scaffold", "rename",
         "move", "put", "place", "cache", "download", "repo", "repository", "upstream", "checkout", "clone", "cloned",
         "project", "their", "other skill", "sibling", "container", "removed", "deleted", "deprecated", "no longer",
-        "previously", "formerly", "originally", "future", "planned", "upcoming",
+        "previously", "former", "formerly", "originally", "future", "planned", "upcoming",
         "not", "never", "no", "例如", "示例", "生成", "创建", "保存", "写入", "输出",
     ]),
     (Occasion, &["when", "whenever", "if", "for", "trigger", "triggered", "ask", "after", "before"]),

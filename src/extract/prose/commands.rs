@@ -80,9 +80,10 @@ fn starts_command(sentence: &Sentence<'_>, index: usize) -> bool {
     if !sentence.is(index, Class::BareProgram) || !BARE_PROGRAMS.contains(&sentence.text(index)) {
         return false;
     }
-    let rest = &sentence.source[sentence.tokens[index].span.end..];
+    let span = &sentence.tokens[index].span;
+    let (is_option, rest) = (sentence.source[..span.start].ends_with(" --"), &sentence.source[span.end..]);
     let has_argument = sentence.kind(index + 1) == Some(TokenKind::Literal)
         || rest.trim_start().starts_with(['-', '~', '$', '"', '\'', '|'])
         || rest.starts_with(" s3 ");
-    rest.starts_with(' ') && has_argument
+    !is_option && rest.starts_with(' ') && has_argument
 }

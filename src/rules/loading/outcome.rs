@@ -38,6 +38,8 @@ impl Outcome {
             Some(Loss::Start) => Tier::Must,
             Some(Loss::File) if is_whole => Tier::Must,
             Some(Loss::Hook | Loss::Server | Loss::File) if self.is_lost_everywhere(part) => Tier::Must,
+            // It loads the plugin, and `claude plugin validate` fails it.
+            Some(Loss::Label) if self.0.iter().any(|(client, _)| *client == ClaudeCode) => Tier::Should,
             Some(Loss::Label) | None => Tier::Could,
             _ => Tier::Should,
         })

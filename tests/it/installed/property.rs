@@ -110,11 +110,16 @@ fn check(copies: &[Copy], off: [bool; 3], kept: usize, moved: usize) -> Result<(
     Ok(())
 }
 
-#[test]
-fn no_writing_command_makes_a_library_worse() {
-    let cases = std::env::var("SKILLTRIAGE_CASES").map_or(25, |cases| cases.parse().unwrap());
+mod no_writing_command_makes_a_library_worse {
+    use super::check_many;
+
+    crate::property::for_each_seed!(check_many: first = 15, second = 16, third = 17, fourth = 18, fifth = 19);
+}
+
+fn check_many(seed: u8) {
+    let cases = std::env::var("SKILLTRIAGE_CASES").map_or(5, |cases| cases.parse().unwrap());
     let config = Config { cases, max_shrink_iters: 40, failure_persistence: None, ..Config::default() };
-    let mut runner = TestRunner::new_with_rng(config, TestRng::from_seed(RngAlgorithm::ChaCha, &[15; 32]));
+    let mut runner = TestRunner::new_with_rng(config, TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]));
     let copies = proptest::collection::vec((0..LIBRARIES.len(), 0..NAMES.len(), 0..9usize), 3..9);
     let homes = (copies, proptest::array::uniform3(proptest::bool::weighted(0.3)), 0..9usize, 0..9usize);
     if let Err(failure) = runner.run(&homes, |(copies, off, kept, moved)| check(&copies, off, kept, moved)) {

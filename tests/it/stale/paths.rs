@@ -172,6 +172,7 @@ fn a_path_of_the_past_or_the_future_is_not_missing() {
     let rows = [
         ("The routes are in `src/urls.py`.", SHOULD),
         ("The routes were formerly in `src/urls.py`.", ""),
+        ("The former `src/urls.py` held the routes.", ""),
         ("Planned routes: `src/urls.py`.", ""),
     ];
     assert_rows(&rows, |text| audited(&[("AGENTS.md", text), ("src/routes.py", ROUTES)]));
