@@ -102,7 +102,7 @@ def claude(trial: Trial) -> MockModel:
         options = ["--allowedTools", "Write,Bash,LSP", "--permission-mode", "acceptEdits"]
         variables = {"ANTHROPIC_BASE_URL": mock.url, "ANTHROPIC_API_KEY": "made-up", "ENABLE_TOOL_SEARCH": "false"}
         trial.run("claude", "-p", "Go on.", *options, **variables)
-    for part, sign in [("skill", "skilltriage:skilltriage"), ("language server", "about so many tokens")]:
+    for part, sign in [("skill", "skilltriage:skilltriage"), ("language server", "in approximate tokens")]:
         if sign not in mock.requests[-1].text:
             raise SystemExit(f"claude: the plugin's {part} did not reach the model")
     return mock

@@ -10,7 +10,7 @@ use super::scope::{self, Machine};
 use super::target::{Target, current_folder};
 use super::{output, quarantine};
 use crate::audit::Selection;
-use crate::disk::RealPath;
+use crate::disk;
 use crate::limits;
 use crate::machine::baseline::{Baseline, Snapshot};
 use crate::machine::rollback::{Plan, Rollback, Step, Wanted};
@@ -100,9 +100,7 @@ fn action(step: &Step) -> Option<&'static str> {
 
 /// A path with its links resolved, as far as it still exists.
 fn real(path: &Path) -> Option<String> {
-    let path = std::path::absolute(path).ok()?;
-    let real = path.ancestors().find_map(|above| Some(above.real_path().ok()?.join(path.strip_prefix(above).ok()?)));
-    Some(tree_path(&real?.components().collect::<PathBuf>()))
+    Some(tree_path(&disk::resolved(path)?))
 }
 
 impl Finder<'_> {

@@ -139,7 +139,7 @@ impl<'a> View<'a> {
         ];
         let costs = costs.iter().filter(|(number, _)| *number > 0);
         let lines: Vec<String> = costs.map(|(number, when)| format!("- {} {when}", thousands(*number))).collect();
-        let value = format!("This {} costs about so many tokens:\n\n{}", location.kind.noun(), lines.join("\n"));
+        let value = format!("What this {} costs, in approximate tokens:\n\n{}", location.kind.noun(), lines.join("\n"));
         let contents = Contents::MarkupContent(MarkupContent { kind: MarkupKind::Markdown, value });
         (!lines.is_empty()).then_some(Hover { contents, range: None })
     }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::excerpt::Excerpt;
 use crate::catalog::clients::{CLIENTS, Client};
-use crate::disk::RealPath;
+use crate::disk::{RealPath, path_in_variable};
 use crate::policy::config::ClientId::{self, *};
 use crate::source::{path_in_tree, tree_path};
 use crate::text::paths;
@@ -41,10 +41,6 @@ pub struct Machine {
     /// It is narrowed to a project that a client lists, and so has nothing of the user's own.
     pub is_listed_project: bool,
     pub(super) excerpts: OnceLock<Vec<Excerpt>>,
-}
-
-pub(super) fn variable(name: &str) -> Option<PathBuf> {
-    std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
 }
 
 /// A path that is not there stays as it is.
@@ -99,7 +95,7 @@ impl Machine {
 
     /// What a client takes for the home folder.
     pub(super) fn home_of(&self, client: ClientId) -> PathBuf {
-        variable("GEMINI_CLI_HOME").filter(|_| client == Gemini).unwrap_or_else(|| self.home.clone())
+        path_in_variable("GEMINI_CLI_HOME").filter(|_| client == Gemini).unwrap_or_else(|| self.home.clone())
     }
 
     /// The project that a path is in, unless that is the home folder, or a client's.
@@ -114,9 +110,9 @@ impl Machine {
     pub fn folder(&self, client: ClientId) -> PathBuf {
         let Client { homes, home_variable, .. } = Client::of(client);
         let usual = homes.first().unwrap_or(&".agents");
-        match usual.strip_prefix(".config/").zip(variable("XDG_CONFIG_HOME")) {
+        match usual.strip_prefix(".config/").zip(path_in_variable("XDG_CONFIG_HOME")) {
             Some((name, config)) => config.join(name),
-            None => home_variable.and_then(variable).unwrap_or_else(|| self.home_of(client).join(usual)),
+            None => home_variable.and_then(path_in_variable).unwrap_or_else(|| self.home_of(client).join(usual)),
         }
     }
 
@@ -140,7 +136,7 @@ impl Machine {
             Opencode => ("opencode", "Library/Application Support/opencode", "ProgramData/opencode"),
             _ => return None,
         };
-        Some(match variable("SKILLTRIAGE_SYSTEM_ROOT") {
+        Some(match path_in_variable("SKILLTRIAGE_SYSTEM_ROOT") {
             None if cfg!(target_os = "macos") => self.top.join(on_macos),
             None if cfg!(windows) => on_windows.split('/').fold(self.top.clone(), |path, name| path.join(name)),
             root => root.unwrap_or_else(|| self.top.clone()).join("etc").join(on_linux),

@@ -140,9 +140,10 @@ impl Library {
     /// The folders in which skills were looked for.
     pub fn roots(&self) -> Vec<&str> {
         let libraries = self.loading.iter().flat_map(|loading| &loading.machine.roots).map(Root::library);
-        let mut roots: Vec<&str> = match self.loading.is_some() && self.selection.holds("") {
-            true => libraries.collect(),
-            false => self.selection.0.iter().map(String::as_str).collect(),
+        let mut roots: Vec<&str> = if self.loading.is_some() && self.selection.holds("") {
+            libraries.collect()
+        } else {
+            self.selection.0.iter().map(String::as_str).collect()
         };
         roots.sort_unstable();
         roots.dedup();

@@ -65,7 +65,7 @@ const NOT_READ: &[(ClientId, &str, &str)] = &[
     (Openclaw, "$/cron/jobs.json", "OpenClaw's scheduled jobs"),
     (Hermes, "$/cron/jobs.json", "hermes' scheduled jobs"),
 ];
-const NEVER_READ: &str = "settings that come from a device policy or a vendor's server";
+const NEVER_READ: &str = "installed programs, and settings that come from a device policy or a vendor's server";
 
 /// The places of one tree.
 #[derive(Default)]

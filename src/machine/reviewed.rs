@@ -5,7 +5,6 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -13,6 +12,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Library, files, servers};
+use crate::disk;
 use crate::finding::Id;
 use crate::policy::state::State;
 use crate::source::EntryKind;
@@ -67,15 +67,10 @@ impl Objects {
     /// whole by [`Self::read`], and the next baseline writes it again.
     fn write(&self, id: &str, bytes: &[u8]) -> Result<()> {
         let path = self.path(id);
-        let write = || -> std::io::Result<()> {
-            let mut draft = tempfile::NamedTempFile::new_in(&self.0)?;
-            draft.write_all(bytes)?;
-            Ok(draft.persist(&path).map(drop)?)
-        };
         if fs::read(&path).is_ok_and(|stored| stored == bytes) {
             return Ok(());
         }
-        write().with_context(|| format!("cannot write {}", path.display()))
+        disk::replace_privately(&path, bytes).with_context(|| format!("cannot write {}", path.display()))
     }
 
     fn add(&self, bytes: &[u8]) -> Result<String> {

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::folders::{real, variable};
+use super::folders::real;
 use super::places::fitting;
 use super::settings::Settings;
 use super::{Machine, Root};
 use crate::catalog::clients::{CLIENTS, Client};
-use crate::disk::RealPath;
+use crate::disk::{RealPath, path_in_variable};
 use crate::policy::config::ClientId::{self, *};
 use crate::unit::Homes;
 
@@ -144,7 +144,7 @@ impl Machine {
     /// OpenClaw's default workspace, and then those of its other agents and profiles.
     fn workspaces(&self, settings: &Settings) -> Vec<PathBuf> {
         let set = || self.expand(Openclaw, settings.workspace().unwrap_or("workspace"));
-        let default = variable("OPENCLAW_WORKSPACE_DIR").unwrap_or_else(set);
+        let default = path_in_variable("OPENCLAW_WORKSPACE_DIR").unwrap_or_else(set);
         let mut all = vec![default.clone()];
         for (agent, workspace) in settings.openclaw_agents() {
             all.push(workspace.map_or_else(|| default.join(agent), |written| self.expand(Openclaw, written)));
@@ -249,12 +249,15 @@ impl Machine {
                 folders_in(plugin).into_iter().max_by_key(|version| (settings.is_install_path(version), age(version)));
             newest.filter(|_| !is_unversioned).unwrap_or_else(|| plugin.to_owned())
         };
-        let in_market = |market: PathBuf| match market.join("skills").is_dir() {
-            true => vec![(market.clone(), name(&market))],
-            false => folders_in(&market)
-                .iter()
-                .map(|plugin| (current(plugin), format!("{}@{}", name(plugin), name(&market))))
-                .collect(),
+        let in_market = |market: PathBuf| {
+            if market.join("skills").is_dir() {
+                vec![(market.clone(), name(&market))]
+            } else {
+                folders_in(&market)
+                    .iter()
+                    .map(|plugin| (current(plugin), format!("{}@{}", name(plugin), name(&market))))
+                    .collect()
+            }
         };
         match client {
             _ if self.is_listed_project => Vec::new(),

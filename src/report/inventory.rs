@@ -94,16 +94,15 @@ pub fn list(inventory: &Inventory, view: View) -> String {
     }
     let shown = inventory.plugins.iter().filter(|plugin| !view.only_unused || plugin.usage == Use::Unused);
     out += &plugins::section(&Vec::from_iter(shown.cloned()));
-    let totals = match view.only_unused {
-        true => {
-            let tokens = thousands(rows.iter().map(|(_, entry)| entry.always_loaded()).sum());
-            let unknown =
-                inventory.entries.values().filter(|entry| entry.usage == Use::Unknown && !entry.loaders().is_empty());
-            let (unused, unknown) = (count(rows.len(), "skill"), unknown.count());
-            let cost = format!("{unused} unused for {DAYS} days, with {tokens} tokens always loaded.");
-            format!("{cost} The logs cannot tell for {}.", count(unknown, "more skill"))
-        }
-        false => format!("{}. {}", count(rows.len(), "skill"), summary::budget(&inventory.outcome)),
+    let totals = if view.only_unused {
+        let tokens = thousands(rows.iter().map(|(_, entry)| entry.always_loaded()).sum());
+        let unknown =
+            inventory.entries.values().filter(|entry| entry.usage == Use::Unknown && !entry.loaders().is_empty());
+        let (unused, unknown) = (count(rows.len(), "skill"), unknown.count());
+        let cost = format!("{unused} unused for {DAYS} days, with {tokens} tokens always loaded.");
+        format!("{cost} The logs cannot tell for {}.", count(unknown, "more skill"))
+    } else {
+        format!("{}. {}", count(rows.len(), "skill"), summary::budget(&inventory.outcome))
     };
     out + &layout::notes(&inventory.outcome.notices) + &layout::paragraph(&totals, "")
 }

@@ -113,9 +113,10 @@ pub fn render(outcome: &Outcome, verbosity: Verbosity) -> String {
         return with_verdict_again(out + &next_steps(outcome, overview), outcome);
     } else if !triaged.attention.is_empty() {
         let can_accept = triaged.attention.iter().any(|item| !outcome.is_required(item.finding));
-        let way_out = match can_accept {
-            true => "If intended: skilltriage accept ID --reason TEXT",
-            false => "The org config requires these rules, so no decision counts",
+        let way_out = if can_accept {
+            "If intended: skilltriage accept ID --reason TEXT"
+        } else {
+            "The org config requires these rules, so no decision counts"
         };
         let hints = layout::side_by_side(&["Why: skilltriage rules RULE ·", &format!(" {way_out}")], "");
         let _ = writeln!(out, "{DIM}{}{DIM:#}", hints.trim_end());

@@ -321,6 +321,6 @@ fn a_sample_names_nothing_in_particular() {
 
 #[test]
 fn an_option_that_is_named_like_a_program_starts_no_command() {
-    let table = [("Delete", "Run rm -r /srv/data first."), ("", "Run docker run --rm -v /srv/data:/app php first.")];
+    let table = [("Delete", "Run rm -r /srv/data."), ("", "Run docker run --rm -v /srv/data:/app php first.")];
     assert_read(&table, |summary| meant(summary, &["Delete"], |act, _| act.to_owned()));
 }

@@ -90,9 +90,12 @@ fn places_of(variable: &Variable) -> String {
 
 pub fn cost(skill: &AuditedSkill) -> CheckResult {
     let (cost, total) = (&skill.cost, skill.cost.total());
-    let listed = |files: &BTreeMap<String, usize>| match files.is_empty() {
-        true => "none".to_owned(),
-        false => join_and(files.iter().map(|(path, tokens)| format!("{path} (~{} tokens)", thousands(*tokens)))),
+    let listed = |files: &BTreeMap<String, usize>| {
+        if files.is_empty() {
+            "none".to_owned()
+        } else {
+            join_and(files.iter().map(|(path, tokens)| format!("{path} (~{} tokens)", thousands(*tokens))))
+        }
     };
     let details = vec![
         format!("SKILL.md: ~{} tokens", thousands(cost.main)),

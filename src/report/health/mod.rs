@@ -85,7 +85,7 @@ fn to_do(all: &[&Health<'_>], scope: &str) -> Steps {
     let tokens = thousands(unused.iter().map(|health| health.entry.always_loaded()).sum());
     let mut steps = Steps::default();
     steps.add(
-        format!("Mend {}; to see how", count(broken.len(), "broken skill")),
+        format!("Mend {} with a fault; to see how", count(broken.len(), "skill")),
         broken.first().map(|health| format!("skilltriage health {}", shell_word(paths::shown(&health.skill.path)))),
     );
     let why = format!("Sort out {} with a copy or a rival", count(copies, "skill"));

@@ -35,8 +35,14 @@ impl<'a> Wording<'a> {
     pub fn framing(&self) -> Framing {
         match self.fence_label() {
             Some(_) => self.lead().map(|lead| self.last_sentence(lead)).unwrap_or_default(),
+            None if self.is_struck_through() => Framing { hedged: true, is_optional: true, ..Framing::default() },
             None => prose::framing(self.source, &self.block.span, &self.block.codes, self.offset),
         }
+    }
+
+    fn is_struck_through(&self) -> bool {
+        let start = self.source.ceil_char_boundary(self.offset.saturating_sub(limits::FRAMING_BYTES));
+        self.source[start.max(self.block.span.start).min(self.offset)..self.offset].matches("~~").count() % 2 == 1
     }
 
     /// Whether its sentence, the one that introduces its list or its heading makes it an example, an output or a maybe.

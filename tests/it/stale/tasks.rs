@@ -30,6 +30,7 @@ fn a_workspaces_script_is_looked_for_in_its_own_package() {
         ("`yarn workspace @acme/web lint`", MUST),
         ("`bun run --filter @acme/web lint`", MUST),
         ("`cd apps/web && bun run lint`", MUST),
+        ("~~`pnpm -F web run lint`~~", ""),
         ("`yarn lint`", ""),
         ("`pnpm -r lint`", ""),
         ("`pnpm --filter @acme/web test`", ""),
