@@ -40,6 +40,8 @@ const DECISIONS: &[&str] = &["allow", "deny", "ask", "defer"];
 
 /// What is wrong with a reply, and where in its code.
 struct Fault {
+    /// Goes into the finding's id.
+    kind: &'static str,
     span: Span,
     what: String,
     advice: String,
@@ -63,9 +65,9 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
         let is_started = |path: &str| started.iter().flatten().any(|script| script.path == path);
         let helpers: Vec<&str> =
             hook_scripts(subject).filter(|it| !is_started(&it.path)).map(|it| it.source()).collect();
-        let mut report = |file, span: Span, Fault { what, advice, .. }| {
+        let mut report = |file, span: Span, Fault { kind, what, advice, .. }| {
             let message = format!("{what}, so Claude Code takes no notice of the reply");
-            out.push(Draft::new(Tier::Should, file, span, message, advice).key(what));
+            out.push(Draft::new(Tier::Should, file, span, message, advice).key(kind));
         };
         for (hook, scripts) in hooks.iter().zip(&started) {
             let line = hook.line();
@@ -102,18 +104,19 @@ impl Code<'_> {
         let openings = regex!(r#"hookSpecificOutput[\\"'\]]*\s*[:=]\s*@?\{"#).find_iter(self.text);
         for opening in openings.filter(|opening| !is_in_comment(self.text, opening.start())) {
             let Some(body) = braced(&self.text[opening.end()..]) else { continue };
-            let fault = |what: String, advice: String| Some(Fault { span: opening.range(), what, advice });
+            let fault = |kind, what: String, advice: String| Some(Fault { kind, span: opening.range(), what, advice });
             let name_it = format!("Give it `\"{EVENT_NAME}\": \"{}\"`.", self.event);
             let is_whole = body.contains(':') && !contains_any(body, &["...", "**"]) && !is_named_later;
             if is_whole && !body.contains(EVENT_NAME) {
-                return fault(format!("`{WRAPPER}` has no `{EVENT_NAME}`"), name_it);
+                return fault("no-event", format!("`{WRAPPER}` has no `{EVENT_NAME}`"), name_it);
             }
             if let Some(name) = literal(body, EVENT_NAME).filter(|name| *name != self.event && !names_its_event) {
-                return fault(format!("the hook runs on `{}`, and its reply names `{name}`", self.event), name_it);
+                let what = format!("the hook runs on `{}`, and its reply names `{name}`", self.event);
+                return fault("other-event", what, name_it);
             }
             if let Some(decision) = literal(body, "permissionDecision").filter(|it| !DECISIONS.contains(it)) {
                 let advice = "Write `allow`, `deny` or `ask`.".to_owned();
-                return fault(format!("`{decision}` is no `permissionDecision`"), advice);
+                return fault("permission-unknown", format!("`{decision}` is no `permissionDecision`"), advice);
             }
         }
         None
@@ -121,26 +124,31 @@ impl Code<'_> {
 
     fn outside_wrapper(&self) -> Option<Fault> {
         let find = |regex: &regex::Regex| regex.find_iter(self.text).find(|it| !is_in_comment(self.text, it.start()));
-        let fault = |found: regex::Match<'_>, what: &str, advice: &str| {
-            Some(Fault { span: found.range(), what: what.to_owned(), advice: advice.to_owned() })
+        let fault = |kind, found: regex::Match<'_>, what: &str, advice: &str| {
+            Some(Fault { kind, span: found.range(), what: what.to_owned(), advice: advice.to_owned() })
         };
         let blocks = regex!(r#"["']block\\?["']|continue[\\"']*\s*:\s*[Ff]alse"#);
         let wrap_it = format!("Put it in `{WRAPPER}`, beside `\"{EVENT_NAME}\": \"{}\"`.", self.event);
         if let Some(found) = find(regex!(r#"[{,]\s*[\\"']*additionalContext[\\"']*\s*:"#)) {
-            return fault(found, "`additionalContext` is outside `hookSpecificOutput`", &wrap_it);
+            return fault("context-outside", found, "`additionalContext` is outside `hookSpecificOutput`", &wrap_it);
         }
         if self.event != "PreToolUse" || self.all().any(|code| blocks.is_match(code)) {
             return None;
         }
         if let Some(found) = find(regex!(r#"permissionDecision[\\"']*\s*:"#)) {
-            return fault(found, "`permissionDecision` is outside `hookSpecificOutput`", &wrap_it);
+            return fault(
+                "permission-outside",
+                found,
+                "`permissionDecision` is outside `hookSpecificOutput`",
+                &wrap_it,
+            );
         }
         if let Some(found) = find(regex!(r#"\bdecision[\\"']*\s*:\s*\\?["'](deny|ask)\b"#)) {
             let advice = "Write `\"decision\": \"block\"`, or answer with a `permissionDecision`.";
-            return fault(found, "`decision` is neither `approve` nor `block`", advice);
+            return fault("decision-unknown", found, "`decision` is neither `approve` nor `block`", advice);
         }
         let refuses = regex!(r"(?i)\b(blocked|denied|refused|not allowed)\b[^\n]*(\n[^\n]*){0,2}?\bexit[ (]1\b");
-        fault(find(refuses)?, "the hook says that it refuses, and exits with 1", "Exit with 2.")
+        fault("exit-code", find(refuses)?, "the hook says that it refuses, and exits with 1", "Exit with 2.")
     }
 }
 
