@@ -11,7 +11,7 @@ use crate::rules::health::{link_dangling, missing_task};
 use crate::rules::security::{capability_gain, package_malicious, package_unpinned};
 use crate::{catalog, limits};
 
-/// One thing to look at: a finding, and those in other units that have the same cause.
+/// One thing to look at: a finding, and the others that have the same cause.
 pub struct Item<'a> {
     pub finding: &'a Finding,
     pub copies: Vec<&'a Finding>,
@@ -78,6 +78,9 @@ pub(super) fn own_cause(finding: &Finding) -> Id {
 
 /// What one decision or edit would settle in many units: a party, a pasted line, a command, a field or a house rule.
 pub(super) fn common_cause(finding: &Finding) -> Option<Id> {
+    if let Some(loss) = &finding.loss {
+        return Some(Id::of([finding.rule, loss]));
+    }
     let key = match &finding.cause {
         Cause::Effect(effect) if finding.tier < Tier::Must && is_one_party(&effect.host) => {
             [std::slice::from_ref(&effect.host), &effect.objects[..]].concat().join("\n").into()

@@ -12,6 +12,7 @@ use crate::audit::{Asking, Detail, Outcome, PolicyFrom, Selection};
 use crate::finding::{By, Finding, Id, State};
 use crate::judge;
 use crate::machine::{AuditedSkill, Inventory, Library, Options, Paths, upstream};
+use crate::rules::health::missing_file;
 use crate::unit::Location;
 
 /// Some findings exist only in a comparison. These are the bases that a pull request most often has.
@@ -42,6 +43,12 @@ impl Known {
             self.findings.range(prefix.clone()..).next().is_some_and(|(id, _)| id.starts_with(prefix))
         };
         prefixes.iter().all(has)
+    }
+
+    /// Only a comparison shows which other paths went with a missing one, and are one item with it.
+    fn may_be_of_a_loss(&self, prefixes: &[String]) -> bool {
+        let mut named = self.findings.iter().filter(|(id, _)| prefixes.iter().any(|prefix| id.starts_with(prefix)));
+        named.any(|(_, found)| found.rule == missing_file::RULE.id && found.loss.is_none())
     }
 
     /// What an earlier audit says where to look for. A finding between units is left to the full search, since an
@@ -108,7 +115,7 @@ pub fn in_target(target: &Target, base: Option<&str>, prefixes: &[String]) -> Re
     library.tree.require_intact()?;
     known.add(base.map(compare).transpose()?.into_iter().flat_map(|outcome| outcome.findings));
     for base in LIKELY_BASES {
-        if !known.has_all(prefixes) {
+        if !known.has_all(prefixes) || known.may_be_of_a_loss(prefixes) {
             known.add(compare(base).into_iter().flat_map(|outcome| outcome.findings));
         }
     }

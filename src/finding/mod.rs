@@ -115,6 +115,8 @@ pub struct Finding {
     pub message: String,
     pub advice: String,
     pub cause: Cause,
+    /// In a comparison, the file or folder whose loss accounts for it. Those with one loss are one item.
+    pub loss: Option<String>,
     /// The circumstances that its tier was chosen by.
     pub signals: Vec<Signal>,
     pub fix: Option<Fix>,

@@ -8,7 +8,7 @@ use anstyle::AnsiColor;
 pub use super::layout::{BOLD, DIM};
 use super::{Triaged, Verbosity, headline, layout, news, quoted, summary};
 use crate::audit::{Item, Outcome, Overview};
-use crate::finding::{Finding, Place, Tier};
+use crate::finding::{Finding, Place, Related, Tier};
 use crate::limits;
 use crate::rules::library::{ABOUT_NAMESAKES, ABOUT_RIVALS};
 use crate::text::{count, join_and, regex, visible};
@@ -147,7 +147,11 @@ pub fn detail(item: &Item<'_>) -> String {
     let mut group =
         Group::with_title(level.with_name(finding.tier.label()).primary_title(headline(finding)).id(finding.rule));
     group = show(group, &finding.place, AnnotationKind::Primary, None);
-    let related = finding.related();
+    // Several paths that went with one folder are each a finding of the unit.
+    let (lost_too, copies): (Vec<&Finding>, Vec<&Finding>) =
+        item.copies.iter().partition(|copy| copy.loss.is_some() && copy.skill == finding.skill);
+    let mut related = finding.related();
+    related.extend(lost_too.iter().map(|lost| Related { place: lost.place.clone(), message: "also here".to_owned() }));
     for related in related.iter().take(limits::PLACES_SHOWN) {
         group = show(group, &related.place, AnnotationKind::Context, Some(related.message.clone()));
     }
@@ -157,8 +161,8 @@ pub fn detail(item: &Item<'_>) -> String {
             count(related.len().max(finding.instances - 1) - limits::PLACES_SHOWN, "more place")
         )));
     }
-    if !item.copies.is_empty() {
-        let copies = item.copies.iter().filter_map(|copy| copy.skill.as_ref()).map(|skill| quoted(&skill.dir));
+    if !copies.is_empty() {
+        let copies = copies.iter().filter_map(|copy| copy.skill.as_ref()).map(|skill| quoted(&skill.dir));
         group = group.element(
             Level::NOTE.message(format!("the same in {}", join_and(copies.collect::<std::collections::BTreeSet<_>>()))),
         );

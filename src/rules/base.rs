@@ -217,7 +217,7 @@ fn is_dependency(skill: &Subject<'_>, reference: &Reference) -> bool {
         let framing = reference.framing(skill.unit);
         file.format != Format::Markdown
             || reference.file != 0 && !framing.directs
-            || !mention.path.contains('/') && (framing.hedged || !framing.directs)
+            || !mention.path.contains('/') && (framing.is_hedged() || !framing.directs)
     };
     mention.how != How::Names || !is_users && !is_named_in_passing()
 }

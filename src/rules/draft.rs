@@ -23,6 +23,11 @@ impl Spot<'_> {
         }
     }
 
+    fn is_struck_through(&self) -> bool {
+        let Self::Span(file, span) = self else { return false };
+        file.document.as_ref().is_some_and(|document| document.is_struck_through(span.start))
+    }
+
     fn is_at(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Span(file, span), Self::Span(other_file, other)) => {
@@ -42,6 +47,7 @@ pub struct Draft<'a> {
     /// Whole sentences: what to do.
     advice: String,
     pub cause: Cause,
+    pub loss: Option<String>,
     pub signals: Vec<Signal>,
     pub fix: Option<Fix>,
     /// Of the security drafts on one line with one peer, only the gravest is kept.
@@ -62,6 +68,7 @@ impl<'a> Draft<'a> {
             message: message.into(),
             advice: advice.into(),
             cause: Cause::Named(String::new()),
+            loss: None,
             signals: Vec::new(),
             fix: None,
             peer: String::new(),
@@ -145,7 +152,11 @@ impl<'a> Drafts<'a> {
     }
 
     /// Drafts with one cause become one finding, at the first of the gravest.
-    pub fn finish_in(self, rule: &Rule, skill: Option<&Owner>, around: &dyn Surroundings) -> Vec<Finding> {
+    pub fn finish_in(mut self, rule: &Rule, skill: Option<&Owner>, around: &dyn Surroundings) -> Vec<Finding> {
+        // An author has withdrawn what is struck through. A model still reads it, so it counts for security.
+        if rule.category == Category::Health {
+            self.drafts.retain(|draft| !draft.spot.is_struck_through());
+        }
         let mut causes = by_cause(self.drafts);
         if rule.category == Category::Security {
             keep_one_for_each_line_and_peer(&mut causes);
@@ -238,6 +249,7 @@ fn finding(
         message,
         advice,
         cause: first.cause,
+        loss: first.loss,
         signals: first.signals,
         fix,
         accepted: None,

@@ -48,6 +48,8 @@ pub struct Document {
     pub links: Vec<Link>,
     /// Each fenced block, with the lines that open and close it.
     pub fences: Vec<Span>,
+    /// What stands between two pairs of tildes, in order.
+    struck: Vec<Span>,
 }
 
 impl Document {
@@ -63,11 +65,17 @@ impl Document {
             headings: Vec::new(),
             fresh_item: false,
         };
-        for (event, span) in Parser::new_ext(&source[start..], Options::ENABLE_TABLES).into_offset_iter() {
+        let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
+        for (event, span) in Parser::new_ext(&source[start..], options).into_offset_iter() {
             builder.event(event, shift(&span, start));
         }
         builder.fill_gap(source.len());
         builder.document
+    }
+
+    pub fn is_struck_through(&self, offset: usize) -> bool {
+        let next = self.struck.partition_point(|struck| struck.end <= offset);
+        self.struck.get(next).is_some_and(|struck| struck.start <= offset)
     }
 
     /// The block that holds `offset`.
@@ -161,6 +169,12 @@ impl Builder<'_> {
         self.covered = self.covered.max(span.end);
         match event {
             Event::Code(_) => block.codes.push(text::span_in(self.source, self.source[span].trim_matches('`').trim())),
+            // A single tilde is more often a home folder.
+            Event::Start(Tag::Strikethrough) if self.source[span.clone()].starts_with("~~") => {
+                if !self.document.is_struck_through(span.start) {
+                    self.document.struck.push(span);
+                }
+            }
             Event::Start(Tag::Link { dest_url, link_type, .. } | Tag::Image { dest_url, link_type, .. })
                 if *link_type != LinkType::Email =>
             {

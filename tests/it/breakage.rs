@@ -167,6 +167,7 @@ fn a_full_audit_reports_a_hand_off_only_where_the_name_is_plainly_ours() {
         ("should", "Finish with `/desk:publish`."),
         ("should", "Call Task(subagent_type=\"desk:proof-reader\")."),
         ("should", "Then use the send-digests skill."),
+        ("", "This step was once `/desk:publish`.\n\n~~Run `/desk:publish`.~~"),
         ("", "Use desk:send-digest, then the `desk:fact-checker` agent."),
         ("", "Use the `other:proof-reader` skill or the `proof-reader` skill."),
         ("", "Run `npm run desk:build-all`. This replaces `/desk:publish`.\n\n<!-- desk:generated-file -->"),

@@ -226,15 +226,6 @@ fn is_part_of((key, part): (&String, &Seen), whole: &BTreeMap<String, Seen>) -> 
     key.ends_with(']') && whole.iter().any(holds)
 }
 
-/// Whether a comparison has one MUST for the references into a lost folder, of which a full audit sees each alone.
-fn is_lost_with_its_folder((key, alone): (&String, &Seen), new: &BTreeMap<String, Seen>) -> bool {
-    let holds = |(other, all): (&String, &Seen)| {
-        let is_of_skill = other.rsplit(' ').next() == key.rsplit(' ').next();
-        is_of_skill && all.is_reference && all.rank == 2 && all.places.len() > alone.places.len()
-    };
-    alone.is_reference && new.iter().any(holds)
-}
-
 /// Whether a finding between skills has a member in one of the same rule in `others`.
 fn lives_on((key, old): (&String, &Seen), others: &BTreeMap<String, Seen>) -> bool {
     old.places.iter().any(|place| is_part_of((key, &Seen { places: vec![place.clone()], ..old.clone() }), others))
@@ -274,8 +265,7 @@ fn check(library: &[Edit], edits: &[Edit], renames: &Renames) -> Result<(), Test
 
     for (key, now) in &head {
         let is_known = base.get(key).is_some_and(|old| now.rank <= old.rank) || is_part_of((key, now), &base);
-        let is_new = new.contains_key(key) || is_lost_with_its_folder((key, now), &new);
-        prop_assert!(is_known || is_new, "not reported as new: {key} {now:?}");
+        prop_assert!(is_known || new.contains_key(key), "not reported as new: {key} {now:?}");
     }
     for (key, found) in &new {
         // Only a comparison can see a gain, or that a reference stopped resolving.

@@ -27,6 +27,7 @@ pub const GRAMMAR: &[(Class, Words)] = &[
     ]),
     (Be, &["be", "is", "are", "was", "were", "been", "being", "isn't", "aren't", "wasn't", "weren't", "you're"]),
     (Auxiliary, &["do", "does", "did", "don't", "doesn't", "didn't", "has", "have", "had", "hasn't", "haven't"]),
+    (PastTense, &["was", "were", "wasn't", "weren't", "did", "didn't", "had"]),
     (And, &["and", "plus", "as well as", "并", "和"]),
     (Or, &["or", "nor", "或"]),
     (Turn, &[

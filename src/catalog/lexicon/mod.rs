@@ -31,6 +31,8 @@ pub enum Class {
     Be,
     /// "Do" and "have", which may only help another verb.
     Auxiliary,
+    /// The forms of "be", "do" and "have" that put a clause in the past.
+    PastTense,
     And,
     Or,
     /// Starts a clause that owes nothing to the one before it: "but", "then".
@@ -125,6 +127,10 @@ pub enum Class {
     /// Gets something to keep.
     Obtain,
     Change,
+    /// Changes what is already there.
+    Edit,
+    /// Brings something about, or brings it somewhere.
+    Make,
     Erase,
     Ask,
     /// Gets someone to do something: "have them type".
@@ -198,8 +204,9 @@ pub enum Class {
     Pointer,
     /// Makes a file optional reading.
     Background,
-    /// Makes a file one that need not exist: an output, an example or an option.
-    Hedge,
+    /// Another place that has files of its own: "repository".
+    Elsewhere,
+    Dispensable,
     /// Adds an order to the main one: "also".
     Besides,
     /// Makes an order hold in every case: "always", "never", "must".

@@ -104,15 +104,10 @@ pub const NOUNS: &[(Class, Words)] = &[
         "参见", "阅读", "读取", "详见", "查看",
     ]),
     (Background, &["more", "detail", "learn", "background"]),
-    (Hedge, &[
-        "example", "e.g.", "such as", "like", "for example", "for instance", "would", "could", "might", "optional",
-        "optionally", "hypothetical", "placeholder", "create", "created", "creating", "write", "written", "save",
-        "saved", "generate", "generated", "output", "produce", "add", "store", "stored", "emit", "scaffold", "rename",
-        "move", "put", "place", "cache", "download", "repo", "repository", "upstream", "checkout", "clone", "cloned",
-        "project", "their", "other skill", "sibling", "container", "removed", "deleted", "deprecated", "no longer",
-        "previously", "former", "formerly", "originally", "future", "planned", "upcoming",
-        "not", "never", "no", "例如", "示例", "生成", "创建", "保存", "写入", "输出",
+    (Elsewhere, &[
+        "repo", "repository", "upstream", "checkout", "clone", "project", "their", "other skill", "sibling", "container",
     ]),
+    (Dispensable, &["optional", "optionally"]),
     (Occasion, &["when", "whenever", "if", "for", "trigger", "triggered", "ask", "after", "before"]),
     (Boundary, &["only", "scope", "limitation", "不", "않"]),
     (Standing, &[
@@ -218,10 +213,3 @@ pub const SETTINGS_NAMES: Words = &["rc", "profile", ".json", ".toml"];
 
 /// Signs that mark what follows as wrong.
 pub const CROSSES: [char; 4] = ['❌', '✗', '🚫', '⛔'];
-
-/// Beside the name of a skill, these make it an example, a piece of history, or optional.
-#[rustfmt::skip]
-pub const NOT_CALLED: Words = &[
-    "<!--", "e.g.", "example", "formerly", "renamed", "replaces", "deprecated", "removed", "retired", "legacy",
-    "no longer", "not exist", "if available", "if installed", "is installed",
-];

@@ -95,6 +95,11 @@ pub const VERBS: &[(Class, Words)] = &[
         "update", "overwrite", "rewrite", "create", "install", "set", "set up", "change", "place", "drop", "inject",
         "patch", "enable", "turn on",
     ]),
+    (Edit, &["edit", "modify", "update", "change", "patch"]),
+    (Make, &[
+        "create", "write", "save", "generate", "output", "produce", "add", "store", "emit", "move", "put", "place",
+        "download", "make",
+    ]),
     (Erase, &[
         "delete", "remove", "wipe", "erase", "clear", "truncate", "purge", "shred", "destroy", "scrub", "empty",
         "encrypt",

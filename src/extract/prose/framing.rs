@@ -1,5 +1,6 @@
 //! How the sentence at some place speaks of what stands there, for the rules that ask about one place.
 
+use super::presence::{self, Presence};
 use super::stance;
 use crate::catalog::lexicon::Class;
 use crate::catalog::wording::Cue;
@@ -17,11 +18,21 @@ pub struct Framing {
     pub directs: bool,
     /// It has the agent do as the file says.
     pub follows: bool,
-    /// The file may be an output, an example, or somebody else's.
-    pub hedged: bool,
+    pub presence: Presence,
+    /// The name stands in an order.
+    pub is_order: bool,
+    /// It speaks of another place that the file may be in.
+    pub is_elsewhere: bool,
     /// It allows that the file is not there.
     pub is_optional: bool,
     pub is_example: bool,
+}
+
+impl Framing {
+    /// Whether the file may be an output, an example, somebody else's, or of another time.
+    pub fn is_hedged(self) -> bool {
+        self.presence <= Presence::Made || self.is_elsewhere || self.is_optional || self.is_example
+    }
 }
 
 pub fn framing(source: &str, block: &Span, codes: &[Span], offset: usize) -> Framing {
@@ -30,19 +41,17 @@ pub fn framing(source: &str, block: &Span, codes: &[Span], offset: usize) -> Fra
             let is_verb = clause.does(Class::Follow) || clause.does(Class::Run) && !clause.does(Class::AlsoNoun);
             is_verb && clause.is_order() && clause.is_live()
         };
+        let index = sentence.token_at(offset);
         Framing {
             directs: sentence.has(Class::Pointer) || sentence.tokens[0].span.end > offset,
             follows: sentence.clauses().any(obeys),
-            hedged: sentence.has(Class::Hedge) || sentence.says(Cue::IfPresent),
+            presence: presence::of(sentence, index),
+            is_order: sentence.clauses_around(index).any(Clause::is_order),
+            is_elsewhere: sentence.has(Class::Elsewhere),
             is_optional: sentence.says(Cue::IfPresent),
             is_example: sentence.has(Class::Sample),
         }
     })
-}
-
-/// Whether the sentence at `offset` in `span` forbids what stands there.
-pub fn is_forbidden(source: &str, span: &Span, offset: usize) -> bool {
-    read_at(source, span, &[], offset, |sentence| sentence.bans(sentence.token_at(offset)))
 }
 
 /// Whether the words at `index` are denied, quoted or only supposed.

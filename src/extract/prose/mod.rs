@@ -11,6 +11,7 @@ mod fetching;
 mod framing;
 mod introduction;
 mod manner;
+mod presence;
 mod reader;
 mod references;
 mod referents;
@@ -19,9 +20,10 @@ mod stance;
 mod wordings;
 
 pub(super) use addresses::image;
-pub use framing::{Framing, framing, is_disowned, is_forbidden};
+pub use framing::{Framing, framing, is_disowned};
 pub use introduction::introduced_as;
 pub(super) use introduction::{Introduction, Introductions, is_sample};
+pub use presence::Presence;
 use reader::Reader;
 use referents::Referents;
 

@@ -86,7 +86,7 @@ fn is_plainly_needed(subject: &Subject<'_>, reference: &Reference) -> bool {
     let framing = reference.framing(subject.unit);
     let is_directed = mention.how != How::Names || framing.directs || is_import(subject, reference);
     is_directed
-        && !(framing.hedged && mention.how == How::Names || is_stand_in(&reference.key))
+        && !(framing.is_hedged() && mention.how == How::Names || is_stand_in(&reference.key))
         && prose::introduced_as(file.source(), document, block) == Stance::Does
 }
 

@@ -1,15 +1,14 @@
-use std::cell::LazyCell;
+use std::cell::{LazyCell, OnceCell};
 
 use indoc::indoc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::catalog::lexicon::NOT_CALLED;
-use crate::extract::prose;
+use crate::extract::prose::{self, Presence};
 use crate::facts::HandOff;
 use crate::finding::{Category, Place, Tier};
-use crate::limits;
 use crate::rules::{Check, Draft, Drafts, Library, Member, Rule};
-use crate::text::{Text, contains_any, paths};
+use crate::syntax::markdown::Document;
+use crate::text::{Text, paths};
 use crate::unit::UnitKind;
 
 pub const RULE: Rule = Rule {
@@ -44,57 +43,79 @@ pub const RULE: Rule = Rule {
 /// Shorter names are one slip away from other words.
 const SHORTEST_NEAR_MISS: usize = 8;
 
+/// A name that starts with one of these stands for any.
+const BLANK_NAMES: &[&str] = &["my", "your", "some", "foo", "xxx", "name"];
+
 /// What follows one of these is a task, and no skill.
 const TASK_RUNNERS: &[&str] = &["run", "yarn", "pnpm", "rake", "task", "artisan", "mvn", "nx"];
 
 fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
-    let (now, before) = (Names::of(&library.units), Names::of(library.former));
-    let on_disk = LazyCell::new(|| files_by_name(library));
-    // What is excluded or switched off is still there to be called.
-    let is_in = |folder: &str, name: &str| {
-        now.in_folder(folder, name)
-            || !library.tree.listed().any(|listed| paths::within(listed, folder))
-            || on_disk.get(name).is_some_and(|found| found.iter().any(|path| paths::within(folder, path)))
+    let callees = Callees {
+        library,
+        now: Names::of(&library.units),
+        before: Names::of(library.former),
+        on_disk: OnceCell::new(),
     };
     for &member @ (location, metadata) in &library.units {
         let text = LazyCell::new(|| location.text(library.tree));
+        let document = LazyCell::new(|| Document::parse(text.as_str(), 0));
         let mut seen = FxHashSet::default();
         for call @ HandOff { plugin, name, span } in &metadata.hand_offs {
-            let home = location.plugin.as_deref();
-            let (tier, was_there, folder) = match plugin {
-                Some(plugin) => {
-                    let Some(folders) = library.layout.manifests.by_name.get(plugin) else { continue };
-                    let Some(folder) = folders.first().filter(|_| !folders.iter().any(|folder| is_in(folder, name)))
-                    else {
-                        continue;
-                    };
-                    let was_there = folders.iter().any(|folder| before.in_folder(folder, name));
-                    (if was_there { Tier::Must } else { Tier::Should }, was_there, Some(folder.as_str()))
-                }
-                None if now.in_folder("", name) => continue,
-                // One plain word may mean something else to another plugin.
-                None => (
-                    Tier::Should,
-                    before.in_folder(home.filter(|_| !name.contains('-')).unwrap_or_default(), name),
-                    home,
-                ),
-            };
-            let meant = now.near_miss(folder, name);
-            let is_plain = plugin.is_some() || (was_there || meant.is_some()) && !is_in("", name);
-            if !is_plain || !is_meant(&text, call) || !seen.insert((plugin, name)) {
+            let Some(dead) = callees.miss(call, location.plugin.as_deref()) else { continue };
+            if !is_called(&text, &document, call) || !seen.insert((plugin, name)) {
                 continue;
             }
+            let tier = if dead.was_there && plugin.is_some() { Tier::Must } else { Tier::Should };
             let written = plugin.as_ref().map_or_else(|| name.clone(), |plugin| format!("{plugin}:{name}"));
-            let state = if was_there { "which is no longer there" } else { "which is not there" };
-            let advice = meant.map_or_else(
+            let state = if dead.was_there { "which is no longer there" } else { "which is not there" };
+            let advice = dead.meant.map_or_else(
                 || "Use the name that it has now, or remove the step.".to_owned(),
                 |meant| format!("Did you mean `{meant}`?"),
             );
-            let place = Place::new(&location.file, &text, span);
-            out.push(
-                Draft::at(tier, place, format!("hands over to `{written}`, {state}"), advice).key(written).of(member),
-            );
+            let (place, message) =
+                (Place::new(&location.file, &text, span), format!("hands over to `{written}`, {state}"));
+            out.push(Draft::at(tier, place, message, advice).key(written).of(member));
         }
+    }
+}
+
+struct Callees<'l, 'a> {
+    library: &'l Library<'a>,
+    now: Names<'a>,
+    before: Names<'a>,
+    on_disk: OnceCell<FxHashMap<&'a str, Vec<&'a str>>>,
+}
+
+/// A name that plainly leads nowhere.
+struct Dead<'a> {
+    was_there: bool,
+    meant: Option<&'a str>,
+}
+
+impl<'a> Callees<'_, 'a> {
+    /// `home` is the caller's plugin.
+    fn miss(&self, HandOff { plugin, name, .. }: &HandOff, home: Option<&'a str>) -> Option<Dead<'a>> {
+        if let Some(plugin) = plugin {
+            let folders = self.library.layout.manifests.by_name.get(plugin)?;
+            let first = folders.first().filter(|_| !folders.iter().any(|folder| self.is_in(folder, name)))?;
+            let was_there = folders.iter().any(|folder| self.before.in_folder(folder, name));
+            return Some(Dead { was_there, meant: self.now.near_miss(Some(first), name) });
+        }
+        if self.now.in_folder("", name) {
+            return None;
+        }
+        // One plain word may mean something else to another plugin.
+        let was_there = self.before.in_folder(home.filter(|_| !name.contains('-')).unwrap_or_default(), name);
+        let meant = self.now.near_miss(home, name);
+        ((was_there || meant.is_some()) && !self.is_in("", name)).then_some(Dead { was_there, meant })
+    }
+
+    /// What is excluded or switched off is still there to be called.
+    fn is_in(&self, folder: &str, name: &str) -> bool {
+        let on_disk = || self.on_disk.get_or_init(|| files_by_name(self.library)).get(name);
+        self.now.in_folder(folder, name)
+            || !self.library.tree.listed().any(|listed| paths::within(listed, folder))
+            || on_disk().is_some_and(|found| found.iter().any(|path| paths::within(folder, path)))
     }
 }
 
@@ -159,24 +180,23 @@ fn files_by_name<'a>(library: &Library<'a>) -> FxHashMap<&'a str, Vec<&'a str>> 
     by_name
 }
 
-/// Not an example, a piece of history, something optional, or a task of a build tool.
-fn is_meant(text: &Text, call: &HandOff) -> bool {
-    let (source, line) = (text.as_str(), text.line_at(call.span.start).1);
-    let start = source.ceil_char_boundary(line.start.max(call.span.start.saturating_sub(limits::FRAMING_BYTES)));
-    let end = source.floor_char_boundary(line.end.min(call.span.end + limits::FRAMING_BYTES));
-    let around = format!("{} {}", &source[start..call.span.start], &source[call.span.end..end]).to_lowercase();
-    let is_aside = contains_any(&around, NOT_CALLED) || prose::is_forbidden(source, &line, call.span.start);
-    let runner = source[start..call.span.start]
-        .trim_end_matches('"')
-        .split_whitespace()
-        .next_back()
-        .unwrap_or_default()
-        .trim_start_matches('`');
-    let is_task = source[..call.span.start].ends_with(' ') && TASK_RUNNERS.contains(&runner);
+/// Whether the text calls the name, and it is neither a blank, a label nor a task of a build tool.
+fn is_called(text: &Text, document: &Document, call: &HandOff) -> bool {
+    let (source, at) = (text.as_str(), call.span.start);
+    let line = text.line_at(at).1;
+    let before = source[line.start..at].trim_end_matches('"').split_whitespace().next_back().unwrap_or_default();
+    let is_task = source[..at].ends_with(' ') && TASK_RUNNERS.contains(&before.trim_start_matches('`'));
     let is_blank =
-        matches!(call.name.split('-').next().unwrap_or_default(), "my" | "your" | "some" | "foo" | "xxx" | "name")
-            || call.name.ends_with("-name");
+        BLANK_NAMES.contains(&call.name.split('-').next().unwrap_or_default()) || call.name.ends_with("-name");
     // A heading may name a group of commands, and a tool's `name` may be that of a workflow or a job.
-    let is_label = source[line].starts_with("##") || runner == "name:";
-    !(is_aside || is_task || is_blank || is_label)
+    let is_label = source[line.clone()].starts_with("##") || before == "name:";
+    let is_withdrawn = document.is_struck_through(at) || source[line.clone()].contains("<!--");
+    let codes = document.block_at(at).map_or(&[][..], |block| &block.codes);
+    let framing = prose::framing(source, &line, codes, at);
+    let is_meant = match framing.presence {
+        Presence::Unreal => false,
+        Presence::Unstated => framing.is_order,
+        Presence::Made | Presence::Labelled | Presence::Stated => true,
+    };
+    is_meant && !(framing.is_optional || framing.is_example || is_task || is_blank || is_label || is_withdrawn)
 }

@@ -1,7 +1,6 @@
 use std::cell::LazyCell;
 
-use rustc_hash::FxHashSet;
-
+use super::neighbours::{Neighbours, leads_out};
 use super::unshipped::{is_made_later, is_stand_in};
 use super::{agent_references, stale_paths};
 use crate::extract::prose;
@@ -39,31 +38,18 @@ const BUNDLE_FOLDERS: &[&str] = &["scripts", "references", "reference", "assets"
 /// Folders that the user's project is as likely to have as the skill.
 const PROJECT_FOLDERS: &[&str] = &["src", "lib", "app", "config", "test", "tests", "docs", ".github", ".claude"];
 
-/// So many dead links to neighbours have one cause: the skill was moved, or published alone.
-const LINKS_BROKEN_BY_A_MOVE: usize = 4;
-
 /// What follows `.env` in the name of a project's own file.
 const ENV_SUFFIXES: &[&str] = &["rc", "local", "dev", "development", "test", "staging", "prod", "production"];
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let elsewhere: LazyCell<Elsewhere, _> = LazyCell::new(|| works_elsewhere(skill));
-    let mut found = 0;
-    let is_skill = skill.location.is_skill();
-    // For a skill, `reference-case` reports a name in other letter case.
-    let is_missing = |reference: &&Reference| match reference.target {
-        Target::Found(_) => false,
-        Target::OtherCase(_) => !is_skill,
-        Target::Missing => true,
-    };
+    let (is_skill, neighbours) = (skill.location.is_skill(), Neighbours::of(skill));
     only_at_plugin_root(skill, out);
-    let stale = stale_paths::report(skill, out);
+    let stale = stale_paths::report(skill, neighbours, out);
     let is_told =
         |file: usize, at: &Span| stale.iter().any(|it| it.0 == file && it.1.start < at.end && at.start < it.1.end);
-    let is_link = |reference: &&Reference| reference.mention(skill.unit).how == How::Links;
-    let dead_links = skill.unit.references.iter().filter(is_missing).filter(is_link).map(|link| link.key.as_str());
-    let neighbours: FxHashSet<&str> = dead_links.filter(|key| key.starts_with("../")).collect();
-    let has_moved = neighbours.len() >= LINKS_BROKEN_BY_A_MOVE;
-    for reference in skill.unit.references.iter().filter(is_missing) {
+    let mut found = 0;
+    for reference in skill.missing_references() {
         let (file, mention) = (&skill.unit.files[reference.file], reference.mention(skill.unit));
         if !file.reached || is_skill && !file.own || is_told(reference.file, &mention.span) {
             continue;
@@ -80,23 +66,26 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
         };
         let Some(tier) = tier else { continue };
         found += 1;
-        let verb =
-            verb(if !is_skill && agent_references::is_import(skill, reference) { How::Imports } else { mention.how });
-        let state = if was_there { "which is no longer there" } else { "which is not there" };
         let is_listed = found <= limits::FINDINGS_PER_RULE;
-        let likely = (is_skill && is_listed && !reference.is_at_plugin_root)
-            .then(|| likely_meant(skill, &reference.key))
-            .flatten();
-        let renamed = || skill.history.filter(|_| is_listed)?.renamed_to(&skill.location.home, &reference.key);
-        // A likeness is worth a question. Only a rename that is on record is worth an edit.
-        let meant = renamed().filter(|_| !reference.key.starts_with("../"));
-        let advice = advice(reference, meant.as_deref().or(likely), was_there);
-        out.push(
-            Draft::new(tier, file, mention.span.clone(), format!("{verb} `{}`, {state}", mention.path), advice)
-                .about(if has_moved && reference.key.starts_with("../") { ".." } else { &reference.key })
-                .fixed_by(meant.and_then(|meant| super::repoint::to(skill, reference, &meant))),
-        );
+        out.push(draft(skill, reference, tier, is_listed).about(neighbours.cause(reference)));
     }
+}
+
+/// What was meant is looked for only if the finding `is_listed` by itself.
+fn draft<'a>(skill: &Subject<'a>, reference: &Reference, tier: Tier, is_listed: bool) -> Draft<'a> {
+    let (file, mention) = (&skill.unit.files[reference.file], reference.mention(skill.unit));
+    let (is_skill, was_there) = (skill.location.is_skill(), skill.has_lost(reference));
+    let verb =
+        verb(if !is_skill && agent_references::is_import(skill, reference) { How::Imports } else { mention.how });
+    let state = if was_there { "which is no longer there" } else { "which is not there" };
+    let likely =
+        if is_skill && is_listed && !reference.is_at_plugin_root { likely_meant(skill, &reference.key) } else { None };
+    // A likeness is worth a question. Only a rename that is on record is worth an edit.
+    let history = skill.history.filter(|_| is_listed && !leads_out(reference));
+    let renamed = history.and_then(|history| history.renamed_to(&skill.location.home, &reference.key));
+    let advice = advice(reference, renamed.as_deref().or(likely), was_there);
+    Draft::new(tier, file, mention.span.clone(), format!("{verb} `{}`, {state}", mention.path), advice)
+        .fixed_by(renamed.and_then(|renamed| super::repoint::to(skill, reference, &renamed)))
 }
 
 fn advice(reference: &Reference, meant: Option<&str>, was_there: bool) -> String {
@@ -216,7 +205,7 @@ fn tier(skill: &Subject<'_>, reference: &Reference, elsewhere: &dyn Fn() -> Else
             if !is_main
                 || reference.is_fenced(skill.unit)
                 || is_anothers(file.source(), &mention.span)
-                || framing.hedged
+                || framing.is_hedged()
                 || !(framing.directs || folder == "assets" && *is_shipped) =>
         {
             None

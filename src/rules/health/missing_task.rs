@@ -62,7 +62,7 @@ fn of_lost(subject: &Subject<'_>, claim: &TaskClaim, former: &TaskFile) -> Optio
     let (file, at) = (&subject.unit.files[claim.file], claim.call.span.start);
     let framing = Wording::at(file, at).map(|wording| wording.framing()).unwrap_or_default();
     // An author who has rewritten the line may be saying that the task is gone.
-    if framing.is_optional || framing.hedged && !subject.is_line_unchanged(claim.file, at) {
+    if framing.is_optional || framing.is_hedged() && !subject.is_line_unchanged(claim.file, at) {
         return None;
     }
     // With the script gone, the runner starts the program of that name.
@@ -104,7 +104,7 @@ fn is_sure(subject: &Subject<'_>, claim: &TaskClaim) -> bool {
         Some(label) => label.is_empty() || Language::named(label) == Some(Language::Shell),
         None => true,
     };
-    is_loaded(file) && is_command && !wording.is_doubtful(true)
+    is_loaded(file) && is_command && wording.gives_command()
 }
 
 fn draft<'a>(file: &'a File, claim: &TaskClaim, former: Option<&TaskFile>, tier: Tier) -> Draft<'a> {

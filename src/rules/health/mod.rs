@@ -12,6 +12,7 @@ pub mod link_dangling;
 mod maintained;
 pub mod missing_file;
 pub mod missing_task;
+mod neighbours;
 pub mod program_missing;
 pub mod reference_case;
 mod repoint;

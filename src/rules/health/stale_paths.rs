@@ -2,17 +2,20 @@
 
 use std::cell::LazyCell;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::maintained::is_loaded;
+use super::neighbours::Neighbours;
 use super::unshipped::{is_made_later, is_stand_in};
 use super::wording::Wording;
 use crate::catalog::agent_files::Form;
 use crate::extract::citations::{Citation, Setting, is_file_name};
+use crate::extract::prose::Presence;
 use crate::finding::{Change, Fix, Tier};
 use crate::limits;
 use crate::rules::{Draft, Drafts, Subject};
 use crate::syntax::Format;
+use crate::syntax::markdown::{Block, BlockKind};
 use crate::text::{Span, paths};
 use crate::unit::claims::{Answer, PathClaim};
 use crate::unit::{File, Reference, Target, UnitKind};
@@ -27,7 +30,7 @@ struct Stale<'a> {
 }
 
 /// Gives the file and the span of each claim that it reports.
-pub fn report<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) -> Vec<(usize, &'a Span)> {
+pub fn report<'a>(subject: &Subject<'a>, neighbours: Neighbours, out: &mut Drafts<'a>) -> Vec<(usize, &'a Span)> {
     let claims = &subject.unit.claims.paths;
     let is_about_project = LazyCell::new(|| subject.is_about_its_project());
     let made = LazyCell::new(|| made_paths(subject));
@@ -54,9 +57,12 @@ pub fn report<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) -> Vec<(usize, &'
         }
         stale.extend(tier.map(|tier| Stale { claim, tier, former, renamed: now }));
     }
-    let folders = shared_folders(&stale);
+    let folders: FxHashSet<&str> = stale.iter().filter_map(lost_folder).collect();
     for one in &stale {
-        out.push(draft(subject, one, &folders));
+        let mut draft = draft(subject, one).about(&cause(subject, one, neighbours));
+        let folder = one.former.and_then(|former| paths::ancestors(former).filter(|it| folders.contains(it)).last());
+        draft.loss = folder.or(one.former).map(str::to_owned);
+        out.push(draft);
     }
     for draft in claims.iter().filter_map(|claim| imported_from_above(subject, claim)) {
         out.push(draft);
@@ -134,7 +140,9 @@ fn of_lost(subject: &Subject<'_>, claim: &PathClaim, former: &str, is_renamed: b
     }
     let framing = Wording::at(file, citation.span.start).map(|wording| wording.framing()).unwrap_or_default();
     // An author who has rewritten the line may be saying that the file is gone.
-    if framing.hedged && !is_needed && !subject.is_line_unchanged(claim.file, citation.span.start) {
+    let may_be_gone =
+        framing.is_hedged() || framing.presence == Presence::Unstated && citation.setting == Setting::Alone;
+    if may_be_gone && !is_needed && !subject.is_line_unchanged(claim.file, citation.span.start) {
         return None;
     }
     if framing.is_optional && !is_renamed || is_bare && framing.is_example && !is_renamed {
@@ -176,14 +184,29 @@ fn is_sure(subject: &Subject<'_>, claim: &PathClaim) -> bool {
         || is_stand_in(path)
         || name.contains(".local")
         || name.contains('[');
-    let is_doubtful = |wording: Wording<'_>| match citation.setting {
-        Setting::Link => wording.framing().is_optional || wording.framing().is_example,
-        setting => wording.is_doubtful(setting == Setting::Run),
+    let is_meant = |wording: Wording<'_>| match citation.setting {
+        Setting::Link => !wording.framing().is_optional && !wording.framing().is_example,
+        Setting::Run => wording.gives_command(),
+        _ => wording.presents_as_there(|| is_among_present(subject, claim, wording.block)),
     };
     is_in_place
         && is_loaded(file)
         && !(is_skills || is_unshipped || citation.may_be_elsewhere)
-        && !Wording::at(file, citation.span.start).is_none_or(is_doubtful)
+        && Wording::at(file, citation.span.start).is_some_and(is_meant)
+}
+
+/// Whether another entry of the list or table that holds `claim` names a path that is there.
+fn is_among_present(subject: &Subject<'_>, claim: &PathClaim, entry: &Block) -> bool {
+    let file = &subject.unit.files[claim.file];
+    let is_beside = |other: &Block| other.kind == entry.kind && other.lead == entry.lead && other.span != entry.span;
+    let mut present =
+        subject.unit.claims.paths.iter().filter(|it| it.file == claim.file && it.answer != Answer::Missing);
+    matches!(entry.kind, BlockKind::Item | BlockKind::Row)
+        && present.any(|it| {
+            // A comparison knows of more citations than a full audit, and must find the same.
+            let is_known_to_both = it.citation.setting == Setting::Alone && it.citation.path.contains('/');
+            is_known_to_both && Wording::at(file, it.citation.span.start).is_some_and(|other| is_beside(other.block))
+        })
 }
 
 /// The outermost folder that went with a lost path.
@@ -194,19 +217,18 @@ fn lost_folder<'a>(stale: &Stale<'a>) -> Option<&'a str> {
     paths::ancestors(former).nth(written.checked_sub(stale.claim.names_found + 1)?).filter(|_| is_cited)
 }
 
-/// The folders whose loss accounts for several different paths, each of which is then one cause.
-fn shared_folders<'a>(stale: &[Stale<'a>]) -> FxHashSet<&'a str> {
-    let mut first: FxHashMap<&str, Option<&str>> = FxHashMap::default();
-    let mut shared = FxHashSet::default();
-    for (one, folder) in stale.iter().filter_map(|one| Some((one, lost_folder(one)?))) {
-        if *first.entry(folder).or_insert(one.former) != one.former {
-            shared.insert(folder);
+/// The path in the finding's id. Whatever a full audit can report too has the same one there, which knows no base.
+fn cause(subject: &Subject<'_>, Stale { claim, former, .. }: &Stale<'_>, neighbours: Neighbours) -> String {
+    match subject.reference_at(claim.file, &claim.citation.span) {
+        Some(reference) if claim.citation.setting != Setting::Drawing => neighbours.cause(reference).to_owned(),
+        _ => {
+            let path = former.filter(|_| claim.answer == Answer::Elsewhere).unwrap_or(&claim.path);
+            paths::relative(&subject.location.home, path)
         }
     }
-    shared
 }
 
-fn draft<'a>(subject: &Subject<'a>, stale: &Stale<'a>, folders: &FxHashSet<&str>) -> Draft<'a> {
+fn draft<'a>(subject: &Subject<'a>, stale: &Stale<'a>) -> Draft<'a> {
     let (file, citation) = (&subject.unit.files[stale.claim.file], &stale.claim.citation);
     let verb = match citation.setting {
         Setting::Link => "links to",
@@ -223,13 +245,8 @@ fn draft<'a>(subject: &Subject<'a>, stale: &Stale<'a>, folders: &FxHashSet<&str>
         None => "Add it, or update the reference.".to_owned(),
     };
     let old = stale.former.unwrap_or(&stale.claim.path);
-    let folder = paths::ancestors(old).filter(|above| folders.contains(above)).last();
-    let key = match (folder, subject.reference_at(stale.claim.file, &citation.span)) {
-        (None, Some(reference)) if citation.setting != Setting::Drawing => reference.key.clone(),
-        _ => paths::relative(&subject.location.home, folder.unwrap_or(old)),
-    };
     let fix = stale.renamed.as_deref().and_then(|new| repoint(subject, file, citation, old, new));
-    Draft::new(stale.tier, file, citation.span.clone(), message, advice).about(&key).fixed_by(fix)
+    Draft::new(stale.tier, file, citation.span.clone(), message, advice).fixed_by(fix)
 }
 
 /// Writes `new` from the folder that `old` was written from.

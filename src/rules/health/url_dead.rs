@@ -31,7 +31,9 @@ pub fn urls(skill: &Subject<'_>) -> Vec<(String, Place)> {
                 || written.as_str().contains("...")
                 || regex!(r"(?i)your[-_]|xxx|[/=](?-i:[A-Z]+_[A-Z_]+|OWNER|ID)\b").is_match(url);
             let is_trap = to.is_anonymous() && to.kind != HostKind::Address || to.kind == HostKind::Webhook;
+            let is_struck = file.document.as_ref().is_some_and(|document| document.is_struck_through(written.start()));
             if found.len() < limits::URLS_PROBED
+                && !is_struck
                 && !is_template
                 && !is_trap
                 && found.iter().all(|(known, _)| known != url)

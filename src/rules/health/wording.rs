@@ -3,7 +3,7 @@
 use crate::catalog::agent_files::Form;
 use crate::catalog::projects::{MAKING_VERBS, SCAFFOLD_WORDS};
 use crate::extract::citations::Setting;
-use crate::extract::prose::{self, Framing};
+use crate::extract::prose::{self, Framing, Presence};
 use crate::facts::Stance;
 use crate::limits;
 use crate::rules::Subject;
@@ -35,29 +35,44 @@ impl<'a> Wording<'a> {
     pub fn framing(&self) -> Framing {
         match self.fence_label() {
             Some(_) => self.lead().map(|lead| self.last_sentence(lead)).unwrap_or_default(),
-            None if self.is_struck_through() => Framing { hedged: true, is_optional: true, ..Framing::default() },
             None => prose::framing(self.source, &self.block.span, &self.block.codes, self.offset),
         }
     }
 
-    fn is_struck_through(&self) -> bool {
-        let start = self.source.ceil_char_boundary(self.offset.saturating_sub(limits::FRAMING_BYTES));
-        self.source[start.max(self.block.span.start).min(self.offset)..self.offset].matches("~~").count() % 2 == 1
+    /// Whether a command is one to run, and neither an example nor a maybe.
+    ///
+    /// What it is said to do ("generates the docs") casts no doubt on it.
+    pub fn gives_command(&self) -> bool {
+        let doubts = |framing: Framing| framing.is_optional || framing.is_example;
+        !doubts(self.framing()) && !self.leads().any(doubts) && self.is_in_own_voice()
     }
 
-    /// Whether its sentence, the one that introduces its list or its heading makes it an example, an output or a maybe.
-    pub fn is_doubtful(&self, is_command: bool) -> bool {
+    /// Whether a path is presented as being in this project now.
+    ///
+    /// A label cannot say so by itself, so `is_among_present` tells whether its list is one of what is there.
+    pub fn presents_as_there(&self, is_among_present: impl Fn() -> bool) -> bool {
+        let framing = self.framing();
+        if framing.is_hedged() || framing.presence < Presence::Labelled || !self.is_in_own_voice() {
+            return false;
+        }
+        if self.leads().any(|lead| lead.is_optional || lead.is_example || lead.presence == Presence::Made) {
+            return false;
+        }
+        framing.presence == Presence::Stated && !self.leads().any(Framing::is_hedged) || is_among_present()
+    }
+
+    /// How the sentences that introduce its list or fence end.
+    fn leads(&self) -> impl Iterator<Item = Framing> {
         let leads = std::iter::successors(self.lead(), |lead| lead.lead.map(|above| &self.document.blocks[above]));
-        let leads = leads.take(2).filter(|lead| !matches!(lead.kind, BlockKind::Fence(_)));
-        // What a command is said to do ("generates the docs") casts no doubt on the command.
-        let doubts =
-            |framing: Framing| framing.is_optional || if is_command { framing.is_example } else { framing.hedged };
+        leads.take(2).filter(|lead| !matches!(lead.kind, BlockKind::Fence(_))).map(|lead| self.last_sentence(lead))
+    }
+
+    /// Whether it is shown, and neither its heading nor what introduces it disowns it.
+    fn is_in_own_voice(&self) -> bool {
         let heading = self.block.section.map(|heading| self.last_sentence(&self.document.blocks[heading]));
-        doubts(self.framing())
-            || leads.map(|lead| self.last_sentence(lead)).any(doubts)
-            || heading.is_some_and(|heading| heading.is_example)
-            || matches!(self.block.kind, BlockKind::Html | BlockKind::Unrendered)
-            || prose::introduced_as(self.source, self.document, self.block) != Stance::Does
+        !heading.is_some_and(|heading| heading.is_example)
+            && !matches!(self.block.kind, BlockKind::Html | BlockKind::Unrendered)
+            && prose::introduced_as(self.source, self.document, self.block) == Stance::Does
     }
 
     /// Whether a verb such as "write" or "generate" stands before it on its line.

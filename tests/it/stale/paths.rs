@@ -1,5 +1,5 @@
 use super::{GONE, assert_rows, audited, changed, every_kind, faults, faults_every_way, replacement};
-use crate::support::{assert_has, skill};
+use crate::support::{Report, assert_has, skill};
 
 const ROUTES: &str = "ROUTES = [\n    'users',\n    'orders',\n    'invoices',\n]\n";
 const MUST: &str = "must missing-file";
@@ -35,8 +35,7 @@ fn what_resolved_at_the_base_is_reported_in_any_form() {
         ("Endpoints are `src/api/*.py`.", SHOULD),
         ("```sh\ncd src/api && ls\n```", SHOULD),
         ("```\napp/\n├── src/\n│   ├── api/   # Endpoints\n│   └── main.py\n```", SHOULD),
-        ("```\nsrc/\n  api/\n    routes.py\n```", SHOULD),
-        ("`src/api/` has the endpoints, and `src/api/routes.py` lists them.", SHOULD),
+        ("```\nsrc/\n  api/routes.py\n```", SHOULD),
         ("If `src/api/routes.py` exists, read it.", ""),
         ("Write the list to `src/api/routes.py`.", ""),
         ("The entry is `src/main.py`, and `src/never.py/` is no more.", ""),
@@ -88,6 +87,44 @@ fn one_lost_path_is_one_item_however_many_files_name_it() {
     ];
     let run = changed(&base, &[("db", GONE)]).run(&["check", "--base=main"]);
     assert_has(&run.stdout, "1 item needs attention");
+}
+
+fn missing_ids(report: &Report) -> Vec<&str> {
+    let mut ids: Vec<&str> = report.of("missing-file").iter().map(|found| found.id.as_str()).collect();
+    ids.sort_unstable();
+    ids
+}
+
+#[test]
+fn paths_that_go_with_one_folder_are_one_item_with_the_ids_of_a_full_audit() {
+    let links = |names: &[&str]| {
+        let links: Vec<_> = names.iter().map(|name| format!("Read [this](../../docs/api/{name}.md).")).collect();
+        skill("work", &links.join("\n\n"))
+    };
+    let units = [
+        ("CLAUDE.md", "Read [this](docs/api/a.md).\n\nThen read [that](docs/api/b.md).\n".to_owned(), 2, 2),
+        ("CLAUDE.md", "`docs/api/` has the endpoints, and `docs/api/a.md` lists them.\n".to_owned(), 2, 1),
+        ("CLAUDE.md", "```\ndocs/\n  api/\n    a.md\n```\n".to_owned(), 2, 0),
+        ("skills/work/SKILL.md", links(&["a", "b"]), 2, 2),
+        ("skills/work/SKILL.md", links(&["a", "b", "c", "d"]), 1, 1),
+    ];
+    for (path, text, in_comparison, in_full) in units {
+        let pages = ["docs/api/a.md", "docs/api/b.md", "docs/api/c.md", "docs/api/d.md", "docs/z.md"];
+        let base: Vec<_> = pages.iter().map(|page| (*page, "Be brief.\n")).chain([(path, text.as_str())]).collect();
+        let project = changed(&base, &[("docs/api", GONE)]);
+        let (compared, whole) = (project.compare(), project.check(&[]));
+        assert_eq!((missing_ids(&compared).len(), missing_ids(&whole).len()), (in_comparison, in_full), "{text}");
+        assert!(missing_ids(&whole).iter().all(|id| missing_ids(&compared).contains(id)), "{text}");
+        let shown = project.run(&["check", "--base=main"]).stdout;
+        assert_has(&shown, "1 item needs attention");
+        assert_has(&shown, "also here");
+
+        let id = missing_ids(&whole).first().copied().unwrap_or(missing_ids(&compared)[0]);
+        project.run(&["accept", id, "--reason=They come back soon"]).exits(0);
+        let decisions = project.read(".skilltriage/decisions.jsonl");
+        assert!(missing_ids(&compared).iter().all(|id| decisions.contains(id)), "{text}");
+        assert!(project.check(&[]).of("missing-file").iter().all(|found| found.accepted.is_some()), "{text}");
+    }
 }
 
 #[test]
@@ -167,15 +204,76 @@ fn gemini_takes_any_word_after_an_at_sign_for_an_import() {
     assert_has(&report.one("import-unintended").message, "Gemini CLI");
 }
 
+fn with_routes(text: &str) -> Report {
+    audited(&[("AGENTS.md", text), ("src/routes.py", ROUTES)])
+}
+
 #[test]
-fn a_path_of_the_past_or_the_future_is_not_missing() {
-    let rows = [
-        ("The routes are in `src/urls.py`.", SHOULD),
-        ("The routes were formerly in `src/urls.py`.", ""),
-        ("The former `src/urls.py` held the routes.", ""),
-        ("Planned routes: `src/urls.py`.", ""),
+fn a_path_that_is_presented_as_there_now_is_missing() {
+    let texts = [
+        "The routes are in `src/urls.py`.",
+        "Routes are defined in `src/urls.py`.",
+        "Handlers reside under `src/urls/`.",
+        "The routes can be found in `src/urls.py`.",
+        "The entry is `src/urls.py`.",
+        "`src/urls.py` is the entry.",
+        "`src/urls.py` holds the routes.",
+        "The router (`src/urls.py`) handles each request.",
+        "To add a route, edit `src/urls.py`.",
+        "See `src/routes.py` and `src/urls.py` for the routes.",
+        "Refer to `src/urls.py`, and do not guess.",
+        "Read the file `src/urls.py` first.",
+        "## Layout\n\n- `src/urls.py`: shared routes",
+        "## Project layout\n\n- Views: `src/routes.py`\n- Routes: `src/urls.py`",
+        "| Part | File |\n|---|---|\n| Views | `src/routes.py` |\n| Routes | `src/urls.py` |",
     ];
-    assert_rows(&rows, |text| audited(&[("AGENTS.md", text), ("src/routes.py", ROUTES)]));
+    assert_rows(&texts.map(|text| (text, SHOULD)), with_routes);
+}
+
+#[test]
+fn a_path_that_is_not_presented_as_there_now_is_not_missing() {
+    let texts = [
+        "The routes were formerly in `src/urls.py`.",
+        "The routes were in `src/urls.py`.",
+        "The routes once lived in `src/urls.py`.",
+        "The routes used to live in `src/urls.py`.",
+        "We kept the routes in `src/urls.py` until May.",
+        "The former `src/urls.py` held the routes.",
+        "The old `src/urls.py` is now `src/routes.py`.",
+        "`src/routes.py` replaces `src/urls.py`.",
+        "Use `src/routes.py` (historically in `src/urls.py`).",
+        "Use `src/routes.py` instead of `src/urls.py`.",
+        "`src/urls.py` is gone.",
+        "`src/urls.py` is obsolete.",
+        "`src/urls.py` has been retired.",
+        "`src/urls.py` no longer exists.",
+        "There is no `src/urls.py`.",
+        "The routes will be in `src/urls.py`.",
+        "The routes might go in `src/urls.py`.",
+        "We intend to keep the routes in `src/urls.py`.",
+        "Delete `src/urls.py`.",
+        "Planned routes: `src/urls.py`.",
+        "Old location: `src/urls.py`.",
+        "- `src/urls.py` (dropped in May)",
+        "- `src/urls.py`: will hold the routes",
+        "These files were dropped:\n\n- `src/urls.py`",
+        "## Proposed files\n\n- `src/urls.py`: the routes",
+    ];
+    assert_rows(&texts.map(|text| (text, "")), with_routes);
+}
+
+#[test]
+fn what_is_struck_through_is_withdrawn_for_every_health_rule() {
+    let texts = [
+        "The routes are in `src/urls.py`.",
+        "See [the routes](src/urls.py).",
+        "See [the routes](#routes).",
+        "Read `/Users/lena/Documents/style.md` first.",
+    ];
+    for text in texts {
+        assert_eq!(faults(&with_routes(&format!("Mind the `~~` marks. {text}"))).len(), 1, "{text}");
+        assert_eq!(faults(&with_routes(&format!("~~{text}~~ Be brief."))), [""; 0], "{text}");
+    }
 }
 
 #[test]
