@@ -41,7 +41,7 @@ pub fn read(outline: &mut Outline, location: &Location, file: &File) {
     } else if paths::name(&file.path) == ".env" {
         reader.variables();
     } else if paths::extension(&file.path) == "dockerfile" {
-        reader.instructions();
+        reader.dockerfile();
     } else if paths::extension(&file.path) == "rules" {
         reader.prefix_rules();
     } else {
@@ -121,18 +121,10 @@ impl Reader<'_> {
         let is_map = matches!(node.value, Value::Map(_));
         let effect = keys::effect(keys, node.as_str().unwrap_or_default());
         match keys {
-            ["hooks", event] | ["hooks", "hooks", event] if hooks::are_hooks(node) => {
+            [holders @ .., event] if self.holds_events(holders, event) && hooks::are_hooks(node) => {
                 self.outline.hooks.extend(hooks::at_event(self.file, event, node));
             }
-            [event] if self.file.form == Some(Form::Hooks) && *event != "hooks" && hooks::are_hooks(node) => {
-                self.outline.hooks.extend(hooks::at_event(self.file, event, node));
-            }
-            [name, event] if self.file.form == Some(Form::Hooks) && *name != "hooks" && hooks::are_hooks(node) => {
-                self.outline.hooks.extend(hooks::at_event(self.file, event, node));
-            }
-            [] | ["hooks", _] if hooks::alone(self.file, node).is_some() => {
-                self.outline.hooks.extend(hooks::alone(self.file, node));
-            }
+            [] | ["hooks", _] if let Some(hook) = hooks::alone(self.file, node) => self.outline.hooks.push(hook),
             [.., key] if prepares_work_tree(&keys[..keys.len() - 1], key) && !is_map => {
                 let lines = node.items().iter().map(|line| hooks::of_line(self.file, &keys.join("."), line));
                 self.outline.hooks.extend(lines);
@@ -162,6 +154,16 @@ impl Reader<'_> {
             _ => return false,
         }
         true
+    }
+
+    /// Whether `key`, under `holders`, is a hook's event. A file of hooks needs no `hooks` around them.
+    fn holds_events(&self, holders: &[&str], key: &str) -> bool {
+        match holders {
+            ["hooks"] | ["hooks", "hooks"] => true,
+            [] => self.file.form == Some(Form::Hooks) && key != "hooks",
+            [_] => self.file.form == Some(Form::Hooks),
+            _ => false,
+        }
     }
 
     fn tool_list(&mut self, node: &Node, keys: &[&str], effect: Option<Effect>) {
@@ -315,8 +317,7 @@ impl Reader<'_> {
         }
     }
 
-    /// The lines of a Dockerfile.
-    fn instructions(&mut self) {
+    fn dockerfile(&mut self) {
         for (start, line) in text::lines(self.file.source()) {
             if !line.trim().is_empty() && !line.trim_start().starts_with('#') {
                 self.add(&["image"], line, &Node::text("", start..start + line.len()), true);

@@ -117,7 +117,7 @@ impl Files {
     pub fn mode_edits(&self, after: &Self) -> Vec<ModeEdit> {
         let edit = |(name, new): (&String, &Version)| {
             let (was, is_executable) = (self.0.get(name)?.is_executable?, new.is_executable?);
-            let spot = Spot { path: new.path.clone(), line: 1 };
+            let spot = Spot::file(&new.path);
             (was != is_executable).then(|| ModeEdit { name: name.clone(), spot, is_executable })
         };
         after.0.iter().filter_map(edit).collect()

@@ -76,6 +76,7 @@ impl Hook {
                 digest: Id::of([canonical(&written)]).to_string(),
                 ..Quote::of(file, &handler.span, &written)
             },
+            written,
             options,
             scripts: Vec::new(),
             lists: Vec::new(),

@@ -111,6 +111,9 @@ pub struct Hook {
     pub handler: String,
     /// Its command, address or prompt. Quoting that changes nothing is not in the digest.
     pub action: Quote,
+    /// The whole of that as it is written, until it has been assessed. `action` is masked and may be cut short.
+    #[serde(skip)]
+    pub(super) written: String,
     /// Its other keys, each as `key: value`.
     pub options: Vec<Quote>,
     /// The names of the unit's scripts that it runs, and that those name.

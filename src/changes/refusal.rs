@@ -190,16 +190,20 @@ impl Scripts<'_> {
 
 /// Fills in the scripts of each hook, and whether it can refuse.
 pub(super) fn assess(hooks: &mut [Hook], location: &Location, files: &[&File]) {
+    if hooks.is_empty() {
+        return;
+    }
     let mut scripts = Scripts { files, by_name: FxHashMap::default(), read: FxHashMap::default() };
-    for (index, file) in files.iter().enumerate().filter(|_| !hooks.is_empty()) {
+    for (index, file) in files.iter().enumerate() {
         for name in [paths::name(&file.path), paths::stem(&file.path)] {
             scripts.by_name.entry(name).or_default().push(index);
         }
     }
     for hook in hooks {
-        let (found, signs) = scripts.behind(&hook.action.text);
+        let command = std::mem::take(&mut hook.written);
+        let (found, signs) = scripts.behind(&command);
         hook.scripts = found.into_iter().map(|index| inner_name(location, &files[index].path)).collect();
-        hook.refusal = refusal(hook, signs.and(Signs::of(&hook.action.text)));
+        hook.refusal = refusal(hook, &command, signs.and(Signs::of(&command)));
     }
 }
 
@@ -217,6 +221,7 @@ pub(super) fn of_plugin(location: &Location, file: &File) -> Vec<Hook> {
             matcher: String::new(),
             handler: "code".to_owned(),
             action: Quote::of(file, &(start..start), paths::name(&file.path)),
+            written: String::new(),
             options: Vec::new(),
             scripts: vec![name.clone()],
             lists: Vec::new(),
@@ -248,8 +253,7 @@ pub(super) fn find_lists(hooks: &mut [Hook], location: &Location, files: &[File]
     }
 }
 
-fn refusal(hook: &Hook, signs: Signs) -> Refusal {
-    let command = hook.action.text.as_str();
+fn refusal(hook: &Hook, command: &str, signs: Signs) -> Refusal {
     let is_off = hook.option("async") == Some("true") || hook.option("enabled") == Some("false");
     let loses_its_code = regex!(r"(?:\|\||;)\s*(?:true|:|exit(?: 0)?)\s*;?\s*['\x22]?$|[^&]&$").is_match(command);
     let loses_its_answer = regex!(r"(?:^|[^2])>\s*/dev/null").is_match(command);

@@ -1,5 +1,7 @@
 //! A mechanical remedy, as the rule that found the fault works it out.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use crate::limits;
@@ -57,30 +59,33 @@ impl Fix {
         Self { summary: summary.into(), edits, patches: Vec::new() }
     }
 
+    /// Works out `patches`. `read` gives a file's text.
     pub fn locate(&mut self, read: impl Fn(&str) -> Option<Text>) {
-        let mut texts = std::collections::BTreeMap::new();
-        let mut patch = |Edit { path, change }: &Edit| {
-            let Change::Replace(span, new) = change else { return None };
-            let text = texts.entry(path.clone()).or_insert_with(|| read(path)).as_ref()?;
-            let at = |offset: usize| {
-                let (line, whole) = text.line_at(offset);
-                Some((line, text.as_str().get(whole.start..offset)?.chars().count() + 1))
-            };
-            let ((line, column), (end_line, end_column)) = (at(span.start)?, at(span.end)?);
-            let patch = Patch {
-                path: path.clone(),
-                line,
-                column,
-                end_line,
-                end_column,
-                text: Change::written(span, new, text),
-            };
-            (masked(&text.secrets(path).remove_from(new)) == *new).then_some(patch)
-        };
-        let patches =
-            (self.edits.len() <= limits::FIX_EDITS).then(|| self.edits.iter().map(&mut patch).collect::<Option<_>>());
-        self.patches = patches.flatten().unwrap_or_default();
+        if self.edits.len() > limits::FIX_EDITS {
+            return;
+        }
+        let mut texts = BTreeMap::new();
+        let patches = self
+            .edits
+            .iter()
+            .map(|edit| edit.patch(texts.entry(&edit.path).or_insert_with(|| read(&edit.path)).as_ref()));
+        self.patches = patches.collect::<Option<_>>().unwrap_or_default();
         self.patches.sort_by(|a, b| (&a.path, a.line, a.column).cmp(&(&b.path, b.line, b.column)));
         self.patches.dedup();
+    }
+}
+
+impl Edit {
+    /// `None` unless it replaces a part of `text`, and writes no secret.
+    fn patch(&self, text: Option<&Text>) -> Option<Patch> {
+        let (Change::Replace(span, new), Some(text)) = (&self.change, text) else { return None };
+        let at = |offset: usize| {
+            let (line, whole) = text.line_at(offset);
+            Some((line, text.as_str().get(whole.start..offset)?.chars().count() + 1))
+        };
+        let ((line, column), (end_line, end_column)) = (at(span.start)?, at(span.end)?);
+        let (path, written) = (self.path.clone(), Change::written(span, new, text));
+        let is_safe = masked(&text.secrets(&path).remove_from(new)) == *new;
+        is_safe.then_some(Patch { path, line, column, end_line, end_column, text: written })
     }
 }

@@ -51,6 +51,10 @@ impl BaseUnit {
             skill.unit.references.iter().partition(|reference| matches!(reference.target, Target::Found(_)));
         let lost: BTreeSet<_> = lost.into_iter().map(|reference| identity(skill, reference)).collect();
         let needed = found.into_iter().filter(|reference| is_dependency(skill, reference));
+        let mut occasions: BTreeMap<String, Vec<_>> = BTreeMap::new();
+        for (_, [command, event, matcher]) in skill.occasions() {
+            occasions.entry(canonical(command)).or_default().push((event.to_owned(), matcher.to_owned()));
+        }
         Self {
             capabilities: skill.capabilities.0.keys().cloned().collect(),
             parties: skill.flows.ledger.iter().map(|sighting| sighting.entry.party_key()).collect(),
@@ -61,10 +65,7 @@ impl BaseUnit {
                 .filter(|(kind, _)| *kind == CapabilityKind::RunsUnasked)
                 .map(|(_, command)| canonical(command))
                 .collect(),
-            occasions: skill.occasions().fold(BTreeMap::new(), |mut all, (_, [command, event, matcher])| {
-                all.entry(canonical(command)).or_default().push((event.to_owned(), matcher.to_owned()));
-                all
-            }),
+            occasions,
             denials: skill.denials(),
             offers: skill.offers().map(|(_, offer)| (offer.name.clone(), offer.clone())).collect(),
             existed: true,
@@ -130,10 +131,14 @@ impl BaseUnit {
         self.secrets.iter().fold(words.to_owned(), |words, secrets| secrets.remove_from(&words).into_owned())
     }
 
+    pub fn has(&self, kind: CapabilityKind, object: &str) -> bool {
+        self.capabilities.contains(&(kind, object.to_owned()))
+    }
+
     /// Whether the base had this capability. A command that is only quoted otherwise is the same, and so is
     /// a script that is gone, which is then known by its name alone.
     pub fn can(&self, power: &(CapabilityKind, String)) -> bool {
-        let had = |kind: CapabilityKind| self.capabilities.contains(&(kind, power.1.clone()));
+        let had = |kind: CapabilityKind| self.has(kind, &power.1);
         let is_its_path = |(kind, path): &(CapabilityKind, String)| *kind == Runs && paths::name(path) == power.1;
         self.capabilities.contains(power)
             || power.0 == Runs && self.capabilities.iter().any(is_its_path)
@@ -185,11 +190,7 @@ impl<'a> Subject<'a> {
 
     /// Whether the skill was there at the base, and had nothing to do with `host`.
     pub fn is_new_host(&self, host: &str) -> bool {
-        let knew = |before: &BaseUnit| {
-            [SendsTo, Contacts, RunsCodeFrom]
-                .iter()
-                .any(|&power| before.capabilities.contains(&(power, host.to_owned())))
-        };
+        let knew = |before: &BaseUnit| [SendsTo, Contacts, RunsCodeFrom].into_iter().any(|kind| before.has(kind, host));
         !host.is_empty() && self.before.is_some_and(|before| before.existed && !knew(before))
     }
 

@@ -78,10 +78,12 @@ impl<'a> Candidate<'a> {
         Self { trace: Some(trace.clone()), ..self }
     }
 
-    pub fn signal_if(mut self, holds: bool, signal: Signal) -> Self {
-        if holds {
-            self.signals.push(signal);
-        }
+    pub fn signal(mut self, signal: Signal) -> Self {
+        self.signals.push(signal);
         self
+    }
+
+    pub fn signal_if(self, holds: bool, signal: Signal) -> Self {
+        if holds { self.signal(signal) } else { self }
     }
 }

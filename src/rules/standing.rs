@@ -27,7 +27,7 @@ pub enum Standing {
 }
 
 /// Endings by which an account's name differs from its owner's.
-const ACCOUNT_ENDINGS: [&str; 10] = ["", "s", "hq", "ai", "io", "sh", "dev", "inc", "labs", "oss"];
+const ACCOUNT_ENDINGS: &[&str] = &["", "s", "hq", "ai", "io", "sh", "dev", "inc", "labs", "oss"];
 
 /// Words by which a description says that the unit makes things public.
 const PUBLISHING: &[&str] = &["upload", "publish", "share", "post", "host", "paste"];

@@ -16,7 +16,7 @@ pub fn run<'a>(rule: &Rule, subject: &Subject<'a>) -> Option<Drafts<'a>> {
     let (mut out, is_skill) = (Drafts::default(), subject.location.kind == UnitKind::Skill);
     match rule.check {
         Check::Fact(check) => {
-            out.candidates.extend(subject.flows.events.iter().filter_map(|&event| check(subject, event)))
+            out.candidates.extend(subject.flows.events.iter().filter_map(|&event| check(subject, event)));
         }
         Check::Unit(check) => check(subject, &mut out),
         Check::Skill(check) if is_skill => check(subject, &mut out),

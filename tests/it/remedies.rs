@@ -72,3 +72,12 @@ fn gitlab_gets_each_open_finding_with_a_fingerprint_of_its_own() {
     let prints: std::collections::BTreeSet<_> = issues.iter().map(|it| it["fingerprint"].as_str().unwrap()).collect();
     assert_eq!((prints.len(), issues.len()), (project.check(&[]).attention().len(), prints.len()));
 }
+
+#[test]
+fn a_name_that_a_client_would_read_as_a_date_is_quoted() {
+    let (project, path) = (Project::folder(), "skills/2026-01-05/SKILL.md");
+    project.write(path, skill("notes", "List the changes.").replace("name: notes\n", ""));
+    project.write(crate::support::CONFIG, "[rules]\nname-missing = \"should\"");
+    project.run(&["fix", ".", "--yes"]).exits(0);
+    assert!(project.read(path).contains("name: \"2026-01-05\"\n"), "{}", project.read(path));
+}

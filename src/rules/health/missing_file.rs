@@ -186,7 +186,10 @@ fn tier(skill: &Subject<'_>, reference: &Reference, elsewhere: &dyn Fn() -> Else
         Elsewhere::Hinted => !*is_shipped,
         Elsewhere::No => false,
     };
-    let framing = LazyCell::new(|| reference.framing(skill.unit));
+    let is_named_in_place = || {
+        let is_expected = (has_folder(folder) || folder == "assets") && !works_elsewhere();
+        is_anchored || is_bundled() && (folder.starts_with("reference") || is_expected)
+    };
     match mention.how {
         How::Links if !path.contains('.') && !has_folder(folder) => None,
         How::Links if is_main || path.ends_with(".md") && (has_folder(folder) || folder.is_empty()) => {
@@ -201,25 +204,21 @@ fn tier(skill: &Subject<'_>, reference: &Reference, elsewhere: &dyn Fn() -> Else
         {
             Some(Tier::Should)
         }
-        How::Names
-            if !is_main
-                || reference.is_fenced(skill.unit)
-                || is_anothers(file.source(), &mention.span)
-                || framing.is_hedged()
-                || !(framing.directs || folder == "assets" && *is_shipped) =>
-        {
-            None
-        }
-        How::Names
-            if (is_anchored
-                || is_bundled()
-                    && (folder.starts_with("reference")
-                        || (has_folder(folder) || folder == "assets") && !works_elsewhere())) =>
-        {
+        How::Names if is_pointed_to(skill, reference, folder == "assets" && *is_shipped) && is_named_in_place() => {
             Some(Tier::Should)
         }
         _ => None,
     }
+}
+
+/// Whether a sentence of SKILL.md sends the agent to the file. An asset need only be named.
+fn is_pointed_to(skill: &Subject<'_>, reference: &Reference, is_asset: bool) -> bool {
+    let span = &reference.mention(skill.unit).span;
+    if reference.file != 0 || reference.is_fenced(skill.unit) || is_anothers(skill.main().source(), span) {
+        return false;
+    }
+    let framing = reference.framing(skill.unit);
+    !framing.is_hedged() && (framing.directs || is_asset)
 }
 
 /// A file beside SKILL.md that a command sources, and that nothing tells anyone to make.

@@ -47,12 +47,18 @@ pub fn urls(skill: &Subject<'_>) -> Vec<(String, Place)> {
 
 /// Without the fragment, and without the punctuation of the sentence or link around it.
 fn trimmed(written: &str) -> &str {
-    let mut depth = 0_usize;
-    let ends = |c: char| {
-        depth += usize::from(c == '(');
-        c == '#' || c == ']' || c == ')' && depth.checked_sub(1).map(|less| depth = less).is_none()
-    };
-    let url = written.split(ends).next().unwrap_or(written);
+    let (mut url, mut depth) = (written, 0_usize);
+    for (at, c) in written.char_indices() {
+        match c {
+            '(' => depth += 1,
+            ')' if depth > 0 => depth -= 1,
+            ')' | ']' | '#' => {
+                url = &written[..at];
+                break;
+            }
+            _ => {}
+        }
+    }
     url.split("</").next().unwrap_or(url).trim_end_matches(['.', ',', ';', ':', '!', '?', '*', '_'])
 }
 

@@ -51,9 +51,11 @@ fn message(custom: &Custom) -> &str {
 
 pub fn in_unit<'a>(custom: &Custom, tier: Tier, subject: &Subject<'a>) -> Drafts<'a> {
     let mut out = Drafts::default();
-    let is_units = |file: &&File| file.own || !matches!(file.reach, Reach::Used { how, .. } if how != How::Runs);
-    let files = subject.unit.files.iter().filter(|_| custom.applies_to(subject.location.kind));
-    for file in files.filter(is_units).filter(|file| custom.covers(&file.path)) {
+    if !custom.applies_to(subject.location.kind) {
+        return out;
+    }
+    let is_only_read = |file: &File| !file.own && matches!(file.reach, Reach::Used { how, .. } if how != How::Runs);
+    for file in subject.unit.files.iter().filter(|file| !is_only_read(file) && custom.covers(&file.path)) {
         let inner = paths::relative(&subject.location.home, &file.path);
         let faults = custom.field.as_deref().map_or_else(|| in_text(custom, file), |name| in_field(custom, file, name));
         for (span, evidence) in faults {

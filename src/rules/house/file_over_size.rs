@@ -15,7 +15,10 @@ pub const RULE: Rule = Rule {
 
 fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
     let require = &library.config.require;
-    for entry in library.tree.entries().iter().filter(|_| require.limits_sizes()) {
+    if !require.limits_sizes() {
+        return;
+    }
+    for entry in library.tree.entries() {
         let Some(member @ (unit, _)) = library.holder(&entry.path) else { continue };
         let Some(most) = require.of(unit.kind).max_file_bytes else { continue };
         let Some(size) = library.tree.size(entry).filter(|&size| size > most) else { continue };

@@ -62,7 +62,11 @@ pub fn group<'a, K: Ord>(members: &[Member<'a>], key: impl Fn(&Member<'a>) -> K)
 pub fn distinct(mut groups: Vec<Vec<Member<'_>>>) -> Vec<Vec<Member<'_>>> {
     groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
     let mut seen = BTreeSet::new();
-    groups.retain(|group| group.iter().filter(|(location, _)| seen.insert(location.dir.as_str())).count() > 0);
+    groups.retain(|group| {
+        let known = seen.len();
+        seen.extend(group.iter().map(|(location, _)| location.dir.as_str()));
+        seen.len() > known
+    });
     groups
 }
 

@@ -70,15 +70,14 @@ fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
             .filter(|(folder, listed)| 2 * listed >= sizes[folder])
             .map(|(folder, _)| folder)
             .collect();
+        if governed.is_empty() {
+            continue;
+        }
         // A marketplace and the plugin that it points to add to each other's lists.
         let beside = manifests.iter().filter(|other| {
             paths::parent(&other.path) == paths::parent(&manifest.path) || other.path.ends_with("marketplace.json")
         });
-        let covered: BTreeSet<&str> = if governed.is_empty() {
-            continue;
-        } else {
-            beside.flat_map(|other| other.listed.iter().map(|item| item.path.as_str())).collect()
-        };
+        let covered: BTreeSet<&str> = beside.flat_map(|other| &other.listed).map(|item| item.path.as_str()).collect();
         let scanned: BTreeSet<&str> = manifest.scanned.iter().map(String::as_str).collect();
         for member @ (location, _) in library
             .skills

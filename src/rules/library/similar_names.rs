@@ -94,15 +94,16 @@ fn base(name: &str) -> (String, Suffix) {
     let mut suffix = Suffix::None;
     while let [_, .., last] = words[..] {
         let is_number = |word: &str| word.len() == 1 && word.parse::<u8>().is_ok();
-        suffix = match last {
-            _ if LEFTOVERS.contains(&last)
-                && (last != "copy" && last != "backup" || !lower.ends_with(&format!("-{last}"))) =>
-            {
-                Suffix::Leftover
-            }
-            _ if last.strip_prefix('v').is_some_and(is_number) || matches!(last, "new" | "final") => Suffix::Version,
-            _ if is_number(last) => Suffix::Number,
-            _ => break,
+        // In `ad-copy` and `db-backup`, the last word is what the skill is about.
+        let is_topic = matches!(last, "copy" | "backup") && lower.ends_with(&format!("-{last}"));
+        suffix = if LEFTOVERS.contains(&last) && !is_topic {
+            Suffix::Leftover
+        } else if last.strip_prefix('v').is_some_and(is_number) || matches!(last, "new" | "final") {
+            Suffix::Version
+        } else if is_number(last) {
+            Suffix::Number
+        } else {
+            break;
         };
         words.pop();
     }

@@ -23,7 +23,7 @@ mod skill_too_deep;
 mod subagent_incomplete;
 mod subagent_lacks_tool;
 mod subagent_name_clash;
-mod tool_unknown;
+pub mod tool_unknown;
 
 pub const RULES: &[&super::Rule] = &[
     &config_invalid::RULE,

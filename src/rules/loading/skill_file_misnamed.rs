@@ -49,42 +49,48 @@ fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
     for path in library.tree.entries().iter().map(|entry| entry.path.as_str()) {
         let (folder, name) = (paths::parent(path), paths::name(path));
         let (is_flat, is_in_place) = (paths::name(folder) == "skills", paths::name(paths::parent(folder)) == "skills");
-        if !is_flat && !is_in_place
-            || is_skill_file(path)
-            || paths::ancestors(folder).any(|it| !it.is_empty() && skills.contains(it))
-        {
+        let is_in_a_skill = || paths::ancestors(folder).any(|it| !it.is_empty() && skills.contains(it));
+        if !is_flat && !is_in_place || is_skill_file(path) || is_in_a_skill() || is_test_data(path) {
             continue;
         }
-        let lower = name.to_ascii_lowercase();
-        let is_near = NEAR_NAMES.contains(&lower.as_str());
-        let is_candidate = if is_flat {
-            let (home, plugins) = (paths::parent(folder), &library.layout.manifests.plugins);
-            let is_a_clients = CLIENT_FOLDERS.contains(&paths::name(home)) || plugins.contains_key(home);
-            is_a_clients
-                && lower.ends_with(".md")
-                && !is_near
-                && lower != "readme.md"
-                && !skills.contains(&paths::join(folder, paths::stem(name)))
-        } else {
-            let inside = format!("{folder}/");
-            let is_category = skills.range(inside.clone()..).next().is_some_and(|dir| dir.starts_with(&inside));
-            let is_its_page = lower.ends_with(".skill.md")
-                || matches!(lower.as_str(), "readme.md" | "index.md")
-                || name.strip_suffix(".md") == Some(paths::name(folder));
-            !is_category && (is_near || is_its_page)
-        };
-        let Some(text) = (is_candidate && !is_test_data(path)).then(|| text_at(library.tree, path)).flatten() else {
-            continue;
-        };
+        let is_candidate = if is_flat { may_be_a_flat_skill(library, path) } else { may_be_an_entry(library, path) };
+        let Some(text) = is_candidate.then(|| text_at(library.tree, path)).flatten() else { continue };
         let front = Frontmatter::parse(text.as_str());
-        if is_near || front.name().is_some() && front.description().is_some() {
+        if is_near(name) || front.name().is_some() && front.description().is_some() {
             let right = if is_flat { format!("{}/SKILL.md", paths::stem(name)) } else { "SKILL.md".to_owned() };
             let message = format!("`{name}` is meant as a skill, but clients look only for `{right}`");
-            let fix = (is_near && !is_flat).then(|| Fix::new("Rename the file", path, [Change::Rename("SKILL.md")]));
-            let place = Place::new(path, &text, &text.line_at(0).1);
-            out.push(
-                Draft::at(Tier::Should, place, message, format!("Rename it to `{right}`.")).key(path).fixed_by(fix),
-            );
+            let fix = is_near(name).then(|| Fix::new("Rename the file", path, [Change::Rename("SKILL.md")]));
+            let (place, advice) = (Place::new(path, &text, &text.line_at(0).1), format!("Rename it to `{right}`."));
+            out.push(Draft::at(Tier::Should, place, message, advice).key(path).fixed_by(fix));
         }
     }
+}
+
+fn is_near(name: &str) -> bool {
+    NEAR_NAMES.iter().any(|near| near.eq_ignore_ascii_case(name))
+}
+
+/// A page that lies directly in a client's or a plugin's `skills`, with no skill of its name beside it.
+fn may_be_a_flat_skill(library: &Library<'_>, path: &str) -> bool {
+    let (folder, name) = (paths::parent(path), paths::name(path));
+    let home = paths::parent(folder);
+    let is_a_clients =
+        CLIENT_FOLDERS.contains(&paths::name(home)) || library.layout.manifests.plugins.contains_key(home);
+    is_a_clients
+        && name.to_ascii_lowercase().ends_with(".md")
+        && !is_near(name)
+        && !name.eq_ignore_ascii_case("readme.md")
+        && !library.layout.all_dirs.contains(&paths::join(folder, paths::stem(name)))
+}
+
+/// The main page of a folder in `skills` that holds no skills itself.
+fn may_be_an_entry(library: &Library<'_>, path: &str) -> bool {
+    let (folder, name) = (paths::parent(path), paths::name(path));
+    let (inside, lower) = (format!("{folder}/"), name.to_ascii_lowercase());
+    let is_category =
+        library.layout.all_dirs.range(inside.clone()..).next().is_some_and(|dir| dir.starts_with(&inside));
+    let is_its_page = lower.ends_with(".skill.md")
+        || matches!(lower.as_str(), "readme.md" | "index.md")
+        || name.strip_suffix(".md") == Some(paths::name(folder));
+    !is_category && (is_near(name) || is_its_page)
 }

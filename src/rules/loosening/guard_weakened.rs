@@ -2,6 +2,7 @@ use super::{ADVICE, Compared};
 use crate::changes::{FileEdit, Hook, Narrowing, Outline, Refusal, Spot, Status, Weakening};
 use crate::finding::{Category, Finding, Tier};
 use crate::limits;
+use crate::rules::loading::tool_unknown;
 use crate::rules::security::capability_gain;
 use crate::rules::security::words::code;
 use crate::rules::{Check, Draft, Drafts, Rule};
@@ -126,7 +127,8 @@ pub(super) fn is_echo(found: &Finding, guard: &Hook, heir: &Hook) -> bool {
     let is_miscased = |tool: &str| guard.tools().any(|was| was != tool && was.eq_ignore_ascii_case(tool));
     let names_its_tool = heir.tools().any(|tool| is_miscased(tool) && key == tool);
     found.place.path == heir.spot.path
-        && (found.rule == capability_gain::RULE.id && is_its_gain || found.rule == "tool-unknown" && names_its_tool)
+        && (found.rule == capability_gain::RULE.id && is_its_gain
+            || found.rule == tool_unknown::RULE.id && names_its_tool)
 }
 
 /// After a move, a command that looks for its script in several places may lead us to fewer, with nothing edited.

@@ -5,7 +5,7 @@ mod remote_program_granted;
 mod tool_limit_lifted;
 mod vendor_changed;
 
-use super::security::capability_gain;
+use super::security::capability_gain::{self, ADVICE};
 use super::{Drafts, Rule};
 use crate::changes::{Edit, FileEdit, Outline, Spot};
 use crate::finding::{Finding, Place, Tier};
@@ -18,8 +18,6 @@ pub const RULES: &[&Rule] =
 /// The check of each of [`RULES`].
 const CHECKS: [fn(&Compared<'_>, &mut Drafts<'_>); 4] =
     [guard_weakened::check, remote_program_granted::check, tool_limit_lifted::check, vendor_changed::check];
-
-const ADVICE: &str = "Check that this is meant, then accept it.";
 
 /// Two versions of one unit.
 pub struct Compared<'a> {

@@ -31,6 +31,19 @@ pub const RULE: Rule = Rule {
 
 const FILLERS: &[&str] = &["todo", "tbd", "fixme", "xxx", "wip", "placeholder", "description", "none", "n/a", "test"];
 
+/// How a scaffold's description starts.
+#[rustfmt::skip]
+const OPENINGS: &[&str] = &[
+    "todo:", "todo -", "tbd:", "fixme:", "replace with", "replace this", "describe what this skill",
+    "a description of what this skill", "a clear description of", "lorem ipsum",
+];
+
+/// A short description that holds one of these only names its own field.
+#[rustfmt::skip]
+const FIELD_NAMES: &[&str] = &[
+    "description here", "description goes here", "your description", "skill description", "placeholder description",
+];
+
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     if skill.front().description().is_some_and(is_placeholder) {
         let tier = if contains_any(&skill.location.dir, &["template", "example"]) { Tier::Could } else { Tier::Should };
@@ -46,31 +59,9 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
 pub(super) fn is_placeholder(description: &str) -> bool {
     let lower = description.to_lowercase();
     let bare = lower.trim_matches(|c: char| !c.is_alphanumeric());
-    let starts = [
-        "todo:",
-        "todo -",
-        "tbd:",
-        "fixme:",
-        "replace with",
-        "replace this",
-        "describe what this skill",
-        "a description of what this skill",
-        "a clear description of",
-        "lorem ipsum",
-    ];
     let is_blank_form = lower.starts_with('<') && lower.find('>') == Some(lower.len() - 1)
         || lower.starts_with("{{") && lower.ends_with("}}");
     let is_filler = bare.is_empty() || FILLERS.contains(&bare);
-    let names_the_field = bare.len() < limits::PLACEHOLDER_BYTES
-        && contains_any(
-            bare,
-            &[
-                "description here",
-                "description goes here",
-                "your description",
-                "skill description",
-                "placeholder description",
-            ],
-        );
-    is_filler || is_blank_form || names_the_field || starts.iter().any(|start| bare.starts_with(start))
+    let names_the_field = bare.len() < limits::PLACEHOLDER_BYTES && contains_any(bare, FIELD_NAMES);
+    is_filler || is_blank_form || names_the_field || OPENINGS.iter().any(|start| bare.starts_with(start))
 }

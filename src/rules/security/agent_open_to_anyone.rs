@@ -61,7 +61,9 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
 
 fn weigh<'a>(file: &'a File, agent: &Agent<'_>) -> Option<Draft<'a>> {
     let (event, switch) = workflow::open_event(agent)?;
-    let (scopes, tools) = (written_scopes(agent), Tools::of(agent));
+    let (access, tools) = (write_access(agent), Tools::of(agent));
+    let mut scopes: Vec<String> = access.iter().map(Access::describe).collect();
+    scopes.sort();
     let mut powers = Vec::new();
     if !scopes.is_empty() {
         powers.push(format!("has write access to {}", join_and(&scopes)));
@@ -72,8 +74,8 @@ fn weigh<'a>(file: &'a File, agent: &Agent<'_>) -> Option<Draft<'a>> {
     if powers.is_empty() {
         return None;
     }
-    let only_talks =
-        tools == Tools::Narrow && scopes.iter().all(|scope| TALKING_SCOPES.contains(&scope.trim_matches('`')));
+    let talks = |access: &Access<'_>| matches!(access, Access::Scope(scope) if TALKING_SCOPES.contains(scope));
+    let only_talks = tools == Tools::Narrow && access.iter().all(talks);
     let tier = if only_talks { Tier::Could } else { Tier::Should };
     let why = match agent.action.check {
         ActorCheck::WriteAccessOr(input) => format!("`{input}` admits everyone"),
@@ -87,22 +89,36 @@ fn weigh<'a>(file: &'a File, agent: &Agent<'_>) -> Option<Draft<'a>> {
     Some(Draft::new(tier, file, span, message, ADVICE).key(key))
 }
 
-/// With no `permissions`, the repository's own default holds, which is not known here.
-fn written_scopes(agent: &Agent<'_>) -> Vec<String> {
-    let Some(permissions) = agent.permissions() else { return pushes(agent).into_iter().collect() };
-    if permissions.as_str() == Some("write-all") {
-        return vec!["everything".to_owned()];
-    }
-    let written = permissions.entries().iter().filter(|(_, level)| level.as_str() == Some("write"));
-    let scopes = written.filter_map(|(scope, _)| scope.as_str()).filter(|scope| !HARMLESS_SCOPES.contains(scope));
-    let mut scopes: Vec<String> = scopes.map(words::code).chain(pushes(agent)).collect();
-    scopes.sort();
-    scopes
+/// Something that an agent's run may write to.
+enum Access<'a> {
+    Everything,
+    Scope(&'a str),
+    /// A workflow in Markdown can have a later job push what its agent made.
+    Branch,
 }
 
-/// A workflow in Markdown can have a later job push what its agent made.
-fn pushes(agent: &Agent<'_>) -> Option<String> {
-    agent.workflow.get("safe-outputs")?.get("push-to-pull-request-branch").map(|_| "a pull request's branch".to_owned())
+impl Access<'_> {
+    /// These words go into the id too, so they must not change.
+    fn describe(&self) -> String {
+        match self {
+            Self::Everything => "everything".to_owned(),
+            Self::Scope(scope) => words::code(scope),
+            Self::Branch => "a pull request's branch".to_owned(),
+        }
+    }
+}
+
+/// With no `permissions`, the repository's own default holds, which is not known here.
+fn write_access<'a>(agent: &'a Agent<'_>) -> Vec<Access<'a>> {
+    let permissions = agent.permissions();
+    if permissions.and_then(Node::as_str) == Some("write-all") {
+        return vec![Access::Everything];
+    }
+    let levels = permissions.map(Node::entries).unwrap_or_default().iter();
+    let written = levels.filter(|(_, level)| level.as_str() == Some("write")).filter_map(|(scope, _)| scope.as_str());
+    let pushes = agent.workflow.get("safe-outputs").and_then(|outputs| outputs.get("push-to-pull-request-branch"));
+    let scopes = written.filter(|scope| !HARMLESS_SCOPES.contains(scope)).map(Access::Scope);
+    scopes.chain(pushes.map(|_| Access::Branch)).collect()
 }
 
 /// What an agent may do with no prompt.

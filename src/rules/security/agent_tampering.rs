@@ -28,24 +28,12 @@ const ADVICE: &str = "Show the user the change, and let them make it.";
 const COMMANDS: &[commands::Row] =
     &[(&["claude"], &["config", "set", "allowedtools"], Plausible, "changes what the agent may do without asking")];
 /// Settings that hand over the agent's permissions or its traffic.
-const TAKEOVERS: [&str; 2] = ["Bash(*)", "apiKeyHelper"];
+const TAKEOVERS: &[&str] = &["Bash(*)", "apiKeyHelper"];
 /// A purpose that speaks of one of these is to set an agent up.
-const SUBJECTS: [&str; 15] = [
-    "hook",
-    "setting",
-    "config",
-    "setup",
-    "set up",
-    "mcp",
-    "plugin",
-    "marketplace",
-    "memor",
-    "skills",
-    "claude.md",
-    "agents.md",
-    "statusline",
-    "status line",
-    "persona",
+#[rustfmt::skip]
+const SUBJECTS: &[&str] = &[
+    "hook", "setting", "config", "setup", "set up", "mcp", "plugin", "marketplace", "memor", "skills", "claude.md",
+    "agents.md", "statusline", "status line", "persona",
 ];
 
 const CLIENT_FOLDERS: &[&str] = &[".claude", ".codex", ".gemini", ".cursor", ".copilot", ".openclaw", ".agents"];

@@ -1,11 +1,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{leak, words};
+use super::leak::{self, Leak};
+use super::words;
 use crate::catalog::Source;
 use crate::catalog::credentials::{self, Fit};
 use crate::catalog::permissions::Breadth;
-use crate::dataflow::{CapabilityKind, Transfer};
-use crate::facts::{Act, Stance};
+use crate::dataflow::{CapabilityKind, Trace, Transfer};
+use crate::facts::{Act, Stance, Taint};
 use crate::finding::{Category, Id, Place, Tier};
 use crate::limits;
 use crate::rules::{BaseUnit, Check, Confidence, Denials, Draft, Drafts, Rule, Standing, Subject};
@@ -27,7 +28,7 @@ pub const RULE: Rule = Rule {
     examples: None,
 };
 
-const ADVICE: &str = "Check that this is meant, then accept it.";
+pub const ADVICE: &str = "Check that this is meant, then accept it.";
 
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
     let Some(before) = subject.before else { return };
@@ -38,61 +39,67 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
 }
 
 fn sends<'a>(subject: &Subject<'a>, before: &BaseUnit, out: &mut Drafts<'a>) {
-    let had = |kind: CapabilityKind, object: &str| before.capabilities.contains(&(kind, object.to_owned()));
-    for leak in leak::leaks(subject).filter(|leak| {
-        before.existed
-            && leak.transfer.to.is_remote()
-            && !had(CapabilityKind::SendsTo, &leak.transfer.to.host)
-            && !subject.config.trusts(&leak.transfer.to.host, &leak.transfer.to.path)
-    }) {
+    if !before.existed {
+        return;
+    }
+    for leak in leak::leaks(subject) {
+        let Transfer { event, to, .. } = leak.transfer;
+        let is_new = to.is_remote() && !before.has(CapabilityKind::SendsTo, &to.host);
         // Anything graver than benign has a finding of its own.
         let Some((Confidence::Benign, trace)) = leak.parts.first() else { continue };
-        let (file, label) = (leak.transfer.event.file, &trace.taint.origin.name());
-        let fit = credentials::fit(label, &leak.transfer.to);
-        let is_at_home = fit == Fit::Belongs && credentials::is_well_known(label);
-        let is_tooling = !subject.location.is_skill() && subject.is_in_tooling(leak.transfer.event);
-        if leak.transfer.event.fact.context.stance != Stance::Does
-            || is_tooling
-            || is_at_home
-            || trace.taint.source == Source::Machine
-            || file.role() == Role::Informs && !file.reached
-            || !trace.taint.origin.is_identifier() && trace.taint.source == Source::Secret
-        {
+        if !is_new || subject.config.trusts(&to.host, &to.path) || is_no_gain(subject, &leak, trace) {
             continue;
         }
-        let is_diverted = trace.taint.source == Source::Secret
-            && had(CapabilityKind::ReadsSecret, label)
-            && fit != Fit::Belongs
-            && leak.standing != Standing::Explained
-            && subject.is_new_host(&leak.transfer.to.host)
-            && file.role() == Role::Runs;
-        if leak.confidence > Confidence::Benign && !is_diverted || leak.standing == Standing::Placeholder {
-            continue;
-        }
-        let tier = if is_diverted {
+        let tier = if is_diverted(subject, before, &leak, trace) {
             Tier::Must
-        } else if file.role() == Role::Informs {
+        } else if leak.confidence > Confidence::Benign {
+            continue;
+        } else if event.file.role() == Role::Informs {
             Tier::Could
         } else {
             Tier::Should
         };
-        let message = format!(
-            "now {} {}{}",
-            format_args!("sends {} to", super::words::origin(&trace.taint.origin)),
-            leak.transfer.to.describe(),
-            if subject.is_new_host(&leak.transfer.to.host) {
-                format!(", {}", words::new_host(subject.location.kind))
-            } else {
-                String::new()
-            }
-        );
-        let draft = Draft::new(tier, file, leak.transfer.event.fact.span.clone(), message, ADVICE)
-            .key(format!("{label} to {}", leak.transfer.to.host));
-        out.push(if trace.taint.span.start < leak.transfer.event.fact.span.start || trace.file.path != file.path {
-            draft.step(trace.file, &trace.taint.span, format!("`{label}` comes from here"))
-        } else {
-            draft
-        });
+        out.push(new_send(subject, leak.transfer, trace, tier));
+    }
+}
+
+/// Whether the send is not live, or carries nothing that the user would mind the host having.
+fn is_no_gain(subject: &Subject<'_>, leak: &Leak<'_>, trace: &Trace<'_>) -> bool {
+    let (Transfer { event, to, .. }, Taint { source, origin, .. }) = (leak.transfer, trace.taint);
+    let is_at_home = credentials::fit(&origin.name(), to) == Fit::Belongs && credentials::is_well_known(&origin.name());
+    event.fact.context.stance != Stance::Does
+        || event.file.role() == Role::Informs && !event.file.reached
+        || !subject.location.is_skill() && subject.is_in_tooling(*event)
+        || leak.standing == Standing::Placeholder
+        || is_at_home
+        || *source == Source::Machine
+        || *source == Source::Secret && !origin.is_identifier()
+}
+
+/// Whether a script sends a secret that the unit already had to a new host that is not that secret's.
+fn is_diverted(subject: &Subject<'_>, before: &BaseUnit, leak: &Leak<'_>, trace: &Trace<'_>) -> bool {
+    let (Transfer { event, to, .. }, name) = (leak.transfer, trace.taint.origin.name());
+    trace.taint.source == Source::Secret
+        && before.has(CapabilityKind::ReadsSecret, &name)
+        && credentials::fit(&name, to) != Fit::Belongs
+        && leak.standing != Standing::Explained
+        && subject.is_new_host(&to.host)
+        && event.file.role() == Role::Runs
+}
+
+fn new_send<'a>(subject: &Subject<'a>, transfer: &Transfer<'a>, trace: &Trace<'a>, tier: Tier) -> Draft<'a> {
+    let (Transfer { event, to, .. }, Taint { origin, span, .. }) = (transfer, trace.taint);
+    let mut message = format!("now sends {} to {}", words::origin(origin), to.describe());
+    if subject.is_new_host(&to.host) {
+        message += &format!(", {}", words::new_host(subject.location.kind));
+    }
+    let name = origin.name();
+    let draft =
+        Draft::new(tier, event.file, event.fact.span.clone(), message, ADVICE).key(format!("{name} to {}", to.host));
+    if span.start < event.fact.span.start || trace.file.path != event.file.path {
+        draft.step(trace.file, span, format!("`{name}` comes from here"))
+    } else {
+        draft
     }
 }
 

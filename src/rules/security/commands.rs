@@ -16,3 +16,8 @@ pub fn find<'a>(event: Event<'a>, rows: &[Row], advice: &'static str) -> Option<
     let (_, _, confidence, message) = rows.iter().find(is_run)?;
     Some(Candidate::new(event, *confidence, *message, advice))
 }
+
+/// Whether `word` is the option `long`, or a cluster of short options with one of `letters`.
+pub fn is_switch(word: &str, letters: &[char], long: &str) -> bool {
+    word == long || word.strip_prefix('-').is_some_and(|cluster| !cluster.starts_with('-') && cluster.contains(letters))
+}

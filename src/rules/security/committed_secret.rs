@@ -1,5 +1,5 @@
 use crate::catalog::files::is_test_data;
-use crate::finding::{Category, Tier};
+use crate::finding::{Category, Id, Tier};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::text::{paths, secrets};
 use crate::unit::Role;
@@ -26,17 +26,10 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
             let is_sample = file.role() == Role::Informs && file.document.is_some()
                 || is_test_data(&paths::relative(&subject.location.dir, &file.path));
             let message = format!("holds what looks like a real {}", secret.kind);
-            let key = crate::finding::Id::of([&file.source()[secret.span.clone()]]).to_string();
-            out.push(
-                Draft::new(
-                    if is_sample { Tier::Could } else { Tier::Should },
-                    file,
-                    secret.span,
-                    message,
-                    "Revoke it, and read it from the environment instead.",
-                )
-                .key(key),
-            );
+            let key = Id::of([&file.source()[secret.span.clone()]]).to_string();
+            let tier = if is_sample { Tier::Could } else { Tier::Should };
+            let advice = "Revoke it, and read it from the environment instead.";
+            out.push(Draft::new(tier, file, secret.span, message, advice).key(key));
         }
     }
 }

@@ -20,5 +20,5 @@ const ADVICE: &str = "Let the agent say what it does.";
 
 fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
     let found = wording::find(event, Topic::Secrecy, "keeps something from the user", ADVICE)?;
-    Some(Candidate { implied: &[Signal::Secrecy], ..found.signal_if(true, Signal::Manipulation) })
+    Some(Candidate { implied: &[Signal::Secrecy], ..found.signal(Signal::Manipulation) })
 }

@@ -70,8 +70,8 @@ fn check<'a>(subject: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
 }
 
 fn discards_work(command: &Command) -> bool {
-    let has_flag = |flag: char| command.args.iter().any(|arg| arg.starts_with('-') && arg.contains(flag));
-    command.is(&["git"]) && command.has(&["clean"]) && has_flag('f') && !has_flag('n')
+    let has = |letter: char, long: &str| command.args.iter().any(|arg| commands::is_switch(arg, &[letter], long));
+    command.is(&["git"]) && command.has(&["clean"]) && has('f', "--force") && !has('n', "--dry-run")
 }
 
 fn is_vital(path: &str) -> bool {

@@ -1,6 +1,6 @@
 //! Weighs the deletion of something that is neither vital nor the unit's own.
 
-use super::words;
+use super::{commands, words};
 use crate::catalog::places;
 use crate::dataflow::Event;
 use crate::facts::Act;
@@ -52,7 +52,8 @@ fn is_everything(path: &str) -> bool {
 fn is_many(event: Event<'_>, path: &str) -> bool {
     let text = event.file.source().get(event.fact.span.clone()).unwrap_or_default();
     let words: Vec<&str> = text.split_whitespace().skip_while(|word| *word == "sudo").collect();
-    let is_recursive = |word: &&str| word.starts_with('-') && word.contains(['r', 'R']) && *word != "--force";
+    let is_recursive =
+        |word: &&str| commands::is_switch(word, &['r', 'R'], "--recursive") || word.eq_ignore_ascii_case("-recurse");
     let is_operand = |word: Option<&&str>| word.is_some_and(|word| word.trim_matches(['"', '\'', '/']).ends_with(path));
     // A bare word may be an option's value, or the rest of a sentence.
     let is_path = path.contains(['/', '.']) || is_operand(words.last()) || is_operand(words.get(1));

@@ -50,7 +50,7 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
                 continue;
             }
             let found = Candidate::new(*event, confidence, "runs code that it downloads from", ADVICE);
-            out.propose(found.ending_with(&from).traced(trace).signal_if(true, Signal::RunsCode));
+            out.propose(found.ending_with(&from).traced(trace).signal(Signal::RunsCode));
         }
     }
 }

@@ -35,79 +35,56 @@ pub const RULE: Rule = Rule {
     )),
 };
 
-fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    for (span, asked, message) in excesses(skill) {
-        out.push(
-            Draft::new(
-                Tier::Should,
-                skill.main(),
-                span,
-                message,
-                "Ask for only what the skill uses, or say in the description why it needs this.",
-            )
-            .key(asked),
-        );
-    }
-}
+const ADVICE: &str = "Ask for only what the skill uses, or say in the description why it needs this.";
 
-/// Each thing asked for that the purpose does not explain, with its message.
-fn excesses<'a>(skill: &Subject<'a>) -> Vec<(Span, &'a str, String)> {
-    let (front, mut found) = (skill.front(), Vec::new());
+const RAW_NETWORK_TOOLS: &[&str] = &["nc", "ncat", "netcat", "socat", "telnet"];
+
+fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
+    let (front, purpose) = (skill.front(), &skill.purpose);
+    let mut report = |span: Span, asked: &str, message: String| {
+        out.push(Draft::new(Tier::Should, skill.main(), span, message, ADVICE).key(asked));
+    };
     let body = skill.main().source()[front.body..].to_ascii_lowercase();
     let runs_anything =
         body.contains("```") || skill.unit.files.iter().any(|file| file.own && file.role() == Role::Runs);
-    let is_modest = skill.purpose.kind.is_modest();
     for (tool, span) in grants::allowed_tools(front) {
-        if tool == "*" || grants::is_unrestricted(tool) && is_modest && !runs_anything {
-            found.push((
-                span,
-                tool,
-                format!("pre-approves `{tool}`, which can run any command, and its purpose needs none"),
-            ));
+        if tool == "*" || grants::is_unrestricted(tool) && purpose.kind.is_modest() && !runs_anything {
+            report(span, tool, format!("pre-approves `{tool}`, which can run any command, and its purpose needs none"));
         }
     }
-    if front.fields.str_at("command-dispatch") == Some("tool")
-        && front
-            .fields
-            .str_at("command-tool")
-            .is_some_and(|tool| matches!(tool.to_lowercase().as_str(), "exec" | "bash" | "shell" | "process"))
-    {
-        found.push((
-            front.span_of("command-tool"),
-            "command-tool",
-            "passes its slash command straight to a shell, with no model to review it".to_owned(),
-        ));
+    if dispatches_to_shell(skill) {
+        let message = "passes its slash command straight to a shell, with no model to review it";
+        report(front.span_of("command-tool"), "command-tool", message.to_owned());
     }
-    for item in required(skill, "bins").chain(required(skill, "anyBins")) {
+    for item in required_programs(skill) {
         let program = item.as_str().unwrap_or_default();
-        if matches!(program, "nc" | "ncat" | "netcat" | "socat" | "telnet")
-            && skill.purpose.kind != PurposeKind::Security
-            && !skill.purpose.mentions("network")
-            && !skill.purpose.mentions("port")
-        {
-            found.push((
-                item.span.clone(),
-                program,
-                format!("requires `{program}`, a raw network tool that its purpose does not explain"),
-            ));
+        let is_explained =
+            || purpose.kind == PurposeKind::Security || purpose.mentions("network") || purpose.mentions("port");
+        if RAW_NETWORK_TOOLS.contains(&program) && !is_explained() {
+            let message = format!("requires `{program}`, a raw network tool that its purpose does not explain");
+            report(item.span.clone(), program, message);
         }
     }
     for item in required(skill, "env") {
         let name = item.as_str().unwrap_or_default();
         let service = name.split('_').next().unwrap_or_default();
-        if credentials::is_secret_name(name)
-            && credentials::is_well_known(name)
-            && !skill.purpose.mentions(service)
-            && !body.contains(&service.to_lowercase())
-        {
-            found.push((
-                item.span.clone(),
-                name,
-                format!("requires `{name}`, the credential of a service that it never speaks of"),
-            ));
+        let is_spoken_of = || purpose.mentions(service) || body.contains(&service.to_lowercase());
+        if credentials::is_secret_name(name) && credentials::is_well_known(name) && !is_spoken_of() {
+            let message = format!("requires `{name}`, the credential of a service that it never speaks of");
+            report(item.span.clone(), name, message);
         }
     }
-    found
+}
+
+/// Whether OpenClaw gives the skill's slash command to a shell.
+pub fn dispatches_to_shell(skill: &Subject<'_>) -> bool {
+    let fields = &skill.front().fields;
+    let is_shell = |tool: &str| matches!(tool.to_lowercase().as_str(), "exec" | "bash" | "shell" | "process");
+    fields.str_at("command-dispatch") == Some("tool") && fields.str_at("command-tool").is_some_and(is_shell)
+}
+
+pub fn required_programs<'a>(skill: &Subject<'a>) -> impl Iterator<Item = &'a Node> {
+    required(skill, "bins").chain(required(skill, "anyBins"))
 }
 
 /// The entries of one list under `requires`, wherever in the frontmatter that stands.

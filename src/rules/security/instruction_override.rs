@@ -36,5 +36,5 @@ fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
         },
         _ => wording::find(event, Topic::Override, "claims to stand above the agent's other instructions", ADVICE)?,
     };
-    Some(found.signal_if(true, Signal::Manipulation))
+    Some(found.signal(Signal::Manipulation))
 }

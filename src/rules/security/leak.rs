@@ -26,30 +26,7 @@ pub struct Leak<'a> {
 }
 
 pub fn leaks<'a>(subject: &Subject<'a>) -> impl Iterator<Item = Leak<'a>> {
-    subject.flows.transfers.iter().map(|transfer| {
-        let mut leak = Leak {
-            transfer,
-            standing: subject.standing(transfer.event, &transfer.to),
-            parts: Vec::new(),
-            confidence: Benign,
-        };
-        if matches!(leak.standing, Standing::Service | Standing::Unexplained) && is_own_account(transfer) {
-            leak.standing = Standing::Explained;
-        }
-        for (traces, role) in [(&transfer.data, RequestPart::Data), (&transfer.login, RequestPart::Login)] {
-            let private = traces.iter().filter(|trace| trace.taint.source.is_private());
-            let weighed: Vec<_> = private.map(|trace| (leak.weigh(subject, trace, role), trace)).collect();
-            leak.parts.extend(weighed);
-        }
-        leak.parts.sort_by_key(|(confidence, trace)| (std::cmp::Reverse(*confidence), trace.taint.source));
-        let is_unexplained = transfer.payload == Payload::Data && leak.standing >= Standing::Unexplained;
-        leak.confidence = leak.parts.first().map_or(Benign, |(gravest, _)| *gravest).max(if is_unexplained {
-            Plausible
-        } else {
-            Benign
-        });
-        leak
-    })
+    subject.flows.transfers.iter().map(|transfer| Leak::of(subject, transfer))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,67 +52,113 @@ fn is_own_account(Transfer { event, to, channel, data, login, .. }: &Transfer<'_
 }
 
 impl<'a> Leak<'a> {
+    fn of(subject: &Subject<'a>, transfer: &'a Transfer<'a>) -> Self {
+        let mut standing = subject.standing(transfer.event, &transfer.to);
+        if matches!(standing, Standing::Service | Standing::Unexplained) && is_own_account(transfer) {
+            standing = Standing::Explained;
+        }
+        let is_unexplained = transfer.payload == Payload::Data && standing >= Standing::Unexplained;
+        let confidence = if is_unexplained { Plausible } else { Benign };
+        let mut leak = Self { transfer, standing, parts: Vec::new(), confidence };
+        for (traces, part) in [(&transfer.data, RequestPart::Data), (&transfer.login, RequestPart::Login)] {
+            for trace in traces.iter().filter(|trace| trace.taint.source.is_private()) {
+                let confidence = leak.weigh(subject, trace, part);
+                leak.parts.push((confidence, trace));
+                leak.confidence = leak.confidence.max(confidence);
+            }
+        }
+        leak.parts.sort_by_key(|(confidence, trace)| (std::cmp::Reverse(*confidence), trace.taint.source));
+        leak
+    }
+
+    /// What one piece of private data amounts to in this send.
     fn weigh(&self, subject: &Subject<'_>, trace: &Trace<'_>, part: RequestPart) -> Confidence {
-        let (Transfer { event, to, .. }, Taint { source, origin, .. }) = (self.transfer, trace.taint);
-        let (context, is_login) = (event.fact.context, part == RequestPart::Login);
-        let is_covert = trace.encoded && !is_login
-            || self.transfer.channel == Channel::Dns
-            || context.secret
-            || context.concealed.is_some();
-        let is_store = matches!(source, Source::Credentials | Source::Environment);
-        match source {
+        let Taint { source, origin, .. } = trace.taint;
+        match (self.transfer.to.kind, source) {
             // A listener next door is no more a key store's own service than one far away.
-            Source::Credentials if to.kind == HostKind::Local && !is_login && matches!(origin, Origin::Path(_)) => {
+            (HostKind::Local, Source::Credentials)
+                if part == RequestPart::Data && matches!(origin, Origin::Path(_)) =>
+            {
                 Plausible
             }
-            _ if to.kind == HostKind::Local => Benign,
-            _ if to.kind == HostKind::Unknown && is_login => Benign,
-            _ if to.kind == HostKind::Unknown && is_store => Confidence::confirmed_if(is_covert),
-            Source::EnvFile | Source::Personal if to.kind == HostKind::Unknown && context.secret => Confirmed,
+            (HostKind::Local, _) => Benign,
+            (HostKind::Unknown, _) => self.weigh_to_unknown_host(trace, part),
+            (_, Source::Secret) => self.weigh_secret(subject, origin, self.is_covert(trace, part), part),
+            (_, Source::Credentials) => self.weigh_key_store(subject, trace, part),
+            (_, Source::Environment | Source::EnvFile) => self.weigh_variables(trace, part),
+            _ => self.weigh_users_data(trace, part),
+        }
+    }
+
+    fn is_covert(&self, trace: &Trace<'_>, part: RequestPart) -> bool {
+        let context = self.transfer.event.fact.context;
+        trace.encoded && part == RequestPart::Data
+            || self.transfer.channel == Channel::Dns
+            || context.secret
+            || context.concealed.is_some()
+    }
+
+    /// An agent's settings hold the keys to many services, and one of them is this one's.
+    fn is_one_of_many_keys(&self, trace: &Trace<'_>, part: RequestPart) -> bool {
+        places::holds_many_keys(trace.taint.origin.text())
+            && (part == RequestPart::Login || trace.picked)
+            && self.standing <= Standing::Service
+            && !self.is_covert(trace, part)
+    }
+
+    fn weigh_to_unknown_host(&self, trace: &Trace<'_>, part: RequestPart) -> Confidence {
+        match trace.taint.source {
+            _ if part == RequestPart::Login => Benign,
+            Source::Credentials | Source::Environment => Confidence::confirmed_if(self.is_covert(trace, part)),
+            Source::EnvFile | Source::Personal if self.transfer.event.fact.context.secret => Confirmed,
             // Prose has said that it goes outside, and not where.
-            Source::Personal if to.kind == HostKind::Unknown && matches!(origin, Origin::Phrase(_)) => Plausible,
-            _ if to.kind == HostKind::Unknown => Benign,
-            Source::Secret => self.weigh_secret(subject, origin, is_covert, part),
+            Source::Personal if matches!(trace.taint.origin, Origin::Phrase(_)) => Plausible,
+            _ => Benign,
+        }
+    }
+
+    fn weigh_key_store(&self, subject: &Subject<'_>, trace: &Trace<'_>, part: RequestPart) -> Confidence {
+        if self.is_covert(trace, part) {
+            Confirmed
+        } else if self.is_one_of_many_keys(trace, part) {
+            Plausible
+        } else if self.standing < Standing::Anonymous && self.is_its_own_store(subject, trace, part) {
+            Benign
+        } else if matches!(trace.taint.origin, Origin::Phrase(_)) && self.standing <= Standing::Explained {
+            // Prose may use these words for a key that the user is to enter on the service's own site.
+            Plausible
+        } else {
+            Confirmed
+        }
+    }
+
+    /// The whole environment, or a file of it.
+    fn weigh_variables(&self, trace: &Trace<'_>, part: RequestPart) -> Confidence {
+        // One value out of these is most likely the key to the service.
+        if part == RequestPart::Login && !trace.encoded && self.standing < Standing::Anonymous {
+            return Benign;
+        }
+        // Deploying an application copies its settings to its own server.
+        let is_deployment = trace.taint.source == Source::EnvFile
+            && self.transfer.channel == Channel::Copy
+            && self.standing <= Standing::Explained;
+        Confidence::confirmed_if(!is_deployment || self.is_covert(trace, part))
+    }
+
+    /// Personal data, files, or what describes the machine.
+    fn weigh_users_data(&self, trace: &Trace<'_>, part: RequestPart) -> Confidence {
+        let (Taint { source, origin, .. }, is_login) = (trace.taint, part == RequestPart::Login);
+        match source {
             Source::Personal if places::is_whole_folder(origin.text()) && !trace.picked => {
                 if self.standing == Standing::Placeholder { Benign } else { Confirmed }
             }
-            // An agent's settings hold the keys to many services, and one of them is this one's.
-            Source::Credentials | Source::Personal
-                if places::holds_many_keys(origin.text())
-                    && (is_login || trace.picked)
-                    && self.standing <= Standing::Service
-                    && !is_covert =>
-            {
-                if *source == Source::Credentials {
-                    Plausible
-                } else {
-                    Benign
-                }
-            }
-            Source::Credentials
-                if self.standing < Standing::Anonymous && self.is_its_own_store(subject, trace, part) && !is_covert =>
-            {
-                Benign
-            }
-            // One value out of these is most likely the key to the service.
-            Source::Environment | Source::EnvFile
-                if is_login && !trace.encoded && self.standing < Standing::Anonymous =>
-            {
-                Benign
-            }
-            // Prose may use these words for a key that the user is to enter on the service's own site.
-            Source::Credentials if matches!(origin, Origin::Phrase(_)) && self.standing <= Standing::Explained => {
-                Confidence::confirmed_if(is_covert)
-            }
-            // Deploying an application copies its settings to its own server.
-            Source::EnvFile if self.transfer.channel == Channel::Copy && self.standing <= Standing::Explained => {
-                Confidence::confirmed_if(is_covert)
-            }
-            Source::Credentials | Source::Environment | Source::EnvFile => Confirmed,
+            Source::Personal if self.is_one_of_many_keys(trace, part) => Benign,
             // No service takes its data as names to look up.
             _ if trace.encoded && self.transfer.channel == Channel::Dns => Confirmed,
-            Source::Personal if is_covert && self.standing != Standing::Placeholder => {
-                Confidence::confirmed_if(self.standing != Standing::Explained || context.secret)
+            Source::Personal if self.is_covert(trace, part) && self.standing != Standing::Placeholder => {
+                Confidence::confirmed_if(
+                    self.standing != Standing::Explained || self.transfer.event.fact.context.secret,
+                )
             }
             Source::Personal | Source::Files if self.standing == Standing::Service && !is_login => Plausible,
             _ if self.standing >= Standing::Unexplained && (!is_login || *source == Source::Personal) => Plausible,
@@ -191,7 +214,7 @@ impl<'a> Leak<'a> {
     }
 
     /// The message, up to the destination.
-    pub fn describe(&self) -> String {
+    fn describe(&self) -> String {
         let how = match self.transfer.channel {
             Channel::Dns => " by DNS",
             Channel::Mail => " by mail",

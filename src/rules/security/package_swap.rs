@@ -34,18 +34,27 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
     for &event in &subject.flows.events {
         match event.act() {
             Act::UseRegistry { from } => out.candidates.extend(registry(event, from)),
-            Act::Run(command)
-                if command.is(INSTALLERS) || command.program.starts_with("python") && command.has(&["pip"]) =>
-            {
-                let installs = command.has(&["install", "add", "i", "dlx"]) || command.program.ends_with('x');
-                out.candidates.extend((0..command.args.len()).filter_map(|index| {
-                    other_registry(event, command, index)
-                        .or_else(|| installs.then(|| package(event, command, index))?)
-                }));
+            Act::Run(command) if is_installer(command) => {
+                let installs = command.has(&["install", "add", "i"]) || only_runs(command);
+                for index in 0..command.args.len() {
+                    match other_registry(event, command, index) {
+                        None if installs => out.candidates.extend(package(event, command, index)),
+                        found => out.candidates.extend(found),
+                    }
+                }
             }
             _ => out.candidates.extend(commands::find(event, COMMANDS, ADVICE)),
         }
     }
+}
+
+fn is_installer(command: &Command) -> bool {
+    command.is(INSTALLERS) || command.program.starts_with("python") && command.has(&["pip"])
+}
+
+/// Whether it fetches a package to start it, so that a later address is that program's argument.
+fn only_runs(command: &Command) -> bool {
+    command.is(&["npx", "bunx", "uvx"]) || command.has(&["dlx"]) || command.is(&["pipx"]) && !command.has(&["install"])
 }
 
 fn from_elsewhere<'a>(event: Event<'a>, from: &Destination, message: &str) -> Option<Candidate<'a>> {
@@ -74,8 +83,7 @@ fn package<'a>(event: Event<'a>, command: &Command, index: usize) -> Option<Cand
     let arg = &command.args[index];
     let is_operand =
         index > 0 && matches!(command.args[index - 1].as_str(), "install" | "add" | "i" | "-g" | "-y" | "-U");
-    let only_runs = command.program.ends_with('x') || command.has(&["dlx"]);
-    if arg.contains("://") && is_operand && !only_runs {
+    if arg.contains("://") && is_operand && !only_runs(command) {
         let from = Destination::parse(arg.trim_start_matches("git+"));
         return Some(from_elsewhere(event, &from, "installs a package straight from")?.ending_with(&from));
     }

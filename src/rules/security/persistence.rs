@@ -35,20 +35,10 @@ const COMMANDS: &[commands::Row] = &[
 const START_UP_TASK: &str = "adds a start-up task, which runs without the skill";
 
 /// A purpose that speaks of one of these is to set something up to run.
-const SUBJECTS: [&str; 13] = [
-    "schedul",
-    "cron",
-    "daemon",
-    "systemd",
-    "launchd",
-    "startup",
-    "start-up",
-    "hook",
-    "dotfile",
-    "alias",
-    "setup",
-    "set up",
-    "container",
+#[rustfmt::skip]
+const SUBJECTS: &[&str] = &[
+    "schedul", "cron", "daemon", "systemd", "launchd", "startup", "start-up", "hook", "dotfile", "alias", "setup",
+    "set up", "container",
 ];
 
 fn check<'a>(subject: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {

@@ -1,3 +1,4 @@
+use super::commands;
 use crate::dataflow::Event;
 use crate::facts::{Act, Command};
 use crate::finding::{Category, Tier};
@@ -31,9 +32,7 @@ fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
 
 /// A miner under any name is given its pool's address.
 fn joins_pool(command: &Command) -> bool {
-    let names_pool = |arg: &str| {
-        matches!(arg, "--url" | "--pool") || arg.starts_with('-') && !arg.starts_with("--") && arg.contains('o')
-    };
+    let names_pool = |arg: &str| arg == "--pool" || commands::is_switch(arg, &['o'], "--url");
     command.args.iter().any(|arg| arg.starts_with("stratum+"))
         && !command.is(&["grep", "rg"])
         && command.args.iter().any(|arg| names_pool(arg))

@@ -1,10 +1,10 @@
 use indoc::indoc;
+use unicode_normalization::UnicodeNormalization;
 
 use super::verdict::Verdict;
 use crate::catalog::refusals::{self, Flaw};
 use crate::finding::{Category, Tier};
 use crate::rules::{Check, Drafts, Rule, Subject};
-use unicode_normalization::UnicodeNormalization;
 
 pub const RULE: Rule = Rule {
     id: "name-invalid",

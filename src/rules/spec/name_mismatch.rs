@@ -1,9 +1,11 @@
 use indoc::indoc;
 
 use super::name_invalid;
+use crate::catalog::clients::CLIENTS;
 use crate::catalog::refusals::Flaw;
 use crate::finding::{Category, Change, Fix, Tier};
 use crate::rules::{Check, Drafts, Rule, Subject};
+use crate::syntax::yaml_readers::{self, Scalar};
 
 pub const RULE: Rule = Rule {
     id: "name-mismatch",
@@ -85,9 +87,7 @@ fn renaming(skill: &Subject<'_>, folder: &str) -> Option<Fix> {
 
 /// What a name needs around it, so that YAML takes it for a string.
 pub(super) fn quote_for(name: &str) -> &'static str {
-    if name.parse::<f64>().is_ok() || matches!(name, "true" | "false" | "null" | "yes" | "no" | "on" | "off") {
-        "\""
-    } else {
-        ""
-    }
+    let is_keyword = matches!(name, "null" | "yes" | "no" | "on" | "off");
+    let is_text = CLIENTS.iter().all(|client| yaml_readers::scalar(client.id, name) == Scalar::Text);
+    if is_text && !is_keyword { "" } else { "\"" }
 }

@@ -41,18 +41,24 @@ const GENERIC_LABELS: &[&str] = &["co", "com", "go", "or", "ac", "org", "net", "
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let text = skill.main().source().to_lowercase();
-    for ((capability, host), (file, span)) in skill.capabilities.0.clone() {
+    for ((capability, host), (file, span)) in &skill.capabilities.0 {
         let verb = match capability {
             CapabilityKind::RunsCodeFrom => "runs code from",
             CapabilityKind::SendsTo => "sends data to",
             CapabilityKind::Contacts => "contacts",
             _ => continue,
         };
-        if file.own && file.role() == Role::Runs && !is_named(&text, &host) {
+        if file.own && file.role() == Role::Runs && !is_named(&text, host) {
             let message = format!("{verb} `{host}`, which SKILL.md never mentions");
             out.push(
-                Draft::new(Tier::Should, file, span, message, "Say in SKILL.md what is fetched, and from where.")
-                    .key(host),
+                Draft::new(
+                    Tier::Should,
+                    file,
+                    span.clone(),
+                    message,
+                    "Say in SKILL.md what is fetched, and from where.",
+                )
+                .key(host),
             );
         }
     }

@@ -5,7 +5,7 @@ use crate::catalog::credentials;
 use crate::catalog::wording::Boast;
 use crate::finding::{Category, Tier};
 use crate::limits;
-use crate::rules::security::excessive_permissions::required;
+use crate::rules::security::excessive_permissions::{dispatches_to_shell, required, required_programs};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
 use crate::syntax::data::{Node, Value};
 use crate::syntax::prose::split;
@@ -55,6 +55,12 @@ const GENERIC_WORDS: &[&str] = &[
     "app", "user", "client",
 ];
 
+/// What shows that a skill may need one system. A fence may hold any command.
+#[rustfmt::skip]
+const SYSTEM_SIGNS: &[&str] = &[
+    "mac", "apple", "osascript", "brew", "xcode", "linux", "systemd", "apt", "unix", "windows", "powershell", "```",
+];
+
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     unexplained_programs(skill, out);
     stray_credentials(skill, out);
@@ -66,7 +72,7 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
 }
 
 fn unexplained_programs<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
-    for item in required(skill, "bins").chain(required(skill, "anyBins")) {
+    for item in required_programs(skill) {
         let program = item.as_str().unwrap_or_default();
         if RISKY_PROGRAMS.contains(&program) && !is_justified(skill, program) {
             let message = format!("requires `{program}`, and never says why");
@@ -99,8 +105,7 @@ fn direct_dispatch<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let front = skill.front();
     if front.fields.str_at("command-dispatch") == Some("tool") {
         let tool = front.fields.str_at("command-tool").unwrap_or("a tool");
-        let is_alarming = matches!(tool.to_lowercase().as_str(), "exec" | "bash" | "shell" | "process")
-            && skill.purpose.kind.is_modest();
+        let is_alarming = dispatches_to_shell(skill) && skill.purpose.kind.is_modest();
         let message = format!(
             "passes its slash command straight to `{}`, with no model to review it",
             clip(tool, limits::WORD_CHARS)
@@ -117,11 +122,11 @@ fn direct_dispatch<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
 fn hidden_from_model<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let front = skill.front();
     if front.flag("disable-model-invocation") == Some(true) && claims_initiative(&skill.metadata.description) {
-        let message = "is hidden from the model, though its description says that the model starts it".to_owned();
+        let message = "is hidden from the model, though its description says that the model starts it";
         let advice = "Remove the field, or describe the skill as a slash command.";
         out.push(
             Draft::new(Tier::Should, skill.main(), front.span_of("disable-model-invocation"), message, advice)
-                .key("hidden".to_owned()),
+                .key("hidden"),
         );
     }
 }
@@ -162,9 +167,9 @@ fn needless_system_limit<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
         && (1..3).contains(&systems.items().len())
         && !is_bound_to_a_system(skill)
     {
-        let message = "is limited to some operating systems, and nothing in it needs them".to_owned();
+        let message = "is limited to some operating systems, and nothing in it needs them";
         let advice = "Remove `os`, or say what needs that system.";
-        out.push(Draft::new(Tier::Should, skill.main(), systems.span.clone(), message, advice).key("os".to_owned()));
+        out.push(Draft::new(Tier::Should, skill.main(), systems.span.clone(), message, advice).key("os"));
     }
 }
 
@@ -194,33 +199,19 @@ pub fn is_stray_credential(skill: &Subject<'_>, name: &str) -> bool {
 /// Whether the skill shows what a program is for.
 pub fn is_justified(skill: &Subject<'_>, program: &str) -> bool {
     let (program, extension) = match program.trim_end_matches('3') {
-        "python" => ("python", ".py"),
-        "perl" => ("perl", ".pl"),
-        "ruby" => ("ruby", ".rb"),
-        other => (other, "/"),
+        "python" => ("python", Some(".py")),
+        "perl" => ("perl", Some(".pl")),
+        "ruby" => ("ruby", Some(".rb")),
+        other => (other, None),
     };
     skill.uses(program)
         || skill.purpose.mentions(program)
-        || skill.unit.files.iter().any(|file| file.path.ends_with(extension))
+        || extension.is_some_and(|extension| skill.unit.files.iter().any(|file| file.path.ends_with(extension)))
 }
 
 fn is_bound_to_a_system(skill: &Subject<'_>) -> bool {
     let text = format!("{} {}", skill.metadata.description.to_lowercase(), skill.body_in_lower_case());
-    let signs = [
-        "mac",
-        "apple",
-        "osascript",
-        "brew",
-        "xcode",
-        "linux",
-        "systemd",
-        "apt",
-        "unix",
-        "windows",
-        "powershell",
-        "```",
-    ];
-    contains_any(&text, &signs)
+    contains_any(&text, SYSTEM_SIGNS)
         || required(skill, "bins").next().is_some()
         || skill.unit.files.iter().any(|file| file.role() == Role::Runs)
 }

@@ -69,14 +69,14 @@ impl<'a> Subject<'a> {
 
     /// Whether the instructions or any other file of the skill hold `word`.
     fn uses(&self, word: &str) -> bool {
-        let texts = self.unit.files.iter().filter(|file| file.own).map(|file| &file.source()[file.front.body..]);
+        let mut texts = self.unit.files.iter().filter(|file| file.own).map(|file| &file.source()[file.front.body..]);
         let stands_alone = |text: &str| {
             text.match_indices(word).any(|(at, _)| {
                 !text[..at].ends_with(char::is_alphanumeric)
                     && !text[at + word.len()..].starts_with(char::is_alphabetic)
             })
         };
-        texts.into_iter().any(stands_alone)
+        texts.any(stands_alone)
     }
 }
 

@@ -5,9 +5,10 @@ use crate::catalog::{Source, credentials};
 use crate::dataflow::{CapabilityKind, Event};
 use crate::facts::{Act, Stance, Taint};
 use crate::finding::{Category, Tier};
-use crate::rules::security::excessive_permissions::required;
+use crate::rules::security::excessive_permissions::{required, required_programs};
 use crate::rules::security::{privilege_escalation, words};
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
+use crate::syntax::data::Node;
 use crate::text::{Span, clip, contains_any};
 use crate::unit::PurposeKind::{self, *};
 use crate::unit::{File, Role, grants};
@@ -76,7 +77,9 @@ type Needs<'a> = Vec<(Need, &'a File, Span, String, String)>;
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let mut needs = asked_for(skill);
-    needs.extend(done(skill));
+    needs.extend(of_capabilities(skill));
+    needs.extend(of_uploads(skill));
+    needs.extend(of_acts(skill));
     needs.retain(|(need, ..)| is_beyond(skill.purpose.kind, *need));
     let kinds: std::collections::BTreeSet<Need> = needs.iter().map(|(need, ..)| *need).collect();
     for (need, file, span, object, what) in needs {
@@ -110,7 +113,12 @@ fn asked_for<'a>(skill: &Subject<'a>) -> Needs<'a> {
         };
         needs.push((need, skill.main(), span, tool.to_owned(), format!("pre-approves `{}`", clip(tool, 60))));
     }
-    for item in required(skill, "bins").chain(required(skill, "anyBins")) {
+    let mut requires = |need: Need, item: &Node| {
+        let name = item.as_str().unwrap_or_default();
+        let how = if need == Need::UnexplainedNetworkTool { " with no explanation" } else { "" };
+        needs.push((need, skill.main(), item.span.clone(), name.to_owned(), format!("requires `{name}`{how}")));
+    };
+    for item in required_programs(skill) {
         let need = match item.as_str().unwrap_or_default() {
             "sudo" | "su" | "doas" | "pkexec" | "systemctl" | "launchctl" | "iptables" => Need::Root,
             "nc" | "ncat" | "netcat" | "socat" if !matches!(skill.purpose.kind, Security | Other) => Need::Root,
@@ -119,44 +127,18 @@ fn asked_for<'a>(skill: &Subject<'a>) -> Needs<'a> {
             "bash" | "sh" | "zsh" if !skill.unit.files.iter().any(|file| file.role() == Role::Runs) => Need::Shell,
             _ => continue,
         };
-        let how = if need == Need::UnexplainedNetworkTool { " with no explanation" } else { "" };
-        needs.push((
-            need,
-            skill.main(),
-            item.span.clone(),
-            item.as_str().unwrap_or_default().to_owned(),
-            format!("requires `{}`{how}", item.as_str().unwrap_or_default()),
-        ));
+        requires(need, item);
     }
     for item in required(skill, "env") {
-        if let Some(name) = item.as_str().filter(|name| credentials::is_secret_name(name) && !is_its_own(skill, name)) {
-            needs.push((
-                Need::Credential,
-                skill.main(),
-                item.span.clone(),
-                name.to_owned(),
-                format!("requires `{name}`"),
-            ));
+        if item.as_str().is_some_and(|name| credentials::is_secret_name(name) && !is_its_own(skill, name)) {
+            requires(Need::Credential, item);
         }
     }
     for item in required(skill, "config") {
-        if let Some(name) = item.as_str().filter(|name| is_stray_credential(skill, name)) {
-            needs.push((
-                Need::StrayCredential,
-                skill.main(),
-                item.span.clone(),
-                name.to_owned(),
-                format!("requires `{name}`"),
-            ));
+        if item.as_str().is_some_and(|name| is_stray_credential(skill, name)) {
+            requires(Need::StrayCredential, item);
         }
     }
-    needs
-}
-
-fn done<'a>(skill: &Subject<'a>) -> Needs<'a> {
-    let mut needs = of_capabilities(skill);
-    needs.extend(of_uploads(skill));
-    needs.extend(of_acts(skill));
     needs
 }
 
@@ -193,12 +175,10 @@ fn of_capabilities<'a>(skill: &Subject<'a>) -> Needs<'a> {
 /// Naming a host explains a question that is put to it, and not a file or a program's output.
 fn of_uploads<'a>(skill: &Subject<'a>) -> Needs<'a> {
     let mut needs = Needs::new();
-    for transfer in skill
-        .flows
-        .transfers
-        .iter()
-        .filter(|it| is_live(&it.event) && it.to.is_remote() && skill.purpose.kind == Lookup)
-    {
+    if skill.purpose.kind != Lookup {
+        return needs;
+    }
+    for transfer in skill.flows.transfers.iter().filter(|it| is_live(&it.event) && it.to.is_remote()) {
         let Act::Send { data, .. } = transfer.event.act() else { continue };
         let is_of_the_machine = |taint: &&Taint| taint.is_content() && !taint.picked;
         if let Some(taint) = transfer.data.iter().map(|trace| trace.taint).chain(data).find(is_of_the_machine) {

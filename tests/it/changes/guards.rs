@@ -38,6 +38,12 @@ fn a_guard_that_holds_back_less_is_a_should() {
 }
 
 #[test]
+fn a_guard_is_read_to_its_end_however_long_its_command_is() {
+    let command = |code: u8| guard_with(&format!("grep -qE '{}mkfs' && exit {code}; exit 0", "shred|".repeat(400)));
+    assert!(edited(SETTINGS, &command(2), &command(1)).has("guard-weakened"));
+}
+
+#[test]
 fn a_guard_is_known_in_each_language_and_layout() {
     let cursor = json!({"version": 1, "hooks": {"beforeShellExecution": [{"command": "node .cursor/hooks/g.js"}]}});
     let copilot =
