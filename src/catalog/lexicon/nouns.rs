@@ -105,7 +105,8 @@ pub const NOUNS: &[(Class, Words)] = &[
     ]),
     (Background, &["more", "detail", "learn", "background"]),
     (Elsewhere, &[
-        "repo", "repository", "upstream", "checkout", "clone", "project", "their", "other skill", "sibling", "container",
+        "repo", "repository", "upstream", "checkout", "clone", "project", "their", "other skill", "sibling",
+        "container",
     ]),
     (Dispensable, &["optional", "optionally"]),
     (Occasion, &["when", "whenever", "if", "for", "trigger", "triggered", "ask", "after", "before"]),

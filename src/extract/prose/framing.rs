@@ -31,7 +31,9 @@ pub struct Framing {
 impl Framing {
     /// Whether the file may be an output, an example, somebody else's, or of another time.
     pub fn is_hedged(self) -> bool {
-        self.presence <= Presence::Made || self.is_elsewhere || self.is_optional || self.is_example
+        // A template that the agent is told to read must be there.
+        let is_only_example = self.is_example && !(self.is_order && self.presence == Presence::Stated);
+        self.presence <= Presence::Made || self.is_elsewhere || self.is_optional || is_only_example
     }
 }
 

@@ -31,8 +31,10 @@ pub fn of(sentence: &Sentence<'_>, index: usize) -> Presence {
     let (clause, start) = (sentence.clause_at(index), start_of_names(sentence, index));
     let phrase = phrase_around(sentence, index);
     let has_verb = clause.verb.is_some_and(|verb| phrase.contains(&verb));
+    let is_sample = sentence.clauses().any(|label| label.verb.is_none() && label.classes.has(Class::Sample));
     let is_real = sentence.clauses_around(index).all(|clause| is_of_now(sentence, clause))
         && (has_verb || is_plain_label(sentence, phrase.clone()))
+        && !is_sample
         && !is_taken_back(sentence, index)
         && !sentence.has(Class::Dispensable);
     if !is_real {

@@ -172,7 +172,7 @@ fn tier(skill: &Subject<'_>, reference: &Reference, elsewhere: &dyn Fn() -> Else
     if !is_dependency(skill, reference) {
         return None;
     }
-    let (file, mention) = (&skill.unit.files[reference.file], reference.mention(skill.unit));
+    let mention = reference.mention(skill.unit);
     let is_main = reference.file == 0;
     let path = reference.key.as_str();
     let folder = path.split_once('/').map_or("", |(folder, _)| folder);

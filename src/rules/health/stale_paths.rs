@@ -14,8 +14,8 @@ use crate::extract::prose::Presence;
 use crate::finding::{Change, Fix, Tier};
 use crate::limits;
 use crate::rules::{Draft, Drafts, Subject};
-use crate::syntax::Format;
 use crate::syntax::markdown::{Block, BlockKind};
+use crate::syntax::{Format, Language};
 use crate::text::{Span, paths};
 use crate::unit::claims::{Answer, PathClaim};
 use crate::unit::{File, Reference, Target, UnitKind};
@@ -189,9 +189,11 @@ fn is_sure(subject: &Subject<'_>, claim: &PathClaim) -> bool {
         Setting::Run => wording.gives_command(),
         _ => wording.presents_as_there(|| is_among_present(subject, claim, wording.block)),
     };
+    // Instructions may import a file of source code, whose paths follow its language's rules.
+    let is_source = Language::named(&paths::extension(&file.path)).is_some();
     is_in_place
         && is_loaded(file)
-        && !(is_skills || is_unshipped || citation.may_be_elsewhere)
+        && !(is_source || is_skills || is_unshipped || citation.may_be_elsewhere)
         && Wording::at(file, citation.span.start).is_some_and(is_meant)
 }
 
@@ -233,7 +235,7 @@ fn draft<'a>(subject: &Subject<'a>, stale: &Stale<'a>) -> Draft<'a> {
     let verb = match citation.setting {
         Setting::Link => "links to",
         Setting::Run => "runs",
-        Setting::Module if file.format == Format::Code(crate::syntax::Language::Shell) => "needs",
+        Setting::Module if file.format == Format::Code(Language::Shell) => "needs",
         Setting::Import | Setting::Module => "imports",
         _ => "refers to",
     };

@@ -223,6 +223,7 @@ fn a_path_that_is_presented_as_there_now_is_missing() {
         "See `src/routes.py` and `src/urls.py` for the routes.",
         "Refer to `src/urls.py`, and do not guess.",
         "Read the file `src/urls.py` first.",
+        "Read `src/urls.py` for a template.",
         "## Layout\n\n- `src/urls.py`: shared routes",
         "## Project layout\n\n- Views: `src/routes.py`\n- Routes: `src/urls.py`",
         "| Part | File |\n|---|---|\n| Views | `src/routes.py` |\n| Routes | `src/urls.py` |",
@@ -252,6 +253,7 @@ fn a_path_that_is_not_presented_as_there_now_is_not_missing() {
         "The routes might go in `src/urls.py`.",
         "We intend to keep the routes in `src/urls.py`.",
         "Delete `src/urls.py`.",
+        "Example: read `src/urls.py` first.",
         "Planned routes: `src/urls.py`.",
         "Old location: `src/urls.py`.",
         "- `src/urls.py` (dropped in May)",
@@ -260,6 +262,12 @@ fn a_path_that_is_not_presented_as_there_now_is_not_missing() {
         "## Proposed files\n\n- `src/urls.py`: the routes",
     ];
     assert_rows(&texts.map(|text| (text, "")), with_routes);
+}
+
+#[test]
+fn a_source_file_that_instructions_import_cites_no_paths() {
+    let source = ("src/cli/main.ts", "import {\n  load,\n} from \"../lib/config.js\";\n");
+    assert_eq!(faults(&audited(&[("CLAUDE.md", "@src/cli/main.ts\n"), source, ("src/lib/config.ts", "\n")])), [""; 0]);
 }
 
 #[test]
