@@ -1,5 +1,7 @@
 //! The parts of an address that let its holder in.
 
+use memchr::memmem;
+
 use super::{head, until, values};
 use crate::limits;
 use crate::text::{Span, span_in};
@@ -32,7 +34,7 @@ const COMMON_USERS: &[&str] = &["git", "root", "user", "admin", "postgres", "ubu
 
 pub(super) fn find(text: &str, spans: &mut Vec<Span>) {
     let mut done = 0;
-    for (at, _) in text.match_indices("://") {
+    for at in memmem::find_iter(text.as_bytes(), "://") {
         let room = head(&text[at + 3..], limits::SECRET_WORD_BYTES);
         let address = until(room, &[' ', '\t', '\n', '"', '\'', '`']);
         let address = address.split("://").next().unwrap_or(address);

@@ -1,5 +1,7 @@
 //! Private keys in PEM, OpenPGP, SSH2 and PuTTY blocks, encrypted or not, on many lines or in one string.
 
+use memchr::memmem;
+
 use super::{first_line, head, runs, values};
 use crate::limits;
 use crate::text::{Span, shift};
@@ -15,7 +17,7 @@ const OPEN_LINE_BYTES: usize = 40;
 pub(super) fn find(text: &str, spans: &mut Vec<Span>) {
     for (opening, closing) in MARKS {
         let mut done = 0;
-        for (at, _) in text.match_indices(opening) {
+        for at in memmem::find_iter(text.as_bytes(), opening) {
             let start = at + opening.len();
             let before = &text[text.floor_char_boundary(at.saturating_sub(LINE_BYTES * 2))..at];
             let is_header = text[start..].starts_with(':') || before.rfind("BEGIN ") > before.rfind("END ");

@@ -1,5 +1,7 @@
 //! Values that follow a key, a flag or a header that is named as a secret, in any syntax.
 
+use memchr::memmem;
+
 use super::names::{self, Secrecy};
 use super::slices::{
     BLANKS, QUOTES, argument, assigned_string, bare_word, command_length, default_of, indent, is_expression, is_listed,
@@ -7,7 +9,7 @@ use super::slices::{
 };
 use super::{FileKind, first_line, head, runs, until, values};
 use crate::limits;
-use crate::text::{Span, offset_in, span_in};
+use crate::text::{SHORTCUTS, Span, offset_in, span_in};
 
 /// The longer come first.
 const ASSIGNMENTS: &[&str] = &["===", "==", ":=", ":-", "=>", "?=", "=", ":", "："];
@@ -43,20 +45,28 @@ struct Scan<'a> {
 
 pub(super) fn find(text: &str, kind: FileKind, spans: &mut Vec<Span>) {
     let mut scan = Scan { text, kind, spans, headers_end: 0, variables_end: 0, password_flag: None };
+    let mut cues = names::CUES.find_iter(text).peekable();
     for span in runs(text, |byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')) {
-        let is_masked = scan.spans.last().is_some_and(|last| last.contains(&span.start));
-        if span.len() < 2 || is_masked {
+        let mut has_cue = false;
+        while cues.next_if(|cue| cue.start() < span.end).is_some() {
+            has_cue = true;
+        }
+        let is_flag = text.as_bytes()[span.start] == b'-';
+        let is_in_block = span.start < scan.headers_end.max(scan.variables_end);
+        let may_matter = has_cue || is_flag || is_in_block || !*SHORTCUTS;
+        if !may_matter || span.len() < 2 || scan.spans.last().is_some_and(|last| last.contains(&span.start)) {
             continue;
         }
         let (word, rest) = (&text[span.clone()], head(&text[span.end..], limits::SECRET_VALUE_BYTES));
-        if word.starts_with('-') {
+        if is_flag {
             scan.flag(word, rest);
         } else {
             scan.name(word, rest);
         }
     }
-    for (at, name) in CHINESE_NAMES.iter().filter(|_| !text.is_ascii()).flat_map(|name| text.match_indices(name)) {
-        let rest = head(&text[at + name.len()..], limits::SECRET_WORD_BYTES);
+    let ends_of = |name: &'static &str| memmem::find_iter(text.as_bytes(), *name).map(|at| at + name.len());
+    for end in CHINESE_NAMES.iter().filter(|_| !text.is_ascii()).flat_map(ends_of) {
+        let rest = head(&text[end..], limits::SECRET_WORD_BYTES);
         let rest = rest.trim_start_matches(['：', ':', '是', ' ']);
         scan.value(&rest[..rest.find(|c: char| !c.is_ascii()).unwrap_or(rest.len())], Slot::Anything);
     }

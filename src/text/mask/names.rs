@@ -1,5 +1,9 @@
 //! The names of keys, variables, flags and headers that say that their value is a secret.
 
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
+
 /// How surely a name says so.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Secrecy {
@@ -91,6 +95,21 @@ const PASSWORD_FLAGS: &[(&str, &str, bool)] = &[
     ("secret", "--body", true),
 ];
 
+/// Words that a user's name and then a password may follow.
+const BEFORE_PAIRS: &[&str] = &["login", "logins", "credentials", "creds", "account", "username"];
+/// Words that name no secret, and that one may follow.
+const BEFORE_LOGINS: &[&str] = &["basic", "ConvertTo-SecureString"];
+/// What the name of a block of headers or of variables holds.
+const IN_BLOCK_NAMES: &[&str] = &["eader", "env"];
+
+/// Outside such a block, a name that holds none of these says nothing of any value.
+pub(super) static CUES: LazyLock<AhoCorasick> = LazyLock::new(|| {
+    let words = [ENDINGS, NOUNS, SHORT_NOUNS, LOOSE_NOUNS, BEFORE_PAIRS, BEFORE_LOGINS, IN_BLOCK_NAMES].concat();
+    let programs = PASSWORD_FLAGS.iter().map(|(program, ..)| *program);
+    let cues = AhoCorasick::builder().ascii_case_insensitive(true).build(words.into_iter().chain(programs));
+    cues.expect("the cues are constants")
+});
+
 impl Secrecy {
     pub(super) fn of(name: &str) -> Option<Self> {
         let (mut previous, mut last, mut holds_noun) = ("", "", false);
@@ -133,14 +152,12 @@ pub(super) fn is_header_flag(flag: &str) -> bool {
     ["--header", "--proxy-header"].contains(&flag) || !flag.starts_with("--") && flag.ends_with('H')
 }
 
-/// Words that a user's name and then a password may follow.
 pub(super) fn leads_a_pair(name: &str) -> bool {
-    is_among(name, &["login", "logins", "credentials", "creds", "account", "username"])
+    is_among(name, BEFORE_PAIRS)
 }
 
-/// Words that name no secret, and that one may follow.
 pub(super) fn leads_a_login(name: &str, rest: &str) -> bool {
-    is_among(name, &["basic", "ConvertTo-SecureString"]) || name == "login" && rest.starts_with('(')
+    is_among(name, BEFORE_LOGINS) || name == "login" && rest.starts_with('(')
 }
 
 pub(super) fn is_list_of_headers(name: &str) -> bool {

@@ -18,6 +18,9 @@ pub(super) fn find(text: &str, spans: &mut Vec<Span>) {
     let is_inside = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'_' | b'-' | b'.');
     for span in runs(text, is_inside).filter(|span| span.len() >= LEAST_BYTES) {
         let word = text[span].trim_end_matches('.');
+        if is_plain_name(word) {
+            continue;
+        }
         if let Some(at) = word.find(WEB_TOKEN).filter(|&at| word[at..].contains(".eyJ")) {
             spans.push(span_in(text, &word[at..]));
         } else if let Some(decoded) = decoded_text(word) {
@@ -28,6 +31,12 @@ pub(super) fn find(text: &str, spans: &mut Vec<Span>) {
             spans.extend(random_parts(word).into_iter().map(|part| span_in(text, part)));
         }
     }
+}
+
+/// As most paths and names are: it has no capital and no digit, and a mark that base64 lacks.
+fn is_plain_name(word: &str) -> bool {
+    !word.bytes().any(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit())
+        && word.bytes().take(limits::SECRET_VALUE_BYTES).any(|byte| matches!(byte, b'.' | b'-' | b'_'))
 }
 
 /// Text in base64 is evidence.
