@@ -163,10 +163,14 @@ pub fn with_history(
     outcome
 }
 
-/// Only what is on disk is likely to be audited again.
 fn contents_of(tree: &Tree) -> Contents {
+    Contents::new(cache_of(tree))
+}
+
+/// Only what is on disk is likely to be audited again.
+fn cache_of(tree: &Tree) -> Option<Cache> {
     let folders = tree.folders_on_disk();
-    Contents::new(if folders.is_empty() { None } else { Cache::of(&folders) })
+    if folders.is_empty() { None } else { Cache::of(&folders) }
 }
 
 fn run<T: Send>(

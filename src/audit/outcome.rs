@@ -1,5 +1,6 @@
 //! The result of an audit, which every report is made from.
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -7,7 +8,6 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::PolicyEdit;
-
 use crate::changes::{Edit, FileEdit, ModeEdit};
 use crate::dataflow::Capability;
 use crate::finding::{Finding, Id, State, Tier, Unread, UnreadKind};
@@ -234,7 +234,8 @@ impl Outcome {
                 found.skill.clone(),
             )
         });
-        let used: BTreeSet<&String> = self.skills.iter().flat_map(|unit| &unit.outside).map(|it| &it.path).collect();
+        let used =
+            LazyCell::new(|| BTreeSet::from_iter(self.skills.iter().flat_map(|unit| &unit.outside).map(|it| &it.path)));
         self.unread.retain(|file| file.kind != UnreadKind::Unknown || !used.contains(&file.path));
         self.unread.sort();
         self.unread.dedup();

@@ -2,13 +2,13 @@
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-/// Fewer skills are done before a bar could be read.
-const MANY_SKILLS: usize = 500;
+/// Fewer units are done before a bar could be read.
+const MANY_UNITS: usize = 500;
 
-pub fn bar(skills: usize) -> ProgressBar {
-    if skills < MANY_SKILLS {
+pub fn bar(units: usize) -> ProgressBar {
+    if units < MANY_UNITS {
         return ProgressBar::hidden();
     }
-    let style = ProgressStyle::with_template("Auditing {wide_bar} {human_pos} of {human_len} skills");
-    ProgressBar::new(skills as u64).with_style(style.expect("the template is a constant"))
+    let style = ProgressStyle::with_template("Auditing {wide_bar} {human_pos} of {human_len} units");
+    ProgressBar::new(units as u64).with_style(style.expect("the template is a constant"))
 }

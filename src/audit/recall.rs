@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Detail, Outcome, Past, Selection, Workspace, contents_of, inspect, items};
+use super::{Detail, Outcome, Past, Selection, Workspace, cache_of, contents_of, inspect, items};
 use crate::cache::Cache;
 use crate::finding::{Finding, Id, Tier};
 use crate::policy::{Config, DECISIONS_PATH};
@@ -49,7 +49,7 @@ pub(super) struct Slot(Cache, Id);
 
 impl Slot {
     pub(super) fn of(tree: &Tree, layout: &Layout) -> Option<Self> {
-        let cache = Some(tree.folders_on_disk()).filter(|folders| !folders.is_empty()).and_then(|it| Cache::of(&it))?;
+        let cache = cache_of(tree)?;
         let files = tree.stamps(|path| !path.ends_with(DECISIONS_PATH));
         let units = layout.locations.iter().map(|unit| unit.dir.as_bytes());
         Some(Self(cache, Id::of(files.iter().map(Vec::as_slice).chain(units))))

@@ -4,7 +4,6 @@
 
 use crate::catalog::{Destination, HostKind};
 use crate::finding::{Cause, Effect, Finding, Id};
-
 use crate::text::{UNKNOWN, clip, join_and};
 
 /// Each rule's messages, with `|` between them. `{N}` is the first object cut to N characters, `{}` the whole of it,

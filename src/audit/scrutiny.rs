@@ -70,11 +70,11 @@ impl Workspace<'_> {
     }
 
     /// Its installer's record. A unit's own files are searched for one only where origins are asked about.
-    fn record(&self, Subject { location, metadata, unit, config, .. }: &Subject<'_>) -> Option<Provenance> {
-        if config.each().any(|config| config.allow.has(List::Origins)) {
-            self.locks.installed(location, &unit.main().front)
+    fn record(&self, subject: &Subject<'_>) -> Option<Provenance> {
+        if self.config.each().any(|config| config.allow.has(List::Origins)) {
+            self.installers_record(subject)
         } else {
-            self.locks.locked(location, Some(&metadata.name))
+            self.locks.locked(subject.location, Some(&subject.metadata.name))
         }
     }
 

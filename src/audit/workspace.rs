@@ -4,15 +4,16 @@ use super::outcome::Audited;
 use super::surroundings::Site;
 use super::{Detail, Outside, SkillSummary, Tokens};
 use crate::dataflow::{Capabilities, Flows};
-use crate::finding::{Category, Finding, Owner, Unread};
+use crate::finding::{Category, Finding, Owner, Place, Unread};
 use crate::judge::Confirmed;
 use crate::policy::Config;
-use crate::registry::Locks;
+use crate::registry::{Locks, Provenance};
+use crate::rules::health::missing_file;
 use crate::rules::house::{custom, name_differs, not_allowed};
 use crate::rules::security::committed_secret;
 use crate::rules::{self, BaseParties, BaseUnit, Drafts, History, Rule, Subject};
 use crate::source::{EntryKind, Tree};
-use crate::text::visible;
+use crate::text::{Span, visible};
 use crate::triage;
 use crate::unit::{
     Contents, Layout, Location, Metadata, Obstacle, Purpose, Reach, Room, SharedFiles, Sources, TooLarge, Unit, room,
@@ -92,6 +93,11 @@ impl<'a> Workspace<'a> {
     /// The names of a unit's plugins, and of whoever owns those or the repository.
     pub fn owners(&self, location: &Location) -> Vec<&str> {
         self.layout.manifests.names_above(&location.dir).chain(self.tree.owner.as_deref()).collect()
+    }
+
+    /// What the unit's installer recorded of it.
+    pub fn installers_record(&self, subject: &Subject<'_>) -> Option<Provenance> {
+        self.locks.installed(subject.location, subject.front())
     }
 
     /// Runs the rules on one unit, and takes a further `look` at it.
@@ -192,16 +198,28 @@ pub fn at_configured_tier(findings: Vec<Finding>, config: &Config) -> Vec<Findin
 
 /// Why each file from beyond the unit's folder belongs to it.
 fn outside(unit: &Unit) -> Vec<Outside> {
-    let reason = |reach: &Reach| match reach {
-        Reach::Entry | Reach::Folder => None,
-        Reach::Plugin => Some("the plugin names it".to_owned()),
-        Reach::OtherCase => Some("its folder differs from the unit's only in letter case".to_owned()),
-        Reach::Linked(link) => Some(visible(&format!("the link `{link}` leads to it"))),
-        Reach::Included { by, span } => Some(format!("`{}` imports it", unit.files[*by].place(span).label())),
-        Reach::Used { by, span, how } => {
-            Some(format!("`{}` {} it", unit.files[*by].place(span).label(), rules::health::missing_file::verb(*how)))
+    let mut outside = Vec::new();
+    // One link or one line can bring in a whole folder.
+    for files in unit.files.chunk_by(|one, next| one.reach == next.reach) {
+        let mut borrowed = files.iter().filter(|file| !file.own).peekable();
+        if let Some(reason) = borrowed.peek().and_then(|file| reason_for(unit, &file.reach)) {
+            outside.extend(borrowed.map(|file| Outside { path: file.path.clone(), reason: reason.clone() }));
         }
+    }
+    outside
+}
+
+fn reason_for(unit: &Unit, reach: &Reach) -> Option<String> {
+    let label = |by: usize, span: &Span| {
+        let file = &unit.files[by];
+        Place { line: file.text.line_at(span.start).0, ..Place::file(&file.path) }.label()
     };
-    let files = unit.files.iter().filter(|file| !file.own);
-    files.filter_map(|file| Some(Outside { path: file.path.clone(), reason: reason(&file.reach)? })).collect()
+    Some(match reach {
+        Reach::Entry | Reach::Folder => return None,
+        Reach::Plugin => "the plugin names it".to_owned(),
+        Reach::OtherCase => "its folder differs from the unit's only in letter case".to_owned(),
+        Reach::Linked(link) => visible(&format!("the link `{link}` leads to it")),
+        Reach::Included { by, span } => format!("`{}` imports it", label(*by, span)),
+        Reach::Used { by, span, how } => format!("`{}` {} it", label(*by, span), missing_file::verb(*how)),
+    })
 }

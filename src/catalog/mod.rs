@@ -25,6 +25,7 @@ pub mod placeholders;
 pub mod places;
 pub mod programs;
 pub mod projects;
+pub mod purposes;
 pub mod refusals;
 pub mod remote_changes;
 pub mod services;

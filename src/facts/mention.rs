@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Context;
 use crate::syntax::Language;
-use crate::text::Span;
+use crate::text::{Span, paths};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum How {
@@ -64,7 +64,7 @@ pub struct Route {
 
 impl Route {
     pub fn is_pattern(&self) -> bool {
-        self.path.contains(['*', '?', '[', '{'])
+        paths::has_wildcard(&self.path)
     }
 
     /// Whether it leads from the unit's own place. Any other path may be one in the user's project.

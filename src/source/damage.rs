@@ -1,7 +1,6 @@
 //! Keeps count of the objects that git was asked for and could not give.
 
 use std::collections::BTreeSet;
-use std::sync::PoisonError;
 
 use git2::Oid;
 
@@ -9,7 +8,7 @@ use super::{Content, Entry, Need, Tree};
 
 impl Tree {
     pub(super) fn note_damage(&self, path: &str, need: Need) {
-        self.damaged.lock().unwrap_or_else(PoisonError::into_inner).insert((path.to_owned(), need));
+        self.damaged.lock().insert((path.to_owned(), need));
     }
 
     /// Forgets the listed files whose objects `other` has to go without too, since they cannot tell the two apart.
@@ -18,13 +17,13 @@ impl Tree {
         let theirs = std::cell::LazyCell::new(|| other.entries.iter().filter_map(stored).collect::<BTreeSet<Oid>>());
         let is_shared =
             |path: &str| self.get(path).and_then(|entry| stored(&entry)).is_some_and(|id| theirs.contains(&id));
-        let mut damaged = self.damaged.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut damaged = self.damaged.lock();
         damaged.retain(|(path, need)| *need == Need::Vital || !is_shared(path));
     }
 
     /// Fails if git could not give something that was asked for. That is the clone's fault, and voids the audit.
     pub fn require_intact(&self) -> anyhow::Result<()> {
-        match self.damaged.lock().unwrap_or_else(PoisonError::into_inner).first() {
+        match self.damaged.lock().first() {
             Some((path, _)) => anyhow::bail!(
                 "git's object for {} is missing or damaged; run `git fsck`, or clone again without `--filter`",
                 crate::text::visible(path)

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, Once};
+use std::sync::{Arc, Once};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use git2::{ErrorCode, Odb, Oid, Repository, RepositoryOpenFlags};
+use parking_lot::Mutex;
 use rayon::prelude::*;
 use tempfile::TempDir;
 
@@ -231,12 +232,12 @@ impl Repo {
         let ignores = ignores.filter(|git| git.set_workdir(&root, false).is_ok()).map(Mutex::new);
         let is_ignored = |path: &str, is_folder: bool| {
             let asked = || if is_folder { format!("{path}/") } else { path.to_owned() };
-            let git = ignores.as_ref().filter(|_| !is_tracked(path, is_folder)).and_then(|git| git.lock().ok());
-            git.is_some_and(|git| git.is_path_ignored(asked()).unwrap_or(false))
+            let git = ignores.as_ref().filter(|_| !is_tracked(path, is_folder));
+            git.is_some_and(|git| git.lock().is_path_ignored(asked()).unwrap_or(false))
         };
         let forced: Vec<&String> =
             wanted.iter().filter(|path| !path.is_empty() && is_ignored(path, root.join(path).is_dir())).collect();
-        let ignored = parking_lot::Mutex::new(BTreeSet::new());
+        let ignored = Mutex::new(BTreeSet::new());
         let mut entries = folder::walk(&root, "", &|path, is_folder| {
             if path == ".git" || is_folder && index.items.get(path).is_some_and(|item| item.mode == SUBMODULE) {
                 return false;

@@ -7,7 +7,7 @@ use super::Tree;
 impl Tree {
     /// Whether `path`, which has CRLF on the disk, has LF in git or will have once it is added.
     pub fn is_stored_with_lf(&self, path: &str) -> bool {
-        let Some(git) = self.checkout.as_ref().and_then(|git| git.lock().ok()) else { return false };
+        let Some(git) = self.checkout.as_ref().map(|git| git.lock()) else { return false };
         let has_crlf = |oid| git.find_blob(oid).is_ok_and(|blob| blob.content().windows(2).any(|pair| pair == b"\r\n"));
         if let Some(unchanged) = self.get(path).and_then(|entry| entry.oid()) {
             return !has_crlf(unchanged);

@@ -27,9 +27,10 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use git2::{Odb, Oid};
+use parking_lot::Mutex;
 use rayon::prelude::*;
 
 pub use folder::{path_in_tree, tree_path, way_to};
@@ -216,30 +217,22 @@ impl Tree {
     /// The paths that are at most `depth` levels below the folder `path`.
     pub fn paths_under(&self, path: &str, depth: usize) -> Vec<String> {
         let is_near = |inner: &str| paths::below(path, inner).is_none_or(|rest| rest.split('/').count() <= depth);
-        match self.unlisted(path) {
-            Some(root) => {
-                folder::walk(root, path, &|inner, _| is_near(inner)).into_iter().map(|entry| entry.path).collect()
-            }
-            None => {
-                let (all, mut near) = (self.under(path), self.ignored_paths_under(path, depth));
-                let mut rest = &all[..];
-                while let Some(entry) = rest.first() {
-                    // A folder that lies too deep is passed over whole.
-                    let passed = match paths::ancestors(&entry.path).take_while(|inner| !is_near(inner)).last() {
-                        Some(deep) => {
-                            let folder = &entry.path[..deep.len() - paths::name(deep).len()];
-                            rest.partition_point(|entry| entry.path.starts_with(folder))
-                        }
-                        None => {
-                            near.push(entry.path.clone());
-                            1
-                        }
-                    };
-                    rest = &rest[passed..];
-                }
-                near
+        if let Some(root) = self.unlisted(path) {
+            return folder::walk(root, path, &|inner, _| is_near(inner)).into_iter().map(|entry| entry.path).collect();
+        }
+        let (all, mut near) = (self.under(path), self.ignored_paths_under(path, depth));
+        let mut rest = &all[..];
+        while let [entry, later @ ..] = rest {
+            if let Some(deep) = paths::ancestors(&entry.path).take_while(|inner| !is_near(inner)).last() {
+                // A folder that lies too deep is passed over whole.
+                let folder = &entry.path[..deep.len() - paths::name(deep).len()];
+                rest = &rest[rest.partition_point(|entry| entry.path.starts_with(folder))..];
+            } else {
+                near.push(entry.path.clone());
+                rest = later;
             }
         }
+        near
     }
 
     pub fn is_folder(&self, path: &str) -> bool {

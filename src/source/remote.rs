@@ -4,11 +4,12 @@
 
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 use git2::transport::{Service, SmartSubtransport, SmartSubtransportStream, Transport};
 use git2::{AutotagOption, FetchOptions, Repository};
+use parking_lot::Mutex;
 use reqwest::Method;
 use reqwest::redirect::Policy;
 
@@ -77,7 +78,7 @@ impl Remote {
         };
         retry(limits::LONGEST_WAIT, || {
             let fetched = attempt();
-            self.0.failure.lock().unwrap_or_else(PoisonError::into_inner).take().map_or(Ok(fetched), Err)
+            self.0.failure.lock().take().map_or(Ok(fetched), Err)
         })?
     }
 }
@@ -128,7 +129,7 @@ impl Exchange {
 impl Read for Exchange {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.receive(buffer).map_err(|failure| {
-            *self.connection.failure.lock().unwrap_or_else(PoisonError::into_inner) = Some(failure);
+            *self.connection.failure.lock() = Some(failure);
             io::ErrorKind::Other.into()
         })
     }

@@ -20,14 +20,25 @@ pub enum Resolved<'a> {
 impl Tree {
     /// Follows `path`, telling `probe` each place whose state decided the answer.
     pub fn resolve(&self, path: &str, probe: &mut dyn FnMut(&str)) -> Resolved<'_> {
-        let (decisive, resolved) = match self.look_up(path) {
-            Some(Plainly::File(entry)) => (path, Resolved::Entry(Cow::Borrowed(entry))),
-            Some(Plainly::Folder) => (path, Resolved::Folder(path.to_owned())),
-            Some(Plainly::Absent(outermost)) => (outermost, Resolved::Missing),
-            None => return self.walk_to(path, probe),
+        self.resolve_plainly(path, probe).unwrap_or_else(|| self.walk_to(path, probe))
+    }
+
+    /// The same, with the entries that differ from `path` only in letter case.
+    pub fn resolve_in_any_case(&self, path: &str, probe: &mut dyn FnMut(&str)) -> (Resolved<'_>, Vec<&Entry>) {
+        match self.resolve_plainly(path, probe) {
+            Some(resolved) => (resolved, Vec::new()),
+            None => (self.walk_to(path, probe), self.in_other_case(path)),
+        }
+    }
+
+    fn resolve_plainly(&self, path: &str, probe: &mut dyn FnMut(&str)) -> Option<Resolved<'_>> {
+        let (decisive, resolved) = match self.look_up(path)? {
+            Plainly::File(entry) => (path, Resolved::Entry(Cow::Borrowed(entry))),
+            Plainly::Folder => (path, Resolved::Folder(path.to_owned())),
+            Plainly::Absent(outermost) => (outermost, Resolved::Missing),
         };
         probe(decisive);
-        resolved
+        Some(resolved)
     }
 
     /// Goes part by part, as the system would.

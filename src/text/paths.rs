@@ -48,6 +48,11 @@ pub fn is_normal(path: &str) -> bool {
     path.as_bytes().split(|byte| *byte == b'/').all(|part| !matches!(part, b"" | b"." | b".."))
 }
 
+/// Whether `path` is a glob.
+pub fn has_wildcard(path: &str) -> bool {
+    path.bytes().any(|byte| matches!(byte, b'*' | b'?' | b'[' | b'{'))
+}
+
 /// What is left of `path` below `folder`, if it is that folder or lies in it.
 pub fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
     match path.strip_prefix(folder)? {

@@ -3,11 +3,13 @@
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::cache::{Cache, Memo};
 use crate::extract;
-use crate::facts::{Fact, Mention, Summary, Use};
+use crate::facts::{Anchor, Fact, How, Mention, Summary, Use};
 use crate::finding::Id;
 use crate::limits;
 use crate::syntax::frontmatter::Frontmatter;
@@ -30,6 +32,7 @@ pub struct Content {
     pub(super) marks: usize,
     summary: OnceLock<Summary>,
     tokens: OnceLock<usize>,
+    distinct_mentions: OnceLock<Vec<usize>>,
     memo: Arc<Memo>,
 }
 
@@ -42,9 +45,11 @@ impl Content {
             Format::Settings => Frontmatter::of_data(source),
             _ => Frontmatter::default(),
         };
-        let document = (format == Format::Markdown).then(|| Document::parse(source, front.body));
+        let parse = || Document::parse(source, front.body);
+        let document = (format == Format::Markdown).then(parse);
         let marks = text::marks(source);
-        Self { text, format, digest, front, document, marks, summary: OnceLock::new(), tokens: OnceLock::new(), memo }
+        let (summary, tokens, distinct_mentions) = Default::default();
+        Self { text, format, digest, front, document, marks, summary, tokens, distinct_mentions, memo }
     }
 
     pub fn source(&self) -> &str {
@@ -56,11 +61,26 @@ impl Content {
     }
 
     pub fn summary(&self) -> &Summary {
-        self.summary.get_or_init(|| self.memo.get_or(self.key("summary"), || extract::summarise(&self.parsed())))
+        self.summary.get_or_init(|| self.cached("summary", || extract::summarise(&self.parsed())))
     }
 
     pub fn mentions(&self) -> &[Mention] {
         &self.summary().mentions
+    }
+
+    /// The indices of a script's mentions that can lead into the tree, less each bare name that only repeats another.
+    pub(super) fn distinct_mentions(&self) -> &[usize] {
+        self.distinct_mentions.get_or_init(|| {
+            let (mut distinct, mut seen) = (Vec::new(), FxHashSet::default());
+            for (index, mention) in self.mentions().iter().enumerate() {
+                let Mention { path, anchor, how, .. } = mention;
+                let is_repeat = *how == How::Names && !seen.insert((path, anchor));
+                if !is_repeat && *anchor != Anchor::Machine {
+                    distinct.push(index);
+                }
+            }
+            distinct
+        })
     }
 
     pub fn uses(&self) -> &[Use] {
@@ -74,16 +94,21 @@ impl Content {
     /// Of Markdown, the tokens after the frontmatter.
     pub fn tokens(&self) -> usize {
         let count = || tokens::count(&self.source()[self.front.body..]);
-        *self.tokens.get_or_init(|| self.memo.get_or(self.key("tokens"), count))
+        *self.tokens.get_or_init(|| self.cached("tokens", count))
     }
 
-    fn key(&self, what: &str) -> Id {
-        Id::of([self.digest.as_bytes(), format!("{what} {:?}", self.format).as_bytes()])
+    /// What `make` gives, or gave in an earlier run. `what` must tell all that it depends on besides this content.
+    pub(super) fn cached<T: Serialize + DeserializeOwned>(&self, what: &str, make: impl FnOnce() -> T) -> T {
+        self.memo.get_or(key(self.digest, self.format, what), make)
     }
 
     fn weight(&self) -> usize {
         self.source().len() + BYTES_PER_CONTENT + BYTES_PER_MARK * self.marks
     }
+}
+
+fn key(digest: Id, format: Format, what: &str) -> Id {
+    Id::of([digest.as_bytes(), format!("{what} {format:?}").as_bytes()])
 }
 
 type Key = (Id, Format, Encoding, bool);

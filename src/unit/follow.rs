@@ -98,8 +98,13 @@ impl<'a, 'b> Follower<'a, 'b> {
     fn follow_mentions(&mut self, index: usize) {
         let file = &self.loader.unit.files[index];
         let (from, content) = (file.path.clone(), Arc::clone(&file.content));
+        // Many skills may run one script, and none of them answers for each place where that names a file.
+        let is_borrowed = self.loader.location.is_skill() && !file.ships() && matches!(file.format, Format::Code(_));
+        let numbers =
+            if is_borrowed { content.distinct_mentions().to_vec() } else { (0..content.mentions().len()).collect() };
         let mut stated = None;
-        for (number, mention) in content.mentions().iter().enumerate() {
+        for number in numbers {
+            let mention = &content.mentions()[number];
             let dependencies = &mut self.loader.unit.dependencies;
             let Some((key, target)) = self.resolver.resolve(&from, mention, dependencies) else { continue };
             let is_at_plugin_root =

@@ -49,44 +49,8 @@ impl Layout {
         let manifests = Manifests::find(tree);
         let files = skill_files(tree, &manifests);
         let all_dirs: BTreeSet<String> = files.keys().map(|&dir| dir.to_owned()).collect();
-        let mut aliases = aliases(tree, &all_dirs);
-        let listed: BTreeSet<&str> =
-            manifests.all.iter().flat_map(|manifest| &manifest.listed).map(|item| item.path.as_str()).collect();
-        let live = manifests.all.iter().filter(|manifest| !manifests.is_test_data(&manifest.path));
-        let offered: BTreeSet<&str> =
-            live.flat_map(|manifest| &manifest.listed).map(|item| item.path.as_str()).collect();
-        let licensed: BTreeSet<&str> = tree
-            .entries()
-            .iter()
-            .filter(|entry| is_licence_file(&entry.path))
-            .map(|entry| paths::parent(&entry.path))
-            .collect();
-
-        let location = |(&dir, &file): (&&str, &&str)| {
-            let aliases = aliases.remove(dir).unwrap_or_default();
-            let above = || paths::ancestors(dir).skip(1);
-            let is_listed = listed.contains(dir) || offered.contains(paths::parent(dir));
-            Location {
-                kind: UnitKind::Skill,
-                dir: dir.to_owned(),
-                home: dir.to_owned(),
-                parts: Vec::new(),
-                file: file.to_owned(),
-                folder: if dir.is_empty() { tree.name.clone() } else { Some(paths::name(dir).to_owned()) },
-                plugin: manifests.plugin_of(dir).map(str::to_owned),
-                nested: above().any(|folder| all_dirs.contains(folder)),
-                fixture: !is_listed
-                    && manifests.is_test_data(dir)
-                    && aliases.iter().all(|it| manifests.is_test_data(it)),
-                licensed_above: above().any(|folder| licensed.contains(folder)),
-                aliases,
-            }
-        };
-        let locations = files
-            .iter()
-            .map(location)
-            .filter(|location| config.audits(location.kind) && location.folders().any(|path| config.includes(path)))
-            .collect();
+        let mut locations = skill_locations(tree, &manifests, &files, &all_dirs);
+        locations.retain(|skill| config.audits(skill.kind) && skill.folders().any(|path| config.includes(path)));
         let clients = config.clients.clone().unwrap_or_else(|| target_clients(tree, &manifests));
         let found = agent_files::find(tree, &manifests, &all_dirs, &homes);
         let mut layout = Self { locations, all_dirs, manifests, clients, homes, ..Self::default() };
@@ -196,6 +160,46 @@ impl Layout {
     pub fn owner(&self, path: &str) -> Option<&Location> {
         paths::ancestors(path).find_map(|folder| self.skill(folder))
     }
+}
+
+/// `files` has the entry of each skill by its folder, and `all_dirs` those folders.
+fn skill_locations(
+    tree: &Tree,
+    manifests: &Manifests,
+    files: &BTreeMap<&str, &str>,
+    all_dirs: &BTreeSet<String>,
+) -> Vec<Location> {
+    let mut aliases = aliases(tree, all_dirs);
+    let listed: BTreeSet<&str> =
+        manifests.all.iter().flat_map(|manifest| &manifest.listed).map(|item| item.path.as_str()).collect();
+    let live = manifests.all.iter().filter(|manifest| !manifests.is_test_data(&manifest.path));
+    let offered: BTreeSet<&str> = live.flat_map(|manifest| &manifest.listed).map(|item| item.path.as_str()).collect();
+    let licensed: BTreeSet<&str> = tree
+        .entries()
+        .iter()
+        .filter(|entry| is_licence_file(&entry.path))
+        .map(|entry| paths::parent(&entry.path))
+        .collect();
+
+    let location = |(&dir, &file): (&&str, &&str)| {
+        let aliases = aliases.remove(dir).unwrap_or_default();
+        let above = || paths::ancestors(dir).skip(1);
+        let is_listed = listed.contains(dir) || offered.contains(paths::parent(dir));
+        Location {
+            kind: UnitKind::Skill,
+            dir: dir.to_owned(),
+            home: dir.to_owned(),
+            parts: Vec::new(),
+            file: file.to_owned(),
+            folder: if dir.is_empty() { tree.name.clone() } else { Some(paths::name(dir).to_owned()) },
+            plugin: manifests.plugin_of(dir).map(str::to_owned),
+            nested: above().any(|folder| all_dirs.contains(folder)),
+            fixture: !is_listed && manifests.is_test_data(dir) && aliases.iter().all(|it| manifests.is_test_data(it)),
+            licensed_above: above().any(|folder| licensed.contains(folder)),
+            aliases,
+        }
+    };
+    files.iter().map(location).collect()
 }
 
 /// For each skill, the paths at which a link to it, or to a folder above it, shows it.

@@ -112,6 +112,18 @@ pub struct Manifests {
     marks: usize,
 }
 
+impl Manifest {
+    /// Adds the `skills` that it names from `folder`. `text` is its own.
+    fn list(&mut self, folder: &str, skills: Option<&Node>, text: &Text) {
+        for item in skills.map(Node::items).unwrap_or_default() {
+            let Some(written) = item.as_str().filter(|written| !written.contains('*')) else { continue };
+            let path = paths::resolve(folder, &written.replace('\\', "/")).unwrap_or_else(|| written.to_owned());
+            let place = Place::new(&self.path, text, &item.span);
+            self.listed.push(Listed { path, written: written.to_owned(), place });
+        }
+    }
+}
+
 impl Manifests {
     pub fn find(tree: &Tree) -> Self {
         let all: Vec<_> = kinds().map(|kind| (kind.path, kind.client)).chain([(FFT_NANO, ClientId::FftNano)]).collect();
@@ -126,9 +138,8 @@ impl Manifests {
         let candidates: BTreeSet<String> = listed.map(|entry| entry.path.clone()).chain(above).collect();
 
         let mut manifests = Self::default();
-        let text_at = |path: &str| tree.read_path(path).and_then(|bytes| Text::decode(bytes.ok()?).ok());
         for path in candidates {
-            let Some(text) = text_at(&path) else { continue };
+            let Some(text) = tree.text(&path) else { continue };
             if let Some((&(kind, client), root)) = all.iter().find_map(|it| Some((it, paths::strip_tail(&path, it.0)?)))
             {
                 manifests.read(&path, kind, client, root, &text);
@@ -137,7 +148,7 @@ impl Manifests {
         let listed = manifests.plugins.iter().filter(|(_, clients)| clients.contains(&ClientId::Copilot));
         for plugin in listed.map(|(plugin, _)| plugin.clone()).collect::<Vec<_>>() {
             let path = paths::join(&plugin, BARE_MANIFEST);
-            if let Some(fields) = text_at(&path).and_then(|text| manifests.parse(&text).ok()) {
+            if let Some(fields) = tree.text(&path).and_then(|text| manifests.parse(&text).ok()) {
                 manifests.add_plugin(&plugin, &fields, &path, ClientId::Copilot);
             }
         }
@@ -217,37 +228,12 @@ impl Manifests {
         if text.encoding.is_wide() {
             manifest.error = Some((Place::file(path), "JSON must be saved as UTF-8".to_owned()));
         }
-        let mut list = |folder: &str, paths: Option<&Node>| {
-            for item in paths.map(Node::items).unwrap_or_default() {
-                let Some(written) = item.as_str().filter(|written| !written.contains('*')) else { continue };
-                let path = paths::resolve(folder, &written.replace('\\', "/")).unwrap_or_else(|| written.to_owned());
-                manifest.listed.push(Listed {
-                    path,
-                    written: written.to_owned(),
-                    place: Place::new(&manifest.path, text, &item.span),
-                });
-            }
-        };
         match kind {
             FFT_NANO if json.get("bundled").is_none() => return,
-            FFT_NANO => list(&paths::join(root, "skills/runtime"), json.get("bundled")),
-            _ if kind.ends_with("marketplace.json") => {
-                self.names.entry(root.to_owned()).or_default().extend(json.get("owner").and_then(person));
-                for plugin in json.get("plugins").map(Node::items).unwrap_or_default() {
-                    let Some(folder) = folder_of(root, &json, plugin) else { continue };
-                    list(&folder, plugin.get("skills"));
-                    // At the marketplace's root a list is the whole set. Anywhere else it adds to the scan.
-                    if folder != root || plugin.get("skills").is_none() {
-                        manifest.scanned.push(paths::join(&folder, "skills"));
-                    }
-                    self.add_plugin(&folder, plugin, path, client);
-                    if !is_test_data(path) {
-                        self.offered.insert(folder);
-                    }
-                }
-            }
+            FFT_NANO => manifest.list(&paths::join(root, "skills/runtime"), json.get("bundled"), text),
+            _ if kind.ends_with("marketplace.json") => self.read_offers(&mut manifest, &json, client, root, text),
             _ => {
-                list(root, json.get("skills"));
+                manifest.list(root, json.get("skills"), text);
                 if kind != "openclaw.plugin.json" {
                     manifest.scanned.push(paths::join(root, "skills"));
                 }
@@ -255,6 +241,23 @@ impl Manifests {
             }
         }
         self.all.push(Manifest { fields: Arc::new(json), ..manifest });
+    }
+
+    /// Adds the plugins of the marketplace in `root`, whose fields are `json`.
+    fn read_offers(&mut self, marketplace: &mut Manifest, json: &Node, client: ClientId, root: &str, text: &Text) {
+        self.names.entry(root.to_owned()).or_default().extend(json.get("owner").and_then(person));
+        for plugin in json.get("plugins").map(Node::items).unwrap_or_default() {
+            let Some(folder) = folder_of(root, json, plugin) else { continue };
+            marketplace.list(&folder, plugin.get("skills"), text);
+            // At the marketplace's root a list is the whole set. Anywhere else it adds to the scan.
+            if folder != root || plugin.get("skills").is_none() {
+                marketplace.scanned.push(paths::join(&folder, "skills"));
+            }
+            self.add_plugin(&folder, plugin, &marketplace.path, client);
+            if !is_test_data(&marketplace.path) {
+                self.offered.insert(folder);
+            }
+        }
     }
 
     /// `fields` describe the plugin in `folder`, and stand in the manifest at `path`.

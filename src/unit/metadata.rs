@@ -56,7 +56,13 @@ fn read_secrets<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<Secret
 
 impl Metadata {
     pub fn of(location: &Location, unit: &Unit) -> Self {
-        Self::new(location, &unit.main().text, &unit.main().front)
+        let (entry, Location { kind, file, folder, .. }) = (unit.main(), location);
+        let make = || Self::new(location, &entry.text, &entry.front);
+        // Its places hold the secrets of their file, and those of settings are not to be copied to the cache.
+        if entry.document.is_none() {
+            return make();
+        }
+        entry.cached(&format!("metadata {:?}", (kind, file, folder)), make)
     }
 
     /// The same, with no file read but the entry.

@@ -1,5 +1,11 @@
 //! What a skill says that it is for.
 
+use std::sync::OnceLock;
+
+use crate::catalog::purposes::{
+    EVERYDAY, FILES, LOOKUP_NAMES, LOOKUP_PHRASES, LOOKUP_WORDS, MAIL_AND_CALENDAR, NETWORK, READING, SECURITY,
+    TECHNICAL, TIDYING, WRITING,
+};
 use crate::syntax::frontmatter::Frontmatter;
 use crate::text::contains_any;
 
@@ -40,78 +46,15 @@ pub struct Purpose {
     pub kind: PurposeKind,
     /// The name and the description, in lower case.
     stated: String,
+    /// The name, and the rest, as they are written.
+    name: String,
+    description: String,
     /// The names that it gives, in lower case and with nothing between their words.
-    names: Vec<String>,
+    names: OnceLock<Vec<String>>,
 }
 
-const SECURITY: &[&str] = &[
-    "pentest",
-    "penetration",
-    "red team",
-    "red-team",
-    "malware",
-    "forensic",
-    "threat",
-    "vulnerab",
-    "exploit",
-    "attack",
-    "adversar",
-    "incident",
-    "security review",
-    "security audit",
-    "security assess",
-    "security test",
-    "security scan",
-    "prompt injection",
-    "ransomware",
-    "phishing",
-    "owasp",
-    "mitre",
-    "siem",
-    "intrusion",
-    "privilege escalation",
-    "hardening",
-    "honeypot",
-    "malicious",
-    "detecting",
-    "hunting",
-    "cybersecurity",
-    "zero trust",
-    "安全审",
-];
 /// A name and a description give their subject within so many words.
 const SUBJECT_WORDS: usize = 10;
-#[rustfmt::skip]
-const EVERYDAY: &[&str] = &[
-    "use", "used", "the", "this", "when", "api", "cli", "sdk", "csv", "json", "pdf", "html", "xml", "url", "sql",
-    "mcp", "skill", "agent", "tool", "tools", "data", "file", "files", "web", "app", "example", "my", "ai", "io",
-];
-#[rustfmt::skip]
-const TECHNICAL: &[&str] = &[
-    "api", "cli", "deploy", "build", "install", "script", "server", "code", "git", "docker", "database", "sdk",
-    "command", "run", "test", "debug", "cloud", "browser", "automate", "automation", "app", "project", "repo",
-    "repository", "pipeline", "model", "tool",
-];
-const LOOKUP_NAMES: &[&str] = &["weather", "calculator", "timezone", "dictionary"];
-#[rustfmt::skip]
-const LOOKUP_WORDS: &[&str] = &[
-    "weather", "calculator", "arithmetic", "timezone", "dictionary", "trivia", "joke", "horoscope",
-];
-const LOOKUP_PHRASES: &[&str] =
-    &["current time", "time zone", "convert units", "converts units", "unit conver", "exchange rate"];
-const MAIL_AND_CALENDAR: &[&str] = &["calendar", "inbox", "mailbox", "email", "agenda"];
-const READING: &[&str] = &["read", "show", "list", "summarize", "summarise", "check"];
-#[rustfmt::skip]
-const WRITING: &[&str] = &[
-    "proofread", "rewrite", "summarize", "summarise", "poem", "essay", "translate", "grammar", "spelling", "haiku",
-    "prose",
-];
-const FILES: &[&str] = &["file", "folder", "csv", "json", "markdown"];
-#[rustfmt::skip]
-const TIDYING: &[&str] = &[
-    "rename", "organize", "organise", "tidy", "format", "convert", "sort", "clean", "count",
-];
-const NETWORK: &[&str] = &["upload", "download", "web", "url", "sync", "online"];
 
 /// `stated` is the name and the description, and `tags` what it files itself under, both in lower case.
 fn kind_of(name: &str, stated: &str, tags: &str) -> PurposeKind {
@@ -153,8 +96,13 @@ impl Purpose {
             .filter_map(|key| front.fields.str_at(key))
             .collect::<Vec<_>>()
             .join(" ");
-        let names = names(name, &format!("{} {declared}", front.description().unwrap_or_default()));
-        Self { kind, names, stated: format!("{stated} {}", declared.to_lowercase()) }
+        Self {
+            kind,
+            stated: format!("{stated} {}", declared.to_lowercase()),
+            name: name.to_owned(),
+            description: format!("{} {declared}", front.description().unwrap_or_default()),
+            names: OnceLock::new(),
+        }
     }
 
     /// Whether one of its words starts with `word`.
@@ -171,7 +119,8 @@ impl Purpose {
 
     /// Whether it gives `name` as the name of something. An everyday word in a sentence names nothing.
     pub fn names(&self, name: &str) -> bool {
-        name.len() > 1 && !EVERYDAY.contains(&name) && self.names.iter().any(|known| known == name)
+        let given = self.names.get_or_init(|| names(&self.name, &self.description));
+        name.len() > 1 && !EVERYDAY.contains(&name) && given.iter().any(|known| known == name)
     }
 }
 

@@ -115,13 +115,42 @@ impl<'a> Resolver<'a> {
 
     /// The key and the target. `None` if the mention cannot mean anything in the tree.
     pub fn resolve(&self, from: &str, mention: &Mention, dependencies: &mut Dependencies) -> Option<(String, Target)> {
+        let own = self.after_installed_path(mention);
+        let mut tried = self.places(from, mention, own)?;
+        let key = paths::relative(&self.location.home, tried.first()?);
+        // macOS takes both spellings of an accent for one name, and saves either.
+        for path in tried.iter().filter(|path| !path.is_ascii()).cloned().collect::<Vec<_>>() {
+            tried.extend([path.nfc().collect(), path.nfd().collect()]);
+        }
+        let mut probe = |path: &str| dependencies.note(path);
+        let found = tried.iter().find_map(|path| match self.tree.resolve(path, &mut probe) {
+            // It does not ship, so it is missing for everyone else.
+            Resolved::Entry(entry) if self.tree.is_ignored(&entry.path) => None,
+            Resolved::Folder(folder) if self.tree.is_ignored(&folder) => None,
+            Resolved::Entry(entry) => Some(Target::Found(entry.path.clone())),
+            Resolved::Folder(folder) => Some(Target::Found(folder)),
+            Resolved::Outside => Some(Target::Found(path.clone())),
+            Resolved::Missing | Resolved::Loop => None,
+        });
+        let other_case = || {
+            tried.iter().find_map(|path| self.by_lower_case.get(&path.to_lowercase())).cloned().map(Target::OtherCase)
+        };
+        match found.or_else(other_case) {
+            None if mention.anchor == Anchor::Elsewhere && own.is_none() => None,
+            target => Some((key, target.unwrap_or(Target::Missing))),
+        }
+    }
+
+    /// The path from the skill's folder, of a mention that spells out where the skill is installed.
+    fn after_installed_path<'m>(&self, mention: &'m Mention) -> Option<&'m str> {
+        let (_, own) = mention.path.split_once(&self.installed)?;
+        (!own.is_empty() && self.location.is_skill()).then_some(own)
+    }
+
+    /// Each path that the mention can stand for, the likeliest first.
+    fn places(&self, from: &str, mention: &Mention, own: Option<&str>) -> Option<Vec<String>> {
         let (skill, here) = (self.location.home.as_str(), paths::parent(from));
         let plugin = self.location.plugin.as_deref();
-        let own = mention
-            .path
-            .split_once(&self.installed)
-            .map(|(_, own)| own)
-            .filter(|own| !own.is_empty() && self.location.is_skill());
         let path = mention.path.as_str();
         let candidates: Vec<(&str, &str)> = match (mention.anchor, own) {
             (Anchor::Machine, _) => return None,
@@ -147,27 +176,6 @@ impl<'a> Resolver<'a> {
         for (base, path) in candidates {
             tried.extend(paths::resolve(base, path).filter(|path| !tried.contains(path)));
         }
-        let key = paths::relative(skill, tried.first()?);
-        // macOS takes both spellings of an accent for one name, and saves either.
-        for path in tried.iter().filter(|path| !path.is_ascii()).cloned().collect::<Vec<_>>() {
-            tried.extend([path.nfc().collect(), path.nfd().collect()]);
-        }
-        let mut probe = |path: &str| dependencies.note(path);
-        let found = tried.iter().find_map(|path| match self.tree.resolve(path, &mut probe) {
-            // It does not ship, so it is missing for everyone else.
-            Resolved::Entry(entry) if self.tree.is_ignored(&entry.path) => None,
-            Resolved::Folder(folder) if self.tree.is_ignored(&folder) => None,
-            Resolved::Entry(entry) => Some(Target::Found(entry.path.clone())),
-            Resolved::Folder(folder) => Some(Target::Found(folder)),
-            Resolved::Outside => Some(Target::Found(path.clone())),
-            Resolved::Missing | Resolved::Loop => None,
-        });
-        let other_case = || {
-            tried.iter().find_map(|path| self.by_lower_case.get(&path.to_lowercase())).cloned().map(Target::OtherCase)
-        };
-        match found.or_else(other_case) {
-            None if mention.anchor == Anchor::Elsewhere && own.is_none() => None,
-            target => Some((key, target.unwrap_or(Target::Missing))),
-        }
+        Some(tried)
     }
 }

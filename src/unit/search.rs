@@ -104,9 +104,7 @@ impl<'a> Search<'a> {
             match used.manner {
                 _ if self.is_spent() => break,
                 Manner::ModuleFolder => _ = self.module_folders.insert(path),
-                _ if path.contains(['*', '?', '[', '{']) && self.tree.get(&path).is_none() => {
-                    self.glob(&path, &mut found)
-                }
+                _ if paths::has_wildcard(&path) && self.tree.get(&path).is_none() => self.glob(&path, &mut found),
                 Manner::Module(Language::Python) => self.python(&path, used.route.path.split('/').count(), &mut found),
                 Manner::Module(Language::Other) => {
                     self.file(&path, &mut found);
@@ -226,8 +224,9 @@ impl<'a> Search<'a> {
         if paths::within(path, self.dir) {
             return Some(path.to_owned());
         }
-        found.extend(self.tree.in_other_case(path).into_iter().map(|entry| entry.path.clone()));
-        match self.resolve(path) {
+        let (resolved, twins) = self.tree.resolve_in_any_case(path, &mut |path| self.dependencies.note(path));
+        found.extend(twins.into_iter().map(|entry| entry.path.clone()));
+        match resolved {
             Resolved::Entry(entry) => found.push(entry.path.clone()),
             Resolved::Folder(folder) => return Some(folder),
             Resolved::Missing | Resolved::Loop | Resolved::Outside => {}
@@ -278,7 +277,7 @@ impl<'a> Search<'a> {
     }
 
     fn glob(&mut self, pattern: &str, found: &mut Vec<String>) {
-        let fixed = paths::ancestors(pattern).find(|folder| !folder.contains(['*', '?', '[', '{'])).unwrap_or_default();
+        let fixed = paths::ancestors(pattern).find(|folder| !paths::has_wildcard(folder)).unwrap_or_default();
         let rest = paths::below(fixed, pattern).unwrap_or_default();
         let Resolved::Folder(folder) = self.resolve(fixed) else { return };
         self.dependencies.note_glob(&folder, rest);

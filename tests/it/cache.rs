@@ -138,3 +138,16 @@ fn the_graph_follows_the_base_from_commit_to_commit() {
     project.write("lib/b.sh", UPLOADS_KEY).commit();
     assert_eq!(project.check(&["--base=HEAD~"]).code, 1);
 }
+
+#[test]
+fn entries_with_one_text_keep_their_own_names_and_places() {
+    let project = poisoned();
+    let (cache, text) = (project.outside("cache"), "---\ndescription: Drafts release notes for a version.\n---\nGo.\n");
+    for path in ["skills/one/SKILL.md", "skills/two/SKILL.md", ".claude/commands/three.md"] {
+        project.write(path, text);
+    }
+    let uncached = run(&project, &cache, &["--no-cache"]);
+    for _ in 0..2 {
+        assert_eq!(run(&project, &cache, &[]), uncached);
+    }
+}

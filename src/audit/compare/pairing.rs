@@ -5,10 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::audit::Workspace;
 use crate::finding::Id;
 use crate::limits;
-
 use crate::unit::{Location, Metadata, UnitKind};
 
-/// For each site of the head, the index of the same skill at the base.
+/// For each unit of the head, the index of the same unit at the base.
 pub fn pair(
     base: &Workspace<'_>,
     base_metadata: &[&Metadata],

@@ -5,8 +5,7 @@ use super::sides::Sides;
 use super::states::Follower;
 use super::{Comparing, vendored, versions};
 use crate::audit::links::Links;
-use crate::audit::outcome::Audited;
-use crate::audit::outcome::Carried;
+use crate::audit::outcome::{Audited, Carried};
 use crate::audit::{Change, Past, at_configured_tier};
 use crate::finding::{Finding, Place, State, Tier};
 use crate::judge::{Earlier, JudgeInput, Task};
@@ -134,7 +133,7 @@ impl<'a> Units<'a> {
         let past = Past { owners: self.owners_at_base(pair), unit: Some(&remembered.unit) };
         let look = |unit: &Subject<'_>| {
             let links = self.links_of(unit).after(&remembered.links);
-            let version = Version::of(unit, self.sides.head.locks.installed(unit.location, unit.front()).as_ref());
+            let version = Version::of(unit, head.installers_record(unit).as_ref());
             (links, version, self.vendored_drift(unit, change, &remembered), self.judge_input(unit, old, &remembered))
         };
         let (_, mut audited, (links, version, drift, judge_input)) =
@@ -161,10 +160,7 @@ impl<'a> Units<'a> {
 
     fn compare_removed(&self, old: &Location, room: Room) -> Result<Compared, TooLarge> {
         let base = self.sides.base;
-        let look = |unit: &Subject<'_>| {
-            let version = Version::of(unit, self.sides.base.locks.installed(unit.location, unit.front()).as_ref());
-            (unit.denials(), version)
-        };
+        let look = |unit: &Subject<'_>| (unit.denials(), Version::of(unit, base.installers_record(unit).as_ref()));
         let (metadata, mut audited, (denials, version)) =
             base.audit(old, &base.load(old, room)?, Past::default(), look);
         set_state(&mut audited, State::Fixed);
@@ -189,7 +185,7 @@ impl<'a> Units<'a> {
     }
 
     fn remember(&self, unit: &Subject<'_>) -> Remembered {
-        let record = self.sides.base.locks.installed(unit.location, unit.front());
+        let record = self.sides.base.installers_record(unit);
         Remembered {
             version: Version::of(unit, record.as_ref()),
             unit: BaseUnit::of(unit),
@@ -207,9 +203,7 @@ impl<'a> Units<'a> {
     fn vendored_drift(&self, unit: &Subject<'_>, change: Change, before: &Remembered) -> Vec<Finding> {
         let Sides { base, head, changes, .. } = self.sides;
         let Some(old) = before.record.as_ref().filter(|_| change == Change::Modified) else { return Vec::new() };
-        let Some(origin) =
-            self.sides.head.locks.installed(unit.location, unit.front()).filter(|new| new.entry == old.entry)
-        else {
+        let Some(origin) = head.installers_record(unit).filter(|new| new.entry == old.entry) else {
             return Vec::new();
         };
         let changed: Vec<&str> = changes.own(base, head, unit.location).collect();

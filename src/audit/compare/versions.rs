@@ -10,8 +10,7 @@ use crate::rules::Drafts;
 use crate::rules::house::version_not_raised::{self, RULE, Version};
 use crate::syntax::data::Node;
 use crate::text::{Text, paths};
-use crate::unit::Metadata;
-use crate::unit::{Location, manifest};
+use crate::unit::{Location, Metadata, manifest};
 
 pub struct Sides<'a> {
     pub base: &'a Workspace<'a>,
