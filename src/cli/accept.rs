@@ -140,7 +140,7 @@ fn acceptable<'a>(findings: &[&'a Finding], config: &Config) -> Result<Vec<&'a F
     Ok(others)
 }
 
-/// `12 missing-file and 3 name-mismatch`.
+/// `12 missing-file, 3 name-mismatch`.
 pub fn by_rule<'a>(findings: impl Iterator<Item = &'a Finding>) -> String {
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
     for finding in findings {
@@ -216,7 +216,7 @@ fn in_bulk(args: &Args) -> Result<Exit> {
 fn flags_to_find_again(args: &Args) -> String {
     let path = args.path.iter().map(|path| format!(" --path {}", shell_word(&tree_path(path))));
     let base = args.base.iter().map(|base| format!(" --base {}", shell_word(base)));
-    path.chain(base).chain(args.machine.is_chosen().then(|| " --installed".to_owned())).collect()
+    path.chain(base).collect::<String>() + &args.machine.as_typed()
 }
 
 fn target(args: &Args) -> Result<Target> {

@@ -5,13 +5,12 @@ use anyhow::Result;
 use super::scope::Scope;
 use super::{Exit, output};
 use crate::finding::Tier;
-use crate::machine::Lock;
 use crate::machine::baseline::Baseline;
-use crate::machine::{Extent, Inventory, Options, superseded};
+use crate::machine::{Extent, Inventory, Lock, Options, superseded};
 use crate::policy::state::State;
-use crate::report::headline;
+use crate::report::{headline, layout};
 use crate::rules::security::drift;
-use crate::text::{count, join_and};
+use crate::text::{count, join_and, paths};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,8 +34,13 @@ pub fn run(args: &Args) -> Result<Exit> {
     let units = join_and([count(inventory.skills.len(), "skill")].into_iter().chain(others));
     output::say(&format!("{records} {units} in {}.", Baseline::file(&state).display()));
     let outcome = inventory.triaged();
+    let mut changes = Vec::new();
     for change in outcome.findings.iter().filter(|found| found.rule == drift::RULE.id) {
-        output::say(&format!("{counts} as reviewed: {} · {}", change.tier.label(), headline(change)));
+        let dir = change.skill.as_ref().map_or("", |unit| paths::shown(&unit.dir));
+        changes.push((format!("{} · {}", change.tier.label(), headline(change)), dir));
+    }
+    for change in layout::told_apart(&changes) {
+        output::say(&format!("{counts} as reviewed: {change}"));
     }
     let open = outcome.items(|found| found.counts() && found.tier == Tier::Must && found.rule != drift::RULE.id).len();
     if open > 0 {

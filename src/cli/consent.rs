@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 
 use super::output;
 use crate::machine::Run;
+use crate::report::layout;
 
 #[derive(clap::Args)]
 pub struct Consent {
@@ -64,7 +65,7 @@ impl Consent {
 }
 
 fn ask(question: &str) -> Result<String> {
-    write!(std::io::stderr(), "{question} ")?;
+    write!(std::io::stderr(), "{} ", layout::hanging(question, "  ").trim_end())?;
     let mut answer = String::new();
     if std::io::stdin().read_line(&mut answer)? == 0 {
         output::say("");

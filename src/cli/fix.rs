@@ -10,8 +10,8 @@ use crate::machine::baseline::Baseline;
 use crate::machine::fix::{self, Editor, Step};
 use crate::machine::{Library, Lock, Paths, Run, decisions};
 use crate::policy::state::State;
-use crate::report::terminal::{self, BOLD, DIM};
-use crate::report::{layout, quoted};
+use crate::report::layout::{BOLD, DIM};
+use crate::report::{layout, quoted, terminal};
 use crate::text::visible;
 
 #[derive(clap::Args)]

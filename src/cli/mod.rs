@@ -124,7 +124,14 @@ impl Exit {
 
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
-    let Cli { command, no_cache, org_config } = Cli::parse();
+    let Cli { command, no_cache, org_config } = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(help) if !help.use_stderr() => help.exit(),
+        Err(error) => {
+            output::say_misuse(&error);
+            return ExitCode::from(2);
+        }
+    };
     // A runner's disk is new each time, or else shared with the jobs of other branches.
     if !no_cache && *SHORTCUTS && !matches!(command, Command::Action) {
         cache::enable();

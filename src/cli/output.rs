@@ -127,9 +127,21 @@ pub fn typed(path: &Path) -> String {
     visible(&inside.unwrap_or_else(|| path.display().to_string()))
 }
 
-/// A message on standard error. One that is indented is meant for copying, and stays on one line.
+/// A message on standard error.
 pub fn say(message: &str) {
-    let message = visible(message);
-    let lines = if message.starts_with(' ') { message + "\n" } else { layout::hanging(&message, "  ") };
-    let _ = write!(std::io::stderr(), "{}", inert(&lines));
+    let _ = write!(std::io::stderr(), "{}", inert(&layout::hanging(&visible(message), "  ")));
+}
+
+/// Lines to copy into a file, where a break would change their meaning.
+pub fn say_as_they_are(lines: &str) {
+    for line in lines.lines() {
+        let _ = writeln!(std::io::stderr(), "{}", inert(&visible(line)));
+    }
+}
+
+/// clap fits its help to the terminal, and not its errors.
+pub fn say_misuse(error: &clap::Error) {
+    let message = error.render().ansi().to_string();
+    let lines: String = message.lines().map(|line| layout::hanging(line, "  ")).collect();
+    let _ = write!(anstream::stderr(), "{lines}");
 }

@@ -89,7 +89,7 @@ impl Move {
         let reason = reason.map(str::to_owned).or(gravest.as_ref().map(headline));
         let reason = reason.as_deref().or(drift).unwrap_or("no reason was given");
         let mut text = layout::paragraph(&format!("Move {} to the quarantine:", quoted(&name)), "");
-        text.extend(shown.iter().map(|path| format!("  {}\n", visible(path))));
+        text.extend(shown.iter().map(|path| layout::hanging(&format!("  {}", visible(path)), "    ")));
         text += &(layout::labelled("Reason: ", &visible(reason)) + &layout::notes(&notes));
         Ok(Self { text, record: Record::new(&name, reason, paths, None) })
     }

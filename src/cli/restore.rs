@@ -16,7 +16,7 @@ use crate::machine::quarantine::{self, Quarantined};
 use crate::machine::rollback::{self, Rollback};
 use crate::machine::superseded::{self, Superseded};
 use crate::policy::state::State;
-use crate::report::terminal::BOLD;
+use crate::report::layout::BOLD;
 use crate::report::{json, layout, quoted};
 use crate::text::{count, join_and, visible};
 
@@ -142,8 +142,8 @@ impl<'a> Held<'a> {
     }
 
     fn details(&self) -> String {
-        let paths: String = self.paths.iter().map(|path| format!("  {}\n", output::typed(path))).collect();
-        paths + &layout::paragraph(&visible(&self.reason), "  ")
+        let line = |path: &PathBuf| layout::hanging(&format!("  {}", output::typed(path)), "    ");
+        self.paths.iter().map(line).collect::<String>() + &layout::paragraph(&visible(&self.reason), "  ")
     }
 
     fn proposal(&self) -> String {

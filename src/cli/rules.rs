@@ -44,7 +44,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     args.destination.write(&match args.format {
         Format::Json => report::rules::to_json(&chosen),
         Format::Text if args.rule.is_none() => report::rules::list(&chosen),
-        Format::Text => report::rules::explain(&chosen),
+        Format::Text => report::rules::explain(chosen[0]),
         Format::Markdown => report::rules::markdown(&chosen),
     })?;
     Ok(Exit::Passed)

@@ -27,7 +27,8 @@ pub fn section(outcome: &Outcome) -> String {
     for unit in outcome.skills.iter().filter(|unit| outcome.comparison.is_none() && !unit.edits().is_empty()) {
         let lines = listed(&lines(unit), "  ");
         if !lines.is_empty() {
-            out += &format!("\n{BOLD}{}{BOLD:#}, since the baseline\n{lines}", visible(paths::shown(&unit.path)));
+            let title = format!("\n{BOLD}{}{BOLD:#}, since the baseline", visible(paths::shown(&unit.path)));
+            out += &(layout::paragraph(&title, "") + &lines);
         }
     }
     out

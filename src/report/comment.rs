@@ -208,7 +208,7 @@ fn detail(item: &Item<'_>, options: Options<'_>) -> String {
 
 fn how_to_accept(item: &Item<'_>, outcome: &Outcome) -> Option<String> {
     (item.finding.rule != policy_invalid::RULE.id && !outcome.is_required(item.finding)).then(|| {
-        let command = format!("skilltriage accept {} --reason \"WHY\"", super::ids_to_accept(item));
+        let command = format!("skilltriage accept {} --reason \"WHY\"", item.finding.id.short());
         let mut ways = escape::block("sh", &command);
         if let [finding] = item.distinct()[..] {
             let line =

@@ -1,7 +1,7 @@
 //! What `dedupe` proposes.
 
-use super::layout::{self, paragraph};
-use super::terminal::{self, BOLD, DIM};
+use super::layout::{self, BOLD, DIM, paragraph};
+use super::terminal;
 use crate::limits;
 use crate::machine::dedupe::{Action, Cluster, Kind};
 use crate::machine::health::age;
@@ -10,16 +10,20 @@ use crate::text::{shell_word, visible};
 fn steps(cluster: &Cluster<'_>, kept: Option<usize>) -> String {
     let mut out = format!("{BOLD}{}{BOLD:#}", paragraph(&visible(&cluster.title), ""));
     for (index, step) in cluster.steps(kept).iter().enumerate() {
-        let (action, why) = match step.action {
-            Action::Keep => ("keep".to_owned(), step.why.clone()),
-            Action::Link => ("link".to_owned(), step.why.clone()),
-            Action::Retire => ("retire".to_owned(), step.why.clone()),
-            Action::Leave => ("leave".to_owned(), step.why.clone()),
-            Action::Choose => (format!("[{}]", index + 1), format!("modified {}", age(step.member.entry.modified))),
+        let action = match step.action {
+            Action::Keep => "keep",
+            Action::Link => "link",
+            Action::Retire => "retire",
+            Action::Leave => "leave",
+            Action::Choose => &format!("[{}]", index + 1),
+        };
+        let why = match step.action {
+            Action::Choose => &format!("modified {}", age(step.member.entry.modified)),
+            _ => &step.why,
         };
         out += &layout::side_by_side(&[&format!("  {action:8}"), &visible(step.member.path)], "    ");
         if !why.is_empty() {
-            out += &format!("{DIM}{}{DIM:#}", paragraph(&visible(&why), "          "));
+            out += &format!("{DIM}{}{DIM:#}", paragraph(&visible(why), "          "));
         }
     }
     for member in cluster.members.iter().filter(|member| member.is_harmful()) {

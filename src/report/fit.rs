@@ -1,6 +1,6 @@
 //! The sentences in which `vet` says what a skill would collide with, and what it would cost.
 
-use super::quoted;
+use super::{quoted, quoted_path};
 use crate::audit::Tokens;
 use crate::limits;
 use crate::text::{count, thousands};
@@ -8,7 +8,7 @@ use crate::vet::Review;
 use crate::vet::fit::{Collision, Likeness, Listing};
 
 fn collision(Collision { kind, name, path, percent }: &Collision) -> String {
-    let (name, path) = (quoted(name), quoted(path));
+    let (name, path) = (quoted(name), quoted_path(path));
     match kind {
         Likeness::Name => format!("It collides with the different {name} in {path}: an agent reaches only one of them"),
         Likeness::Triggers => {

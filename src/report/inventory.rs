@@ -52,14 +52,18 @@ fn rows(inventory: &Inventory, view: View) -> Vec<(&AuditedSkill, &Entry)> {
     rows
 }
 
-/// Whose library each skill is in, shortly, as `~/.claude`. Where that does not tell two copies apart, its folder.
-pub(super) fn places(inventory: &Inventory) -> BTreeMap<&str, String> {
-    let mut copies: BTreeMap<(&str, &str), Vec<&str>> = BTreeMap::new();
+fn name(entry: &Entry) -> String {
+    clip(&visible(&entry.handle), limits::TABLE_NAME_CHARS)
+}
+
+/// Whose library each skill is in, shortly, as `~/.claude`. Where that does not tell two rows apart, its folder.
+fn places(inventory: &Inventory) -> BTreeMap<&str, String> {
+    let mut copies: BTreeMap<(String, &str), Vec<&str>> = BTreeMap::new();
     for (dir, entry) in &inventory.entries {
         let folder = paths::parent(dir);
         let library = paths::shown(folder.strip_suffix("/skills").unwrap_or(folder));
         let place = if inventory.plugin_of(dir).is_some() { "plugin" } else { library };
-        copies.entry((&entry.handle, place)).or_default().push(dir);
+        copies.entry((name(entry), place)).or_default().push(dir);
     }
     let mut places = BTreeMap::new();
     for ((_, place), dirs) in copies {
@@ -68,29 +72,47 @@ pub(super) fn places(inventory: &Inventory) -> BTreeMap<&str, String> {
     places
 }
 
-pub fn list(inventory: &Inventory, view: View) -> String {
+/// What to call each skill in a table that has no column for its place, by its folder.
+pub(super) fn titles(inventory: &Inventory) -> BTreeMap<&str, String> {
+    let places = places(inventory);
+    let named = Vec::from_iter(inventory.entries.iter().map(|(dir, entry)| (name(entry), places[&**dir].as_str())));
+    inventory.entries.keys().map(String::as_str).zip(layout::told_apart(&named)).collect()
+}
+
+/// A cell of the column "Last used".
+pub(super) fn last_use(usage: Use) -> String {
+    match usage {
+        Use::Used(last) => last.strftime("%Y-%m-%d").to_string(),
+        Use::Unused => "unused".to_owned(),
+        Use::New => "new".to_owned(),
+        Use::Unknown => "unknown".to_owned(),
+    }
+}
+
+fn cost_table(rows: &[(&AuditedSkill, &Entry)], inventory: &Inventory) -> String {
     let places = places(inventory);
     let row = |&(skill, entry): &(&AuditedSkill, &Entry)| {
-        let (name, quality) = (clip(&visible(&entry.handle), limits::TABLE_NAME_CHARS), &skill.quality);
-        let used = match entry.usage {
-            _ if !entry.load_states.is_empty() && entry.loaders().is_empty() => "not loaded".to_owned(),
-            Use::Used(last) => last.strftime("%Y-%m-%d").to_string(),
-            Use::Unused => "unused".to_owned(),
-            Use::New => "new".to_owned(),
-            Use::Unknown => "unknown".to_owned(),
-        };
-        let usual =
-            [thousands(entry.always_loaded()), thousands(skill.cost.total()), used, places[&*skill.path].clone()];
-        let scores = [name.clone(), format!("{}/{}", quality.score, quality.out_of), quality.lacks.join(", ")];
-        let [always, when_used, used, place] = usual;
-        ([name, always, when_used, used, place], scores)
+        let is_unloaded = !entry.load_states.is_empty() && entry.loaders().is_empty();
+        let used = if is_unloaded { "not loaded".to_owned() } else { last_use(entry.usage) };
+        let [always, on_use] = [entry.always_loaded(), skill.cost.total()].map(thousands);
+        [name(entry), always, on_use, used, places[&*skill.path].clone()]
     };
+    layout::table(["Skill", "Always", "On use", "Last used", "In"], &Vec::from_iter(rows.iter().map(row))) + "\n"
+}
+
+fn quality_table(rows: &[(&AuditedSkill, &Entry)], inventory: &Inventory) -> String {
+    let titles = titles(inventory);
+    let row = |(AuditedSkill { path, quality, .. }, _): &(&AuditedSkill, &Entry)| {
+        [titles[&**path].clone(), format!("{}/{}", quality.score, quality.out_of), quality.lacks.join(", ")]
+    };
+    layout::table(["Skill", "Quality", "Lacks"], &Vec::from_iter(rows.iter().map(row))) + "\n"
+}
+
+pub fn list(inventory: &Inventory, view: View) -> String {
     let rows = rows(inventory, view);
-    let (usual, scores): (Vec<_>, Vec<_>) = rows.iter().map(row).unzip();
-    let mut out = layout::table(["Skill", "Always", "On use", "Last used", "In"], &usual) + "\n";
+    let mut out = cost_table(&rows, inventory);
     if view.with_quality {
-        out += &layout::table(["Skill", "Quality", "Lacks"], &scores);
-        out.push('\n');
+        out += &quality_table(&rows, inventory);
     }
     let shown = inventory.plugins.iter().filter(|plugin| !view.only_unused || plugin.usage == Use::Unused);
     out += &plugins::section(&Vec::from_iter(shown.cloned()));

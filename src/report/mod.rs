@@ -4,6 +4,7 @@ pub mod annotations;
 mod changed;
 pub mod comment;
 pub mod dedupe;
+mod diagnostic;
 mod escape;
 mod fit;
 pub mod gitlab;
@@ -32,6 +33,7 @@ pub use inert::inert;
 use crate::audit::{Item, Outcome};
 use crate::finding::{Finding, State, Tier};
 use crate::limits;
+use crate::rules::library::{ABOUT_NAMESAKES, ABOUT_RIVALS};
 use crate::rules::loading;
 use crate::text::{clip, visible};
 
@@ -87,14 +89,23 @@ fn open_findings(outcome: &Outcome) -> impl Iterator<Item = &Finding> {
         .filter(|found| found.tier > Tier::Could && found.state != State::Fixed && found.accepted.is_none())
 }
 
-/// What follows `skilltriage accept` for an item.
-fn ids_to_accept(item: &Item<'_>) -> String {
-    item.finding.id.short()
+/// Whether `dedupe` deals with it.
+fn is_about_copies(finding: &Finding) -> bool {
+    ABOUT_NAMESAKES.contains(&finding.rule) || ABOUT_RIVALS.contains(&finding.rule)
 }
 
-/// A name or path from a skill, between backticks.
+/// A name from a skill, between backticks.
 pub fn quoted(name: &str) -> String {
-    format!("`{}`", clip(&visible(name), limits::INLINE_CHARS).replace('`', "'"))
+    quoted_up_to(name, limits::INLINE_CHARS)
+}
+
+/// A path is given more room, since two copies may differ only at its end.
+fn quoted_path(path: &str) -> String {
+    quoted_up_to(path, limits::MESSAGE_CHARS)
+}
+
+fn quoted_up_to(text: &str, most: usize) -> String {
+    format!("`{}`", clip(&visible(text), most).replace('`', "'"))
 }
 
 /// What a report for people lists.

@@ -2,8 +2,7 @@
 
 use serde::Serialize;
 
-use super::layout;
-use super::terminal::BOLD;
+use super::layout::{self, BOLD};
 use crate::text::visible;
 
 #[derive(Serialize)]

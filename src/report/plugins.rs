@@ -1,7 +1,6 @@
 //! What each installed plugin costs, and whether it is used.
 
-use super::layout;
-use super::terminal::BOLD;
+use super::layout::{self, BOLD};
 use crate::machine::plugins::Plugin;
 use crate::machine::usage::{DAYS, Use};
 use crate::text::{count, thousands, visible};
@@ -28,11 +27,14 @@ fn summary(plugin: &Plugin) -> String {
 pub fn section(plugins: &[Plugin]) -> String {
     let mut sorted: Vec<&Plugin> = plugins.iter().collect();
     sorted.sort_by_key(|plugin| (!plugin.is_on, plugin.usage != Use::Unused));
-    let lines = |plugin: &Plugin| {
-        let off = plugin.is_on && matches!(plugin.usage, Use::Unused | Use::Unknown);
-        let how = if off { layout::command(&plugin.switch_off) } else { String::new() };
-        format!("  {}\n{}{how}", visible(&plugin.id), layout::paragraph(&summary(plugin), "    "))
-    };
-    let all: String = sorted.into_iter().map(lines).collect();
+    let named = Vec::from_iter(sorted.iter().map(|plugin| (visible(&plugin.id), plugin.path.as_str())));
+    let mut all = String::new();
+    for (plugin, title) in sorted.iter().zip(layout::told_apart(&named)) {
+        all += &layout::hanging(&format!("  {title}"), "      ");
+        all += &layout::paragraph(&summary(plugin), "    ");
+        if plugin.is_on && matches!(plugin.usage, Use::Unused | Use::Unknown) {
+            all += &layout::command(&plugin.switch_off);
+        }
+    }
     if all.is_empty() { all } else { format!("{BOLD}Plugins{BOLD:#}\n{all}\n") }
 }

@@ -2,20 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use super::inventory::last_use;
 use super::layout;
 use crate::machine::Entry;
 use crate::machine::pruning::{Figures, Pruning, Skill};
-use crate::machine::usage::{DAYS, Use};
+use crate::machine::usage::DAYS;
 use crate::text::{count, join_and, thousands, visible};
-
-fn last_use(usage: Use) -> String {
-    match usage {
-        Use::Used(last) => last.strftime("%Y-%m-%d").to_string(),
-        Use::Unused => "unused".to_owned(),
-        Use::New => "new".to_owned(),
-        Use::Unknown => "unknown".to_owned(),
-    }
-}
 
 fn steps(pruning: &Pruning<'_>) -> String {
     let mut out = String::new();

@@ -12,37 +12,43 @@ pub fn list(rules: &[&Rule]) -> String {
     layout::table(["Rule", "Category", "Up to", "Finds"], &rules.iter().map(row).collect::<Vec<_>>())
 }
 
-/// One rule's page, with its prose fitted to the terminal and its examples as they are.
-pub fn explain(rules: &[&Rule]) -> String {
-    let page = markdown(rules);
-    let (prose, examples) = page.split_at(page.find("\nReported:").unwrap_or(page.len()));
-    layout::paragraph(prose.trim_end(), "") + examples
+/// One rule's page, fitted to the terminal.
+pub fn explain(rule: &Rule) -> String {
+    let mut out = layout::paragraph(prose(rule).trim_end(), "");
+    for line in format!("\n{}", examples(rule)).trim_end().lines() {
+        out += &layout::quotation(line, "");
+    }
+    out
 }
 
+fn prose(rule: &Rule) -> String {
+    let mut out = format!("## {}\n\n{} {}\n\n", rule.id, rule.summary, rule.why);
+    if is_vet_only(rule.id) {
+        out += "Only `vet` reports it.\n\n";
+    }
+    if !rule.tags.is_empty() {
+        let _ = write!(out, "Tags: {}.\n\n", rule.tags.join(", "));
+    }
+    out
+}
+
+fn examples(rule: &Rule) -> String {
+    let Some((flagged, quiet)) = rule.examples else { return String::new() };
+    let block = |example: &str| escape::block("", &example.lines().map(visible).collect::<Vec<_>>().join("\n"));
+    format!("Reported:\n\n{}\nLeft alone:\n\n{}\n", block(flagged), block(quiet))
+}
+
+/// Only a rule by itself has its examples. A page of working attacks would trip the scanners of all who have a copy.
 pub fn markdown(rules: &[&Rule]) -> String {
-    let mut out = String::new();
-    if rules.len() > 1 {
-        out += "# Rules\n\n";
-        out += "| Rule | Category | Up to | Finds |\n|---|---|---|---|\n";
-        for Rule { id, category, tier, summary, .. } in rules {
-            let _ = writeln!(out, "| [{id}](#{id}) | {} | {} | {summary} |", category.name(), tier.label());
-        }
-        out.push('\n');
+    if let [only] = rules {
+        return (prose(only) + &examples(only)).trim_end().to_owned() + "\n";
     }
-    for rule in rules {
-        let _ = write!(out, "## {}\n\n{} {}\n\n", rule.id, rule.summary, rule.why);
-        if is_vet_only(rule.id) {
-            out += "Only `vet` reports it.\n\n";
-        }
-        if !rule.tags.is_empty() {
-            let _ = write!(out, "Tags: {}.\n\n", rule.tags.join(", "));
-        }
-        // A page of working attacks would trip the scanners of everyone who has a copy.
-        if let Some((flagged, quiet)) = rule.examples.filter(|_| rules.len() == 1) {
-            let block = |example: &str| escape::block("", &example.lines().map(visible).collect::<Vec<_>>().join("\n"));
-            let _ = write!(out, "Reported:\n\n{}\nLeft alone:\n\n{}\n", block(flagged), block(quiet));
-        }
+    let mut out = "# Rules\n\n| Rule | Category | Up to | Finds |\n|---|---|---|---|\n".to_owned();
+    for Rule { id, category, tier, summary, .. } in rules {
+        let _ = writeln!(out, "| [{id}](#{id}) | {} | {} | {summary} |", category.name(), tier.label());
     }
+    out.push('\n');
+    out.extend(rules.iter().map(|rule| prose(rule)));
     out.trim_end().to_owned() + "\n"
 }
 

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::json::{self, JsonFinding};
-use super::terminal::{BOLD, DIM};
+use super::layout::{BOLD, DIM};
 use super::{FailOn, escape, fit, layout, sarif};
 use crate::audit::Outcome;
 use crate::finding::{Finding, Place};
@@ -12,7 +12,7 @@ use crate::limits;
 use crate::rules::vetting::trust_lacking;
 use crate::text::{clip, count, join_and, paths, visible};
 use crate::unit::UnitKind;
-use crate::vet::{Light, Proof, Review, Verdict};
+use crate::vet::{Light, Proof, Review, Signal, Verdict};
 
 const RULE: &str = "══════════════════════════════════════════";
 /// Those above the verdict.
@@ -30,18 +30,23 @@ fn lamp(light: Light) -> &'static str {
 }
 
 /// The fixed part, from the title to the overall verdict. `row` makes a line of a label and its text.
-fn panel(review: &Review, row: fn(&str, &str) -> String) -> String {
+fn panel(review: &Review, source: &str, row: fn(&str, &str) -> String) -> String {
     let [author, version, ..] = &review.signals;
     let name = clip(&visible(&review.skill.name), limits::PHRASE_CHARS);
     let mut out = format!("🔍 Skill Security Report\n{RULE}\n");
     out += &row("Skill:   ", &format!("{name} by {}", author.value.as_deref().unwrap_or("unknown")));
     out += &row("Version: ", version.value.as_deref().unwrap_or("not specified"));
-    out += &row("Source:  ", &visible(&review.source));
+    out += &row("Source:  ", source);
     out += &format!("{RULE}\n");
     for check in &review.checks {
         out += &row(&format!("{} {:23} → ", lamp(check.light), check.topic.title()), &check.summary);
     }
-    format!("{out}{RULE}\nOverall: {}\n", overall(review))
+    out + RULE + "\n" + &row("Overall: ", overall(review))
+}
+
+/// Where each review's unit is from. One archive may hold several.
+fn sources(reviews: &[Review]) -> Vec<String> {
+    layout::told_apart(&Vec::from_iter(reviews.iter().map(|it| (visible(&it.source), paths::shown(&it.skill.path)))))
 }
 
 fn overall(review: &Review) -> &'static str {
@@ -92,49 +97,30 @@ fn concern(review: &Review, title: &str, finding: &Finding) -> Vec<Line> {
 }
 
 fn sections(review: &Review) -> Vec<Section> {
-    let concerns = review
-        .checks
-        .iter()
-        .flat_map(|check| check.findings.iter().map(|finding| concern(review, check.topic.title(), finding)));
     let mut sections = Vec::new();
     let is_safe = review.verdict() == Verdict::Safe;
     if is_safe {
         sections.push(Section::Sentence(format!("Looks good. {}", visible(&review.install))));
     }
     sections.extend(review.gaps.iter().map(|gap| Section::Sentence(format!("Not complete: {}.", visible(gap)))));
-    let is_clean = review.is_complete() && review.checks[..4].iter().all(|check| check.light == Light::Green);
+    let [of_content @ .., _] = &review.checks;
+    let is_clean = review.is_complete() && of_content.iter().all(|check| check.light == Light::Green);
     if review.is_only_untrusted() && is_clean {
         sections.push(Section::Sentence(ONLY_UNTRUSTED.to_owned()));
     }
-    sections.push(Section::List(if is_safe { "Worth knowing" } else { "Concerns" }, concerns.collect()));
-
-    let all = &review.skill.capabilities;
-    let listed = all
-        .iter()
-        .take(limits::CAPABILITIES_SHOWN)
-        .map(|one| format!("{} ({})", one.describe(), label_within(review, &one.place).replace('`', "'")));
-    let more = all
-        .len()
-        .checked_sub(limits::CAPABILITIES_SHOWN + 1)
-        .map(|rest| format!("and {} more, which `--format json` lists", rest + 1));
-    let none = (all.is_empty() && review.is_complete())
-        .then(|| "instruct the agent; no address, package, script, secret or pre-approved tool was found".to_owned());
-    sections.push(Section::List(
-        "What it can do",
-        listed.chain(more).chain(none).map(|line| vec![Line::Prose(line)]).collect(),
-    ));
-
-    let plain = |lines: Vec<String>| lines.into_iter().map(|line| vec![Line::Prose(line)]).collect();
-    sections.push(Section::List("Beside your installed skills", plain(fit::collisions(review))));
-    sections.push(Section::List("What it costs", plain(fit::costs(review))));
-
-    let signals = review.signals.iter().map(|signal| match (signal.status, &signal.value) {
-        (Proof::Verified, Some(value)) => format!("{}: {value} (verified: {})", signal.signal, signal.basis),
-        (_, Some(value)) => format!("{}: {value} (claimed: {})", signal.signal, signal.basis),
-        (Proof::Unknown, _) => format!("{}: unknown ({})", signal.signal, signal.basis),
-        _ => format!("{}: missing", signal.signal),
-    });
-    sections.push(Section::List("Trust", signals.map(|line| vec![Line::Prose(line)]).collect()));
+    let mut concerns = Vec::new();
+    for check in &review.checks {
+        concerns.extend(check.findings.iter().map(|finding| concern(review, check.topic.title(), finding)));
+    }
+    sections.push(Section::List(if is_safe { "Worth knowing" } else { "Concerns" }, concerns));
+    for (title, lines) in [
+        ("What it can do", capabilities(review)),
+        ("Beside your installed skills", fit::collisions(review)),
+        ("What it costs", fit::costs(review)),
+        ("Trust", review.signals.iter().map(signal).collect()),
+    ] {
+        sections.push(Section::List(title, lines.into_iter().map(|line| vec![Line::Prose(line)]).collect()));
+    }
     sections.extend(review.notices.iter().map(|notice| Section::Sentence(format!("Note: {}", visible(notice)))));
     let unread = match review.unread.iter().filter(|unread| !unread.is_generated()).count() {
         0 => String::new(),
@@ -143,6 +129,31 @@ fn sections(review: &Review) -> Vec<Section> {
     sections.push(Section::Sentence(format!("{unread}{LIMITS}")));
     sections.retain(|section| !matches!(section, Section::List(_, items) if items.is_empty()));
     sections
+}
+
+fn capabilities(review: &Review) -> Vec<String> {
+    let all = &review.skill.capabilities;
+    if all.is_empty() && review.is_complete() {
+        return vec!["instruct the agent; no address, package, script, secret or pre-approved tool was found".into()];
+    }
+    let (shown, rest) = all.split_at(all.len().min(limits::CAPABILITIES_SHOWN));
+    let mut lines = Vec::new();
+    for one in shown {
+        lines.push(format!("{} ({})", one.describe(), label_within(review, &one.place).replace('`', "'")));
+    }
+    if !rest.is_empty() {
+        lines.push(format!("and {} more, which `--format json` lists", rest.len()));
+    }
+    lines
+}
+
+fn signal(Signal { signal, status, value, basis, .. }: &Signal) -> String {
+    match (status, value) {
+        (Proof::Verified, Some(value)) => format!("{signal}: {value} (verified: {basis})"),
+        (_, Some(value)) => format!("{signal}: {value} (claimed: {basis})"),
+        (Proof::Unknown, _) => format!("{signal}: unknown ({basis})"),
+        _ => format!("{signal}: missing"),
+    }
 }
 
 fn tally(reviews: &[Review]) -> String {
@@ -155,7 +166,15 @@ fn tally(reviews: &[Review]) -> String {
     let kinds = [(skills, "skill"), (plugins, "plugin"), (reviews.len() - skills - plugins, "other unit")];
     let all = join_and(kinds.iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(*number, noun)));
     let [safe, caution, danger] = [Verdict::Safe, Verdict::Caution, Verdict::Danger].map(of);
-    format!("\n{all}: {safe} safe, {caution} caution, {danger} danger\n")
+    layout::paragraph(&format!("\n{all}: {safe} safe, {caution} caution, {danger} danger"), "")
+}
+
+fn quote(place: &str, text: &str) -> String {
+    let line = format!("{place}  {text}");
+    if text.is_empty() || layout::columns(&line) <= layout::width() {
+        return layout::hanging(line.trim_end(), "    ");
+    }
+    layout::hanging(place, "    ") + &layout::quotation(text, "      ")
 }
 
 /// An item of a list, for a terminal.
@@ -165,9 +184,7 @@ fn item(lines: &[Line]) -> String {
         let margin = if out.is_empty() { "  - " } else { "    " };
         out += &match line {
             Line::Prose(text) => layout::labelled(margin, text),
-            Line::Quote(place, text) => {
-                layout::side_by_side(&[&format!("{margin}{DIM}{place}{DIM:#}  "), text], "      ")
-            }
+            Line::Quote(place, text) => quote(&format!("{margin}{DIM}{place}{DIM:#}"), text),
         };
     }
     out
@@ -180,8 +197,8 @@ pub fn text(reviews: &[Review]) -> String {
             format!("\n{BOLD}{title}{BOLD:#}\n{}", items.iter().map(|lines| item(lines)).collect::<String>())
         }
     };
-    let reports = reviews.iter().map(|review| {
-        format!("{}{}", panel(review, layout::labelled), sections(review).into_iter().map(section).collect::<String>())
+    let reports = reviews.iter().zip(sources(reviews)).map(|(review, source)| {
+        panel(review, &source, layout::labelled) + &sections(review).into_iter().map(section).collect::<String>()
     });
     let text = reports.collect::<Vec<_>>().join("\n") + &tally(reviews);
     match reviews {
@@ -205,8 +222,8 @@ pub fn markdown(reviews: &[Review]) -> String {
             format!("\n**{title}**\n\n{}", items.collect::<String>())
         }
     };
-    let reports = reviews.iter().map(|review| {
-        let panel = panel(review, |label, text| format!("{label}{text}\n"));
+    let reports = reviews.iter().zip(sources(reviews)).map(|(review, source)| {
+        let panel = panel(review, &source, |label, text| format!("{label}{text}\n"));
         escape::block("text", panel.trim_end()) + &sections(review).into_iter().map(section).collect::<String>()
     });
     reports.collect::<Vec<_>>().join("\n---\n\n") + &tally(reviews)

@@ -6,10 +6,10 @@ use std::fmt::Write;
 use serde_json::{Value, json};
 
 use super::json::{self, JsonFinding};
-use super::terminal::{self, BOLD, DIM};
-use super::{changed, headline, layout, summary};
+use super::layout::{BOLD, DIM};
+use super::{changed, diagnostic, headline, layout, summary, terminal};
 use crate::audit::Change;
-use crate::finding::Tier;
+use crate::finding::{Finding, Tier};
 use crate::limits;
 use crate::machine::upstream::{Latest, Upstream};
 use crate::machine::{AuditedSkill, Drift, FileChange, Inventory};
@@ -28,7 +28,7 @@ fn provenance<'a>(skill: &'a AuditedSkill, upstream: &'a Upstream) -> Option<&'a
 pub fn text(inventory: &Inventory, upstreams: &[Upstream], scope: &str) -> String {
     let mut out = terminal::verdict_line(&inventory.outcome) + &terminal::harms(&inventory.outcome);
     if !has_baseline(inventory) {
-        out += "There is no baseline yet, so drift is unknown. Review the skills, then run:\n";
+        out += &layout::paragraph("There is no baseline yet, so drift is unknown. Review the skills, then run:", "");
         out += &layout::command(&format!("skilltriage baseline{scope}"));
     }
     out.extend(summary::no_baseline(&inventory.outcome).map(|line| layout::paragraph(&line, "")));
@@ -37,23 +37,10 @@ pub fn text(inventory: &Inventory, upstreams: &[Upstream], scope: &str) -> Strin
     for item in
         inventory.outcome.items(|found| found.counts() && found.tier > Tier::Could && found.rule != drift::RULE.id)
     {
-        let _ = writeln!(out, "\n{}", terminal::detail(&item));
+        let _ = writeln!(out, "\n{}", diagnostic::of(&item));
     }
     for finding in inventory.outcome.findings.iter().filter(|found| found.counts() && found.rule == drift::RULE.id) {
-        let skill =
-            inventory.skills.iter().find(|skill| finding.skill.as_ref().is_some_and(|owner| owner.dir == skill.path));
-        let Some((skill, drift)) = skill.and_then(|skill| Some((skill, skill.drift.as_ref()?))) else {
-            continue;
-        };
-        let (tier, path) = (finding.tier.label(), visible(paths::shown(&skill.path)));
-        out += &layout::paragraph(&format!("\n{BOLD}{tier} · {}{BOLD:#}", headline(finding)), "");
-        out += &layout::side_by_side(&[&format!("{DIM}{path}"), &format!(" · id {}{DIM:#}", finding.id.short())], "");
-        for gain in &drift.gains {
-            let line = format!("  can now {} {DIM}at {}{DIM:#}", gain.describe(), gain.place.label());
-            out += &layout::hanging(&line, "    ");
-        }
-        out += &changed::listed(&changed::lines_at(&inventory.outcome, &skill.path), "  ");
-        out += &changed_files(drift);
+        out.extend(drifted(inventory, finding));
     }
     out += if inventory.removed.is_empty() { "" } else { "\n" };
     for dir in &inventory.removed {
@@ -64,6 +51,21 @@ pub fn text(inventory: &Inventory, upstreams: &[Upstream], scope: &str) -> Strin
         out += &layout::command(&format!("skilltriage baseline{scope}"));
     }
     terminal::with_verdict_again(out + &layout::notes(&inventory.outcome.notices), &inventory.outcome)
+}
+
+/// What has changed in the skill that a finding of drift is about.
+fn drifted(inventory: &Inventory, finding: &Finding) -> Option<String> {
+    let owner = finding.skill.as_ref()?;
+    let skill = inventory.skills.iter().find(|skill| skill.path == owner.dir)?;
+    let (drift, path) = (skill.drift.as_ref()?, visible(paths::shown(&skill.path)));
+    let mut out = layout::paragraph(&format!("\n{BOLD}{} · {}{BOLD:#}", finding.tier.label(), headline(finding)), "");
+    out += &layout::side_by_side(&[&format!("{DIM}{path}"), &format!(" · id {}{DIM:#}", finding.id.short())], "");
+    for gain in &drift.gains {
+        let line = format!("  can now {} {DIM}at {}{DIM:#}", gain.describe(), gain.place.label());
+        out += &layout::hanging(&line, "    ");
+    }
+    out += &changed::listed(&changed::lines_at(&inventory.outcome, &skill.path), "  ");
+    Some(out + &changed_files(drift))
 }
 
 /// What runs comes first, so that no number of other files can push it out.
@@ -118,57 +120,64 @@ fn drift_json(drift: &Drift) -> Value {
     })
 }
 
-/// The name and the path that each skill's row stands for. A plugin's skills come and go together.
-fn row_names(inventory: &Inventory) -> Vec<(String, &str)> {
+/// What each skill's row is called. A plugin's skills come and go together, and copies go by their paths.
+fn row_names(inventory: &Inventory) -> Vec<String> {
     let mut names = Vec::new();
     for skill in &inventory.skills {
-        names.push(match inventory.plugin_of(&skill.path) {
+        let (name, path) = match inventory.plugin_of(&skill.path) {
             Some(plugin) => (format!("{}:*", plugin.id.split('@').next().unwrap_or_default()), plugin.path.as_str()),
             None => (skill.name.clone(), paths::shown(&skill.path)),
-        });
+        };
+        names.push((cell(&name), path));
     }
-    names
+    let are_shared = layout::have_namesakes(&names);
+    let name = |((name, path), is_shared)| if is_shared { visible(path) } else { name };
+    names.into_iter().zip(are_shared).map(name).collect()
+}
+
+fn cell(text: &str) -> String {
+    clip(&visible(text), limits::INLINE_CHARS)
+}
+
+/// `None` if nothing is on record of where the skill is from.
+fn origin_row(name: String, skill: &AuditedSkill, upstream: &Upstream) -> Option<[String; 4]> {
+    let commit = upstream.commit.as_ref().map(|last| format!("{:.7} {}", last.commit, last.date.strftime("%Y-%m-%d")));
+    let version = skill.version.as_deref().or(commit.as_deref());
+    let origin = provenance(skill, upstream).map(|origin| origin.trim_start_matches("https://"));
+    if origin.is_none() && version.is_none() {
+        return None;
+    }
+    let latest = match (&upstream.latest, &upstream.brings) {
+        (Some(Latest::Current), _) => "up to date".to_owned(),
+        (Some(Latest::Newer(what)), Some(Err(why))) => format!("newer: {what}, not audited: {why}"),
+        (Some(Latest::Newer(what)), _) => format!("newer: {what}"),
+        (Some(Latest::Condemned(_) | Latest::Suspected(_)), _) => "flagged".to_owned(),
+        (Some(Latest::Withdrawn(_)), _) => "no longer served".to_owned(),
+        (Some(Latest::Unknown(why)), _) => format!("unknown: {why}"),
+        (None, _) => String::new(),
+    };
+    Some([name, cell(origin.unwrap_or("-")), cell(version.unwrap_or("-")), cell(&latest)])
 }
 
 fn origins(inventory: &Inventory, upstreams: &[Upstream]) -> String {
-    let mut out = String::new();
-    let all = || inventory.skills.iter().zip(upstreams);
-    let is_known = |(skill, upstream): &(&AuditedSkill, &Upstream)| {
-        provenance(skill, upstream).is_some() || skill.version.is_some() || upstream.commit.is_some()
-    };
-    let row = |((skill, upstream), name): ((&AuditedSkill, &Upstream), &str)| {
-        let commit =
-            upstream.commit.as_ref().map(|last| format!("{:.7} {}", last.commit, last.date.strftime("%Y-%m-%d")));
-        let latest = match (&upstream.latest, &upstream.brings) {
-            (Some(Latest::Current), _) => "up to date".to_owned(),
-            (Some(Latest::Newer(what)), Some(Err(why))) => format!("newer: {what}, not audited: {why}"),
-            (Some(Latest::Newer(what)), _) => format!("newer: {what}"),
-            (Some(Latest::Condemned(_) | Latest::Suspected(_)), _) => "flagged".to_owned(),
-            (Some(Latest::Withdrawn(_)), _) => "no longer served".to_owned(),
-            (Some(Latest::Unknown(why)), _) => format!("unknown: {why}"),
-            (None, _) => String::new(),
-        };
-        let version = skill.version.as_deref().or(commit.as_deref());
-        let origin = provenance(skill, upstream).map(|origin| origin.trim_start_matches("https://"));
-        [Some(name), origin, version, Some(&latest)]
-            .map(|cell| clip(&visible(cell.unwrap_or("-")), limits::INLINE_CHARS))
-    };
-    let names = row_names(inventory);
-    let names = layout::told_apart(&Vec::from_iter(names.iter().map(|(name, path)| (name.as_str(), *path))));
-    let mut rows: Vec<_> = all().zip(names).filter(|(pair, _)| is_known(pair)).map(row).collect();
-    let is_online = upstreams.iter().any(|upstream| upstream.latest.is_some());
+    let (mut rows, mut unknown) = (Vec::new(), 0);
+    for ((skill, upstream), name) in inventory.skills.iter().zip(upstreams).zip(row_names(inventory)) {
+        match origin_row(name, skill, upstream) {
+            Some(row) => rows.push(row),
+            None => unknown += usize::from(skill.location.is_skill()),
+        }
+    }
     let mut seen = BTreeSet::new();
     rows.retain(|row| seen.insert(row.clone()));
+    let mut out = String::new();
     if !rows.is_empty() {
-        let _ = write!(
-            out,
-            "\n{}",
-            layout::table(["Skill", "Origin", "Version", if is_online { "Upstream" } else { "" }], &rows)
-        );
+        let is_online = upstreams.iter().any(|upstream| upstream.latest.is_some());
+        let head = ["Skill", "Origin", "Version", if is_online { "Upstream" } else { "" }];
+        let _ = write!(out, "\n{}", layout::table(head, &rows));
     }
-    let unknown = all().filter(|pair| pair.0.location.is_skill() && !is_known(pair)).count();
     if unknown > 0 {
-        out += &{ format!("\n{DIM}{} with no origin, version or commit on record{DIM:#}\n", count(unknown, "skill")) };
+        let line = format!("\n{DIM}{} with no origin, version or commit on record{DIM:#}", count(unknown, "skill"));
+        out += &layout::paragraph(&line, "");
     }
     out
 }

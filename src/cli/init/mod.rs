@@ -141,7 +141,7 @@ impl Setup<'_> {
             self.write(path, wanted.as_bytes(), "add the judge to")?;
         } else {
             output::say(&format!("Kept {path}. For the judge, make its job like this one:"));
-            say_lines(wanted.split_once("jobs:\n").map_or(&wanted, |(_, job)| job));
+            output::say_as_they_are(wanted.split_once("jobs:\n").map_or(&wanted, |(_, job)| job));
         }
         output::say(judge::advice(judge));
         Ok(())
@@ -163,7 +163,7 @@ impl Setup<'_> {
             Some(edited) => self.write(HOOKS_PATH, &edited, "add the hook to")?,
             None => {
                 output::say(&format!("Kept {HOOKS_PATH}, which has no plain list of `repos`. Add this to it:"));
-                say_lines(&files::hook(&self.pin, "  "));
+                output::say_as_they_are(&files::hook(&self.pin, "  "));
             }
         }
         Ok(())
@@ -199,7 +199,7 @@ impl Setup<'_> {
         }
         if owner.is_none() {
             output::say(&format!("To have the gate's own files reviewed, give `--code-owner`, or add to {path}:"));
-            say_lines(&textwrap::indent(&lines, "  "));
+            output::say_as_they_are(&textwrap::indent(&lines, "  "));
             return Ok(());
         }
         // The last line that matches a file decides who owns it.
@@ -227,17 +227,12 @@ impl Setup<'_> {
     }
 }
 
-fn say_lines(text: &str) {
-    for line in text.lines() {
-        output::say(line);
-    }
-}
-
 fn offer_to_accept(args: &Args, target: &Target, outcome: &Outcome) -> Result<()> {
     let open = outcome.findings.iter().filter(|finding| finding.counts() && finding.tier > Tier::Could);
     let (grave, rest): (Vec<_>, Vec<_>) = open.partition(|finding| finding.is_security_must());
     if !rest.is_empty() {
-        output::say(&format!("There already: {}.", accept::by_rule(rest.iter().copied())));
+        let (number, rules) = (count(rest.len(), "finding"), accept::by_rule(rest.iter().copied()));
+        output::say(&format!("There already: {rules} ({number})."));
         if args.consent.is_given("Accept these, so that only new findings count?")? {
             accept::record(&target.decisions_file()?, &rest, &args.reason, None)?;
         } else {

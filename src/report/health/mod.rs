@@ -9,9 +9,9 @@ use std::fmt::Write;
 use anstyle::{AnsiColor, Style};
 use serde_json::json;
 
+use super::layout::{BOLD, DIM};
 use super::next::Steps;
-use super::terminal::{self, BOLD, DIM};
-use super::{json, layout, plugins, summary};
+use super::{json, layout, plugins, summary, terminal};
 use crate::finding::Tier;
 use crate::limits;
 use crate::machine::Inventory;
@@ -55,11 +55,9 @@ fn written(line: &CheckResult) -> String {
 }
 
 fn single(health: &Health<'_>) -> String {
-    let mut out = format!(
-        "{BOLD}## Skill Health Check: {}{BOLD:#}\n{DIM}{}{DIM:#}\n",
-        visible(&health.entry.handle),
-        visible(paths::shown(&health.skill.path))
-    );
+    let title = format!("{BOLD}## Skill Health Check: {}{BOLD:#}", visible(&health.entry.handle));
+    let mut out = layout::hanging(&title, "   ");
+    out += &layout::hanging(&format!("{DIM}{}{DIM:#}", visible(paths::shown(&health.skill.path))), "  ");
     let sections: [(&str, &[Check]); 3] = [
         ("RUNTIME", &[Check::Security, Check::Orphan, Check::Dependency, Check::Url, Check::Variable, Check::Cost]),
         ("DUPLICATES", &[Check::Duplicate]),
@@ -71,7 +69,8 @@ fn single(health: &Health<'_>) -> String {
     }
     let [fail, warn, info] = [Label::Fail, Label::Warn, Label::Info]
         .map(|label| health.lines.iter().filter(|line| line.label == label).count());
-    format!("{out}\nSummary: {fail} FAIL (must fix) | {warn} WARN (runtime risk) | {info} INFO\n")
+    let counts = format!("{fail} FAIL (must fix) | {warn} WARN (runtime risk) | {info} INFO");
+    out + "\n" + &layout::labelled("Summary: ", &counts)
 }
 
 fn to_do(all: &[&Health<'_>], scope: &str) -> Steps {
@@ -146,9 +145,10 @@ fn batch(all: &[Health<'_>], inventory: &Inventory, scope: &str) -> String {
         out += &terminal::harms(&inventory.outcome);
     }
     let [fail, warn, clean] = tally(all);
-    format!(
-        "{out}Summary: {} checked | {fail} with FAIL | {warn} with WARN | {clean} clean\n",
-        count(all.len(), "skill")
+    let checked = count(all.len(), "skill");
+    out + &layout::labelled(
+        "Summary: ",
+        &format!("{checked} checked | {fail} with FAIL | {warn} with WARN | {clean} clean"),
     )
 }
 

@@ -7,21 +7,20 @@ use std::fmt::Write;
 
 use clap::ValueEnum;
 use serde::Serialize;
-use textwrap::core::display_width;
 
 use super::json::{SCHEMA, unmasked};
-use super::layout::{self, BOLD, DIM};
+use super::layout::{self, BOLD, DIM, columns};
 use crate::finding::{Id, Unread};
 use crate::inventory::{Kind, Row, Stamp, Survey};
 use crate::limits;
 use crate::text::{capitalised, clip, count, thousands, visible};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-/// A longer name pushes the rest of its own line along, and not every line's.
+/// A longer cell does not widen its column for every row.
 const NAME_COLUMN: usize = 44;
 const DETAIL_COLUMN: usize = 24;
 
-/// No name is wrapped, so that a search of the text finds it.
+/// A name is broken only if no line can hold it, so that a search of the text finds it.
 pub fn text(surveys: &[Survey]) -> String {
     let mut out = String::new();
     for survey in surveys.iter().filter(|it| surveys.len() == 1 || !it.rows.is_empty() || !it.unread.is_empty()) {
@@ -45,8 +44,8 @@ pub fn text(surveys: &[Survey]) -> String {
         (surveys.iter().map(|it| it.rows.len()).sum(), surveys.iter().filter(|it| !it.rows.is_empty()));
     let all = if surveys.len() == 1 { "repository" } else { "repositories" };
     let (rows, holding) = (count(rows, "item"), holding.count());
-    let _ = writeln!(out, "{rows} in {holding} of {} {all} {DIM}· skilltriage {VERSION}{DIM:#}", surveys.len());
-    out
+    let total = format!("{rows} in {holding} of {} {all}", surveys.len());
+    out + &layout::side_by_side(&[&total, &format!(" {DIM}· skilltriage {VERSION}{DIM:#}")], "  ")
 }
 
 fn table(rows: &[Row], prefix: &str) -> String {
@@ -56,20 +55,33 @@ fn table(rows: &[Row], prefix: &str) -> String {
     };
     let all: Vec<[String; 2]> = rows.iter().map(cells).collect();
     let width = |column: usize, most: usize| {
-        all.iter().map(|cells| display_width(&cells[column])).filter(|&width| width <= most).max().unwrap_or(0)
+        all.iter().map(|cells| columns(&cells[column])).filter(|&width| width <= most).max().unwrap_or(0)
     };
     let widths = [width(0, NAME_COLUMN), width(1, DETAIL_COLUMN)];
     let mut out = String::new();
     for (row, cells) in rows.iter().zip(&all) {
-        let [name, detail] = [0, 1].map(|column| {
-            let cell = &cells[column];
-            format!("  {cell}{}", " ".repeat(widths[column].saturating_sub(display_width(cell))))
-        });
         let refused = if row.allowed == Some(false) { "  not allowed" } else { "" };
-        let place = format!("  {prefix}{}:{}", row.path, row.line);
-        out += &layout::side_by_side(&[&name, &detail, &place, refused], "      ");
+        out += &aligned(cells, widths, &format!("{prefix}{}:{}{refused}", row.path, row.line));
     }
     out
+}
+
+/// The detail stays in its column. The place is in its own if it fits there, and else on the next line.
+fn aligned([name, detail]: &[String; 2], [names, details]: [usize; 2], place: &str) -> String {
+    let padded = |cell: &str, width: usize| format!("{cell}{}  ", " ".repeat(width.saturating_sub(columns(cell))));
+    let (mut out, mut start) = (String::new(), format!("  {}", padded(name, names)));
+    if columns(name) > names {
+        out += &layout::hanging(&format!("  {name}"), "    ");
+        start = format!("  {}", padded("", names));
+    }
+    let whole = format!("{start}{}{place}", padded(detail, details));
+    if columns(detail) <= details && columns(&whole) <= layout::width() {
+        return out + &whole + "\n";
+    }
+    if !(start.trim().is_empty() && detail.is_empty()) {
+        out += &layout::labelled(&start, detail);
+    }
+    out + &layout::paragraph(place, "      ")
 }
 
 #[derive(Serialize)]

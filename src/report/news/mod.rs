@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::quoted;
+use super::{quoted, quoted_path};
 use crate::audit::{Change, Outcome, SkillSummary, Tokens};
 use crate::changes::{Detail, Spot};
 use crate::limits;
@@ -125,7 +125,7 @@ impl Entry<'_> {
             _ => noun,
         };
         let copies = if are_copies && total > 1 { format!(", {total} copies") } else { String::new() };
-        let place = self.has_namesake.then(|| format!(", at {}", quoted(paths::shown(&first.path))));
+        let place = self.has_namesake.then(|| format!(", at {}", quoted_path(paths::shown(&first.path))));
         status + &copies + &place.unwrap_or_default()
     }
 }

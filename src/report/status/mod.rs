@@ -7,8 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 
 use super::json::{self, JsonFinding};
-use super::terminal::{self, BOLD, DIM};
-use super::{changed, headline, layout, summary};
+use super::layout::{BOLD, DIM};
+use super::{changed, headline, layout, summary, terminal};
 use crate::audit::{Item, Outcome};
 use crate::finding::{Category, Finding, Tier};
 use crate::limits;

@@ -8,9 +8,10 @@ use super::{Typed, in_need, is_drift};
 use crate::finding::{Category, Finding, Tier};
 use crate::machine::pruning::{self, Pruning};
 use crate::machine::{AuditedSkill, Inventory};
+use crate::report::is_about_copies;
 use crate::report::next::Steps;
 use crate::rules::health::{program_missing, variable_unset};
-use crate::rules::library::{ABOUT_NAMESAKES, ABOUT_RIVALS, listing_over_budget};
+use crate::rules::library::listing_over_budget;
 use crate::text::{count, paths, shell_word};
 
 const ALL_PROJECTS: &str = " --all-projects";
@@ -66,13 +67,16 @@ fn review(steps: &mut Steps, inventory: &Inventory, open: &[&Finding], Typed { w
 }
 
 fn mend(steps: &mut Steps, inventory: &Inventory, open: &[&Finding], Typed { whole, flags, .. }: &Typed) {
-    let is_of_copies = |found: &&Finding| ABOUT_NAMESAKES.contains(&found.rule) || ABOUT_RIVALS.contains(&found.rule);
     steps.add_if(
         open.iter().any(|found| found.fix.is_some()),
         "Mend what is mechanical",
         format!("skilltriage fix{whole}"),
     );
-    steps.add_if(open.iter().any(is_of_copies), "Sort out copies and rivals", format!("skilltriage dedupe{whole}"));
+    steps.add_if(
+        open.iter().any(|found| is_about_copies(found)),
+        "Sort out copies and rivals",
+        format!("skilltriage dedupe{whole}"),
+    );
     let is_dealt_with = |found: &&Finding| is_drift(found) || found.rule == listing_over_budget::RULE.id;
     let rest: Vec<&Finding> = open.iter().copied().filter(|found| !is_dealt_with(found)).collect();
     steps.add_if(!rest.is_empty(), "See each item's line, and how to mend it", format!("skilltriage check{whole}"));
