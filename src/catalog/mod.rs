@@ -34,6 +34,7 @@ pub mod shapes;
 pub mod signs_of_harm;
 mod source;
 pub mod strictness;
+pub mod vetting;
 pub mod vocabulary;
 pub mod wording;
 

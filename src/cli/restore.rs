@@ -261,8 +261,9 @@ fn list(args: &Args, all: &[Held<'_>], damaged: &[anyhow::Error]) -> Result<()> 
 fn find<'a>(wanted: &str, all: &'a [Held<'a>], damaged: &mut Vec<anyhow::Error>) -> Result<&'a Held<'a>> {
     let path = std::path::absolute(wanted).unwrap_or_default();
     let is_wanted = |held: &&Held<'_>| {
-        let is_of_plugin =
-            |(plugin, name): (&str, &str)| held.name == name && held.place().contains(&format!("/{plugin}/"));
+        let is_of_plugin = |(plugin, name): (&str, &str)| {
+            held.name == name && held.paths.first().is_some_and(|path| path.iter().any(|folder| folder == plugin))
+        };
         held.name == wanted
             || held.paths.iter().any(|from| from.ends_with(wanted) || *from == path)
             || wanted.split_once(':').is_some_and(is_of_plugin)

@@ -9,8 +9,7 @@ use super::target::{Target, current_folder, skill_holding};
 use super::{org, output};
 use crate::audit::Selection;
 use crate::disk::RealPath;
-use crate::machine::Installed;
-use crate::machine::Library;
+use crate::machine::{Installed, Library};
 use crate::net::Prober;
 use crate::policy::Policy;
 use crate::policy::config::ClientId;
@@ -200,26 +199,10 @@ impl Machine {
             .transpose()?;
         let mut chosen: Vec<String> = Vec::new();
         for name in names.iter().map(|name| tree_path(name)) {
-            let folders = |library: &Option<Library>| -> BTreeSet<PathBuf> {
-                library
-                    .iter()
-                    .flat_map(|library| library.named(&name).into_iter().map(|dir| library.root.join(dir)))
-                    .collect()
-            };
-            let (near, everywhere) = (folders(&here), folders(&installed));
-            let all: Vec<&PathBuf> = near.union(&everywhere).collect();
-            ensure!(!all.is_empty(), "`{name}` is no file or folder, and no skill here or installed has that name");
-            if namesakes == Namesakes::Refuse && all.len() > 1 {
-                return Err(ambiguous(&name, &all, machine.as_ref()));
-            }
-            // The one copy in a project is the project's, and so under its policy.
-            let is_machines = |folder: &PathBuf| {
-                let is_in_project = machine.as_ref().is_some_and(|machine| machine.project_of(folder).is_some());
-                everywhere.contains(folder) && (all.len() > 1 || near.is_empty() || !is_in_project)
-            };
-            let (theirs, ours): (Vec<&PathBuf>, Vec<&PathBuf>) = all.iter().partition(|folder| is_machines(folder));
-            chosen.extend(theirs.into_iter().filter_map(|folder| machine.as_ref()?.inside(folder)));
-            paths.extend(ours.into_iter().cloned());
+            let (theirs, ours) =
+                folders_named(&name, [here.as_ref(), installed.as_ref()], machine.as_ref(), namesakes)?;
+            chosen.extend(theirs.iter().filter_map(|folder| machine.as_ref()?.inside(folder)));
+            paths.extend(ours);
         }
         if let Some(machine) = &machine {
             paths.retain(|path| {
@@ -234,12 +217,9 @@ impl Machine {
             libraries.push(Library { selection: Selection(chosen), ..installed.map_or_else(|| self.open(), Ok)? });
         }
         if !paths.is_empty() {
-            libraries.extend(
-                Target::find(&paths)?
-                    .iter()
-                    .map(|target| target.library().map(outside_state))
-                    .collect::<Result<Vec<_>>>()?,
-            );
+            for target in Target::find(&paths)? {
+                libraries.push(outside_state(target.library()?));
+            }
         }
         Ok(libraries)
     }
@@ -261,6 +241,28 @@ impl Machine {
         let is_inside = |path: &Path| machine.library_of(path).is_some_and(|root| is_wanted || machine.is_users(root));
         (is_inside(folder) || path.is_symlink() && is_inside(&place)).then(|| machine.inside(folder)).flatten()
     }
+}
+
+/// The skills called `name`: those to read with the machine's libraries, and those to read where they lie.
+fn folders_named(
+    name: &str,
+    [here, installed]: [Option<&Library>; 2],
+    machine: Option<&crate::machine::Machine>,
+    namesakes: Namesakes,
+) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
+    let folders = |library: &Library| library.named(name).into_iter().map(|dir| library.root.join(dir)).collect();
+    let [near, everywhere]: [BTreeSet<PathBuf>; 2] = [here, installed].map(|it| it.map(folders).unwrap_or_default());
+    let all: Vec<&PathBuf> = near.union(&everywhere).collect();
+    ensure!(!all.is_empty(), "`{name}` is no file or folder, and no skill here or installed has that name");
+    if namesakes == Namesakes::Refuse && all.len() > 1 {
+        return Err(ambiguous(name, &all, machine));
+    }
+    // The one copy in a project is the project's, and so under its policy.
+    let is_machines = |folder: &PathBuf| {
+        let is_in_project = machine.is_some_and(|machine| machine.project_of(folder).is_some());
+        everywhere.contains(folder) && (all.len() > 1 || near.is_empty() || !is_in_project)
+    };
+    Ok(near.union(&everywhere).cloned().partition(is_machines))
 }
 
 pub fn ambiguous(name: &str, folders: &[&PathBuf], machine: Option<&crate::machine::Machine>) -> anyhow::Error {

@@ -84,12 +84,20 @@ pub fn run(args: &Args) -> Result<Exit> {
             Format::Sarif => safety::to_sarif(&reviews, &failures, judgement.clone()),
         })?;
     }
-    judgement.map(|judgement| judgement.require_success()).transpose()?;
-    match &failures[..] {
-        [] => Ok(Exit::failing_if(reviews.iter().any(|review| args.fail_on.fails(tier(review.verdict()))))),
+    if let Some(judgement) = &judgement {
+        judgement.require_success()?;
+    }
+    require_all_vetted(&failures)?;
+    Ok(Exit::failing_if(reviews.iter().any(|review| args.fail_on.fails(tier(review.verdict())))))
+}
+
+/// `failures` holds each target that could not be vetted, and why.
+fn require_all_vetted(failures: &[(String, String)]) -> Result<()> {
+    match failures {
+        [] => Ok(()),
         [(target, why)] => bail!("cannot vet {target}: {why}"),
         several => {
-            for (target, why) in several.iter() {
+            for (target, why) in several {
                 output::say(&format!("cannot vet {target}: {why}"));
             }
             bail!("{} could not be vetted", count(several.len(), "target"))

@@ -38,6 +38,13 @@ pub struct Vetter<'a> {
     pub judge: Option<&'a Judge>,
 }
 
+impl Vetter<'_> {
+    /// Audits what `tree` has at `part`.
+    fn examine(self, tree: &Tree, part: &str) -> (Outcome, Vec<Examined>) {
+        vet::examine(tree, &Selection(vec![part.to_owned()]), self.judge, self.lookup == Lookup::Online)
+    }
+}
+
 pub fn vet(target: &str, vetter: Vetter<'_>) -> Result<Vec<Review>> {
     let path = Path::new(target);
     let reviews = if target == "-" {
@@ -129,22 +136,10 @@ fn of_bytes(bytes: Vec<u8>, source: &str, vetter: Vetter<'_>) -> Result<Vec<Revi
         vec![("SKILL.md".to_owned(), Member::File(bytes))]
     };
     let tree = Tree::memory(members, None, is_skill_file);
-    let (mut outcome, mut examined) =
-        vet::examine(&tree, &Selection::all(), vetter.judge, vetter.lookup == Lookup::Online);
+    let (mut outcome, mut examined) = vetter.examine(&tree, "");
     let locks = Locks::new(&tree);
     if is_archive {
-        let is_outside = |path: &str| {
-            !examined.iter().any(|one| paths::within(&one.location.dir, path)) && !path.starts_with("__MACOSX/")
-        };
-        let outside = tree.entries().iter().filter(|entry| is_outside(&entry.path)).count();
-        if outside > 0 {
-            outcome.notices.push({
-            format!(
-                "The archive also holds {} outside any skill, read only if a client loads them or a skill uses them.",
-                count(outside, "file")
-            )
-        });
-        }
+        outcome.notices.extend(outside_any_skill(&tree, &examined));
     } else {
         for one in &mut examined {
             one.note_given_alone(&mut outcome.findings);
@@ -166,6 +161,39 @@ fn of_bytes(bytes: Vec<u8>, source: &str, vetter: Vetter<'_>) -> Result<Vec<Revi
     Ok(vet::review(outcome, &examined, context, str::to_owned))
 }
 
+/// A notice of the files in an archive that belong to none of its units.
+fn outside_any_skill(tree: &Tree, examined: &[Examined]) -> Option<String> {
+    let is_outside = |path: &str| {
+        !examined.iter().any(|one| paths::within(&one.location.dir, path)) && !path.starts_with("__MACOSX/")
+    };
+    let outside = tree.entries().iter().filter(|entry| is_outside(&entry.path)).count();
+    let files = count(outside, "file");
+    (outside > 0).then(|| {
+        format!(
+            "The archive also holds {files} outside any skill, read only if a client loads them or a skill uses them."
+        )
+    })
+}
+
+/// Whether an address means this skill. One that names none means them all.
+fn is_meant(address: &Address, location: &Location, name: &str) -> bool {
+    let Address::GitHub(Repository { skill: Some(meant), .. }) = address else { return true };
+    meant == name || location.folder.as_ref() == Some(meant)
+}
+
+fn install_command(address: &Address, location: &Location, name: &str) -> String {
+    let repository = match address {
+        Address::ClawHub(listing) => return format!("openclaw skills install {}", listing.name()),
+        Address::GitHub(repository) => repository,
+    };
+    if repository.reference.is_none() && repository.server == "https://github.com" {
+        return format!("npx skills add {}/{} --skill {}", repository.owner, repository.name, shell_word(name));
+    }
+    let reference = repository.reference.as_deref().unwrap_or("HEAD");
+    let page = format!("{}/tree/{reference}/{}", repository.page(), location.dir);
+    format!("npx skills add {}", shell_word(page.trim_end_matches('/')))
+}
+
 pub fn of_address(typed: &str, address: &Address, vetter: Vetter<'_>) -> Result<Vec<Review>> {
     let fetched = match vetter.registries.fetch(address) {
         Ok(fetched) => fetched,
@@ -174,38 +202,13 @@ pub fn of_address(typed: &str, address: &Address, vetter: Vetter<'_>) -> Result<
             return Ok(vec![Review::of_blocked(&name, typed, record)]);
         }
     };
-    let (mut outcome, examined) = vet::examine(
-        &fetched.tree,
-        &Selection(vec![fetched.path.clone()]),
-        vetter.judge,
-        vetter.lookup == Lookup::Online,
-    );
+    let (mut outcome, examined) = vetter.examine(&fetched.tree, &fetched.path);
     outcome.notices.extend(fetched.notices);
     let context = |one: &Examined, name: &str| {
-        let command = match &fetched.address {
-            Address::ClawHub(listing) => format!("openclaw skills install {}", listing.name()),
-            Address::GitHub(repository) => {
-                repository
-                    .skill
-                    .as_ref()
-                    .is_none_or(|meant| meant == name || one.location.folder.as_ref() == Some(meant))
-                    .then_some(())?;
-                match &repository.reference {
-                    None if repository.server == "https://github.com" => {
-                        format!("npx skills add {}/{} --skill {}", repository.owner, repository.name, shell_word(name))
-                    }
-                    reference => {
-                        let page = format!(
-                            "{}/tree/{}/{}",
-                            repository.page(),
-                            reference.as_deref().unwrap_or("HEAD"),
-                            one.location.dir
-                        );
-                        format!("npx skills add {}", shell_word(page.trim_end_matches('/')))
-                    }
-                }
-            }
-        };
+        if !is_meant(&fetched.address, &one.location, name) {
+            return None;
+        }
+        let command = install_command(&fetched.address, &one.location, name);
         let evidence = Evidence { record: Some(Ok(fetched.record.clone())), ..Evidence::default() };
         let source = if examined.len() > 1 {
             format!("{typed} ({})", paths::shown(&one.location.home))
@@ -248,8 +251,7 @@ fn of_folder(folder: &Path, typed: &str, vetter: Vetter<'_>) -> Result<Vec<Revie
     let mut tree = Tree::folder(root.clone(), vec![part.clone()]);
     tree.name.take_if(|_| repo.is_some());
     tree.set_aside_generated(Keeper::Stranger, |_| true);
-    let (mut outcome, examined) =
-        vet::examine(&tree, &Selection(vec![part.clone()]), vetter.judge, vetter.lookup == Lookup::Online);
+    let (mut outcome, examined) = vetter.examine(&tree, &part);
     note_generated(&tree, &mut outcome);
 
     let top = root.ancestors().last().unwrap_or(&root);
@@ -269,12 +271,7 @@ fn of_folder(folder: &Path, typed: &str, vetter: Vetter<'_>) -> Result<Vec<Revie
             provenance.is_claim |= paths::within(&whole(folder), &provenance.record);
         }
         let checkout = repo.as_ref().and_then(|repo| checkout(repo, &tree, &one.location.home, registries));
-        let installed_from = provenance
-            .as_ref()
-            .filter(|provenance| !provenance.is_claim)
-            .and_then(|provenance| provenance.address.as_ref());
-        let address = installed_from
-            .or(checkout.as_ref().filter(|checkout| checkout.is_clean).and_then(|checkout| checkout.address.as_ref()));
+        let address = origin(provenance.as_ref(), checkout.as_ref());
         let record = address.filter(|_| lookup == Lookup::Online).map(|address| {
             let look_up = || registries.look_up(address).map_err(|error| format!("{error:#}"));
             records.entry(format!("{address:?}")).or_insert_with(look_up).clone()
@@ -293,6 +290,12 @@ fn of_folder(folder: &Path, typed: &str, vetter: Vetter<'_>) -> Result<Vec<Revie
     Ok(vet::review(outcome, &examined, context, shown))
 }
 
+/// Where a skill on this machine is known to be from: by an installer's record, or as a clean clone.
+fn origin<'a>(provenance: Option<&'a Provenance>, checkout: Option<&'a Checkout>) -> Option<&'a Address> {
+    let installed_from = provenance.filter(|it| !it.is_claim).and_then(|it| it.address.as_ref());
+    installed_from.or_else(|| checkout.filter(|it| it.is_clean)?.address.as_ref())
+}
+
 fn note_generated(tree: &Tree, outcome: &mut Outcome) {
     outcome.unread.extend(tree.summarise_generated());
     let folders = tree.generated().dependencies.iter().map(|found| format!("`{}`", paths::name(&found.folder)));
@@ -301,7 +304,7 @@ fn note_generated(tree: &Tree, outcome: &mut Outcome) {
         outcome.notices.push(visible(&format!(
             "The packages in {} were not read in full, only searched for proven harm. \
              If you did not install them yourself, delete them and install again.",
-            join_and(folders.into_iter())
+            join_and(folders)
         )));
     }
 }

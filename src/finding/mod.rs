@@ -202,4 +202,9 @@ impl Finding {
     pub fn counts(&self) -> bool {
         self.state == State::New && self.accepted.is_none()
     }
+
+    /// Whether it is a MUST or a SHOULD that counts.
+    pub fn needs_attention(&self) -> bool {
+        self.counts() && self.tier > Tier::Could
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use git2::Oid;
 
 use crate::source::{Remote, Repo, Tree};
@@ -74,7 +74,7 @@ impl History {
                 found => return found,
             }
         }
-        None.with_context(|| format!("{base:.10} and {head:.10} have no common ancestor"))
+        bail!("{base:.10} and {head:.10} have no common ancestor")
     }
 }
 

@@ -1,6 +1,6 @@
 //! Finds where a plugin comes from, in the marketplaces that a client knows.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::edits::read;
 use super::source::{Marketplace, Source, Spelling};
@@ -123,7 +123,7 @@ impl Marketplaces<'_> {
 
 /// The tables in a client's folder from each marketplace's name to its place.
 fn records(own: &Path) -> Vec<Node> {
-    let text = |name: &str| Text::decode(read(&PathBuf::from(own).join(name))?).ok();
+    let text = |name: &str| Text::decode(read(&own.join(name))?).ok();
     let json = |name: &str| data::json(text(name)?.as_str(), 0).ok();
     let toml = |name: &str| data::toml(text(name)?.as_str(), 0).ok();
     let tables = [

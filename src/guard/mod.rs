@@ -115,7 +115,9 @@ impl Guard<'_> {
     /// Links the project, so that the session's first write need not wait for that.
     fn prepare(&self) -> Option<Reply> {
         let project = Project::around(self.folders.first()?, &self.folders);
-        reach::cache_of(&project).and_then(|_| reach::link(&project, self.host));
+        if reach::cache_of(&project).is_some() {
+            reach::link(&project, self.host);
+        }
         None
     }
 

@@ -11,11 +11,10 @@ use super::{Host, code};
 use crate::finding::{Category, Finding, Tier};
 use crate::machine::advice::is_malware;
 use crate::machine::project::skill_holding;
-use crate::rules::security::unread_file;
-use crate::rules::vetting::{is_vet_only, script_unread};
+use crate::rules::vetting::is_vet_only;
 use crate::source::archive;
 use crate::text::paths;
-use crate::vet::{Concern, Review};
+use crate::vet::{Concern, Review, is_gap};
 
 /// Why something could not be vetted. The errors themselves quote their sources, and are not passed on.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -100,16 +99,14 @@ impl Ruling {
             self.doubt = Some(Doubt::Incomplete);
         }
         let [.., trust] = &review.checks;
+        let is_of_trust = |finding: &Finding| trust.findings.iter().any(|it| it.id == finding.id);
         let is_condemned = matches!(review.concern, Some(Concern::Malware(_)));
         let is_harm = |finding: &Finding| {
-            is_malware(finding) && !is_vet_only(finding.rule)
-                || is_condemned && trust.findings.iter().any(|it| it.id == finding.id)
+            is_malware(finding) && !is_vet_only(finding.rule) || is_condemned && is_of_trust(finding)
         };
-        let is_gap = |finding: &Finding| [unread_file::RULE.id, script_unread::RULE.id].contains(&finding.rule);
         let is_concern = |finding: &Finding| {
             let least = if is_vet_only(finding.rule) { Tier::Must } else { Tier::Should };
-            finding.category == Category::Security && finding.tier >= least && !is_gap(finding)
-                || trust.findings.iter().any(|it| it.id == finding.id)
+            finding.category == Category::Security && finding.tier >= least && !is_gap(finding) || is_of_trust(finding)
         };
         for finding in review.findings().filter(|finding| is_harm(finding) || is_concern(finding)) {
             let told = Told::of(finding, finding.inner_path(), Author::Stranger);

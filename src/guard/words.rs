@@ -5,7 +5,7 @@
 //! advice less its quotations, and a path less any name that could be a sentence.
 
 use crate::catalog::clients;
-use crate::finding::Finding;
+use crate::finding::{Finding, Tier};
 use crate::limits;
 use crate::rules::{self, Rule};
 use crate::text::{count, paths};
@@ -31,7 +31,7 @@ pub enum Author {
 
 /// One finding in our words.
 pub struct Told {
-    pub tier: crate::finding::Tier,
+    pub tier: Tier,
     pub rule: &'static str,
     pub path: String,
     pub line: usize,

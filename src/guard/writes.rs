@@ -12,7 +12,7 @@ use super::memory::Memory;
 use super::plan::Touched;
 use super::{Host, reach};
 use crate::audit::{self, Asking, Comparing, PolicyFrom};
-use crate::finding::{Finding, Tier};
+use crate::finding::Finding;
 use crate::limits;
 use crate::machine::project::Project;
 use crate::rules::house::version_not_raised;
@@ -140,7 +140,7 @@ impl Writes {
         })?
         .findings;
         let is_for_reviewers = |id: &str| FOR_REVIEWERS.contains(&id) || loosening::RULES.iter().any(|it| it.id == id);
-        findings.retain(|found| found.counts() && found.tier > Tier::Could && !is_for_reviewers(found.rule));
+        findings.retain(|found| found.needs_attention() && !is_for_reviewers(found.rule));
         Ok(findings)
     }
 }

@@ -34,7 +34,7 @@ pub fn uri_of(file: &Path) -> Option<Uri> {
 impl Document {
     pub fn open(TextDocumentItem { uri, version, text, .. }: TextDocumentItem, folders: &[PathBuf]) -> Option<Self> {
         let file = file_of(&uri)?;
-        let hidden_encoding = marked_encoding(&file).filter(|_| !text.starts_with(MARK));
+        let hidden_encoding = hidden_encoding(&file, &text);
         Some(Self { uri, project: Project::around(&file, folders), file, version, text, hidden_encoding })
     }
 
@@ -51,7 +51,7 @@ impl Document {
 
     /// The user may have saved it in another encoding.
     pub fn note_saved(&mut self) {
-        self.hidden_encoding = marked_encoding(&self.file).filter(|_| !self.text.starts_with(MARK));
+        self.hidden_encoding = hidden_encoding(&self.file, &self.text);
     }
 
     /// What saving it would write.
@@ -65,7 +65,11 @@ impl Document {
     }
 }
 
-fn marked_encoding(file: &Path) -> Option<Encoding> {
-    let bytes = file.is_file().then(|| std::fs::read(file).ok()).flatten()?;
+/// The encoding of `file`, if it has a byte order mark that the editor's `text` lacks.
+fn hidden_encoding(file: &Path, text: &str) -> Option<Encoding> {
+    if text.starts_with(MARK) || !file.is_file() {
+        return None;
+    }
+    let bytes = std::fs::read(file).ok()?;
     Some(Text::decode(bytes).ok()?.encoding).filter(|found| matches!(found, Encoding::Utf8WithMark | Encoding::Utf16))
 }

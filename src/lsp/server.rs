@@ -219,7 +219,9 @@ impl<'a> Server<'a> {
             // A panic has said what went wrong. One odd buffer must not end the session.
             let refreshed = catch_unwind(AssertUnwindSafe(|| audited.refresh(&open, org)));
             match refreshed.unwrap_or_else(|_| Err(anyhow!("that is a fault in skilltriage"))) {
-                Ok(()) => drop(self.projects.insert(project.clone(), audited)),
+                Ok(()) => {
+                    self.projects.insert(project.clone(), audited);
+                }
                 Err(error) => {
                     let message = format!("skilltriage cannot audit {}: {error:#}", project.folder().display());
                     if self.complaints.insert(message.clone()) {

@@ -9,16 +9,20 @@ pub fn uri(path: &str) -> String {
     utf8_percent_encode(&crate::text::masked(path), PATH).to_string()
 }
 
+fn most_backticks_in_a_row(text: &str) -> usize {
+    text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
+}
+
 /// One line as inline code, whatever backticks it holds.
 pub fn code(text: &str) -> String {
-    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let longest = most_backticks_in_a_row(text);
     let (fence, pad) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
     if text.trim().is_empty() { String::new() } else { format!("{fence}{pad}{text}{pad}{fence}") }
 }
 
 /// Lines as a code block, whatever fences they hold.
 pub fn block(language: &str, text: &str) -> String {
-    let fence = "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+    let fence = "`".repeat(most_backticks_in_a_row(text).max(2) + 1);
     format!("{fence}{language}\n{text}\n{fence}\n")
 }
 
@@ -28,7 +32,7 @@ enum Style {
     Code,
 }
 
-/// One line in which backticks mark code. Stray backticks may move that boundary, and both diff of it are inert.
+/// One line in which backticks mark code. Stray backticks may move that boundary, and both sides of it are inert.
 pub fn prose(text: &str) -> String {
     let mut out = String::new();
     let mut push = |part: &str, style: Style| {

@@ -30,7 +30,7 @@ impl Home {
     /// The release workflow tells the build. A step's runner knows too.
     pub fn known() -> Option<Self> {
         let [repository, revision] = ["GITHUB_ACTION_REPOSITORY", "GITHUB_ACTION_REF"].map(std::env::var);
-        let is_ours = std::env::args().nth(1).is_some_and(|command| command == "action");
+        let is_ours = std::env::args_os().nth(1).is_some_and(|command| command == "action");
         let of_step = || format!("{}@{}", repository.ok()?, revision.ok()?).parse().ok();
         is_ours.then(of_step).flatten().or_else(|| option_env!("SKILLTRIAGE_REPOSITORY")?.parse().ok())
     }

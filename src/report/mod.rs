@@ -138,7 +138,7 @@ impl<'a> Triaged<'a> {
             outcome.items(|found| found.state == state && found.accepted.is_none() && (all || found.tier > Tier::Could))
         };
         Self {
-            attention: outcome.items(|found| found.counts() && found.tier > Tier::Could),
+            attention: outcome.items(Finding::needs_attention),
             coulds,
             could_count,
             existing: in_state(State::Existing),

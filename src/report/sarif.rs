@@ -40,23 +40,8 @@ pub fn with_verdict(
     let properties = properties(outcome, findings.len(), verdict, is_complete);
     findings.truncate(limits::SARIF_RESULTS);
 
-    // Severity is read from the rule, so each rule has an entry for each tier that it can give.
-    let is_used = |rule: &Rule, tier: Tier| {
-        tier <= rule.tier && !is_vet_only(rule.id)
-            || findings.iter().any(|found| (found.rule, found.tier) == (rule.id, tier))
-    };
-    let customs: BTreeMap<&str, Rule> = findings
-        .iter()
-        .rev()
-        .filter(|found| rules::find(found.rule).is_none())
-        .map(|found| (found.rule, rules::house::custom::rule(found.rule, found.tier)))
-        .collect();
-    let entries: Vec<(&Rule, Tier)> = rules::all()
-        .map(|rule| -> &Rule { rule })
-        .chain(customs.values())
-        .flat_map(|rule| [(rule, Tier::Must), (rule, Tier::Should)])
-        .filter(|&(rule, tier)| is_used(rule, tier))
-        .collect();
+    let customs = custom_rules(&findings);
+    let entries = rule_entries(&findings, &customs);
     let mut seen = BTreeMap::new();
     let results = findings.iter().filter_map(|finding| {
         let index = entries.iter().position(|(rule, tier)| (rule.id, *tier) == (finding.rule, finding.tier))?;
@@ -84,6 +69,22 @@ pub fn with_verdict(
             .runs(vec![run])
             .build(),
     )
+}
+
+/// The config's own rules that gave `findings`, each with its gravest tier. The gravest findings come first.
+fn custom_rules(findings: &[&Finding]) -> BTreeMap<&'static str, Rule> {
+    let custom = findings.iter().rev().filter(|found| rules::find(found.rule).is_none());
+    custom.map(|found| (found.rule, rules::house::custom::rule(found.rule, found.tier))).collect()
+}
+
+/// Severity is read from the rule, so each rule has an entry for each tier that it can give.
+fn rule_entries<'a>(findings: &[&Finding], customs: &'a BTreeMap<&str, Rule>) -> Vec<(&'a Rule, Tier)> {
+    let is_used = |&(rule, tier): &(&Rule, Tier)| {
+        tier <= rule.tier && !is_vet_only(rule.id)
+            || findings.iter().any(|found| (found.rule, found.tier) == (rule.id, tier))
+    };
+    let all = rules::all().map(|rule| -> &Rule { rule }).chain(customs.values());
+    all.flat_map(|rule| [(rule, Tier::Must), (rule, Tier::Should)]).filter(is_used).collect()
 }
 
 /// What SARIF has no field for. `findings` is how many there were before any was left out.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{escape, headline};
 use crate::audit::Outcome;
-use crate::finding::{Finding, Id, Patch, Tier};
+use crate::finding::{Finding, Id, Patch};
 use crate::text::{Text, offset_in, visible};
 
 pub struct Suggestion {
@@ -19,7 +19,7 @@ pub struct Suggestion {
 /// For the new MUSTs and SHOULDs. `read` gives a file's text, if suggestions can be made on it.
 pub fn all(outcome: &Outcome, read: impl Fn(&str) -> Option<Text>) -> Vec<Suggestion> {
     let mut all: Vec<Suggestion> = Vec::new();
-    for finding in outcome.findings.iter().filter(|finding| finding.counts() && finding.tier > Tier::Could) {
+    for finding in outcome.findings.iter().filter(|finding| finding.needs_attention()) {
         let patches = finding.fix.as_ref().map_or(&[][..], |fix| &fix.patches);
         // Half of a pair of quotes would break the file, so lines that are near go together.
         for near in

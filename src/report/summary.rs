@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Triaged;
-use crate::audit::{Change, Item, Outcome, SkillSummary};
+use crate::audit::{Change, Comparison, Item, Outcome, SkillSummary};
 use crate::catalog::clients::Client;
 use crate::finding::{Category, Tier};
 use crate::rules::security::drift;
@@ -11,6 +11,9 @@ use crate::text::{count, join_and, thousands, visible};
 use crate::unit::UnitKind;
 use crate::unit::instructions::Preamble;
 use crate::unit::listing::Usage;
+
+const SKILLS_TAKE: &str = ". Skills take ";
+const INSTRUCTIONS_TAKE: &str = ". Instruction files take ";
 
 fn counted(findings: &[Item<'_>], what: &str) -> Option<String> {
     (!findings.is_empty()).then(|| count(findings.len(), &format!("{what} item")))
@@ -40,10 +43,8 @@ pub fn tally(outcome: &Outcome, triaged: &Triaged<'_>) -> Vec<String> {
 
 /// How many are skills, and how many are not.
 fn by_kind<'a>(all: impl Iterator<Item = &'a SkillSummary>) -> (usize, usize) {
-    all.fold(
-        (0, 0),
-        |(skills, others), unit| if unit.kind == UnitKind::Skill { (skills + 1, others) } else { (skills, others + 1) },
-    )
+    let (skills, others): (Vec<_>, Vec<_>) = all.partition(|unit| unit.kind == UnitKind::Skill);
+    (skills.len(), others.len())
 }
 
 /// `3 skills and 2 other units`.
@@ -54,7 +55,7 @@ fn units((skills, others): (usize, usize)) -> Option<String> {
 }
 
 /// `2,140 (+60)`.
-pub fn with_change(now: usize, before: Option<usize>) -> String {
+fn with_change(now: usize, before: Option<usize>) -> String {
     match before.filter(|&before| before != now) {
         Some(before) => {
             format!("{} ({}{})", thousands(now), if now > before { '+' } else { '-' }, thousands(now.abs_diff(before)))
@@ -63,70 +64,65 @@ pub fn with_change(now: usize, before: Option<usize>) -> String {
     }
 }
 
-/// What the library's listing costs in every conversation, against each client's budget.
-pub fn budget(outcome: &Outcome) -> String {
-    let before = outcome.comparison.as_ref().map(|comparison| comparison.base_always_loaded);
-    let shares: Vec<String> = outcome
-        .listings
-        .iter()
-        .map(|usage| format!("{}% of {}'s budget", thousands(100 * usage.used / usage.limit.max(1)), usage.name))
-        .collect();
-    let shares = if shares.is_empty() || outcome.skill_count == 0 {
-        String::new()
-    } else if outcome.instructions.is_empty() {
-        format!(": {}", shares.join(", "))
-    } else {
-        format!(". Skills take {}", shares.join(", "))
-    };
-    let earlier = outcome.comparison.as_ref().map(|comparison| &comparison.base_instructions);
-    let cost = |now: &Preamble| {
-        let was = earlier.map(|all| all.iter().find(|was| was.client == now.client).map_or(0, |was| was.tokens));
-        format!("{} in {}", with_change(now.tokens, was), now.name)
-    };
-    let costs: Vec<String> = outcome.instructions.iter().map(cost).collect();
-    let costs = instruction_costs(&costs.join(", "));
-    match per_client(outcome) {
-        Some(each) => format!("Always loaded: {each}{}{costs}", shares.replacen(": ", ". Skills take ", 1)),
-        None => format!("About {} tokens are always loaded{shares}{costs}", with_change(outcome.always_loaded, before)),
-    }
+fn percent(usage: &Usage) -> usize {
+    100 * usage.used / usage.limit.max(1)
 }
 
-/// A further sentence, given `300 in Codex` and the like.
-fn instruction_costs(each: &str) -> String {
-    if each.is_empty() {
-        return String::new();
+fn share(usage: &Usage) -> String {
+    format!("{}% of {}'s budget", thousands(percent(usage)), usage.name)
+}
+
+/// `1,900 tokens in Claude Code` and `300 in Codex`, given each amount and its client.
+fn tokens_in<'a>(amounts: impl Iterator<Item = (String, &'a str)>) -> Vec<String> {
+    let phrase = |(index, (amount, client))| format!("{amount}{} in {client}", if index == 0 { " tokens" } else { "" });
+    amounts.enumerate().map(phrase).collect()
+}
+
+/// `start` and then `list`, unless that is empty.
+fn led_by(start: &str, list: &str) -> String {
+    if list.is_empty() { String::new() } else { format!("{start}{list}") }
+}
+
+/// What the instruction files of the same client took at the base.
+fn tokens_before(base: &Comparison, now: &Preamble) -> usize {
+    base.base_instructions.iter().find(|was| was.client == now.client).map_or(0, |was| was.tokens)
+}
+
+/// What the library's listing costs in every conversation, against each client's budget.
+pub fn budget(outcome: &Outcome) -> String {
+    let (base, each) = (outcome.comparison.as_ref(), per_client(outcome));
+    let shares: Vec<String> = outcome.listings.iter().filter(|_| outcome.skill_count > 0).map(share).collect();
+    let is_only_of_skills = each.is_none() && outcome.instructions.is_empty();
+    let shares = led_by(if is_only_of_skills { ": " } else { SKILLS_TAKE }, &shares.join(", "));
+    let costs = outcome.instructions.iter();
+    let costs = costs.map(|now| (with_change(now.tokens, base.map(|base| tokens_before(base, now))), now.name));
+    let costs = led_by(INSTRUCTIONS_TAKE, &tokens_in(costs).join(", "));
+    let total = with_change(outcome.always_loaded, base.map(|base| base.base_always_loaded));
+    match each {
+        Some(each) => format!("Always loaded: {each}{shares}{costs}"),
+        None => format!("About {total} tokens are always loaded{shares}{costs}"),
     }
-    format!(". Instruction files take {}", each.replacen(" in ", " tokens in ", 1))
 }
 
 /// What a change does to the cost of every conversation, with each share of a budget that it moves.
 pub fn moved_budget(outcome: &Outcome) -> Option<String> {
     let base = outcome.comparison.as_ref().filter(|base| base.base_always_loaded != outcome.always_loaded)?;
-    let percent = |usage: &Usage| 100 * usage.used / usage.limit.max(1);
-    let has_moved = |now: &&Usage| {
-        !base
-            .base_listings
-            .iter()
-            .any(|was| (was.client, was.unit, percent(was)) == (now.client, now.unit, percent(now)))
-    };
-    let moved = outcome.listings.iter().filter(has_moved).filter(|usage| percent(usage) > 0);
-    let shares = join_and(moved.map(|usage| format!("{}% of {}'s budget", thousands(percent(usage)), usage.name)));
-    let shares = if shares.is_empty() { shares } else { format!(". Skills take {shares}") };
-    let tokens = with_change(outcome.always_loaded, Some(base.base_always_loaded));
-    let cost = |now: &Preamble| {
-        let was = base.base_instructions.iter().find(|was| was.client == now.client).map_or(0, |was| was.tokens);
-        (was != now.tokens).then(|| format!("{} in {}", with_change(now.tokens, Some(was)), now.name))
-    };
-    let costs = instruction_costs(&join_and(outcome.instructions.iter().filter_map(cost)));
-    Some(format!("About {tokens} tokens are always loaded{shares}{costs}"))
+    let figures = |usage: &Usage| (usage.client, usage.unit, percent(usage));
+    let has_moved =
+        |now: &&Usage| percent(now) > 0 && base.base_listings.iter().all(|was| figures(was) != figures(now));
+    let shares = led_by(SKILLS_TAKE, &join_and(outcome.listings.iter().filter(has_moved).map(share)));
+    let costs = outcome.instructions.iter().filter(|now| tokens_before(base, now) != now.tokens);
+    let costs = costs.map(|now| (with_change(now.tokens, Some(tokens_before(base, now))), now.name));
+    let costs = led_by(INSTRUCTIONS_TAKE, &join_and(tokens_in(costs)));
+    let total = with_change(outcome.always_loaded, Some(base.base_always_loaded));
+    Some(format!("About {total} tokens are always loaded{shares}{costs}"))
 }
 
-/// `about 1,900 tokens in Claude Code and 300 in Codex`, if there are several clients.
+/// `about 1,900 tokens in Claude Code, 300 in Codex`, if there are several clients.
 fn per_client(outcome: &Outcome) -> Option<String> {
     let budgets = outcome.overview.iter().flat_map(|overview| &overview.budgets).filter(|budget| budget.tokens > 0);
-    let each: Vec<String> =
-        budgets.map(|budget| format!("{} in {}", thousands(budget.tokens), Client::of(budget.client).name)).collect();
-    (each.len() > 1).then(|| format!("about {}", each.join(", ").replacen(" in ", " tokens in ", 1)))
+    let each = tokens_in(budgets.map(|budget| (thousands(budget.tokens), Client::of(budget.client).name)));
+    (each.len() > 1).then(|| format!("about {}", each.join(", ")))
 }
 
 /// What an audit of the installed skills covered and weighed.

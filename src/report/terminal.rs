@@ -39,7 +39,7 @@ pub fn with_verdict_again(report: String, outcome: &Outcome) -> String {
 
 /// The commands that bear on what an audit of the installed skills found.
 fn next_steps(outcome: &Outcome, overview: &Overview) -> String {
-    let open = || outcome.findings.iter().filter(|found| found.counts() && found.tier > Tier::Could);
+    let open = || outcome.findings.iter().filter(|found| found.needs_attention());
     let steps = [
         (open().any(|found| found.fix.is_some()), "fix", "mend what is mechanical"),
         (open().any(is_about_copies), "dedupe", "sort out copies"),

@@ -34,9 +34,7 @@ pub fn text(inventory: &Inventory, upstreams: &[Upstream], scope: &str) -> Strin
     out.extend(summary::no_baseline(&inventory.outcome).map(|line| layout::paragraph(&line, "")));
     // The findings come last, where a long table cannot push them off the screen.
     out += &origins(inventory, upstreams);
-    for item in
-        inventory.outcome.items(|found| found.counts() && found.tier > Tier::Could && found.rule != drift::RULE.id)
-    {
+    for item in inventory.outcome.items(|found| found.needs_attention() && found.rule != drift::RULE.id) {
         let _ = writeln!(out, "\n{}", diagnostic::of(&item));
     }
     for finding in inventory.outcome.findings.iter().filter(|found| found.counts() && found.rule == drift::RULE.id) {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Examined;
+use super::examined::Examined;
 use crate::finding::{Category, Finding, Tier};
 use crate::limits;
 use crate::rules::Rule;
@@ -76,7 +76,6 @@ pub struct Check {
 impl Check {
     /// Whether it holds something that the security rules saw done. A hook in the frontmatter does as much as the body.
     fn has_pattern(&self) -> bool {
-        let is_effect = |found: &Finding| found.category == Category::Security && !is_vet_only(found.rule);
         match self.topic {
             Topic::Patterns => self.light > Light::Green,
             Topic::Frontmatter => self.findings.iter().any(is_effect),
@@ -94,6 +93,11 @@ impl Light {
     pub fn of(tier: Tier) -> Self {
         if tier == Tier::Must { Self::Red } else { Self::Yellow }
     }
+}
+
+/// Whether the audit's own security rules saw it done.
+pub(super) fn is_effect(finding: &Finding) -> bool {
+    finding.category == Category::Security && !is_vet_only(finding.rule)
 }
 
 /// The check that a finding belongs to, and its tier there. What is only broken is never red.
@@ -130,10 +134,9 @@ pub(super) fn sort(findings: Vec<Finding>, skill: &Examined) -> [Check; 4] {
         .filter_map(|finding| place(&finding, skill).map(|(topic, tier)| (topic, Finding { tier, ..finding })))
         .collect();
     // One line of code that the audit has weighed already is not counted against the skill twice.
-
     let weighed: Vec<_> = placed
         .iter()
-        .filter(|(_, found)| found.category == Category::Security && !is_vet_only(found.rule))
+        .filter(|(_, found)| is_effect(found))
         .map(|(topic, found)| (*topic, found.place.path.clone(), found.place.line, found.tier))
         .collect();
     placed.retain(|(_, found)| {

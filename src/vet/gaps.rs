@@ -3,24 +3,16 @@
 use std::collections::BTreeMap;
 
 use crate::catalog::packages;
+use crate::catalog::vetting::{DOCUMENTS, PROJECT_DOCUMENTS, STANDARD_MODULES};
 use crate::facts::{Anchor, How, Manner, Use};
-use crate::finding::Unread;
+use crate::finding::{Finding, Unread};
 use crate::rules::Subject;
+use crate::rules::security::unread_file;
+use crate::rules::vetting::script_unread;
 use crate::text::{Span, join_and, paths, regex};
 
-const DOCUMENTS: &[&str] = &["md", "mdx", "mdc", "markdown", "txt", "rst"];
-/// A skill that reads one of these means the user's own.
-const PROJECT_DOCUMENTS: &[&str] =
-    &["readme.md", "changelog.md", "contributing.md", "agents.md", "claude.md", "requirements.txt", "skill.md"];
 /// How far before a document's name its verb is looked for.
 const LEAD_BYTES: usize = 80;
-/// The modules of Python's own that are run with `-m`.
-#[rustfmt::skip]
-const STANDARD_MODULES: &[&str] = &[
-    "ast", "asyncio", "base64", "cProfile", "compileall", "dis", "doctest", "ensurepip", "gzip", "http", "json", "pdb",
-    "pip", "platform", "profile", "pstats", "py_compile", "pydoc", "site", "sqlite3", "sysconfig", "tarfile", "timeit",
-    "trace", "unittest", "uuid", "venv", "webbrowser", "zipapp", "zipfile",
-];
 
 /// The files that a skill's entry has the agent run, follow or learn from, as it writes them.
 pub(super) fn needed_files(skill: &Subject<'_>) -> Vec<String> {
@@ -75,6 +67,11 @@ fn is_own_document(path: &str) -> bool {
     DOCUMENTS.contains(&&*paths::extension(path))
         && !path.contains("://")
         && !PROJECT_DOCUMENTS.contains(&&*path.to_lowercase())
+}
+
+/// Whether a finding only says that something could not be read.
+pub fn is_gap(finding: &Finding) -> bool {
+    [script_unread::RULE.id, unread_file::RULE.id].contains(&finding.rule)
 }
 
 pub(super) fn not_given(mut files: Vec<String>) -> Option<String> {

@@ -4,57 +4,17 @@ use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
 
 use super::checks::{Check, Light, Topic};
-use crate::catalog::files::is_licence_file;
+use super::claims::Claims;
 use crate::finding::{Owner, Place, Tier};
 use crate::limits;
-
 use crate::registry::{Address, Provenance, Record, Warning};
 use crate::rules::vetting::trust_lacking;
-use crate::rules::{Draft, Drafts, Subject};
+use crate::rules::{Draft, Drafts};
 use crate::source::History;
-use crate::syntax::data::Node;
 use crate::text::{capitalised, clip, join_and, paths, regex, visible};
 
 const STALE: SignedDuration = SignedDuration::from_hours(183 * 24);
 const ENOUGH_SIGNALS: usize = 3;
-
-/// What the skill and its plugin say of themselves.
-#[derive(Default)]
-pub struct Claims {
-    author: Option<String>,
-    pub version: Option<String>,
-    licence: Option<String>,
-    source: Option<String>,
-    has_licence_file: bool,
-}
-
-impl Claims {
-    pub fn of(skill: &Subject<'_>) -> Self {
-        let manifest = skill.layout.manifests.around(&skill.location.home);
-        let front = skill.front();
-        let holders = [Some(&front.fields), front.fields.get("metadata"), front.openclaw(), manifest];
-        let field = |keys: &[&str]| {
-            let values = holders.iter().flatten().flat_map(|holder| keys.iter().filter_map(|key| holder.get(key)));
-            let mut texts = values
-                .flat_map(Node::items)
-                .filter_map(|value| value.as_str().or_else(|| value.str_at("name").or(value.str_at("url"))));
-            texts
-                .find(|text| {
-                    !matches!(text.trim().to_lowercase().as_str(), "local" | "unknown" | "anonymous" | "none" | "n/a")
-                        && !text.trim().is_empty()
-                })
-                .map(str::to_owned)
-        };
-        Self {
-            author: field(&["author", "authors", "maintainer", "owner"]),
-            version: field(&["version"]),
-            licence: field(&["license", "licence"]),
-            source: field(&["source", "repository", "github-repo", "homepage"]),
-            has_licence_file: skill.location.licensed_above
-                || skill.unit.own_paths(skill.location).any(is_licence_file),
-        }
-    }
-}
 
 /// What others say of the skill.
 #[derive(Default)]

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::settings::Settings;
 use super::{judge, org_config};
-use crate::audit::{self, Asking, Comparing, Outcome, PolicyFrom};
+use crate::audit::{self, Asking, Comparing, Outcome, PolicyFrom, Selection};
 use crate::cli::org;
 use crate::cli::target::require_paths;
 use crate::github::History;
@@ -42,28 +42,22 @@ pub fn audit(
         Some(base) => {
             let tip = tip.as_ref().unwrap_or(base);
             let (policy, notice) = whose_policy(event, api, &settings.repository, commits, [base, tip, &head], history);
-            (
-                audit::compare(&Comparing {
-                    base,
-                    tip,
-                    is_staged: false,
-                    head: &head,
-                    selection,
-                    policy,
-                    org: org::config(),
-                    whole: true,
-                    asking,
-                    cache: None,
-                })?,
-                notice,
-            )
+            let (head, org) = (&head, org::config());
+            let comparing = Comparing {
+                base,
+                tip,
+                is_staged: false,
+                head,
+                selection,
+                policy,
+                org,
+                whole: true,
+                asking,
+                cache: None,
+            };
+            (audit::compare(&comparing)?, notice)
         }
-        None => {
-            let policy = audit::read_policy(&head, org::config())?;
-            let layout = Layout::find(&head, &policy.config);
-            audit::require_roots(&head, &layout, &policy.config)?;
-            (audit::audit(&head, layout, &policy, selection, audit::Detail::Measurements, asking), None)
-        }
+        None => (audit_whole(&head, selection, asking)?, None),
     };
     head.require_intact()?;
     outcome.close(judge.as_ref());
@@ -71,10 +65,16 @@ pub fn audit(
     Ok(outcome)
 }
 
+fn audit_whole(head: &Tree, selection: &Selection, asking: Asking<'_>) -> Result<Outcome> {
+    let policy = audit::read_policy(head, org::config())?;
+    let layout = Layout::find(head, &policy.config);
+    audit::require_roots(head, &layout, &policy.config)?;
+    Ok(audit::audit(head, layout, &policy, selection, audit::Detail::Measurements, asking))
+}
+
 /// A change that could write to the cache could answer for the judge.
 fn require_own_cache(settings: &Settings, head: &Tree) -> Result<()> {
-    let inside = settings.judging.judge_cache.as_ref().and_then(|folder| folder.strip_prefix(&settings.workspace).ok());
-    let Some(folder) = inside.and_then(|inside| paths::resolve("", &crate::source::tree_path(inside))) else {
+    let Some(folder) = settings.judging.judge_cache.as_ref().and_then(|folder| settings.inside(folder)) else {
         return Ok(());
     };
     let is_committed = head.is_folder(&folder) || paths::ancestors(&folder).any(|above| head.get(above).is_some());

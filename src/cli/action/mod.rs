@@ -21,11 +21,15 @@ use crate::github::follow_up::FollowUp;
 use crate::github::{History, runner};
 use crate::net::github::Api;
 use crate::report::{Verbosity, annotations, comment, sarif, terminal};
-use crate::source::{Remote, tree_path};
-use crate::text::{paths, visible};
+use crate::source::Remote;
+use crate::text::visible;
 
 pub fn run() -> Result<Exit> {
-    start().inspect_err(|error| drop(output::print_commands(&annotations::general("error", &format!("{error:#}")))))
+    let result = start();
+    if let Err(error) = &result {
+        let _ = output::print_commands(&annotations::general("error", &format!("{error:#}")));
+    }
+    result
 }
 
 fn start() -> Result<Exit> {
@@ -44,7 +48,9 @@ fn start() -> Result<Exit> {
         Ok((Exit::Findings, verdict)) => (StatusState::Failure, verdict.as_str()),
         Err(_) => (StatusState::Error, "The audit could not be done"),
     };
-    follow_up.and_then(|follow_up| follow_up.report(state, description).err()).as_deref().map(warn).transpose()?;
+    if let Some(trouble) = follow_up.and_then(|follow_up| follow_up.report(state, description).err()) {
+        warn(&trouble)?;
+    }
     result.map(|(exit, _)| exit)
 }
 
@@ -102,7 +108,7 @@ fn set_outputs(outcome: &Outcome, sarif_file: &str) -> Result<()> {
 fn save_sarif(settings: &Settings, sarif: &str) -> Result<String> {
     let path = settings.workspace.join(&settings.sarif_file);
     write_sarif(settings, &path, sarif)?;
-    match path.strip_prefix(&settings.workspace).ok().and_then(|inside| paths::resolve("", &tree_path(inside))) {
+    match settings.inside(&path) {
         Some(inside) => Ok(inside),
         None => write_sarif(settings, &settings.workspace.join(SARIF_FILE), sarif).map(|()| SARIF_FILE.to_owned()),
     }

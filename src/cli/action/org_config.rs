@@ -7,7 +7,7 @@ use crate::cli::org;
 use crate::github::contents::Address;
 use crate::github::runner;
 use crate::net::github::Api;
-use crate::source::{Tree, tree_path};
+use crate::source::Tree;
 use crate::text::paths;
 
 /// `trusted` is the tree that the change has no say in.
@@ -23,8 +23,7 @@ pub fn read(settings: &Settings, trusted: &Tree, head: &Tree) -> Result<()> {
         return org::adopt(bytes, &input);
     }
     let path = settings.workspace.join(&input);
-    let inside = path.strip_prefix(&settings.workspace).ok().and_then(|inside| paths::resolve("", &tree_path(inside)));
-    let Some(inside) = inside else { return org::read(&path) };
+    let Some(inside) = settings.inside(&path) else { return org::read(&path) };
     // The workspace holds the change, which must not write the config that it is judged by.
     match trusted.read_path(&inside) {
         Some(bytes) => org::adopt(bytes.with_context(|| format!("cannot read the org config {input}"))?, &input),

@@ -10,6 +10,7 @@ use crate::audit::Selection;
 use crate::cli::judging::{self, Judging};
 use crate::github::runner;
 use crate::report::{FailOn, sarif};
+use crate::source::tree_path;
 use crate::text::paths;
 
 pub const SARIF_FILE: &str = "skilltriage.sarif";
@@ -36,7 +37,7 @@ impl Settings {
     pub fn read() -> Result<Self> {
         let workspace = PathBuf::from(runner::variable("GITHUB_WORKSPACE").unwrap_or_else(|| ".".to_owned()));
         let inside = |path: &str| {
-            let relative = Path::new(path).strip_prefix(&workspace).map_or(path.to_owned(), crate::source::tree_path);
+            let relative = Path::new(path).strip_prefix(&workspace).map_or(path.to_owned(), tree_path);
             paths::resolve("", &relative)
                 .filter(|_| !relative.starts_with('/'))
                 .with_context(|| format!("the input `path` is `{path}`, which is outside the repository"))
@@ -68,6 +69,11 @@ impl Settings {
             api_url: runner::variable("GITHUB_API_URL").unwrap_or_else(|| "https://api.github.com".to_owned()),
             workspace,
         })
+    }
+
+    /// `path` as the repository names it, if it is in the workspace.
+    pub fn inside(&self, path: &Path) -> Option<String> {
+        paths::resolve("", &tree_path(path.strip_prefix(&self.workspace).ok()?))
     }
 }
 

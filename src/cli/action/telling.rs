@@ -42,9 +42,9 @@ impl Telling<'_> {
     pub fn comment(&self, pull: Pull<'_>) -> Result<(), String> {
         let if_absent = if comment::has_something_to_say(self.outcome) { IfAbsent::Create } else { IfAbsent::Skip };
         let posted = self.in_thread(pull, |thread| thread.post(&self.markdown(limits::COMMENT_BYTES), if_absent));
-        if posted.map_err(|why| format!("The comment was not posted: {why}. The report is in the job summary."))?
-            == Posted::Superseded
-        {
+        let posted =
+            posted.map_err(|why| format!("The comment was not posted: {why}. The report is in the job summary."))?;
+        if posted == Posted::Superseded {
             output::say("The comment is about a later commit, and was left as it is.");
         }
         Ok(())

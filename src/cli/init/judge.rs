@@ -4,8 +4,9 @@ use crate::judge::Agent;
 
 const STEPS: &str = "    steps:\n";
 const COPILOT_PERMISSION: &str = "      copilot-requests: write # the judge\n";
-const CACHE_STEP: &str = "      # A fork's pull request is not judged, since it gets no secret and a read-only token.
-      # It can read this cache, and cannot change what other runs find there.
+const CACHE_STEP: &str = "      # A fork's pull request is not judged, since it gets no secret and a
+      # read-only token. It can read this cache, and cannot change what other
+      # runs find there.
       - uses: actions/cache@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
         with:
           path: .judge-cache

@@ -13,7 +13,6 @@ use super::consent::Consent;
 use super::target::Target;
 use super::{Exit, accept, output};
 use crate::audit::{Asking, Detail, Outcome, Selection};
-use crate::finding::Tier;
 use crate::judge::Agent;
 use crate::policy::{CONFIG_PATH, is_placeholder};
 use crate::report::home::Home;
@@ -228,11 +227,11 @@ impl Setup<'_> {
 }
 
 fn offer_to_accept(args: &Args, target: &Target, outcome: &Outcome) -> Result<()> {
-    let open = outcome.findings.iter().filter(|finding| finding.counts() && finding.tier > Tier::Could);
+    let open = outcome.findings.iter().filter(|finding| finding.needs_attention());
     let (grave, rest): (Vec<_>, Vec<_>) = open.partition(|finding| finding.is_security_must());
     if !rest.is_empty() {
         let (number, rules) = (count(rest.len(), "finding"), accept::by_rule(rest.iter().copied()));
-        output::say(&format!("There already: {rules} ({number})."));
+        output::say(&format!("There already: {number} ({rules})."));
         if args.consent.is_given("Accept these, so that only new findings count?")? {
             accept::record(&target.decisions_file()?, &rest, &args.reason, None)?;
         } else {

@@ -176,10 +176,10 @@ fn as_text(cell: &str) -> String {
     let starts_formula = |part: &str| part.trim_start_matches([' ', '"']).starts_with(FORMULA_MARKS);
     let is_date = cell.contains(['-', '/', ':']) && cell.chars().all(|c| c.is_ascii_digit() || "-/: ".contains(c));
     let is_number = cell.contains(|c: char| c.is_ascii_digit()) && cell.parse::<f64>().is_ok();
-    // Where lists are written with semicolons, a spreadsheet starts a new cell at each.
-    let parts = cell.split(';').map(|part| if starts_formula(part) { format!("'{part}") } else { part.to_owned() });
-    if is_number && !starts_formula(cell) || is_date && !starts_formula(cell) {
+    if (is_number || is_date) && !starts_formula(cell) {
         return format!("'{cell}");
     }
+    // Where lists are written with semicolons, a spreadsheet starts a new cell at each.
+    let parts = cell.split(';').map(|part| if starts_formula(part) { format!("'{part}") } else { part.to_owned() });
     parts.collect::<Vec<_>>().join(";")
 }

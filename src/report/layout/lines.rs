@@ -3,7 +3,7 @@
 use crate::text::regex;
 
 /// Where a word that is too long is broken, the best place first. Failing these, it is between any two letters.
-const BREAKS: &[char] = &[' ', '/', '-'];
+const BREAKS: &[char] = &[' ', '/', '-', '_'];
 /// Makes an emoji of the sign before it, which then takes two columns.
 const EMOJI_SELECTOR: char = '\u{FE0F}';
 
@@ -81,7 +81,12 @@ impl<'a> Lines<'a> {
 
     /// Keeps `word` whole if any line can hold it. A break takes the place of the blanks before it.
     pub fn add(&mut self, word: &str) {
-        for piece in pieces(word, self.room()) {
+        let pieces = pieces(word, self.room());
+        // The first part of a broken path should say more than `~/`.
+        if pieces.len() > 1 && self.used + self.room() / 4 > self.width {
+            self.start_line();
+        }
+        for piece in pieces {
             if self.is_full_for(piece.trim_end_matches(' ')) {
                 self.start_line();
             }

@@ -21,7 +21,7 @@ pub const DIM: Style = Style::new().dimmed();
 
 pub const USUAL_WIDTH: usize = 80;
 /// Starts each further part of a quoted line.
-const CONTINUED: &str = "↳";
+pub const CONTINUED: &str = "↳";
 /// How the commands start that we give the user to run.
 const COMMAND_STARTS: &[&str] = &["skilltriage ", "claude plugin ", "npx ", "openclaw ", "chmod ", "git update-index "];
 
@@ -99,6 +99,13 @@ pub fn quotation(line: &str, indent: &str) -> String {
     let mut lines = Lines::new(indent, &further, width());
     lines.add_exactly(line);
     lines.into_text() + "\n"
+}
+
+/// `text` in parts that each fit in `room`, and that together are all of it.
+pub fn parts(text: &str, room: usize) -> Vec<String> {
+    let mut lines = Lines::new("", "", room);
+    lines.add_exactly(text);
+    lines.into_text().split('\n').map(str::to_owned).collect()
 }
 
 /// `parts` side by side for as long as they fit, and then after `indent`.

@@ -22,14 +22,23 @@ pub fn table<const N: usize>(head: [&str; N], rows: &[[String; N]]) -> String {
 fn widths<const N: usize>(head: [&str; N], rows: &[[String; N]]) -> [usize; N] {
     let of_cells: [usize; N] = std::array::from_fn(|at| rows.iter().map(|row| columns(&row[at])).max().unwrap_or(0));
     let mut widths: [usize; N] = std::array::from_fn(|at| of_cells[at].max(columns(head[at])));
-    let longest_word = |at: usize| head[at].split(' ').map(columns).max().unwrap_or(0);
-    let names = widths[0];
-    let fewest_for_names = if names <= NARROW_WIDTH { names } else { columns(head[0]) };
+    let of_words: [usize; N] = std::array::from_fn(|at| {
+        let cells = rows.iter().map(|row| row[at].as_str()).chain([head[at]]);
+        cells.flat_map(str::split_whitespace).map(columns).filter(|word| *word <= EASY_WIDTH).max().unwrap_or(0)
+    });
+    let easy = |at: usize| of_cells[at].min(EASY_WIDTH).max(of_words[at]);
+    let (names, whole_head) = (widths[0], head.map(columns));
+    let fewest_for_names = if names <= NARROW_WIDTH { names } else { whole_head[0] };
 
-    narrow(&mut widths, names, |at| of_cells[at].min(EASY_WIDTH).max(longest_word(at)));
-    narrow(&mut widths, fewest_for_names, |_| EASY_WIDTH);
+    // Long cells wrap, then long names give way, then the head wraps, and words are broken last.
+    narrow(&mut widths, names, |at| easy(at).max(whole_head[at]));
+    narrow(&mut widths, EASY_WIDTH, |at| easy(at).max(whole_head[at]));
+    narrow(&mut widths, EASY_WIDTH, easy);
+    narrow(&mut widths, fewest_for_names, easy);
+    narrow(&mut widths, fewest_for_names, |at| of_words[at].max(NARROW_WIDTH));
+    narrow(&mut widths, fewest_for_names, |at| of_words[at]);
     narrow(&mut widths, fewest_for_names, |_| NARROW_WIDTH);
-    narrow(&mut widths, columns(head[0]), |_| GAP);
+    narrow(&mut widths, whole_head[0], |_| GAP);
     widths
 }
 

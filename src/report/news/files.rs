@@ -100,39 +100,53 @@ fn has_words(file: &FileEdit, (was, now): &Pair) -> bool {
     !file.is_prose || was != now && !was.iter().chain(now).all(is_mark)
 }
 
-/// The edits of `file` that say the most, and whether they are all that there are.
-fn quotes(unit: &SkillSummary, file: &FileEdit) -> (Vec<Quoted>, bool) {
+/// One replacement, which may have been made in many lines.
+struct Replacement<'a> {
+    pair: &'a Pair,
+    weight: usize,
+    times: usize,
+    first_line: usize,
+}
+
+/// Those of `file` that have words, and that no line on a directive tells already.
+fn replacements<'a>(unit: &SkillSummary, file: &'a FileEdit) -> Vec<Replacement<'a>> {
     let directives = unit.edits().iter().filter(|edit| edit.kind == EditKind::Directive).take(limits::PAIRED_EDITS);
     let directives: Vec<[String; 2]> =
         directives.map(|it| [&it.before, &it.after].map(|text| letters(text.as_deref().unwrap_or_default()))).collect();
-    // One replacement in many lines is one edit.
-    let (mut distinct, mut index) = (Vec::<(&Pair, usize, usize, usize)>::new(), FxHashMap::default());
-    let numbered = file.lines.iter().zip(file.numbers.iter().copied());
-    for (pair, number) in numbered.filter(|(pair, _)| has_words(file, pair) && !is_told_as_directive(&directives, pair))
-    {
+    let (mut distinct, mut index) = (Vec::<Replacement<'_>>::new(), FxHashMap::default());
+    for (pair, &first_line) in file.lines.iter().zip(&file.numbers) {
+        if !has_words(file, pair) || is_told_as_directive(&directives, pair) {
+            continue;
+        }
         let [lost, gained] = differing_words(pair);
         let weight = weight(file, pair, lost.len(), gained.len());
         let at = *index.entry([lost, gained]).or_insert(distinct.len());
         match distinct.get_mut(at) {
-            Some((_, _, times, _)) => *times += 1,
-            None => distinct.push((pair, weight, 1, number)),
+            Some(known) => known.times += 1,
+            None => distinct.push(Replacement { pair, weight, times: 1, first_line }),
         }
     }
+    distinct
+}
+
+/// The edits of `file` that say the most, and whether they are all that there are.
+fn quotes(unit: &SkillSummary, file: &FileEdit) -> (Vec<Quoted>, bool) {
+    let mut distinct = replacements(unit, file);
     // What a comment claims matters less than what the code beside it does.
-    if !file.is_prose && distinct.iter().any(|(pair, ..)| !is_comment(pair)) {
-        distinct.retain(|(pair, ..)| !is_comment(pair));
+    if !file.is_prose && distinct.iter().any(|it| !is_comment(it.pair)) {
+        distinct.retain(|it| !is_comment(it.pair));
     }
     let are_all = distinct.len() <= limits::QUOTED_LINES && file.lines.len() < limits::SAMPLED_LINES;
     if !are_all || !file.is_prose {
-        distinct.sort_by_key(|(_, weight, times, _)| std::cmp::Reverse(weight * times));
+        distinct.sort_by_key(|it| std::cmp::Reverse(it.weight * it.times));
     }
     if !are_all {
         distinct.truncate(limits::DIFFERENCES_SHOWN);
     }
-    let quote_one = |(pair, _, times, line): (&Pair, usize, usize, usize)| {
+    let quote_one = |Replacement { pair, times, first_line, .. }: Replacement<'_>| {
         let again =
             if times > 1 { format!(", and likewise in {}", count(times - 1, "more line")) } else { String::new() };
-        Some(Quoted { text: quoted_line(pair)? + &again, line, is_at_base: pair.1.is_none() })
+        Some(Quoted { text: quoted_line(pair)? + &again, line: first_line, is_at_base: pair.1.is_none() })
     };
     (distinct.into_iter().filter_map(quote_one).collect(), are_all)
 }
@@ -223,7 +237,7 @@ fn quoted_line((was, now): &Pair) -> Option<String> {
     })
 }
 
-/// `` `SKILL.md` changed (+9 −2 lines): adds `Setup`; edits `Usage` ``
+/// `` `SKILL.md` changed (+9 −2 lines). New: `Setup`; edited: `Usage` ``
 fn summary(file: &FileEdit) -> String {
     let mut parts = Vec::new();
     for (status, verb) in [(Status::Added, "new:"), (Status::Removed, "gone:"), (Status::Edited, "edited:")] {

@@ -35,6 +35,14 @@ pub fn some<S: AsRef<str>>(items: impl IntoIterator<Item = S>) -> String {
     crate::text::join_and(items.into_iter().map(|item| quote_up_to(item.as_ref(), limits::PHRASE_CHARS)))
 }
 
+/// Both texts, from a little before the first word that differs.
+fn rewritten(old: &[&str], new: &[&str]) -> String {
+    let shared = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+    let (cut, start) = if shared > CONTEXT { ("…", shared - CONTEXT / 2) } else { ("", 0) };
+    let [old, new] = [old, new].map(|words| format!("{cut}{}", words[start..].concat()));
+    format!("{} → {}", quote_up_to(&old, limits::INLINE_CHARS), quote_up_to(&new, limits::DESCRIPTION_CHARS))
+}
+
 /// `` `old` → `new` ``. Of long texts, only the parts that differ.
 pub fn difference(old: &str, new: &str) -> String {
     if old == new {
@@ -51,11 +59,7 @@ pub fn difference(old: &str, new: &str) -> String {
     let is_only = |tag| diff.ops().iter().all(|op| op.tag() == DiffTag::Equal || op.tag() == tag);
     let is_rewritten = diff.ratio() < LEAST_LIKENESS && !is_only(DiffTag::Insert) && !is_only(DiffTag::Delete);
     if is_rewritten || groups.is_empty() {
-        let shared = old_words.iter().zip(&new_words).take_while(|(old, new)| old == new).count();
-        let start = if shared > CONTEXT { shared - CONTEXT / 2 } else { 0 };
-        let [old, new] = [&old_words, &new_words].map(|words| "…".repeat(start.min(1)) + &words[start..].concat());
-        let (old, new) = (quote_up_to(&old, limits::INLINE_CHARS), quote_up_to(&new, limits::DESCRIPTION_CHARS));
-        return format!("{old} → {new}");
+        return rewritten(&old_words, &new_words);
     }
     let mut parts = Vec::new();
     for group in groups.iter().take(limits::DIFFERENCES_SHOWN) {

@@ -59,7 +59,7 @@ fn is_drift(finding: &Finding) -> bool {
 
 /// The items that the verdict counts, of those that are `wanted`.
 fn open(outcome: &Outcome, wanted: impl Fn(&Finding) -> bool) -> Vec<Item<'_>> {
-    outcome.items(|found| found.counts() && found.tier > Tier::Could && wanted(found))
+    outcome.items(|found| found.needs_attention() && wanted(found))
 }
 
 /// Every MUST, and as many SHOULDs as there is room for. With `changes`, each has what changed in its unit.
@@ -182,7 +182,7 @@ fn drift_json(unit: &AuditedSkill) -> Option<Value> {
 
 pub fn to_json(inventory: &Inventory, scope: &Typed) -> String {
     let (outcome, overview) = (&inventory.outcome, inventory.outcome.overview.clone().unwrap_or_default());
-    let findings = outcome.findings.iter().filter(|found| found.counts() && found.tier > Tier::Could);
+    let findings = outcome.findings.iter().filter(|found| found.needs_attention());
     let needs = [in_need(inventory, program_missing::RULE.id), in_need(inventory, variable_unset::RULE.id)].concat();
     json::to_string(&json!({
         "schema": json::SCHEMA,

@@ -22,7 +22,7 @@ impl Project {
 
     /// Our own commands that `status` prints, in order.
     fn next_commands(&self, flags: &str) -> Vec<String> {
-        let said = self.does(&format!("status {flags}")).stdout;
+        let said = crate::support::unbroken(&self.does(&format!("status {flags}")).stdout);
         let next = said.split_once("\nNext\n").map_or("", |(_, next)| next);
         let steps = next.lines().take_while(|line| !line.is_empty());
         steps.map(str::trim).filter(|line| line.starts_with("skilltriage ")).map(str::to_owned).collect()

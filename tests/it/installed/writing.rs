@@ -10,7 +10,7 @@ const NONE: [&str; 0] = [];
 
 /// The command that a run says to go on with.
 fn next_command(said: &str) -> String {
-    said.lines().rev().find_map(|line| line.split_once("skilltriage ")).unwrap().1.to_owned()
+    crate::support::unbroken(said).lines().rev().find_map(|line| line.split_once("skilltriage ")).unwrap().1.to_owned()
 }
 
 fn needs_quotes() -> String {

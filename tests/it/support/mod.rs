@@ -45,9 +45,23 @@ pub fn with_field(text: &str, field: &str) -> String {
     text.replacen("license: MIT\n", &format!("license: MIT\n{field}\n"), 1)
 }
 
-/// Whether `text` holds `needle`, even if a line was broken at one of its blanks to fit the terminal.
+/// `text` with each command on one line, as a shell reads it.
+pub fn unbroken(text: &str) -> String {
+    regex::Regex::new(r" \\\n +").unwrap().replace_all(text, " ").replace("\\\n", "")
+}
+
+/// Whether `text` holds `needle`, even if a line was broken inside it to fit the terminal.
 fn holds(text: &str, needle: &str) -> bool {
-    text.contains(needle) || text.lines().map(str::trim).collect::<Vec<_>>().join(" ").contains(needle)
+    let mut starts = text.match_indices(|letter| needle.starts_with(letter));
+    text.contains(needle) || starts.any(|(at, _)| starts_with_wrapped(&text[at..], needle))
+}
+
+/// A line end may stand for a blank or for nothing. It may follow a command's backslash, or lead to a quotation's mark.
+fn starts_with_wrapped(text: &str, needle: &str) -> bool {
+    let shared: usize = text.chars().zip(needle.chars()).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum();
+    let (text, needle) = (&text[shared..], &needle[shared..]);
+    let Some(next) = text.strip_prefix('\\').unwrap_or(text).strip_prefix('\n') else { return needle.is_empty() };
+    starts_with_wrapped(next.trim_start_matches([' ', '↳']), needle.trim_start_matches(' '))
 }
 
 #[track_caller]
