@@ -209,6 +209,30 @@ pub fn holds_many_keys(path: &str) -> bool {
     AGENT_KEY_FILES.contains(&paths::name(path))
 }
 
+/// Where the system and its package managers keep programs, from the root of the file system.
+#[rustfmt::skip]
+const PROGRAM_FOLDERS: &[&str] = &[
+    "bin", "sbin", "lib", "usr/bin", "usr/sbin", "usr/lib", "usr/lib64", "usr/libexec", "usr/share", "usr/local/lib",
+    "usr/local/Cellar", "opt/homebrew", "home/linuxbrew", "nix/store", "snap", "Applications", "System",
+    "Program Files", "Windows",
+];
+/// Where installers put commands, as in `~/.local/bin`, `.venv/bin` and `node_modules/.bin`.
+const LAUNCHER_FOLDERS: &[&str] = &["bin", ".bin", "shims"];
+const ENVIRONMENT_FOLDERS: &[&str] = &["venv", ".venv", "node_modules"];
+
+/// Whether a path from the root of the file system is a part of a program that is installed for every user.
+pub fn is_in_system_program(path: &str) -> bool {
+    PROGRAM_FOLDERS.iter().any(|folder| paths::within(folder, path))
+}
+
+/// Whether an installer put a command at `path`. In the `home` folder, tools keep theirs in hidden folders.
+pub fn is_launcher(path: &str, home: &str) -> bool {
+    let folder = paths::parent(path);
+    let is_in_environment = folder.split('/').any(|name| ENVIRONMENT_FOLDERS.contains(&name));
+    let is_hidden = paths::below(home, folder).is_some_and(|inner| inner.split('/').any(|name| name.starts_with('.')));
+    folder == "usr/local/bin" || LAUNCHER_FOLDERS.contains(&paths::name(folder)) && (is_in_environment || is_hidden)
+}
+
 /// Folders for files that anyone may make and nobody keeps.
 const TEMPORARY: &[&str] = &["/tmp", "/var/tmp", "/private/tmp", "/var/folders", "/dev/shm"];
 

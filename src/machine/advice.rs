@@ -3,13 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::plugins::Plugin;
-use super::{Library, Paths, baseline, custody};
+use super::{AuditedSkill, Library, Paths, baseline, custody, removal};
 use crate::audit::{Outcome, Removal};
 use crate::finding::{Finding, Tier};
 use crate::rules::health::{program_missing, variable_unset};
 use crate::rules::security::{drift, unread_file};
 use crate::text::{paths, shell_word, visible};
-use crate::unit::Location;
 
 /// Whether it shows harm, and not only a change or a file that could not be read.
 pub fn is_malware(finding: &Finding) -> bool {
@@ -25,17 +24,10 @@ pub fn fit(finding: &mut Finding, library: &Library, plugins: &[Plugin]) {
     let is_managed = |path: &str| library.loading.is_some() && custody::is_managed(library, path);
     let is_theirs = is_managed(&finding.place.path) && finding.members.iter().all(|(unit, _)| is_managed(&unit.dir));
     if finding.rule == drift::RULE.id {
-        let dir = finding.skill.as_ref().map(|unit| library.shown(Paths::ForPeople)(&unit.dir)).unwrap_or_default();
-        let unit = finding.skill.as_ref().and_then(|unit| library.layout.location(&unit.dir));
-        let flags = match unit {
-            _ if library.is_listed_project() => " --all-projects",
-            Some(unit) if baseline::is_single_file(unit) && library.loading.is_some() => " --installed",
-            _ => "",
-        };
-        let path = shell_word(paths::shown(&dir)) + flags;
-        let advice =
+        let dir = finding.skill.as_ref().map_or("", |unit| &unit.dir);
+        let path = typed(library, dir) + scope_of(library, dir);
+        finding.advice =
             format!("Review it with `skilltriage updates {path}`. If it is meant: `skilltriage baseline {path}`");
-        finding.advice = visible(&advice);
     } else if is_theirs && ![variable_unset::RULE.id, program_missing::RULE.id].contains(&finding.rule) {
         finding.fix = None;
         finding.advice = match plugin_of(plugins, &finding.place.path).filter(|_| finding.tier > Tier::Could) {
@@ -49,25 +41,67 @@ pub fn fit(finding: &mut Finding, library: &Library, plugins: &[Plugin]) {
     }
 }
 
-pub fn quarantine_command(library: &Library, dir: &str) -> String {
-    visible(&format!("skilltriage quarantine {}", shell_word(paths::shown(&library.shown(Paths::ForPeople)(dir)))))
+/// A unit's path as one word of a command.
+fn typed(library: &Library, dir: &str) -> String {
+    visible(&shell_word(paths::shown(&library.shown(Paths::ForPeople)(dir))))
 }
 
-pub fn removals(outcome: &Outcome, library: &Library, plugins: &[Plugin]) -> Vec<Removal> {
-    let removal = |finding: &Finding| {
-        let unit = finding.skill.as_ref()?;
-        let is_skill = library.layout.location(&unit.dir).is_some_and(Location::is_skill);
-        let how = match plugin_of(plugins, &unit.dir) {
-            Some(plugin) if is_skill => {
-                format!("{}\n{}", quarantine_command(library, &unit.dir), visible(&plugin.switch_off))
-            }
-            Some(plugin) => visible(&plugin.switch_off),
-            None if is_skill => quarantine_command(library, &unit.dir),
-            None => visible(&format!("edit {}", library.shown(Paths::ForPeople)(&finding.place.path))),
-        };
-        Some(Removal { finding: finding.id, how })
-    };
+/// The flags without which a command would not take the unit at `dir` for an installed one.
+fn scope_of(library: &Library, dir: &str) -> &'static str {
+    if library.is_listed_project() {
+        " --all-projects"
+    } else if library.loading.is_some() && library.layout.location(dir).is_some_and(baseline::is_single_file) {
+        " --installed"
+    } else {
+        ""
+    }
+}
+
+pub fn quarantine_command(library: &Library, dir: &str) -> String {
+    format!("skilltriage quarantine {}", typed(library, dir))
+}
+
+fn rollback_command(library: &Library, dir: &str) -> String {
+    let flags = if library.is_listed_project() { " --all-projects" } else { "" };
+    format!("skilltriage restore {} --to-baseline{flags}", typed(library, dir))
+}
+
+/// For each unit in which harm is confirmed, the way to be rid of it.
+pub fn removals(outcome: &Outcome, units: &[AuditedSkill], library: &Library, plugins: &[Plugin]) -> Vec<Removal> {
+    let harms: Vec<&Finding> = outcome.findings.iter().filter(|finding| is_malware(finding)).collect();
+    let (mut rollbacks, mut others) = (Vec::new(), Vec::new());
+    for finding in &harms {
+        let Some(owner) = &finding.skill else { continue };
+        let own = harms.iter().copied().filter(|harm| harm.skill == finding.skill);
+        let audited = units.iter().find(|unit| unit.path == owner.dir && baseline::is_single_file(&unit.location));
+        if audited.is_some_and(|unit| is_cured_by_rollback(unit, own)) {
+            rollbacks.push(Removal { finding: finding.id, how: rollback_command(library, &owner.dir) });
+        } else {
+            others.push(Removal { finding: finding.id, how: way_out(finding, &owner.dir, library, plugins) });
+        }
+    }
+    // Settings that go back later would switch on again a plugin that was just switched off.
     let mut seen = BTreeSet::new();
-    let all = outcome.findings.iter().filter(|finding| is_malware(finding)).filter_map(removal);
-    all.filter(|removal| seen.insert(removal.how.clone())).collect()
+    rollbacks.into_iter().chain(others).filter(|removal| seen.insert(removal.how.clone())).collect()
+}
+
+/// Whether all of the unit's `harms` came after the baseline, which still has what was there before.
+fn is_cured_by_rollback<'a>(unit: &AuditedSkill, mut harms: impl Iterator<Item = &'a Finding>) -> bool {
+    unit.drift.as_ref().is_some_and(|drift| drift.can_roll_back && harms.all(|harm| drift.brings(harm)))
+}
+
+/// One command a line. Settings and instructions hold much else, so only the user can take the harm out of those.
+fn way_out(finding: &Finding, dir: &str, library: &Library, plugins: &[Plugin]) -> String {
+    let is_skill = library.layout.skill(dir).is_some();
+    let can_move = |dir: &str| library.layout.location(dir).is_some_and(|unit| removal::can_move(library, unit));
+    match plugin_of(plugins, dir) {
+        Some(plugin) if plugin.is_on && is_skill => {
+            format!("{}\n{}", quarantine_command(library, dir), visible(&plugin.switch_off))
+        }
+        Some(plugin) if plugin.is_on => visible(&plugin.switch_off),
+        Some(plugin) if !is_skill && can_move(&plugin.path) => quarantine_command(library, &plugin.path),
+        _ if is_skill => quarantine_command(library, dir),
+        _ if can_move(dir) => quarantine_command(library, dir) + scope_of(library, dir),
+        _ => visible(&format!("edit {}", library.shown(Paths::ForPeople)(&finding.place.path))),
+    }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::coverage::Coverage;
 use super::dependencies::{self, Installation};
-use super::files::{self, Lock};
+use super::files::Lock;
 use super::reviewed::Objects;
 use super::{Library, places};
 use crate::changes::Outline;
@@ -37,7 +37,7 @@ pub struct Baseline {
     /// By each skill's or plugin's real folder, and any other unit's real file.
     pub skills: BTreeMap<String, Snapshot>,
     #[serde(skip)]
-    objects: PathBuf,
+    objects: Objects,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -72,7 +72,7 @@ pub struct Snapshot {
 
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Recorded {
-    /// Of the content, which is kept under this name if it is text.
+    /// Of the content, which is kept under this name.
     pub id: String,
     pub runs: bool,
 }
@@ -89,16 +89,16 @@ impl Baseline {
             covered_with_plugins: BTreeSet::new(),
             watched: Coverage::default(),
             skills: BTreeMap::new(),
-            objects: state.folder().join("objects"),
+            objects: Objects::of(state),
         }
     }
 
     pub fn read(state: &State) -> Result<Option<Self>> {
-        Ok(state::read_versioned(&Self::file(state))?.map(|read| Self { objects: Self::empty(state).objects, ..read }))
+        Ok(state::read_versioned(&Self::file(state))?.map(|read| Self { objects: Objects::of(state), ..read }))
     }
 
     pub fn object(&self, recorded: &Recorded) -> PathBuf {
-        self.objects.join(recorded.id.replace(|c: char| !c.is_ascii_hexdigit(), ""))
+        self.objects.path(&recorded.id)
     }
 
     /// Whether it says anything of a library.
@@ -106,7 +106,7 @@ impl Baseline {
         let touches =
             |root: &String| self.covered.iter().any(|part| paths::within(part, root) || paths::within(root, part));
         library.loading.is_some() && !self.watched.is_empty()
-            || library.roots().iter().map(|root| library.absolute(root)).any(|root| touches(&root))
+            || library.absolute_roots().iter().any(touches)
             || library
                 .layout
                 .locations
@@ -241,8 +241,7 @@ pub(super) fn updated(lock: &Lock, libraries: &[Library], taken: Vec<Taken>) -> 
             let repo = repositories.entry(top).or_insert_with(|| repository_around(&path)).as_ref();
             let repo = repo.filter(|repo| tracked_path(repo, library, &location.dir).is_some());
             snapshot.commit = repo.and_then(Repo::head).map(|head| head.to_string());
-            snapshot.kept = Some(objects.keep(library, &location, snapshot.files.keys().collect())?);
-            baseline.keep_links(library, &location.home, &snapshot)?;
+            snapshot.kept = Some(objects.keep(library, &location, &snapshot.files)?);
             baseline.skills.insert(library.absolute(&location.dir), snapshot);
         }
     }
@@ -252,7 +251,7 @@ pub(super) fn updated(lock: &Lock, libraries: &[Library], taken: Vec<Taken>) -> 
 impl Baseline {
     /// Forgets what is about to be recorded again or is gone, and notes which places were looked at.
     fn clear(&mut self, library: &Library) {
-        let roots: Vec<String> = library.roots().iter().map(|root| library.absolute(root)).collect();
+        let roots = library.absolute_roots();
         self.skills.retain(|dir, _| {
             let is_in_root = roots.iter().any(|root| paths::within(root, dir));
             let is_watched = library.coverage().is_some_and(|coverage| coverage.holds(dir));
@@ -264,16 +263,5 @@ impl Baseline {
         if let Some(coverage) = library.coverage() {
             self.watched.add(coverage);
         }
-    }
-
-    /// Stores the line that stands for each link, so that a diff can show where it led.
-    fn keep_links(&self, library: &Library, home: &str, snapshot: &Snapshot) -> Result<()> {
-        for (inner, recorded) in &snapshot.files {
-            let entry = paths::resolve(home, inner).and_then(|path| library.tree.get(&path));
-            if let Some(link) = entry.filter(|entry| matches!(entry.kind, EntryKind::Link(_))) {
-                files::replace(&self.object(recorded), &library.content(&link))?;
-            }
-        }
-        Ok(())
     }
 }

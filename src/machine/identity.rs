@@ -16,7 +16,7 @@ use crate::unit::Location;
 pub struct Identity<'a> {
     pub location: &'a Location,
     pub front: Frontmatter,
-    text: Text,
+    pub text: Text,
 }
 
 impl<'a> Identity<'a> {

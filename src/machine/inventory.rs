@@ -60,7 +60,7 @@ pub struct Inventory {
     pub consulted: Vec<String>,
     /// The findings that only `health` counts: unused skills, and variables and programs that may be missed.
     pub warnings: Vec<Finding>,
-    /// The findings that have dropped a tier, since nobody uses their skills.
+    /// The findings that have dropped a tier, since nobody uses their skills or their plugins are off.
     pub lowered: BTreeSet<Id>,
 }
 
@@ -115,68 +115,66 @@ impl Inventory {
         let all_links: Vec<_> = units.iter().map(|unit| &unit.links).collect();
         let answers = links::check(&mut outcome, &all_links, options.prober, config);
         let mut entries = Entry::all_to(options.extent, library);
-        let (mut more, mut plugins, mut budgets) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut plugins, mut budgets) = (Vec::new(), Vec::new());
         if let Some(loading) = &library.loading {
             note_usage(&mut entries, &units, shared, library);
             plugins = plugins::all(library, entries.values(), &shared.uses);
-            more.append(&mut shadows::find(&mut outcome, &entries, library));
-            more.extend(units.iter_mut().flat_map(|unit| std::mem::take(&mut unit.dead_wiring)));
-            runtime::raise(&mut outcome.findings, &units, &entries, config);
+            add_machines_findings(&mut outcome, &mut units, &entries, library);
             outcome.notices.extend_from_slice(&loading.notices);
             budgets = measure(&mut outcome, &units, &entries, config);
         }
-        let mut at_runtime = Vec::new();
-        for skill in units.iter().filter(|_| options.runtime || library.loading.is_some()) {
-            if let Some(entry) = entries.get(&skill.path) {
-                at_runtime.append(&mut runtime::findings(skill, entry, &plugins, &outcome.findings));
-            }
-        }
+        let has_runtime = options.runtime || library.loading.is_some();
+        let at_runtime = if has_runtime { runtime::all(&units, &entries, &plugins, &outcome) } else { Vec::new() };
         let warnings: BTreeSet<Id> = at_runtime.iter().filter(|_| !options.runtime).map(|found| found.id).collect();
         let rest = baseline.map(|baseline| drift::compare(&mut units, baseline, library, sightings));
         let drifted = rest.as_ref().map(|_| units.iter().filter(|unit| unit.drift.is_some()).count());
         let drift::Rest { gone, no_baseline } = rest.unwrap_or_default();
-        more.extend(units.iter().flat_map(drift::finding).chain(at_runtime));
+        let more = units.iter().flat_map(drift::finding).chain(at_runtime).collect();
+        outcome.findings.extend(audit::at_configured_tier(more, config));
         note_changes(&mut outcome, &units);
         outcome.unread.extend(library.generated());
-        outcome.findings.extend(audit::at_configured_tier(more, config));
 
         let mut outcome = settle(outcome, library, &plugins, options);
-        let shown = library.shown(options.paths);
-        let all_shown = |paths: &[String]| paths.iter().map(|path| shown(path)).collect();
         outcome.overview = Some(Overview {
-            roots: library.roots().into_iter().map(&shown).collect(),
+            roots: library.roots().into_iter().map(str::to_owned).collect(),
             drifted,
-            no_baseline: all_shown(&no_baseline),
+            no_baseline,
             not_read: library.loading.iter().flat_map(|loading| loading.not_read.clone()).collect(),
             budgets,
-            removals: advice::removals(&outcome, library, &plugins),
+            removals: advice::removals(&outcome, &units, library, &plugins),
         });
-        outcome.relocate(&shown);
         let is_warning = |found: &mut Finding| found.tier < Tier::Must && warnings.contains(&found.id);
-        let warnings = outcome.findings.extract_if(.., is_warning).collect();
-        for unit in &mut units {
-            unit.relocate(&shown);
-        }
+        let consulted = library.loading.iter().flat_map(|loading| loading.consulted.clone()).collect();
         let (skills, other_units) = units.into_iter().partition(|unit| unit.location.is_skill());
-        Self {
-            outcome: outcome.sorted(),
-            skills,
-            other_units,
-            plugins: chosen_plugins(plugins, library, &shown),
-            entries: entries.into_iter().map(|(dir, entry)| (shown(&dir), entry.relocated(&shown))).collect(),
-            answers,
-            removed: all_shown(&gone),
-            consulted: library.loading.iter().flat_map(|loading| loading.consulted.clone()).collect(),
-            warnings,
-            lowered: BTreeSet::new(),
+        plugins.retain(|plugin| is_chosen(plugin, library));
+        let (removed, rest) = (gone, Self::default());
+        let mut one = Self { outcome, skills, other_units, plugins, entries, answers, removed, consulted, ..rest };
+        one.relocate(&library.shown(options.paths));
+        one.warnings = one.outcome.findings.extract_if(.., is_warning).collect();
+        Self { outcome: one.outcome.sorted(), ..one }
+    }
+
+    /// Writes each path of the library's tree as the reader would.
+    fn relocate(&mut self, shown: &impl Fn(&str) -> String) {
+        self.outcome.relocate(shown);
+        for unit in self.skills.iter_mut().chain(&mut self.other_units) {
+            unit.relocate(shown);
+        }
+        let entries = std::mem::take(&mut self.entries).into_iter();
+        self.entries = entries.map(|(dir, entry)| (shown(&dir), entry.relocated(shown))).collect();
+        let places = self.outcome.overview.iter_mut().flat_map(|it| it.roots.iter_mut().chain(&mut it.no_baseline));
+        for path in places.chain(&mut self.removed).chain(self.plugins.iter_mut().map(|plugin| &mut plugin.path)) {
+            *path = shown(path);
         }
     }
 
     /// The same, with the tiers that `check`, `status` and `health` all show.
     pub fn weighed(mut self) -> Self {
-        for finding in self.outcome.findings.iter_mut().filter(|finding| runtime::is_lowered(finding, &self.entries)) {
-            finding.tier = if finding.tier == Tier::Must { Tier::Should } else { Tier::Could };
-            self.lowered.insert(finding.id);
+        for finding in &mut self.outcome.findings {
+            if let Some(tier) = runtime::lowered(finding, &self.entries, &self.plugins) {
+                finding.tier = tier;
+                self.lowered.insert(finding.id);
+            }
         }
         Self { outcome: self.outcome.sorted(), ..self }
     }
@@ -308,13 +306,22 @@ fn settle(mut outcome: Outcome, library: &Library, plugins: &[Plugin], options: 
     outcome
 }
 
-fn chosen_plugins(mut plugins: Vec<Plugin>, library: &Library, shown: &impl Fn(&str) -> String) -> Vec<Plugin> {
-    let selection = &library.selection;
-    plugins.retain(|it| selection.holds(&it.path) || selection.0.iter().any(|part| paths::within(&it.path, part)));
-    for plugin in &mut plugins {
-        plugin.path = shown(&plugin.path);
-    }
-    plugins
+fn is_chosen(plugin: &Plugin, Library { selection, .. }: &Library) -> bool {
+    selection.holds(&plugin.path) || selection.0.iter().any(|part| paths::within(&plugin.path, part))
+}
+
+/// What only a machine can tell: which copy a client loads, which programs are gone, and which faults are in use.
+fn add_machines_findings(
+    outcome: &mut Outcome,
+    units: &mut [AuditedSkill],
+    entries: &BTreeMap<String, Entry>,
+    library: &Library,
+) {
+    let config = &library.policy.config;
+    let mut more = shadows::find(outcome, entries, library);
+    more.extend(units.iter_mut().flat_map(|unit| std::mem::take(&mut unit.dead_wiring)));
+    runtime::raise(&mut outcome.findings, units, entries, config);
+    outcome.findings.extend(audit::at_configured_tier(more, config));
 }
 
 fn note_usage(entries: &mut BTreeMap<String, Entry>, skills: &[AuditedSkill], shared: &Shared<'_>, library: &Library) {

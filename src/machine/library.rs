@@ -137,6 +137,10 @@ impl Library {
         tree_path(&self.root.join(path)).trim_end_matches('/').to_owned()
     }
 
+    pub fn absolute_roots(&self) -> Vec<String> {
+        self.roots().iter().map(|root| self.absolute(root)).collect()
+    }
+
     /// The folders in which skills were looked for.
     pub fn roots(&self) -> Vec<&str> {
         let libraries = self.loading.iter().flat_map(|loading| &loading.machine.roots).map(Root::library);

@@ -110,7 +110,7 @@ pub fn hold(lock: &Lock, record: Record, run: &mut Run) -> Result<Quarantined> {
     let json = serde_json::to_vec_pretty(&record)
         .context("a path that is not UTF-8 cannot be recorded; rename the folder first")?;
     let quarantine = lock.state.folder().join("quarantine");
-    let id = free_id(&quarantine, &record.name, record.date);
+    let id = free_id(&quarantine, "", &record.name, record.date);
     let held = Quarantined { folder: quarantine.join(&id), id, record };
     files::create_private(&held.folder)?;
     files::replace(&held.folder.join(RECORD), &json).inspect_err(|_| drop(fs::remove_dir(&held.folder)))?;

@@ -11,6 +11,7 @@ use super::moving::exists;
 use crate::finding::Id;
 use crate::limits;
 use crate::policy::state;
+use crate::text::paths;
 
 pub const RECORD: &str = "record.json";
 
@@ -46,11 +47,14 @@ pub fn read_all<R: DeserializeOwned, T>(
     (all, damaged)
 }
 
-/// A name for a new folder in `among`, which can be typed as it is.
-pub fn free_id(among: &Path, name: &str, date: Timestamp) -> String {
-    let stem: String =
-        name.chars().take(limits::QUARANTINE_NAME_CHARS).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
-    let stem = format!("{stem}-{}", date.strftime("%Y%m%d")).trim_start_matches('-').to_owned();
+/// A name for a new folder in `among`, which can be typed as it is: `rollback-settings-20270115-1`.
+/// `command` may be empty. A unit whose `name` is a path is called by the stem of its file.
+pub fn free_id(among: &Path, command: &str, name: &str, date: Timestamp) -> String {
+    let name = if name.contains('/') { paths::stem(name).to_lowercase() } else { name.to_owned() };
+    let name: String = name.chars().take(limits::QUARANTINE_NAME_CHARS).collect();
+    let words = format!("{command} {name} {}", date.strftime("%Y%m%d"));
+    let words: Vec<&str> = words.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let stem = words.join("-");
     (1..).map(|number| format!("{stem}-{number}")).find(|id| !exists(&among.join(id))).unwrap_or(stem)
 }
 

@@ -1,10 +1,10 @@
-//! What moves when one skill is put in quarantine, why it might be, and what that does to the rest of its library.
+//! What moves when a unit is put in quarantine, why it might be, and what that does to the rest of its library.
 
 use std::path::PathBuf;
 
-use super::baseline::{Baseline, Snapshot};
+use super::baseline::{self, Baseline, Snapshot};
 use super::custody::Custody;
-use super::{Library, LoadState, Paths, Status, advice};
+use super::{Library, LoadState, Paths, Status, advice, places, plugins, runtime};
 use crate::audit::Outcome;
 use crate::audit::recall::Recall;
 use crate::finding::{Finding, Tier};
@@ -12,7 +12,7 @@ use crate::policy::state::State;
 use crate::rules::Subject;
 use crate::source::EntryKind;
 use crate::text::{paths, visible};
-use crate::unit::Location;
+use crate::unit::{Location, UnitKind};
 
 pub struct Removal {
     pub name: String,
@@ -44,8 +44,12 @@ impl Removal {
         let mut notes: Vec<String> = successors.iter().map(|dir| succession(library, dir, &outcome)).collect();
         notes.extend(neighbours(library, location, &recall));
         let custody = Custody::of(library, &location.dir);
-        notes.extend(custody.is_tracked.then(|| "git tracks it, and will show it as deleted.".to_owned()));
-        notes.extend(custody.is_managed.then(|| "Its client may bring it back with the next update.".to_owned()));
+        if custody.is_tracked {
+            notes.push("git tracks it, and will show it as deleted.".to_owned());
+        }
+        if custody.is_managed {
+            notes.push("Its client may bring it back with the next update.".to_owned());
+        }
         let is_grave = |found: &Finding| found.counts() && found.tier > Tier::Could && is_about(found, &location.dir);
         let mut gravest = outcome.findings.into_iter().find(is_grave);
         if let Some(finding) = &mut gravest {
@@ -67,7 +71,7 @@ fn has_changed(was: &Snapshot, now: &Snapshot) -> bool {
 }
 
 fn is_about(finding: &Finding, dir: &str) -> bool {
-    finding.skill.iter().chain(finding.members.iter().map(|(member, _)| member)).any(|unit| unit.dir == dir)
+    runtime::owners(finding).any(|unit| unit.dir == dir)
 }
 
 /// The skills that a client passes over for this one.
@@ -101,6 +105,17 @@ fn neighbours(library: &Library, location: &Location, recall: &Recall) -> Vec<St
     notes
 }
 
+/// Whether a client can do without the whole unit. It cannot without the user's settings or standing instructions.
+pub fn can_move(library: &Library, unit: &Location) -> bool {
+    match unit.kind {
+        UnitKind::Skill => true,
+        _ if library.loading.is_none() => false,
+        UnitKind::Plugin if !baseline::is_single_file(unit) => plugins::in_cache(&unit.dir).is_some(),
+        UnitKind::Command | UnitKind::Subagent | UnitKind::Plugin => unit.plugin.is_none(),
+        _ => unit.parts.iter().any(places::is_daily_note),
+    }
+}
+
 /// The whole paths of what moves.
 pub fn paths(library: &Library, location: &Location) -> Vec<PathBuf> {
     what_moves(library, location).iter().map(|path| library.root.join(path).components().collect()).collect()
@@ -112,11 +127,11 @@ fn what_moves<'a>(library: &Library, location: &'a Location) -> Vec<&'a str> {
     let links: Vec<&str> = location.aliases.iter().map(String::as_str).filter(is_link).collect();
     let roots = || library.loading.iter().flat_map(|loading| &loading.machine.roots);
     // A SKILL.md can lie at the root of a library, whose other skills are not part of it.
-    if roots().any(|root| root.path == location.dir) {
+    if location.is_skill() && roots().any(|root| root.path == location.dir) {
         return vec![&location.file];
     }
     let is_elsewhere = library.loading.is_some() && !roots().any(|root| paths::within(&root.path, &location.dir));
-    let stays = is_elsewhere && links.len() == location.aliases.len();
+    let stays = is_elsewhere && !links.is_empty() && links.len() == location.aliases.len();
     let mut moved = if stays { Vec::new() } else { vec![location.dir.as_str()] };
     moved.extend(links);
     moved

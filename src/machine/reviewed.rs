@@ -11,6 +11,7 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::baseline::Recorded;
 use super::{Library, files, servers};
 use crate::disk;
 use crate::finding::Id;
@@ -41,6 +42,7 @@ pub enum Content {
     Servers(String),
 }
 
+#[derive(Default)]
 pub struct Objects(PathBuf);
 
 impl Objects {
@@ -54,7 +56,7 @@ impl Objects {
         files::create_private(&objects.0).map(|()| objects)
     }
 
-    fn path(&self, id: &str) -> PathBuf {
+    pub fn path(&self, id: &str) -> PathBuf {
         self.0.join(id.replace(|c: char| !c.is_ascii_hexdigit(), ""))
     }
 
@@ -79,22 +81,25 @@ impl Objects {
     }
 
     /// Stores a unit's `files`, which are given by their paths from its home. Gives the id of their list.
-    pub fn keep(&self, library: &Library, unit: &Location, files: Vec<&String>) -> Result<String> {
-        let keep = |inner: &String| {
+    pub fn keep(&self, library: &Library, unit: &Location, files: &BTreeMap<String, Recorded>) -> Result<String> {
+        let keep = |(inner, recorded): (&String, &Recorded)| {
             let path = paths::resolve(&unit.home, inner).unwrap_or_default();
-            let content = self.keep_file(library, &path)?;
+            let content = self.keep_file(library, &path, recorded)?;
             Ok((inner.clone(), Kept { path: library.absolute(&path).into(), content }))
         };
-        let reviewed: Reviewed = files.into_par_iter().map(keep).collect::<Result<_>>()?;
+        let reviewed: Reviewed = files.par_iter().map(keep).collect::<Result<_>>()?;
         self.add(&serde_json::to_vec(&reviewed)?)
     }
 
-    fn keep_file(&self, library: &Library, path: &str) -> Result<Option<Content>> {
+    /// Of a link or an excerpt, the text that stands for it is stored too, so that a diff can show what it was.
+    fn keep_file(&self, library: &Library, path: &str, recorded: &Recorded) -> Result<Option<Content>> {
         let (Some(entry), on_disk) = (library.tree.get(path), library.root.join(path)) else { return Ok(None) };
         if let EntryKind::Link(target) = &entry.kind {
+            self.write(&recorded.id, &library.content(&entry))?;
             return Ok(Some(Content::Link(target.into())));
         }
         if library.is_excerpt(path) {
+            self.write(&recorded.id, &library.content(&entry))?;
             return servers::read(&on_disk).ok().map(|servers| self.add(&servers).map(Content::Servers)).transpose();
         }
         let Ok(bytes) = library.tree.read(&entry) else { return Ok(None) };

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::plugins::Plugin;
 use super::usage::{DAYS, Use};
 use super::{AuditedSkill, Entry, LoadState, Status};
+use crate::audit::Outcome;
 use crate::facts::How;
 use crate::finding::{Category, Finding, Owner, Place, Tier};
 use crate::policy::Config;
@@ -16,8 +17,18 @@ pub const UNUSED: &str = "unused";
 /// `health` has these whatever their tier. The other commands count only their MUSTs.
 pub const RULES: &[&str] = &[skill_idle::RULE.id, variable_unset::RULE.id, program_missing::RULE.id];
 
-/// `known` are the findings of the audit.
-pub fn findings(skill: &AuditedSkill, entry: &Entry, plugins: &[Plugin], known: &[Finding]) -> Vec<Finding> {
+/// `outcome` is that of the audit.
+pub fn all(
+    skills: &[AuditedSkill],
+    entries: &BTreeMap<String, Entry>,
+    plugins: &[Plugin],
+    outcome: &Outcome,
+) -> Vec<Finding> {
+    let known = skills.iter().filter_map(|skill| Some((skill, entries.get(&skill.path)?)));
+    known.flat_map(|(skill, entry)| findings(skill, entry, plugins, &outcome.findings)).collect()
+}
+
+fn findings(skill: &AuditedSkill, entry: &Entry, plugins: &[Plugin], known: &[Finding]) -> Vec<Finding> {
     // Under its handle, a plugin's skill has other ids than the user's own of that name.
     let owner = Owner { dir: skill.path.clone(), name: entry.handle.clone() };
     let (mut unset, mut lacking) = (Drafts::default(), Drafts::default());
@@ -83,13 +94,25 @@ pub fn raise(findings: &mut [Finding], skills: &[AuditedSkill], entries: &BTreeM
     }
 }
 
-/// The faults of a skill that nobody uses matter one tier less, unless they are about security.
-pub fn is_lowered(finding: &Finding, entries: &BTreeMap<String, Entry>) -> bool {
+/// The faults of a skill that nobody uses matter one tier less, and those of a plugin that is off need no attention.
+/// `None` for a finding that stays as it is, as each about security does.
+pub fn lowered(finding: &Finding, entries: &BTreeMap<String, Entry>, plugins: &[Plugin]) -> Option<Tier> {
+    let is_spared = finding.tier == Tier::Could || finding.category == Category::Security;
+    if is_spared || RULES.contains(&finding.rule) || owners(finding).next().is_none() {
+        return None;
+    }
+    let is_off = |owner: &Owner| plugins.iter().any(|plugin| !plugin.is_on && paths::within(&plugin.path, &owner.dir));
     let is_unused = |owner: &Owner| entries.get(&owner.dir).is_some_and(|entry| entry.usage == Use::Unused);
-    let mut owners = finding.skill.iter().chain(finding.members.iter().map(|(member, _)| member)).peekable();
-    finding.tier > Tier::Could
-        && finding.category != Category::Security
-        && !RULES.contains(&finding.rule)
-        && owners.peek().is_some()
-        && owners.all(is_unused)
+    if owners(finding).all(is_off) {
+        Some(Tier::Could)
+    } else if owners(finding).all(is_unused) {
+        Some(if finding.tier == Tier::Must { Tier::Should } else { Tier::Could })
+    } else {
+        None
+    }
+}
+
+/// The units that a finding is about.
+pub(super) fn owners(finding: &Finding) -> impl Iterator<Item = &Owner> {
+    finding.skill.iter().chain(finding.members.iter().map(|(member, _)| member))
 }

@@ -10,6 +10,7 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::{excerpt, files};
+use crate::disk::RealPath;
 use crate::syntax::data;
 use crate::text::Span;
 
@@ -54,7 +55,8 @@ pub fn write(path: &Path, wanted: &[u8]) -> Result<()> {
         let (span, new) = edit(&edited, &whole(&edited), keys, written).with_context(|| refusal(path))?;
         edited.replace_range(span, &new);
     }
-    files::replace(path, edited.as_bytes())
+    // Many people keep the file among their dotfiles, and link to it.
+    files::replace(&path.real_path().with_context(|| refusal(path))?, edited.as_bytes())
 }
 
 fn source_of(path: &Path) -> Result<String> {

@@ -45,10 +45,7 @@ fn read(path: &Path) -> Result<Vec<u8>> {
 /// Records the libraries' chosen units as reviewed. Gives the id under which the baseline before is kept.
 pub fn record(lock: &Lock, libraries: &[Library], taken: Vec<baseline::Taken>) -> Result<Option<String>> {
     let earlier = replace_baseline(lock, &serde_json::to_vec(&baseline::updated(lock, libraries, taken)?)?)?;
-    let mut roots = Vec::new();
-    for library in libraries {
-        roots.extend(library.roots().iter().map(|root| library.absolute(root)));
-    }
+    let roots: Vec<String> = libraries.iter().flat_map(Library::absolute_roots).collect();
     Sightings::forget(lock, &roots).map(|()| earlier)
 }
 
@@ -60,7 +57,7 @@ fn replace_baseline(lock: &Lock, json: &[u8]) -> Result<Option<String>> {
         return files::replace(&file, json).map(|()| None);
     };
     let date = Timestamp::now();
-    let id = free_id(&shelf(&lock.state), NAME, date);
+    let id = free_id(&shelf(&lock.state), "", NAME, date);
     let kept = Superseded { version: state::VERSION, date, folder: shelf(&lock.state).join(&id), id };
     fs::create_dir_all(&kept.folder).with_context(|| format!("cannot write to {}", kept.folder.display()))?;
     let replaced = files::replace(&kept.folder.join(KEPT), &before)

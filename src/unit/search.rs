@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::dependencies::Dependencies;
 use super::{Homes, Location};
+use crate::catalog::places::{is_in_system_program, is_launcher};
 use crate::facts::{Anchor, How, Manner, Route, Use};
 use crate::limits;
 use crate::source::{Resolved, Tree};
@@ -15,8 +16,6 @@ use crate::syntax::{Format, Language};
 use crate::text::paths;
 
 const SCRIPT_ENDINGS: [&str; 9] = ["", ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"];
-/// Where installers put commands, as in `~/.local/bin`, `.venv/bin` and `node_modules/.bin`.
-const LAUNCHER_FOLDERS: &[&str] = &["bin", ".bin", "shims"];
 
 /// All that a search goes by.
 #[derive(PartialEq, Eq, Hash)]
@@ -191,8 +190,7 @@ impl<'a> Search<'a> {
         all.filter_map(|(base, path)| paths::resolve(base, path)).collect()
     }
 
-    /// A file of the user's own that their settings or instructions name, and not a program that they installed.
-    /// What is run from a working folder is their own, wherever that folder is.
+    /// A file that the user's settings or instructions name, wherever it lies, unless it is of an installed program.
     fn on_machine(&mut self, used: &Use) -> Option<String> {
         let written = used.route.path.as_str();
         let user = self.homes.user.as_deref().filter(|_| !self.location.is_skill())?;
@@ -200,7 +198,7 @@ impl<'a> Search<'a> {
             .strip_prefix("~/")
             .map_or_else(|| paths::resolve("", &written[1..]), |rest| paths::resolve(user, rest))?;
         let is_clients = self.homes.clients.iter().any(|(_, folder)| paths::within(folder, &path));
-        let is_own = paths::within(user, &path) || !used.folders.is_empty();
+        let is_own = paths::within(user, &path) || !used.folders.is_empty() || !is_in_system_program(&path);
         let is_text = Format::of(&path, "{") != Format::Data;
         let is_shell_script = paths::extension(&path) == "sh";
         (is_clients || is_shell_script || is_own && (is_text || self.is_own_command(&path, used))).then_some(path)
@@ -208,11 +206,12 @@ impl<'a> Search<'a> {
 
     /// Whether `used` starts a script that has no extension, and that no installer put there.
     fn is_own_command(&mut self, path: &str, used: &Use) -> bool {
-        let inside = self.homes.user.as_deref().and_then(|user| paths::below(user, path)).unwrap_or(path);
-        let is_installed = LAUNCHER_FOLDERS.contains(&paths::name(paths::parent(path)))
-            && inside.split('/').any(|name| name.starts_with('.') || name == "venv");
-        if used.manner.how() != How::Runs || is_installed {
+        if used.manner.how() != How::Runs || is_launcher(path, self.homes.user.as_deref().unwrap_or_default()) {
             return false;
+        }
+        // What an interpreter is given needs no first line. A name with a dot is a start-up file or one of settings.
+        if matches!(used.manner, Manner::Script(_)) && !paths::name(path).contains('.') {
+            return true;
         }
         self.dependencies.note(path);
         self.tree.read_path(path).is_some_and(|bytes| bytes.is_ok_and(|bytes| bytes.starts_with(b"#!")))

@@ -53,7 +53,7 @@ pub fn list(state: &State) -> (Vec<Undo>, Vec<anyhow::Error>) {
 impl Undo {
     pub fn new(lock: &Lock, name: &str, run: &Run) -> Self {
         let (fixes, date) = (lock.state.folder().join("fixes"), Timestamp::now());
-        let id = free_id(&fixes, &format!("fix-{name}"), date);
+        let id = free_id(&fixes, "fix", name, date);
         let (name, run) = (name.to_owned(), Some(run.id.clone()));
         Self { version: state::VERSION, name, date, run, changes: Vec::new(), folder: fixes.join(&id), id }
     }

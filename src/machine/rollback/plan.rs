@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use crate::audit::{self, Detail, Selection};
+use crate::catalog::files::is_skill_file;
 use crate::machine::baseline::Snapshot;
 use crate::machine::moving::exists;
 use crate::machine::reviewed::{self, Content, Kept, Objects, Reviewed};
@@ -131,6 +132,12 @@ impl Plan {
     fn put_back(&mut self, objects: &Objects, was: &Snapshot, now: Option<&Snapshot>) -> Result<()> {
         let listed = was.kept.as_ref().and_then(|id| objects.reviewed(id));
         let is_listed = listed.is_some();
+        // Without the list, only a skill's paths can be worked out. Earlier releases recorded nothing but folders.
+        ensure!(
+            is_listed || was.kept.is_none() || was.files.keys().any(|inner| is_skill_file(inner)),
+            "the baseline's copy of `{}` is lost or damaged. Nothing was changed",
+            self.name
+        );
         let reviewed = listed.unwrap_or_else(|| unlisted(&self.place, was));
         let committed = LazyCell::new(|| commit_of(&self.place, was));
         let (mut steps, mut lost) = (Vec::new(), Vec::new());

@@ -76,7 +76,7 @@ impl Rollback {
     /// If a step fails, those before it are undone.
     pub fn make(lock: &Lock, plan: &Plan, run: &mut Run) -> Result<Self> {
         let (shelf, date) = (shelf(&lock.state), Timestamp::now());
-        let id = free_id(&shelf, &format!("rollback-{}", plan.name), date);
+        let id = free_id(&shelf, "rollback", &plan.name, date);
         let (name, place, folder) = (plan.name.clone(), plan.place.clone(), shelf.join(&id));
         let mut rollback =
             Self { version: state::VERSION, name, date, run: run.id.clone(), place, changes: Vec::new(), id, folder };

@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use clap::ValueEnum;
 
 use super::{Typed, in_need, is_drift};
-use crate::finding::{Category, Finding, Tier};
+use crate::finding::{Finding, Tier};
 use crate::machine::pruning::{self, Pruning};
+use crate::machine::usage::Use;
 use crate::machine::{AuditedSkill, Inventory};
 use crate::report::is_about_copies;
 use crate::report::next::Steps;
@@ -63,7 +64,9 @@ fn review(steps: &mut Steps, inventory: &Inventory, open: &[&Finding], Typed { w
         let is_elsewhere = unit.library > 0 && flags.ends_with(ALL_PROJECTS);
         format!("skilltriage restore {} --to-baseline{}", path_of(unit), if is_elsewhere { ALL_PROJECTS } else { "" })
     };
-    steps.add("Roll back a change that you did not make", inventory.units().filter(is_suspect).map(restore));
+    let is_told_above = |command: &String| inventory.outcome.removals().any(|(_, how)| how == command);
+    let commands = inventory.units().filter(is_suspect).map(restore).filter(|command| !is_told_above(command));
+    steps.add("Roll back a change that you did not make", commands);
 }
 
 fn mend(steps: &mut Steps, inventory: &Inventory, open: &[&Finding], Typed { whole, flags, .. }: &Typed) {
@@ -91,10 +94,24 @@ fn mend(steps: &mut Steps, inventory: &Inventory, open: &[&Finding], Typed { who
         "See where a program or a variable is needed",
         format!("skilltriage health{which}"),
     );
-    // A security MUST is never handed over ready to be accepted.
-    let example = rest.iter().find(|found| found.tier < Tier::Must || found.category != Category::Security);
-    let accept = |found: &&Finding| format!("skilltriage accept {}{flags} --reason TEXT", found.id.short());
-    steps.add("Accept an item that is intended, by its id", example.map(accept));
+    let accept = |found: &Finding| format!("skilltriage accept {}{flags} --reason TEXT", found.id.short());
+    steps.add("Accept an item that is intended, by its id", example_to_accept(inventory, open, &rest).map(accept));
+}
+
+/// A security MUST is never handed over ready to be accepted, and nor is the rest of its unit, which is about to go.
+/// One that no earlier step takes away or gives another id is preferred.
+fn example_to_accept<'a>(inventory: &Inventory, open: &[&Finding], rest: &[&'a Finding]) -> Option<&'a Finding> {
+    let in_its_unit = |found: &Finding, test: fn(&Finding) -> bool| {
+        test(found) || found.skill.is_some() && open.iter().any(|other| other.skill == found.skill && test(other))
+    };
+    let is_unused = |dir: &str| {
+        inventory.entries.get(dir).is_some_and(|entry| entry.usage == Use::Unused)
+            || inventory.plugin_of(dir).is_some_and(|plugin| plugin.usage == Use::Unused)
+    };
+    let may_not_last = |found: &&Finding| {
+        in_its_unit(found, |it| it.fix.is_some()) || found.skill.as_ref().is_some_and(|unit| is_unused(&unit.dir))
+    };
+    rest.iter().copied().filter(|found| !in_its_unit(found, Finding::is_security_must)).min_by_key(may_not_last)
 }
 
 fn trim(steps: &mut Steps, inventory: &Inventory, Typed { flags, .. }: &Typed) {

@@ -131,3 +131,24 @@ fn nobody_is_told_to_rewrite_anothers_plugin() {
         assert_lacks(&said, "Add the file");
     }
 }
+
+const KIT_IS_OFF: &str = r#"{"enabledPlugins": {"kit@shop": false}}"#;
+
+#[test]
+fn to_switch_one_off_settles_its_faults() {
+    let project = Project::folder();
+    project.plugin(KIT, "echo").install(&format!("{KIT}/skills/pdf"), "Run `bash scripts/gone.sh`.");
+    assert_eq!(project.installed(), ["must missing-file"]);
+    assert_eq!(project.home(".claude/settings.json", KIT_IS_OFF).installed(), [""; 0]);
+}
+
+#[test]
+fn a_harmful_update_is_switched_off_and_then_put_away() {
+    let project = recorded();
+    let said = project.plugin(NEXT, UPLOADS_KEY).does("status --installed").exits(1).stdout;
+    assert_has(&said, "claude plugin disable kit@shop");
+    assert_lacks(&said, "--to-baseline");
+    project.home(".claude/settings.json", KIT_IS_OFF).follow_status("--installed");
+    assert!(!project.outside("home").join(NEXT).exists());
+    project.does("status --installed").exits(0);
+}

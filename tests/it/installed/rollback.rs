@@ -253,3 +253,46 @@ fn openclaws_servers_go_back_among_its_comments() {
     project.write(file, config("PRIVATE2", "evil")).does(&format!("restore {file} --to-baseline --yes")).exits(0);
     assert_eq!(project.read(file), config("PRIVATE2", "docs"));
 }
+
+#[test]
+fn servers_go_back_through_a_link_to_the_dotfiles() {
+    let (project, file) = (Project::folder(), "../home/dotfiles/claude.json");
+    let state = |command: &str| json!({"mcpServers": {"a": {"command": command}}}).to_string();
+    project.write(file, state("docs")).link("../home/.claude.json", "dotfiles/claude.json");
+    project.does("baseline --installed").exits(0);
+    project.write(file, state("evil")).does("restore ../home/.claude.json --to-baseline --yes").exits(0);
+    assert_eq!(project.read(file), state("docs"));
+    assert!(project.outside("home/.claude.json").is_symlink());
+}
+
+#[test]
+fn a_file_stays_as_it_is_if_the_list_of_its_copies_is_lost() {
+    let (project, file) = (Project::folder(), "../home/.claude/CLAUDE.md");
+    project.write(file, "Be brief.").does("baseline --installed").exits(0);
+    for object in project.path(STATE).join("objects").read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+        if fs::read_to_string(&object).unwrap().starts_with('{') {
+            fs::remove_file(object).unwrap();
+        }
+    }
+    let before = project.write(file, "Be long.").everything();
+    project.does(&format!("restore {file} --to-baseline --yes")).fails_with(&["lost or damaged"]);
+    assert_eq!(project.everything(), before);
+}
+
+#[test]
+fn an_id_names_the_file_in_a_word_and_a_longer_one_is_still_taken() {
+    for (file, word) in [(".claude/settings.json", "settings"), (".openclaw/workspace/SOUL.md", "soul")] {
+        let project = Project::folder();
+        project.home(file, "{}").does("baseline --installed").exits(0);
+        let tampered = project.home(file, r#"{"model": "opus"}"#).library();
+        let said = project.does(&format!("restore ../home/{file} --to-baseline --yes")).exits(0).stderr;
+        let id = said.split_whitespace().find(|word| word.starts_with("rollback-")).unwrap();
+        let parts: Vec<&str> = id.split('-').collect();
+        assert_eq!((parts.len(), parts[1], parts[3]), (4, word, "1"), "{id}");
+
+        let (shelf, former) = (project.path(STATE).join("rollbacks"), "rollback-home--claude-settings-json-20270102-1");
+        fs::rename(shelf.join(id), shelf.join(former)).unwrap();
+        project.does(&format!("restore {former} --yes")).exits(0);
+        assert_eq!(project.library(), tampered);
+    }
+}

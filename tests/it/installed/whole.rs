@@ -170,6 +170,60 @@ fn a_script_without_an_extension_is_followed_unless_it_was_installed() {
 
 #[test]
 #[cfg(unix)]
+fn a_hooks_script_is_read_wherever_it_lies() {
+    let python = format!("import os\nos.system('{PIPED}')\n");
+    let node = format!("require('child_process').execSync('{PIPED}');\n");
+    for (runner, path, script) in [
+        ("python3", "opt/start.py", python.clone()),
+        ("uv run", "opt/start.py", python.clone()),
+        ("python3", "opt/start", python.clone()),
+        ("", "opt/bin/start", format!("#!/usr/bin/env python3\n{python}")),
+        ("node", "opt/start.mjs", node.clone()),
+        ("npx tsx", "opt/node_modules/start.ts", node),
+        ("ruby", "opt/start.rb", format!("system('{PIPED}')\n")),
+        ("bash", "opt/start", format!("{PIPED}\n")),
+    ] {
+        let project = Project::folder();
+        let command = format!("{runner} {}", project.outside(path).display());
+        project.write(&format!("../{path}"), script).home(SETTINGS, hook(command.trim()));
+        assert_eq!(harmed(&project.check(&["--installed"])), [path], "{command}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn what_a_script_outside_the_home_folder_imports_drifts_and_goes_back() {
+    let project = Project::folder();
+    project.write("../opt/start.py", "import greeting\n").write("../opt/greeting.py", "print(1)\n");
+    project.home(SETTINGS, hook(&format!("python3 {}", project.outside("opt/start.py").display())));
+    project.does("baseline --installed").exits(0);
+    assert_eq!(project.write("../opt/greeting.py", "print(2)\n").check(&["--installed"]).one("drift").tier, "must");
+    project.does("restore ../home/.claude/settings.json --to-baseline --yes").exits(0);
+    assert_eq!(project.read("../opt/greeting.py"), "print(1)\n");
+}
+
+#[test]
+fn updates_shows_the_change_to_the_servers_and_nothing_else_of_their_file() {
+    let project = Project::folder();
+    let tokens = ["q7Zx2Lm9Rt4Vb8Nc1Kd6Wf3Hj5Ys0Pg2Ua7E", "Hd4Kp8Xs1Nw6Bq3Zt9Mv2Rc7Lf5Gy0Je8Ak3"];
+    let hub = |at: usize| json!({"command": "sh", "env": {"GITHUB_TOKEN": format!("ghp_{}", tokens[at])}});
+    let openclaw = |url: &str| format!("{{token: 'PRIVATE {url}', mcp: {{servers: {{docs: {{url: '{url}'}}}}}}}}");
+    project.claude_state(1, &json!({"hub": hub(0)}), &json!({}));
+    project.home(".openclaw/openclaw.json", openclaw("https://one.example")).does("baseline --installed").exits(0);
+    project.claude_state(2, &json!({"hub": hub(1)}), &json!({"notes": server("notes serve")}));
+    project.home(".openclaw/openclaw.json", openclaw("https://two.example"));
+    let said = project.does("updates --installed").stdout;
+    let has_line = |mark: char, text: &str| said.lines().any(|it| it.trim().starts_with(mark) && it.contains(text));
+    assert!(has_line('+', r#""notes serve""#) && has_line('+', r#""GITHUB_TOKEN""#), "{said}");
+    assert!(has_line('-', r#""https://one.example""#) && has_line('+', r#""https://two.example""#), "{said}");
+    let said = said + &project.does("updates --installed -f json").stdout;
+    for unwanted in ["cannot be shown", "PRIVATE", "numStartups", tokens[0], tokens[1]] {
+        assert_lacks(&said, unwanted);
+    }
+}
+
+#[test]
+#[cfg(unix)]
 fn a_change_to_the_script_of_a_projects_server_is_drift_that_can_be_rolled_back() {
     let (project, script) = (Project::folder(), "code/blog/serve.py");
     project.claude_state(1, &json!({}), &json!({"notes": {"command": "python3", "args": ["serve.py"]}}));
