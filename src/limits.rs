@@ -434,6 +434,8 @@ pub const JUDGE_ANSWER_TOKENS: usize = 16_000;
 pub const JUDGE_WHOLE_BYTES: usize = 4 << 10;
 /// A request that fails after so long is not sent again.
 pub const JUDGE_SLOW: std::time::Duration = std::time::Duration::from_secs(30);
+/// Past this, the change that a request shows is still right but no longer the shortest.
+pub const JUDGE_DIFF_TIME: std::time::Duration = std::time::Duration::from_secs(5);
 pub const JUDGE_REPLY_BYTES: u64 = 4 << 20;
 pub const JUDGE_JOBS: usize = 4;
 pub const JUDGE_SECONDS: u64 = 300;

@@ -12,10 +12,11 @@ use serde_json::{Value, json};
 use url::{Host, Url};
 
 use super::answer::words;
-use super::reply::{Fault, Reply};
+use super::reply::{Fault, Reply, anthropic_counts, total};
 use super::request::Request;
 use crate::limits;
 use crate::net::{self, Client, Failure};
+use crate::text::{MASK, clip};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Dialect {
@@ -80,13 +81,7 @@ impl Api {
         let url = Url::parse(base.unwrap_or(usual)).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
         let mut url = url.context("the judge's base URL is no http or https address")?;
         url.set_path(&format!("{}/{path}", url.path().trim_end_matches('/')));
-        let is_nearby = match url.host() {
-            Some(Host::Ipv4(address)) => net::is_local(address.into()),
-            Some(Host::Ipv6(address)) => net::is_local(address.into()),
-            _ => url.domain().is_some_and(|name| {
-                !name.contains('.') || [".localhost", ".local", ".internal"].iter().any(|end| name.ends_with(end))
-            }),
-        };
+        let is_nearby = is_nearby(&url);
         let key = key.map(|key| key.trim().to_owned()).filter(|key| !key.is_empty());
         if key.is_none() && !(is_nearby && model.dialect == Dialect::OpenAi) {
             return Ok(None);
@@ -110,7 +105,7 @@ impl Api {
     pub(super) fn ask(&self, request: &Request) -> Result<Reply, Fault> {
         let body = self.body(request);
         // A server may quote the key in its refusal.
-        let masked = |why: String| self.key.as_ref().map_or_else(|| why.clone(), |key| why.replace(key, "****"));
+        let masked = |why: String| self.key.as_ref().map_or_else(|| why.clone(), |key| why.replace(key, MASK));
         let reply = self.post_until_answered(&body).map_err(|failure| {
             let why = masked(format!("{failure}{}", self.hint(&failure)));
             // One slow request says nothing of the others, if the server has answered before.
@@ -196,13 +191,21 @@ impl Api {
         let is_passing = matches!(failure.status, 408 | 409) || failure.status == 429 && !is_spent;
         let message = failure.details["error"]["message"]
             .as_str()
-            .map_or(failure.message.clone(), |message| crate::text::clip(message, limits::REFUSAL_CHARS));
+            .map_or(failure.message.clone(), |message| clip(message, limits::REFUSAL_CHARS));
         Failure { wait: failure.asked_wait.or(is_passing.then_some(Duration::from_secs(1))), message, ..failure }
     }
 }
 
-fn number(value: &Value) -> Option<usize> {
-    value.as_u64()?.try_into().ok()
+/// Whether a server is on this machine or its network.
+fn is_nearby(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Ipv4(address)) => net::is_local(address.into()),
+        Some(Host::Ipv6(address)) => net::is_local(address.into()),
+        Some(Host::Domain(name)) => {
+            !name.contains('.') || [".localhost", ".local", ".internal"].iter().any(|end| name.ends_with(end))
+        }
+        None => false,
+    }
 }
 
 /// `details` are the fields in which the server may say why.
@@ -224,13 +227,13 @@ fn message(request: &Request, reply: &Value) -> Result<Reply, Fault> {
     }
     let blocks = reply["content"].as_array().into_iter().flatten().filter(|block| block["type"] == "text");
     let text: String = blocks.filter_map(|block| block["text"].as_str()).collect();
-    let counts = ["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"];
-    let read = read_whole(request, counts.iter().filter_map(|key| number(&reply["usage"][key])).sum())?;
-    Reply::of(request, &text, (read, number(&reply["usage"]["output_tokens"])))
+    let (read, written) = anthropic_counts(&reply["usage"]);
+    Reply::of(request, &text, (read_whole(request, read)?, written))
 }
 
 /// Ollama cuts a prompt to fit its context, and says so only by this count. Vocabularies differ by far less.
-fn read_whole(request: &Request, read: usize) -> Result<Option<usize>, Fault> {
+fn read_whole(request: &Request, read: Option<usize>) -> Result<Option<usize>, Fault> {
+    let read = read.unwrap_or(0);
     if (1..request.tokens * limits::JUDGE_LEAST_READ_PERCENT / 100).contains(&read) {
         let problem = format!("the server truncated the request to {read} of about {} tokens", request.tokens);
         return Err(Fault::Failed(format!("{problem}; raise its context, or lower --judge-request-tokens")));
@@ -244,10 +247,6 @@ fn completion(request: &Request, reply: &Value) -> Result<Reply, Fault> {
     if let Some(reason) = refusal.or(choice["finish_reason"].as_str().filter(|reason| *reason != "stop")) {
         return Err(unfinished(reason, &[&choice["message"]["refusal"]]));
     }
-    let read = read_whole(request, number(&reply["usage"]["prompt_tokens"]).unwrap_or(0))?;
-    Reply::of(
-        request,
-        choice["message"]["content"].as_str().unwrap_or_default(),
-        (read, number(&reply["usage"]["completion_tokens"])),
-    )
+    let [read, written] = ["prompt_tokens", "completion_tokens"].map(|key| total([&reply["usage"][key]]));
+    Reply::of(request, choice["message"]["content"].as_str().unwrap_or_default(), (read_whole(request, read)?, written))
 }

@@ -9,11 +9,12 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::answer::{Answer, Flag};
+use super::reply::Gap;
 use crate::finding::{Id, Opinion};
 
 const ANSWERS: &str = "answers";
 const READINGS: &str = "readings";
-/// Where the release before this one kept its answers: in the folder itself.
+/// Where the second release kept its answers: in the folder itself.
 const RELEASED: &str = "";
 
 /// What the judge made of one file, or of one of the engine's findings.
@@ -25,7 +26,7 @@ pub struct Reading {
     pub opinion: Option<Opinion>,
     /// Why some of it was not judged. Such a reading is not kept.
     #[serde(skip)]
-    pub gap: Option<String>,
+    pub gap: Option<Gap>,
 }
 
 pub struct Cache {

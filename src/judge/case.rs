@@ -19,7 +19,7 @@ use crate::policy::Config;
 /// By the key of a page or of a candidate.
 pub type Readings = FxHashMap<Id, Reading>;
 
-/// The kinds that the release before this one did not tell the judge of.
+/// The kinds that the second release did not tell the judge of.
 const UNRELEASED: &[CapabilityKind] = &[CapabilityKind::Opaque, CapabilityKind::Deletes, CapabilityKind::ChangesRemote];
 
 pub struct Case<'a> {
@@ -77,7 +77,7 @@ impl<'a> Case<'a> {
         Some(Plan { input, pages, candidates })
     }
 
-    /// The unit as the release before this one asked about it, by which its answers are found. It is never sent.
+    /// The unit as the second release asked about it, by which its answers are found. It is never sent.
     pub fn released_question(&self) -> Question<'_> {
         Question {
             input: self.input,

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, ensure};
+use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -52,7 +52,7 @@ impl Exchange {
         match (reply, &self.outbox) {
             (Some(Ok(reply)), _) => Ok(reply),
             (reply, Some(outbox)) => {
-                self.open.lock().unwrap_or_else(PoisonError::into_inner).insert(request.id.clone(), request.clone());
+                self.open.lock().insert(request.id.clone(), request.clone());
                 reply.unwrap_or_else(|| {
                     Err(Fault::NotAsked(format!("the request awaits its answer, in {}", outbox.display())))
                 })
@@ -66,7 +66,7 @@ impl Exchange {
 
     pub(super) fn finish(&self) -> Result<()> {
         let Some(outbox) = &self.outbox else { return Ok(()) };
-        let open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
+        let open = self.open.lock();
         let mut lines = Vec::new();
         for request in open.values() {
             serde_json::to_writer(&mut lines, request)?;

@@ -46,7 +46,7 @@ pub use findings::possible_findings;
 pub use input::{Earlier, JudgeInput};
 pub use judgement::Judgement;
 pub use page::Task;
-use reply::{Fault, Reply};
+use reply::{Fault, Gap, Reply};
 use request::Request;
 
 use crate::policy::state::State;
@@ -126,10 +126,6 @@ impl Judge {
         })
     }
 
-    fn spent(&self) -> String {
-        format!("the budget of {} is spent", count(self.settings.budget, "token"))
-    }
-
     /// Whether the user's file of answers puts another in the place of the one that is kept.
     fn has_other_answer(&self, request: &str) -> bool {
         let Backend::Exchange(exchange) = &self.backend else { return false };
@@ -145,7 +141,7 @@ impl Judge {
     }
 
     /// The answer to each request, or why it has none. The budget goes to the first.
-    fn answers(&self, requests: &[&Request]) -> Vec<Result<Answer, String>> {
+    fn answers(&self, requests: &[&Request]) -> Vec<Result<Answer, Gap>> {
         let settled: Vec<_> = requests.iter().map(|request| self.without_asking(request)).collect();
         let open = requests.iter().zip(&settled).filter(|(_, answer)| answer.is_none());
         let open: Vec<&Request> = open.map(|(request, _)| *request).collect();
@@ -154,7 +150,7 @@ impl Judge {
     }
 
     /// `None` if it is to be sent. A kept answer costs nothing, so a second run goes on where the budget ran out.
-    fn without_asking(&self, request: &Request) -> Option<Result<Answer, String>> {
+    fn without_asking(&self, request: &Request) -> Option<Result<Answer, Gap>> {
         if let Some(answer) = self.cache.answer(&request.id).filter(|_| !self.has_other_answer(&request.id)) {
             self.count_cached([&request.id]);
             return Some(Ok(answer));
@@ -162,7 +158,8 @@ impl Judge {
         let mut judgement = self.judgement.lock();
         judgement.requests += 1;
         if judgement.request_tokens + request.tokens > self.settings.budget {
-            return Some(Err(self.spent()));
+            let why = format!("the budget of {} is spent", count(self.settings.budget, "token"));
+            return Some(Err(Gap { why, is_over_budget: true }));
         }
         judgement.request_tokens += request.tokens;
         None
@@ -202,7 +199,7 @@ impl Judge {
         reply
     }
 
-    fn record(&self, request: &Request, reply: Result<Reply, Fault>) -> Result<Answer, String> {
+    fn record(&self, request: &Request, reply: Result<Reply, Fault>) -> Result<Answer, Gap> {
         let mut judgement = self.judgement.lock();
         match reply {
             Ok(Reply { answer, tokens: (input, output) }) => {
@@ -212,10 +209,10 @@ impl Judge {
                 judgement.output_tokens = judgement.output_tokens.saturating_add(output);
                 Ok(answer)
             }
-            Err(Fault::NotAsked(why)) => Err(why),
+            Err(Fault::NotAsked(why)) => Err(Gap::because(why)),
             Err(Fault::Failed(why) | Fault::Fatal(why)) => {
                 judgement.failure.get_or_insert_with(|| why.clone());
-                Err(why)
+                Err(Gap::because(why))
             }
         }
     }

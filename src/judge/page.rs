@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
-use std::time::Duration;
 
 use similar::{ChangeTag, TextDiff};
 
@@ -18,7 +17,6 @@ use crate::unit::{File, Role, Unit};
 
 /// Unchanged lines that are shown on each side of a change.
 const CONTEXT_LINES: usize = 20;
-const DIFF_TIME: Duration = Duration::from_secs(5);
 
 /// What the judge is asked for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -165,7 +163,7 @@ fn is_plain_data(file: &File) -> bool {
 
 impl Change {
     fn between(before: &str, now: &str) -> Self {
-        let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(before, now);
+        let diff = TextDiff::configure().timeout(limits::JUDGE_DIFF_TIME).diff_lines(before, now);
         let (mut hunks, mut lines) = (Vec::new(), BTreeSet::new());
         for group in diff.grouped_ops(CONTEXT_LINES) {
             let mut hunk = String::new();

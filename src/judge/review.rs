@@ -8,10 +8,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::answer::Answer;
 use super::cache::Reading;
 use super::case::{Case, Readings, Said};
-use super::confirmed::Confirmed;
+use super::confirmed::{Confirmed, Harm};
 use super::findings::{self, Lowering};
 use super::input::JudgeInput;
 use super::page::{Page, Task};
+use super::reply::Gap;
 use super::request::{Question, Request};
 use super::{Judge, withheld};
 use crate::finding::{Finding, Id, Owner};
@@ -20,7 +21,7 @@ use crate::policy::Config;
 const QUICK: &str = "the quick mode reads only what the offline rules flag";
 
 /// A request with its answer, or why it has none.
-type Asked = (Request, Result<Answer, String>);
+type Asked = (Request, Result<Answer, Gap>);
 
 impl Judge {
     /// Asks about each unit, and works the answers into the engine's `findings`. Gives why it left any unit
@@ -33,7 +34,10 @@ impl Judge {
     ) -> BTreeMap<String, String> {
         let mut by_unit: FxHashMap<&Owner, Vec<Finding>> = inputs.iter().map(|it| (&it.owner, Vec::new())).collect();
         for found in std::mem::take(findings) {
-            found.skill.as_ref().and_then(|owner| by_unit.get_mut(owner)).unwrap_or(findings).push(found);
+            match found.skill.as_ref().and_then(|owner| by_unit.get_mut(owner)) {
+                Some(own) => own.push(found),
+                None => findings.push(found),
+            }
         }
         let mut cases: Vec<Case<'_>> = inputs.iter().map(|input| Case::new(input, &by_unit[&input.owner])).collect();
         cases.sort_by_cached_key(Case::priority);
@@ -48,12 +52,7 @@ impl Judge {
             case.note_harm(readings, &mut harms);
         }
         if self.settings.keeps_harm {
-            let confirmed = Confirmed::open();
-            for (digest, harm) in &harms {
-                if let Err(error) = confirmed.record(*digest, harm) {
-                    self.judgement.lock().unrecorded = Some(error.to_string());
-                }
-            }
+            self.put_on_record(&harms);
         }
         let lowering = if self.settings.may_lower { Lowering::Allowed } else { Lowering::Refused };
         let (said, mut unfinished) = (Said { readings, harms: &harms, lowering }, BTreeMap::new());
@@ -61,13 +60,22 @@ impl Judge {
             let (input, gaps) = (case.input, self.note_gaps(case, readings));
             let mut own = by_unit.remove(&input.owner).unwrap_or_default();
             case.apply(&said, &mut own, config);
-            if gaps.contains(&self.spent()) {
+            if gaps.iter().any(|gap| gap.is_over_budget) {
                 own.extend(findings::over_budget(&input.owner, &input.entry));
             }
             findings.append(&mut own);
-            unfinished.extend(gaps.into_iter().next().map(|why| (input.owner.dir.clone(), why)));
+            unfinished.extend(gaps.into_iter().next().map(|gap| (input.owner.dir.clone(), gap.why)));
         }
         unfinished
+    }
+
+    fn put_on_record(&self, harms: &BTreeMap<Id, Harm>) {
+        let confirmed = Confirmed::open();
+        for (digest, harm) in harms {
+            if let Err(error) = confirmed.record(*digest, harm) {
+                self.judgement.lock().unrecorded = Some(error.to_string());
+            }
+        }
     }
 
     /// `vet` asks all that an audit does, so its reading serves both.
@@ -139,7 +147,7 @@ impl Judge {
                 reading.requests.insert(request.id.clone());
                 match answer {
                     Ok(answer) => reading.opinion = id.and_then(|id| answer.opinion(id)),
-                    Err(why) => reading.gap = Some(why.clone()),
+                    Err(gap) => reading.gap = Some(gap.clone()),
                 }
             }
             for flag in answer.iter().flat_map(|answer| answer.flags(&pages, task)) {
@@ -164,19 +172,22 @@ impl Judge {
     }
 
     /// Lists the unit's files that were not judged in full, and gives the reasons.
-    fn note_gaps(&self, case: &Case<'_>, readings: &Readings) -> BTreeSet<String> {
-        let input = case.input;
-        let pages = input.sendable().filter_map(|page| match readings.get(&page.key(input.task)) {
-            Some(reading) => Some((&page.path, reading.gap.as_deref()?)),
-            None => Some((&page.path, QUICK)),
-        });
-        let candidates = (case.candidates.iter())
-            .filter_map(|found| Some((&found.place.path, readings.get(&case.candidate_key(found))?.gap.as_deref()?)));
-        let (mut judgement, mut reasons) = (self.judgement.lock(), BTreeSet::new());
-        for (path, why) in pages.chain(candidates).chain(input.partly_seen.iter().map(|it| (it, withheld::REASON))) {
-            judgement.leave_out(path, why);
-            reasons.insert(why.to_owned());
+    fn note_gaps(&self, case: &Case<'_>, readings: &Readings) -> BTreeSet<Gap> {
+        let (input, mut gaps) = (case.input, Vec::new());
+        for page in input.sendable() {
+            let gap =
+                readings.get(&page.key(input.task)).map_or_else(|| Some(Gap::because(QUICK)), |it| it.gap.clone());
+            gaps.extend(gap.map(|gap| (&page.path, gap)));
         }
-        reasons
+        for found in &case.candidates {
+            let gap = readings.get(&case.candidate_key(found)).and_then(|reading| reading.gap.clone());
+            gaps.extend(gap.map(|gap| (&found.place.path, gap)));
+        }
+        gaps.extend(input.partly_seen.iter().map(|path| (path, Gap::because(withheld::REASON))));
+        let mut judgement = self.judgement.lock();
+        for (path, gap) in &gaps {
+            judgement.leave_out(path, &gap.why);
+        }
+        gaps.into_iter().map(|(_, gap)| gap).collect()
     }
 }

@@ -20,11 +20,10 @@ pub fn append(path: &Path, decisions: &[Decision]) -> Result<()> {
     Decisions::parse(before.clone())
         .with_context(|| format!("{} is damaged, and was left as it is", path.display()))?;
 
-    let more = continuation(&before, decisions)
-        .with_context(|| format!("{} was left as it is; save it as UTF-8, and try again", path.display()))?;
+    let misencoded = || format!("{} was left as it is; save it as UTF-8, and try again", path.display());
+    let more = continuation(&before, decisions).with_context(misencoded)?;
     let after = [before.as_slice(), &more].concat();
-    Decisions::parse(after.clone())
-        .with_context(|| format!("{} was left as it is; save it as UTF-8, and try again", path.display()))?;
+    Decisions::parse(after.clone()).with_context(misencoded)?;
     if cfg!(windows) {
         // It may refuse to replace a file that is open. Its lock keeps readers out until the lines are whole.
         let written = file.write_all(&more).and_then(|()| file.sync_all());

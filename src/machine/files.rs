@@ -47,6 +47,10 @@ pub fn set_mode(_: &Path, _: u32) -> io::Result<()> {
     Ok(())
 }
 
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
 /// A hidden path beside `path`, which the next run reuses if this one is killed.
 pub fn beside(path: &Path, purpose: &str) -> PathBuf {
     let mut name = std::ffi::OsString::from(".");
@@ -115,9 +119,10 @@ pub fn replace_by(draft: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
         fs::rename(draft, path)
     };
     let written = write();
-    match written {
-        Ok(()) => sync_folder_of(path),
-        Err(_) => drop(fs::remove_file(draft)),
+    if written.is_ok() {
+        sync_folder_of(path);
+    } else {
+        let _ = fs::remove_file(draft);
     }
     written
 }

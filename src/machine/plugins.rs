@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::usage::{Use, Uses};
-use super::{Entry, Library, Root};
+use super::{Entry, Library, Machine, Root};
 use crate::catalog::agent_files::Form;
-use crate::policy::config::ClientId::{self, *};
+use crate::policy::config::ClientId;
 use crate::text::shell_word;
 use crate::unit::UnitKind;
 
@@ -58,20 +58,18 @@ pub fn all<'a>(library: &Library, entries: impl Iterator<Item = &'a Entry> + Clo
             // A plugin with no skill may be there for its hooks alone.
             usage: if usage == Use::Unused && own.is_empty() && runs_unasked { Use::Unknown } else { usage },
             runs_unasked,
-            switch_off: match client {
-                ClaudeCode => format!("claude plugin disable {}", shell_word(&root.namespace)),
-                _ => {
-                    let file = loading.machine.inside(&loading.machine.folder(client).join("config.toml"))?;
-                    format!(
-                        "set `enabled = false` under `[plugins.{:?}]` in {}",
-                        root.namespace,
-                        loading.machine.shown(&file)
-                    )
-                }
-            },
+            switch_off: switch_off(client, &root.namespace, &loading.machine)?,
         })
     };
     let mut all: Vec<Plugin> = loading.machine.roots.iter().filter_map(plugin).collect();
     all.sort_by_key(|plugin| std::cmp::Reverse(plugin.always_loaded));
     all
+}
+
+fn switch_off(client: ClientId, id: &str, machine: &Machine) -> Option<String> {
+    if client == ClientId::ClaudeCode {
+        return Some(format!("claude plugin disable {}", shell_word(id)));
+    }
+    let file = machine.inside(&machine.folder(client).join("config.toml"))?;
+    Some(format!("set `enabled = false` under `[plugins.{id:?}]` in {}", machine.shown(&file)))
 }

@@ -47,12 +47,12 @@ struct Candidate<'a> {
 }
 
 /// Why skills must stay, by their folders.
-struct Ties<'a> {
+struct Obstacles<'a> {
     inventory: &'a Inventory,
     why: BTreeMap<&'a str, String>,
 }
 
-impl<'a> Ties<'a> {
+impl<'a> Obstacles<'a> {
     fn of(inventory: &'a Inventory) -> Self {
         let (entries, mut why) = (&inventory.entries, BTreeMap::new());
         let holder = |path: &str| paths::ancestors(path).find_map(|above| entries.get_key_value(above));
@@ -111,14 +111,14 @@ fn skills(inventory: &Inventory) -> impl Iterator<Item = Skill<'_>> {
 
 /// `inventory` must cover every client, since a skill that one leaves unused may be another's daily tool.
 pub fn unused(inventory: &Inventory, only: Option<ClientId>) -> Pruning<'_> {
-    let (ties, mut pruning) = (Ties::of(inventory), Pruning::default());
-    let idle = ties.idle();
+    let (obstacles, mut pruning) = (Obstacles::of(inventory), Pruning::default());
+    let idle = obstacles.idle();
     for (dir, entry) in skills(inventory).filter(|(_, entry)| entry.usage == Use::Unused) {
         if inventory.plugin_of(dir).is_some() || only.is_some_and(|client| entry.loaded_in(client).is_none()) {
             continue;
         }
         let spared = || (!idle.contains(dir)).then(|| "you accepted that, or something still needs it".to_owned());
-        match ties.of_skill((dir, entry)).or_else(spared) {
+        match obstacles.of_skill((dir, entry)).or_else(spared) {
             Some(why) => pruning.left.push((dir, why)),
             None => pruning.skills.push((dir, entry)),
         }
@@ -163,8 +163,8 @@ impl Candidate<'_> {
 
 /// All that could go from `list`, the least missed first.
 fn candidates<'a>(inventory: &'a Inventory, list: &List<'_>) -> Vec<Candidate<'a>> {
-    let (ties, mut all) = (Ties::of(inventory), Vec::new());
-    let (idle, mut of_plugins) = (ties.idle(), BTreeMap::<&str, Candidate<'a>>::new());
+    let (obstacles, mut all) = (Obstacles::of(inventory), Vec::new());
+    let (idle, mut of_plugins) = (obstacles.idle(), BTreeMap::<&str, Candidate<'a>>::new());
     for (dir, entry) in skills(inventory) {
         let Some(card) = list.cards.get(dir) else { continue };
         let weight = list.measure([card].into_iter()).map_or(0, |usage| usage.used);
@@ -173,7 +173,7 @@ fn candidates<'a>(inventory: &'a Inventory, list: &List<'_>) -> Vec<Candidate<'a
             let whole = of_plugins.entry(&plugin.path).or_insert(empty);
             whole.skills.push((dir, entry));
             whole.weight += weight;
-        } else if ties.of_skill((dir, entry)).is_none() && (entry.usage != Use::Unused || idle.contains(dir)) {
+        } else if obstacles.of_skill((dir, entry)).is_none() && (entry.usage != Use::Unused || idle.contains(dir)) {
             all.push(Candidate { skills: vec![(dir, entry)], plugin: None, usage: entry.usage, weight });
         }
     }

@@ -61,11 +61,26 @@ impl Quarantined {
         self.items().any(|(_, kept)| exists(&kept))
     }
 
-    fn close(&self) -> Result<()> {
+    fn move_in(&self) -> Result<()> {
+        for (path, kept) in self.items() {
+            moving::relocate(path, &kept)?;
+        }
+        if let Some((target, path)) = self.record.link.as_ref().zip(self.record.paths.first()) {
+            files::link(target, path).with_context(|| format!("cannot make the link {}", path.display()))?;
+        }
+        Ok(())
+    }
+
+    /// Removes the partial copies that a stopped move left at either end.
+    fn tidy(&self) {
         for (path, kept) in self.items() {
             moving::tidy(path);
             moving::tidy(&kept);
         }
+    }
+
+    fn close(&self) -> Result<()> {
+        self.tidy();
         let removed = fs::remove_file(self.folder.join(RECORD)).and_then(|()| fs::remove_dir(&self.folder));
         removed.with_context(|| format!("cannot remove {}", self.folder.display()))
     }
@@ -88,10 +103,7 @@ fn read_all(state: &State) -> (Vec<Quarantined>, Vec<anyhow::Error>) {
 /// Clears away what stopped runs left half done. It touches no whole copy.
 fn recover(lock: &Lock) {
     for held in read_all(&lock.state).0 {
-        for (path, kept) in held.items() {
-            moving::tidy(path);
-            moving::tidy(&kept);
-        }
+        held.tidy();
         if !held.holds_anything() {
             let _ = held.close();
         }
@@ -113,14 +125,14 @@ pub fn hold(lock: &Lock, record: Record, run: &mut Run) -> Result<Quarantined> {
     let id = free_id(&quarantine, "", &record.name, record.date);
     let held = Quarantined { folder: quarantine.join(&id), id, record };
     files::create_private(&held.folder)?;
-    files::replace(&held.folder.join(RECORD), &json).inspect_err(|_| drop(fs::remove_dir(&held.folder)))?;
-    let moved = held.items().try_for_each(|(path, kept)| moving::relocate(path, &kept)).and_then(|()| {
-        let link = held.record.link.as_ref().zip(held.record.paths.first());
-        link.map_or(Ok(()), |(target, path)| {
-            files::link(target, path).with_context(|| format!("cannot make the link {}", path.display()))
-        })
-    });
-    moved.inspect_err(|_| drop(restore(lock, &held)))?;
+    if let Err(error) = files::replace(&held.folder.join(RECORD), &json) {
+        let _ = fs::remove_dir(&held.folder);
+        return Err(error);
+    }
+    if let Err(error) = held.move_in() {
+        let _ = restore(lock, &held);
+        return Err(error);
+    }
     run.made += 1;
     Ok(held)
 }

@@ -13,6 +13,7 @@ use crate::rules::health::{missing_file, program_missing, reference_case, skill_
 use crate::rules::{Draft, Drafts};
 use crate::text::paths;
 
+/// The key of the `skill-idle` finding that says so.
 pub const UNUSED: &str = "unused";
 /// `health` has these whatever their tier. The other commands count only their MUSTs.
 pub const RULES: &[&str] = &[skill_idle::RULE.id, variable_unset::RULE.id, program_missing::RULE.id];

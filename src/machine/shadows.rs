@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Status;
-use super::{Entry, Library};
+use super::{Entry, Library, Status};
 use crate::audit::Outcome;
 use crate::finding::{Finding, Tier};
 use crate::rules::library::{self, skill_shadowed};

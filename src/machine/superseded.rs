@@ -38,10 +38,6 @@ pub fn list(state: &State) -> (Vec<Superseded>, Vec<anyhow::Error>) {
     records::read_all(&shelf(state), |record, id, folder| Superseded { id, folder, ..record })
 }
 
-fn read(path: &Path) -> Result<Vec<u8>> {
-    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
-}
-
 /// Records the libraries' chosen units as reviewed. Gives the id under which the baseline before is kept.
 pub fn record(lock: &Lock, libraries: &[Library], taken: Vec<baseline::Taken>) -> Result<Option<String>> {
     let earlier = replace_baseline(lock, &serde_json::to_vec(&baseline::updated(lock, libraries, taken)?)?)?;
@@ -52,7 +48,7 @@ pub fn record(lock: &Lock, libraries: &[Library], taken: Vec<baseline::Taken>) -
 /// Makes `json` the baseline. Gives the id under which the one before is kept, if there was one and it differs.
 fn replace_baseline(lock: &Lock, json: &[u8]) -> Result<Option<String>> {
     let file = Baseline::file(&lock.state);
-    let before = file.exists().then(|| read(&file)).transpose()?;
+    let before = file.exists().then(|| files::read(&file)).transpose()?;
     let Some(before) = before.filter(|before| before != json) else {
         return files::replace(&file, json).map(|()| None);
     };
@@ -75,7 +71,7 @@ impl Superseded {
         ensure!(self.folder.join(RECORD).exists(), "`{}` has been restored already", self.id);
         let kept = self.folder.join(KEPT);
         state::read_versioned::<Baseline>(&kept)?;
-        let replaced = replace_baseline(lock, &read(&kept)?)?;
+        let replaced = replace_baseline(lock, &files::read(&kept)?)?;
         records::remove(&self.folder).map(|()| replaced)
     }
 }

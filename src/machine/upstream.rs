@@ -58,10 +58,7 @@ impl UpdateChecker {
 
     fn brings(&mut self, address: &Address, skill: &AuditedSkill, known: &[Finding]) -> Result<Vec<Finding>, String> {
         let (whole, folder) = match address {
-            Address::GitHub(repository) => (
-                Address::GitHub(Repository { path: String::new(), is_unsplit: false, ..repository.clone() }),
-                &*repository.path,
-            ),
+            Address::GitHub(repository) => (Address::GitHub(repository.whole()), &*repository.path),
             Address::ClawHub(_) => (address.clone(), ""),
         };
         let audit = || {
@@ -81,59 +78,64 @@ impl UpdateChecker {
     }
 
     fn latest(&mut self, address: &Address, skill: &AuditedSkill, library: &Library) -> Result<Latest, String> {
-        let repository = match address {
-            Address::GitHub(repository) => repository,
-            Address::ClawHub(_) => {
-                let record = match self.registries.look_up(address) {
-                    Err(error) if error.is::<Withdrawn>() => return Ok(Latest::Withdrawn(error.to_string())),
-                    looked_up => looked_up.map_err(|error| format!("{error:#}"))?,
-                };
-                if let Some(doubt) = record
-                    .malware
-                    .map(Latest::Condemned)
-                    .or(record.warnings.first().map(|it| Latest::Suspected(it.to_string())))
-                {
-                    return Ok(doubt);
-                }
-                let (theirs, ours) =
-                    record.version.zip(skill.version.as_ref()).ok_or("there are no versions to compare")?;
-                return Ok(if numbers(&theirs) > numbers(ours) { Latest::Newer(theirs) } else { Latest::Current });
-            }
+        match address {
+            Address::GitHub(repository) => self.latest_on_github(repository, skill, library),
+            Address::ClawHub(_) => self.latest_on_clawhub(address, skill),
+        }
+    }
+
+    fn latest_on_clawhub(&self, address: &Address, skill: &AuditedSkill) -> Result<Latest, String> {
+        let record = match self.registries.look_up(address) {
+            Err(error) if error.is::<Withdrawn>() => return Ok(Latest::Withdrawn(error.to_string())),
+            looked_up => looked_up.map_err(|error| format!("{error:#}"))?,
         };
-        let whole = Repository { path: String::new(), is_unsplit: false, ..repository.clone() };
+        if let Some(why) = record.malware {
+            return Ok(Latest::Condemned(why));
+        }
+        if let Some(warning) = record.warnings.first() {
+            return Ok(Latest::Suspected(warning.to_string()));
+        }
+        let (theirs, ours) = record.version.zip(skill.version.as_ref()).ok_or("there are no versions to compare")?;
+        Ok(if numbers(&theirs) > numbers(ours) { Latest::Newer(theirs) } else { Latest::Current })
+    }
+
+    fn latest_on_github(&mut self, at: &Repository, skill: &AuditedSkill, library: &Library) -> Result<Latest, String> {
+        let whole = at.whole();
         let list = || {
-            self.registries
-                .github(&whole)
-                .and_then(|commit| Ok((commit.id.clone(), commit.listing()?)))
-                .map_err(|error| format!("{error:#}"))
+            let listed = self.registries.github(&whole).and_then(|commit| Ok((commit.id.clone(), commit.listing()?)));
+            listed.map_err(|error| format!("{error:#}"))
         };
         let (commit, listing) =
             self.listings.entry(format!("{whole:?}")).or_insert_with(list).as_ref().map_err(String::clone)?;
-        // Older lock files do not say where in the repository the skill is.
-        let folders = listing
-            .iter()
-            .filter(|listed| paths::name(&listed.path) == "SKILL.md")
-            .map(|listed| paths::parent(&listed.path));
-        let is_named = |folder: &&str| repository.path.is_empty() && paths::name(folder) == skill.name;
-        let folder = folders
-            .clone()
-            .find(|folder| *folder == repository.path)
-            .or_else(|| folders.clone().find(is_named))
-            .ok_or("it is no longer in the repository")?;
-        let installed = skill.provenance.as_ref().and_then(|provenance| provenance.tree_id.as_ref());
-        let is_same = match installed.zip(listing.iter().find(|listed| listed.path == folder)) {
-            Some((installed, now)) => *installed == now.sha,
-            None => listing.iter().filter(|listed| listed.r#type == "blob").all(|listed| {
-                let ours = paths::below(folder, &listed.path)
-                    .map(|inner| library.tree.get(&paths::join(&skill.location.dir, inner)));
-                // Installers leave some files out, so only those that are here are compared.
-                ours.flatten()
-                    .and_then(|entry| library.tree.stored_id(&entry))
-                    .is_none_or(|id| id.to_string() == listed.sha)
-            }),
-        };
-        Ok(if is_same { Latest::Current } else { Latest::Newer(format!("differs at commit {commit:.10}")) })
+        let folder = folder_of(skill, &at.path, listing).ok_or("it is no longer in the repository")?;
+        if is_as_listed(skill, library, folder, listing) {
+            Ok(Latest::Current)
+        } else {
+            Ok(Latest::Newer(format!("differs at commit {commit:.10}")))
+        }
     }
+}
+
+/// Where a skill is in its repository. Older lock files have no `path` for it, so then its name decides.
+fn folder_of<'a>(skill: &AuditedSkill, path: &str, listing: &'a [Listed]) -> Option<&'a str> {
+    let entries = listing.iter().filter(|listed| paths::name(&listed.path) == "SKILL.md");
+    let mut folders = entries.map(|listed| paths::parent(&listed.path));
+    let is_named = |folder: &&str| path.is_empty() && paths::name(folder) == skill.name;
+    folders.clone().find(|folder| *folder == path).or_else(|| folders.find(is_named))
+}
+
+fn is_as_listed(skill: &AuditedSkill, library: &Library, folder: &str, listing: &[Listed]) -> bool {
+    let installed = skill.provenance.as_ref().and_then(|provenance| provenance.tree_id.as_ref());
+    if let Some((installed, now)) = installed.zip(listing.iter().find(|listed| listed.path == folder)) {
+        return *installed == now.sha;
+    }
+    // Installers leave some files out, so only those that are here are compared.
+    let our_id = |listed: &Listed| {
+        let path = paths::join(&skill.location.dir, paths::below(folder, &listed.path)?);
+        library.tree.stored_id(&*library.tree.get(&path)?)
+    };
+    let mut files = listing.iter().filter(|listed| listed.r#type == "blob");
+    files.all(|listed| our_id(listed).is_none_or(|id| id.to_string() == listed.sha))
 }
 
 fn numbers(version: &str) -> Vec<u64> {
@@ -160,25 +162,24 @@ impl Upstream {
     pub fn of(skill: &AuditedSkill, library: &Library, known: &[Finding], checker: Option<&mut UpdateChecker>) -> Self {
         let clone = baseline::repository_of(library, &skill.location.dir);
         let remote = clone.as_ref().and_then(|(repo, _)| repo.remote_url());
-        let mut upstream =
-            Self { commit: clone.as_ref().and_then(|(repo, inside)| repo.history(inside)), ..Self::default() };
-        if let Some(checker) = checker.filter(|_| skill.location.is_skill()) {
-            let of_clone = || match checker.registries.address(remote.as_ref()?)? {
-                Address::GitHub(repository) => {
-                    Some(Address::GitHub(Repository { path: clone.as_ref()?.1.clone(), ..repository }))
-                }
-                other => Some(other),
-            };
-            let address = skill.provenance.as_ref().and_then(|provenance| provenance.address.clone()).or_else(of_clone);
-            let latest = address.as_ref().ok_or_else(|| "it has no origin on GitHub or ClawHub".to_owned());
-            let latest =
-                latest.and_then(|address| checker.latest(address, skill, library)).unwrap_or_else(Latest::Unknown);
-            upstream.is_unanswered = address.is_some() && matches!(latest, Latest::Unknown(_));
-            let newer = address.filter(|_| matches!(latest, Latest::Newer(_)));
-            (upstream.brings, upstream.latest) =
-                (newer.map(|address| checker.brings(&address, skill, known)), Some(latest));
-        }
-        Self { remote, ..upstream }
+        let commit = clone.as_ref().and_then(|(repo, inside)| repo.history(inside));
+        let Some(checker) = checker.filter(|_| skill.location.is_skill()) else {
+            return Self { remote, commit, ..Self::default() };
+        };
+        let of_clone = || match checker.registries.address(remote.as_ref()?)? {
+            Address::GitHub(repository) => {
+                Some(Address::GitHub(Repository { path: clone.as_ref()?.1.clone(), ..repository }))
+            }
+            other => Some(other),
+        };
+        let address = skill.provenance.as_ref().and_then(|provenance| provenance.address.clone()).or_else(of_clone);
+        let Some(address) = address else {
+            let latest = Some(Latest::Unknown("it has no origin on GitHub or ClawHub".to_owned()));
+            return Self { remote, commit, latest, ..Self::default() };
+        };
+        let latest = checker.latest(&address, skill, library).unwrap_or_else(Latest::Unknown);
+        let brings = matches!(latest, Latest::Newer(_)).then(|| checker.brings(&address, skill, known));
+        Self { remote, commit, is_unanswered: matches!(latest, Latest::Unknown(_)), latest: Some(latest), brings }
     }
 
     pub fn findings(&self, skill: &AuditedSkill, library: &Library) -> Vec<Finding> {

@@ -35,17 +35,15 @@ impl Failure {
         }
     }
 
+    /// One that we find in a reply, and that the server did not tell of.
+    pub fn found(status: u16, message: &str) -> Self {
+        Self::refused(status, &HeaderMap::new(), message)
+    }
+
     /// The innermost cause is the one that says what went wrong.
     pub fn unanswered(error: &(dyn std::error::Error + 'static)) -> Self {
         let innermost = std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error);
-        Self {
-            status: 0,
-            message: innermost.to_string().lines().next().unwrap_or_default().to_owned(),
-            wait: None,
-            asked_wait: None,
-            is_cut_off: false,
-            details: Box::default(),
-        }
+        Self::found(0, innermost.to_string().lines().next().unwrap_or_default())
     }
 
     /// Whether the token lacks a permission. GitHub also hides what a token may not see.
@@ -94,12 +92,8 @@ fn wait(status: u16, headers: &HeaderMap, message: &str) -> Option<Duration> {
     let is_spent = number("x-ratelimit-remaining") == Some(0);
     let is_limit = status == 429 || status == 403 && (is_spent || message.to_lowercase().contains("rate limit"));
     let reset = || {
-        Some(
-            number("x-ratelimit-reset")
-                .filter(|_| is_spent)?
-                .saturating_sub(jiff::Timestamp::now().as_second().cast_unsigned())
-                + 1,
-        )
+        let at = number("x-ratelimit-reset").filter(|_| is_spent)?;
+        Some(at.saturating_sub(jiff::Timestamp::now().as_second().cast_unsigned()) + 1)
     };
     retry_after(headers).or_else(|| is_limit.then(|| Duration::from_secs(reset().unwrap_or(60))))
 }

@@ -1,7 +1,7 @@
 //! GitHub's REST API through octocrab, for callers that block. The Action and `vet` share it.
 
 use anyhow::ensure;
-use http::{HeaderMap, HeaderValue, Uri};
+use http::{HeaderValue, Uri};
 use octocrab::{Error, GitHubError, Octocrab, Page};
 use serde::de::DeserializeOwned;
 
@@ -60,7 +60,7 @@ impl Api {
                 None => return Ok(items),
             }
         }
-        Err(Failure::refused(200, &HeaderMap::new(), "the list is too long to read"))
+        Err(Failure::found(200, "the list is too long to read"))
     }
 }
 
@@ -72,5 +72,5 @@ fn refusal(error: GitHubError) -> Failure {
 
 /// A proxy's page, or a reply that was cut short. It may pass, like no reply at all.
 pub fn unexpected(why: &dyn std::fmt::Display) -> Failure {
-    Failure::refused(0, &HeaderMap::new(), &format!("what came back is not GitHub's JSON: {why}"))
+    Failure::found(0, &format!("what came back is not GitHub's JSON: {why}"))
 }

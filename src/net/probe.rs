@@ -117,11 +117,9 @@ async fn ask_host(
     let (mut answers, mut silences, mut is_limited) = (Vec::new(), 0, false);
     for (written, url) in urls {
         // A host that has stopped answering, or has asked us to slow down, is left in peace.
-        let answer = match if silences >= limits::PROBE_SILENCES || is_limited {
-            Err(Answer::Skipped)
-        } else {
-            ask(&client, url).await
-        } {
+        let is_left_in_peace = silences >= limits::PROBE_SILENCES || is_limited;
+        let reply = if is_left_in_peace { Err(Answer::Skipped) } else { ask(&client, url).await };
+        let answer = match reply {
             Ok(status @ (404 | 410 | 500..=599)) => Answer::Gone(status),
             Ok(status) => {
                 is_limited = status == 429;

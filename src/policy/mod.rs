@@ -19,11 +19,11 @@ pub use decisions::{Decision, Decisions};
 pub use exceptions::{Ignore, is_placeholder};
 pub use terms::Terms;
 
+use crate::limits;
 use crate::text::Text;
 
 pub const CONFIG_PATH: &str = ".skilltriage/config.toml";
 pub const DECISIONS_PATH: &str = ".skilltriage/decisions.jsonl";
-const QUOTED_CHARS: usize = 80;
 
 #[derive(Clone, Debug, Default)]
 pub struct Policy {
@@ -55,5 +55,5 @@ fn decode(path: &'static str, bytes: Vec<u8>) -> Result<Text, Invalid> {
 fn quoted(line: &str) -> String {
     let spell =
         |c: char| if c == ' ' || c.is_ascii_graphic() { c.to_string() } else { format!("<U+{:04X}>", u32::from(c)) };
-    format!("`{}`", line.chars().take(QUOTED_CHARS).map(spell).collect::<String>())
+    format!("`{}`", line.chars().take(limits::QUOTED_CHARS).map(spell).collect::<String>())
 }

@@ -156,6 +156,11 @@ impl Repository {
         })
     }
 
+    /// The whole repository that it is a part of.
+    pub fn whole(&self) -> Self {
+        Self { path: String::new(), is_unsplit: false, ..self.clone() }
+    }
+
     pub fn page(&self) -> String {
         format!("{}/{}/{}", self.server, self.owner, self.name)
     }

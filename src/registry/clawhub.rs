@@ -112,10 +112,8 @@ impl Registries {
         let repository = repository.context("ClawHub sent JSON that is neither a skill nor the place of one")?;
         let (api, _) = self.servers.api(&repository.server);
         let trusted = [&self.servers.clawhub, &api, &repository.server, "https://codeload.github.com"];
-        match pointer["archiveUrl"]
-            .as_str()
-            .filter(|url| trusted.iter().any(|provenance| is_same_origin(provenance, url)))
-        {
+        let is_trusted = |url: &&str| trusted.iter().any(|origin| is_same_origin(origin, url));
+        match pointer["archiveUrl"].as_str().filter(is_trusted) {
             // The installer unpacks this very archive.
             Some(url) => {
                 let bytes = self

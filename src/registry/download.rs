@@ -31,8 +31,7 @@ impl Downloader {
 
     pub fn json(&self, url: &str, token: Option<&str>) -> Result<Value, Failure> {
         let bytes = self.get(url, token, &ProgressBar::hidden())?;
-        serde_json::from_slice(&bytes)
-            .map_err(|_| Failure::refused(200, &http::HeaderMap::new(), "the reply is not JSON"))
+        serde_json::from_slice(&bytes).map_err(|_| Failure::found(200, "the reply is not JSON"))
     }
 
     /// With a progress bar, if standard error is a terminal.
@@ -46,11 +45,14 @@ impl Downloader {
     fn get(&self, url: &str, token: Option<&str>, bar: &ProgressBar) -> Result<Vec<u8>, Failure> {
         let too_large = || {
             let message = format!("it is over the limit of {} MiB for a download", limits::DOWNLOAD_BYTES >> 20);
-            Failure::refused(TOO_LARGE, &http::HeaderMap::new(), &message)
+            Failure::found(TOO_LARGE, &message)
         };
         net::retry(limits::INTERACTIVE_WAIT, || {
-            let request = self.0.request(Method::GET, url);
-            let body = self.0.send(token.into_iter().fold(request, reqwest::RequestBuilder::bearer_auth))?;
+            let mut request = self.0.request(Method::GET, url);
+            if let Some(token) = token {
+                request = request.bearer_auth(token);
+            }
+            let body = self.0.send(request)?;
             let template = match body.length() {
                 Some(length) if length > limits::DOWNLOAD_BYTES as u64 => return Err(too_large()),
                 Some(length) => {

@@ -89,6 +89,14 @@ fn size_of(listed: &Listed) -> usize {
     listed.size.unwrap_or(0)
 }
 
+/// Whether a file is in the skill's `folder`, or is a licence or one of its plugin's settings above that.
+fn is_wanted(listed: &Listed, folder: &str) -> bool {
+    let mut above = paths::ancestors(&listed.path).skip(1).take(limits::SETTINGS_LEVELS);
+    let name = paths::name(&listed.path);
+    paths::within(folder, &listed.path)
+        || (CONFIG_FILES.contains(&name) || is_licence_file(name)) && above.any(|above| paths::within(above, folder))
+}
+
 impl Commit<'_> {
     fn handler<'g>(&self, github: &'g Octocrab) -> octocrab::repos::RepoHandler<'g> {
         github.repos(&self.repository.owner, &self.repository.name)
@@ -177,27 +185,15 @@ impl Commit<'_> {
             Some(_) => false,
             None => listed.r#type != "tree",
         });
-        let is_wanted = |listed: &Listed| {
-            let above = paths::ancestors(&listed.path)
-                .skip(1)
-                .take(limits::SETTINGS_LEVELS)
-                .any(|above| paths::within(above, folder));
-            let name = paths::name(&listed.path);
-            let is_setting = CONFIG_FILES.contains(&name);
-            paths::within(folder, &listed.path) || above && (is_setting || is_licence_file(name))
-        };
-        let (wanted, bytes) = listing
-            .iter()
-            .filter(|listed| is_wanted(listed))
-            .fold((0, 0), |(files, bytes), listed| (files + 1, bytes + size_of(listed)));
+        let sizes: Vec<usize> = listing.iter().filter(|listed| is_wanted(listed, folder)).map(size_of).collect();
         ensure!(
-            wanted <= limits::SINGLE_DOWNLOADS && bytes <= limits::DOWNLOAD_BYTES,
+            sizes.len() <= limits::SINGLE_DOWNLOADS && sizes.iter().sum::<usize>() <= limits::DOWNLOAD_BYTES,
             "it is over the limit for a download; give the address of one skill, or vet a clone"
         );
         for listed in listing {
             let member = match at.get(&listed.path) {
                 _ if listed.r#type == "commit" => Member::Submodule,
-                _ if is_wanted(&listed) => self.blob(&listed)?,
+                _ if is_wanted(&listed, folder) => self.blob(&listed)?,
                 Some(_) => continue,
                 None => Member::Absent("it was not downloaded; vet a clone".to_owned()),
             };

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::{Client, Fault, Reply, Request, instructions, total, write};
+use super::{Client, Fault, Reply, Request, anthropic_counts, instructions, write};
 
 #[rustfmt::skip]
 const FLAGS: &[&str] = &[
@@ -27,7 +27,5 @@ pub fn ask(client: &Client, request: &Request, scratch: &Path) -> Result<Reply, 
         Value::Null => result["result"].as_str().unwrap_or_default().to_owned(),
         answer => answer.to_string(),
     };
-    let usage = &result["usage"];
-    let read = total(["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"].map(|key| &usage[key]));
-    Reply::of(request, &answer, (read, total([&usage["output_tokens"]])))
+    Reply::of(request, &answer, anthropic_counts(&result["usage"]))
 }

@@ -19,10 +19,10 @@ pub use search::Search;
 
 use super::answer::words;
 use super::process::{self, Ended};
-use super::reply::{Fault, Reply};
+use super::reply::{Fault, Reply, anthropic_counts, total};
 use super::request::Request;
 use crate::disk;
-use crate::text::{contains_any, masked};
+use crate::text::{MASK, contains_any, masked};
 
 /// What `process` does to the input, which is plain text here.
 const ESCAPES: &str =
@@ -75,8 +75,10 @@ pub struct AgentModel {
 
 impl fmt::Display for AgentModel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.agent.name())?;
-        self.model.iter().try_for_each(|model| write!(f, ":{model}"))
+        match &self.model {
+            Some(model) => write!(f, "{}:{model}", self.agent.name()),
+            None => f.write_str(self.agent.name()),
+        }
     }
 }
 
@@ -152,7 +154,11 @@ impl Client {
 
     /// A client may quote its login in an error.
     fn quoted(&self, said: &str) -> String {
-        words(&masked(&self.variables.iter().fold(said.to_owned(), |said, (_, login)| said.replace(login, "****"))))
+        let mut said = said.to_owned();
+        for (_, login) in &self.variables {
+            said = said.replace(login, MASK);
+        }
+        words(&masked(&said))
     }
 }
 
@@ -175,9 +181,4 @@ fn write(folder: &Path, name: &str, text: &str) -> io::Result<PathBuf> {
 fn home_of(variable: &str, usual: &str) -> Option<PathBuf> {
     let named = disk::path_in_variable(variable);
     std::path::absolute(named.or_else(|| Some(std::env::home_dir()?.join(usual)))?).ok()
-}
-
-/// The sum of the counts that are there.
-fn total<'a>(counts: impl IntoIterator<Item = &'a serde_json::Value>) -> Option<usize> {
-    counts.into_iter().filter_map(|count| usize::try_from(count.as_u64()?).ok()).reduce(usize::saturating_add)
 }

@@ -23,7 +23,7 @@ pub struct Member<'a> {
     /// Whether another unit runs or reads one of its files.
     is_needed: bool,
     /// Whether it uses files outside its folder, which another place might not have beside it.
-    leans_out: bool,
+    uses_outside_files: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,7 +41,27 @@ pub struct Cluster<'a> {
     pub members: Vec<Member<'a>>,
 }
 
-impl Member<'_> {
+impl<'a> Member<'a> {
+    /// `findings` are those that it has a part in. `None` if `dir` is no skill's folder.
+    fn of(dir: &'a str, findings: &[&'a Finding], inventory: &'a Inventory) -> Option<Self> {
+        let is_fault = |found: &&Finding| {
+            found.members.len() <= 1 && (found.category == Category::Security || found.tier == Tier::Must)
+        };
+        let mut used = inventory.outcome.skills.iter().flat_map(|unit| &unit.outside);
+        Some(Self {
+            path: dir,
+            entry: inventory.entries.get(dir)?,
+            faults: findings.iter().copied().filter(is_fault).collect(),
+            is_needed: used.any(|file| paths::within(dir, &file.path))
+                || inventory.entries.keys().any(|other| other != dir && paths::within(dir, other)),
+            uses_outside_files: inventory
+                .outcome
+                .skills
+                .iter()
+                .any(|unit| unit.path == dir && !unit.outside.is_empty()),
+        })
+    }
+
     fn files(&self) -> Tree {
         let mut files = Tree::folder(self.entry.folder.clone(), vec![String::new()]);
         files.set_aside_generated(Keeper::User, |_| true);
@@ -115,50 +135,48 @@ fn relative(from: &Path, to: &Path) -> PathBuf {
 
 /// The clusters that hold one of the `chosen` folders.
 pub fn plan<'a>(inventory: &'a Inventory, chosen: &BTreeSet<PathBuf>) -> Vec<Cluster<'a>> {
-    let (findings, by_skill) = (&inventory.outcome.findings, inventory.findings_by_skill());
-    let member = |(dir, entry): (&'a String, &'a Entry)| {
-        let is_fault = |found: &&Finding| {
-            found.members.len() <= 1 && (found.category == Category::Security || found.tier == Tier::Must)
-        };
-        let mut used = inventory.outcome.skills.iter().flat_map(|unit| &unit.outside);
-        Member {
-            path: dir,
-            entry,
-            faults: by_skill.get(dir.as_str()).into_iter().flatten().copied().filter(is_fault).collect(),
-            leans_out: inventory.outcome.skills.iter().any(|unit| unit.path == *dir && !unit.outside.is_empty()),
-            is_needed: used.any(|file| paths::within(dir, &file.path))
-                || inventory.entries.keys().any(|other| other != dir && paths::within(dir, other)),
-        }
+    let by_skill = inventory.findings_by_skill();
+    let members = |dirs: Vec<&'a str>| -> Vec<Member<'a>> {
+        let findings = |dir: &str| by_skill.get(dir).map_or(&[][..], Vec::as_slice);
+        let mut members: Vec<_> =
+            dirs.into_iter().filter_map(|dir| Member::of(dir, findings(dir), inventory)).collect();
+        members.sort_by_key(Member::rank);
+        members
     };
-    let accepted =
-        findings.iter().filter(|finding| finding.accepted.is_some() && ABOUT_NAMESAKES.contains(&finding.rule));
+    let mut clusters = Vec::new();
+    for dirs in namesakes(inventory) {
+        let title = format!("{} skills are named `{}`", dirs.len(), inventory.entries[dirs[0]].metadata.name);
+        clusters.push(Cluster { title, kind: Kind::Copies, members: members(dirs) });
+    }
+    let mut seen = BTreeSet::new();
+    for finding in inventory.outcome.findings.iter().filter(|finding| is_rivalry(finding)) {
+        let dirs: BTreeSet<&str> = finding.members.iter().map(|(unit, _)| unit.dir.as_str()).collect();
+        if seen.insert(dirs.clone()) {
+            let title = finding.message.clone();
+            clusters.push(Cluster { title, kind: Kind::Rivals, members: members(dirs.into_iter().collect()) });
+        }
+    }
+    clusters.retain(|cluster| cluster.members.iter().any(|member| chosen.contains(&member.entry.folder)));
+    clusters
+}
+
+fn is_rivalry(finding: &Finding) -> bool {
+    finding.counts() && finding.tier > Tier::Could && ABOUT_RIVALS.contains(&finding.rule)
+}
+
+/// The folders of the skills that share a name, in groups, less those whose clash is accepted.
+fn namesakes(inventory: &Inventory) -> Vec<Vec<&str>> {
+    let findings = inventory.outcome.findings.iter();
+    let accepted = findings.filter(|finding| finding.accepted.is_some() && ABOUT_NAMESAKES.contains(&finding.rule));
     let meant: BTreeSet<&str> = accepted.flat_map(|finding| &finding.members).map(|(unit, _)| &*unit.dir).collect();
     let is_nested = |dir: &str| paths::ancestors(dir).skip(1).any(|above| inventory.entries.contains_key(above));
-    let mut namesakes: BTreeMap<_, Vec<(&String, &Entry)>> = BTreeMap::new();
+    let mut groups: BTreeMap<_, Vec<&str>> = BTreeMap::new();
     // A plugin's skills have a namespace of their own.
     for (dir, entry) in &inventory.entries {
         if !entry.is_in_plugin && !is_nested(dir) && !meant.contains(dir.as_str()) {
             let project = entry.custody.project.as_ref().filter(|_| entry.load_states.is_empty());
-            namesakes.entry((entry.metadata.name.to_lowercase(), project)).or_default().push((dir, entry));
+            groups.entry((entry.metadata.name.to_lowercase(), project)).or_default().push(dir);
         }
     }
-    let copies = namesakes.into_values().filter(|group| group.len() > 1).map(|group| Cluster {
-        title: format!("{} skills are named `{}`", group.len(), group[0].1.metadata.name),
-        kind: Kind::Copies,
-        members: group.into_iter().map(member).collect(),
-    });
-    let is_rivalry =
-        |found: &&Finding| found.counts() && found.tier > Tier::Could && ABOUT_RIVALS.contains(&found.rule);
-    let mut seen = BTreeSet::new();
-    let rivals = findings.iter().filter(is_rivalry).filter_map(|finding| {
-        let dirs: BTreeSet<&String> = finding.members.iter().map(|(unit, _)| &unit.dir).collect();
-        let members = dirs.iter().filter_map(|dir| inventory.entries.get_key_value(*dir)).map(member).collect();
-        seen.insert(dirs).then(|| Cluster { title: finding.message.clone(), kind: Kind::Rivals, members })
-    });
-    let mut clusters: Vec<Cluster<'_>> = copies.chain(rivals).collect();
-    clusters.retain(|cluster| cluster.members.iter().any(|member| chosen.contains(&member.entry.folder)));
-    for cluster in clusters.iter_mut() {
-        cluster.members.sort_by_key(Member::rank);
-    }
-    clusters
+    groups.into_values().filter(|group| group.len() > 1).collect()
 }

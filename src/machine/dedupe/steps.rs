@@ -47,12 +47,14 @@ impl Member<'_> {
     }
 
     /// Why it can be neither moved nor linked to.
-    fn taboo(&self) -> Option<&'static str> {
-        let reasons = [
-            (self.is_harmful(), "harm is confirmed in it"),
-            (self.entry.load_states.iter().any(LoadState::is_off), "it is switched off"),
-        ];
-        reasons.into_iter().find(|(holds, _)| *holds).map(|(_, why)| why)
+    fn why_untouchable(&self) -> Option<&'static str> {
+        if self.is_harmful() {
+            Some("harm is confirmed in it")
+        } else if self.entry.load_states.iter().any(LoadState::is_off) {
+            Some("it is switched off")
+        } else {
+            None
+        }
     }
 
     /// Its executable files.
@@ -101,7 +103,7 @@ impl Cluster<'_> {
     fn why_not(&self, member: &Member<'_>) -> String {
         let mut others = self.members.iter().filter(|other| other.path != member.path);
         let fault = others.clone().find_map(|other| member.fault_beyond(other));
-        (member.taboo().or(member.entry.custody.pin()).map(str::to_owned))
+        (member.why_untouchable().or(member.entry.custody.pin()).map(str::to_owned))
             .or_else(|| fault.map(|fault| format!("only this one {}", fault.message)))
             .or_else(|| others.find_map(|other| self.fate(member, other).err()))
             .unwrap_or_else(|| "it cannot stand in for the others".to_owned())
@@ -121,10 +123,10 @@ impl Cluster<'_> {
     fn may_give_way(&self, going: &Member<'_>, kept: &Member<'_>) -> Result<(), String> {
         let (ours, theirs) = (going.entry, kept.entry);
         let is_same = ours.content == theirs.content;
-        if let Some(why) = going.taboo().or(ours.custody.pin()) {
+        if let Some(why) = going.why_untouchable().or(ours.custody.pin()) {
             return Err(why.to_owned());
         }
-        if let Some(why) = kept.taboo() {
+        if let Some(why) = kept.why_untouchable() {
             return Err(format!("it cannot give way to the other, since {why}"));
         }
         if let Some(fault) = kept.fault_beyond(going) {
@@ -139,7 +141,7 @@ impl Cluster<'_> {
         if going.is_needed {
             return Err("another skill uses its files".to_owned());
         }
-        if going.leans_out {
+        if going.uses_outside_files {
             return Err("it uses files outside its folder".to_owned());
         }
         if let Some(file) = going.programs().difference(&kept.programs()).find(|file| theirs.folder.join(file).exists())
@@ -170,7 +172,7 @@ impl Cluster<'_> {
             third.path != going.path
                 && third.entry.folder == place
                 && third.entry.content == theirs.content
-                && third.taboo().is_none()
+                && third.why_untouchable().is_none()
         };
         self.members.iter().any(is_twin)
             || ours.load_states.iter().all(finds_other)

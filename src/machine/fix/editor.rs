@@ -13,7 +13,7 @@ use crate::machine::Run;
 use crate::machine::files::{self, Lock};
 use crate::policy::Decision;
 use crate::syntax::frontmatter::Frontmatter;
-use crate::text::{Span, Text, diff};
+use crate::text::{Span, Text, diff, paths, visible};
 
 /// One fix, in one file.
 pub struct Step {
@@ -97,7 +97,7 @@ impl Editor {
             }
             StepKind::MakeExecutable => vec!["-mode 644".to_owned(), "+mode 755".to_owned()],
             StepKind::Rename(name) => {
-                vec![format!("-{}", crate::text::visible(crate::text::paths::name(&step.path))), format!("+{name}")]
+                vec![format!("-{}", visible(paths::name(&step.path))), format!("+{name}")]
             }
         }
     }
@@ -110,14 +110,14 @@ impl Editor {
         };
         match &step.kind {
             StepKind::MakeExecutable => {
-                let now = std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+                let now = files::read(&path)?;
                 note(&path, [&now, &now], None)?;
                 super::undo::set_executable(&path, true)
             }
             StepKind::Edit(edits) => {
                 let [before, after] = before_and_after(&self.files[&step.path], edits);
                 let path = path.real_path().with_context(|| format!("cannot find {}", path.display()))?;
-                let now = std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+                let now = files::read(&path)?;
                 ensure!(
                     now == before || now == after,
                     "{} has changed meanwhile, and was left as it is; run this again",

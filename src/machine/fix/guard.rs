@@ -59,8 +59,13 @@ impl<'a> Guard<'a> {
             let command = format!("skilltriage fix {}", shell_word(&library.shown(Paths::ForPeople)(dir)));
             return Some(format!("git tracks it, so it is fixed only if you name it:\n{command}"));
         }
-        // No client refuses a skill for a COULD, so its fix changes nothing about which skills load.
-        let entry = self.entries.get(&library.absolute(dir)).filter(|_| finding.tier > Tier::Could)?;
+        self.change_in_loading(finding, &library.absolute(dir))
+    }
+
+    /// How the fix could change which skills a client loads. `folder` is the skill's whole path.
+    fn change_in_loading(&self, finding: &Finding, folder: &str) -> Option<String> {
+        // No client refuses a skill for a COULD.
+        let entry = self.entries.get(folder).filter(|_| finding.tier > Tier::Could)?;
         let is_about_loading = matches!(finding.category, Category::Spec | Category::Library);
         if is_about_loading && entry.load_states.iter().any(LoadState::is_off) {
             return Some("it is switched off, and the fix could switch it on".to_owned());
@@ -69,7 +74,7 @@ impl<'a> Guard<'a> {
             [entry.metadata.name.to_lowercase(), paths::name(paths::parent(&entry.file)).to_lowercase()]
         };
         // A copy under the same name gets the same fix, so the two clash no more than they did.
-        let copies = self.copies.of(&library.absolute(dir));
+        let copies = self.copies.of(folder);
         let is_copy = |other: &Entry| {
             names(other) == names(entry) && copies.is_some_and(|all| all.contains(&tree_path(&other.folder)))
         };

@@ -105,9 +105,10 @@ fn keep_names_in_use(
     }
     let callers = Callers::find(libraries, &given_up);
     for (step, name) in std::mem::take(steps).into_iter().zip(&names) {
-        match name.as_ref().and_then(|name| callers.objection(&step.dir, name)) {
-            Some(why) => drop(left.insert(step.dir, why)),
-            None => steps.push(step),
+        if let Some(why) = name.as_ref().and_then(|name| callers.objection(&step.dir, name)) {
+            left.insert(step.dir, why);
+        } else {
+            steps.push(step);
         }
     }
 }

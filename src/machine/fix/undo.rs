@@ -78,7 +78,7 @@ impl Undo {
         made_executable: bool,
     ) -> Result<()> {
         files::create_private(&self.folder)?;
-        files::replace(&self.folder.join(self.changes.len().to_string()), before)?;
+        files::replace(&self.kept(self.changes.len()), before)?;
         self.changes.push(Made {
             summary: summary.to_owned(),
             made_executable,
@@ -90,32 +90,38 @@ impl Undo {
         files::replace(&self.folder.join(RECORD), &json)
     }
 
+    fn kept(&self, index: usize) -> PathBuf {
+        self.folder.join(index.to_string())
+    }
+
+    /// Fails unless each file holds what it did before the fixes, or after one of them.
+    fn require_unedited(&self) -> Result<()> {
+        for (index, made) in self.changes.iter().enumerate() {
+            let is_first = self.changes[..index].iter().all(|other| other.path != made.path);
+            if !is_first {
+                continue;
+            }
+            let same = || self.changes.iter().filter(|other| other.path == made.path);
+            let renamed = same().find_map(|other| other.renamed_to.as_ref()).filter(|_| !made.path.exists());
+            let (now, kept) = (files::read(renamed.unwrap_or(&made.path))?, self.kept(index));
+            let is_known = now == files::read(&kept)? || same().any(|other| other.after == id_of(&now));
+            ensure!(is_known, "{} has changed since; what it held is in {}", made.path.display(), kept.display());
+        }
+        Ok(())
+    }
+
     /// A file that has been edited since is not overwritten. A change that is not in place is passed over.
     pub fn restore(&self, lock: &Lock) -> Result<()> {
         ensure!(self.folder.join(RECORD).exists(), "`{}` has been undone already", self.id);
-        let kept = |index: usize| self.folder.join(index.to_string());
-        let read = |path: &Path| fs::read(path).with_context(|| format!("cannot read {}", path.display()));
-        for (index, made) in self.changes.iter().enumerate() {
-            let same = || self.changes.iter().filter(|other| other.path == made.path);
-            let renamed = same().find_map(|other| other.renamed_to.as_ref()).filter(|_| !made.path.exists());
-            let now = read(renamed.unwrap_or(&made.path))?;
-            let is_first = self.changes.iter().position(|other| other.path == made.path) == Some(index);
-            let is_known = !is_first || now == read(&kept(index))? || same().any(|other| other.after == id_of(&now));
-            ensure!(
-                is_known,
-                "{} has changed since; what it held is in {}",
-                made.path.display(),
-                kept(index).display()
-            );
-        }
+        self.require_unedited()?;
         for (index, made) in self.changes.iter().enumerate().rev() {
             match &made.renamed_to {
                 _ if made.made_executable => set_executable(&made.path, false)?,
                 Some(to) if to.exists() => {
                     fs::rename(to, &made.path).with_context(|| format!("cannot rename {}", to.display()))?
                 }
-                None if id_of(&read(&made.path)?) == made.after => {
-                    files::replace_in_unit(lock, &made.path, &read(&kept(index))?)?
+                None if id_of(&files::read(&made.path)?) == made.after => {
+                    files::replace_in_unit(lock, &made.path, &files::read(&self.kept(index))?)?
                 }
                 _ => files::remove_drafts(lock, &made.path),
             }

@@ -7,7 +7,6 @@ use jiff::Timestamp;
 use super::{Brief, Check, CheckResult};
 use crate::finding::Finding;
 use crate::limits;
-use crate::machine::runtime::UNUSED;
 use crate::machine::usage::{DAYS, Use};
 use crate::machine::{Entry, Inventory, LoadState, Status};
 use crate::rules::library::{copies_diverged, overlap};
@@ -24,7 +23,7 @@ pub fn orphan(entry: &Entry, omitted: Option<&Finding>, idle: Option<&Finding>, 
     let mut details: Vec<String> = entry.load_states.iter().filter_map(explain).collect();
     if let Some(finding) = idle.or(omitted.filter(|_| loaders.is_empty())) {
         let (brief, message) = match entry.usage {
-            Use::Unused => (UNUSED, format!("not used in the last {DAYS} days")),
+            Use::Unused => ("unused", format!("not used in the last {DAYS} days")),
             _ => ("not loaded", format!("it {}", finding.message)),
         };
         if !loaders.is_empty() {
@@ -34,7 +33,8 @@ pub fn orphan(entry: &Entry, omitted: Option<&Finding>, idle: Option<&Finding>, 
             details.push(format!("Settings read: {}", inventory.consulted.join(", ")));
         }
         let message = format!("Orphan skill: {message}");
-        return CheckResult::fault(Check::Orphan, finding, Brief::words(brief), message, details);
+        let result = CheckResult::fault(Check::Orphan, finding, Brief::words(brief), message, details);
+        return CheckResult { is_disuse: entry.usage == Use::Unused, ..result };
     }
     let is_shadowed = entry.load_states.iter().any(|state| matches!(state.status, Status::Shadowed(_)));
     let (brief, message) = match entry.usage {
@@ -65,6 +65,10 @@ pub fn age(time: Option<Timestamp>) -> String {
     }
 }
 
+fn members_of<'a>(finding: &'a Finding, inventory: &'a Inventory) -> impl Iterator<Item = &'a Entry> {
+    finding.members.iter().filter_map(|(member, _)| inventory.entries.get(&member.dir))
+}
+
 pub fn duplicates(
     entry: &Entry,
     namesakes: &[&Entry],
@@ -72,10 +76,7 @@ pub fn duplicates(
     inventory: &Inventory,
 ) -> Option<CheckResult> {
     // Claude Code goes by the folder, so a clash may be between skills that declare different names.
-    let members = finding
-        .into_iter()
-        .flat_map(|finding| &finding.members)
-        .filter_map(|(member, _)| inventory.entries.get(&member.dir));
+    let members = finding.into_iter().flat_map(|finding| members_of(finding, inventory));
     let copies: BTreeMap<&str, &Entry> =
         namesakes.iter().copied().chain(members).map(|copy| (copy.file.as_str(), copy)).collect();
     let describe = |copy: &&Entry| {
@@ -111,33 +112,20 @@ pub fn duplicates(
 }
 
 pub fn collision(finding: &Finding, inventory: &Inventory) -> CheckResult {
-    let mut metadata: Vec<_> = finding
-        .members
-        .iter()
-        .filter_map(|(member, _)| inventory.entries.get(&member.dir))
-        .map(|entry| &entry.metadata)
-        .collect();
-    let member_count = metadata.len();
-    metadata.truncate(limits::GROUP_MEMBERS);
-    let percent = 100.0
-        * metadata
-            .iter()
-            .skip(1)
-            .map(|other| overlap::similarity(&metadata[0].description, &other.description))
-            .fold(0.0, f64::max);
-    let shared = metadata
-        .iter()
-        .map(|metadata| overlap::words(&metadata.description))
-        .reduce(|all, words| &all & &words)
-        .unwrap_or_default();
-    let shared = clip(&shared.into_iter().collect::<Vec<_>>().join(", "), limits::PASSAGE_CHARS);
-    let members = metadata
-        .iter()
-        .map(|metadata| format!("{}: \"{}\"", metadata.name, clip(&metadata.description, limits::SENTENCE_CHARS)))
-        .collect();
+    let mut entries: Vec<&Entry> = members_of(finding, inventory).collect();
+    let member_count = entries.len();
+    entries.truncate(limits::GROUP_MEMBERS);
+    let descriptions: Vec<&str> = entries.iter().map(|entry| entry.metadata.description.as_str()).collect();
+    let similarities = descriptions.iter().skip(1).map(|other| overlap::similarity(descriptions[0], other));
+    let percent = 100.0 * similarities.fold(0.0, f64::max);
+    let shared = descriptions.iter().map(|it| overlap::words(it)).reduce(|all, words| &all & &words);
+    let shared = clip(&Vec::from_iter(shared.unwrap_or_default()).join(", "), limits::PASSAGE_CHARS);
+    let describe = |Entry { metadata, .. }: &Entry| {
+        format!("{}: \"{}\"", metadata.name, clip(&metadata.description, limits::SENTENCE_CHARS))
+    };
+    let members = entries.iter().copied().map(describe).collect();
     let details = vec![format!("Shared terms: {shared}")];
-    let entries = finding.members.iter().filter_map(|(member, _)| inventory.entries.get(&member.dir));
-    let names: Vec<&str> = entries.take(limits::GROUP_MEMBERS).map(|entry| entry.handle.as_str()).collect();
+    let names: Vec<&str> = entries.iter().map(|entry| entry.handle.as_str()).collect();
     let brief = format!("{} ({percent:.0}% overlap on: {})", names.join(" ↔ "), clip(&shared, limits::PHRASE_CHARS));
     let message = format!("Trigger overlap {percent:.0}% between:");
     let result = CheckResult::fault(Check::Collision, finding, Brief::Words(brief), message, details);

@@ -5,7 +5,6 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::finding::{Finding, Id, Tier};
-use crate::machine::runtime::UNUSED;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -75,12 +74,14 @@ pub struct CheckResult {
     /// The finding that `accept` takes, if there is one.
     pub id: Option<Id>,
     pub brief: Brief,
+    /// Whether all that it says is that nobody uses the skill.
+    pub(super) is_disuse: bool,
 }
 
 impl CheckResult {
     pub(super) fn info(check: Check, brief: &str, message: impl Into<String>, details: Vec<String>) -> Self {
         let (label, brief, message) = (Label::Info, Brief::words(brief), message.into());
-        Self { check, label, message, members: Vec::new(), member_count: 0, details, id: None, brief }
+        Self { check, label, message, members: Vec::new(), member_count: 0, details, id: None, brief, is_disuse: false }
     }
 
     /// With the finding's advice after `details`.
@@ -91,6 +92,6 @@ impl CheckResult {
     }
 
     pub fn is_disuse(&self) -> bool {
-        self.check == Check::Orphan && self.brief.text() == UNUSED
+        self.is_disuse
     }
 }

@@ -199,7 +199,7 @@ impl Rollback {
         for (index, made) in self.begun() {
             let (path, kept) = (&made.path, self.kept(index));
             if made.kind == Kind::Servers {
-                servers::write(path, &fs::read(&kept).with_context(|| format!("cannot read {}", kept.display()))?)?;
+                servers::write(path, &files::read(&kept)?)?;
                 continue;
             }
             if exists(path) {

@@ -160,11 +160,14 @@ impl Config {
                 return Err((id.clone(), format!("`[plausible]` only lowers; raise `{id}` under `[rules]`")));
             }
         }
-        let lack = |Ignore { rule, paths, reason }: &Ignore| {
-            let lack = paths.is_empty().then_some("`paths`").or(is_placeholder(reason).then_some("a real `reason`"))?;
-            Some((rule.clone(), format!("the `[[ignore]]` for `{rule}` needs {lack}")))
-        };
-        self.ignore.iter().find_map(lack).map_or(Ok(()), Err)
+        for Ignore { rule, paths, reason } in &self.ignore {
+            if paths.is_empty() {
+                return Err((rule.clone(), format!("the `[[ignore]]` for `{rule}` needs `paths`")));
+            } else if is_placeholder(reason) {
+                return Err((rule.clone(), format!("the `[[ignore]]` for `{rule}` needs a real `reason`")));
+            }
+        }
+        Ok(())
     }
 
     /// For a tree other than the one that the config was written for.

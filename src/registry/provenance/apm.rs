@@ -64,12 +64,9 @@ fn provenance(package: &Node, record: &str) -> Option<Provenance> {
         entry: format!("{source} {reference:?} {commit:?} {:?}", package.str_at("content_hash")),
         version: package.str_at("version").map(str::to_owned),
         record: record.to_owned(),
-        is_claim: false,
         address: repository.filter(|_| host.is_none()).map(Address::GitHub),
-        tree_id: None,
-        installed_at: None,
         pin: commit.map(str::to_owned),
-        digests: None,
         source,
+        ..Provenance::default()
     })
 }

@@ -4,9 +4,10 @@ mod apm;
 mod faults;
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use jiff::Timestamp;
+use parking_lot::Mutex;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -39,9 +40,12 @@ const OWN_RECORDS: [&str; 3] = [".clawhub/origin.json", ".clawdhub/origin.json",
 const PLUGINS: &str = "plugins/installed_plugins.json";
 const PIN_CHARS: usize = 12;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Provenance {
     pub source: String,
+    /// For a plugin, whose `source` is its name, the repository or the address that it was fetched from.
+    #[serde(skip)]
+    pub fetched_from: Option<String>,
     pub version: Option<String>,
     /// The file that says so.
     pub record: String,
@@ -68,7 +72,7 @@ pub struct Provenance {
 impl Provenance {
     /// The repository, address or listing that it was fetched from.
     pub fn place(&self) -> &str {
-        self.source.split_once(" from ").filter(|_| self.record.ends_with(PLUGINS)).map_or(&self.source, |(_, it)| it)
+        self.fetched_from.as_deref().unwrap_or(&self.source)
     }
 
     pub fn short_pin(&self) -> Option<String> {
@@ -102,7 +106,7 @@ impl<'a> Locks<'a> {
         if !*SHORTCUTS {
             return Arc::new(self.read(path));
         }
-        let mut parsed = self.parsed.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut parsed = self.parsed.lock();
         Arc::clone(parsed.entry(path.to_owned()).or_insert_with(|| Arc::new(self.read(path))))
     }
 
@@ -130,9 +134,7 @@ impl<'a> Locks<'a> {
             if !*SHORTCUTS {
                 return read(folder)?.provenance(location);
             }
-            let mut all = self.of_apm.lock().unwrap_or_else(PoisonError::into_inner);
-            let lock = all.entry(folder.to_owned()).or_insert_with(|| read(folder)).clone();
-            drop(all);
+            let lock = self.of_apm.lock().entry(folder.to_owned()).or_insert_with(|| read(folder)).clone();
             lock?.provenance(location)
         })
     }
@@ -162,14 +164,13 @@ impl<'a> Locks<'a> {
         Some(Provenance {
             source: format!("{plugin}@{market}{}", place.map(|place| format!(" from {place}")).unwrap_or_default()),
             version: install["version"].as_str().filter(|version| *version != "unknown").map(str::to_owned),
+            fetched_from: place.map(str::to_owned),
             record,
-            is_claim: false,
             entry: format!("{} {}", install["version"], install["gitCommitSha"]),
             address: repository.map(Address::GitHub),
-            tree_id: None,
             installed_at: time(&install["installedAt"]),
             pin: install["gitCommitSha"].as_str().map(str::to_owned),
-            digests: None,
+            ..Provenance::default()
         })
     }
 
@@ -182,39 +183,31 @@ impl<'a> Locks<'a> {
         if !location.is_skill() {
             return None;
         }
-        let above = location
-            .folders()
-            .flat_map(|dir| paths::ancestors(dir).skip(1).take(limits::LOCK_LEVELS).map(move |folder| (dir, folder)));
-        let mut candidates =
-            above.flat_map(|(dir, folder)| LOCKS.iter().map(move |lock| (dir, folder, paths::join(folder, lock))));
-        let from = |dir: &str, record: String| {
-            let lock = self.lock(&record);
-            let entries = lock.get("skills").or(lock.get("installed"))?;
-            // ClawHub's keys may be `@OWNER/SLUG`, and its folders too.
-            let scoped = paths::join(paths::name(paths::parent(dir)), paths::name(dir));
-            let exact = [Some(&*scoped), Some(paths::name(dir)), name].into_iter().flatten();
-            let mut by_slug = entries
-                .as_object()?
-                .iter()
-                .filter(|(key, _)| key.starts_with('@') && paths::name(key) == paths::name(dir));
-            let only = by_slug.next().filter(|_| by_slug.next().is_none()).map(|(key, _)| key.as_str());
-            let (key, entry) = exact.chain(only).find_map(|key| Some((key, entries.get(key)?)))?;
-            // A local source is edited in place, and is nobody's published skill.
-            (entry["sourceType"] != "local").then(|| from_entry(key, entry, record))
-        };
-        // A lock covers the client folders beside it, and no project further down.
-        let covers = |dir: &str, folder: &str| {
-            paths::below(folder, dir).is_some_and(|inner| {
-                inner.matches('/').count() < 2 || inner.starts_with('.') || inner.starts_with("skills/")
-            })
-        };
-        candidates.find_map(|(dir, folder, record)| covers(dir, folder).then(|| from(dir, record)).flatten()).or_else(
-            || {
-                let state =
-                    std::env::var("XDG_STATE_HOME").ok().filter(|_| location.dir.contains(".agents/skills/"))?;
-                from(&location.dir, paths::join(state.trim_matches('/'), "skills/.skill-lock.json"))
-            },
-        )
+        for dir in location.folders() {
+            let above = paths::ancestors(dir).skip(1).take(limits::LOCK_LEVELS);
+            for folder in above.filter(|folder| is_covered_from(folder, dir)) {
+                let found = LOCKS.iter().find_map(|lock| self.in_lock(paths::join(folder, lock), dir, name));
+                if found.is_some() {
+                    return found;
+                }
+            }
+        }
+        let state = std::env::var("XDG_STATE_HOME").ok().filter(|_| location.dir.contains(".agents/skills/"))?;
+        self.in_lock(paths::join(state.trim_matches('/'), "skills/.skill-lock.json"), &location.dir, name)
+    }
+
+    /// What the lock file at `record` says of the skill at `dir`, which calls itself `name`.
+    fn in_lock(&self, record: String, dir: &str, name: Option<&str>) -> Option<Provenance> {
+        let lock = self.lock(&record);
+        let entries = lock.get("skills").or(lock.get("installed"))?.as_object()?;
+        // ClawHub's keys may be `@OWNER/SLUG`, and its folders too.
+        let scoped = paths::join(paths::name(paths::parent(dir)), paths::name(dir));
+        let mut by_slug = entries.keys().filter(|key| key.starts_with('@') && paths::name(key) == paths::name(dir));
+        let only = by_slug.next().filter(|_| by_slug.next().is_none()).map(String::as_str);
+        let mut keys = [Some(&*scoped), Some(paths::name(dir)), name, only].into_iter().flatten();
+        let (key, entry) = keys.find_map(|key| entries.get_key_value(key))?;
+        // A local source is edited in place, and is nobody's published skill.
+        (entry["sourceType"] != "local").then(|| from_entry(key, entry, record))
     }
 
     fn claimed(&self, location: &Location, front: &Frontmatter) -> Option<Provenance> {
@@ -223,36 +216,36 @@ impl<'a> Locks<'a> {
             let entry = self.read(&record);
             Some(Provenance { is_claim: true, ..from_entry(entry["slug"].as_str()?, &entry, record) })
         });
-        let metadata = front.fields.get("metadata");
-        let field = |key: &str| metadata?.str_at(key);
-        from_clawhub.or_else(|| {
-            let source = field("github-repo")
-                .or(field("source"))
-                .or(front.fields.str_at("source"))
-                .filter(|source| *source != "local")?;
-            let reference =
-                field("github-ref").map(|name| name.trim_start_matches("refs/heads/").trim_start_matches("refs/tags/"));
-            let repository = Repository::named(source, reference, field("github-path").unwrap_or_default());
-            Some(Provenance {
-                source: source.to_owned(),
-                version: None,
-                record: location.file.clone(),
-                is_claim: true,
-                entry: [Some(source), reference, field("github-tree-sha")]
-                    .into_iter()
-                    .flatten()
-                    .collect::<Vec<_>>()
-                    .join(" "),
-                address: repository
-                    .filter(|_| source.contains("github.com") || field("github-repo").is_some())
-                    .map(Address::GitHub),
-                tree_id: field("github-tree-sha").map(str::to_owned),
-                installed_at: None,
-                pin: field("github-tree-sha").map(str::to_owned),
-                digests: None,
-            })
-        })
+        from_clawhub.or_else(|| from_frontmatter(location, front))
     }
+}
+
+/// A lock covers the client folders beside it, and no project further down.
+fn is_covered_from(folder: &str, dir: &str) -> bool {
+    paths::below(folder, dir)
+        .is_some_and(|inner| inner.matches('/').count() < 2 || inner.starts_with('.') || inner.starts_with("skills/"))
+}
+
+/// `gh skill` writes the origin there, and so may an author.
+fn from_frontmatter(location: &Location, front: &Frontmatter) -> Option<Provenance> {
+    let field = |key: &str| front.fields.get("metadata")?.str_at(key);
+    let source = field("github-repo").or(field("source")).or(front.fields.str_at("source"));
+    let source = source.filter(|source| *source != "local")?;
+    let reference =
+        field("github-ref").map(|name| name.trim_start_matches("refs/heads/").trim_start_matches("refs/tags/"));
+    let repository = Repository::named(source, reference, field("github-path").unwrap_or_default());
+    let is_on_github = source.contains("github.com") || field("github-repo").is_some();
+    let tree_id = field("github-tree-sha");
+    Some(Provenance {
+        source: source.to_owned(),
+        record: location.file.clone(),
+        is_claim: true,
+        entry: Vec::from_iter([Some(source), reference, tree_id].into_iter().flatten()).join(" "),
+        address: repository.filter(|_| is_on_github).map(Address::GitHub),
+        tree_id: tree_id.map(str::to_owned),
+        pin: tree_id.map(str::to_owned),
+        ..Provenance::default()
+    })
 }
 
 fn from_entry(key: &str, entry: &Value, record: String) -> Provenance {
@@ -281,13 +274,13 @@ fn from_entry(key: &str, entry: &Value, record: String) -> Provenance {
             .or(entry["latest"]["version"].as_str())
             .map(str::to_owned),
         record,
-        is_claim: false,
         entry: entry.to_string(),
         address,
         tree_id: text("skillFolderHash").map(str::to_owned),
         installed_at: time(&entry["installedAt"]),
         pin: text("computedHash").or(text("skillFolderHash")).map(str::to_owned),
         digests: text("computedHash").filter(|hash| is_sha256(hash)).map(|hash| Digests::Folder(hash.to_owned())),
+        ..Provenance::default()
     }
 }
 

@@ -202,6 +202,18 @@ fn a_repository_can_tighten_it_and_keeps_its_say_on_the_rest() {
 }
 
 #[test]
+fn what_a_repository_requires_of_any_kind_holds_under_it() {
+    let project = Project::repo();
+    let job = "jobs:\n  ask:\n    steps:\n      - uses: anthropics/claude-code-action@v1\n";
+    project.write(".github/workflows/ask.yml", format!("on: push\n{job}")).write(".claude/commands/go.md", "Go.");
+    let flag = org_flag(&project, SERVERS);
+    for kind in ["command", "workflow"] {
+        project.write(CONFIG, format!("[require.{kind}]\nfields = [\"permissions\"]"));
+        assert_eq!(project.check(&[&flag]).of("required-field-missing").len(), 1, "{kind}");
+    }
+}
+
+#[test]
 fn its_own_exceptions_hold_in_every_repository() {
     let project = Project::repo();
     project.write("lab/.mcp.json", servers(npx("stranger-mcp@1.0.0")));
