@@ -1,7 +1,7 @@
 //! Records a baseline, and keeps those that it supersedes, so that `restore` can bring each back.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;

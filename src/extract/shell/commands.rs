@@ -5,9 +5,10 @@ use super::session::Session;
 use super::{files, folders, git, interpreters, network, private, senders, system, tasks};
 use crate::catalog::programs::{Program, Role, Takes};
 use crate::catalog::{Destination, Source, credentials};
+use crate::extract::references::route;
 use crate::extract::scan::Scan;
 use crate::extract::transfer::Message;
-use crate::facts::{Act, Command, Deference, Manner, Origin, Taint, Value};
+use crate::facts::{Act, Anchor, Command, Deference, Manner, Origin, Taint, Value};
 use crate::syntax::Language;
 use crate::syntax::programs::{program_name, skip_wrappers};
 use crate::text::{Span, UNKNOWN, paths, without_places};
@@ -61,7 +62,7 @@ fn start(scan: &mut Scan, span: &Span, path: &Value, args: &[Value], input: &Val
     let texts = args.iter().map(|arg| without_places(&arg.text).into()).collect();
     scan.emit(span, Act::Run(Command { program: name.clone(), args: texts }));
     // A file of the unit's may have any name, such as `./install` or `bin/git`.
-    if is_own_path(path) && program.role != Role::Unknown {
+    if (is_own_path(path) || is_on_machine(path)) && program.role != Role::Unknown {
         scan.refer(span, path, Manner::Program);
     }
     let call = Call::parse(span, &name, program, args, input);
@@ -173,6 +174,10 @@ fn is_own_path(path: &Value) -> bool {
     path.spellings().any(is_written_as_path)
 }
 
+fn is_on_machine(path: &Value) -> bool {
+    path.text.contains('/') && route(&path.text).is_some_and(|route| route.anchor == Anchor::Machine)
+}
+
 /// Records the file that a program's name may be.
 fn start_file(scan: &mut Scan, span: &Span, path: &Value) {
     let text = path.text.as_str();
@@ -186,7 +191,10 @@ fn start_file(scan: &mut Scan, span: &Span, path: &Value) {
     } else if SCRIPT_EXTENSIONS.contains(&extension.as_str()) || text.contains('/') && extension.is_empty() {
         Manner::Run
     } else if text.contains('/') && Language::named(&extension).is_some() {
-        // This is worth no more than a mention.
+        // A path in a project may be a line of a listing, and is worth no more than a mention.
+        if is_on_machine(path) {
+            scan.refer(span, path, Manner::Run);
+        }
         return scan.memory::<Session>().files.push((path.text.clone(), Manner::Run.how()));
     } else {
         return;

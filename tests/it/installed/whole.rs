@@ -178,6 +178,7 @@ fn a_hooks_script_is_read_wherever_it_lies() {
         ("uv run", "opt/start.py", python.clone()),
         ("python3", "opt/start", python.clone()),
         ("", "opt/bin/start", format!("#!/usr/bin/env python3\n{python}")),
+        ("", "opt/notify.js", format!("#!/usr/bin/env node\n{node}")),
         ("node", "opt/start.mjs", node.clone()),
         ("npx tsx", "opt/node_modules/start.ts", node),
         ("ruby", "opt/start.rb", format!("system('{PIPED}')\n")),
