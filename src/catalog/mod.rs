@@ -12,6 +12,7 @@ mod files_page;
 mod form;
 pub mod hook_variables;
 mod hosts;
+pub mod installations;
 pub mod installers;
 pub mod keys;
 pub mod lexicon;

@@ -86,9 +86,14 @@ impl Machine {
             .unwrap_or_else(|| tree_path(&self.top.join(path)))
     }
 
+    /// Undoes [`Self::shown`]. A path in the current project stays relative.
+    pub(super) fn path_shown_as(&self, shown: &str) -> PathBuf {
+        shown.strip_prefix("~/").map_or_else(|| PathBuf::from(shown), |rest| self.home.join(rest))
+    }
+
     /// Whether a path, as [`Self::shown`] gives it, is a project's and not the user's own.
     pub fn is_in_project(&self, shown: &str) -> bool {
-        let path = shown.strip_prefix("~/").map_or_else(|| PathBuf::from(shown), |rest| self.home.join(rest));
+        let path = self.path_shown_as(shown);
         let holds_it = |project: &PathBuf| !self.home.starts_with(project) && path.starts_with(project);
         path.is_relative() || self.projects.iter().any(holds_it) || self.listed_projects(None).iter().any(holds_it)
     }

@@ -9,6 +9,7 @@ use walkdir::WalkDir;
 
 use super::files::{self, beside};
 use crate::catalog::files::is_skill_file;
+use crate::finding::Id;
 use crate::source::tree_path;
 
 pub fn exists(path: &Path) -> bool {
@@ -29,9 +30,16 @@ fn copy_then_remove(from: &Path, to: &Path) -> io::Result<()> {
     tidy(from);
     tidy(to);
     let arriving = beside(to, "arriving");
-    copy(from, &arriving).and_then(|()| fs::rename(&arriving, to)).inspect_err(|_| tidy(to))?;
+    if let Err(error) = copy(from, &arriving).and_then(|()| fs::rename(&arriving, to)) {
+        tidy(to);
+        return Err(error);
+    }
     files::sync_folder_of(to);
-    discard(from).inspect_err(|_| drop(discard(to)))
+    let discarded = discard(from);
+    if discarded.is_err() {
+        let _ = discard(to);
+    }
+    discarded
 }
 
 /// Removes what has a whole copy elsewhere. It first loses its name, so that no part of it is ever taken for the whole.
@@ -82,14 +90,14 @@ fn copy(from: &Path, to: &Path) -> io::Result<()> {
 
 /// Whether two paths hold the same names, bytes and links.
 pub fn are_same(one: &Path, other: &Path) -> bool {
-    let contents = |root: &Path| -> Option<Vec<(PathBuf, crate::finding::Id)>> {
+    let contents = |root: &Path| -> Option<Vec<(PathBuf, Id)>> {
         let describe = |entry: walkdir::DirEntry| {
             let content = match entry.file_type() {
                 kind if kind.is_file() => fs::read(entry.path()).ok()?,
                 kind if kind.is_symlink() => entry.path().read_link().ok()?.into_os_string().into_encoded_bytes(),
                 _ => Vec::new(),
             };
-            Some((entry.path().strip_prefix(root).ok()?.to_owned(), crate::finding::Id::of([content])))
+            Some((entry.path().strip_prefix(root).ok()?.to_owned(), Id::of([content])))
         };
         WalkDir::new(root)
             .follow_root_links(false)

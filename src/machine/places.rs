@@ -9,62 +9,12 @@ use super::folders::real;
 use super::settings::Settings;
 use crate::catalog::agent_files::{self, Base, Form, Pattern};
 use crate::catalog::clients::{CLIENTS, Client};
+use crate::catalog::installations::{AGENT_FILES, NOT_READ};
 use crate::policy::config::ClientId::{self, *};
 use crate::source::tree_path;
 use crate::text::{count, paths};
 use crate::unit::{AgentFile, Homes};
 
-/// Files that no repository has, and so the clients' table lacks. [`Machine::starts`] knows the first word of each
-/// pattern, and one `*` may stand in a name.
-const FILES: &[(ClientId, Form, &[&str])] = &[
-    (
-        ClaudeCode,
-        Form::Settings,
-        &["SYSTEM/managed-settings.json", "SYSTEM/managed-settings.d/*.json", "$/remote-settings.json"],
-    ),
-    (ClaudeCode, Form::Servers, &["SYSTEM/managed-mcp.json"]),
-    (Codex, Form::Settings, &["SYSTEM/managed_config.toml", "SYSTEM/requirements.toml", "$/managed_config.toml"]),
-    (Gemini, Form::Settings, &["SYSTEM/system-defaults.json"]),
-    (Copilot, Form::Servers, &["CONFIG/Code/User/mcp.json"]),
-    (Hermes, Form::Settings, &["$/config.yaml"]),
-    (Hermes, Form::Instructions, &["$/SOUL.md", "$/memories/MEMORY.md", "$/memories/USER.md"]),
-    (
-        Openclaw,
-        Form::Instructions,
-        &[
-            "WORKSPACES/AGENTS.md",
-            "WORKSPACES/SOUL.md",
-            "WORKSPACES/TOOLS.md",
-            "WORKSPACES/IDENTITY.md",
-            "WORKSPACES/USER.md",
-            "WORKSPACES/MEMORY.md",
-        ],
-    ),
-    (
-        Openclaw,
-        Form::Rule,
-        &["WORKSPACES/HEARTBEAT.md", "WORKSPACES/BOOT.md", "WORKSPACES/BOOTSTRAP.md", "WORKSPACES/memory/*.md"],
-    ),
-    (
-        Openclaw,
-        Form::Extension,
-        &[
-            "WORKSPACES/hooks/*/handler.*",
-            "WORKSPACES/hooks/*/index.*",
-            "$/hooks/*/handler.*",
-            "$/hooks/*/index.*",
-            "$/extensions/*/index.*",
-        ],
-    ),
-];
-
-/// What a client acts on, and we do not audit. The report names those that are there.
-const NOT_READ: &[(ClientId, &str, &str)] = &[
-    (ClaudeCode, "$/projects/*/memory/MEMORY.md", "Claude Code's memory of each project"),
-    (ClaudeCode, "CONFIG/Claude/claude_desktop_config.json", "Claude Desktop's servers"),
-    (Openclaw, "$/cron/jobs.json", "OpenClaw's scheduled jobs"),
-    (Hermes, "$/cron/jobs.json", "hermes' scheduled jobs"),
-];
 const NEVER_READ: &str = "installed programs, and settings that come from a device policy or a vendor's server";
 
 /// The places of one tree.
@@ -153,7 +103,7 @@ impl Machine {
 
     fn add_own_files(&self, only: Option<ClientId>, settings: &Settings, homes: &mut Homes, places: &mut Places) {
         let is_chosen = |client: ClientId| only.is_none_or(|only| only == client);
-        for &(client, form, patterns) in FILES.iter().filter(|(client, ..)| is_chosen(*client)) {
+        for &(client, form, patterns) in AGENT_FILES.iter().filter(|(client, ..)| is_chosen(*client)) {
             for (start, rest) in patterns.iter().filter_map(|pattern| pattern.split_once('/')) {
                 for folder in self.starts(client, start, settings).into_iter().map(real) {
                     places.cover(&folder, paths::ancestors(rest).find(|part| !part.contains('*')).unwrap_or(rest));
@@ -167,13 +117,8 @@ impl Machine {
         for (client, file) in self.files_with_secrets().into_iter().filter(|(client, _)| is_chosen(*client)) {
             places.cover(&file, "");
             if file.is_file() {
-                homes.files.extend(self.agent_file(
-                    client,
-                    Form::Servers,
-                    file.parent().unwrap_or(&file),
-                    &file,
-                    &file,
-                ));
+                let folder = file.parent().unwrap_or(&file);
+                homes.files.extend(self.agent_file(client, Form::Servers, folder, &file, &file));
             }
         }
     }

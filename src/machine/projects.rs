@@ -7,18 +7,10 @@ use super::excerpt::Excerpt;
 use super::folders::up_to_repository;
 use super::{Machine, settings};
 use crate::catalog::clients::CLIENTS;
+use crate::catalog::installations::PROJECT_RECORDS;
 use crate::disk::RealPath;
 use crate::policy::config::ClientId::{self, *};
 use crate::syntax::data::Node;
-
-/// A file in a client's folder, and the key in it that holds a list of folders, or a table by folder.
-const RECORDS: &[(ClientId, &str, Option<&str>)] = &[
-    (Codex, "config.toml", Some("projects")),
-    (Gemini, "projects.json", Some("projects")),
-    (Gemini, "trustedFolders.json", None),
-    (Copilot, "config.json", Some("trusted_folders")),
-    (Copilot, "config.json", Some("trustedFolders")),
-];
 
 impl Machine {
     /// The files of which only the servers are read.
@@ -43,7 +35,7 @@ impl Machine {
         let is_chosen = |client: ClientId| only.is_none_or(|only| only == client);
         let excerpts = self.excerpts().iter().filter(|excerpt| is_chosen(excerpt.client));
         let mut written: Vec<PathBuf> = excerpts.flat_map(|excerpt| excerpt.projects.clone()).collect();
-        for &(client, file, key) in RECORDS.iter().filter(|(client, ..)| is_chosen(*client)) {
+        for &(client, file, key) in PROJECT_RECORDS.iter().filter(|(client, ..)| is_chosen(*client)) {
             let Some(Ok(root)) = settings::parse(&self.folder(client).join(file)) else { continue };
             let Some(record) = key.map_or(Some(&root), |key| root.get(key)) else { continue };
             let folders = record.entries().iter().map(|(folder, _)| folder).chain(record.items());

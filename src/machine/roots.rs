@@ -10,79 +10,12 @@ use super::places::fitting;
 use super::settings::Settings;
 use super::{Machine, Root};
 use crate::catalog::clients::{CLIENTS, Client};
+use crate::catalog::installations::LIBRARIES;
 use crate::disk::{RealPath, path_in_variable};
 use crate::policy::config::ClientId::{self, *};
 use crate::unit::Homes;
 
-/// For each client: what shows that it is here, and its libraries, the winner of a clash first.
-/// [`Machine::starts`] knows the first word of each.
-const LIBRARIES: [(ClientId, &[&str], &[&str]); 9] = [
-    (ClaudeCode, &["$", "./.claude", "SYSTEM"], &["SYSTEM/.claude/skills", "$/skills", "./.claude/skills"]),
-    (
-        Codex,
-        &["$", "~/.agents", "./.agents", "./.codex"],
-        &["./.agents/skills", "./.codex/skills", "~/.agents/skills", "$/skills", "SYSTEM/skills"],
-    ),
-    (
-        Openclaw,
-        &["$", "~/clawd", "WORKSPACE"],
-        &[
-            "WORKSPACE/skills",
-            "WORKSPACE/.agents/skills",
-            "~/.agents/skills",
-            "$/skills",
-            "+",
-            "$/plugin-skills",
-            "~/clawd/skills",
-        ],
-    ),
-    (
-        Hermes,
-        &["$", "~/hermes-agent", "./.hermes"],
-        &["./.hermes/skills", "./.agents/skills", "$/skills", "+", "~/hermes-agent/skills"],
-    ),
-    (
-        FftNano,
-        &["$/skills", "~/fft_nano", "./skills/manifest.json"],
-        &["$/skills", "./skills/runtime", "./skills/setup", "~/fft_nano/skills/runtime", "~/fft_nano/skills/setup"],
-    ),
-    (Gemini, &["$", "./.gemini"], &["./.agents/skills", "./.gemini/skills", "~/.agents/skills", "$/skills"]),
-    (
-        Cursor,
-        &["$", "./.cursor"],
-        &[
-            "./.cursor/skills",
-            "./.agents/skills",
-            "./.claude/skills",
-            "./.codex/skills",
-            "$/skills",
-            "~/.agents/skills",
-            "~/.claude/skills",
-            "~/.codex/skills",
-        ],
-    ),
-    (
-        Copilot,
-        &["$", "./.github/skills"],
-        &["./.github/skills", "./.agents/skills", "./.claude/skills", "$/skills", "~/.agents/skills", "+"],
-    ),
-    (
-        Opencode,
-        &["$", "./.opencode"],
-        &[
-            "./.opencode/skills",
-            "./.opencode/skill",
-            "./.claude/skills",
-            "./.agents/skills",
-            "$/skills",
-            "~/.claude/skills",
-            "~/.agents/skills",
-            "+",
-        ],
-    ),
-];
-
-/// What shows that a client is here, and its libraries. Of any not listed above, the clients' table has all we know.
+/// What shows that a client is here, and its libraries. Of one not in `LIBRARIES`, the clients' table tells.
 fn patterns_of(client: ClientId) -> (Vec<String>, Vec<String>) {
     let owned = |patterns: &[&str]| patterns.iter().map(|pattern| (*pattern).to_owned()).collect();
     if let Some((_, markers, libraries)) = LIBRARIES.iter().find(|(known, ..)| *known == client) {
@@ -93,7 +26,9 @@ fn patterns_of(client: ClientId) -> (Vec<String>, Vec<String>) {
     for folder in *project_folders {
         libraries.push(format!("./{folder}"));
         // Many clients share that one.
-        markers.extend((*folder != ".agents/skills").then(|| format!("./{folder}")));
+        if *folder != ".agents/skills" {
+            markers.push(format!("./{folder}"));
+        }
     }
     for (index, home) in homes.iter().enumerate() {
         let home = if index == 0 { "$".to_owned() } else { format!("~/{home}") };

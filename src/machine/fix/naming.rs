@@ -38,11 +38,10 @@ impl Callers {
             let mut read: Vec<(String, Option<Text>)> =
                 all.iter().map(|path| (shown(path), library.tree.text(path))).collect();
             if let Some(loading) = &library.loading {
-                read.extend(loading.consulted.iter().map(|path| {
-                    let file =
-                        path.strip_prefix("~/").map_or_else(|| path.into(), |rest| loading.machine.home.join(rest));
-                    (path.clone(), std::fs::read(file).ok().and_then(|bytes| Text::decode(bytes).ok()))
-                }));
+                for path in &loading.consulted {
+                    let bytes = std::fs::read(loading.machine.path_shown_as(path));
+                    read.push((path.clone(), bytes.ok().and_then(|bytes| Text::decode(bytes).ok())));
+                }
             }
             for (path, text) in read {
                 if let Some(text) = text.filter(|text| names.iter().any(|name| text.as_str().contains(name))) {
