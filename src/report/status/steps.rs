@@ -5,9 +5,8 @@ use std::collections::BTreeSet;
 use clap::ValueEnum;
 
 use super::{Typed, in_need, is_drift};
-use crate::finding::{Finding, Tier};
+use crate::finding::{Finding, Owner, Tier};
 use crate::machine::pruning::{self, Pruning};
-use crate::machine::usage::Use;
 use crate::machine::{AuditedSkill, Inventory};
 use crate::report::is_about_copies;
 use crate::report::next::Steps;
@@ -98,20 +97,16 @@ fn mend(steps: &mut Steps, inventory: &Inventory, open: &[&Finding], Typed { who
     steps.add("Accept an item that is intended, by its id", example_to_accept(inventory, open, &rest).map(accept));
 }
 
-/// A security MUST is never handed over ready to be accepted, and nor is the rest of its unit, which is about to go.
-/// One that no earlier step takes away or gives another id is preferred.
+/// A security MUST is never handed over ready to be accepted. Nor is a finding whose unit an earlier step takes away,
+/// rolls back or mends, since its id may be gone by then.
 fn example_to_accept<'a>(inventory: &Inventory, open: &[&Finding], rest: &[&'a Finding]) -> Option<&'a Finding> {
-    let in_its_unit = |found: &Finding, test: fn(&Finding) -> bool| {
-        test(found) || found.skill.is_some() && open.iter().any(|other| other.skill == found.skill && test(other))
-    };
-    let is_unused = |dir: &str| {
-        inventory.entries.get(dir).is_some_and(|entry| entry.usage == Use::Unused)
-            || inventory.plugin_of(dir).is_some_and(|plugin| plugin.usage == Use::Unused)
-    };
-    let may_not_last = |found: &&Finding| {
-        in_its_unit(found, |it| it.fix.is_some()) || found.skill.as_ref().is_some_and(|unit| is_unused(&unit.dir))
-    };
-    rest.iter().copied().filter(|found| !in_its_unit(found, Finding::is_security_must)).min_by_key(may_not_last)
+    let has_step = |found: &Finding| found.is_security_must() || found.fix.is_some();
+    let Pruning { skills, plugins, .. } = pruning::unused(inventory, None);
+    let with_steps = open.iter().filter(|found| has_step(found)).filter_map(|found| found.skill.as_ref());
+    let mut changing: Vec<&str> = with_steps.map(|unit| unit.dir.as_str()).collect();
+    changing.extend(skills.iter().map(|(dir, _)| *dir).chain(plugins.iter().map(|plugin| plugin.path.as_str())));
+    let is_changing = |unit: &Owner| changing.iter().any(|dir| paths::within(dir, &unit.dir));
+    rest.iter().copied().find(|found| !has_step(found) && !found.skill.as_ref().is_some_and(is_changing))
 }
 
 fn trim(steps: &mut Steps, inventory: &Inventory, Typed { flags, .. }: &Typed) {
