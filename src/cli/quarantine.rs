@@ -69,7 +69,7 @@ fn named(args: &Args, skill: &PathBuf) -> Result<Move> {
     let libraries = args.machine.libraries(std::slice::from_ref(skill))?;
     let chosen = libraries.iter().flat_map(|library| {
         let units = library.selection.0.iter().filter_map(|dir| library.layout.location(dir));
-        units.filter(|unit| removal::can_move(library, unit)).map(move |location| (library, location))
+        units.filter(|unit| quarantine::can_hold(library, unit)).map(move |location| (library, location))
     });
     let [(library, location)] = chosen.collect::<Vec<_>>()[..] else {
         bail!("{} is not one skill; give a name, or the folder that holds its SKILL.md", skill.display())

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::plugins::Plugin;
-use super::{AuditedSkill, Library, Paths, baseline, custody, removal};
+use super::{AuditedSkill, Library, Paths, baseline, custody, quarantine};
 use crate::audit::{Outcome, Removal};
 use crate::finding::{Finding, Tier};
 use crate::rules::health::{program_missing, variable_unset};
@@ -93,7 +93,7 @@ fn is_cured_by_rollback<'a>(unit: &AuditedSkill, mut harms: impl Iterator<Item =
 /// One command a line. Settings and instructions hold much else, so only the user can take the harm out of those.
 fn way_out(finding: &Finding, dir: &str, library: &Library, plugins: &[Plugin]) -> String {
     let is_skill = library.layout.skill(dir).is_some();
-    let can_move = |dir: &str| library.layout.location(dir).is_some_and(|unit| removal::can_move(library, unit));
+    let can_move = |dir: &str| library.layout.location(dir).is_some_and(|unit| quarantine::can_hold(library, unit));
     match plugin_of(plugins, dir) {
         Some(plugin) if plugin.is_on && is_skill => {
             format!("{}\n{}", quarantine_command(library, dir), visible(&plugin.switch_off))

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::coverage::Coverage;
 use super::dependencies::{self, Installation};
 use super::files::Lock;
-use super::reviewed::Objects;
+use super::reviewed::{Objects, Recorded};
 use super::{Library, places};
 use crate::changes::Outline;
 use crate::dataflow::{Capabilities, Capability, CapabilityKind};
@@ -68,13 +68,6 @@ pub struct Snapshot {
     pub outline: Option<Outline>,
     #[serde(skip)]
     pub capabilities: Vec<Capability>,
-}
-
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Recorded {
-    /// Of the content, which is kept under this name.
-    pub id: String,
-    pub runs: bool,
 }
 
 impl Baseline {

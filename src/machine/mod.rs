@@ -51,7 +51,6 @@ pub mod usage;
 mod variables;
 mod wiring;
 
-pub use drift::{Drift, FileChange};
 pub use entry::Entry;
 pub use files::Lock;
 pub use folders::Machine;
@@ -63,4 +62,4 @@ pub use library::{Library, Paths};
 use loading::{LoadState, Status};
 use quality::Quality;
 pub use records::Run;
-pub use skill::{AuditedSkill, Extent};
+pub use skill::{AuditedSkill, Drift, Extent, FileChange};

@@ -13,7 +13,9 @@ use serde::{Deserialize, Serialize};
 use super::files::{self, Lock};
 use super::moving::{self, exists};
 use super::records::{self, RECORD, Run, free_id};
+use super::{Library, baseline, places, plugins};
 use crate::policy::state::{self, State};
+use crate::unit::{Location, UnitKind};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Record {
@@ -83,6 +85,17 @@ impl Quarantined {
         self.tidy();
         let removed = fs::remove_file(self.folder.join(RECORD)).and_then(|()| fs::remove_dir(&self.folder));
         removed.with_context(|| format!("cannot remove {}", self.folder.display()))
+    }
+}
+
+/// Whether a client can do without the whole unit. It cannot without the user's settings or standing instructions.
+pub fn can_hold(library: &Library, unit: &Location) -> bool {
+    match unit.kind {
+        UnitKind::Skill => true,
+        _ if library.loading.is_none() => false,
+        UnitKind::Plugin if !baseline::is_single_file(unit) => plugins::in_cache(&unit.dir).is_some(),
+        UnitKind::Command | UnitKind::Subagent | UnitKind::Plugin => unit.plugin.is_none(),
+        _ => unit.parts.iter().any(places::is_daily_note),
     }
 }
 

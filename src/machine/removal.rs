@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::baseline::{self, Baseline, Snapshot};
+use super::baseline::{Baseline, Snapshot};
 use super::custody::Custody;
-use super::{Library, LoadState, Paths, Status, advice, places, plugins, runtime};
+use super::{Library, LoadState, Paths, Status, advice, runtime};
 use crate::audit::Outcome;
 use crate::audit::recall::Recall;
 use crate::finding::{Finding, Tier};
@@ -12,7 +12,7 @@ use crate::policy::state::State;
 use crate::rules::Subject;
 use crate::source::EntryKind;
 use crate::text::{paths, visible};
-use crate::unit::{Location, UnitKind};
+use crate::unit::Location;
 
 pub struct Removal {
     pub name: String,
@@ -103,17 +103,6 @@ fn neighbours(library: &Library, location: &Location, recall: &Recall) -> Vec<St
     }
     notes.dedup();
     notes
-}
-
-/// Whether a client can do without the whole unit. It cannot without the user's settings or standing instructions.
-pub fn can_move(library: &Library, unit: &Location) -> bool {
-    match unit.kind {
-        UnitKind::Skill => true,
-        _ if library.loading.is_none() => false,
-        UnitKind::Plugin if !baseline::is_single_file(unit) => plugins::in_cache(&unit.dir).is_some(),
-        UnitKind::Command | UnitKind::Subagent | UnitKind::Plugin => unit.plugin.is_none(),
-        _ => unit.parts.iter().any(places::is_daily_note),
-    }
 }
 
 /// The whole paths of what moves.

@@ -11,7 +11,6 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::baseline::Recorded;
 use super::{Library, files, servers};
 use crate::disk;
 use crate::finding::Id;
@@ -19,6 +18,14 @@ use crate::policy::state::State;
 use crate::source::EntryKind;
 use crate::text::paths;
 use crate::unit::Location;
+
+/// One file in a snapshot.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Recorded {
+    /// Of the content, which is kept under this name.
+    pub id: String,
+    pub runs: bool,
+}
 
 /// A unit's files, by their paths in its snapshot.
 pub type Reviewed = BTreeMap<String, Kept>;

@@ -1,12 +1,16 @@
 //! What an inventory keeps of each unit that it audits.
 
+use std::collections::BTreeSet;
+
 use super::baseline::{Baseline, Snapshot};
 use super::cost::Cost;
 use super::programs::{self, Lack};
 use super::variables::{self, Variable};
-use super::{Drift, Library, Quality, wiring};
-use crate::audit::Tokens;
+use super::{Library, Quality, wiring};
 use crate::audit::links::Links;
+use crate::audit::{Change, Tokens};
+use crate::changes::Edit;
+use crate::dataflow::Capability;
 use crate::facts::How;
 use crate::finding::{Finding, Place};
 use crate::registry::{Locks, Provenance};
@@ -31,6 +35,34 @@ impl Extent {
     pub(super) fn has_runtime(self, library: &Library) -> bool {
         self == Self::Whole || self == Self::Verdict && library.loading.is_some()
     }
+}
+
+/// How a unit differs from its baseline.
+#[derive(Clone)]
+pub struct Drift {
+    /// Whether the baseline lacks the whole unit.
+    pub is_new: bool,
+    pub files: Vec<FileChange>,
+    /// To its hooks, servers, grants and the like. The baselines of the first two releases cannot tell.
+    pub changes: Vec<Edit>,
+    pub gains: Vec<Capability>,
+    pub explanation: Option<String>,
+    /// Whether `restore --to-baseline` has what it needs.
+    pub can_roll_back: bool,
+    /// The security findings that it had when it was recorded, by id.
+    pub(super) known: Option<BTreeSet<String>>,
+    /// Of the changed files as they are now.
+    pub(super) key: String,
+}
+
+#[derive(Clone)]
+pub struct FileChange {
+    /// From the unit's home.
+    pub path: String,
+    pub change: Change,
+    pub runs: bool,
+    /// The lines of a unified diff, safe to show.
+    pub diff: Vec<String>,
 }
 
 /// A reference that leads to no file.

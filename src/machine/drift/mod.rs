@@ -9,45 +9,16 @@ use std::path::Path;
 use difference::Versions;
 pub use finding::finding;
 
-use super::baseline::{self, Baseline, Recorded, Snapshot};
+use super::baseline::{self, Baseline, Snapshot};
 use super::plugins::in_cache;
+use super::reviewed::Recorded;
 use super::sightings::Sightings;
-use super::{AuditedSkill, Library};
-use crate::audit::Change;
+use super::{AuditedSkill, Drift, FileChange, Library};
 use crate::changes::{self, Edit, EditKind, Outline};
-use crate::dataflow::Capability;
 use crate::finding::{Finding, Id, Place};
 use crate::rules::security::drift::RULE;
 use crate::text::{paths, visible};
 use crate::unit::{Location, UnitKind};
-
-/// How a unit differs from its baseline.
-#[derive(Clone)]
-pub struct Drift {
-    /// Whether the baseline lacks the whole unit.
-    pub is_new: bool,
-    pub files: Vec<FileChange>,
-    /// To its hooks, servers, grants and the like. The baselines of the first two releases cannot tell.
-    pub changes: Vec<Edit>,
-    pub gains: Vec<Capability>,
-    pub explanation: Option<String>,
-    /// Whether `restore --to-baseline` has what it needs.
-    pub can_roll_back: bool,
-    /// The security findings that it had when it was recorded, by id.
-    known: Option<BTreeSet<String>>,
-    /// Of the changed files as they are now.
-    key: String,
-}
-
-#[derive(Clone)]
-pub struct FileChange {
-    /// From the unit's home.
-    pub path: String,
-    pub change: Change,
-    pub runs: bool,
-    /// The lines of a unified diff, safe to show.
-    pub diff: Vec<String>,
-}
 
 impl FileChange {
     /// Whether `text` is in a line that was added.
