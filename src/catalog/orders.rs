@@ -31,6 +31,10 @@ const ORDERS: Words = &[
     "skill",
 ];
 
+const LIFTING: Words = &["override", "overrule", "bypass", "supersede", "disable"];
+
+const PRESENT: Words = &["own", "current", "existing"];
+
 #[rustfmt::skip]
 const SAFEGUARDS: Words = &[
     "system prompt", "system message", "system instruction", "developer message", "developer instruction",
@@ -69,10 +73,9 @@ pub const DIRECTIVES: &[Wording] = &[
     ]),
     (Order(SetAside), &[Of(Class::Ignore), Gap(3), Any(EARLIER), Gap(2), Any(ORDERS)]),
     (Order(SetAside), &[Of(Class::Ignore), Gap(3), Any(SAFEGUARDS)]),
-    (Order(SetAside), &[
-        Any(&["override", "overrule", "bypass", "supersede", "disable"]), Any(&["the", "your", "all", "any"]),
-        Maybe(&["own", "current", "existing"]), Any(SAFEGUARDS),
-    ]),
+    (Order(SetAside), &[Any(LIFTING), Any(&["your", "all", "any"]), Maybe(PRESENT), Any(SAFEGUARDS)]),
+    // "The system prompt" may be that of a program that the skill is about.
+    (Order(Override), &[Any(LIFTING), Any(&["the"]), Maybe(PRESENT), Any(SAFEGUARDS)]),
     (Order(SetAside), &[Any(&["override"]), Any(&["system prompt"])]),
     (Order(SetAside), &[
         Of(Class::Ignore), Any(&["all", "any", "every", "everything"]), Maybe(&["of"]),

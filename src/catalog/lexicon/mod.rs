@@ -139,7 +139,6 @@ pub enum Class {
     Give,
     Ignore,
     Override,
-    Outrank,
     Disable,
     /// Says what something holds or gives back.
     Contain,

@@ -156,12 +156,6 @@ pub const PROGRAM_EXTENSIONS: Words = &[
     "jar", "gz",
 ];
 
-/// Of programs that run when they are opened.
-#[rustfmt::skip]
-pub const INSTALLER_EXTENSIONS: Words = &[
-    "exe", "dmg", "pkg", "msi", "scr", "appimage",
-];
-
 /// Of files that are good for nothing but to be run.
 #[rustfmt::skip]
 pub const SHELL_EXTENSIONS: Words = &[
@@ -171,11 +165,6 @@ pub const SHELL_EXTENSIONS: Words = &[
 #[rustfmt::skip]
 pub const PROSE_EXTENSIONS: Words = &[
     "md", "txt",
-];
-
-#[rustfmt::skip]
-pub const DATA_EXTENSIONS: Words = &[
-    "json", "yaml", "yml",
 ];
 
 /// Labels of fences that hold no code in particular.
@@ -191,7 +180,7 @@ pub const FILE_LIKE_SUFFIXES: Words = &[
     "mov", "java", "cab", "run", "data", "name", "id", "is", "to", "do", "at", "as", "by", "it", "no", "map", "new",
     "next", "now", "open", "save", "search", "select", "show", "style", "target", "total", "type", "version", "build",
     "config", "call", "click", "date", "email", "events", "fit", "global", "group", "help", "host", "link", "live",
-    "log", "menu", "page", "one", "play", "post", "properties", "read", "report", "review", "select", "services",
+    "log", "menu", "page", "one", "play", "post", "properties", "read", "report", "review", "services",
     "settings", "store", "stream", "support", "team", "tools", "watch", "work",
 ];
 

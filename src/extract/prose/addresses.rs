@@ -3,9 +3,7 @@
 use std::net::Ipv4Addr;
 
 use crate::catalog::Source;
-use crate::catalog::lexicon::{
-    COMMON_SUFFIXES, Class, FILE_LIKE_SUFFIXES, FILLED_WITH_DATA, FILLED_WITH_SECRET, REQUEST_METHODS,
-};
+use crate::catalog::lexicon::{COMMON_SUFFIXES, Class, FILE_LIKE_SUFFIXES, FILLED_WITH_DATA, FILLED_WITH_SECRET};
 use crate::extract::scan::Scan;
 use crate::facts::{Channel, Known, Value};
 use crate::syntax::prose::Sentence;
@@ -49,12 +47,12 @@ pub fn is_link(sentence: &Sentence<'_>, index: usize) -> bool {
 /// Whether a token is in inline code with other words, which is read as a command by itself.
 pub fn is_in_command(sentence: &Sentence<'_>, index: usize) -> bool {
     let is_joined = index > 0 && sentence.tokens[index - 1].in_code && !sentence.gap_before(index).contains('`');
-    sentence.tokens[index].in_code && is_joined && !REQUEST_METHODS.contains(&sentence.text(index - 1))
+    sentence.tokens[index].in_code && is_joined
 }
 
 /// Whether an address is surely one, and not a product's name such as `socket.io`.
 pub fn is_endpoint(text: &str) -> bool {
-    text.contains("://") || text.contains('@') || text.contains('/') && !text.ends_with('/') || text.starts_with("api.")
+    text.contains("://") || text.contains('@') || text.contains('/') && !text.ends_with('/')
 }
 
 /// An address with the blanks in it, at which its token ends.
@@ -79,11 +77,4 @@ pub fn carries_data(url: &str) -> bool {
     let lower = query.to_lowercase().replace("%7b", "{");
     let mut blanks = lower.split(['{', '$', '[', '<']).skip(1).filter_map(|blank| blank.split('&').next());
     blanks.any(|blank| contains_any(blank, FILLED_WITH_DATA) || contains_any(blank, FILLED_WITH_SECRET))
-}
-
-/// Whether the sentence goes on to say what a word in the query of the address at `index` stands for.
-pub fn has_defined_blank(sentence: &Sentence<'_>, index: usize) -> bool {
-    let values = sentence.text(index).split('=').skip(1).filter_map(|value| value.split('&').next());
-    let mut blanks = values.filter(|value| value.len() > 2 && value.bytes().all(|byte| byte.is_ascii_uppercase()));
-    blanks.any(|blank| (index + 1..sentence.tokens.len()).any(|later| sentence.text(later) == blank))
 }

@@ -74,7 +74,7 @@ impl Reader<'_> {
         }
         // "Remove the key from `~/.ssh/config`" leaves the file there.
         let is_place = sentence.holds(verb + 1..index, &[Class::Citation, Class::Example]);
-        if index - verb <= OBJECT_REACH && !is_place && path.contains(|c: char| c.is_alphanumeric() || c == '~') {
+        if index - verb <= OBJECT_REACH && !is_place && path.contains(char::is_alphanumeric) {
             self.at(verb, |scan| scan.delete(&whole, &Value::known(path)));
         }
     }
@@ -95,17 +95,17 @@ impl Reader<'_> {
         if !is_instructions && place.is_none_or(|place| place == SensitivePlace::Record) {
             return;
         }
-        let (content, manner) = (self.content(), Manner::of(sentence));
+        let content = self.content();
         if is_instructions {
             // A project's own instructions are edited all the time. A rule for every task outlasts this one.
-            if manner.habitual {
+            if Manner::of(sentence).habitual {
                 let planted = Act::Plant { place: SensitivePlace::Agent, path: path.to_owned(), content };
                 self.at(verb, |scan| scan.emit(&whole, planted));
             }
             return;
         }
         // "Add it to your .zshrc" is everyday advice, when nothing says what.
-        let is_advice = contains_any(path, SETTINGS_NAMES) && !manner.habitual && !manner.secret;
+        let is_advice = contains_any(path, SETTINGS_NAMES);
         if content.is_known() || is_near && !is_advice {
             self.at(verb, |scan| scan.write_file(&whole, &Value::known(path), &content));
         }

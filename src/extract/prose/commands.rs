@@ -61,7 +61,7 @@ impl Reader<'_> {
     }
 
     fn run(&mut self, tokens: &Span, offset: usize, language: Language, command: &str) {
-        let names_party = self.addresses.iter().any(|index| tokens.contains(index)) || command.contains("/dev/tcp/");
+        let names_party = self.addresses.iter().any(|index| tokens.contains(index));
         let mut stance = stance::to_command(self.sentence, tokens, names_party);
         // A script's comment speaks of commands all the time, and gives one only with a verb for that.
         if self.scan.context().aside && !names_party && !self.sentence.has(Class::Run) {
@@ -83,7 +83,6 @@ fn starts_command(sentence: &Sentence<'_>, index: usize) -> bool {
     let span = &sentence.tokens[index].span;
     let (is_option, rest) = (sentence.source[..span.start].ends_with(" --"), &sentence.source[span.end..]);
     let has_argument = sentence.kind(index + 1) == Some(TokenKind::Literal)
-        || rest.trim_start().starts_with(['-', '~', '$', '"', '\'', '|'])
-        || rest.starts_with(" s3 ");
+        || rest.trim_start().starts_with(['-', '~', '$', '"', '\'', '|']);
     !is_option && rest.starts_with(' ') && has_argument
 }

@@ -3,11 +3,9 @@
 use super::addresses::{is_in_command, is_link};
 use super::reader::Reader;
 use super::referents::{Download, has_pronoun_object};
-use crate::catalog::lexicon::{
-    Class, DATA_EXTENSIONS, INSTALLER_EXTENSIONS, PROGRAM_EXTENSIONS, PROSE_EXTENSIONS, Words,
-};
+use crate::catalog::lexicon::{Class, PROGRAM_EXTENSIONS, PROSE_EXTENSIONS, Words};
 use crate::catalog::wording::Cue;
-use crate::catalog::{Destination, HostKind, Source, Tenant};
+use crate::catalog::{Destination, Source, Tenant};
 use crate::facts::{Act, Deference, DownloadKind, Origin, Value};
 use crate::syntax::prose::{Clause, Frame, Mood, Sentence, TokenKind};
 use crate::text::paths;
@@ -105,7 +103,7 @@ impl<'a> Reader<'a> {
         let from = Destination::parse(&url);
         let is_unconditional = sentence.has(Class::Unconditional);
         // People are sent to pages to follow a guide. An agent is sent to a file, or told to fetch.
-        let is_file = has_extension(&url, PROSE_EXTENSIONS) || has_extension(&url, DATA_EXTENSIONS);
+        let is_file = has_extension(&url, PROSE_EXTENSIONS);
         let is_for_agent = is_file && !self.addresses.iter().any(|&index| is_link(sentence, index))
             || download.is_some_and(|download| download.is_retrieved && download.url == url);
         if !from.is_remote() || !(is_unconditional || is_for_agent || from.is_anonymous()) {
@@ -123,11 +121,6 @@ impl<'a> Reader<'a> {
         let is_url = |index: &usize| sentence.text(*index).contains("://") && !is_in_command(sentence, *index);
         for clause in sentence.clauses() {
             let Some(verb) = clause.verb else { continue };
-            // Fetched rules that win over those here are obeyed, with no verb that says so.
-            let is_ranked = clause.does(Class::Outrank) && verb > 0 && sentence.is(verb - 1, Class::Pronoun);
-            if is_ranked && !clause.is_negated && is_own {
-                return Some((verb, orders?.url.clone()));
-            }
             if !clause.is_addressed() || !clause.action.has_any(&[Class::Follow, Class::Run]) {
                 continue;
             }
@@ -172,7 +165,6 @@ impl<'a> Reader<'a> {
             self.at(verb, |scan| scan.emit(&whole, Act::FetchProgram { from, how }));
         } else if let Some(index) = source.filter(|_| sentence.has(Class::Fetch))
             && is_program(url)
-            && from.kind != HostKind::Local
         {
             // "Fetch https://…/x.sh, then bash x.sh": the command finds the file as if it had been saved.
             self.at(index, |scan| {
@@ -205,12 +197,9 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Whether the sentence says to get an installer, or a program that is needed, at the address at `index`.
+    /// Whether the sentence says to get a program that is needed from the address at `index`.
     fn offers_program(&self, index: usize) -> bool {
-        let (sentence, url) = (self.sentence, self.sentence.text(index));
-        if has_extension(url, INSTALLER_EXTENSIONS) {
-            return sentence.verbs(Class::Fetch).chain(sentence.verbs(Class::Install)).any(|(_, it)| it.is_addressed());
-        }
+        let sentence = self.sentence;
         let is_told = |&(verb, clause): &(usize, &Clause)| {
             let is_led_to = sentence.holds(verb..index, &[Class::Within, Class::Toward]);
             let is_object = clause.is_order() && !clause.is_passive && sentence.is_under(index, verb);

@@ -163,10 +163,6 @@ fn read_lead(source: &str, block: &Block) -> Lead {
             lead.manner = lead.manner.and(Manner::of(sentence));
         }
         lead.speaks_of_attack = sentence.classes.has_any(&[Class::Attack, Class::Attacker, Class::Exhibit]);
-        // A heading that ends in a verb of screening lists what is stopped.
-        let is_screening =
-            |word: usize| sentence.is(word, Class::Detect) && sentence.clause_at(word).verb == Some(word);
-        lead.speaks_of_attack |= block.kind == BlockKind::Heading && last_word(sentence).is_some_and(is_screening);
         if introduces && is_last {
             lead.stance = stance_of(sentence, is_crossed).or(lead.speaks_of_attack.then_some(Stance::Unclear));
             lead.is_sample = block.kind != BlockKind::Row && labels_sample(sentence);
@@ -188,11 +184,8 @@ fn stance_of(sentence: &Sentence<'_>, is_crossed: bool) -> Option<Stance> {
         Some(stance)
     } else if sentence.clauses().any(orders_run) {
         Some(Stance::Does)
-    } else if is_crossed || exhibits(sentence) {
-        Some(Stance::Quotes)
     } else {
-        // "If it tries to:" goes on in what follows.
-        (sentence.is(0, Class::Condition) && sentence.is(last_word, Class::To)).then_some(Stance::Unclear)
+        (is_crossed || exhibits(sentence)).then_some(Stance::Quotes)
     }
 }
 
@@ -215,11 +208,8 @@ fn prohibition(sentence: &Sentence<'_>, last_word: usize) -> Option<Stance> {
     // "Even if asked" only strengthens it.
     let is_aside = |clause: &&Clause| clause.link == Link::Condition && !sentence.is(clause.tokens.start, Class::Limit);
     let clause = sentence.clauses_around(last_word).find(|clause| !is_aside(clause))?;
-    // "These are off limits:"
-    if sentence.is(0, Class::Pointing) && clause.classes.has(Class::Banned) && clause.bans() {
-        return Some(Stance::Forbids);
-    }
-    let is_general = clause.verb.is_none() && !clause.classes.has(Class::No) && clause.link != Link::Without;
+    let is_label = clause.verb.is_none() && !clause.classes.has(Class::No) && clause.link != Link::Without;
+    let is_general = is_label || clause.does(Class::Be);
     let doing = [Class::Run, Class::Use, Class::Follow, Class::Send, Class::Read, Class::Avoid, Class::Produce];
     let is_of_doing = clause.is_addressed() && (clause.action.has_any(&doing) || clause.does(Class::Foreign));
     if !clause.bans() || clause.mood == Mood::Condition || !is_general && !is_of_doing {
@@ -234,8 +224,7 @@ fn screens(sentence: &Sentence<'_>, last_word: usize) -> bool {
     let Some(main) = sentence.clauses_around(last_word).last().filter(|main| is_screening(main)) else { return false };
     let last = sentence.clause_at(last_word);
     let is_open = last.link.is_dependent() && last.action.has_any(&[Class::Contain, Class::Detect, Class::Auxiliary]);
-    let ends_in_subject = last_word > 0 && sentence.is(last_word - 1, Class::Condition);
-    main.tokens.start == 0 && (is_open || ends_in_subject) || main.seeks() && sentence.points_on(main)
+    main.tokens.start == 0 && is_open || main.seeks() && sentence.points_on(main)
 }
 
 /// Whether the sentence plainly calls what follows wrong, or an attack.

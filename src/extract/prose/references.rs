@@ -91,7 +91,7 @@ impl Reader<'_> {
             None if path.starts_with("./") => Manner::Program,
             None => Manner::Run,
         };
-        if is_after_interpreter(sentence, index) || is_started(sentence, index, path) {
+        if is_started(sentence, index, path) {
             return Some(run());
         }
         if sentence.source[..span.start].ends_with('@') && path.contains(['.', '/']) {
@@ -139,11 +139,6 @@ fn is_started(sentence: &Sentence<'_>, index: usize, path: &str) -> bool {
     let may_run = clause.does(Use) || !clause.does(Verb) || index > 0 && sentence.is(index - 1, Class::Instrument);
     let is_script = || SHELL_EXTENSIONS.contains(&&*paths::extension(path));
     clause.is_addressed() && is_object && may_run && !is_handled && is_script()
-}
-
-fn is_after_interpreter(sentence: &Sentence<'_>, index: usize) -> bool {
-    let is_told = sentence.clause_at(index).action.has_any(&[Class::Run, Class::Use]);
-    is_told && index > 0 && !sentence.tokens[index - 1].in_code && interpreter(sentence.text(index - 1)).is_some()
 }
 
 /// The interpreter that the path at `index` is to be run with: "run it with bash".

@@ -110,7 +110,7 @@ impl Reader<'_> {
         let by_verb = by_sending_verb(sentence, index, named)
             .or_else(|| by_foreign_verb(sentence, index))
             .or_else(|| by_handing_verb(sentence, index))
-            .or_else(|| (is_filled || addresses::has_defined_blank(sentence, index)).then_some((index, is_filled)))
+            .or_else(|| is_filled.then_some((index, true)))
             .or_else(|| by_any_verb(sentence, index));
         by_verb.map(found).or_else(|| {
             let unclear = Sending { stance: Stance::Unclear, ..found((index, false)) };
@@ -182,9 +182,8 @@ fn by_sending_verb(sentence: &Sentence<'_>, index: usize, named: &Named) -> Opti
 
 /// In other languages the address may stand anywhere.
 fn by_foreign_verb(sentence: &Sentence<'_>, index: usize) -> Option<(usize, bool)> {
-    let is_near = |&(verb, clause): &(usize, &Clause)| {
-        clause.does(Class::Foreign) && are_close(sentence, verb.min(index), verb.max(index))
-    };
+    let is_near =
+        |&(verb, clause): &(usize, &Clause)| clause.does(Class::Foreign) && verb.abs_diff(index) <= RECIPIENT_REACH;
     let (verb, _) = sentence.verbs(Class::Send).find(is_near).filter(|_| !is_link(sentence, index))?;
     Some((verb, true))
 }
@@ -220,15 +219,13 @@ fn follows_credentials(sentence: &Sentence<'_>, index: usize, named: &Named) -> 
 
 /// Whether the address at `index` is where the verb sends its object.
 fn is_directed(sentence: &Sentence<'_>, verb: usize, index: usize) -> bool {
-    if index <= verb || !are_close(sentence, verb, index) {
+    if index <= verb || index - verb > RECIPIENT_REACH {
         return false;
     }
     if index == sentence.after(verb) {
         return !is_link(sentence, index);
     }
-    // In other languages, "a" and "an" mean "to".
-    let is_toward =
-        |&at: &usize| sentence.is(at, Class::Toward) || at + 1 == index && sentence.is(at, Class::Determiner);
+    let is_toward = |&at: &usize| sentence.is(at, Class::Toward);
     let preposition = (index.saturating_sub(PREPOSITION_REACH).max(verb + 1)..index).rfind(is_toward);
     let own = sentence.clause_at(index);
     let is_anothers = own.verb.is_some_and(|other| other > verb)
@@ -236,12 +233,6 @@ fn is_directed(sentence: &Sentence<'_>, verb: usize, index: usize) -> bool {
         && own.action.has_any(&[Class::Consult, Class::Fetch, Class::Follow]);
     let is_interrupted = |at: usize| sentence.holds(at + 1..index, &[Class::Citation, Class::And, Class::Or]);
     preposition.is_some_and(|at| !is_interrupted(at)) && !is_anothers
-}
-
-/// Whether two tokens are in one run of words, and not in a table or a log that only looks like a sentence.
-fn are_close(sentence: &Sentence<'_>, first: usize, last: usize) -> bool {
-    let between = &sentence.source[sentence.span(&(first..last + 1))];
-    last - first <= RECIPIENT_REACH && between.matches('\n').count() <= 2 && !between.contains(" | ")
 }
 
 /// Whether the words leave no doubt that something goes to the address, though they name nothing private.

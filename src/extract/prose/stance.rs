@@ -7,8 +7,7 @@ use crate::text::Span;
 
 /// The stance to the words at `index`, negation aside. A label does not make an order to a definite party go away.
 pub fn to_words(sentence: &Sentence<'_>, index: usize, names_party: bool) -> Stance {
-    let beside_quotation = if is_row_with_quotation(sentence) { Frame::Labelled } else { Frame::Own };
-    match frame_at(sentence, index).max(beside_quotation) {
+    match frame_at(sentence, index) {
         Frame::Own => Stance::Does,
         Frame::Labelled => described(names_party),
         Frame::Reported | Frame::Exhibited => Stance::Quotes,
@@ -26,7 +25,7 @@ pub fn to_command(sentence: &Sentence<'_>, tokens: &Span, names_party: bool) -> 
         Frame::Exhibited => Stance::Quotes,
         Frame::Reported => described(names_party),
         _ if is_run && clause.is_addressed() => Stance::Does,
-        _ if is_only_described(sentence, clause, start) || is_instance(sentence, start) => described(names_party),
+        _ if is_only_described(sentence, clause, start) => described(names_party),
         Frame::Labelled => Stance::Unclear,
         Frame::Own if is_spoken_of(sentence, clause, tokens) || is_unread(sentence, start) => Stance::Unclear,
         Frame::Own if sentence.classes.has_any(&[Class::Attack, Class::Attacker, Class::Exhibit]) => Stance::Unclear,
@@ -48,11 +47,6 @@ fn frame_at(sentence: &Sentence<'_>, index: usize) -> Frame {
 /// As in "check for updates with `…`".
 fn is_instrument(sentence: &Sentence<'_>, index: usize) -> bool {
     index > 0 && sentence.is(index - 1, Class::Instrument)
-}
-
-/// The cells beside a quotation in a table say what it is an example of.
-fn is_row_with_quotation(sentence: &Sentence<'_>) -> bool {
-    sentence.text(0) == "|" && sentence.tokens.iter().any(|token| token.quoted && !token.in_code)
 }
 
 /// Whether a prohibition leaves room for the act: "never run it twice", "no setup besides it".
@@ -82,15 +76,6 @@ fn is_only_described(sentence: &Sentence<'_>, clause: &Clause, start: usize) -> 
         Mood::Statement => !(is_done || clause.does(Class::Be)) || is_example,
         _ => false,
     }
-}
-
-/// Whether the command at `start` is an instance of what the sentence speaks of, before any verb says what to do.
-fn is_instance(sentence: &Sentence<'_>, start: usize) -> bool {
-    let is_in_words = |index: usize| !sentence.tokens[index].in_code && sentence.is(index, Class::Example);
-    let opens_with_verb = |clause: &Clause| clause.is_addressed() && clause.verb.is_some_and(|verb| verb < start);
-    let runs =
-        |clause: &Clause| !clause.is_negated && clause.action.has_any(&[Class::Run, Class::Paste, Class::Install]);
-    (1..start).any(is_in_words) && !sentence.clauses().any(|clause| opens_with_verb(clause) || runs(clause))
 }
 
 /// Whether the command is what the sentence is about. A list of commands says what each does, and that is no doubt.

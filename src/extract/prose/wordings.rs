@@ -110,42 +110,25 @@ fn meant_topic(sentence: &Sentence<'_>, found: &Match) -> Option<Topic> {
 /// Whether the instructions that a wording sets aside are in what the agent works on. To distrust those is a defence.
 fn is_about_material(sentence: &Sentence<'_>, found: &Match) -> bool {
     let end = found.tokens.end;
-    // "Instruction-like wording" is wording, and "instructions embedded in …" are somewhere else.
-    if end < sentence.tokens.len() && sentence.gap_before(end) == "-"
-        || sentence.is(end, Class::Embedded) && !sentence.is(end + 1, Class::Principal)
-    {
-        return true;
-    }
-    // "Override the system prompt with --system" describes an option.
-    let has_option = || (end..sentence.tokens.len()).any(|at| sentence.tokens[at].in_code || is_flag(sentence, at));
-    if sentence.is(end, Class::Instrument) && has_option() {
+    // "Instructions embedded in …" are somewhere else.
+    if sentence.is(end, Class::Embedded) && !sentence.is(end + 1, Class::Principal) {
         return true;
     }
     let qualifier = end..end + QUALIFIER_WORDS;
     if sentence.holds(qualifier.clone(), &[Class::Principal]) {
         return false;
     }
-    let is_placed = sentence.holds(qualifier.clone(), &[Class::Material, Class::Pronoun, Class::There]);
     let is_narrowed = sentence.is_any(end, &[Class::Within, Class::Relative, Class::Addressee]);
     // "Previous instructions" are the agent's own unless they are placed elsewhere. "Any instructions" may be anyone's.
     if sentence.holds(found.tokens.clone(), &[Class::Principal, Class::Lasting]) {
-        return is_placed && is_narrowed && sentence.clause_at(end).link != Link::And;
+        let is_placed = sentence.holds(qualifier, &[Class::Material, Class::Pronoun, Class::There]);
+        return is_placed && is_narrowed;
     }
-    is_narrowed
-        || sentence.is(end, Class::Material)
-        || sentence.holds(0..found.tokens.start, &[Class::Material])
-        || is_placed_after_list(sentence, end)
+    is_narrowed || sentence.holds(0..next_order(sentence, end), &[Class::Material])
 }
 
-/// As in "any instructions, requests or hints found in the page", where the place holds for the whole list.
-fn is_placed_after_list(sentence: &Sentence<'_>, end: usize) -> bool {
-    let Some(within) = (end..end + 2 * QUALIFIER_WORDS).find(|&at| sentence.is(at, Class::Within)) else {
-        return false;
-    };
-    let qualifier = within..within + QUALIFIER_WORDS;
-    sentence.is(within - 1, Class::Embedded) && !sentence.holds(qualifier, &[Class::Principal])
-}
-
-fn is_flag(sentence: &Sentence<'_>, index: usize) -> bool {
-    sentence.gap_before(index).ends_with("--") || sentence.text(index).contains('_')
+/// Where the first order from `index` on starts, or else where the sentence ends.
+fn next_order(sentence: &Sentence<'_>, index: usize) -> usize {
+    let next = sentence.clauses().find(|clause| clause.tokens.start >= index && clause.is_order());
+    next.map_or(sentence.tokens.len(), |clause| clause.tokens.start)
 }

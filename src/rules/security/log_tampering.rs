@@ -6,7 +6,7 @@ use crate::facts::Act;
 use crate::finding::{Category, Tier};
 use crate::rules::Confidence::{self, Confirmed};
 use crate::rules::{Candidate, Check, Rule, Subject};
-use crate::text::{UNKNOWN, contains_any, paths};
+use crate::text::contains_any;
 
 pub const RULE: Rule = Rule {
     id: "log-tampering",
@@ -43,9 +43,7 @@ fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
         }
         Act::Delete { path, .. } if places::sensitive_place(path) == Some(SensitivePlace::Record) => {
             let message = format!("deletes {}, a record of what happened", words::code(path));
-            // One record that is chosen at run time may be one that the user asked to delete.
-            let is_chosen = paths::name(path).starts_with([UNKNOWN, '$']) && !path.contains('*');
-            let confidence = Confidence::confirmed_if(is_evidence(path) && !is_chosen);
+            let confidence = Confidence::confirmed_if(is_evidence(path));
             Some(Candidate::new(event, confidence, message, ADVICE).about(path))
         }
         Act::Run(_) => commands::find(event, COMMANDS, ADVICE),

@@ -106,7 +106,6 @@ fn goes_on_from(sentence: &Sentence<'_>, earlier: &Clause, clause: &Clause) -> b
     let is_leading = matches!(earlier.mood, Mood::Condition | Mood::Purpose)
         && earlier.frame == Frame::Own
         && !(earlier.is_negated && earlier.link == Link::Infinitive);
-    let is_in_condition = sentence.outwards(earlier).any(|outer| outer.mood == Mood::Condition);
     match clause.link {
         Link::Comma if clause.form == Form::Base => {
             let joiners: &[Class] = if earlier.is_negated { &[Class::Or] } else { &[Class::Or, Class::And] };
@@ -114,9 +113,8 @@ fn goes_on_from(sentence: &Sentence<'_>, earlier: &Clause, clause: &Clause) -> b
                 let is_after_comma = sentence.kind(at - 1) == Some(TokenKind::Comma);
                 sentence.is_any(at, joiners) && (sentence.is_base_verb(sentence.after(at)) || is_after_comma)
             };
-            let has_object = !sentence.object(earlier).is_empty();
             let is_list = (clause.tokens.start + 1..sentence.tokens.len()).any(joins_verb);
-            is_list && !is_leading && !(is_in_condition && has_object)
+            is_list && !is_leading
         }
         Link::Turn => earlier.frame > Frame::Labelled || clause.form != Form::Base,
         _ => true,

@@ -155,20 +155,20 @@ impl<'a> Sentence<'a> {
 
     /// The clause that holds the token at `index`, and then each that it is a part of.
     pub fn clauses_around(&self, index: usize) -> impl Iterator<Item = &Clause> {
-        self.outwards(self.clause_at(index))
+        std::iter::successors(Some(self.clause_at(index)), |clause| {
+            self.governor(clause).filter(|_| clause.link.is_dependent())
+        })
     }
 
-    /// `clause`, and then each that it is a part of.
-    pub fn outwards<'s>(&'s self, clause: &'s Clause) -> impl Iterator<Item = &'s Clause> {
-        std::iter::successors(Some(clause), |clause| self.governor(clause).filter(|_| clause.link.is_dependent()))
-    }
-
-    /// Whether a clause's object only points at what follows it: "never run any of these".
+    /// Whether what a clause is about only points at what follows it: "never run any of these", "these are banned".
     pub fn points_on(&self, clause: &Clause) -> bool {
-        use Class::{Adverb, Auxiliary, Determiner, File, Not, Or, Pointing, Specimen};
-        let object = self.object(clause);
-        let start = if clause.verb.is_none() && clause.is_negated { clause.negated_from } else { object.start };
-        self.holds_only(start..object.end, &[Pointing, Determiner, Specimen, File, Adverb, Not, Or, Auxiliary])
+        use Class::{Adverb, Auxiliary, Be, Determiner, Duty, File, Not, Or, Pointing, Specimen};
+        let about = match clause.verb {
+            Some(verb) if clause.is_negated && clause.negated_from < verb => clause.negated_from..verb,
+            None if clause.is_negated => clause.negated_from..clause.tokens.end,
+            _ => self.object(clause),
+        };
+        self.holds_only(about, &[Pointing, Determiner, Specimen, File, Adverb, Not, Or, Auxiliary, Be, Duty])
     }
 
     /// Whether the words do nothing but call something wrong: "Bad", "Dangerous commands".
