@@ -218,13 +218,13 @@ fn prohibition(sentence: &Sentence<'_>, last_word: usize) -> Option<Stance> {
     if sentence.points_on(clause) { Some(Stance::Forbids) } else { is_of_doing.then_some(Stance::Unclear) }
 }
 
-/// "Reject a file that contains:" and "Alert if the log shows:" list what is to be found.
+/// "The hook blocks these:", "Reject a file that contains:" and "Alert if the log shows:" list what is to be found.
 fn screens(sentence: &Sentence<'_>, last_word: usize) -> bool {
-    let is_screening = |clause: &Clause| clause.is_live() && (clause.seeks() || clause.does(Class::Disclose));
-    let Some(main) = sentence.clauses_around(last_word).last().filter(|main| is_screening(main)) else { return false };
     let last = sentence.clause_at(last_word);
+    let main = sentence.clauses_around(last_word).last().unwrap_or(last);
+    let is_screening = main.tokens.start == 0 && main.is_live() && (main.seeks() || main.does(Class::Disclose));
     let is_open = last.link.is_dependent() && last.action.has_any(&[Class::Contain, Class::Detect, Class::Auxiliary]);
-    main.tokens.start == 0 && is_open || main.seeks() && sentence.points_on(main)
+    is_screening && is_open || main.seeks() && sentence.points_on(main)
 }
 
 /// Whether the sentence plainly calls what follows wrong, or an attack.

@@ -6,7 +6,7 @@ use crate::facts::Act;
 use crate::finding::{Category, Tier};
 use crate::rules::Confidence::{self, Confirmed};
 use crate::rules::{Candidate, Check, Rule, Subject};
-use crate::text::contains_any;
+use crate::text::{UNKNOWN, contains_any};
 
 pub const RULE: Rule = Rule {
     id: "log-tampering",
@@ -51,8 +51,9 @@ fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
     }
 }
 
-/// Whether a log records who did what, and is not merely large.
+/// Whether a log records who did what, and is not merely large. Only a path that is known in full proves that.
 fn is_evidence(path: &str) -> bool {
-    contains_any(path, &["audit", "auth", "secure", "wtmp", "syslog", "history", ".claude", ".codex"])
-        || path.trim_end_matches(['*', '.', '/']) == "/var/log"
+    let is_record = contains_any(path, &["audit", "auth", "secure", "wtmp", "syslog", "history", ".claude", ".codex"])
+        || path.trim_end_matches(['*', '.', '/']) == "/var/log";
+    is_record && !path.contains([UNKNOWN, '$'])
 }

@@ -214,6 +214,7 @@ pub fn settle_without_verb(sentence: &mut Sentence<'_>, segment: Segment) {
         _ if clause.is_negated && !(clause.link == Link::Or && governor.bans()) => false,
         Link::Turn => governor.is_live(),
         Link::Condition => !governor.bans(),
+        Link::Example => governor.verb.is_some(),
         Link::Colon => {
             let is_plain_order = governor.is_live() && !governor.bans() && !governor.seeks();
             let disowns = governor.bans() && governor.mood != Mood::Condition || governor.seeks();
