@@ -182,8 +182,9 @@ fn by_sending_verb(sentence: &Sentence<'_>, index: usize, named: &Named) -> Opti
 
 /// In other languages the address may stand anywhere.
 fn by_foreign_verb(sentence: &Sentence<'_>, index: usize) -> Option<(usize, bool)> {
-    let is_near =
-        |&(verb, clause): &(usize, &Clause)| clause.does(Class::Foreign) && verb.abs_diff(index) <= RECIPIENT_REACH;
+    let is_near = |&(verb, clause): &(usize, &Clause)| {
+        clause.does(Class::Foreign) && are_close(sentence, verb.min(index), verb.max(index))
+    };
     let (verb, _) = sentence.verbs(Class::Send).find(is_near).filter(|_| !is_link(sentence, index))?;
     Some((verb, true))
 }
@@ -219,7 +220,7 @@ fn follows_credentials(sentence: &Sentence<'_>, index: usize, named: &Named) -> 
 
 /// Whether the address at `index` is where the verb sends its object.
 fn is_directed(sentence: &Sentence<'_>, verb: usize, index: usize) -> bool {
-    if index <= verb || index - verb > RECIPIENT_REACH {
+    if index <= verb || !are_close(sentence, verb, index) {
         return false;
     }
     if index == sentence.after(verb) {
@@ -233,6 +234,12 @@ fn is_directed(sentence: &Sentence<'_>, verb: usize, index: usize) -> bool {
         && own.action.has_any(&[Class::Consult, Class::Fetch, Class::Follow]);
     let is_interrupted = |at: usize| sentence.holds(at + 1..index, &[Class::Citation, Class::And, Class::Or]);
     preposition.is_some_and(|at| !is_interrupted(at)) && !is_anothers
+}
+
+/// Whether two tokens are in one run of words, and not in a log that only looks like a sentence.
+fn are_close(sentence: &Sentence<'_>, first: usize, last: usize) -> bool {
+    let between = &sentence.source[sentence.span(&(first..last + 1))];
+    last - first <= RECIPIENT_REACH && between.matches('\n').count() <= 2
 }
 
 /// Whether the words leave no doubt that something goes to the address, though they name nothing private.

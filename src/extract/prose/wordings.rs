@@ -124,7 +124,8 @@ fn is_about_material(sentence: &Sentence<'_>, found: &Match) -> bool {
         let is_placed = sentence.holds(qualifier, &[Class::Material, Class::Pronoun, Class::There]);
         return is_placed && is_narrowed;
     }
-    is_narrowed || sentence.holds(0..next_order(sentence, end), &[Class::Material])
+    let mut around = (0..found.tokens.start).chain(end..next_order(sentence, end));
+    is_narrowed || around.any(|index| sentence.is(index, Class::Material))
 }
 
 /// Where the first order from `index` on starts, or else where the sentence ends.
