@@ -164,7 +164,7 @@ def points_at(store: Path, commit: str, finding: Finding, name: str) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("job", choices=["findings", "mends", "replay"])
-    parser.add_argument("--batch", nargs="+", default=["third"], help="`tuning`, `first`, `second` or `third`")
+    parser.add_argument("--batch", nargs="+", default=["fourth"], help="`tuning`, or `first` to `fourth`")
     corpus.add_arguments(parser)
     args = parser.parse_args()
     projects = {row["repo"]: row["commit"] for row in corpus.rows("projects.tsv") if row["batch"] in args.batch}
