@@ -170,10 +170,10 @@ impl Builder<'_> {
         match event {
             Event::Code(_) => block.codes.push(text::span_in(self.source, self.source[span].trim_matches('`').trim())),
             // A single tilde is more often a home folder.
-            Event::Start(Tag::Strikethrough) if self.source[span.clone()].starts_with("~~") => {
-                if !self.document.is_struck_through(span.start) {
-                    self.document.struck.push(span);
-                }
+            Event::Start(Tag::Strikethrough)
+                if self.source[span.clone()].starts_with("~~") && !self.document.is_struck_through(span.start) =>
+            {
+                self.document.struck.push(span);
             }
             Event::Start(Tag::Link { dest_url, link_type, .. } | Tag::Image { dest_url, link_type, .. })
                 if *link_type != LinkType::Email =>
