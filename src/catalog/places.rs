@@ -214,7 +214,7 @@ pub fn holds_many_keys(path: &str) -> bool {
 const PROGRAM_FOLDERS: &[&str] = &[
     "bin", "sbin", "lib", "usr/bin", "usr/sbin", "usr/lib", "usr/lib64", "usr/libexec", "usr/share", "usr/local/lib",
     "usr/local/Cellar", "opt/homebrew", "home/linuxbrew", "nix/store", "snap", "Applications", "System",
-    "Program Files", "Windows",
+    "Program Files", "Program Files (x86)", "Windows",
 ];
 /// Where installers put commands, as in `~/.local/bin`, `.venv/bin` and `node_modules/.bin`.
 const LAUNCHER_FOLDERS: &[&str] = &["bin", ".bin", "shims"];

@@ -105,7 +105,7 @@ fn real(path: &Path) -> Option<String> {
 
 impl Finder<'_> {
     fn installed_unit(&self, dir: &str) -> Option<&Location> {
-        self.installed.layout.location(&tree_path(Path::new(dir).strip_prefix(&self.installed.root).ok()?))
+        self.installed.layout.location(&self.installed.inside(dir)?)
     }
 
     /// The whole path of each unit that `wanted` stands for: one by its name, or all that are in a folder.
@@ -174,10 +174,8 @@ impl Finder<'_> {
         }
         let is_there = Path::new(dir).symlink_metadata().is_ok_and(|found| !found.is_symlink());
         let library = is_there.then(|| Target::find(&[dir.into()])?.remove(0).library()).transpose()?;
-        let present = library.as_ref().and_then(|library| {
-            let inside = tree_path(Path::new(dir).strip_prefix(&library.root).ok()?);
-            Some((library, library.layout.location(&inside)?))
-        });
+        let present =
+            library.as_ref().and_then(|library| Some((library, library.layout.location(&library.inside(dir)?)?)));
         Plan::of(self.state, dir, was, present).map(Remedy::Rollback)
     }
 

@@ -150,19 +150,24 @@ impl Scan {
 
 /// `None` for an address, and for a path that tells nothing.
 pub fn route(written: &str) -> Option<Route> {
-    if written.is_empty() || written.len() > limits::PATH_BYTES || written.contains(['\n', ':']) {
+    let is_on_drive = matches!(written.as_bytes(), [drive, b':', b'/' | b'\\', ..] if drive.is_ascii_alphabetic());
+    let past_drive = if is_on_drive { &written[2..] } else { written };
+    if written.is_empty() || written.len() > limits::PATH_BYTES || past_drive.contains(['\n', ':']) {
         return None;
     }
     let written = written.replace('\\', "/");
+    if is_on_drive {
+        return Some(Route { anchor: Anchor::Machine, path: written });
+    }
     let (first, rest) = written.split_once('/').unwrap_or((&written, "."));
     let (anchor, path) = match first {
         THIS_FOLDER => (Anchor::Here, rest),
         THIS_FILE => (Anchor::Here, rest.strip_prefix("..").map(|above| above.trim_start_matches('/'))?),
         PROJECT_ROOT => (Anchor::Project, rest),
         "$PWD" | "${PWD}" | "$pwd" => (Anchor::None, rest),
-        "" | "~" | "$HOME" | "${HOME}" if rest.contains("skills/") => (Anchor::Elsewhere, rest),
+        _ if (first.is_empty() || is_home(first)) && rest.contains("skills/") => (Anchor::Elsewhere, rest),
         "" => return Some(Route { anchor: Anchor::Machine, path: format!("/{rest}") }),
-        "~" | "$HOME" | "${HOME}" => return Some(Route { anchor: Anchor::Machine, path: format!("~/{rest}") }),
+        _ if is_home(first) => return Some(Route { anchor: Anchor::Machine, path: format!("~/{rest}") }),
         _ if is_placeholder(first) => (anchor_named(first), rest),
         _ => (Anchor::None, written.as_str()),
     };
@@ -172,6 +177,10 @@ pub fn route(written: &str) -> Option<Route> {
     // A blank in a path could be anything, but a path that starts with blanks tells nothing.
     let filled = regex!(r"(?:\$\{[^}]*\}|\$[\w@]+|<[^>]*>|\x{FFFC}[\x{FDD0}-\x{FDD3}]?)+").replace_all(path, "*");
     (!filled.starts_with('*')).then(|| Route { anchor, path: filled.into_owned() })
+}
+
+fn is_home(first: &str) -> bool {
+    matches!(first, "~" | "$HOME" | "${HOME}" | "$USERPROFILE" | "${USERPROFILE}" | "%USERPROFILE%")
 }
 
 /// Whether the first component of a path stands for some folder.

@@ -29,7 +29,7 @@ pub enum Anchor {
     LikelySkill,
     Plugin,
     Project,
-    /// The user's machine. The path keeps its `~/` or `/`.
+    /// The user's machine. The path keeps its `~/`, its `/` or its drive.
     Machine,
     /// Anywhere else: the user's home, or a variable that we do not know.
     Elsewhere,

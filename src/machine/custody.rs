@@ -1,8 +1,11 @@
 //! Whose a skill's files are, which decides whether we may change them or link to them.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use super::Library;
+use super::folders::{real, system_folder};
+use crate::catalog::clients::CLIENTS;
 use crate::source::{Repo, tree_path};
 use crate::text::paths;
 
@@ -15,7 +18,8 @@ const MANAGED: [&str; 6] = [
     "/skills/.system/",
     "/skills/synced/",
 ];
-const OF_THE_SYSTEM: [&str; 2] = ["/etc/claude-code/", "/etc/codex/"];
+static OF_THE_SYSTEM: LazyLock<Vec<PathBuf>> =
+    LazyLock::new(|| CLIENTS.iter().filter_map(|client| system_folder(client.id)).map(real).collect());
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Custody {
@@ -30,7 +34,8 @@ pub struct Custody {
 
 pub fn is_managed(library: &Library, path: &str) -> bool {
     let whole = library.absolute(path) + "/";
-    MANAGED.iter().any(|part| whole.contains(part)) || OF_THE_SYSTEM.iter().any(|start| whole.starts_with(start))
+    MANAGED.iter().any(|part| whole.contains(part))
+        || OF_THE_SYSTEM.iter().any(|folder| Path::new(&whole).starts_with(folder))
 }
 
 fn is_tracked(path: &Path) -> bool {

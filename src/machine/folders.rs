@@ -54,6 +54,26 @@ pub(super) fn up_to_repository(folder: &Path) -> impl Iterator<Item = &Path> {
     folder.ancestors().take(levels + 1)
 }
 
+/// Where an administrator puts a client's settings. `SKILLTRIAGE_SYSTEM_ROOT` names a folder that has an `etc`.
+pub(super) fn system_folder(client: ClientId) -> Option<PathBuf> {
+    let (on_linux, on_macos, on_windows) = match client {
+        ClaudeCode => ("claude-code", "Library/Application Support/ClaudeCode", "Program Files/ClaudeCode"),
+        Codex => ("codex", "etc/codex", "ProgramData/OpenAI/Codex"),
+        Gemini => ("gemini-cli", "Library/Application Support/GeminiCli", "ProgramData/gemini-cli"),
+        Cursor => ("cursor", "Library/Application Support/Cursor", "ProgramData/Cursor"),
+        Opencode => ("opencode", "Library/Application Support/opencode", "ProgramData/opencode"),
+        _ => return None,
+    };
+    Some(match path_in_variable("SKILLTRIAGE_SYSTEM_ROOT") {
+        None if cfg!(target_os = "macos") => Path::new("/").join(on_macos),
+        None if cfg!(windows) => {
+            let drive = std::env::var("SystemDrive").unwrap_or_else(|_| "C:".to_owned());
+            Path::new(&format!("{drive}/{on_windows}")).components().collect()
+        }
+        root => root.unwrap_or_else(|| "/".into()).join("etc").join(on_linux),
+    })
+}
+
 impl Machine {
     pub(super) fn new() -> Result<Self> {
         let home = std::env::home_dir().context("cannot find your home folder; set HOME")?;
@@ -131,26 +151,9 @@ impl Machine {
         real(self.folder(client))
     }
 
-    /// Where an administrator puts a client's settings. `SKILLTRIAGE_SYSTEM_ROOT` names a folder that has an `etc`.
-    pub(super) fn system_folder(&self, client: ClientId) -> Option<PathBuf> {
-        let (on_linux, on_macos, on_windows) = match client {
-            ClaudeCode => ("claude-code", "Library/Application Support/ClaudeCode", "Program Files/ClaudeCode"),
-            Codex => ("codex", "etc/codex", "ProgramData/OpenAI/Codex"),
-            Gemini => ("gemini-cli", "Library/Application Support/GeminiCli", "ProgramData/gemini-cli"),
-            Cursor => ("cursor", "Library/Application Support/Cursor", "ProgramData/Cursor"),
-            Opencode => ("opencode", "Library/Application Support/opencode", "ProgramData/opencode"),
-            _ => return None,
-        };
-        Some(match path_in_variable("SKILLTRIAGE_SYSTEM_ROOT") {
-            None if cfg!(target_os = "macos") => self.top.join(on_macos),
-            None if cfg!(windows) => on_windows.split('/').fold(self.top.clone(), |path, name| path.join(name)),
-            root => root.unwrap_or_else(|| self.top.clone()).join("etc").join(on_linux),
-        })
-    }
-
     /// The user's folders for a client, and the administrator's.
     pub(super) fn own_folders(&self, client: ClientId) -> Vec<PathBuf> {
-        let both = self.system_folder(client).into_iter().chain(self.folders(client));
+        let both = system_folder(client).into_iter().chain(self.folders(client));
         both.filter(|_| !self.is_listed_project).map(real).collect()
     }
 

@@ -1,6 +1,6 @@
 //! One tree of skills on this machine, with its policy: a folder, or all the installed libraries together.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::coverage::Coverage;
 use super::{LoadState, Loading, Root, excerpt};
@@ -9,7 +9,7 @@ use crate::catalog::agent_files::Base;
 use crate::finding::Unread;
 use crate::policy::Policy;
 use crate::rules::{History, Subject};
-use crate::source::{Entry, EntryKind, Tree, tree_path, way_to};
+use crate::source::{Entry, EntryKind, Tree, path_in_tree, tree_path, way_to};
 use crate::text::paths;
 use crate::unit::{Layout, Location};
 
@@ -135,6 +135,11 @@ impl Library {
     /// A path of the tree as this machine knows it.
     pub fn absolute(&self, path: &str) -> String {
         tree_path(&self.root.join(path)).trim_end_matches('/').to_owned()
+    }
+
+    /// Undoes [`Self::absolute`].
+    pub fn inside(&self, absolute: &str) -> Option<String> {
+        path_in_tree(Path::new(&tree_path(&self.root)), Path::new(absolute))
     }
 
     pub fn absolute_roots(&self) -> Vec<String> {

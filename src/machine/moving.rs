@@ -9,6 +9,7 @@ use walkdir::WalkDir;
 
 use super::files::{self, beside};
 use crate::catalog::files::is_skill_file;
+use crate::disk::remove_folder;
 use crate::finding::Id;
 use crate::source::tree_path;
 
@@ -54,7 +55,7 @@ pub fn discard(path: &Path) -> io::Result<()> {
 pub fn tidy(path: &Path) {
     for partial in ["arriving", "leaving"].map(|purpose| beside(path, purpose)).iter().filter(|partial| exists(partial))
     {
-        let _ = fs::remove_dir_all(partial).or_else(|_| fs::remove_file(partial));
+        let _ = remove_folder(partial).or_else(|_| fs::remove_file(partial));
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Machine;
 use super::coverage::Coverage;
-use super::folders::real;
+use super::folders::{real, system_folder};
 use super::settings::Settings;
 use crate::catalog::agent_files::{self, Base, Form, Pattern};
 use crate::catalog::clients::{CLIENTS, Client};
@@ -77,7 +77,7 @@ impl Machine {
         // A session can start in the home folder, and Claude Code reads its system folder as it does a project.
         let mut projects = self.projects.clone();
         if !self.is_listed_project {
-            projects.extend(self.system_folder(ClaudeCode).map(real).into_iter().chain([self.home.clone()]));
+            projects.extend(system_folder(ClaudeCode).map(real).into_iter().chain([self.home.clone()]));
         }
         let own: BTreeMap<ClientId, Vec<PathBuf>> =
             CLIENTS.iter().map(|client| (client.id, self.own_folders(client.id))).collect();

@@ -60,6 +60,6 @@ pub fn free_id(among: &Path, command: &str, name: &str, date: Timestamp) -> Stri
 
 /// The record goes first, so that what a stopped run leaves is not taken for a whole.
 pub fn remove(folder: &Path) -> Result<()> {
-    let removed = fs::remove_file(folder.join(RECORD)).and_then(|()| fs::remove_dir_all(folder));
+    let removed = fs::remove_file(folder.join(RECORD)).and_then(|()| crate::disk::remove_folder(folder));
     removed.with_context(|| format!("cannot remove {}", folder.display()))
 }

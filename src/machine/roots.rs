@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::folders::real;
+use super::folders::{real, system_folder};
 use super::places::fitting;
 use super::settings::Settings;
 use super::{Machine, Root};
@@ -68,7 +68,7 @@ impl Machine {
             "$" => vec![self.folder(client)],
             "~" => vec![self.home_of(client)],
             "+" => settings.extra_folders(client).iter().map(|written| self.expand(client, written)).collect(),
-            "SYSTEM" => Vec::from_iter(self.system_folder(client)),
+            "SYSTEM" => Vec::from_iter(system_folder(client)),
             "CONFIG" => Vec::from_iter(dirs::config_dir()),
             "WORKSPACE" => self.workspaces(settings).into_iter().take(1).collect(),
             "WORKSPACES" => self.workspaces(settings),

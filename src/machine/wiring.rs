@@ -2,7 +2,7 @@
 //!
 //! `missing-file` has the paths that start at a plugin or a project. These are the rest, which only a machine can tell.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 use super::programs::{is_lacking, is_plain_name};
 use super::{Library, Machine};
@@ -45,7 +45,7 @@ impl<'a> Reader<'a, '_> {
     /// `keys` lead from the root to `node`.
     fn walk(&mut self, node: &'a Node, keys: &mut Vec<&'a str>) {
         let flag = |key: &str| node.get(key).and_then(Node::as_bool);
-        let is_of_lost_project = matches!(keys[..], ["projects", folder] if !Path::new(folder).is_dir());
+        let is_of_lost_project = matches!(keys[..], ["projects", folder] if !may_be_there(folder));
         if flag("disabled") == Some(true) || flag("enabled") == Some(false) || is_of_lost_project {
             return;
         }
@@ -77,7 +77,7 @@ impl<'a> Reader<'a, '_> {
             _ => self.project.clone(),
         };
         let commands = match (command.as_str(), &words[..]) {
-            (Some(line), [only]) if server.is_none() || only.contains(' ') && !Path::new(only).exists() => {
+            (Some(line), [only]) if server.is_none() || only.contains(' ') && !may_be_there(only) => {
                 self.commands_in(line)
             }
             _ => vec![words],
@@ -142,10 +142,20 @@ fn file_run_by(words: &[String]) -> Option<&String> {
     files.clone().find(|file| Path::new(file).is_absolute() && is_gone(Path::new(file))).or_else(|| files.next_back())
 }
 
+/// Merely to look at a network share would give the user's login to its server.
+fn is_on_share(path: &Path) -> bool {
+    matches!(path.components().next(), Some(Component::Prefix(prefix)) if !matches!(prefix.kind(), Prefix::Disk(_)))
+}
+
+fn may_be_there(path: &str) -> bool {
+    is_on_share(Path::new(path)) || Path::new(path).exists()
+}
+
 fn is_gone(path: &Path) -> bool {
-    IMPLIED_ENDINGS.iter().all(|ending| {
-        let mut whole = path.as_os_str().to_owned();
-        whole.push(ending);
-        matches!(Path::new(&whole).try_exists(), Ok(false))
-    })
+    !is_on_share(path)
+        && IMPLIED_ENDINGS.iter().all(|ending| {
+            let mut whole = path.as_os_str().to_owned();
+            whole.push(ending);
+            matches!(Path::new(&whole).try_exists(), Ok(false))
+        })
 }

@@ -20,6 +20,25 @@ impl Tree {
         let name = root.file_name().map(|name| tree_path(Path::new(name)));
         Self { entries, folder: Some(root), listed: Some(listed), name, ..Self::default() }.sorted()
     }
+
+    /// A whole path that some text gives, as a path in this tree.
+    pub fn path_of(&self, written: &str) -> Option<String> {
+        let root = self.folder.as_ref()?;
+        // Git Bash, which runs hooks on Windows, has the drive `C:` at `/c`.
+        let whole = match written.as_bytes() {
+            [b'/', drive, b'/', ..] if cfg!(windows) => format!("{}:{}", char::from(*drive), &written[2..]),
+            _ => written.to_owned(),
+        };
+        paths::resolve("", &path_in_tree(root, &root.join(whole))?)
+    }
+
+    /// Whether `path` is on another drive, or on a share that was listed. Merely to look at any other share would give
+    /// the user's login to its server.
+    pub(super) fn is_on_other_volume(&self, path: &str) -> bool {
+        let (volume, rest) = path.split_once('/').unwrap_or((path, ""));
+        let is_drive = matches!(volume.as_bytes(), [b'A'..=b'Z', b':']);
+        self.is_whole_machine() && is_plain(rest) && (is_drive || self.listed().any(|it| paths::within(volume, it)))
+    }
 }
 
 /// A relative path of this platform as a path in a tree.
@@ -28,17 +47,27 @@ pub fn tree_path(path: &Path) -> String {
     if cfg!(windows) { text.replace('\\', "/") } else { text }
 }
 
-/// A real path as a path in the tree at `root`. On Windows, a tree at the top of one drive holds each other drive as a
-/// folder, such as `D:`. `root.join` undoes that too.
+/// A real path as a path in the tree at `root`. On Windows, a tree at the top of one drive holds each other drive and
+/// each network share as one folder, such as `D:` or `\\server\share`. `root.join` undoes that too.
 pub fn path_in_tree(root: &Path, path: &Path) -> Option<String> {
-    let is_a_drive = |part| matches!(part, Component::Prefix(prefix) if matches!(prefix.kind(), Prefix::Disk(_)));
-    match path.strip_prefix(root) {
-        Ok(inside) => Some(tree_path(inside)),
-        Err(_) if root.parent().is_none() && path.components().next().is_some_and(is_a_drive) => {
-            Some(tree_path(path).trim_end_matches('/').to_owned())
-        }
-        Err(_) => None,
+    if let Ok(inside) = path.strip_prefix(root) {
+        return Some(tree_path(inside));
     }
+    let mut parts = path.components();
+    let (Component::Prefix(prefix), Component::RootDir, None) = (parts.next()?, parts.next()?, root.parent()) else {
+        return None;
+    };
+    let volume = match prefix.kind() {
+        Prefix::Disk(letter) => format!("{}:", char::from(letter.to_ascii_uppercase())),
+        Prefix::UNC(server, share) => format!(r"\\{}\{}", server.display(), share.display()),
+        _ => return None,
+    };
+    Some(paths::join(&volume, &tree_path(parts.as_path())))
+}
+
+/// Whether the system reads `path` as the tree does. On Windows a backslash or a colon could lead anywhere.
+pub(super) fn is_plain(path: &str) -> bool {
+    !cfg!(windows) || !path.contains(['\\', ':'])
 }
 
 /// The way from `here` to `path`, both in the tree at `root`. No relative path leads to another drive.

@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Once};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use git2::{ErrorCode, Odb, Oid, Repository, RepositoryOpenFlags};
+use git2::{ErrorCode, ObjectType, Odb, Oid, Repository, RepositoryOpenFlags};
 use parking_lot::Mutex;
 use rayon::prelude::*;
-use tempfile::TempDir;
 
 use super::index::{self, Index, flags};
 use super::{Content, Entry, EntryKind, Need, Tree, folder, git_program, path_from_bytes, repository_owner};
-use crate::disk::RealPath;
+use crate::disk::{RealPath, Scratch};
 use crate::limits;
 use crate::text::paths;
 
@@ -24,8 +23,8 @@ const SUBMODULE: u32 = 0o160_000;
 pub struct Repo {
     pub(super) git: Repository,
     objects: Arc<Odb<'static>>,
-    /// The folder of a scratch repository, which is removed with it.
-    _scratch: Option<TempDir>,
+    /// The folder of a scratch repository, which is removed with it. It comes last, so that its files are closed first.
+    _scratch: Option<Scratch>,
 }
 
 /// Sets libgit2's process-wide options, before its first use.
@@ -79,7 +78,7 @@ impl Repo {
         }
     }
 
-    pub(super) fn new(git: Repository, scratch: Option<TempDir>) -> Result<Self> {
+    pub(super) fn new(git: Repository, scratch: Option<Scratch>) -> Result<Self> {
         // A store of its own can be shared between threads, which a `Repository` cannot.
         let objects = Odb::new()?;
         objects.add_disk_alternate(&git.commondir().join("objects").to_string_lossy())?;
@@ -250,7 +249,10 @@ impl Repo {
             is_listed
         });
 
-        let distrusts_disk_modes = !self.git.config().and_then(|it| it.get_bool("core.filemode")).unwrap_or(true);
+        if self.is_off("core.symlinks") {
+            self.take_stand_ins_for_links(&root, &index, &mut entries);
+        }
+        let distrusts_disk_modes = self.is_off("core.filemode");
         entries.par_iter_mut().for_each(|entry| {
             if let (Content::Disk { oid, .. }, Some(item)) = (&mut entry.content, index.items.get(&entry.path)) {
                 *oid = index.is_unchanged(&root.join(&entry.path), item).then_some(item.id);
@@ -264,6 +266,21 @@ impl Repo {
         entries.extend(elsewhere.map(|(path, item)| self.entry(path.clone(), item.mode, item.id)));
         let (folder, ignored) = (Some(root), ignored.into_inner());
         Ok(Tree { folder, checkout: ignores.map(Arc::new), ignored, distrusts_disk_modes, ..self.tree(entries) })
+    }
+
+    fn is_off(&self, setting: &str) -> bool {
+        self.git.config().and_then(|config| config.get_bool(setting)) == Ok(false)
+    }
+
+    /// Where git can make no link, as is usual on Windows, it writes a file that holds the target. A link ships.
+    fn take_stand_ins_for_links(&self, root: &Path, index: &Index, entries: &mut [Entry]) {
+        for entry in entries.iter_mut().filter(|entry| entry.kind == EntryKind::File) {
+            if let Some(item) = index.items.get(&entry.path).filter(|item| item.mode == LINK)
+                && Oid::hash_file(ObjectType::Blob, root.join(&entry.path)) == Ok(item.id)
+            {
+                *entry = self.entry(entry.path.clone(), LINK, item.id);
+            }
+        }
     }
 
     fn entry(&self, path: String, mode: u32, oid: Oid) -> Entry {

@@ -27,7 +27,7 @@ impl Tree {
 
     /// The tree's folder, if `path` is ignored and is neither behind a link nor among a project's own dependencies.
     fn root_of_ignored(&self, path: &str) -> Option<&Path> {
-        let root = self.folder.as_deref().filter(|_| self.is_ignored(path))?;
+        let root = self.folder.as_deref().filter(|_| self.is_ignored(path) && folder::is_plain(path))?;
         let holder = root.join(paths::parent(path));
         let is_direct = holder.real_path().is_ok_and(|real| real == holder);
         let is_dependency = || paths::ancestors(path).any(|above| generated::is_for_dependencies(root, above));

@@ -183,7 +183,8 @@ impl Tree {
 
     /// The folder to look in for a `path` that the listing does not cover.
     fn unlisted(&self, path: &str) -> Option<&PathBuf> {
-        self.folder.as_ref().filter(|_| !self.listed().any(|part| paths::within(part, path)))
+        let root = self.folder.as_ref().filter(|_| !self.listed().any(|part| paths::within(part, path)))?;
+        (folder::is_plain(path) || self.is_on_other_volume(path)).then_some(root)
     }
 
     pub fn listed_entry(&self, path: &str) -> Option<&Entry> {

@@ -14,6 +14,7 @@ use reqwest::Method;
 use reqwest::redirect::Policy;
 
 use super::{Repo, git};
+use crate::disk::Scratch;
 use crate::limits;
 use crate::net::{Body, Client, Failure, retry};
 
@@ -66,7 +67,7 @@ impl Remote {
             .collect();
         let scratch = &self.0.scratch;
         let attempt = || -> Result<Repo> {
-            let folder = std::fs::create_dir_all(scratch).and_then(|()| tempfile::tempdir_in(scratch));
+            let folder = Scratch::new_in(scratch);
             let folder = folder.with_context(|| format!("cannot make a folder in {}", scratch.display()))?;
             let git = Repository::init_bare(folder.path())?;
             let mut options = FetchOptions::new();

@@ -194,9 +194,10 @@ impl<'a> Search<'a> {
     fn on_machine(&mut self, used: &Use) -> Option<String> {
         let written = used.route.path.as_str();
         let user = self.homes.user.as_deref().filter(|_| !self.location.is_skill())?;
-        let path = written
-            .strip_prefix("~/")
-            .map_or_else(|| paths::resolve("", &written[1..]), |rest| paths::resolve(user, rest))?;
+        let path = match written.strip_prefix("~/") {
+            Some(rest) => paths::resolve(user, rest)?,
+            None => self.tree.path_of(written)?,
+        };
         let is_clients = self.homes.clients.iter().any(|(_, folder)| paths::within(folder, &path));
         let is_own = paths::within(user, &path) || !used.folders.is_empty() || !is_in_system_program(&path);
         let is_text = Format::of(&path, "{") != Format::Data;

@@ -170,5 +170,5 @@ fn of_new(unit: &Location, now: Snapshot) -> Option<Drift> {
 }
 
 fn inside(library: &Library, absolute: &str) -> String {
-    absolute.strip_prefix(&library.absolute("")).unwrap_or(absolute).trim_start_matches('/').to_owned()
+    library.inside(absolute).unwrap_or_else(|| absolute.trim_start_matches('/').to_owned())
 }

@@ -74,10 +74,8 @@ impl Copies {
 }
 
 fn why_not(library: &Library, group: &BTreeSet<String>, mended: &BTreeSet<String>) -> String {
-    let root = library.absolute("");
     let shown = |folder: &String| {
-        let inside = paths::below(&root, folder).map(|inside| inside.trim_start_matches('/'));
-        inside.map_or_else(|| folder.clone(), library.shown(Paths::ForPeople))
+        library.inside(folder).map_or_else(|| folder.clone(), |inside| library.shown(Paths::ForPeople)(&inside))
     };
     let others: Vec<String> = group.difference(mended).map(shown).collect();
     let why = format!("the fix would make it differ from its copy at {}", others.join(" and "));
