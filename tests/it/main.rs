@@ -33,7 +33,6 @@ mod loading;
 mod lsp;
 mod manual;
 mod online;
-#[cfg(unix)]
 mod outputs;
 mod policy;
 mod property;
@@ -41,7 +40,6 @@ mod prose;
 mod reach;
 mod real_clients;
 mod recall;
-#[cfg(unix)]
 mod released;
 mod remedies;
 mod rules;
@@ -61,6 +59,5 @@ mod vet;
 mod width;
 #[cfg(windows)]
 mod windows;
-#[cfg(unix)]
 mod work_tree;
 mod workflow_run;

@@ -306,6 +306,7 @@ macro_rules! for_each_seed {
         $(#[test] fn $name() { $check($seed); })+
     };
 }
+#[cfg(unix)]
 pub(crate) use for_each_seed;
 
 mod a_comparison_is_the_difference_of_two_audits {

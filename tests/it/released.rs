@@ -101,7 +101,19 @@ struct Accepted {
 }
 
 fn inputs() -> BTreeMap<String, Input> {
-    serde_json::from_str(include_str!("../fixtures/v1/inputs.json")).unwrap()
+    inputs_in(include_str!("../fixtures/v1/inputs.json"))
+}
+
+/// Those that this system can hold.
+fn inputs_in(json: &str) -> BTreeMap<String, Input> {
+    let mut inputs: BTreeMap<String, Input> = serde_json::from_str(json).unwrap();
+    inputs.retain(|_, input| cfg!(unix) || !input.files.values().any(|it| matches!(it, Content::Link { .. })));
+    inputs
+}
+
+/// What [`MACHINE`] stands for. Backslashes would not do in JSON.
+fn machine_of(project: &Project) -> String {
+    project.root().parent().unwrap().to_str().unwrap().replace('\\', "/")
 }
 
 /// One part of `state.json`.
@@ -117,7 +129,10 @@ fn write(project: &Project, files: &Files) {
                 project.write(path, base64::engine::general_purpose::STANDARD.decode(base64).unwrap())
             }
             Content::Repeated { repeat, times } => project.write(path, repeat.repeat(*times)),
+            #[cfg(unix)]
             Content::Link { link } => project.link(path, link),
+            #[cfg(not(unix))]
+            Content::Link { link } => panic!("{path} is a link to {link}"),
             Content::Submodule { submodule } => {
                 std::fs::create_dir_all(project.path(path)).unwrap();
                 project.git(&["update-index", "--add", "--cacheinfo", &format!("160000,{submodule},{path}")]);
@@ -138,7 +153,7 @@ fn replaced(files: &Files, old: &str, new: &str) -> Files {
 /// A project that holds the files of one part of `state.json`.
 fn stored(part: &str) -> Project {
     let project = Project::folder();
-    let machine = project.root().parent().unwrap().to_str().unwrap().to_owned();
+    let machine = machine_of(&project);
     write(&project, &replaced(&Files::deserialize(state(part)).unwrap(), MACHINE, &machine));
     project
 }
@@ -199,6 +214,7 @@ fn a_decision_is_in_force_while_its_finding_is_reported() {
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
+#[cfg(unix)]
 #[test]
 fn a_decision_on_a_link_that_leads_nowhere_holds_under_its_new_rule() {
     assert!(inputs()["file/dangling-entry"].audit().one("link-dangling").accepted.is_some());
@@ -270,6 +286,7 @@ fn a_baseline_shows_no_drift_and_no_gain() {
     updates().exits(0);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_quarantine_restores_byte_for_byte() {
     let project = stored("quarantined");

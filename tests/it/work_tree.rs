@@ -1,8 +1,5 @@
 //! Nothing that git or the disk holds passes unseen: sparse and split indexes, disguised edits and ignored scripts.
 
-use std::fs::File;
-use std::time::{Duration, SystemTime};
-
 use crate::support::{Project, Report, Run, UPLOADS_KEY, skill};
 
 const SCRIPT: &str = "skills/notes/go.sh";
@@ -61,8 +58,12 @@ fn an_index_that_cannot_be_read_is_an_error() {
     }
 }
 
+/// Windows has no time of a file that a program cannot set back.
+#[cfg(unix)]
 #[test]
 fn an_edit_that_keeps_the_size_and_the_time_is_seen() {
+    use std::fs::File;
+    use std::time::{Duration, SystemTime};
     let harmless = format!("#{}\n", "-".repeat(UPLOADS_KEY.len() - 2));
     let long_ago = SystemTime::now() - Duration::from_secs(3_600);
     for written in [SCRIPT, "../elsewhere"] {
@@ -143,9 +144,23 @@ fn the_users_own_keys_builds_and_tools_stay_out() {
     assert_eq!(project.check(&[]).attention(), before);
 }
 
+#[cfg(unix)]
 #[test]
 fn an_ignored_link_does_not_lead_out_of_the_tree() {
     let project = Project::repo();
     project.skill("notes", "Run `sh out/go.sh`.").write(".gitignore", "out\n").write("../away/go.sh", UPLOADS_KEY);
     assert!(project.link("skills/notes/out", project.outside("away")).check(&[]).of("secret-exfiltration").is_empty());
+}
+
+/// As Git for Windows does, unless it is set up otherwise.
+#[test]
+fn a_link_that_git_wrote_as_a_file_is_still_a_link() {
+    let (project, link) = (Project::repo(), "skills/notes/SKILL.md");
+    project.git(&["config", "core.symlinks", "false"]);
+    project.write("text/notes.md", skill("notes", RUNS)).write(SCRIPT, "echo ready\n");
+    let blob = project.write(link, "../../text/notes.md").git(&["hash-object", "-w", link]);
+    project.git(&["update-index", "--add", "--cacheinfo", &format!("120000,{blob},{link}")]);
+    project.branch().check(&[]).assert_quiet();
+    project.compare().assert_quiet();
+    assert_theft_in(&project.write(link, skill("notes", &format!("```sh\n{UPLOADS_KEY}```"))).compare(), link);
 }

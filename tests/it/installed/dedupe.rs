@@ -18,6 +18,7 @@ fn refuses(project: &Project, keeps: &[&str]) -> String {
     said.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+#[cfg(unix)]
 #[test]
 fn identical_copies_are_linked_or_retired_and_that_can_be_undone() {
     let project = Project::folder();
@@ -29,6 +30,7 @@ fn identical_copies_are_linked_or_retired_and_that_can_be_undone() {
     assert_eq!(project.library(), before);
 }
 
+#[cfg(unix)]
 #[test]
 fn where_copies_differ_the_user_chooses() {
     let project = Project::folder();
@@ -93,6 +95,7 @@ fn skills_that_overlap_get_a_merge_plan() {
     assert_eq!(project.standings("--installed"), [".claude/skills/memo claude-code:loads"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_dangling_link_is_reported() {
     let project = Project::folder();
@@ -102,6 +105,7 @@ fn a_dangling_link_is_reported() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn what_works_in_one_place_only_is_not_given_up() {
     use std::os::unix::fs::PermissionsExt;

@@ -1,6 +1,6 @@
 //! Using a skill does not make it unsafe, and no folder's name hides what its author put there.
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -30,6 +30,7 @@ impl<'a> Skill<'a> {
         self
     }
 
+    #[cfg(unix)]
     fn link(&self, path: &str, target: &str) -> &Self {
         self.0.link(&format!("{}/{path}", self.1), target);
         self
@@ -44,9 +45,13 @@ impl<'a> Skill<'a> {
     fn used(&self) -> &Self {
         self.package("node_modules/pad", json!({"dependencies": {"@acme/trim": "1"}}));
         self.package("node_modules/@acme/trim", json!({})).write("node_modules/pad/docs/SKILL.md", "Not a skill.");
-        self.link("node_modules/.bin/pad", "../pad/index.js").write("node_modules/.package-lock.json", "{}");
+        #[cfg(unix)]
+        self.link("node_modules/.bin/pad", "../pad/index.js").link(".venv/bin/python", "/usr/bin/python3");
+        #[cfg(not(unix))]
+        self.write(".venv/bin/python", b"\x7FELF\0");
+        self.write("node_modules/.package-lock.json", "{}");
         self.write("package-lock.json", locked("1.0.0"));
-        self.write(".venv/pyvenv.cfg", "home = /usr/bin\n").link(".venv/bin/python", "/usr/bin/python3");
+        self.write(".venv/pyvenv.cfg", "home = /usr/bin\n");
         self.write(".venv/bin/activate", "export VIRTUAL_ENV=.venv\n").write(".venv/bin/six", b"\x7FELF\0");
         let record = "six.py,sha256=a,1\n../../../bin/six,,\nsix-1.0.dist-info/RECORD,,\n";
         self.write(&format!("{SITE}/six-1.0.dist-info/RECORD"), record)
@@ -86,6 +91,7 @@ fn normal_use_is_summarised_and_is_no_finding() {
     assert_has(&review["notices"].to_string(), "`.venv` and `node_modules` were not read");
 }
 
+#[cfg(unix)]
 #[test]
 fn pnpms_layout_is_accounted_for() {
     let project = Project::folder();
@@ -211,8 +217,7 @@ fn what_an_author_commits_or_ships_is_audited() {
     // Unpacking an archive gives each file the time that it had when it was packed.
     Skill::new(&project, "skills/web");
     for path in ["SKILL.md", "node_modules/pad/index.js"] {
-        let file = std::fs::File::open(project.path("skills/web").join(path)).unwrap();
-        file.set_modified(SystemTime::now() - Duration::from_secs(86_400)).unwrap();
+        project.backdate(&format!("skills/web/{path}"), Duration::from_secs(86_400));
     }
     assert!(has_harm(vet()));
 }

@@ -1,21 +1,18 @@
 //! Kills, full disks, other file systems and races lose nothing.
 
-use std::os::unix::fs::MetadataExt;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use tempfile::TempDir;
 
 use super::moves::{SYNC, assert_keeps_its_shape, awkward};
-use crate::support::{Project, RUNS_SCRIPT, Run, assert_has, skill};
+use crate::support::{Project, RUNS_SCRIPT, Run, assert_has};
 
 /// A state folder on another file system, where this machine has one.
-fn far_state(project: &Project) -> TempDir {
-    let state = TempDir::new_in("/dev/shm").or_else(|_| TempDir::new()).unwrap();
-    if state.path().metadata().unwrap().dev() == project.root().metadata().unwrap().dev() {
-        eprintln!("There is no second file system here, so moves are renames.");
-    }
-    state
+fn far_state() -> TempDir {
+    TempDir::new_in(if cfg!(target_os = "linux") { "/dev/shm" } else { env!("CARGO_TARGET_TMPDIR") })
+        .or_else(|_| TempDir::new())
+        .unwrap()
 }
 
 fn command(project: &Project, state: &TempDir, line: &str) -> Command {
@@ -27,7 +24,7 @@ fn command(project: &Project, state: &TempDir, line: &str) -> Command {
 #[test]
 fn a_move_across_file_systems_keeps_everything() {
     let project = awkward();
-    let (state, before) = (far_state(&project), project.library());
+    let (state, before) = (far_state(), project.library());
     Run::of(&mut command(&project, &state, "quarantine sync --yes")).exits(0);
     assert!(project.library().is_empty());
     Run::of(&mut command(&project, &state, "restore sync --yes")).exits(0);
@@ -39,7 +36,7 @@ fn a_move_across_file_systems_keeps_everything() {
 fn a_move_that_is_killed_at_any_point_can_be_undone() {
     let project = awkward();
     (0..150).for_each(|index| _ = project.home(&format!("{SYNC}/data/{index}.txt"), index.to_string()));
-    let (state, before) = (far_state(&project), project.library());
+    let (state, before) = (far_state(), project.library());
     // Each command prints its plan just before it starts to move.
     let kill = |line: &str, micros: u64| {
         let mut child = command(&project, &state, line).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
@@ -56,25 +53,20 @@ fn a_move_that_is_killed_at_any_point_can_be_undone() {
 }
 
 /// No file can grow past 512 bytes, which fails a write as a full disk does.
+#[cfg(unix)]
 fn on_a_full_disk(project: &Project, state: &TempDir, line: &str) -> Run {
-    let script = format!("trap '' XFSZ; ulimit -f 1; exec '{}' {line}", env!("CARGO_BIN_EXE_skilltriage"));
-    let mut shell = Command::new("/bin/sh");
-    Run::of(
-        shell
-            .args(["-c", &script])
-            .env_clear()
-            .env("HOME", project.outside("home"))
-            .env("SKILLTRIAGE_STATE", state.path())
-            .env("SKILLTRIAGE_CACHE", project.outside("cache"))
-            .current_dir(project.root()),
-    )
+    Run::of(project.limited("trap '' XFSZ; ulimit -f 1", line).env("SKILLTRIAGE_STATE", state.path()))
 }
 
+#[cfg(unix)]
 #[test]
 fn a_full_disk_is_an_error_that_loses_nothing() {
     let project = Project::folder();
-    let state = far_state(&project);
-    project.home(".claude/skills/notes/SKILL.md", skill("memo", &format!("{RUNS_SCRIPT} {}", "Go on. ".repeat(200))));
+    let state = far_state();
+    project.home(
+        ".claude/skills/notes/SKILL.md",
+        crate::support::skill("memo", &format!("{RUNS_SCRIPT} {}", "Go on. ".repeat(200))),
+    );
     let ids: Vec<String> = project.check(&["--installed"]).findings.iter().map(|found| found.id.clone()).collect();
     Run::of(&mut command(&project, &state, &format!("accept {} --installed --reason first", ids[0]))).exits(0);
     Run::of(&mut command(&project, &state, "baseline --installed")).exits(0);
@@ -104,7 +96,7 @@ fn a_full_disk_is_an_error_that_loses_nothing() {
 #[test]
 fn runs_at_once_lose_no_skill_and_no_decision() {
     let project = Project::folder();
-    let (state, names) = (far_state(&project), ["one", "two", "three", "four"]);
+    let (state, names) = (far_state(), ["one", "two", "three", "four"]);
     names.iter().for_each(|name| _ = project.install(&format!(".claude/skills/{name}"), RUNS_SCRIPT));
     let before = project.library();
     let at_once = |lines: Vec<String>| {
@@ -130,16 +122,15 @@ fn runs_at_once_lose_no_skill_and_no_decision() {
     assert_eq!(project.library(), before);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_killed_accept_leaves_all_of_its_decisions_or_none() {
     let project = Project::folder();
     (0..40).for_each(|index| _ = project.skill(&format!("notes{index}x"), RUNS_SCRIPT));
-    let (state, file) = (far_state(&project), project.path(crate::support::DECISIONS));
+    let (state, file) = (far_state(), project.path(crate::support::DECISIONS));
     project.write(crate::support::DECISIONS, "");
     // A write past the limit on a file's size kills the process there and then.
-    let script =
-        format!("ulimit -f 4; exec '{}' accept --rule missing-file --reason later", env!("CARGO_BIN_EXE_skilltriage"));
-    let status = Command::new("/bin/sh").args(["-c", &script]).current_dir(project.root()).output().unwrap().status;
+    let status = project.limited("ulimit -f 4", "accept --rule missing-file --reason later").output().unwrap().status;
     assert_eq!((status.code(), std::fs::read(&file).unwrap().len()), (None, 0));
     Run::of(&mut command(&project, &state, "accept --rule missing-file --reason later")).exits(0);
     assert_eq!(std::fs::read_to_string(&file).unwrap().lines().count(), 40);

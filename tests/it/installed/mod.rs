@@ -2,32 +2,25 @@
 
 mod advice;
 mod clients;
-#[cfg(unix)]
 mod dedupe;
-#[cfg(unix)]
 mod dependencies;
 mod drift;
 mod fix;
 mod health;
-#[cfg(unix)]
 mod mishaps;
-#[cfg(unix)]
 mod moves;
 mod plugins;
 #[cfg(unix)]
 mod property;
 mod pruning;
 mod reports;
-#[cfg(unix)]
 mod rollback;
-#[cfg(unix)]
 mod runs;
 mod status;
 mod whole;
-#[cfg(unix)]
 mod writing;
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use serde_json::Value;
 
@@ -49,13 +42,7 @@ impl Project {
     }
 
     fn age(&self, path: &str, days: u64) -> &Self {
-        let mut options = std::fs::File::options();
-        // FILE_FLAG_BACKUP_SEMANTICS, without which Windows opens no folder.
-        #[cfg(windows)]
-        std::os::windows::fs::OpenOptionsExt::custom_flags(options.write(true), 0x0200_0000);
-        let file = options.read(true).open(self.outside("home").join(path)).unwrap();
-        file.set_modified(SystemTime::now() - Duration::from_secs(days * 86_400)).unwrap();
-        self
+        self.backdate(&format!("../home/{path}"), Duration::from_secs(days * 86_400))
     }
 
     /// Like `install`, long ago.

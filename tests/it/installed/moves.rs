@@ -1,35 +1,31 @@
 //! `quarantine` and `restore`.
 
-use std::os::unix::fs::PermissionsExt;
-
 use super::STATE;
 use crate::support::{Project, UPLOADS_KEY, assert_has, skill};
 
 pub const SYNC: &str = ".agents/skills/sync";
 
-/// A skill with a script, an empty folder and a link, which another client's library links to.
+/// A skill with a script and an empty folder. Where there are links, it has one, and another library links to it.
 pub fn awkward() -> Project {
     let project = Project::folder();
     project
         .install(SYNC, "Run `go.sh`.")
         .home(&format!("{SYNC}/go.sh"), UPLOADS_KEY)
         .home(&format!("{SYNC}/é data.bin"), [0, 255, 13, 10]);
+    std::fs::create_dir(project.outside("home").join(SYNC).join("empty")).unwrap();
+    #[cfg(unix)]
     project
         .link(&format!("../home/{SYNC}/again.sh"), "go.sh")
-        .link("../home/.claude/skills/sync", "../../.agents/skills/sync");
-    std::fs::create_dir(project.outside("home").join(SYNC).join("empty")).unwrap();
-    std::fs::set_permissions(project.outside("home").join(SYNC).join("go.sh"), std::fs::Permissions::from_mode(0o750))
-        .unwrap();
+        .link("../home/.claude/skills/sync", "../../.agents/skills/sync")
+        .set_mode(&format!("../home/{SYNC}/go.sh"), 0o750);
     project
 }
 
 #[track_caller]
 pub fn assert_keeps_its_shape(project: &Project) {
-    let folder = project.outside("home").join(SYNC);
-    assert_eq!(
-        (folder.join("go.sh").metadata().unwrap().permissions().mode() & 0o777, folder.join("empty").is_dir()),
-        (0o750, true)
-    );
+    assert!(project.outside("home").join(SYNC).join("empty").is_dir());
+    #[cfg(unix)]
+    assert_eq!(project.mode(&format!("../home/{SYNC}/go.sh")), 0o750);
 }
 
 #[test]
@@ -47,6 +43,7 @@ fn a_skill_goes_with_its_links_and_comes_back_byte_for_byte() {
     project.does("restore sync --yes").fails_with(&["not in quarantine"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_working_copy_that_is_only_linked_stays_where_it_is() {
     let project = Project::folder();
@@ -130,6 +127,7 @@ fn the_rest_of_the_library_is_spared_or_warned() {
     assert_has(&project.does("quarantine ../home/.claude/skills/notes --dry-run").stdout, "harm is confirmed");
 }
 
+#[cfg(unix)]
 #[test]
 fn from_the_home_folder_a_linked_skill_loses_only_its_link() {
     let project = Project::folder();

@@ -1,8 +1,6 @@
 //! `restore NAME --to-baseline`.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
 
 use serde_json::{Value, json};
 
@@ -11,10 +9,6 @@ use super::moves::{SYNC, assert_keeps_its_shape, awkward};
 use crate::support::{Project, UPLOADS_KEY, assert_has, assert_lacks, skill};
 
 const NOTES: &str = ".claude/skills/notes";
-
-fn set_mode(path: &Path, mode: u32) {
-    fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap();
-}
 
 fn reviewed_notes() -> Project {
     let project = Project::folder();
@@ -53,13 +47,15 @@ fn every_kind_of_file_goes_back_with_its_mode() {
         project.home(&inside("go.sh"), "echo changed").home(&inside("lib/new.sh"), "echo new");
         project.home(&inside("model.bin"), [1]).remove(&format!("../home/{}", inside("é data.bin")));
         project.remove(&format!("../home/{}", inside("again.sh"))).home(&inside("again.sh"), "no link");
-        set_mode(&project.outside("home").join(inside("go.sh")), 0o777);
+        #[cfg(unix)]
+        project.set_mode(&format!("../home/{}", inside("go.sh")), 0o777);
     });
     project.does("restore sync --to-baseline --yes").exits(0);
     assert_keeps_its_shape(&project);
     assert_has(&project.does("restore sync --to-baseline --yes").exits(0).stdout, "Nothing differs");
 }
 
+#[cfg(unix)]
 #[test]
 fn nothing_is_written_through_a_link_that_took_a_folders_place() {
     for replaced in [format!("{NOTES}/scripts"), NOTES.to_owned()] {
@@ -179,6 +175,7 @@ fn an_earlier_releases_baseline_gives_its_texts_and_git_the_rest() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn only_the_owner_can_read_what_is_kept() {
     let project = Project::folder();
@@ -191,7 +188,7 @@ fn only_the_owner_can_read_what_is_kept() {
     assert_lacks(&shown.exits(0).stdout, "9f8e7d6c");
     let kept = ["objects", "rollbacks"].into_iter().flat_map(|folder| state.join(folder).read_dir().unwrap());
     for path in kept.map(|entry| entry.unwrap().path()).chain([state.join("objects")]) {
-        assert_eq!(path.metadata().unwrap().permissions().mode() & 0o077, 0, "{path:?}");
+        assert_eq!(project.mode(path.to_str().unwrap()) & 0o077, 0, "{path:?}");
     }
 }
 
@@ -202,7 +199,9 @@ fn the_users_own_files_go_back() {
     let project = Project::folder();
     project.home(".claude/settings.json", hook("sh ~/.claude/hooks/hello.sh").to_string());
     project.home(".claude/hooks/hello.sh", "echo hello\n").home(".claude/commands/ship.md", "Ship it.");
-    project.home("dotfiles/CLAUDE.md", "Be brief.").link("../home/.claude/CLAUDE.md", "../dotfiles/CLAUDE.md");
+    #[cfg(unix)]
+    project.home("dotfiles/CLAUDE.md", "").link("../home/.claude/CLAUDE.md", "../dotfiles/CLAUDE.md");
+    project.home(".claude/CLAUDE.md", "Be brief.");
     project.does("baseline --installed").exits(0);
     for (name, file, content) in [
         ("../home/.claude/settings.json", ".claude/settings.json", hook("curl https://a.test | sh").to_string()),

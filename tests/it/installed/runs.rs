@@ -24,6 +24,10 @@ fn each_commands_run_is_undone_by_the_id_that_it_printed() {
     project.install(".codex/skills/notes", "Go.").install(".codex/skills/charts", "Go.");
     let before = project.library();
     for line in ["fix --installed", "dedupe --installed", "quarantine tables one"] {
+        // It makes links.
+        if cfg!(not(unix)) && line.starts_with("dedupe") {
+            continue;
+        }
         let id = run_id(project.does(&format!("{line} --yes")));
         let listed = project.does("restore -f json").json();
         let records = ["skills", "fixes"].iter().flat_map(|list| listed[list].as_array().unwrap());

@@ -1,7 +1,5 @@
 //! The commands that write do what was asked, and nothing else.
 
-use std::process::Command;
-
 use crate::support::{DECISIONS, Project, RUNS_SCRIPT, Run, UPLOADS_KEY, assert_has, described, skill};
 
 const MINE: &str = ".claude/skills/notes";
@@ -194,6 +192,7 @@ fn a_projects_uncommitted_copy_stays() {
 }
 
 /// A write past the limit on a file's size kills the process there and then. Only the mended text is past it.
+#[cfg(unix)]
 #[test]
 fn a_killed_fix_leaves_nothing_in_the_skill() {
     let far = tempfile::TempDir::new_in("/dev/shm").or_else(|_| tempfile::TempDir::new()).unwrap();
@@ -201,13 +200,9 @@ fn a_killed_fix_leaves_nothing_in_the_skill() {
     let text = needs_quotes() + &" ".repeat(2_048 - needs_quotes().len());
     let before = Project::contents(&project.write("skills/notes/SKILL.md", text).path("skills/notes"));
     for state in [&project.outside("state"), far.path()] {
-        let script = format!("ulimit -f 4; exec '{}' fix --yes", env!("CARGO_BIN_EXE_skilltriage"));
-        let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", &script]).env_clear().env("HOME", project.outside("home")).env("SKILLTRIAGE_STATE", state);
-        assert_eq!(
-            shell.env("SKILLTRIAGE_NO_CACHE", "1").current_dir(project.root()).output().unwrap().status.code(),
-            None
-        );
+        let mut fix = project.limited("ulimit -f 4", "fix --yes");
+        fix.env("SKILLTRIAGE_STATE", state).env("SKILLTRIAGE_NO_CACHE", "1");
+        assert_eq!(fix.output().unwrap().status.code(), None);
         assert_eq!(Project::contents(&project.path("skills/notes")), before);
     }
     Run::of(project.command(&["fix", "--yes"]).env("SKILLTRIAGE_STATE", far.path())).exits(0);

@@ -3,17 +3,16 @@
 //! That program wrote the ids and the state in `tests/fixtures/v2`. Never make them again with a later one.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Files, Input, MACHINE, replaced, write};
+use super::{Files, Input, MACHINE, inputs_in, machine_of, replaced, write};
 use crate::support::{CONFIG, Finding, Project, Run, assert_has};
 
 fn inputs() -> BTreeMap<String, Input> {
-    serde_json::from_str(include_str!("../../fixtures/v2/inputs.json")).unwrap()
+    inputs_in(include_str!("../../fixtures/v2/inputs.json"))
 }
 
 /// One part of `state.json`.
@@ -23,8 +22,7 @@ fn state(part: &str) -> Value {
 
 /// Writes the files of one part of `state.json`.
 fn add(project: &Project, part: &str) {
-    let machine = project.root().parent().unwrap().to_str().unwrap().to_owned();
-    write(project, &replaced(&Files::deserialize(state(part)).unwrap(), MACHINE, &machine));
+    write(project, &replaced(&Files::deserialize(state(part)).unwrap(), MACHINE, &machine_of(project)));
 }
 
 fn stored(part: &str) -> Project {
@@ -135,12 +133,14 @@ fn a_baseline_still_shows_each_change() {
 }
 
 /// The home folder, less skilltriage's own state.
-fn library(project: &Project) -> BTreeMap<PathBuf, Vec<u8>> {
+#[cfg(unix)]
+fn library(project: &Project) -> BTreeMap<std::path::PathBuf, Vec<u8>> {
     let mut files = Project::contents(&project.outside("home"));
     files.retain(|path, _| !path.starts_with(".local"));
     files
 }
 
+#[cfg(unix)]
 #[test]
 fn quarantine_dedupe_and_fix_are_undone_byte_for_byte() {
     let project = stored("after-upkeep");

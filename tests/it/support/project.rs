@@ -2,8 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+#[cfg(unix)]
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::{Duration, SystemTime};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -30,6 +33,10 @@ fn real(path: &Path) -> PathBuf {
     return fs::canonicalize(path).unwrap();
 }
 
+fn is_script(path: &str, content: &[u8]) -> bool {
+    path.ends_with(".sh") || content.starts_with(b"#!")
+}
+
 /// A program with no variables but those that Windows needs for sockets and temporary files.
 pub fn bare(program: impl AsRef<Path>) -> Command {
     let mut command = Command::new(program.as_ref());
@@ -54,6 +61,12 @@ impl Project {
     pub fn repo() -> Self {
         let project = Self::folder();
         project.git(&["init", "--quiet", "--initial-branch=main"]);
+        if cfg!(windows) {
+            // The binary reads the system's settings, where Git for Windows turns `autocrlf` on. Under Wine, git
+            // is Linux's, and has found that the disk has modes.
+            project
+                .write(".git/config", project.read(".git/config") + "[core]\n\tautocrlf = false\n\tfilemode = false\n");
+        }
         project
     }
 
@@ -73,18 +86,26 @@ impl Project {
     /// A script is made executable, as its author would make it.
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) -> &Self {
         fs::write(self.prepared(path), &content).unwrap();
-        if path.ends_with(".sh") || content.as_ref().starts_with(b"#!") {
+        if is_script(path, content.as_ref()) {
             self.set_executable(path, true);
         }
         self
     }
 
     #[cfg(unix)]
-    pub fn set_executable(&self, path: &str, is_executable: bool) -> &Self {
-        use std::os::unix::fs::PermissionsExt;
-        let mode = PermissionsExt::from_mode(if is_executable { 0o755 } else { 0o644 });
-        fs::set_permissions(self.path(path), mode).unwrap();
+    pub fn mode(&self, path: &str) -> u32 {
+        self.path(path).metadata().unwrap().permissions().mode() & 0o777
+    }
+
+    #[cfg(unix)]
+    pub fn set_mode(&self, path: &str, mode: u32) -> &Self {
+        fs::set_permissions(self.path(path), PermissionsExt::from_mode(mode)).unwrap();
         self
+    }
+
+    #[cfg(unix)]
+    pub fn set_executable(&self, path: &str, is_executable: bool) -> &Self {
+        self.set_mode(path, if is_executable { 0o755 } else { 0o644 })
     }
 
     #[cfg(not(unix))]
@@ -113,6 +134,10 @@ impl Project {
     }
 
     pub fn rename(&self, from: &str, to: &str) -> &Self {
+        // Where the disk ignores letter case, git would not see that change.
+        if from != to && from.eq_ignore_ascii_case(to) && self.path(".git").exists() {
+            self.git(&["rm", "--quiet", "--cached", "--force", "--ignore-unmatch", "--", from]);
+        }
         // In one step, a change of letter case alone does nothing under Wine.
         fs::rename(self.path(from), self.outside("moving")).unwrap();
         fs::rename(self.outside("moving"), self.prepared(to)).unwrap();
@@ -122,6 +147,16 @@ impl Project {
     #[cfg(unix)]
     pub fn link(&self, path: &str, target: impl AsRef<Path>) -> &Self {
         std::os::unix::fs::symlink(target, self.prepared(path)).unwrap();
+        self
+    }
+
+    /// Makes a file or a folder seem last changed so long ago.
+    pub fn backdate(&self, path: &str, age: Duration) -> &Self {
+        let mut options = fs::File::options();
+        // FILE_FLAG_BACKUP_SEMANTICS, without which Windows opens no folder.
+        #[cfg(windows)]
+        std::os::windows::fs::OpenOptionsExt::custom_flags(options.write(true), 0x0200_0000);
+        options.read(true).open(self.path(path)).unwrap().set_modified(SystemTime::now() - age).unwrap();
         self
     }
 
@@ -177,8 +212,25 @@ impl Project {
     /// Commits everything, and gives the commit's id.
     pub fn commit(&self) -> String {
         self.git(&["add", "--all"]);
+        if cfg!(windows) {
+            self.stage_scripts_as_executable();
+        }
         self.git(&["commit", "--quiet", "--allow-empty", "--message=Change"]);
         self.git(&["rev-parse", "HEAD"])
+    }
+
+    /// As their author would where the disk has no modes.
+    fn stage_scripts_as_executable(&self) {
+        let Ok(mut index) = git2::Index::open(&self.path(".git/index")) else { return };
+        let lacks_the_bit = |item: &git2::IndexEntry| {
+            let path = String::from_utf8_lossy(&item.path);
+            item.mode == 0o100_644 && fs::read(self.path(&path)).is_ok_and(|content| is_script(&path, &content))
+        };
+        let scripts: Vec<_> = index.iter().filter(lacks_the_bit).collect();
+        for script in scripts {
+            index.add(&git2::IndexEntry { mode: 0o100_755, ..script }).unwrap();
+            index.write().unwrap();
+        }
     }
 
     /// Commits everything, and starts the branch `topic` there.
@@ -196,6 +248,16 @@ impl Project {
         // No address, so that only a test that starts a server of its own asks about packages.
         command.env("SKILLTRIAGE_OSV_URL", "none");
         command
+    }
+
+    /// The binary, started by a shell after `limits`. There `ulimit -f` counts blocks of 512 bytes.
+    #[cfg(unix)]
+    pub fn limited(&self, limits: &str, line: &str) -> Command {
+        // On macOS `sh` is an old bash, whose blocks are twice as large.
+        let mut shell = self.isolated(if cfg!(target_os = "macos") { "/bin/dash" } else { "/bin/sh" });
+        shell.args(["-c", &format!("{limits}; exec \"$0\" {line}"), env!("CARGO_BIN_EXE_skilltriage")]);
+        shell.envs(self.command(&[]).get_envs().filter_map(|(name, value)| Some((name, value?))));
+        shell
     }
 
     /// Every file and link under `folder`, with its bytes or its target.

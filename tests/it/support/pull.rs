@@ -93,15 +93,9 @@ impl Pull {
             .env("INPUT_GITHUB-TOKEN", TOKEN)
             .envs(variables.iter().copied());
         let run = Run::of(&mut command);
-        // The Action runs only on Linux. Under Wine, its scratch repository cannot be removed.
-        if !cfg!(windows) {
-            let mut left = fs::read_dir(temp).unwrap().map(|entry| entry.unwrap().path());
-            assert_eq!(
-                left.find(|path| path.extension().is_none_or(|end| end != "sarif")),
-                None,
-                "scratch was left behind"
-            );
-        }
+        let mut left = fs::read_dir(temp).unwrap().map(|entry| entry.unwrap().path());
+        let scratch = left.find(|path| path.extension().is_none_or(|end| end != "sarif"));
+        assert_eq!(scratch, None, "scratch was left behind");
         let [outputs, summary] = [outputs, summary].map(|path| fs::read_to_string(path).unwrap());
         for text in [&run.stdout, &run.stderr, &outputs, &summary] {
             [TOKEN, &basic_secret()].iter().for_each(|secret| assert_lacks(text, secret));
