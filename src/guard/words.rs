@@ -83,12 +83,7 @@ fn remedy(advice: &str, rule: &Rule) -> String {
     };
     // Advice that was cut short may end inside a quotation.
     let after = if advice.ends_with(LEFT_OUT) { "" } else { after };
-    match format!("{before}`{quoted}`{after}") {
-        guess if guess == format!("Did you mean `{LEFT_OUT}`?") => {
-            "Check the name, since a similar one is there.".into()
-        }
-        remedy => remedy,
-    }
+    format!("{before}`{quoted}`{after}")
 }
 
 /// `path` with `*` for each name that is not common, short and plain. The file's own name is the last to go.

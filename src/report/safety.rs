@@ -142,7 +142,7 @@ fn capabilities(review: &Review) -> Vec<String> {
         lines.push(format!("{} ({})", one.describe(), label_within(review, &one.place).replace('`', "'")));
     }
     if !rest.is_empty() {
-        lines.push(format!("and {} more, which `--format json` lists", rest.len()));
+        lines.push(format!("and {}, which `--format json` lists", count(rest.len(), "more thing")));
     }
     lines
 }

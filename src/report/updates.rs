@@ -45,7 +45,7 @@ pub fn text(inventory: &Inventory, upstreams: &[Upstream], scope: &str) -> Strin
         out += &layout::side_by_side(&["Gone since the baseline: ", &visible(dir)], "  ");
     }
     if inventory.skills.iter().any(|skill| skill.drift.is_some()) {
-        out += "\nOnce you have read the changes, record them:\n";
+        out += &layout::paragraph("\nOnce you have read the changes, record them:", "");
         out += &layout::command(&format!("skilltriage baseline{scope}"));
     }
     terminal::with_verdict_again(out + &layout::notes(&inventory.outcome.notices), &inventory.outcome)

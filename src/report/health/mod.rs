@@ -31,7 +31,7 @@ fn word(label: Label) -> (&'static str, Style) {
 /// The skills that a line is about, as the items of a list.
 fn members(line: &CheckResult) -> impl Iterator<Item = String> {
     let more = (line.member_count > line.members.len())
-        .then(|| format!("and {} more", line.member_count - line.members.len()));
+        .then(|| format!("and {}", count(line.member_count - line.members.len(), "more skill")));
     line.members.iter().cloned().chain(more).map(|member| format!("- {member}"))
 }
 

@@ -207,5 +207,5 @@ fn a_list_that_is_cut_short_counts_the_rest() {
         project.home(&format!(".openclaw/skills/notes{number}/SKILL.md"), text);
     }
     let report = project.does("health ../home/.openclaw/skills/notes0").exits(1).stdout;
-    assert_has(&report, "    - and 3 more\n");
+    assert_has(&report, "    - and 3 more skills\n");
 }
