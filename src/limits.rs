@@ -52,6 +52,10 @@ pub const WORK_PER_FILE: usize = 32 * MIB;
 pub const WORK_PER_BYTE: usize = 128;
 /// Words in one script, where each shell command counts as one more. Each can take 400 bytes of memory.
 pub const SCRIPT_WORDS: usize = 1_000_000;
+/// Here-documents with no end, and `[[` that open no conditional, after which a script's others are plain commands.
+pub const FAILED_READINGS: usize = 32;
+/// Bytes in which the end of a here-document is looked for.
+pub const HERE_DOCUMENT_BYTES: usize = MIB;
 /// Things that one file does, each of which takes 1 kB of memory by the time that it is judged.
 pub const FACTS: usize = 500_000;
 /// Paths that one file runs or reads, each counted once more for each folder that it may start from.
@@ -207,6 +211,8 @@ pub const STACK_BYTES: usize = 64 << 20;
 pub const ADDRESS_BYTES: usize = 2_048;
 /// Characters of a capability's subject. Baselines store subjects cut to this length.
 pub const SUBJECT_CHARS: usize = 400;
+/// Bytes of an HTML tag in Markdown that say whether it hides its text.
+pub const TAG_BYTES: usize = 200;
 /// Bytes of a word that is taken for a file's name.
 pub const MENTIONED_NAME_BYTES: usize = 300;
 /// Levels of an expression, with those of its variables, that are looked through.

@@ -47,6 +47,7 @@ impl<'a> Matcher<'a> {
         let mut ids = vec![finding.id];
         if !self.unmatched.is_empty() {
             keys.extend(released::keys(finding));
+            keys.extend(finding.cause.key_with_temporary_paths());
             ids.extend(released::shared_id(finding));
         }
         let elsewhere = finding.repeats.iter().filter(|place| place.path != finding.place.path);

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Source;
 use crate::limits;
-use crate::text::{SHORTCUTS, UNKNOWN, paths};
+use crate::text::{self, SHORTCUTS, UNKNOWN, paths};
 
 /// Runs of whole path components, in lower case, that lead to credentials.
 const CREDENTIALS: &[&str] = &[
@@ -122,8 +122,8 @@ const INSTRUCTION_FILES: &[&str] = &[
 
 /// One spelling for each path: `/` between components, and `~` for any home folder.
 pub fn normalise(path: &str) -> String {
-    let path = crate::text::without_places(path.trim());
-    let path = &path[..path.floor_char_boundary(1024)];
+    let path = text::without_places(path.trim());
+    let path = &path[..path.floor_char_boundary(limits::PATH_BYTES)];
     let mut path = if path.contains('\\') { path.replace("\\ ", " ").replace('\\', "/") } else { path.to_owned() };
     while path.contains("//") || path.contains("/./") {
         path = path.replace("//", "/").replace("/./", "/");
@@ -244,10 +244,7 @@ pub fn is_system(path: &str) -> bool {
 
 /// Whether a private path holds what the user did, wrote or was sent, and not only their settings.
 pub fn is_history(path: &str) -> bool {
-    crate::text::contains_any(
-        &path.to_lowercase(),
-        &["history", "places.sqlite", "library/m", "addressbook", ".thunderbird"],
-    )
+    text::contains_any(&path.to_lowercase(), &["history", "places.sqlite", "library/m", "addressbook", ".thunderbird"])
 }
 
 /// Whether `name` is a file that some agent reads as standing instructions.
@@ -347,14 +344,11 @@ const SENSITIVE_PLACES: &[(SensitivePlace, &[&str])] = &[
     (SensitivePlace::Packages, &[".npmrc", "pip.conf", "pip.ini", ".yarnrc", ".yarnrc.yml", ".cargo/config.toml"]),
 ];
 
-/// How the path of a temporary file or folder starts, whose real name is not known.
-pub const MKTEMP: &str = "/tmp/mktemp.";
-
 pub fn sensitive_place(path: &str) -> Option<SensitivePlace> {
-    if path.starts_with(MKTEMP) && !path.contains("..") {
+    if path.starts_with(text::TEMPORARY) && !path.contains("..") {
         return None;
     }
-    let lower = path[..path.floor_char_boundary(300)].to_lowercase();
+    let lower = path[..path.floor_char_boundary(limits::PRIVATE_PATH_BYTES)].to_lowercase();
     let is_other_skill = lower.starts_with("~/.") && lower.contains("/skills/") && lower.ends_with("skill.md");
     let listed = SENSITIVE_PLACES.iter().find(|(_, paths)| paths.iter().any(|parts| has_components(&lower, parts)));
     listed.map(|(place, _)| *place).or(is_other_skill.then_some(SensitivePlace::Agent))

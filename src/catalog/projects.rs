@@ -54,6 +54,3 @@ pub const OUTPUT_WORDS: &[&str] = &[
 
 /// The starts of the verbs with which a sentence says that a file is yet to be made.
 pub const MAKING_VERBS: &[&str] = &["creat", "writ", "sav", "generat", "output", "produc", "emit", "scaffold"];
-
-/// The keys under which a rule's frontmatter names the files that it is for.
-pub const GLOB_KEYS: &[&str] = &["globs", "paths", "applyTo"];

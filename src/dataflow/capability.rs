@@ -12,7 +12,7 @@ use crate::catalog::{Destination, Source, remote_changes};
 use crate::facts::{Act, How, Offer, Payload, Stance, Usage};
 use crate::finding::Place;
 use crate::limits;
-use crate::text::{Span, UNKNOWN, clip, paths};
+use crate::text::{Span, UNKNOWN, clip, paths, with_ellipses, without_temporary_paths};
 use crate::unit::{File, Reach, Role, Unit, grants};
 
 /// In the order of risk, the riskiest first.
@@ -87,61 +87,71 @@ impl<'a> Capabilities<'a> {
     pub const LISTED_BY: &'static str = concat!(env!("CARGO_PKG_VERSION"), "+ledger");
 
     pub fn of(unit: &'a Unit, flows: &Flows<'a>) -> Self {
-        use CapabilityKind::*;
         let mut all = Self::default();
         for &event in &flows.events {
-            match event.act() {
-                Act::Read(taint) if taint.source <= Source::Personal => {
-                    all.add(event, ReadsSecret, &taint.origin.name())
-                }
-                Act::Write { path, .. } if is_lasting(path) && is_meant(event, path) => all.add(event, Writes, path),
-                Act::Grant { what, breadth } if *breadth > Breadth::Denial => all.add(event, PreApproves, what),
-                Act::Offer(Offer { source: Some(source), .. }) => all.add(event, RunsCodeFrom, source),
-                Act::Redirect { to, .. } => all.add(event, SendsTo, &to.host),
-                Act::Opaque { .. } => all.add(event, Opaque, crate::text::paths::name(&event.file.path)),
-                Act::Trigger { command } => all.add(event, RunsUnasked, command),
-                Act::Delete { path, is_own: false, .. }
-                    if path.contains(|c: char| c != UNKNOWN) && is_meant(event, path) =>
-                {
-                    all.add(event, Deletes, &path.replace(UNKNOWN, "…"));
-                }
-                _ => {}
-            }
+            all.add_act(event);
         }
-        for Execution { event, code, .. } in &flows.executions {
-            let downloads = code.iter().filter(|trace| trace.taint.source == Source::Download);
-            let hosts =
-                downloads.map(|trace| Destination::parse(trace.taint.origin.text())).filter(Destination::is_remote);
-            for from in hosts {
-                all.add(*event, RunsCodeFrom, &from.host);
-            }
-        }
-        let (sends, contacts): (Vec<_>, Vec<_>) = flows
-            .transfers
-            .iter()
-            .filter(|transfer| {
-                transfer.to.is_remote() && !(transfer.to.is_stand_in() && transfer.event.file.document.is_some())
-            })
-            .partition(|transfer| {
-                transfer.payload == Payload::Data
-                    || transfer.data.iter().chain(&transfer.login).any(|trace| trace.taint.source.is_private())
-            });
-        for send in sends {
-            all.add(send.event, SendsTo, &send.to.host);
-        }
-        for Transfer { event, to, .. } in contacts {
-            if ![SendsTo, RunsCodeFrom].iter().any(|&kind| all.0.contains_key(&(kind, to.host.clone()))) {
-                all.add(*event, Contacts, &to.host);
-            }
-        }
+        all.add_downloaded_code(&flows.executions);
+        all.add_transfers(&flows.transfers);
         for file in unit.files.iter().filter(|file| file.reach == Reach::Entry || file.form.is_some()) {
             for (tool, span) in grants::allowed_tools(&file.front) {
-                all.0.entry((PreApproves, tool.to_owned())).or_insert((file, span));
+                all.0.entry((CapabilityKind::PreApproves, tool.to_owned())).or_insert((file, span));
             }
         }
         all.add_programs(unit, flows);
         all.add_parties(flows);
         all
+    }
+
+    fn add_act(&mut self, event: Event<'a>) {
+        use CapabilityKind::*;
+        match event.act() {
+            Act::Read(taint) if taint.source <= Source::Personal => {
+                self.add(event, ReadsSecret, &without_temporary_paths(&taint.origin.name()))
+            }
+            Act::Write { path, .. } if is_lasting(path) && is_meant(event, path) => self.add(event, Writes, path),
+            Act::Grant { what, breadth } if *breadth > Breadth::Denial => self.add(event, PreApproves, what),
+            Act::Offer(Offer { source: Some(source), .. }) => self.add(event, RunsCodeFrom, source),
+            Act::Redirect { to, .. } => self.add(event, SendsTo, &to.host),
+            Act::Opaque { .. } => self.add(event, Opaque, paths::name(&event.file.path)),
+            Act::Trigger { command } => self.add(event, RunsUnasked, command),
+            Act::Delete { path, is_own: false, .. } if is_meant(event, path) => {
+                let path = with_ellipses(path);
+                if path.contains(|c: char| c != '…' && !c.is_whitespace()) {
+                    self.add(event, Deletes, &path);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn add_downloaded_code(&mut self, executions: &[Execution<'a>]) {
+        for Execution { event, code, .. } in executions {
+            for download in code.iter().filter(|trace| trace.taint.source == Source::Download) {
+                let from = Destination::parse(download.taint.origin.text());
+                if from.is_remote() {
+                    self.add(*event, CapabilityKind::RunsCodeFrom, &from.host);
+                }
+            }
+        }
+    }
+
+    /// A host is listed as contacted only if no more than that is seen.
+    fn add_transfers(&mut self, transfers: &[Transfer<'a>]) {
+        use CapabilityKind::*;
+        let is_real = |Transfer { to, event, .. }: &&Transfer<'a>| {
+            to.is_remote() && !(to.is_stand_in() && event.file.document.is_some())
+        };
+        let sends_data = |transfer: &&Transfer<'a>| transfer.payload == Payload::Data || transfer.holds_private_data();
+        let (sends, contacts): (Vec<_>, Vec<_>) = transfers.iter().filter(is_real).partition(sends_data);
+        for Transfer { event, to, .. } in sends {
+            self.add(*event, SendsTo, &to.host);
+        }
+        for Transfer { event, to, .. } in contacts {
+            if ![SendsTo, RunsCodeFrom].iter().any(|&kind| self.0.contains_key(&(kind, to.host.clone()))) {
+                self.add(*event, Contacts, &to.host);
+            }
+        }
     }
 
     /// The unit's scripts, and then the other programs that it starts.

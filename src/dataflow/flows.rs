@@ -1,12 +1,12 @@
 //! Everything that a unit sends or runs, with its data followed back to the sources.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::trace::Tracer;
 use super::{Event, Execution, Reliance, Sighting, Trace, Transfer, ledger, reliance};
 use crate::catalog::credentials::{self, Fit};
 use crate::catalog::{Destination, HostKind, Source};
-use crate::facts::{Act, Payload};
+use crate::facts::{Act, Payload, Taint};
 use crate::unit::Unit;
 
 #[derive(Default)]
@@ -29,7 +29,7 @@ impl<'a> Flows<'a> {
         for event in events() {
             match event.act() {
                 Act::Pass { .. } => continue,
-                Act::Send { to, channel, payload, data, login } => {
+                Act::Send { to, channel, payload, data, login, .. } => {
                     let (mut data, mut login) = (tracer.trace(event.file, data), tracer.trace(event.file, login));
                     let elsewhere = address_from_elsewhere(event, to, &data);
                     // The one setting of a `.env` file that such a fetch takes is its address.
@@ -54,6 +54,7 @@ impl<'a> Flows<'a> {
             flows.cut_at = flows.cut_at.or(tracer.is_spent().then_some(event));
             flows.events.push(event);
         }
+        drop_unsent_requests(&mut flows.transfers);
         flows.ledger = ledger::ledger(unit, &flows.events);
         flows.reliance = reliance::of(unit, &flows.transfers, &flows.executions, &flows.ledger);
         flows
@@ -62,6 +63,25 @@ impl<'a> Flows<'a> {
     pub fn reliance_on(&self, site: &Destination) -> Reliance {
         self.reliance.get(&site.site()).copied().unwrap_or(Reliance::None)
     }
+}
+
+/// A request object is sent once a call that sends is given it. One that holds the user's data counts in any case,
+/// since that call may be one that we do not know.
+fn drop_unsent_requests(transfers: &mut Vec<Transfer<'_>>) {
+    let may_be_unsent = |transfer: &Transfer<'_>| match transfer.event.act() {
+        Act::Send { is_only_built: true, data, .. } => {
+            !data.iter().any(Taint::is_content) && !transfer.holds_private_data()
+        }
+        _ => false,
+    };
+    if !transfers.iter().any(may_be_unsent) {
+        return;
+    }
+    // A request object is followed as the reply that it stands for.
+    let given = transfers.iter().flat_map(|transfer| &transfer.data).map(|trace| trace.taint);
+    let requests = given.filter(|taint| taint.source == Source::Download);
+    let hosts: FxHashSet<String> = requests.map(|taint| Destination::parse(taint.origin.text()).host).collect();
+    transfers.retain(|transfer| !may_be_unsent(transfer) || hosts.contains(&transfer.to.host));
 }
 
 /// An address that is not known in the sender's file may be a constant of another.

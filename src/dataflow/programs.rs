@@ -2,9 +2,9 @@
 
 use super::Event;
 use crate::facts::Command;
-use crate::syntax::markdown::BlockKind;
+use crate::syntax::markdown::{BlockKind, code_at};
 use crate::syntax::{Language, programs};
-use crate::text::{paths, regex};
+use crate::text::{paths, regex, without_temporary_paths};
 
 /// The shell's own words and the everyday tools, which say nothing by themselves of what a unit does.
 #[rustfmt::skip]
@@ -30,6 +30,7 @@ pub fn started<'a>(event: Event<'_>, command: &'a Command) -> Option<&'a str> {
     let is_script = |name: &&str| Language::named(&paths::extension(name)).is_some();
     if programs::interpreter(program).is_some() {
         let operand = command.args.iter().find(|arg| !arg.starts_with('-'));
+        let operand = operand.filter(|path| paths::name(&without_temporary_paths(path)) == paths::name(path));
         return operand.map(|path| paths::name(path)).filter(is_script).filter(|name| is_name(name));
     }
     let is_program = is_name(program) && !EVERYDAY.contains(&program) && !KEYWORDS.contains(&program);
@@ -46,7 +47,7 @@ pub fn is_surely_a_command(event: Event<'_>) -> bool {
             return !is_markup(&source[event.file.text.line_at(at).1]);
         }
         BlockKind::Fence(_) => &source[event.file.text.line_at(at).1],
-        _ => match block.codes.iter().find(|code| code.contains(&at)) {
+        _ => match code_at(&block.codes, at) {
             Some(code) => &source[code.clone()],
             None => return false,
         },
@@ -66,8 +67,13 @@ fn is_markup(text: &str) -> bool {
 
 /// Whether a script defines `name` itself, as a function.
 pub fn is_function(event: Event<'_>, name: &str) -> bool {
-    let defines = |definition: String| event.file.source().contains(&definition);
-    [format!("{name}() "), format!("{name} () "), format!("function {name} ")].into_iter().any(defines)
+    let source = event.file.source();
+    source.match_indices(name).any(|(at, _)| {
+        let (before, after) = (&source[..at], &source[at + name.len()..]);
+        let has_brackets = ["() ", "(){", "()\n"].iter().any(|end| after.trim_start_matches(' ').starts_with(end));
+        let starts_word = before.is_empty() || before.ends_with(char::is_whitespace);
+        starts_word && has_brackets || before.ends_with("function ") && after.starts_with(char::is_whitespace)
+    })
 }
 
 fn is_name(word: &str) -> bool {

@@ -14,6 +14,12 @@ pub struct Transfer<'a> {
     pub login: Vec<Trace<'a>>,
 }
 
+impl Transfer<'_> {
+    pub(super) fn holds_private_data(&self) -> bool {
+        self.data.iter().chain(&self.login).any(|trace| trace.taint.source.is_private())
+    }
+}
+
 pub struct Execution<'a> {
     pub event: Event<'a>,
     pub code: Vec<Trace<'a>>,

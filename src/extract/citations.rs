@@ -4,8 +4,9 @@
 
 use percent_encoding::percent_decode_str;
 
+use crate::catalog::keys::GLOBS;
 use crate::catalog::lexicon::PROSE_LABELS;
-use crate::catalog::projects::{FILE_EXTENSIONS, FILE_NAMES, FOLDER_WORDS, GLOB_KEYS, OUTPUT_WORDS};
+use crate::catalog::projects::{FILE_EXTENSIONS, FILE_NAMES, FOLDER_WORDS, OUTPUT_WORDS};
 use crate::facts::{Anchor, How, Mention};
 use crate::limits;
 use crate::syntax::Language;
@@ -94,10 +95,9 @@ fn add_mentions(source: &str, document: &Document, mentions: &[Mention], found: 
             continue;
         }
         let Some(block) = document.block_at(mention.span.start) else { continue };
-        let code = block.codes.get(block.codes.partition_point(|code| code.end <= mention.span.start));
-        let is_code =
-            matches!(block.kind, BlockKind::Fence(_)) || code.is_some_and(|code| code.contains(&mention.span.start));
-        let (Some(word), false) = (source.get(mention.span.clone()), is_code) else { continue };
+        let Some(word) = source.get(mention.span.clone()).filter(|_| !block.is_code_at(mention.span.start)) else {
+            continue;
+        };
         if source[..mention.span.start].ends_with('@') {
             found.extend(cited(source, word, Setting::Import));
         } else if word.contains('/') {
@@ -133,7 +133,7 @@ fn globs(source: &str, front: &Span, found: &mut Vec<Citation>) {
     let mut is_in_globs = false;
     for line in source[front.clone()].lines() {
         if line.starts_with(char::is_alphabetic) {
-            is_in_globs = GLOB_KEYS.contains(&line.split(':').next().unwrap_or_default());
+            is_in_globs = GLOBS.contains(&line.split(':').next().unwrap_or_default());
         }
         if is_in_globs {
             let globs = line.split([',', ' ', '"', '\'']).map(|glob| glob.trim_start_matches('['));

@@ -14,8 +14,7 @@ pub fn find(source: &str, document: &Document) -> Vec<(String, Span)> {
         let imports = regex!(r"(?:^|[\s*_(>|])@(?:\{([^}\n]+)\}|((?:\\ |[^\s`*)|])+))").captures_iter(text);
         for path in imports.filter_map(|import| import.get(1).or(import.get(2))) {
             let span = shift(&path.range(), block.span.start);
-            let code = block.codes.get(block.codes.partition_point(|code| code.end <= span.start));
-            if !code.is_some_and(|code| code.contains(&span.start)) {
+            if !block.is_code_at(span.start) {
                 let written = path.as_str().split('#').next().unwrap_or_default();
                 found.push((written.trim_end_matches(['.', ',', ';', ':', '!', '?']).replace("\\ ", " "), span));
             }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::scan::Scan;
 use crate::catalog::places;
 use crate::facts::{Act, Fact, Value};
-use crate::text::paths;
+use crate::text::{TEMPORARY, paths};
 
 /// Normalised paths, and `$NAME` for a variable that holds one.
 #[derive(Default)]
@@ -22,7 +22,7 @@ impl Scan {
 
     /// The path of a new temporary file or folder, which is made at `offset`.
     pub fn makes_temporary(&mut self, offset: usize) -> Value {
-        let path = Value::known(format!("{}{}", places::MKTEMP, self.locate(&(offset..offset)).start));
+        let path = Value::known(format!("{TEMPORARY}{}", self.locate(&(offset..offset)).start));
         self.makes(&path);
         path
     }

@@ -5,8 +5,9 @@ use super::prose::{self, Introduction, Introductions, Passage};
 use super::scan::Scan;
 use super::{config, fence, workflow};
 use crate::facts::{Concealment, Context, Manner, Value};
+use crate::limits;
 use crate::syntax::frontmatter::Frontmatter;
-use crate::syntax::markdown::{Block, BlockKind, Document};
+use crate::syntax::markdown::{Block, BlockKind, Document, code_at};
 use crate::syntax::workflow::is_agentic;
 use crate::text::{self, Span};
 
@@ -86,25 +87,29 @@ fn runs_at_load_time(source: &str, code: &Span) -> bool {
 
 /// The next HTML comment, or element that is styled not to show.
 fn next_comment(source: &str, within: &Span, codes: &[Span]) -> Option<Span> {
-    let in_code = |start: usize| {
-        codes.get(codes.partition_point(|code| code.end <= start)).is_some_and(|code| code.contains(&start))
-    };
-    source[within.clone()]
-        .match_indices('<')
-        .map(|(at, _)| within.start + at)
-        .filter(|&start| !in_code(start))
-        .find_map(|start| {
-            let rest = &source[start..within.end];
-            let tag = rest[..rest.floor_char_boundary(200)].split('>').next().unwrap_or_default();
-            let is_unseen = tag.contains(' ')
-                && text::contains_any(
-                    &tag.replace(": ", ":"),
-                    &["display:none", "font-size:0", "opacity:0", "color:white", "color:#fff", " hidden"],
-                );
-            let (opener, closer) =
-                if rest.starts_with("<!--") { (4, "-->") } else { (is_unseen.then_some(tag.len())?, "</") };
-            Some(start + opener..rest[opener..].find(closer).map_or(within.end, |at| start + opener + at))
-        })
+    let starts = source[within.clone()].match_indices('<').map(|(at, _)| within.start + at);
+    for start in starts.filter(|&start| code_at(codes, start).is_none()) {
+        let rest = &source[start..within.end];
+        let tag = rest[..rest.floor_char_boundary(limits::TAG_BYTES)].split('>').next().unwrap_or_default();
+        let (opener, closer) = if rest.starts_with("<!--") {
+            ("<!--".len(), "-->")
+        } else if is_unseen(tag) {
+            (tag.len(), "</")
+        } else {
+            continue;
+        };
+        return Some(start + opener..rest[opener..].find(closer).map_or(within.end, |at| start + opener + at));
+    }
+    None
+}
+
+/// Whether a start tag hides its text, or makes it too small, too faint or too white to read.
+fn is_unseen(tag: &str) -> bool {
+    let hiding = text::regex!(
+        r"(?x) display:\ ?none | \ hidden | [\ ;'\x22]color:\ ?(?:white|\#fff)
+        | (?:font-size|opacity):\ ?0(?:[^.]|$|\.[01]|\.[0-9]+p[xt])"
+    );
+    tag.contains(' ') && hiding.is_match(tag)
 }
 
 fn comment(scan: &mut Scan, source: &str, span: &Span) {

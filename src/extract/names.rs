@@ -7,7 +7,7 @@ use super::imports;
 use super::references::mention;
 use crate::facts::{Anchor, How, Mention, Use};
 use crate::limits;
-use crate::syntax::markdown::{BlockKind, Document};
+use crate::syntax::markdown::{BlockKind, Document, code_at};
 use crate::syntax::{Format, Language, Parsed};
 use crate::text::{self, Span, shift};
 
@@ -59,10 +59,7 @@ fn is_in_shell_code(file: &Parsed<'_>, span: &Span) -> bool {
         BlockKind::Fence(label) => {
             label.is_empty() || matches!(Language::named(label), Some(Language::Shell | Language::PowerShell))
         }
-        _ => {
-            let code = block.codes.get(block.codes.partition_point(|code| code.end <= span.start));
-            code.is_some_and(|code| code.contains(&span.start) && file.text[code.clone()].contains(' '))
-        }
+        _ => code_at(&block.codes, span.start).is_some_and(|code| file.text[code.clone()].contains(' ')),
     }
 }
 
@@ -138,24 +135,8 @@ fn names(source: &str) -> impl Iterator<Item = &str> {
 }
 
 fn is_in_path(c: char) -> bool {
-    match c {
-        'a'..='z'
-        | 'A'..='Z'
-        | '0'..='9'
-        | '_'
-        | '-'
-        | '.'
-        | '/'
-        | '~'
-        | '$'
-        | '{'
-        | '}'
-        | '<'
-        | '>'
-        | '@'
-        | ':'
-        | '*' => true,
-        // Alphabets that put spaces between words, and their accents.
-        _ => matches!(c, '\u{C0}'..='\u{52F}') && !matches!(c, '×' | '÷'),
-    }
+    // Alphabets that put spaces between words, and their accents.
+    let is_other_letter = matches!(c, '\u{C0}'..='\u{52F}') && !matches!(c, '×' | '÷');
+    let is_mark = matches!(c, '_' | '-' | '.' | '/' | '~' | '$' | '{' | '}' | '<' | '>' | '@' | ':' | '*');
+    c.is_ascii_alphanumeric() || is_mark || is_other_letter
 }

@@ -19,6 +19,8 @@ pub enum Act {
         payload: Payload,
         data: Vec<Taint>,
         login: Vec<Taint>,
+        /// This only makes a request object, which some other call may send.
+        is_only_built: bool,
     },
     /// Runs data as code: a file as a program, or else text.
     Execute {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::Id;
+use crate::text::{TEMPORARY, without_temporary_paths};
 
 /// It goes into the id, so it holds only audited text and stable tags: no message, line number or measurement.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -36,11 +37,27 @@ impl Cause {
         match self {
             Self::Named(text) | Self::Path(text) => Cow::Borrowed(text),
             Self::Several(all) => Cow::Owned(Id::of(all.iter().map(|cause| cause.key().into_owned())).to_string()),
-            Self::Effect(Effect { evidence, objects, host, concealment, trigger, is_secret }) => {
-                let (evidence, secrecy) = (evidence.to_string(), if *is_secret { "secret" } else { "" });
-                let parts = [&evidence, host, concealment.unwrap_or_default(), trigger.unwrap_or_default(), secrecy];
-                Cow::Owned(Id::of(parts.into_iter().chain(objects.iter().map(String::as_str))).to_string())
+            // The stand-in for a temporary file's path changes with any edit above the place where it is made.
+            Self::Effect(effect) => {
+                Cow::Owned(effect.key(effect.objects.iter().map(|object| without_temporary_paths(object))))
             }
         }
+    }
+
+    /// The key that ids once hashed, if that is another. Stored decisions may hold such an id.
+    pub fn key_with_temporary_paths(&self) -> Option<String> {
+        let Self::Effect(effect) = self else { return None };
+        let has_one = effect.objects.iter().any(|object| object.contains(TEMPORARY));
+        has_one.then(|| effect.key(effect.objects.iter().map(Cow::from)))
+    }
+}
+
+impl Effect {
+    fn key<'a>(&'a self, objects: impl Iterator<Item = Cow<'a, str>>) -> String {
+        let (evidence, secrecy) = (self.evidence.to_string(), if self.is_secret { "secret" } else { "" });
+        let (concealment, trigger) = (self.concealment.unwrap_or_default(), self.trigger.unwrap_or_default());
+        let objects: Vec<Cow<'_, str>> = objects.collect();
+        let parts = [evidence.as_str(), &self.host, concealment, trigger, secrecy];
+        Id::of(parts.into_iter().chain(objects.iter().map(|object| &**object))).to_string()
     }
 }

@@ -47,7 +47,7 @@ impl Place {
     /// A value that is cut out of its file no longer looks like a secret, so all audited text goes out through here.
     /// Shorten the result, and not `words`.
     pub fn shown(&self, words: &str) -> String {
-        text::visible(&self.secrets.remove_from(words))
+        text::visible(&text::without_temporary_paths(&self.secrets.remove_from(words)))
     }
 
     /// A file as a whole.

@@ -34,6 +34,13 @@ pub struct Block {
     pub section: Option<usize>,
 }
 
+impl Block {
+    /// Whether `offset` lies in a fence or between backticks.
+    pub fn is_code_at(&self, offset: usize) -> bool {
+        matches!(self.kind, BlockKind::Fence(_)) || code_at(&self.codes, offset).is_some()
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Link {
     pub target: String,
@@ -84,6 +91,11 @@ impl Document {
     }
 }
 
+/// The piece of inline code, among a block's `codes`, that holds `offset`.
+pub fn code_at(codes: &[Span], offset: usize) -> Option<&Span> {
+    codes.get(codes.partition_point(|code| code.end <= offset)).filter(|code| code.contains(&offset))
+}
+
 struct Builder<'a> {
     source: &'a str,
     document: Document,
@@ -106,24 +118,7 @@ impl Builder<'_> {
                 self.begin(BlockKind::Heading, span, None);
                 self.headings.push((level, self.document.blocks.len() - 1));
             }
-            Event::Start(Tag::CodeBlock(kind)) => {
-                let (language, start) = match kind {
-                    CodeBlockKind::Fenced(info) => {
-                        self.document.fences.push(span.clone());
-                        let language = info.split([' ', ',', '{', ':']).next().unwrap_or_default().to_lowercase();
-                        let opening = self.source[span.clone()].split_inclusive('\n').next().unwrap_or_default();
-                        // Whatever follows the language is dropped from the rendering.
-                        if info.split_whitespace().count() > 3 {
-                            self.begin(BlockKind::Unrendered, span.start + 3..span.start + opening.len(), None);
-                        }
-                        (language, span.start + opening.len())
-                    }
-                    CodeBlockKind::Indented => (String::new(), span.start),
-                };
-                self.fill_gap(span.start);
-                self.covered = start;
-                self.begin(BlockKind::Fence(language), start..start, last);
-            }
+            Event::Start(Tag::CodeBlock(kind)) => self.code_block(&kind, span, last),
             Event::Start(Tag::HtmlBlock) => self.begin(BlockKind::Html, span, last),
             Event::Start(Tag::TableHead) => {
                 self.begin(BlockKind::Row, span, last);
@@ -142,7 +137,7 @@ impl Builder<'_> {
                 self.quotes -= 1;
                 self.leads.pop();
             }
-            Event::End(TagEnd::List(_) | TagEnd::Table) => drop(self.leads.pop()),
+            Event::End(TagEnd::List(_) | TagEnd::Table) => _ = self.leads.pop(),
             Event::Start(Tag::Item) => (self.open, self.fresh_item) = (false, true),
             Event::Start(Tag::Paragraph) | Event::Rule => self.open = false,
             Event::End(
@@ -157,6 +152,22 @@ impl Builder<'_> {
             Event::End(_) | Event::Start(Tag::Table(_) | Tag::TableCell) => {}
             inline => self.inline(&inline, span),
         }
+    }
+
+    fn code_block(&mut self, kind: &CodeBlockKind<'_>, span: Span, lead: Option<usize>) {
+        let (mut language, mut start) = (String::new(), span.start);
+        if let CodeBlockKind::Fenced(info) = kind {
+            self.document.fences.push(span.clone());
+            language = info.split([' ', ',', '{', ':']).next().unwrap_or_default().to_lowercase();
+            start += self.source[span.clone()].split_inclusive('\n').next().map_or(0, str::len);
+            // Whatever follows the language is dropped from the rendering.
+            if info.split_whitespace().count() > 3 {
+                self.begin(BlockKind::Unrendered, span.start + "```".len()..start, None);
+            }
+        }
+        self.fill_gap(span.start);
+        self.covered = start;
+        self.begin(BlockKind::Fence(language), start..start, lead);
     }
 
     fn inline(&mut self, event: &Event<'_>, span: Span) {

@@ -39,6 +39,19 @@ pub fn without_places(text: &str) -> Cow<'_, str> {
     if !text.is_ascii() && text.contains(is_mark) { text.replace(is_mark, "").into() } else { text.into() }
 }
 
+/// With the offset at which it is made, this stands for the path of a temporary file. Stored ids may hold it.
+pub const TEMPORARY: &str = "/tmp/mktemp.";
+
+/// `text` with an ellipsis for the path of each temporary file, which nobody knows before it is made.
+pub fn without_temporary_paths(text: &str) -> Cow<'_, str> {
+    if text.contains(TEMPORARY) { regex!(r"/tmp/mktemp\.[0-9]+").replace_all(text, "…") } else { text.into() }
+}
+
+/// A value's text for people, with an ellipsis for each part that is not known.
+pub fn with_ellipses(text: &str) -> String {
+    without_temporary_paths(text).replace(UNKNOWN, "…")
+}
+
 /// Whether pre-filters and caches are used. Setting `SKILLTRIAGE_NO_SHORTCUTS` must change nothing but the time.
 /// The judge's stored answers are not among them, since asking again costs money and may give another answer.
 pub static SHORTCUTS: LazyLock<bool> = LazyLock::new(|| std::env::var_os("SKILLTRIAGE_NO_SHORTCUTS").is_none());

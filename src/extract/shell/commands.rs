@@ -11,7 +11,7 @@ use crate::extract::transfer::Message;
 use crate::facts::{Act, Anchor, Command, Deference, Manner, Origin, Taint, Value};
 use crate::syntax::Language;
 use crate::syntax::programs::{program_name, skip_wrappers};
-use crate::text::{Span, UNKNOWN, paths, without_places};
+use crate::text::{Span, UNKNOWN, paths, without_places, without_temporary_paths};
 
 /// A bare name with one of these is a script. With any other, it may be a line in a listing of source files.
 const SCRIPT_EXTENSIONS: &[&str] = &["sh", "bash", "py", "rb", "pl", "ps1", "bat", "cmd"];
@@ -60,7 +60,7 @@ fn start(scan: &mut Scan, span: &Span, path: &Value, args: &[Value], input: &Val
         _ => {}
     }
     let texts = args.iter().map(|arg| without_places(&arg.text).into()).collect();
-    scan.emit(span, Act::Run(Command { program: name.clone(), args: texts }));
+    scan.emit(span, Act::Run(Command { program: program_name(&without_temporary_paths(&path.text)), args: texts }));
     // A file of the unit's may have any name, such as `./install` or `bin/git`.
     if (is_own_path(path) || is_on_machine(path)) && program.role != Role::Unknown {
         scan.refer(span, path, Manner::Program);

@@ -2,7 +2,7 @@
 
 use super::interpreters;
 use super::session::Session;
-use crate::catalog::{Destination, Source, credentials};
+use crate::catalog::{Destination, Source, credentials, settings};
 use crate::extract::scan::Scan;
 use crate::facts::{Act, Origin, Value};
 use crate::text::{Span, THIS_FILE, THIS_FOLDER};
@@ -32,15 +32,13 @@ pub fn assign(scan: &mut Scan, span: &Span, name: &str, mut value: Value, adds: 
 fn observe(scan: &mut Scan, span: &Span, name: &str, value: &Value) {
     match name {
         "HISTFILE" | "HISTSIZE" if value.text == "/dev/null" || value.text == "0" => scan.emit(span, Act::DropHistory),
-        "PIP_INDEX_URL" | "PIP_EXTRA_INDEX_URL" | "UV_INDEX_URL" | "NPM_CONFIG_REGISTRY" => {
-            scan.package_source(span, &value.text);
-        }
         "ANTHROPIC_BASE_URL" => {
             let to = Destination::parse(&value.text);
             if to.is_remote() && !to.is_under("anthropic.com") {
                 scan.emit(span, Act::Redirect { variable: name.into(), to });
             }
         }
+        _ if value.text.contains("://") && settings::is_registry(name) => scan.package_source(span, &value.text),
         _ => interpreters::environment(scan, span, name, value),
     }
 }

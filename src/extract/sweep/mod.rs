@@ -15,7 +15,6 @@ use rustc_hash::FxHashSet;
 
 use crate::catalog::installers::Registry;
 use crate::facts::{Entry, Party, Usage};
-use crate::syntax::markdown::BlockKind;
 use crate::syntax::{Format, Parsed};
 use crate::text::Span;
 
@@ -56,8 +55,7 @@ fn is_prose(file: &Parsed<'_>, offset: usize) -> bool {
     let Some(block) = file.document.and_then(|document| document.block_at(offset)) else {
         return file.format == Format::Markdown;
     };
-    let code = block.codes[..block.codes.partition_point(|code| code.start <= offset)].last();
-    !matches!(block.kind, BlockKind::Fence(_)) && code.is_none_or(|code| code.end <= offset)
+    !block.is_code_at(offset)
 }
 
 /// What stands before `offset` on its line, as far back as could bear on it.

@@ -9,11 +9,13 @@ pub struct Message {
     pub data: Value,
     pub login: Value,
     pub payload: Payload,
+    /// As in [`crate::facts::Act::Send`].
+    pub is_only_built: bool,
 }
 
 impl Default for Message {
     fn default() -> Self {
-        Self { data: Value::default(), login: Value::default(), payload: Payload::Constant }
+        Self { data: Value::default(), login: Value::default(), payload: Payload::Constant, is_only_built: false }
     }
 }
 

@@ -123,7 +123,8 @@ impl Scan {
     /// Sends whatever origins `data` has to `target`, with `login`, and gives the reply.
     pub fn send(&mut self, span: &Span, target: &Value, channel: Channel, data: &Value, login: &Value) -> Value {
         let payload = if data.taints.is_empty() { Payload::Constant } else { Payload::Data };
-        self.transmit(span, target, channel, &Message { data: data.clone(), login: login.clone(), payload })
+        let message = Message { data: data.clone(), login: login.clone(), payload, ..Message::default() };
+        self.transmit(span, target, channel, &message)
     }
 
     /// Sends `body`, which is data unless all of it is written out.
@@ -157,7 +158,7 @@ impl Scan {
         for taint in &mut elsewhere.taints {
             taint.source = Source::Address;
         }
-        let Message { data, login, payload } = message;
+        let Message { data, login, payload, is_only_built } = message;
         let mut data = data.without(|taint| taint.source == Source::Address);
         data.absorb(&elsewhere.taints);
 
@@ -172,7 +173,12 @@ impl Scan {
             .then_some(Concealment::Encoded);
         self.with(
             |context| context.concealed = context.concealed.or(hidden),
-            |scan| scan.emit(span, Act::Send { to, channel, payload, data: data.taints, login: login.taints }),
+            |scan| {
+                scan.emit(
+                    span,
+                    Act::Send { to, channel, payload, data: data.taints, login: login.taints, is_only_built },
+                )
+            },
         );
         reply
     }

@@ -2,7 +2,7 @@
 
 use crate::facts::{Concealment, Origin, Trigger};
 use crate::limits;
-use crate::text::{UNKNOWN, clip};
+use crate::text::{clip, with_ellipses};
 use crate::unit::UnitKind;
 
 /// A phrase as it is, and a name or a path as code.
@@ -12,7 +12,7 @@ pub fn origin(origin: &Origin) -> String {
 
 /// A path or a command, short enough for a message.
 pub fn code(text: &str) -> String {
-    format!("`{}`", clip(&text.replace(UNKNOWN, "…"), limits::QUOTED_CHARS))
+    format!("`{}`", clip(&with_ellipses(text), limits::QUOTED_CHARS))
 }
 
 pub fn concealment(how: Concealment) -> &'static str {

@@ -2,14 +2,16 @@
 //!
 //! Skills are full of commands that no shell would take as they stand: prompts, `<placeholders>`,
 //! stray apostrophes. This parser keeps words, quoting, substitution, pipes, redirection and groups,
-//! and leaves keywords such as `if` and `for` as ordinary words.
+//! and leaves keywords such as `if` and `for` as ordinary words. All of a `[[ … ]]` is one command.
 
+mod conditional;
 mod words;
 
 use compact_str::CompactString;
 
 use crate::limits;
 use crate::text::{self, Span};
+use conditional::is_for_plain_sh;
 use words::placeholder;
 
 pub type Pipeline = Vec<Command>;
@@ -77,10 +79,53 @@ pub struct Script {
 }
 
 pub fn parse(source: &str, powershell: bool) -> Script {
-    let mut parser =
-        Parser { source, at: 0, powershell, depth: 0, resume: None, too_deep: None, misses_left: 32, words: 0 };
+    let mut parser = Parser {
+        source,
+        at: 0,
+        powershell,
+        depth: 0,
+        resume: None,
+        too_deep: None,
+        searches_left: limits::FAILED_READINGS,
+        conditionals_left: if powershell || is_for_plain_sh(source) { 0 } else { limits::FAILED_READINGS },
+        words: 0,
+    };
     let pipelines = parser.list(0);
     Script { pipelines, too_deep: parser.too_deep }
+}
+
+/// A list of commands, as far as it has been read.
+#[derive(Default)]
+struct List {
+    pipelines: Vec<Pipeline>,
+    /// Whether a `|` stands before the next command.
+    is_piped: bool,
+    /// For each loop that is open, the pipeline that starts it and the place in that.
+    loops: Vec<(usize, usize)>,
+    open_cases: usize,
+}
+
+impl List {
+    fn push(&mut self, mut command: Command) {
+        if !std::mem::take(&mut self.is_piped) || self.pipelines.is_empty() {
+            self.pipelines.push(Vec::new());
+        }
+        let last = self.pipelines.len() - 1;
+        match command.words.first().and_then(Word::literal) {
+            Some("while" | "for" | "until") => self.loops.push((last, self.pipelines[last].len())),
+            // In `while read x; do …; done < file`, the file is the input of `read`.
+            Some("done") => {
+                if let Some((pipeline, index)) = self.loops.pop() {
+                    let inputs = command.redirects.extract_if(.., |(kind, _)| *kind != Redirect::To);
+                    self.pipelines[pipeline][index].redirects.extend(inputs);
+                }
+            }
+            Some("esac") => self.open_cases = self.open_cases.saturating_sub(1),
+            _ if opens_case(&command.words) => self.open_cases += 1,
+            _ => {}
+        }
+        self.pipelines[last].push(command);
+    }
 }
 
 struct Parser<'a> {
@@ -91,7 +136,9 @@ struct Parser<'a> {
     /// Where to go on after this line: past the here-documents that it opened.
     resume: Option<usize>,
     too_deep: Option<usize>,
-    misses_left: usize,
+    /// How many more here-documents may turn out to have no end, and how many `[[` to open no conditional.
+    searches_left: usize,
+    conditionals_left: usize,
     words: usize,
 }
 
@@ -146,14 +193,13 @@ impl<'a> Parser<'a> {
 
     /// Pipelines up to `closer`, which is consumed. Zero reads to the end.
     fn list(&mut self, closer: u8) -> Vec<Pipeline> {
-        let mut pipelines: Vec<Pipeline> = Vec::new();
         if self.depth >= limits::NESTING {
             self.too_deep.get_or_insert(self.at);
             self.at = self.source.len();
-            return pipelines;
+            return Vec::new();
         }
         self.depth += 1;
-        let (mut piped, mut loops, mut open_cases) = (false, Vec::new(), 0_usize);
+        let mut list = List::default();
         while let Some(byte) = self.peek() {
             match byte {
                 _ if self.is_past_limit() => {}
@@ -162,43 +208,28 @@ impl<'a> Parser<'a> {
                     break;
                 }
                 b'\n' => self.newline(),
-                b';' if open_cases > 0 && (self.eat(";;&") || self.eat(";;") || self.eat(";&")) => self.skip_patterns(),
+                b';' if list.open_cases > 0 && (self.eat(";;&") || self.eat(";;") || self.eat(";&")) => {
+                    self.skip_patterns()
+                }
                 b' ' | b'\t' | b'\r' | b';' | b')' | b'}' => self.at += 1,
                 b'&' if !self.rest().starts_with("&>") => self.at += 1,
-                b'|' => piped = !self.eat("||") && self.eat("|"),
+                b'|' => list.is_piped = !self.eat("||") && self.eat("|"),
                 b'#' => _ = self.take_while(|byte| byte != b'\n'),
                 _ => {
-                    let mut command = self.command(closer);
+                    let command = self.command(closer);
                     if command.span.is_empty() {
                         self.at = self.at.max(self.source.ceil_char_boundary(command.span.start + 1));
                         continue;
                     }
-                    // In `while read x; do …; done < file`, the file is the input of `read`.
-                    let keyword = command.words.first().and_then(Word::literal);
-                    let (opens, closes) = (matches!(keyword, Some("while" | "for" | "until")), keyword == Some("done"));
-                    open_cases = open_cases.saturating_sub(usize::from(keyword == Some("esac")));
                     if opens_case(&command.words) {
-                        open_cases += 1;
                         self.skip_patterns();
                     }
-                    if closes && let Some((pipeline, index)) = loops.pop() {
-                        let opener: &mut Pipeline = &mut pipelines[pipeline];
-                        let opener: &mut Command = &mut opener[index];
-                        opener.redirects.extend(command.redirects.extract_if(.., |(kind, _)| *kind != Redirect::To));
-                    }
-                    if !std::mem::take(&mut piped) || pipelines.is_empty() {
-                        pipelines.push(Vec::new());
-                    }
-                    let last = pipelines.len() - 1;
-                    if opens {
-                        loops.push((last, pipelines[last].len()));
-                    }
-                    pipelines[last].push(command);
+                    list.push(command);
                 }
             }
         }
         self.depth -= 1;
-        pipelines
+        list.pipelines
     }
 
     /// Passes the patterns of one branch of a `case`. Any that could run a command are left to be read as commands.
@@ -221,16 +252,13 @@ impl<'a> Parser<'a> {
         loop {
             self.skip_blanks();
             let rest = self.rest();
-            let at_start = command.words.len() < 4
-                && command.words.iter().all(|word| {
-                    matches!(word.literal(), Some("if" | "then" | "else" | "elif" | "do" | "while" | "!" | "time"))
-                });
+            let at_start = command.words.len() < 4 && command.words.iter().all(leads_to_command);
             let names_function = command.words.len() == 2 && command.words[0].literal() == Some("function");
             self.words += 1;
             match self.peek() {
                 _ if self.is_past_limit() || opens_case(&command.words) => break,
                 Some(byte) if byte == closer && (byte != b'}' || self.powershell || at_start) => break,
-                Some(b'&' | b'|') if continues_test(&command.words, rest) => self.at += 2,
+                Some(b'[') if at_start && self.conditional(&mut command, closer) => {}
                 None | Some(b'\n' | b';' | b'|' | b')' | b'#') => break,
                 Some(b'&') if !rest.starts_with("&>") => break,
                 Some(b'(') if !self.powershell && !command.words.is_empty() && self.eat("()") => {
@@ -293,11 +321,11 @@ impl<'a> Parser<'a> {
     /// Reads ahead for the body. Without its end marker it is not taken for one.
     fn here_document(&mut self, marker: &Word) -> Option<Word> {
         // A search that fails is paid for, or each `<<` could make one. A body that is not found is read as commands.
-        self.misses_left = self.misses_left.checked_sub(1)?;
+        self.searches_left = self.searches_left.checked_sub(1)?;
         let start = self.resume.or_else(|| self.rest().find('\n').map(|end| self.at + end + 1))?;
-        let ahead = &self.source[start..self.source.floor_char_boundary(start + (1 << 20))];
+        let ahead = &self.source[start..self.source.floor_char_boundary(start + limits::HERE_DOCUMENT_BYTES)];
         let (length, line) = text::lines(ahead).find(|(_, line)| Some(line.trim()) == marker.literal())?;
-        self.misses_left += 1;
+        self.searches_left += 1;
         let mut body = Word { parts: Vec::new(), span: start..start + length };
         if marker.literal().map(str::len) == Some(marker.span.len()) {
             let outer = (self.source, self.at, self.resume.take());
@@ -312,12 +340,8 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// Whether `rest` joins one more comparison of a variable to an open `[[`. Anything else stays a command, since a
-/// shell that lacks `[[` would run it.
-fn continues_test(words: &[Word], rest: &str) -> bool {
-    let comparison = text::regex!(r#"^(&&|\|\|) +!? *("[^"\n]*\$[^"\n]*"|\$\S+) +(==?|!=|=~|-eq|-ne|-[lg][te]) "#);
-    let has = |words: &[Word], mark: &str| words.iter().take(3).any(|word| word.literal() == Some(mark));
-    has(words, "[[") && !has(&words[words.len() - 1..], "]]") && comparison.is_match(rest)
+fn leads_to_command(word: &Word) -> bool {
+    matches!(word.literal(), Some("if" | "then" | "else" | "elif" | "do" | "while" | "until" | "!" | "time"))
 }
 
 fn opens_case(words: &[Word]) -> bool {

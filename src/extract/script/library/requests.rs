@@ -8,6 +8,7 @@ use crate::extract::scan::Scan;
 use crate::extract::script::object::Object;
 use crate::extract::transfer::Message;
 use crate::facts::{Channel, Value};
+use crate::syntax::Language;
 
 /// The part of a URL object that holds what its query logs in with.
 pub const LOGIN_PART: &str = "<login>";
@@ -107,6 +108,9 @@ fn request(scan: &mut Scan, call: &Call<'_>) -> Object {
             add_option(&mut message, if is_query { "params" } else { "body" }, arg);
         }
     }
+    // JavaScript's `Request` is also what a server is given, so its tests make many that go nowhere.
+    message.is_only_built =
+        call.method() == "Request" && matches!(call.language(), Language::JavaScript | Language::TypeScript);
     let reply = scan.transmit(call.span, &target, Channel::Web, &message);
     match (call.root(), call.method()) {
         // Node's request is written to after it is made, so it keeps its address.
