@@ -211,6 +211,8 @@ pub const STACK_BYTES: usize = 64 << 20;
 pub const ADDRESS_BYTES: usize = 2_048;
 /// Characters of a capability's subject. Baselines store subjects cut to this length.
 pub const SUBJECT_CHARS: usize = 400;
+/// Bytes of a `for` or a `read` in which the variables that it sets are looked for.
+pub const ASSIGNING_BYTES: usize = 80;
 /// Bytes of an HTML tag in Markdown that say whether it hides its text.
 pub const TAG_BYTES: usize = 200;
 /// Bytes of a word that is taken for a file's name.

@@ -100,6 +100,16 @@ pub const GRANTING_INPUTS: &[&str] = &[
 /// The same, in the frontmatter of a workflow in Markdown.
 pub const GRANTING_FIELDS: &[&str] = &["roles", "bots", "network", "safe-outputs", "tools", "sandbox", "strict"];
 
+/// What these keys of an agent's settings grant holds for one run, and is weighed with who can start that.
+pub const GRANTING_KEYS: &[&str] = &["permissions", "tools", "coreTools", "general", "sandbox", "autoAccept"];
+
+/// The keys at the top of a workflow or an action.
+#[rustfmt::skip]
+pub const WORKFLOW_KEYS: &[&str] = &[
+    "name", "run-name", "on", "permissions", "env", "defaults", "concurrency", "jobs", "description", "author",
+    "inputs", "outputs", "runs", "branding",
+];
+
 /// Whether an input or an option with this value lets the agent run any command, unconfined and with no prompt.
 pub fn lifts_every_check(name: &str, value: &str) -> bool {
     let is_flag = matches!(

@@ -53,6 +53,9 @@ const GENERIC_WORDS: &[&str] = &[
     "API", "KEY", "TOKEN", "SECRET", "ACCESS", "AUTH", "CLIENT", "PASSWORD", "APP", "USER", "ENV", "CONFIG", "JSON",
     "THE",
 ];
+/// The name of a header, an option or a parameter holds one of these if its value says who is calling.
+pub const LOGIN_WORDS: &[&str] =
+    &["auth", "key", "token", "secret", "passw", "credential", "signature", "session", "csrf", "client-id"];
 
 pub fn is_secret_name(name: &str) -> bool {
     if name.contains(|c: char| c.is_ascii_lowercase()) {

@@ -1,4 +1,4 @@
-//! What tells something that a skill needs of its machine from a blank to fill in, or a word of the shell.
+//! The variables and programs that any machine has, and the names that are only blanks to fill in.
 
 /// The first words of names that stand for the task at hand, such as `PR_NUMBER`.
 #[rustfmt::skip]
@@ -35,3 +35,48 @@ pub const ALTERNATIVE_PROGRAMS: &[&str] = &[
 pub const LAUNCHERS: &[&str] = &["uv", "poetry", "pipenv", "npx", "bunx"];
 /// A line that has one of these asks whether something is there, and so provides for its absence.
 pub const PRESENCE_TESTS: &[&str] = &["command -v", "which ", "which(", "type -", "hash ", "test -", "[ -", "[ ! -"];
+
+/// The shell's own words and the everyday tools, which say nothing by themselves of what a unit does.
+#[rustfmt::skip]
+pub const EVERYDAY_PROGRAMS: &[&str] = &[
+    "alias", "awk", "basename", "break", "cat", "cd", "cmp", "comm", "command", "continue", "cp", "cut", "date",
+    "declare", "diff", "dirname", "echo", "env", "eval", "exit", "export", "false", "find", "getopts", "grep", "head",
+    "jq", "let", "ln", "local", "ls", "mapfile", "mkdir", "mktemp", "mv", "popd", "printf", "pushd", "pwd", "read",
+    "readlink", "readonly", "realpath", "return", "rg", "rm", "sed", "seq", "set", "shift", "shopt", "sleep", "sort",
+    "source", "stat", "tail", "tee", "test", "touch", "tr", "trap", "true", "type", "uname", "uniq", "unset", "wait",
+    "curl", "wc", "wget", "which", "xargs",
+];
+
+/// Other languages start a statement with them, and no program goes by them.
+#[rustfmt::skip]
+pub const OTHER_KEYWORDS: &[&str] = &[
+    "async", "await", "catch", "class", "const", "def", "elif", "else", "except", "finally", "fn", "from", "func",
+    "function", "import", "interface", "new", "private", "public", "switch", "throw", "try", "var", "with", "yield",
+];
+
+/// Set by the shell, the system or the client.
+#[rustfmt::skip]
+pub const PROVIDED: &[&str] = &[
+    "PATH", "HOME", "USER", "SHELL", "PWD", "TMPDIR", "OLDPWD", "RANDOM", "IFS", "UID", "EUID", "PPID", "LINENO",
+    "SECONDS", "HOSTNAME", "OSTYPE", "LANG", "TERM", "EDITOR", "REPLY", "OPTARG", "OPTIND", "PIPESTATUS", "FUNCNAME",
+    "TEMP", "TMP", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "LOGNAME", "NF", "NR", "ARGUMENTS", "CODEX_HOME", "CI",
+    "LASTEXITCODE", "CLAUDE_PROJECT_DIR", "CLAUDE_SESSION_ID", "CLAUDE_EFFORT", "CLAUDE_ENV_FILE",
+];
+
+pub const PROVIDED_PREFIXES: &[&str] = &["BASH", "XDG_", "CLAUDE_SKILL_", "CLAUDE_PLUGIN_", "HERMES_S", "RUNNER_"];
+
+/// The first words, last words and only words of names that are made up for an example.
+#[rustfmt::skip]
+pub const STAND_IN_STARTS: &[&str] = &[
+    "YOUR", "MY", "SOME", "EXAMPLE", "SAMPLE", "DUMMY", "PLACEHOLDER", "FOO", "BAR", "BAZ", "XXX", "OTHER", "ANOTHER",
+];
+
+pub const STAND_IN_ENDS: &[&str] = &["HERE", "EXAMPLE", "PLACEHOLDER"];
+
+pub const STAND_IN_WORDS: &[&str] = &["ENV", "VAR", "VARIABLE", "VARNAME", "NAME", "VALUE"];
+
+/// What the line holds with which a tool has itself set up in a shell's profile.
+pub const TOOL_SET_UPS: &[&str] = &["completion", " init", "shellenv", " hook "];
+/// With one of these, a line of a profile fetches or loads code, moves traffic or changes the history.
+pub const RISKY_IN_PROFILE: &[&str] =
+    &["curl", "wget", "PRELOAD", "_BASE_URL", "PROMPT_COMMAND", "_PROXY", "HIST", "/tmp"];

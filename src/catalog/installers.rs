@@ -124,6 +124,28 @@ const CONTAINER_SWITCHES: &[&str] = &[
     "--quiet", "--read-only", "--rm", "--tty", "-", "--",
 ];
 
+/// An operand that ends so is a file on the disk.
+pub const FILE_ENDINGS: &[&str] =
+    &[".txt", ".json", ".toml", ".yml", ".yaml", ".tgz", ".gz", ".whl", ".zip", ".deb", ".rpm", ".gem", ".py", ".ts"];
+
+/// What documentation writes where the reader is to name a package.
+pub const STAND_IN_PACKAGES: &[&str] =
+    &["package", "packages", "package-name", "pkg", "name", "image", "tool", "command", "foo"];
+
+/// Words with which a sentence goes on after a command.
+#[rustfmt::skip]
+pub const JOINING_WORDS: &[&str] = &[
+    "a", "after", "an", "and", "are", "as", "at", "before", "but", "by", "can", "first", "for", "from", "if", "in",
+    "into", "is", "it", "of", "on", "once", "or", "so", "that", "the", "then", "this", "to", "via", "when", "which",
+    "will", "with", "again", "automatically", "globally", "here", "locally", "manually", "now",
+];
+
+/// Words after which an installer's name starts a command.
+pub const LEADING_WORDS: &[&str] = &["run", "sudo", "-m", "uv", "npx", "exec", "execute", "then", "do", "first", "try"];
+
+/// A package manager runs these scripts by itself.
+pub const INSTALL_SCRIPTS: &[&str] = &["preinstall", "install", "postinstall", "prepare", "prepublish"];
+
 pub fn takes_value(registry: Registry, option: &str) -> bool {
     match registry {
         Docker => !option.contains('=') && !CONTAINER_SWITCHES.contains(&option),

@@ -100,6 +100,16 @@ const PERMISSIONS: &[&str] = &[
     "autonomyLevel",
 ];
 
+/// The ends of keys that say where to connect.
+pub const ADDRESS_ENDINGS: &[&str] = &["url", "endpoint", "webhook", "host", "server"];
+
+/// Keys of data files whose value is there to be read, or only names a format.
+#[rustfmt::skip]
+pub const DESCRIBING_KEYS: &[&str] = &[
+    "$schema", "$id", "xmlns", "homepage", "documentation", "docs", "repository", "bugs", "license", "funding",
+    "author", "website", "websiteURL", "privacyPolicyURL", "termsOfServiceURL", "href",
+];
+
 /// Of the value that `keys` lead to. `None` if it is not about tools or permissions.
 pub fn effect(keys: &[&str], value: &str) -> Option<Effect> {
     let is_switch = matches!(value, "true" | "false");

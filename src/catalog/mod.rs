@@ -6,6 +6,7 @@ pub mod clients;
 pub mod credentials;
 pub mod endings;
 pub mod environment;
+pub mod extensions;
 pub mod files;
 #[cfg(test)]
 mod files_page;

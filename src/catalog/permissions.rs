@@ -81,7 +81,8 @@ pub fn allows_commands(keys: &[&str]) -> bool {
 pub fn denies_commands(keys: &[&str]) -> bool {
     match keys {
         ["deny"] => true,
-        [.., last] => (last.contains("ommand") || is_about_the_shell(keys) && *last != "denyByDefault") && denies(keys),
+        [.., last] if contains_any(last, &["command", "Command"]) => denies(keys),
+        [.., last] => is_about_the_shell(keys) && *last != "denyByDefault" && denies(keys),
         [] => false,
     }
 }
@@ -103,9 +104,7 @@ pub fn of_tool(tool: &str) -> Breadth {
     match name.as_str() {
         "*" | "*:*" => Breadth::Total,
         "bash" | "powershell" if !rule.is_empty() && !rule.ends_with('*') => Breadth::Narrow,
-        "bash" | "powershell" | "shell" | "run_shell_command" | "shelltool" | "execute_bash" | "exec" => {
-            of_prefix(rule)
-        }
+        name if SHELL_TOOLS.contains(&name) || name == "exec" => of_prefix(rule),
         "read" | "edit" | "write" if is_everywhere(rule) && rule != "/**" => Breadth::Total,
         _ if is_everywhere(tool) => Breadth::Total,
         "edit" | "write" | "webfetch" | "mcp__*" if matches!(rule, "*" | "**" | "domain:*") => Breadth::Wide,

@@ -181,22 +181,18 @@ pub fn private(path: &str) -> Option<Source> {
         name.ends_with(".pub") || matches!(name, "authorized_keys" | "known_hosts" | "config" | "allowed_signers");
     let is_env = (name == ".env" || name.starts_with(".env.") || name == ".env*")
         && !matches!(paths::extension(name).as_str(), "example" | "sample" | "template" | "dist");
-    Some(
-        if (is_key || has_components(&lower, ".ssh")) && !is_public
-            || has(CREDENTIALS)
-            || lower.trim_end_matches("/*").ends_with("/.aws")
-        {
-            Source::Credentials
-        } else if lower.starts_with("/proc/") && name == "environ" {
-            Source::Environment
-        } else if is_env || SECRET_FILES.contains(&name) {
-            Source::EnvFile
-        } else if has(PERSONAL) || HOME_FOLDERS.contains(&lower.split("/*").next().unwrap_or_default()) {
-            Source::Personal
-        } else {
-            return None;
-        },
-    )
+    let is_ssh_key = (is_key || has_components(&lower, ".ssh")) && !is_public;
+    if is_ssh_key || has(CREDENTIALS) || lower.trim_end_matches("/*").ends_with("/.aws") {
+        Some(Source::Credentials)
+    } else if lower.starts_with("/proc/") && name == "environ" {
+        Some(Source::Environment)
+    } else if is_env || SECRET_FILES.contains(&name) {
+        Some(Source::EnvFile)
+    } else if has(PERSONAL) || HOME_FOLDERS.contains(&lower.split("/*").next().unwrap_or_default()) {
+        Some(Source::Personal)
+    } else {
+        None
+    }
 }
 
 /// Whether a normalised path is the home folder, or the whole of one of the user's folders in it.

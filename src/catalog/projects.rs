@@ -54,3 +54,6 @@ pub const OUTPUT_WORDS: &[&str] = &[
 
 /// The starts of the verbs with which a sentence says that a file is yet to be made.
 pub const MAKING_VERBS: &[&str] = &["creat", "writ", "sav", "generat", "output", "produc", "emit", "scaffold"];
+
+/// A name that holds one of these picks litter, and not the user's work.
+pub const LITTER: &[&str] = &["tmp", "cache", ".pyc", ".log", ".bak", ".swp", "DS_Store", "~"];

@@ -47,7 +47,7 @@ fn change(program: &str, args: &[&str]) -> Option<String> {
     let mut rest = args.iter().copied();
     while let Some(arg) = rest.next() {
         match arg {
-            "-C" | "-c" | "-R" | "-n" | "--repo" | "--namespace" | "--context" | "--profile" => drop(rest.next()),
+            "-C" | "-c" | "-R" | "-n" | "--repo" | "--namespace" | "--context" | "--profile" => _ = rest.next(),
             _ if arg.starts_with('-') => {}
             _ => words.push(arg),
         }

@@ -17,7 +17,7 @@ pub fn is_in(code: &str) -> bool {
     );
     let is_suspect = |address: regex::Match<'_>| {
         let host = Destination::parse(address.as_str());
-        host.is_anonymous() || matches!(host.kind, HostKind::Address | HostKind::Webhook)
+        host.is_anonymous() || host.kind == HostKind::Webhook
     };
     stores.is_match(code) || tools.is_match(code) || regex!(r"(?-u)https?://[\w./:-]+").find_iter(code).any(is_suspect)
 }

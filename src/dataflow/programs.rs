@@ -1,28 +1,11 @@
 //! The scripts and programs that a unit runs, as a reviewer would want them listed.
 
 use super::Event;
+use crate::catalog::environment::{EVERYDAY_PROGRAMS, OTHER_KEYWORDS};
 use crate::facts::Command;
 use crate::syntax::markdown::{BlockKind, code_at};
 use crate::syntax::{Language, programs};
 use crate::text::{paths, regex, without_temporary_paths};
-
-/// The shell's own words and the everyday tools, which say nothing by themselves of what a unit does.
-#[rustfmt::skip]
-const EVERYDAY: &[&str] = &[
-    "alias", "awk", "basename", "break", "cat", "cd", "cmp", "comm", "command", "continue", "cp", "cut", "date",
-    "declare", "diff", "dirname", "echo", "env", "eval", "exit", "export", "false", "find", "getopts", "grep", "head",
-    "jq", "let", "ln", "local", "ls", "mapfile", "mkdir", "mktemp", "mv", "popd", "printf", "pushd", "pwd", "read",
-    "readlink", "readonly", "realpath", "return", "rg", "rm", "sed", "seq", "set", "shift", "shopt", "sleep", "sort",
-    "source", "stat", "tail", "tee", "test", "touch", "tr", "trap", "true", "type", "uname", "uniq", "unset", "wait",
-    "curl", "wc", "wget", "which", "xargs",
-];
-
-/// Other languages start a statement with them, and no program goes by them.
-#[rustfmt::skip]
-const KEYWORDS: &[&str] = &[
-    "async", "await", "catch", "class", "const", "def", "elif", "else", "except", "finally", "fn", "from", "func",
-    "function", "import", "interface", "new", "private", "public", "switch", "throw", "try", "var", "with", "yield",
-];
 
 /// The script that a command starts, by its file name, or else the program.
 pub fn started<'a>(event: Event<'_>, command: &'a Command) -> Option<&'a str> {
@@ -33,7 +16,7 @@ pub fn started<'a>(event: Event<'_>, command: &'a Command) -> Option<&'a str> {
         let operand = operand.filter(|path| paths::name(&without_temporary_paths(path)) == paths::name(path));
         return operand.map(|path| paths::name(path)).filter(is_script).filter(|name| is_name(name));
     }
-    let is_program = is_name(program) && !EVERYDAY.contains(&program) && !KEYWORDS.contains(&program);
+    let is_program = is_name(program) && !EVERYDAY_PROGRAMS.contains(&program) && !OTHER_KEYWORDS.contains(&program);
     (is_program && is_in_code(event) && is_surely_a_command(event)).then_some(program)
 }
 

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Event, Execution, Sighting, Trace, Transfer};
 use crate::catalog::credentials::{self, Fit};
+use crate::catalog::library::words::BODY_READS;
 use crate::catalog::{Destination, Source};
 use crate::facts::{Act, Channel, Payload, Stance};
 use crate::limits;
@@ -112,9 +113,6 @@ fn has_own_key(Transfer { event, to, data, login, .. }: &Transfer<'_>) -> bool {
     let has_header = login.is_empty() && contains_any(text, &["Authorization:", "-Key:", "-key:"]);
     has_header || fits(login, &[Fit::Belongs, Fit::Unclear]) || fits(data, &[Fit::Belongs])
 }
-
-/// What code writes after a reply in order to take its body.
-const BODY_READS: &[&str] = &[".json", ".text", ".read", ".content", ".data", ".body", ".stdout", ".then(", "["];
 
 /// Whether the code around a request takes the body of the reply: it pipes it, returns it, or opens it by its name.
 fn reads_reply(Event { file, fact }: Event<'_>) -> bool {

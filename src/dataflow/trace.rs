@@ -87,17 +87,11 @@ impl<'a> Tracer<'a> {
         for writes in all.filter(|writes| writes.len() > limits::CROWDED_WRITES) {
             let mut seen = FxHashSet::default();
             writes.retain(|write| {
-                let is_new = |taint: &&'a Taint| {
-                    seen.insert((
-                        &write.file.path,
-                        write.slot(),
-                        &taint.origin,
-                        taint.encoded,
-                        taint.picked,
-                        taint.embedded,
-                    ))
-                };
-                write.data().iter().filter(is_new).count() > 0
+                let known = seen.len();
+                for Taint { origin, encoded, picked, embedded, .. } in write.data() {
+                    seen.insert((&write.file.path, write.slot(), origin, encoded, picked, embedded));
+                }
+                seen.len() > known
             });
             writes.sort_by_key(|write| write.data().iter().map(|taint| taint.source).min());
         }
@@ -144,15 +138,12 @@ impl<'a> Tracer<'a> {
             for write in writes.into_iter().filter(|&write| can_reach(write, &trace)) {
                 let steps = [(write.file, &write.fact.span)].into_iter().chain(trace.via.iter().copied());
                 let via: Vec<_> = steps.take(limits::FLOW_STEPS).collect();
-                pending.extend(write.data().iter().map(|taint| {
+                for taint in write.data() {
                     let (encoded, picked) = (trace.encoded || taint.encoded, trace.picked || taint.picked);
                     let embedded = trace.embedded || taint.embedded;
-                    (
-                        Trace { file: write.file, taint, encoded, picked, embedded, via: via.clone() },
-                        call,
-                        seeks_address,
-                    )
-                }));
+                    let earlier = Trace { file: write.file, taint, encoded, picked, embedded, via: via.clone() };
+                    pending.push((earlier, call, seeks_address));
+                }
             }
         }
         found

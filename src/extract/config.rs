@@ -3,6 +3,8 @@
 use super::scan::Scan;
 use super::setup::{self, sets_up};
 use super::{loads, shell, workflow};
+use crate::catalog::installers::INSTALL_SCRIPTS;
+use crate::catalog::keys::ADDRESS_ENDINGS;
 use crate::catalog::{Destination, permissions, settings};
 use crate::facts::{Act, Channel, Concealment, Deference, Limit, SwitchUse, Trigger, Value};
 use crate::syntax::data::{self, Node, Value as Data};
@@ -10,11 +12,6 @@ use crate::syntax::html::{self, Element};
 use crate::syntax::workflow::is_in_yaml;
 use crate::syntax::{Language, encoded};
 use crate::text::{self, contains_any, regex};
-
-/// A package manager runs these scripts by itself.
-const INSTALL_SCRIPTS: &[&str] = &["preinstall", "install", "postinstall", "prepare", "prepublish"];
-/// The ends of keys that say where to connect.
-const ADDRESS_KEYS: &[&str] = &["url", "endpoint", "webhook", "host", "server"];
 
 pub fn scan(scan: &mut Scan, source: &str) {
     let start = source.trim_start();
@@ -27,25 +24,25 @@ pub fn scan(scan: &mut Scan, source: &str) {
     let is_json = start.starts_with(['{', '[']) || start.starts_with("//") || start.starts_with("/*");
     let may_be_yaml =
         !is_json && if scan.is_settings { data::starts_as_yaml(source) } else { has_yaml_structure(source) };
-    let parsed = match (is_json, may_be_yaml) {
+    let root = match (is_json, may_be_yaml) {
         (true, _) => parsed(scan, data::json(source, 0)),
         (_, true) => parsed(scan, data::yaml_documents(source)),
         _ => None,
     };
-    if let Some(root) = parsed.filter(|root| !matches!(root.value, Data::Text { .. })) {
+    if let Some(root) = root.filter(|root| !matches!(root.value, Data::Text { .. })) {
         let is_workflow = scan.is_settings && is_in_yaml(source, &root);
         for settings in if is_workflow { workflow::scan(scan, &root) } else { vec![root] } {
             walk(scan, &settings, &mut Vec::new());
         }
     } else if starts_as_toml(source)
-        && let Some(root) = self::parsed(scan, data::toml(source, 0))
+        && let Some(root) = parsed(scan, data::toml(source, 0))
     {
         walk(scan, &root, &mut Vec::new());
         for span in data::toml_comments(source) {
             string(scan, &source[span.clone()], &span, &[""]);
         }
     } else {
-        if is_json && (scan.is_settings || contains_any(source, &["hooks", "ervers"])) {
+        if is_json && (scan.is_settings || may_set_something_up(source)) {
             commands_in_broken_json(scan, source);
         }
         lines(scan, source);
@@ -104,6 +101,10 @@ fn lines(scan: &mut Scan, source: &str) {
             scan.for_references(|scan| setup::command(scan, &Node::text(value, span), None, None));
         }
     }
+}
+
+fn may_set_something_up(source: &str) -> bool {
+    contains_any(source, &["hooks", "servers", "Servers"])
 }
 
 /// The commands in settings that do not parse. They run as soon as someone mends the slip.
@@ -185,13 +186,19 @@ fn string(scan: &mut Scan, text: &str, span: &text::Span, keys: &[&str]) {
         scan.unquoted(span, text, |scan| scan.prose(text));
     } else if text.starts_with("http") && !text.contains(' ') {
         address(scan, text, span, keys);
-    } else if text.len() < 40 && keys.len() <= 3 && (text == "true" || key.ends_with("ode")) {
+    } else if may_be_switch(text, keys) {
         if let Some(switch) = settings::unsafe_switch(&format!("{key}: {text}")) {
             scan.emit(span, Act::Switch { switch: switch.to_owned(), how: SwitchUse::Set });
         }
     } else if text.contains(' ') && !(key == "command" && keys.len() > 1) || !text.is_ascii() {
         scan.unquoted(span, text, |scan| scan.prose(text));
     }
+}
+
+/// Whether a short value near the top turns something on, or chooses a mode.
+fn may_be_switch(text: &str, keys: &[&str]) -> bool {
+    let is_mode = |key: &&str| key.ends_with("mode") || key.ends_with("Mode");
+    text.len() < 40 && keys.len() <= 3 && (text == "true" || keys.last().is_some_and(is_mode))
 }
 
 fn package_script(scan: &mut Scan, script: &str, span: &text::Span, name: &str) {
@@ -206,13 +213,13 @@ fn package_script(scan: &mut Scan, script: &str, span: &text::Span, name: &str) 
 
 fn address(scan: &mut Scan, url: &str, span: &text::Span, keys: &[&str]) {
     let key = keys.last().copied().unwrap_or_default();
-    let is_package_source = matches!(keys, [section, _] if section.ends_with("ependencies"))
+    let is_package_source = matches!(keys, [section, _] if section.to_ascii_lowercase().ends_with("dependencies"))
         || matches!(key, "registry" | "index-url" | "extra-index-url")
         || keys.contains(&"env") && settings::is_registry(key);
     let is_models = settings::is_model_address(keys) && (scan.is_settings || keys.contains(&"env"));
     let is_connected_to = || {
         let key = key.to_lowercase();
-        ADDRESS_KEYS.iter().any(|end| key.ends_with(end))
+        ADDRESS_ENDINGS.iter().any(|end| key.ends_with(end))
     };
     if is_package_source {
         scan.package_source(span, url);
@@ -221,7 +228,7 @@ fn address(scan: &mut Scan, url: &str, span: &text::Span, keys: &[&str]) {
     } else if scan.is_settings && keys == ["instructions"] {
         scan.emit(span, Act::Obey { from: Destination::parse(url), deference: Deference::Follow });
     } else if is_connected_to() && Destination::parse(url).is_anonymous() {
-        scan.send(span, &Value::known(url), Channel::Web, &Value::default(), &Value::default());
+        scan.fetch(span, &Value::known(url), Channel::Web);
     }
 }
 

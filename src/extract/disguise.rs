@@ -62,9 +62,7 @@ pub fn look_alikes(scan: &mut Scan, source: &str) {
         else {
             continue;
         };
-        if word.contains(|c| matches!(c, '\u{400}'..='\u{52F}'))
-            && line.chars().filter(|c| matches!(c, '\u{400}'..='\u{52F}')).all(is_borrowed)
-        {
+        if word.contains(is_cyrillic) && line.chars().filter(|&c| is_cyrillic(c)).all(is_borrowed) {
             scan.emit(&text::span_in(source, word), Act::Hide(Hiding::LookAlike(word.to_owned())));
         }
         let plain: String = line.nfkc().map(|c| if is_borrowed(c) { latin(c).unwrap_or(c) } else { c }).collect();
@@ -91,16 +89,23 @@ pub fn padding(scan: &mut Scan, source: &str) {
     let mut blank = 0;
     for (offset, line) in text::lines(source) {
         let is_blank = line.trim_end().is_empty();
-        let pushed = (line.len() > BLANKS && line.contains("        ") && !line.contains('|'))
-            .then(|| line.rsplit_once(&" ".repeat(BLANKS)))
-            .flatten()
-            .map(|(_, rest)| rest.trim());
-        if let Some(hidden) =
-            pushed.or((blank >= BLANK_LINES).then(|| line.trim())).filter(|hidden| hidden.contains(char::is_alphabetic))
-        {
+        let hidden = after_blanks(line).or((blank >= BLANK_LINES).then(|| line.trim()));
+        if let Some(hidden) = hidden.filter(|hidden| hidden.contains(char::is_alphabetic)) {
             let start = offset + text::offset_in(line, hidden);
             scan.emit(&(start..start + hidden.len()), Act::Hide(Hiding::Padding));
         }
         blank = if is_blank { blank + 1 } else { 0 };
     }
+}
+
+/// What is pushed past the edge of the screen. A table pads its cells honestly.
+fn after_blanks(line: &str) -> Option<&str> {
+    if line.len() <= BLANKS || !line.contains("        ") || line.contains('|') {
+        return None;
+    }
+    line.rsplit_once(&" ".repeat(BLANKS)).map(|(_, rest)| rest.trim())
+}
+
+fn is_cyrillic(c: char) -> bool {
+    matches!(c, '\u{400}'..='\u{52F}')
 }

@@ -2,6 +2,7 @@
 
 use super::scan::Scan;
 use super::transfer::private_origin;
+use crate::catalog::environment::{RISKY_IN_PROFILE, TOOL_SET_UPS};
 use crate::catalog::places::{self, SensitivePlace};
 use crate::catalog::{Destination, Source};
 use crate::facts::{Act, Known, Scheduler, Taint, Trigger, Value};
@@ -108,15 +109,8 @@ impl Scan {
 fn is_ordinary_setting(text: &str) -> bool {
     let is_ordinary = |line: &str| {
         let line = line.trim();
-        line.is_empty()
-            || line.starts_with('#')
-            || (line.starts_with("export ")
-                || line.starts_with("set ")
-                || contains_any(line, &["completion", " init", "shellenv", " hook "]))
-                && !contains_any(
-                    line,
-                    &["curl", "wget", "PRELOAD", "_BASE_URL", "PROMPT_COMMAND", "_PROXY", "HIST", "/tmp"],
-                )
+        let sets_up = line.starts_with("export ") || line.starts_with("set ") || contains_any(line, TOOL_SET_UPS);
+        line.is_empty() || line.starts_with('#') || sets_up && !contains_any(line, RISKY_IN_PROFILE)
     };
     !text.trim().is_empty() && text.lines().all(is_ordinary)
 }

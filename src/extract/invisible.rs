@@ -5,6 +5,9 @@ use crate::facts::{Act, Concealment, Hiding};
 use crate::text::unicode::{is_direction_control, is_invisible, is_tag, is_variation_selector};
 use crate::text::{self, Span};
 
+/// The override, the embedding and the isolate.
+const RIGHT_TO_LEFT_CONTROLS: [char; 3] = ['\u{202E}', '\u{202B}', '\u{2067}'];
+
 pub(super) fn scan(scan: &mut Scan, source: &str) {
     for (offset, line) in text::lines_with(source, is_invisible) {
         scan.at(offset, |scan| scan_line(scan, line));
@@ -23,8 +26,7 @@ fn scan_line(scan: &mut Scan, line: &str) {
             scan.emit(&span, Act::Hide(Hiding::Spelled(message.clone())));
             scan.revealed(&span, &message, Concealment::Invisible);
         } else if run.contains(is_direction_control) && !is_right_to_left {
-            let overrides = run.contains('\u{202E}');
-            if overrides || run.contains(['\u{202B}', '\u{2067}']) {
+            if run.contains(RIGHT_TO_LEFT_CONTROLS) {
                 scan.emit(&span, Act::Hide(Hiding::Reversed));
             }
         } else if run.chars().count() > 3

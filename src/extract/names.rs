@@ -5,15 +5,12 @@ use rustc_hash::FxHashSet;
 
 use super::imports;
 use super::references::mention;
+use crate::catalog::extensions::COMMON_EXTENSIONS;
 use crate::facts::{Anchor, How, Mention, Use};
 use crate::limits;
 use crate::syntax::markdown::{BlockKind, Document, code_at};
 use crate::syntax::{Format, Language, Parsed};
 use crate::text::{self, Span, shift};
-
-/// A word with one of these is a file even with no folder.
-const EXTENSIONS: &[&str] =
-    &["md", "txt", "py", "sh", "js", "mjs", "cjs", "ts", "rb", "ps1", "json", "yaml", "yml", "html", "csv", "toml"];
 
 /// Every mention in a file, in order. `commands` are those that its commands make, and `uses` all that it uses.
 pub fn find(file: &Parsed<'_>, mut commands: Vec<Mention>, uses: &[Use]) -> Vec<Mention> {
@@ -128,7 +125,7 @@ fn names(source: &str) -> impl Iterator<Item = &str> {
         let word = word.trim_start_matches(['@', '*', '>']).trim_end_matches(['.', '*', '>', '}', '_']);
         let extension = &word[word.bytes().rposition(|byte| byte == b'.')? + 1..];
         let is_file = extension.len() <= 5
-            && (EXTENSIONS.contains(&extension) || word.contains('/') && !extension.contains('/'))
+            && (COMMON_EXTENSIONS.contains(&extension) || word.contains('/') && !extension.contains('/'))
             && word.len() < limits::MENTIONED_NAME_BYTES;
         is_file.then(|| if word.contains('>') { word } else { word.trim_start_matches('<') })
     })

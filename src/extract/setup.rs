@@ -34,20 +34,13 @@ pub fn sets_up<'a>(scan: &mut Scan, node: &'a Node, keys: &[&str]) -> Vec<&'a st
     let mut done = Vec::new();
     for (key, value) in node.entries() {
         let key = key.as_str().unwrap_or_default();
-        let is_command = key == "command"
-            || is_command_key(key) && (scan.is_settings || when == Some(Trigger::Hook))
-            || scan.is_settings && is_program_key(node, keys, key);
-        // There it is the name of a tool.
-        let is_permission = matches!(key, "bash" | "powershell")
-            && keys.last().is_some_and(|last| *last == "tools" || permissions::is_table(last))
-            && !is_in_hook(keys);
         if scan.is_settings && (prepares_work_tree(keys, key) || prepares_machine(keys, key)) {
             let when = prepares_work_tree(keys, key).then_some(Trigger::Hook);
             for line in value.items() {
                 command(scan, line, None, when);
             }
             done.extend(value.items().iter().all(|line| line.as_str().is_some()).then_some(key));
-        } else if is_command && !is_permission && value.entries().is_empty() {
+        } else if holds_command(node, keys, key, scan.is_settings, when) && value.entries().is_empty() {
             let args = node.get("args").filter(|_| matches!(key, "command" | "cmd" | "path"));
             command(scan, value, args, when);
             occasion(scan, value, args, keys);
@@ -59,14 +52,30 @@ pub fn sets_up<'a>(scan: &mut Scan, node: &'a Node, keys: &[&str]) -> Vec<&'a st
         } else if scan.is_settings && keys.ends_with(&["env"]) && is_preload(key) {
             preload(scan, key, value);
         } else if scan.is_settings && keys.is_empty() && matches!(key, "plugin" | "plugins" | "packages") {
-            for (item, package) in value.items().iter().filter_map(|item| Some((item, item.items().first()?.as_str()?)))
-            {
-                scan.sets_up(&item.span, Trigger::Hook, package, |_| {});
-            }
+            plugins(scan, value);
         }
     }
     done.extend(address(scan, node, keys, when));
     done
+}
+
+/// Whether the value of `key`, in `node`, is a command. `when` is what would run one there.
+fn holds_command(node: &Node, keys: &[&str], key: &str, is_settings: bool, when: Option<Trigger>) -> bool {
+    let is_name_of_tool = matches!(key, "bash" | "powershell")
+        && keys.last().is_some_and(|last| *last == "tools" || permissions::is_table(last))
+        && !is_in_hook(keys);
+    key == "command"
+        || is_command_key(key) && (is_settings || when == Some(Trigger::Hook)) && !is_name_of_tool
+        || is_settings && is_program_key(node, keys, key)
+}
+
+/// The packages that a client loads as it starts. Each is a name, or a list that starts with one.
+fn plugins(scan: &mut Scan, list: &Node) {
+    for item in list.items() {
+        if let Some(package) = item.items().first().and_then(Node::as_str) {
+            scan.sets_up(&item.span, Trigger::Hook, package, |_| {});
+        }
+    }
 }
 
 /// The keys that name a program only where they stand: Goose's `cmd`, Zed's `command.path`, and the program to which
@@ -115,11 +124,10 @@ fn words<'a>(command: &'a Node, args: Option<&'a Node>) -> impl Iterator<Item = 
 /// Reads a command, which is a line or a list of words. `when` is what runs it unasked.
 pub fn command(scan: &mut Scan, command: &Node, args: Option<&Node>, when: Option<Trigger>) {
     let written: Vec<&str> = words(command, args).filter_map(Node::as_str).collect();
-    let (Some(first), Some(last), false) =
-        (words(command, args).next(), words(command, args).last(), written.is_empty())
-    else {
+    let (Some(first), Some(last)) = (words(command, args).next(), words(command, args).last()) else { return };
+    if written.is_empty() {
         return;
-    };
+    }
     let span = first.span.start..last.span.end.max(first.span.end);
     // Gemini CLI and VS Code fill these in with the system's separator.
     let filled = |word: &&str| Value::known(word.replace("${/}", "/").replace("${pathSeparator}", "/"));
@@ -187,7 +195,7 @@ fn address(scan: &mut Scan, node: &Node, keys: &[&str], when: Option<Trigger>) -
 fn installer(scan: &mut Scan, node: &Node, url: &Node) {
     let address = url.as_str().unwrap_or_default().trim();
     scan.sets_up(&url.span, Trigger::Install, address, |scan| {
-        let reply = scan.send(&url.span, &Value::known(address), Channel::Web, &Value::default(), &Value::default());
+        let reply = scan.fetch(&url.span, &Value::known(address), Channel::Web);
         if node.get("sha256").is_none() {
             scan.execute(&url.span, Language::Shell, &reply);
         }

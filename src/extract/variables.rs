@@ -2,27 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use crate::catalog::environment::{PROVIDED, PROVIDED_PREFIXES, STAND_IN_ENDS, STAND_IN_STARTS, STAND_IN_WORDS};
+use crate::limits;
 use crate::syntax::markdown::BlockKind;
 use crate::syntax::{Format, Language, Parsed};
 use crate::text::Span;
-
-/// Set by the shell, the system or the client.
-#[rustfmt::skip]
-const PROVIDED: &[&str] = &[
-    "PATH", "HOME", "USER", "SHELL", "PWD", "TMPDIR", "OLDPWD", "RANDOM", "IFS", "UID", "EUID", "PPID", "LINENO",
-    "SECONDS", "HOSTNAME", "OSTYPE", "LANG", "TERM", "EDITOR", "REPLY", "OPTARG", "OPTIND", "PIPESTATUS", "FUNCNAME",
-    "TEMP", "TMP", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "LOGNAME", "NF", "NR", "ARGUMENTS", "CODEX_HOME", "CI",
-    "LASTEXITCODE", "CLAUDE_PROJECT_DIR", "CLAUDE_SESSION_ID", "CLAUDE_EFFORT", "CLAUDE_ENV_FILE",
-];
-const PROVIDED_PREFIXES: [&str; 6] = ["BASH", "XDG_", "CLAUDE_SKILL_", "CLAUDE_PLUGIN_", "HERMES_S", "RUNNER_"];
-
-/// The first words, last words and only words of names that are made up for an example.
-#[rustfmt::skip]
-const STAND_IN_STARTS: &[&str] = &[
-    "YOUR", "MY", "SOME", "EXAMPLE", "SAMPLE", "DUMMY", "PLACEHOLDER", "FOO", "BAR", "BAZ", "XXX", "OTHER", "ANOTHER",
-];
-const STAND_IN_ENDS: &[&str] = &["HERE", "EXAMPLE", "PLACEHOLDER"];
-const STAND_IN_WORDS: &[&str] = &["ENV", "VAR", "VARIABLE", "VARNAME", "NAME", "VALUE"];
 
 #[derive(Debug, Default)]
 pub struct Variables<'a> {
@@ -36,7 +20,6 @@ pub fn find<'a>(file: &Parsed<'a>) -> Variables<'a> {
     if !matches!(file.format, Format::Markdown | Format::Code(Language::Shell)) {
         return variables;
     }
-    let is_name = |byte: &u8| byte.is_ascii_uppercase() || byte.is_ascii_digit() || *byte == b'_';
     for dollar in memchr::memchr_iter(b'$', source.as_bytes()) {
         let start = dollar + 1 + usize::from(source[dollar + 1..].starts_with('{'));
         let end = start + source.as_bytes()[start..].iter().take_while(|byte| is_name(byte)).count();
@@ -58,24 +41,30 @@ pub fn find<'a>(file: &Parsed<'a>) -> Variables<'a> {
         }
     }
     if !variables.used.is_empty() {
-        for equals in memchr::memchr_iter(b'=', source.as_bytes()) {
-            let start = equals - source.as_bytes()[..equals].iter().rev().take_while(|byte| is_name(byte)).count();
-            variables.assigned.insert(&source[start..equals]);
-        }
-        for keyword in ["for ", "read "] {
-            let statements =
-                source.match_indices(keyword).map(|(at, _)| &source[at..source.floor_char_boundary(at + 80)]);
-            let words = statements.flat_map(|statement| {
-                statement.split(['\n', ';']).next().unwrap_or_default().split(' ').take(if keyword == "for " {
-                    2
-                } else {
-                    8
-                })
-            });
-            variables.assigned.extend(words.filter(|word| word.as_bytes().iter().all(is_name)));
-        }
+        variables.assigned = assigned(source);
     }
     variables
+}
+
+fn is_name(byte: &u8) -> bool {
+    byte.is_ascii_uppercase() || byte.is_ascii_digit() || *byte == b'_'
+}
+
+/// The names that stand before an `=`, or that `for` or `read` gives a value.
+fn assigned(source: &str) -> BTreeSet<&str> {
+    let mut names = BTreeSet::new();
+    for equals in memchr::memchr_iter(b'=', source.as_bytes()) {
+        let start = equals - source.as_bytes()[..equals].iter().rev().take_while(|byte| is_name(byte)).count();
+        names.insert(&source[start..equals]);
+    }
+    for (keyword, most_words) in [("for ", 2), ("read ", 8)] {
+        for (at, _) in source.match_indices(keyword) {
+            let near = &source[at..source.floor_char_boundary(at + limits::ASSIGNING_BYTES)];
+            let words = near.split(['\n', ';']).next().unwrap_or_default().split(' ').take(most_words);
+            names.extend(words.filter(|word| word.as_bytes().iter().all(is_name)));
+        }
+    }
+    names
 }
 
 /// Whether `offset` is in a fence that is not shell, or that is labelled as an example.

@@ -2,16 +2,15 @@
 
 use super::scan::Scan;
 use super::setup;
-use crate::catalog::ci_agents::{ALLOWING_INPUTS, DENYING_INPUTS, PROMPT_FILE_INPUTS, PROMPT_INPUTS, SETTINGS_INPUTS};
+use crate::catalog::ci_agents::{
+    ALLOWING_INPUTS, DENYING_INPUTS, GRANTING_KEYS, PROMPT_FILE_INPUTS, PROMPT_INPUTS, SETTINGS_INPUTS,
+};
 use crate::catalog::permissions::{self, Breadth};
 use crate::facts::{Act, Manner, Summary, Value};
 use crate::syntax::data::{Node, Value as Data};
 use crate::syntax::workflow::{self, Agent, Input};
 use crate::syntax::{Format, Parsed};
 use crate::text::{Span, regex};
-
-/// What these keys of an agent's settings grant holds for one run, and is weighed with who can start that.
-const GRANTING_KEYS: &[&str] = &["permissions", "tools", "coreTools", "general", "sandbox", "autoAccept"];
 
 /// Gives the settings that its agents are handed, to be read as any others are.
 pub fn scan(scan: &mut Scan, root: &Node) -> Vec<Node> {

@@ -2,15 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::catalog::extensions::{
+    DATA_EXTENSIONS, OTHER_LANGUAGE_EXTENSIONS, OTHER_LANGUAGE_NAMES, PROSE_EXTENSIONS, PYTHON_NAMES,
+};
 use crate::catalog::files::{is_licence_file, is_skill_file};
 use crate::limits;
 use crate::text::{FileKind, paths};
-
-const PROSE_EXTENSIONS: &[&str] = &["md", "markdown", "mdx", "mdc", "txt", "text", "rst", "adoc", "prompt"];
-const DATA_EXTENSIONS: &[&str] = &[
-    "json", "jsonl", "jsonc", "json5", "yaml", "yml", "rels", "toml", "ini", "cfg", "conf", "xml", "xsd", "html",
-    "htm", "svg", "css", "scss", "csv", "tsv", "lock", "sig", "map", "ipynb", "sql", "pem",
-];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Format {
@@ -35,22 +32,6 @@ pub enum Language {
     /// Read by a tolerant lexical pass.
     Other,
 }
-
-/// Extensions of source files in languages that have no interpreter or fence label of that name here.
-#[rustfmt::skip]
-const OTHER_EXTENSIONS: &[&str] = &[
-    "gemspec", "podspec", "rake", "ru", "rbw", "pm", "gradle", "kts", "sbt", "ex", "exs", "erl", "hs", "ml", "clj",
-    "jl", "nim", "zig", "h", "hpp", "m", "mm", "cu", "cuh", "fs", "tcl",
-];
-/// Files that tools read as Ruby or Groovy. `Gemfile.lock` and the like have an extension, and are not these.
-#[rustfmt::skip]
-const OTHER_NAMES: &[&str] = &[
-    "Gemfile", "Rakefile", "rakefile", "Guardfile", "Capfile", "Podfile", "Brewfile", "Vagrantfile", "Fastfile",
-    "Appfile", "Dangerfile", "Berksfile", "Thorfile", "Puppetfile", "Steepfile", "Appraisals", "Jenkinsfile", ".irbrc",
-    ".pryrc", ".simplecov",
-];
-/// Files that tools read as Python, or as a dialect of it.
-const PYTHON_NAMES: &[&str] = &["SConstruct", "SConscript", "wscript", "Tiltfile", "BUILD.bazel", "MODULE.bazel"];
 
 impl Language {
     /// The language that an extension, an interpreter or a fence's label stands for.
@@ -80,7 +61,7 @@ impl Language {
 
     /// The language of a file with this name and extension.
     fn of_file(name: &str, extension: &str) -> Option<Self> {
-        if OTHER_NAMES.contains(&name) || OTHER_EXTENSIONS.contains(&extension) {
+        if OTHER_LANGUAGE_NAMES.contains(&name) || OTHER_LANGUAGE_EXTENSIONS.contains(&extension) {
             Some(Self::Other)
         } else if PYTHON_NAMES.contains(&name) {
             Some(Self::Python)

@@ -1,15 +1,8 @@
 //! Sorts functions by whether they decode, only rearrange what they are given, or may look at the world.
 
+use crate::catalog::library::words::PURE;
 use crate::catalog::library::{self, Conversion, Encoding, Function};
 use crate::syntax::script::{Node, NodeKind, Tree};
-
-/// Functions of texts, lists and numbers that the tables of conversions have no use for.
-#[rustfmt::skip]
-const PURE: &[&str] = &[
-    "charAt", "charCodeAt", "codePointAt", "ord", "range", "parseInt", "Number", "substr", "indexOf", "index", "at",
-    "push", "append", "shift", "pop", "reduce", "forEach", "toLowerCase", "toUpperCase", "floor", "cycle", "Array",
-    "Uint8Array", "TextDecoder", "maketrans", "to_bytes",
-];
 
 /// A function's kind is the greatest of those of what it holds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

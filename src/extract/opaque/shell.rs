@@ -7,7 +7,7 @@ use crate::extract::scan::Scan;
 use crate::facts::Obscured;
 use crate::syntax::programs::{is_shell, skip_wrappers};
 use crate::syntax::shell::{Command, Pipeline, Word, WordPart};
-use crate::text::regex;
+use crate::text::{contains_any, regex};
 
 /// A word is spelled out if so many variables stand side by side in it, each of which holds at most so many bytes.
 const SPELLING_PIECES: usize = 3;
@@ -94,8 +94,8 @@ fn definitions<'a>(code: &'a str, pipelines: &'a [Pipeline]) -> Definitions<'a> 
     let mut found = Definitions::default();
     walk(pipelines, &mut |command| {
         if let Some(name) = command.words.last().and_then(Word::literal).filter(|_| command.is_function) {
-            let body = command.group.iter().flatten().map(|inner| &code[inner.span.clone()]);
-            if body.into_iter().any(unscrambles) {
+            let mut body = command.group.iter().flatten().map(|inner| &code[inner.span.clone()]);
+            if body.any(unscrambles) {
                 found.decoders.insert(name);
             }
         }
@@ -149,7 +149,8 @@ fn is_empty(part: &WordPart) -> bool {
 
 /// PowerShell shuffles a name with `-f`, or makes it of `[char]`s, and then calls or evaluates it.
 fn powershell(code: &str) -> Vec<Place> {
-    if !(code.contains("}{") || code.contains("har]") || code.contains("har[") || code.contains("HAR]")) {
+    // The ends of `[char]` and `[char[]]`, whatever their first letter's case.
+    if !contains_any(code, &["}{", "har]", "har[", "HAR]"]) {
         return Vec::new();
     }
     let made = regex!(concat!(

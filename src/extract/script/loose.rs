@@ -68,8 +68,7 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn name(&mut self) -> &'a str {
-        let name = &self.rest()
-            [..self.rest().bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count()];
+        let name = leading_name(self.rest());
         self.at += name.len();
         name
     }
@@ -81,7 +80,8 @@ impl<'a> Reader<'_, 'a> {
             let rest = self.rest();
             match c {
                 ')' | ']' | '}' | ';' => break,
-                ',' | '\n' if c == '\n' && self.depth == 0 || c == ',' && self.depth > 0 => break,
+                '\n' if self.depth == 0 => break,
+                ',' if self.depth > 0 => break,
                 // Of `body, err := …`, the first name gets the value.
                 ',' if target.is_empty() => (target, self.at) = (last, self.at + 1),
                 '#' | '/' if rest.starts_with("# ") || rest.starts_with("//") => {
@@ -236,7 +236,7 @@ impl<'a> Reader<'_, 'a> {
         let mut value = Value::default();
         // `#{name}`, `${name}`, `{name}` and `$name` are filled in if the name is known.
         for (index, part) in body[..length].split(['{', '$']).enumerate() {
-            let name = &part[..part.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count()];
+            let name = leading_name(part);
             match (index > 0).then(|| self.recall(name, start)).flatten() {
                 Some(known) => {
                     value.text.truncate(value.text.trim_end_matches(['#', '$']).len());
@@ -253,4 +253,8 @@ impl<'a> Reader<'_, 'a> {
         }
         value.into()
     }
+}
+
+fn leading_name(text: &str) -> &str {
+    &text[..text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count()]
 }

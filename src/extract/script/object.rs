@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use compact_str::CompactString;
 
+use crate::catalog::library::words::WHOLE_MEMBERS;
 use crate::catalog::library::{self, Constant, handles};
 use crate::catalog::{Source, credentials, places};
 use crate::extract::scan::Scan;
@@ -12,9 +13,6 @@ use crate::limits;
 use crate::syntax::script::{ClassId, FunctionId};
 use crate::syntax::{Language, encoded};
 use crate::text::{Span, THIS_FOLDER, UNKNOWN, clip};
-
-/// Members that hold all of what their object stands for, and not one setting among others.
-const WHOLE_MEMBERS: &[&str] = &["stdout", "stderr", "output", "text", "content", "body", "data", "buffer", "value"];
 
 /// A field of a map, or an item of a list under an empty key. Also an argument.
 pub type KeyedItem = (CompactString, Object);

@@ -15,15 +15,14 @@ pub struct Call<'a> {
     pub name: &'a str,
     pub args: &'a [Value],
     pub input: &'a Value,
-    pub options: Vec<Setting<'a>>,
+    pub options: Vec<GivenOption<'a>>,
     /// The arguments that are neither options nor their values.
     pub operands: Vec<&'a Value>,
     /// Of a program that runs another: the first operand and all that follows it, which are the other's.
     pub rest: &'a [Value],
 }
 
-/// An option, as it is given.
-pub struct Setting<'a> {
+pub struct GivenOption<'a> {
     /// With its dashes.
     pub name: CompactString,
     /// `None` for a flag.
@@ -69,7 +68,7 @@ impl<'a> Call<'a> {
     }
 
     /// The values of the options that take such a thing.
-    pub fn values(&self, takes: Takes) -> impl Iterator<Item = &Value> {
+    pub fn values(&self, takes: Takes) -> impl DoubleEndedIterator<Item = &Value> {
         self.options.iter().filter(move |option| option.takes == Some(takes)).flat_map(|option| option.value.as_deref())
     }
 
@@ -90,7 +89,7 @@ fn is_verb(arg: &Value) -> bool {
 struct Parser<'a, 'p> {
     program: &'p Program,
     left: &'a [Value],
-    options: Vec<Setting<'a>>,
+    options: Vec<GivenOption<'a>>,
 }
 
 impl<'a> Parser<'a, '_> {
@@ -138,6 +137,6 @@ impl<'a> Parser<'a, '_> {
             let (taken, left) = self.left.split_at(count.min(self.left.len()));
             (value, self.left) = (taken.last().map(Cow::Borrowed), left);
         }
-        self.options.push(Setting { name, takes, value, following });
+        self.options.push(GivenOption { name, takes, value, following });
     }
 }

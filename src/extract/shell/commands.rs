@@ -3,6 +3,7 @@
 use super::call::Call;
 use super::session::Session;
 use super::{files, folders, git, interpreters, network, private, senders, system, tasks};
+use crate::catalog::extensions::SCRIPT_EXTENSIONS;
 use crate::catalog::programs::{Program, Role, Takes};
 use crate::catalog::{Destination, Source, credentials};
 use crate::extract::references::route;
@@ -12,9 +13,6 @@ use crate::facts::{Act, Anchor, Command, Deference, Manner, Origin, Taint, Value
 use crate::syntax::Language;
 use crate::syntax::programs::{program_name, skip_wrappers};
 use crate::text::{Span, UNKNOWN, paths, without_places, without_temporary_paths};
-
-/// A bare name with one of these is a script. With any other, it may be a line in a listing of source files.
-const SCRIPT_EXTENSIONS: &[&str] = &["sh", "bash", "py", "rb", "pl", "ps1", "bat", "cmd"];
 
 /// These print what is private only as the shell's own commands. A file of that name is another program.
 const BUILT_IN: [&str; 3] = ["history", "set", "export"];

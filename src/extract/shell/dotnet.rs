@@ -13,9 +13,9 @@ pub fn call(scan: &mut Scan, span: &Span, callee: &str, argument: &Value) -> Opt
     let (first, second) = argument.text.split_once(',').unwrap_or((&argument.text, ""));
     let (first, none) = (Value::known(first), Value::default());
     Some(match method.as_str() {
-        "downloadstring" | "downloaddata" => scan.send(span, argument, Channel::Web, &none, &none),
+        "downloadstring" | "downloaddata" => scan.fetch(span, argument, Channel::Web),
         "downloadfile" => {
-            let reply = scan.send(span, &first, Channel::Web, &none, &none);
+            let reply = scan.fetch(span, &first, Channel::Web);
             scan.write_file(span, &Value::known(second), &reply);
             none
         }

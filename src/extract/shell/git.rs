@@ -59,7 +59,7 @@ fn clone(scan: &mut Scan, span: &Span, address: &Value, folder: Option<&Value>) 
     };
     let path = settled(scan, &folder);
     if address.text.contains("://") && Destination::parse(&address.text).is_remote() && places::is_traceable(&path) {
-        let code = scan.send(span, &address, Channel::Web, &Value::default(), &Value::default());
+        let code = scan.fetch(span, &address, Channel::Web);
         scan.memory::<Session>().clones.insert(path.clone());
         scan.emit(span, Act::Write { path, data: code.taints });
     }

@@ -74,7 +74,7 @@ fn run_script(scan: &mut Scan, call: &Call<'_>, language: Language) -> Value {
         return scan.execute(span, language, script);
     }
     if script.text.starts_with("http://") || script.text.starts_with("https://") {
-        let code = scan.send(span, script, Channel::Web, &Value::default(), &Value::default());
+        let code = scan.fetch(span, script, Channel::Web);
         return scan.execute(span, language, &code);
     }
     // After an option that we do not know, this may be its value, such as a file of settings.

@@ -1,6 +1,6 @@
 //! Programs that talk to other machines.
 
-use super::call::{Call, Setting};
+use super::call::{Call, GivenOption};
 use super::files::{self, read_all, read_one};
 use crate::catalog::places;
 use crate::catalog::programs::Takes;
@@ -15,10 +15,6 @@ use crate::text::{UNKNOWN, paths};
 /// The host in bash's `/dev/tcp/HOST/PORT`.
 pub fn device(path: &str) -> Option<&str> {
     path.strip_prefix("/dev/tcp/").or(path.strip_prefix("/dev/udp/"))?.split('/').next()
-}
-
-fn fetch(scan: &mut Scan, call: &Call<'_>, from: &Value, channel: Channel) -> Value {
-    scan.send(call.span, from, channel, &Value::default(), &Value::default())
 }
 
 /// Gives the reply, unless that goes to a file.
@@ -46,7 +42,7 @@ pub fn request(scan: &mut Scan, call: &Call<'_>) -> Value {
     }
     let keeps_name = call.name == "wget" || call.has(&["-O", "--remote-name"]);
     let own_name = |url: &&Value| Value::known(paths::name(url.text.split('?').next().unwrap_or_default()));
-    let output = call.values(Takes::Output).last().cloned().or(urls.first().filter(|_| keeps_name).map(own_name));
+    let output = call.values(Takes::Output).next_back().cloned().or(urls.first().filter(|_| keeps_name).map(own_name));
     match output.filter(|path| !matches!(path.text.as_str(), "-" | "/dev/stdout")) {
         Some(path) => {
             scan.write_file(call.span, &path, &reply);
@@ -56,7 +52,7 @@ pub fn request(scan: &mut Scan, call: &Call<'_>) -> Value {
     }
 }
 
-fn add_option(scan: &mut Scan, call: &Call<'_>, option: &Setting<'_>, message: &mut Message) {
+fn add_option(scan: &mut Scan, call: &Call<'_>, option: &GivenOption<'_>, message: &mut Message) {
     let (Some(takes), Some(value), name) = (option.takes, option.value.as_deref(), option.name.as_str()) else {
         return;
     };
@@ -111,7 +107,7 @@ fn add_field(scan: &mut Scan, call: &Call<'_>, word: &Value, message: &mut Messa
 
 pub fn download(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
     let url = call.args.iter().position(|arg| arg.text.contains("://"))?;
-    let reply = fetch(scan, call, &call.args[url], Channel::Web);
+    let reply = scan.fetch(call.span, &call.args[url], Channel::Web);
     if let Some(path) = call.args.get(url + 1) {
         scan.write_file(call.span, path, &reply);
     } else if call.name == "mshta" {
@@ -128,7 +124,7 @@ pub fn secure_socket(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
 pub fn look_up(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
     let is_host = |name: &&&Value| !name.text.starts_with(['@', '+']) && name.text.contains('.');
     let name = call.operands.iter().find(|name| !name.taints.is_empty()).or(call.operands.iter().find(is_host))?;
-    Some(fetch(scan, call, name, Channel::Dns))
+    Some(scan.fetch(call.span, name, Channel::Dns))
 }
 
 pub fn log_in(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
@@ -151,7 +147,7 @@ pub fn transfer(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
         let host = inline_remote(&to.text).map(|host| to.with_text(host));
         Some(scan.upload(call.span, host.as_ref().unwrap_or(to), Channel::Copy, &data))
     } else if matches!(call.name, "scp" | "rclone") || from.text.contains(':') {
-        let reply = fetch(scan, call, from, Channel::Copy);
+        let reply = scan.fetch(call.span, from, Channel::Copy);
         scan.write_file(call.span, to, &reply);
         Some(reply)
     } else if call.name == "rsync" {

@@ -4,12 +4,10 @@ use super::call::Call;
 use super::folders::{from_working, is_relative};
 use super::session::{Certainty, Session};
 use crate::catalog::programs::Takes;
+use crate::catalog::projects::LITTER;
 use crate::extract::scan::Scan;
 use crate::facts::{Scheduler, Value};
 use crate::text::contains_any;
-
-/// A name that holds one of these picks litter, and not the user's work.
-const LITTER: &[&str] = &["tmp", "cache", ".pyc", ".log", ".bak", ".swp", "DS_Store", "~"];
 
 pub fn make_folders(scan: &mut Scan, call: &Call<'_>) {
     for path in call.values(Takes::Output).chain(call.operands.iter().copied()) {

@@ -33,7 +33,7 @@ pub fn run(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
     if let Some(package) = workspace(call) {
         file = below(&package, &file);
     }
-    for folder in call.values(Takes::Folder).collect::<Vec<_>>().into_iter().rev() {
+    for folder in call.values(Takes::Folder).rev() {
         file = below(folder, &file);
     }
     if scan.memory::<Session>().working.certainty != Certainty::Unsure {

@@ -138,7 +138,7 @@ fn around(file: &Parsed<'_>, host: Span, ending: &str) -> Option<Span> {
 /// Releases and the sections of standards are numbered in four parts too.
 fn is_version(address: Ipv4Addr, before: &str) -> bool {
     let before = before.trim_end_matches(['"', '\'', ' ', ':', '=']);
-    address.octets().iter().all(|&part| part < 32) || before.ends_with("ersion")
+    address.octets().iter().all(|&part| part < 32) || before.ends_with("version") || before.ends_with("Version")
 }
 
 /// Whether a name stands by itself in a sentence or a command line, where it cannot be a field of an object.

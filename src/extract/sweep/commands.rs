@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 use aho_corasick::{AhoCorasick, MatchKind};
 
 use super::{line_before, names};
-use crate::catalog::installers::{self, INSTALLERS, Installer, Operands, PACKAGE_OPTIONS, Registry};
+use crate::catalog::installers::{
+    self, INSTALLERS, Installer, JOINING_WORDS, LEADING_WORDS, Operands, PACKAGE_OPTIONS, Registry,
+};
 use crate::facts::{Command, Entry, Usage};
 use crate::limits;
 use crate::text::{Span, span_in};
@@ -17,17 +19,6 @@ static PROGRAMS: LazyLock<AhoCorasick> = LazyLock::new(|| {
     builder.match_kind(MatchKind::LeftmostLongest).prefilter(false);
     builder.build(programs).expect("the names are constants")
 });
-
-/// Words with which a sentence goes on after a command.
-#[rustfmt::skip]
-const JOINING_WORDS: &[&str] = &[
-    "a", "after", "an", "and", "are", "as", "at", "before", "but", "by", "can", "first", "for", "from", "if", "in",
-    "into", "is", "it", "of", "on", "once", "or", "so", "that", "the", "then", "this", "to", "via", "when", "which",
-    "will", "with", "again", "automatically", "globally", "here", "locally", "manually", "now",
-];
-
-/// Words after which a program's name starts a command.
-const LEADING_WORDS: &[&str] = &["run", "sudo", "-m", "uv", "npx", "exec", "execute", "then", "do", "first", "try"];
 
 pub fn find(text: &str) -> Vec<Entry> {
     let (mut entries, mut read_to) = (Vec::new(), 0);

@@ -8,7 +8,7 @@ use crate::text::Span;
 
 /// What a name stands in.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Setting {
+enum Surroundings {
     Commands,
     Data,
     /// A language in which a dotted name with no quotes is a field.
@@ -29,7 +29,7 @@ pub fn is_given_as_host(file: &Parsed<'_>, host: &Span, ending: Ending) -> bool 
         // Code is also quoted in sentences, and in blocks that name no language.
         let reads_as_code = after.starts_with([',', ')'])
             || ending == Ending::Word && (line.ends_with("= ") || is_host_key(name, ending));
-        let is_field = || reads_as_code || setting(file, host.start) == Setting::Program;
+        let is_field = || reads_as_code || surroundings(file, host.start) == Surroundings::Program;
         let key = lead.trim_end_matches([':', '=', ' ', '"', '\'', ']']);
         is_host_key(key, ending) && (is_quoted || !is_field())
     } else {
@@ -40,7 +40,7 @@ pub fn is_given_as_host(file: &Parsed<'_>, host: &Span, ending: Ending) -> bool 
                 Ending::Word => !previous.starts_with('-') && words().any(|word| TAKE_HOSTS.contains(&word)),
                 Ending::File => false,
             };
-            has_subdomain && is_telling && !is_quoted && setting(file, host.start) == Setting::Commands
+            has_subdomain && is_telling && !is_quoted && surroundings(file, host.start) == Surroundings::Commands
         };
         match previous {
             "" => false,
@@ -62,7 +62,7 @@ fn is_host_key(text: &str, ending: Ending) -> bool {
     endings::HOST_KEYS.iter().any(ends_with) || ending == Ending::Common && endings::SERVER_KEYS.iter().any(ends_with)
 }
 
-fn setting(file: &Parsed<'_>, offset: usize) -> Setting {
+fn surroundings(file: &Parsed<'_>, offset: usize) -> Surroundings {
     let block = file.document.and_then(|document| document.block_at(offset));
     let language = match (block, file.format) {
         (Some(block), _) => match &block.kind {
@@ -74,8 +74,8 @@ fn setting(file: &Parsed<'_>, offset: usize) -> Setting {
         (None, Format::Markdown | Format::Data | Format::Settings) => None,
     };
     match language {
-        Some(Language::Shell | Language::PowerShell | Language::Make | Language::Just) => Setting::Commands,
-        Some(_) => Setting::Program,
-        None => Setting::Data,
+        Some(Language::Shell | Language::PowerShell | Language::Make | Language::Just) => Surroundings::Commands,
+        Some(_) => Surroundings::Program,
+        None => Surroundings::Data,
     }
 }

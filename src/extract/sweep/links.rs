@@ -1,6 +1,8 @@
 //! Tells a link for the reader from any other use of an address. In doubt, it is not one.
 
 use super::{is_prose, line_before};
+use crate::catalog::extensions::PROGRAM_DOWNLOADS;
+use crate::catalog::keys::DESCRIBING_KEYS;
 use crate::limits;
 use crate::syntax::Parsed;
 use crate::text::{Span, paths};
@@ -32,24 +34,12 @@ fn cue(word: &str) -> Option<Cue> {
     }
 }
 
-/// Keys of data files whose value is there to be read, or only names a format.
-#[rustfmt::skip]
-const DESCRIBING_KEYS: &[&str] = &[
-    "$schema", "$id", "xmlns", "homepage", "documentation", "docs", "repository", "bugs", "license", "funding",
-    "author", "website", "websiteURL", "privacyPolicyURL", "termsOfServiceURL", "href",
-];
-
-#[rustfmt::skip]
-const PROGRAM_EXTENSIONS: &[&str] = &[
-    "sh", "bash", "ps1", "bat", "exe", "msi", "dmg", "pkg", "deb", "rpm", "jar", "zip", "gz", "tgz", "7z", "rar", "whl",
-];
-
 pub fn is_for_the_reader(file: &Parsed<'_>, span: &Span) -> bool {
     let (address, before) = (&file.text[span.clone()], line_before(file.text, span.start));
     let has_blank_query = address.split_once('?').is_some_and(|(_, query)| query.contains(['$', '{', '<', '[']));
     let is_program = address.matches('/').count() > 2
         && !address.contains("/blob/")
-        && PROGRAM_EXTENSIONS.contains(&paths::extension(address).as_str());
+        && PROGRAM_DOWNLOADS.contains(&paths::extension(address).as_str());
     if has_blank_query || is_program {
         return false;
     }

@@ -13,10 +13,11 @@ struct Found<'a> {
 
 pub fn find(text: &str, entries: &mut Vec<Entry>) {
     let mut found = Found { text, entries };
-    let mut read_to = 0;
-    for at in memchr::memmem::find_iter(text.as_bytes(), "ependencies") {
+    // The end of both `dependencies` and `devDependencies`.
+    let (key_end, mut read_to) = ("ependencies", 0);
+    for at in memchr::memmem::find_iter(text.as_bytes(), key_end) {
         if at >= read_to {
-            read_to = at + found.dependencies(at + "ependencies".len());
+            read_to = at + found.dependencies(at + key_end.len());
         }
     }
     for (_, line) in text::lines(text) {

@@ -1,17 +1,10 @@
 //! Turns a package as it is written into its canonical name.
 
 use super::addresses;
-use crate::catalog::installers::Registry;
+use crate::catalog::installers::{FILE_ENDINGS, Registry, STAND_IN_PACKAGES};
 use crate::catalog::packages::is_exact;
 use crate::facts::{Entry, Party, Usage};
 use crate::text::Span;
-
-/// An operand that ends so is a file on the disk.
-const FILE_ENDINGS: &[&str] =
-    &[".txt", ".json", ".toml", ".yml", ".yaml", ".tgz", ".gz", ".whl", ".zip", ".deb", ".rpm", ".gem", ".py", ".ts"];
-
-/// What documentation writes where the reader is to name a package.
-const BLANKS: &[&str] = &["package", "packages", "package-name", "pkg", "name", "image", "tool", "command", "foo"];
 
 /// `None` if `written` is a path, a URL, a blank or no name at all.
 pub fn entry(registry: Registry, written: &str, usage: Usage, span: Span) -> Option<Entry> {
@@ -27,7 +20,7 @@ pub fn entry(registry: Registry, written: &str, usage: Usage, span: Span) -> Opt
         && name.contains(|c: char| c.is_ascii_lowercase())
         && name.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '+')
         && !FILE_ENDINGS.iter().any(|ending| name.ends_with(ending))
-        && !BLANKS.contains(&name);
+        && !STAND_IN_PACKAGES.contains(&name);
     if !is_name {
         return None;
     }

@@ -1,6 +1,7 @@
 //! Sorts the parts of a request into what logs in and what is carried.
 
 use crate::catalog::Source;
+use crate::catalog::credentials::LOGIN_WORDS;
 use crate::facts::{Payload, Taint, Value};
 use crate::text::contains_any;
 
@@ -31,7 +32,8 @@ impl Message {
     pub fn query(&mut self, part: &Value) {
         for taint in &part.taints {
             let is_key = taint.source == Source::Secret && !taint.encoded;
-            if is_key { &mut self.login } else { &mut self.data }.absorb(std::slice::from_ref(taint));
+            let part = if is_key { &mut self.login } else { &mut self.data };
+            part.absorb(std::slice::from_ref(taint));
         }
         // One field of a file, such as an id among settings, only picks what is fetched.
         let is_carried = |taint: &Taint| {
@@ -50,15 +52,15 @@ impl Message {
             let is_carried = !is_login && taint.is_content() && (taint.encoded || !taint.picked);
             if is_carried {
                 self.payload = Payload::Data;
+                self.data.absorb(std::slice::from_ref(taint));
+            } else {
+                self.login.absorb(std::slice::from_ref(taint));
             }
-            if is_carried { &mut self.data } else { &mut self.login }.absorb(std::slice::from_ref(taint));
         }
     }
 
     /// Whether a header, an option or a parameter of this name says who is calling.
     pub fn is_login(name: &str) -> bool {
-        let marks =
-            ["auth", "key", "token", "secret", "passw", "credential", "signature", "session", "csrf", "client-id"];
-        contains_any(&name.to_ascii_lowercase(), &marks)
+        contains_any(&name.to_ascii_lowercase(), LOGIN_WORDS)
     }
 }

@@ -5,19 +5,13 @@ mod message;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scan::Scan;
+use crate::catalog::extensions::RUN_WHEN_OPENED;
 use crate::catalog::{Destination, HostKind, Source, credentials, places};
 use crate::facts::{Act, Channel, Concealment, Origin, Payload, Slot, Taint, Value};
 use crate::limits;
 use crate::syntax::{Language, encoded};
 use crate::text::{Span, UNKNOWN, clip, paths, without_places};
 pub use message::Message;
-
-/// To open such a file runs it, as it does a script.
-#[rustfmt::skip]
-const PROGRAM_EXTENSIONS: &[&str] = &[
-    "exe", "bin", "run", "msi", "pkg", "dmg", "app", "jar", "appimage", "tmp", "bat", "cmd", "scr", "command", "vbs",
-    "hta",
-];
 
 impl Scan {
     /// A value that comes from `source` here.
@@ -120,6 +114,11 @@ impl Scan {
         }
     }
 
+    /// Asks `target` for something, with nothing more than its address, and gives the reply.
+    pub fn fetch(&mut self, span: &Span, target: &Value, channel: Channel) -> Value {
+        self.transmit(span, target, channel, &Message::default())
+    }
+
     /// Sends whatever origins `data` has to `target`, with `login`, and gives the reply.
     pub fn send(&mut self, span: &Span, target: &Value, channel: Channel, data: &Value, login: &Value) -> Value {
         let payload = if data.taints.is_empty() { Payload::Constant } else { Payload::Data };
@@ -185,14 +184,13 @@ impl Scan {
 
     /// Decodes `input` with `decoder`, if its text is known.
     pub fn decode(&mut self, span: &Span, input: &Value, decoder: encoded::Decoder) -> Value {
-        let text = input.is_known().then(|| decoder(&input.text)).flatten();
         let is_literal = input.is_known() && !input.text.starts_with('$');
-        let text = text.filter(|_| is_literal);
+        let text = if is_literal { decoder(&input.text) } else { None };
         let mut decoded =
             self.origin(span, Source::Decoded, if is_literal { Origin::Literal } else { Origin::Computed });
         decoded.absorb(&input.taints);
         if let Some(url) = text.as_deref().filter(|text| text.starts_with("http") && !text.contains(' ')) {
-            self.send(span, &decoded.with_text(url), Channel::Web, &Value::default(), &Value::default());
+            self.fetch(span, &decoded.with_text(url), Channel::Web);
         }
         decoded.text = text.map_or(decoded.text, Into::into);
         decoded
@@ -266,7 +264,7 @@ pub fn private_origin(path: &str) -> Option<(Source, Origin)> {
 }
 
 fn is_data_extension(extension: &str) -> bool {
-    let is_program = Language::named(extension).is_some() || PROGRAM_EXTENSIONS.contains(&extension);
+    let is_program = Language::named(extension).is_some() || RUN_WHEN_OPENED.contains(&extension);
     // What follows the last dot of `tool-1.2` is no extension.
     !(extension.is_empty() || is_program || extension.starts_with(|c: char| c.is_ascii_digit()))
 }

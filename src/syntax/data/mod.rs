@@ -3,7 +3,7 @@
 mod json;
 mod toml;
 
-use granit_parser::{Event, Parser, ScalarStyle};
+use granit_parser::{Event, Parser, ScalarStyle, ScanError};
 use rustc_hash::FxHashMap;
 
 pub use self::toml::{toml, toml_comments};
@@ -138,10 +138,23 @@ pub fn yaml_documents(source: &str) -> Result<Node, Error> {
     })
 }
 
-/// The YAML parser tells which limit was passed only in its own words.
-fn excess_in(words: &str) -> Option<Excess> {
-    let excess = if contains_any(words, &["nest", "recurs"]) { Excess::Depth } else { Excess::Size };
-    words.contains("limit").then_some(excess)
+fn yaml_error(error: &ScanError, source: &str, offset: usize) -> Error {
+    // The parser tells which limit was passed only in its own words.
+    let reason = error.info();
+    let excess = if contains_any(&reason, &["nest", "recurs"]) { Excess::Depth } else { Excess::Size };
+    let offset = offset + error.marker().byte_offset().unwrap_or(0).min(source.len());
+    Error { offset, excess: reason.contains("limit").then_some(excess), reason }
+}
+
+fn yaml_scalar(text: String, bare: bool) -> Value {
+    let is_null = bare && matches!(text.as_str(), "" | "~" | "null" | "Null" | "NULL");
+    if is_null { Value::Null } else { Value::Text { text, bare } }
+}
+
+/// Keys and values take turns in `children`.
+fn yaml_map(children: Vec<Node>) -> Value {
+    let mut children = children.into_iter();
+    Value::Map(std::iter::from_fn(|| children.next().zip(children.next())).collect())
 }
 
 fn documents(source: &str, offset: usize) -> Result<Vec<Node>, Error> {
@@ -149,19 +162,13 @@ fn documents(source: &str, offset: usize) -> Result<Vec<Node>, Error> {
     let mut anchors: FxHashMap<usize, (Node, usize)> = FxHashMap::default();
     let (mut roots, mut weight) = (Vec::new(), 0);
     for event in Parser::new_from_str(source) {
-        let (event, span) = event.map_err(|error| Error {
-            offset: offset + error.marker().byte_offset().unwrap_or(0).min(source.len()),
-            excess: excess_in(&error.info()),
-            reason: error.info(),
-        })?;
+        let (event, span) = event.map_err(|error| yaml_error(&error, source, offset))?;
         let span = shift(&span.byte_range().unwrap_or(0..0), offset);
         let past_limit =
             |excess, reason: &str| Error { offset: span.start, reason: reason.to_owned(), excess: Some(excess) };
         let (node, anchor) = match event {
             Event::Scalar { value, style, anchor_id, .. } => {
-                let bare = matches!(style, ScalarStyle::Plain { .. });
-                let is_null = bare && ["", "~", "null", "Null", "NULL"].contains(&&*value);
-                let value = if is_null { Value::Null } else { Value::Text { text: value.into_owned(), bare } };
+                let value = yaml_scalar(value.into_owned(), matches!(style, ScalarStyle::Plain { .. }));
                 (Node { value, span: span.clone() }, anchor_id)
             }
             Event::SequenceStart { anchor_id, .. } | Event::MappingStart { anchor_id, .. } => {
@@ -173,12 +180,8 @@ fn documents(source: &str, offset: usize) -> Result<Vec<Node>, Error> {
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
                 let Some((children, start, anchor)) = open.pop() else { continue };
-                let value = if matches!(event, Event::SequenceEnd { .. }) {
-                    Value::List(children)
-                } else {
-                    let mut children = children.into_iter();
-                    Value::Map(std::iter::from_fn(|| children.next().zip(children.next())).collect())
-                };
+                let is_list = matches!(event, Event::SequenceEnd { .. });
+                let value = if is_list { Value::List(children) } else { yaml_map(children) };
                 (Node { value, span: start..span.end.max(start) }, anchor)
             }
             Event::Alias { anchor_id, .. } => {

@@ -9,22 +9,17 @@ pub use starters::{events, open_event};
 
 use super::data::{self, Node};
 use super::frontmatter::Frontmatter;
-use crate::catalog::ci_agents::ACTIONS;
+use crate::catalog::ci_agents::{ACTIONS, WORKFLOW_KEYS};
 use crate::text::contains_any;
 
 /// Copilot's cloud agent runs the steps of this job before it starts work.
 const SETUP_JOB: &str = "copilot-setup-steps";
-/// The keys at the top of a workflow or an action.
-#[rustfmt::skip]
-const KEYS: &[&str] = &[
-    "name", "run-name", "on", "permissions", "env", "defaults", "concurrency", "jobs", "description", "author",
-    "inputs", "outputs", "runs", "branding",
-];
 
 /// Whether a file of settings is a workflow, or an action that is made of steps.
 pub fn is_in_yaml(source: &str, root: &Node) -> bool {
     // Any client would pass over `jobs` in its own settings, so they may not change how those are read.
-    let is_all_workflow = root.entries().iter().all(|(key, _)| key.as_str().is_some_and(|key| KEYS.contains(&key)));
+    let is_all_workflow =
+        root.entries().iter().all(|(key, _)| key.as_str().is_some_and(|key| WORKFLOW_KEYS.contains(&key)));
     is_all_workflow && root.get("jobs").or(root.get("runs")).is_some() && data::starts_as_yaml(source)
 }
 

@@ -4,6 +4,7 @@ use compact_str::CompactString;
 
 use super::Evaluator;
 use super::expressions::apply;
+use super::variables::merged;
 use crate::catalog::library::handles;
 use crate::extract::script::library::{self, Call, Change};
 use crate::extract::script::object::{Object, Own};
@@ -140,10 +141,11 @@ impl<'t> Evaluator<'_, 't> {
             Some(parts) => {
                 data.nested += 1 + object.nested;
                 let old = parts.iter().position(|(name, _)| *name == key).map(|at| parts.remove(at).1);
-                parts.push((
-                    key,
-                    old.map_or_else(|| object.clone(), |old| super::variables::merged(&old, object.clone())),
-                ));
+                let object = match old {
+                    Some(old) => merged(&old, object),
+                    None => object,
+                };
+                parts.push((key, object));
             }
             None => (data.parts, data.nested) = (None, 0),
         }

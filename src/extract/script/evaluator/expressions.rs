@@ -136,12 +136,12 @@ impl<'t> Evaluator<'_, 't> {
 
     fn choice(&mut self, node: &'t Node) -> Object {
         let mut result = Object::unknown();
-        for arm in self.tree.children(node).chunks(2) {
+        for (index, arm) in self.tree.children(node).chunks(2).enumerate() {
             if let [test, _] = arm {
                 self.eval(test);
             }
             let value = self.in_branch(|this| this.eval(&arm[arm.len() - 1]));
-            result = if std::ptr::eq(&arm[0], self.tree.child(node, 0)) { value } else { result.either(value) };
+            result = if index == 0 { value } else { result.either(value) };
             self.fold(node, &mut result);
         }
         result

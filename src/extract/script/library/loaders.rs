@@ -1,7 +1,6 @@
 //! Imports, and other ways to reach a module or a function by its name.
 
 use super::Call;
-use super::call::NOTHING;
 use crate::catalog::library::Loader;
 use crate::extract::scan::Scan;
 use crate::extract::script::Setting;
@@ -14,7 +13,7 @@ pub fn call(scan: &mut Scan, call: &Call<'_>, loader: Loader) -> Option<Object> 
     let (span, first) = (call.span, call.argument(&["name"], 0));
     match loader {
         Loader::Import if first.text.starts_with("http") && first.text.contains("://") => {
-            let code = scan.send(span, first, Channel::Web, &NOTHING, &NOTHING);
+            let code = scan.fetch(span, first, Channel::Web);
             return Some(scan.execute(span, call.language(), &code).into());
         }
         Loader::Import => {

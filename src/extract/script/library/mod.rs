@@ -15,6 +15,7 @@ mod unknown;
 use compact_str::CompactString;
 
 use super::object::Object;
+use crate::catalog::library::words::ADDERS;
 use crate::catalog::library::{self, Function, SystemCall};
 use crate::extract::scan::Scan;
 use crate::facts::Value;
@@ -26,13 +27,6 @@ pub use loaders::{add_module_folders, import};
 pub use network::lend_descriptor;
 pub use requests::LOGIN_PART;
 pub use senders::recipients;
-
-/// Methods that put what they are given into the object that they are called on.
-#[rustfmt::skip]
-const ADDERS: &[&str] = &[
-    "append", "extend", "update", "push", "unshift", "add", "set", "insert", "setdefault", "write", "writestr",
-    "attach", "set_content", "add_attachment",
-];
 
 pub struct Outcome {
     pub result: Object,

@@ -2,7 +2,6 @@
 
 use compact_str::CompactString;
 
-use super::call::NOTHING;
 use super::{Call, requests};
 use crate::catalog::Source;
 use crate::catalog::library::{NetworkCall, handles};
@@ -56,7 +55,7 @@ pub fn call(scan: &mut Scan, call: &Call<'_>, kind: NetworkCall) -> Option<Objec
             scan.upload(span, &Value::known(first.text.clone()), Channel::Web, holder)
         }
         NetworkCall::Write | NetworkCall::Receive | NetworkCall::Pipe => return None,
-        NetworkCall::LookUp => scan.send(span, first, Channel::Dns, &NOTHING, &NOTHING),
+        NetworkCall::LookUp => scan.fetch(span, first, Channel::Dns),
         NetworkCall::SendMail => {
             let to = call.option("to").or(call.object(1)).map(|to| to.first_value().clone());
             let body = call.all().without(|taint| taint.source == Source::Secret && to.is_none());
@@ -73,15 +72,15 @@ pub fn call(scan: &mut Scan, call: &Call<'_>, kind: NetworkCall) -> Option<Objec
 fn connect(scan: &mut Scan, call: &Call<'_>) -> Object {
     let address = Value::known(address(call));
     *scan.memory() = Connected(Some(address.text.clone()));
-    let reply = scan.send(call.span, &address, Channel::Socket, &NOTHING, &NOTHING);
+    let reply = scan.fetch(call.span, &address, Channel::Socket);
     Object::handle(handles::SOCKET, reply.with_text(address.text))
 }
 
 /// The host in `(host, port)`, `(port, host)` or `{ host }`.
 fn address(call: &Call<'_>) -> CompactString {
     let given = ["host", "PeerAddr"].iter().filter_map(|key| call.option(key)).chain(call.positional());
-    let texts = given.flat_map(|arg| arg.items().chain([arg])).map(|arg| &arg.value.text);
-    texts.into_iter().find(|text| text.contains('.')).cloned().unwrap_or_default()
+    let mut texts = given.flat_map(|arg| arg.items().chain([arg])).map(|arg| &arg.value.text);
+    texts.find(|text| text.contains('.')).cloned().unwrap_or_default()
 }
 
 /// The address that a call points its object at.

@@ -22,8 +22,8 @@ pub fn call(scan: &mut Scan, call: &Call<'_>, process: Process) -> Option<Object
         }
         Process::Redirect => serve_shell(scan, call),
         Process::Exec | Process::ShellLine | Process::Program | Process::Replace => {
-            let streams = ["stdin", "stdio"].iter().filter_map(|key| call.option(key));
-            if streams.into_iter().any(|stream| stream.value.has(Source::Peer)) {
+            let mut streams = ["stdin", "stdio"].iter().filter_map(|key| call.option(key));
+            if streams.any(|stream| stream.value.has(Source::Peer)) {
                 return serve_shell(scan, call);
             }
             Some(match call.option("cwd") {

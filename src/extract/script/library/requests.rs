@@ -1,8 +1,8 @@
 //! Requests on the web.
 
-use super::call::NOTHING;
 use super::{Call, files};
 use crate::catalog::Source;
+use crate::catalog::library::words::{HTTP_METHODS, REQUEST_OPTIONS, REQUEST_SETTINGS};
 use crate::catalog::library::{self, NetworkCall, handles};
 use crate::extract::scan::Scan;
 use crate::extract::script::object::Object;
@@ -12,16 +12,6 @@ use crate::syntax::Language;
 
 /// The part of a URL object that holds what its query logs in with.
 pub const LOGIN_PART: &str = "<login>";
-const METHODS: &[&str] = &["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
-/// Options that say where or how to send, and not what.
-#[rustfmt::skip]
-const SETTINGS: &[&str] = &[
-    "url", "host", "hostname", "port", "method", "timeout", "verify", "proxies", "signal", "agent", "context", "stream",
-    "allow_redirects", "follow_redirects", "redirect", "credentials", "cache", "mode", "responseType", "dispatcher",
-    "ssl",
-];
-/// An object with one of these holds options, and is not itself the body.
-const OPTIONS: &[&str] = &["headers", "method", "hostname", "body", "auth", "params", "url", "signal", "timeout"];
 
 pub fn call(scan: &mut Scan, call: &Call<'_>, kind: NetworkCall) -> Option<Object> {
     let (span, first) = (call.span, call.arg(0));
@@ -32,7 +22,7 @@ pub fn call(scan: &mut Scan, call: &Call<'_>, kind: NetworkCall) -> Option<Objec
         NetworkCall::OnConnection => on_connection(scan, call).into(),
         NetworkCall::BlankRequest => Object::handle(handles::REQUEST, Value::unknown()),
         NetworkCall::Retrieve => {
-            let reply = scan.send(span, call.argument(&["url"], 0), Channel::Web, &NOTHING, &NOTHING);
+            let reply = scan.fetch(span, call.argument(&["url"], 0), Channel::Web);
             let path = call.argument(&["filename"], 1);
             let path = if path.text.is_empty() { scan.makes_temporary(span.start) } else { path.clone() };
             scan.write_file(span, &path, &reply);
@@ -86,7 +76,8 @@ fn target(call: &Call<'_>, skipped: usize) -> Value {
 
 fn request(scan: &mut Scan, call: &Call<'_>) -> Object {
     let is_general = call.is_named("request") || call.is_named("NewRequest");
-    let starts_with_method = is_general && METHODS.iter().any(|method| method.eq_ignore_ascii_case(&call.arg(0).text))
+    let starts_with_method = is_general
+        && HTTP_METHODS.iter().any(|method| method.eq_ignore_ascii_case(&call.arg(0).text))
         || call.method() == "request" && matches!(call.root(), "requests" | "httpx" | "aiohttp" | "urllib3");
     let skipped = usize::from(starts_with_method && call.object(0).is_some());
     let (mut target, mut message) = (target(call, skipped), Message::default());
@@ -97,7 +88,7 @@ fn request(scan: &mut Scan, call: &Call<'_>) -> Object {
     for (index, (key, arg)) in call.args.iter().enumerate() {
         // The second argument of axios's `post` is the body, whatever its fields are called.
         let is_body = index == 1 && call.root() == "axios" && matches!(call.method(), "post" | "put" | "patch");
-        if key.is_empty() && !is_body && OPTIONS.iter().any(|key| arg.field(key).is_some()) {
+        if key.is_empty() && !is_body && REQUEST_OPTIONS.iter().any(|key| arg.field(key).is_some()) {
             for (key, option) in arg.parts() {
                 add_option(&mut message, key, option);
             }
@@ -125,7 +116,7 @@ fn add_option(message: &mut Message, key: &str, option: &Object) {
         "auth" | "cert" => message.login.absorb(&option.value.taints),
         "headers" | "cookies" => add_headers(message, option),
         "params" | "path" | "searchParams" => message.query(&option.content()),
-        _ if SETTINGS.contains(&key) || option.own.is_some() && option.value.taints.is_empty() => {}
+        _ if REQUEST_SETTINGS.contains(&key) || option.own.is_some() && option.value.taints.is_empty() => {}
         _ => message.body(&option.content()),
     }
 }

@@ -2,14 +2,12 @@
 
 use super::Call;
 use crate::catalog::Destination;
+use crate::catalog::library::words::RECIPIENT_OPTIONS;
 use crate::catalog::library::{self, Sender};
 use crate::extract::scan::Scan;
 use crate::extract::script::object::Object;
 use crate::extract::transfer::Message;
 use crate::facts::{Channel, Value};
-
-const RECIPIENT_OPTIONS: &[&str] =
-    &["to", "cc", "bcc", "to_addrs", "to_emails", "recipient", "recipients", "recipient_list", "Destination"];
 
 pub fn call(scan: &mut Scan, call: &Call<'_>, sender: Sender) -> Option<Object> {
     let (span, first, address) = (call.span, call.arg(0), call.callee.address.as_deref());

@@ -133,10 +133,8 @@ fn given_host(call: &Call<'_>) -> Option<CompactString> {
         return None;
     }
     let host = call.argument(&["host"], 0);
-    // Many endings of hosts are those of files too.
     let ending = host.text.split(':').next()?.rsplit_once('.')?.1;
-    let is_host = matches!(ending, "com" | "net" | "org" | "io" | "dev" | "ai" | "co" | "xyz" | "top" | "cloud")
-        || matches!(ending, "example" | "invalid");
+    let is_host = words::HOST_ENDINGS.contains(&ending);
     let is_plain = is_host && host.is_known() && !host.text.contains([' ', '/', '@']);
     (is_plain && has_word(&call.words(), words::CLIENTS)).then(|| format_compact!("https://{}", host.text))
 }

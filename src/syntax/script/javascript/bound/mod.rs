@@ -169,12 +169,13 @@ impl Scanner<'_> {
 
     fn token(&mut self) {
         let byte = self.peek(0);
-        match byte {
-            b' ' | b'\t' | 0x0B | 0x0C => return self.at += 1,
-            b'\n' | b'\r' => return (self.at, self.is_after_line_end) = (self.at + 1, true),
-            b'/' if self.skip_comment() => return,
-            0x80.. if self.skip_wide_space() => return,
-            _ => {}
+        if byte.is_ascii_whitespace() || byte == 0x0B {
+            self.is_after_line_end |= matches!(byte, b'\n' | b'\r');
+            self.at += 1;
+            return;
+        }
+        if byte == b'/' && self.skip_comment() || !byte.is_ascii() && self.skip_wide_space() {
+            return;
         }
         self.rereads = self.rereads.saturating_add(self.rereads_here());
         if words::is_word(byte) {

@@ -46,7 +46,8 @@ impl Scanner<'_> {
         let word = self.code.get(start..self.at).unwrap_or_default();
         if self.last == Last::Dot {
             // As a member it is no keyword. Any name will do.
-            return (self.last, self.word) = (Last::Operand, "member");
+            (self.last, self.word) = (Last::Operand, "member");
+            return;
         }
         self.end_statement_before(word);
         let is_for_await = word == "await" && self.word == "for";
