@@ -268,7 +268,9 @@ fn no_report_makes_up_the_name_of_a_temporary_file() {
 
     // The same script, further down in its file, gains nothing.
     project.branch().write("skills/notes/a.sh", format!("set -e\n{shell}"));
-    assert_lacks(&project.run(&["check", "--base=main", "--format=markdown"]).stdout, "/.env");
+    let comment = project.run(&["check", "--base=main", "--format=markdown"]).exits(0).stdout;
+    assert_has(&comment, "No action required");
+    assert_lacks(&comment, "reads `…/.env`");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::audit::matching::Matcher;
 use crate::audit::outcome::Carried;
-use crate::finding::{Cause, Finding, State};
+use crate::finding::{Finding, State};
 use crate::policy::Decisions;
 use crate::text::visible;
 
@@ -20,11 +20,11 @@ impl Follower<'_> {
     /// it followed through a rename.
     pub fn settle(&self, before: Vec<Finding>, after: &mut Vec<Finding>) -> Vec<Carried> {
         // A fault between skills is found by any of them, and any other by its cause.
-        let mut by_cause: BTreeMap<(&str, &Cause, &str), Vec<usize>> = BTreeMap::new();
+        let mut by_cause: BTreeMap<(&str, String, &str), Vec<usize>> = BTreeMap::new();
         for (index, old) in before.iter().enumerate() {
             let dirs = self.members_now(old);
             for dir in dirs.iter().copied().chain(old.members.is_empty().then_some("")) {
-                by_cause.entry((old.rule, &old.cause, dir)).or_default().push(index);
+                by_cause.entry((old.rule, old.cause.key().into_owned(), dir)).or_default().push(index);
             }
         }
         let matcher = LazyCell::new(|| Matcher::new(self.decisions, &before));
@@ -32,8 +32,9 @@ impl Follower<'_> {
         for new in after.iter_mut() {
             let dirs =
                 new.members.iter().map(|(member, _)| member.dir.as_str()).chain(new.members.is_empty().then_some(""));
+            let key = new.cause.key().into_owned();
             let olds: BTreeSet<usize> =
-                dirs.filter_map(|dir| by_cause.get(&(new.rule, &new.cause, dir))).flatten().copied().collect();
+                dirs.filter_map(|dir| by_cause.get(&(new.rule, key.clone(), dir))).flatten().copied().collect();
             kept.extend(&olds);
             let known: Vec<BTreeSet<&str>> = olds.iter().map(|&old| self.members_now(&before[old])).collect();
             let covers = |(old, known): &(&Finding, &BTreeSet<&str>)| {
