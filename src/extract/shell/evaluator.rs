@@ -17,10 +17,9 @@ use crate::syntax::shell::{Command, Pipeline, Redirect, Word, WordPart};
 use crate::text::{Span, UNKNOWN};
 
 /// Words that may stand before a command or an assignment: keywords, and the marks of a prompt.
-const LEADING_WORDS: &[&str] = &[
-    "if", "then", "else", "elif", "do", "while", "until", "!", "$", "%", "export", "local", "readonly", "declare",
-    "typeset",
-];
+const LEADING_WORDS: &[&str] = &["if", "then", "else", "elif", "do", "while", "until", "!", "$", "%"];
+/// All that follows one of these is an option, a variable or an assignment.
+const DECLARATIONS: &[&str] = &["export", "local", "readonly", "declare", "typeset"];
 /// To redirect to one of these writes no file.
 const NO_FILES: &[&str] = &["/dev/null", "1", "2", "-", "$null"];
 
@@ -186,11 +185,12 @@ impl<'s, 'a> Shell<'s, 'a> {
             return 0;
         }
         let keywords = leading_words(args);
+        let declares = args.get(keywords).is_some_and(|word| DECLARATIONS.contains(&word.text.as_str()));
         for (index, arg) in args.iter().enumerate().skip(keywords) {
             let is_keywords_option = keywords > 0 && arg.text.starts_with('-') && arg.text != "-p";
             match variables::assignment(arg) {
                 Some((name, value, adds)) => variables::assign(self.scan, span, name, value, adds),
-                None if is_keywords_option => {}
+                None if declares || is_keywords_option => {}
                 None => return index,
             }
         }

@@ -4,6 +4,7 @@
 //! stray apostrophes. This parser keeps words, quoting, substitution, pipes, redirection and groups,
 //! and leaves keywords such as `if` and `for` as ordinary words. All of a `[[ … ]]` is one command.
 
+mod arithmetic;
 mod conditional;
 mod words;
 
@@ -261,6 +262,12 @@ impl<'a> Parser<'a> {
                 Some(b'[') if at_start && self.conditional(&mut command, closer) => {}
                 None | Some(b'\n' | b';' | b'|' | b')' | b'#') => break,
                 Some(b'&') if !rest.starts_with("&>") => break,
+                Some(b'(')
+                    if (at_start || opens_loop(&command.words))
+                        && let Some(words) = self.arithmetic() =>
+                {
+                    command.words.extend(words)
+                }
                 Some(b'(') if !self.powershell && !command.words.is_empty() && self.eat("()") => {
                     // Without a body, it is a call in some other language or in pseudocode.
                     let body = self.rest().trim_start();
@@ -328,10 +335,7 @@ impl<'a> Parser<'a> {
         self.searches_left += 1;
         let mut body = Word { parts: Vec::new(), span: start..start + length };
         if marker.literal().map(str::len) == Some(marker.span.len()) {
-            let outer = (self.source, self.at, self.resume.take());
-            (self.source, self.at) = (&self.source[..start + length], start);
-            self.expanding(&mut body, 0);
-            (self.source, self.at, self.resume) = outer;
+            self.expanding_within(&mut body);
         } else {
             body.push(&ahead[..length]);
         }
@@ -342,6 +346,10 @@ impl<'a> Parser<'a> {
 
 fn leads_to_command(word: &Word) -> bool {
     matches!(word.literal(), Some("if" | "then" | "else" | "elif" | "do" | "while" | "until" | "!" | "time"))
+}
+
+fn opens_loop(words: &[Word]) -> bool {
+    words.last().and_then(Word::literal) == Some("for")
 }
 
 fn opens_case(words: &[Word]) -> bool {

@@ -1,6 +1,6 @@
 //! Reads one word of a command, with its quotes, variables and substitutions.
 
-use super::{Parser, Pipeline, Word, WordPart};
+use super::{Command, Parser, Pipeline, Word, WordPart};
 use crate::limits;
 use crate::syntax::encoded;
 
@@ -94,6 +94,25 @@ impl Parser<'_> {
         }
     }
 
+    /// The same, of all that `word` spans. The parser stays where it is.
+    pub(super) fn expanding_within(&mut self, word: &mut Word) {
+        let outer = (self.source, self.at, self.resume.take());
+        (self.source, self.at) = (&self.source[..word.span.end], word.span.start);
+        self.expanding(word, 0);
+        (self.source, self.at, self.resume) = outer;
+    }
+
+    /// The commands of the `$( … )` or `$(( … ))` that starts here.
+    fn substitution(&mut self) -> Vec<Pipeline> {
+        let start = self.at;
+        self.at += 1;
+        if let Some(words) = self.arithmetic() {
+            return vec![vec![Command { words, span: start..self.at, ..Command::default() }]];
+        }
+        self.at += 1;
+        self.list(b')')
+    }
+
     /// What follows the name in `${name…}`, with the closing brace.
     fn modifier(&mut self) -> Word {
         let mut word = Word { parts: Vec::new(), span: self.at..self.at };
@@ -123,8 +142,8 @@ impl Parser<'_> {
             }
             self.at += 1;
             word.push(self.take_char().trim_end_matches('\n'));
-        } else if self.eat("$(") {
-            word.parts.push(WordPart::Output(self.list(b')')));
+        } else if rest.starts_with("$(") {
+            word.parts.push(WordPart::Output(self.substitution()));
         } else if rest.starts_with('`')
             && rest[1..].bytes().take_while(|&byte| byte != b'\n').any(|byte| byte == b'`')
             && !rest.starts_with("``")
