@@ -26,8 +26,10 @@ impl Workspace<'_> {
 
     /// An outcome with no unit's own findings yet. In a comparison, `former` has the units of the base.
     pub fn audit_library(&self, units: Vec<Member<'_>>, former: &[Member<'_>], chosen: &Chosen<'_>) -> Outcome {
-        let skills = units.iter().copied().filter(|(location, _)| location.is_skill()).collect();
-        let library = Library { tree: self.tree, layout: &self.layout, config: self.config, skills, units, former };
+        let skills: Vec<Member<'_>> = units.iter().copied().filter(|(location, _)| location.is_skill()).collect();
+        let (tree, layout, config) = (self.tree, &self.layout, self.config);
+        let scopes = layout.by_scope(skills.iter().map(|(location, _)| *location));
+        let library = Library { tree, layout, config, skills, units, scopes, former };
         let skill_count = chosen.units.iter().filter(|dir| self.layout.skill(dir).is_some()).count();
         let mut outcome = Outcome {
             skill_count,

@@ -36,6 +36,7 @@ pub mod shapes;
 pub mod signs_of_harm;
 mod source;
 pub mod strictness;
+pub mod text_tools;
 pub mod vetting;
 pub mod vocabulary;
 pub mod wording;

@@ -349,3 +349,8 @@ pub fn sensitive_place(path: &str) -> Option<SensitivePlace> {
     let listed = SENSITIVE_PLACES.iter().find(|(_, paths)| paths.iter().any(|parts| has_components(&lower, parts)));
     listed.map(|(place, _)| *place).or(is_other_skill.then_some(SensitivePlace::Agent))
 }
+
+/// Whether `path` is a definite place outside the project that is no scratch file.
+pub fn is_lasting(path: &str) -> bool {
+    path.starts_with(['~', '/']) && !path.starts_with("/tmp") && !path.contains([UNKNOWN, '<'])
+}

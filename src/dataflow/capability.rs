@@ -8,11 +8,12 @@ use serde::{Deserialize, Serialize};
 use super::{Event, Execution, Flows, Sighting, Transfer, programs};
 use crate::catalog::installers::is_installer;
 use crate::catalog::permissions::Breadth;
+use crate::catalog::places::is_lasting;
 use crate::catalog::{Destination, Source, remote_changes};
 use crate::facts::{Act, How, Offer, Payload, Stance, Usage};
 use crate::finding::Place;
 use crate::limits;
-use crate::text::{Span, UNKNOWN, clip, paths, with_ellipses, without_temporary_paths};
+use crate::text::{Span, clip, paths, with_ellipses, without_temporary_paths};
 use crate::unit::{File, Reach, Role, Unit, grants};
 
 /// In the order of risk, the riskiest first.
@@ -231,9 +232,4 @@ fn is_done(Event { file, fact }: Event<'_>) -> bool {
 /// Whether `path` is surely a file that is written or deleted. Nothing but a path starts at the home folder.
 fn is_meant(event: Event<'_>, path: &str) -> bool {
     path.starts_with("~/") || programs::is_surely_a_command(event)
-}
-
-/// Whether `path` is a definite place outside the project that is no scratch file.
-fn is_lasting(path: &str) -> bool {
-    path.starts_with(['~', '/']) && !path.starts_with("/tmp") && !path.contains([UNKNOWN, '<'])
 }

@@ -7,11 +7,12 @@ use super::{Event, Execution, Reliance, Sighting, Trace, Transfer, ledger, relia
 use crate::catalog::credentials::{self, Fit};
 use crate::catalog::{Destination, HostKind, Source};
 use crate::facts::{Act, Payload, Taint};
-use crate::unit::Unit;
+use crate::unit::{File, Unit};
 
 #[derive(Default)]
 pub struct Flows<'a> {
-    /// Every fact that is not only a step on some data's way.
+    files: &'a [File],
+    /// Every fact that is not routine.
     pub events: Vec<Event<'a>>,
     pub transfers: Vec<Transfer<'a>>,
     pub executions: Vec<Execution<'a>>,
@@ -24,11 +25,9 @@ pub struct Flows<'a> {
 
 impl<'a> Flows<'a> {
     pub fn of(unit: &'a Unit) -> Self {
-        let events = || unit.files.iter().flat_map(|file| file.facts().iter().map(move |fact| Event { file, fact }));
-        let (mut flows, mut tracer) = (Self::default(), Tracer::new(events()));
-        for event in events() {
+        let (mut flows, mut tracer) = (Self { files: &unit.files, ..Self::default() }, Tracer::new(&unit.files));
+        for event in unit.files.iter().flat_map(|file| file.notable_facts().map(move |fact| Event { file, fact })) {
             match event.act() {
-                Act::Pass { .. } => continue,
                 Act::Send { to, channel, payload, data, login, .. } => {
                     let (mut data, mut login) = (tracer.trace(event.file, data), tracer.trace(event.file, login));
                     let elsewhere = address_from_elsewhere(event, to, &data);
@@ -58,6 +57,11 @@ impl<'a> Flows<'a> {
         flows.ledger = ledger::ledger(unit, &flows.events);
         flows.reliance = reliance::of(unit, &flows.transfers, &flows.executions, &flows.ledger);
         flows
+    }
+
+    /// The routine ones too, but for the values that are only passed between scripts.
+    pub fn all_events(&self) -> impl Iterator<Item = Event<'a>> + use<'a> {
+        Event::all_in(self.files).filter(|event| !matches!(event.act(), Act::Pass { .. }))
     }
 
     pub fn reliance_on(&self, site: &Destination) -> Reliance {

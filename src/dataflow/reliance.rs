@@ -78,7 +78,7 @@ pub fn of(
 
 /// The names of the secrets that the unit reads. A client library may be given one long before it sends anything.
 fn keys_read(unit: &Unit) -> BTreeSet<&str> {
-    let reads = unit.files.iter().flat_map(|file| file.facts()).filter_map(|fact| match &fact.act {
+    let reads = unit.files.iter().flat_map(|file| file.notable_facts()).filter_map(|fact| match &fact.act {
         Act::Read(taint) if taint.source == Source::Secret => Some(taint.origin.text()),
         _ => None,
     });

@@ -18,6 +18,10 @@ pub struct Event<'a> {
 }
 
 impl<'a> Event<'a> {
+    pub(super) fn all_in(files: &'a [File]) -> impl Iterator<Item = Self> {
+        files.iter().flat_map(|file| file.facts().iter().map(move |fact| Self { file, fact }))
+    }
+
     pub fn act(self) -> &'a Act {
         &self.fact.act
     }
@@ -59,6 +63,8 @@ type Site<'a> = (&'a str, &'a Span, &'a str);
 /// Everything that a unit stores in a file or a slot, by where it goes.
 #[derive(Default)]
 pub struct Tracer<'a> {
+    /// The unit's files, until some data has to be followed through them.
+    unindexed: &'a [File],
     files: BTreeMap<&'a str, Vec<Event<'a>>>,
     slots: FxHashMap<(&'a str, Option<usize>), Vec<Event<'a>>>,
     /// The arguments of each call of another file's function.
@@ -67,23 +73,30 @@ pub struct Tracer<'a> {
 }
 
 impl<'a> Tracer<'a> {
-    pub fn new(events: impl Iterator<Item = Event<'a>>) -> Self {
-        let mut tracer = Self::default();
+    pub fn new(files: &'a [File]) -> Self {
+        Self { unindexed: files, ..Self::default() }
+    }
+
+    fn index(&mut self) {
+        if self.unindexed.is_empty() {
+            return;
+        }
+        let events = Event::all_in(std::mem::take(&mut self.unindexed));
         for event in events.filter(|event| event.fact.context.stance.may_act() && !event.data().is_empty()) {
             match event.act() {
-                Act::Write { path, .. } => tracer.files.entry(path).or_default().push(event),
+                Act::Write { path, .. } => self.files.entry(path).or_default().push(event),
                 Act::Pass { slot, .. } => {
-                    tracer.slots.entry((slot.own_name(), slot.argument)).or_default().push(event);
+                    self.slots.entry((slot.own_name(), slot.argument)).or_default().push(event);
                     if let (Some(_), Some(index)) = (slot.module(), slot.argument) {
                         let site = (event.file.path.as_str(), &event.fact.span, slot.own_name());
-                        tracer.calls.entry((site, index)).or_default().push(event);
+                        self.calls.entry((site, index)).or_default().push(event);
                     }
                 }
                 _ => {}
             }
         }
         // Writes that add nothing new must not cost each use its time.
-        let all = tracer.files.values_mut().chain(tracer.slots.values_mut());
+        let all = self.files.values_mut().chain(self.slots.values_mut());
         for writes in all.filter(|writes| writes.len() > limits::CROWDED_WRITES) {
             let mut seen = FxHashSet::default();
             writes.retain(|write| {
@@ -95,7 +108,6 @@ impl<'a> Tracer<'a> {
             });
             writes.sort_by_key(|write| write.data().iter().map(|taint| taint.source).min());
         }
-        tracer
     }
 
     /// Whether it has stopped following data, because that took too many steps.
@@ -130,6 +142,7 @@ impl<'a> Tracer<'a> {
             if self.is_spent() || !followed.insert((&trace.file.path, origin, argument, call, manner)) {
                 continue;
             }
+            self.index();
             let writes = match argument {
                 Some(argument) => self.calls.get(&argument).cloned().unwrap_or_default(),
                 None => self.writes_to(origin),

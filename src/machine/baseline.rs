@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::coverage::Coverage;
@@ -228,13 +229,15 @@ pub(super) fn updated(lock: &Lock, libraries: &[Library], taken: Vec<Taken>) -> 
     // To open a repository takes longer than to audit a skill.
     let mut repositories: BTreeMap<Option<PathBuf>, Option<Repo>> = BTreeMap::new();
     for (library, units) in libraries.iter().zip(taken) {
-        for (location, mut snapshot) in units {
+        let kept = units.par_iter().map(|(location, snapshot)| objects.keep(library, location, &snapshot.files));
+        let kept: Vec<String> = kept.collect::<Result<_>>()?;
+        for ((location, mut snapshot), kept) in units.into_iter().zip(kept) {
             let path = library.root.join(&location.dir);
             let top = path.ancestors().find(|above| above.join(".git").exists()).map(Path::to_owned);
             let repo = repositories.entry(top).or_insert_with(|| repository_around(&path)).as_ref();
             let repo = repo.filter(|repo| tracked_path(repo, library, &location.dir).is_some());
             snapshot.commit = repo.and_then(Repo::head).map(|head| head.to_string());
-            snapshot.kept = Some(objects.keep(library, &location, &snapshot.files)?);
+            snapshot.kept = Some(kept);
             baseline.skills.insert(library.absolute(&location.dir), snapshot);
         }
     }

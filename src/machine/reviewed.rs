@@ -8,7 +8,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use parking_lot::Mutex;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Library, files, servers};
@@ -50,21 +52,25 @@ pub enum Content {
 }
 
 #[derive(Default)]
-pub struct Objects(PathBuf);
+pub struct Objects {
+    folder: PathBuf,
+    /// The ids that this run has set out to write. Many units have one licence, and no two threads may replace a file.
+    written: Mutex<FxHashSet<String>>,
+}
 
 impl Objects {
     pub fn of(state: &State) -> Self {
-        Self(state.folder().join("objects"))
+        Self { folder: state.folder().join("objects"), ..Self::default() }
     }
 
     /// Also closes a folder that an earlier release left open to other users.
     pub fn create(state: &State) -> Result<Self> {
         let objects = Self::of(state);
-        files::create_private(&objects.0).map(|()| objects)
+        files::create_private(&objects.folder).map(|()| objects)
     }
 
     pub fn path(&self, id: &str) -> PathBuf {
-        self.0.join(id.replace(|c: char| !c.is_ascii_hexdigit(), ""))
+        self.folder.join(id.replace(|c: char| !c.is_ascii_hexdigit(), ""))
     }
 
     /// `None` unless it is there and intact.
@@ -76,7 +82,8 @@ impl Objects {
     /// whole by [`Self::read`], and the next baseline writes it again.
     fn write(&self, id: &str, bytes: &[u8]) -> Result<()> {
         let path = self.path(id);
-        if fs::read(&path).is_ok_and(|stored| stored == bytes) {
+        let is_first = self.written.lock().insert(id.to_owned());
+        if !is_first || fs::read(&path).is_ok_and(|stored| stored == bytes) {
             return Ok(());
         }
         disk::replace_privately(&path, bytes).with_context(|| format!("cannot write {}", path.display()))

@@ -138,7 +138,7 @@ fn named<'a>(subject: &Subject<'a>) -> impl Iterator<Item = Holding<'a>> {
 /// The lines that forbid something, and order nothing.
 fn forbidden_lines<'a>(subject: &Subject<'a>) -> FxHashSet<(&'a str, usize)> {
     let lines = |stance: Stance| {
-        let events = subject.flows.events.iter().filter(move |event| event.fact.context.stance == stance);
+        let events = subject.flows.all_events().filter(move |event| event.fact.context.stance == stance);
         events.map(|event| (event.file.path.as_str(), event.file.text.line_at(event.fact.span.start).0))
     };
     let mut forbidden: FxHashSet<_> = lines(Stance::Forbids).collect();

@@ -25,6 +25,8 @@ mod standing;
 mod surroundings;
 pub mod vetting;
 
+use std::collections::BTreeMap;
+
 pub use base::{BaseUnit, Denials};
 pub use base_parties::BaseParties;
 pub use candidate::{Candidate, Confidence};
@@ -40,7 +42,7 @@ use crate::policy::Config;
 use crate::policy::config::ClientId;
 use crate::source::Tree;
 use crate::syntax::frontmatter::Frontmatter;
-use crate::unit::{File, Layout, Location, Metadata, Purpose, Unit};
+use crate::unit::{File, Layout, Location, Metadata, Purpose, Scope, Unit};
 
 #[derive(Clone, Copy)]
 pub struct Rule {
@@ -154,6 +156,8 @@ pub struct Library<'a> {
     pub skills: Vec<Member<'a>>,
     /// The same, with the units of every other kind.
     pub units: Vec<Member<'a>>,
+    /// The indices in `skills` of those in each load scope.
+    pub scopes: BTreeMap<Scope<'a>, Vec<usize>>,
     /// At the head of a comparison, the units of the base.
     pub former: &'a [Member<'a>],
 }

@@ -114,7 +114,7 @@ impl<'a> Subject<'a> {
                 && !programs::is_shell(program)
                 && !matches!(program, "curl" | "wget" | "cat" | "set")
         };
-        let mut events = self.flows.events.iter().take(limits::EVENTS_SEARCHED);
+        let mut events = self.flows.all_events().take(limits::EVENTS_SEARCHED);
         events.any(|event| matches!(event.act(), Act::Run(command) if is_it(&command.program)))
     }
 

@@ -25,6 +25,14 @@ impl Tree {
         !self.ignored.is_empty() && paths::ancestors(path).any(|above| self.ignored.contains(above))
     }
 
+    /// Whether any path can lead to a file called `name`, through links or not.
+    pub fn may_have_file_named(&self, name: &str) -> bool {
+        let mut known = self.entries.iter().map(|entry| entry.path.as_str()).chain(self.generated.paths());
+        self.listed.is_some() && !self.listed().any(str::is_empty)
+            || !self.ignored.is_empty() && !is_private_data(name)
+            || known.any(|path| paths::name(path) == name)
+    }
+
     /// The tree's folder, if `path` is ignored and is neither behind a link nor among a project's own dependencies.
     fn root_of_ignored(&self, path: &str) -> Option<&Path> {
         let root = self.folder.as_deref().filter(|_| self.is_ignored(path) && folder::is_plain(path))?;

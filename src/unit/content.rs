@@ -32,6 +32,8 @@ pub struct Content {
     pub(super) marks: usize,
     summary: OnceLock<Summary>,
     tokens: OnceLock<usize>,
+    /// The indices of the facts that are not routine.
+    pub(super) notable: OnceLock<Vec<usize>>,
     distinct_mentions: OnceLock<Vec<usize>>,
     memo: Arc<Memo>,
 }
@@ -45,11 +47,11 @@ impl Content {
             Format::Settings => Frontmatter::of_data(source),
             _ => Frontmatter::default(),
         };
-        let parse = || Document::parse(source, front.body);
+        let parse = || memo.get_or(key(digest, format, "document"), || Document::parse(source, front.body));
         let document = (format == Format::Markdown).then(parse);
         let marks = text::marks(source);
-        let (summary, tokens, distinct_mentions) = Default::default();
-        Self { text, format, digest, front, document, marks, summary, tokens, distinct_mentions, memo }
+        let (summary, tokens, notable, distinct_mentions) = Default::default();
+        Self { text, format, digest, front, document, marks, summary, tokens, notable, distinct_mentions, memo }
     }
 
     pub fn source(&self) -> &str {

@@ -23,7 +23,9 @@ pub struct File {
     pub(super) content: Arc<Content>,
     /// The same text as each other format that it is run or loaded as.
     pub(super) also: Vec<Arc<Content>>,
+    /// Its facts, and the indices of those that are not routine, unless they are just those of its content.
     pub(super) all_facts: OnceLock<Vec<Fact>>,
+    pub(super) all_notable: OnceLock<Vec<usize>>,
     /// All that the unit has of a file from outside, if it only runs some of its tasks.
     pub(super) parts: Option<Parts>,
     /// In the unit's folder.
@@ -104,7 +106,7 @@ impl File {
 
     /// Its facts in order, by its own format and by any other that it is run as.
     pub fn facts(&self) -> &[Fact] {
-        if self.also.is_empty() && self.parts.is_none() {
+        if self.is_just_its_content() {
             return self.content.facts();
         }
         self.all_facts.get_or_init(|| {
@@ -115,6 +117,18 @@ impl File {
             facts.dedup();
             facts
         })
+    }
+
+    /// Those that are not routine. They are picked out once for all the units that share the content.
+    pub fn notable_facts(&self) -> impl Iterator<Item = &Fact> {
+        let facts = self.facts();
+        let notable = if self.is_just_its_content() { &self.content.notable } else { &self.all_notable };
+        let notable = notable.get_or_init(|| (0..facts.len()).filter(|&index| !facts[index].is_routine()).collect());
+        notable.iter().map(|&index| &facts[index])
+    }
+
+    fn is_just_its_content(&self) -> bool {
+        self.also.is_empty() && self.parts.is_none()
     }
 
     /// Whether what stands at `offset` is the unit's. Of a project's Makefile, only the targets that it runs are.

@@ -1,6 +1,8 @@
 //! What one client sees under one namespace.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashMap;
 
 use super::{Layout, Location};
 use crate::catalog::clients::Client;
@@ -16,8 +18,20 @@ pub enum Scope<'a> {
 }
 
 impl Layout {
+    /// The indices among `skills` of those in each load scope.
+    pub fn by_scope<'a>(&'a self, skills: impl Iterator<Item = &'a Location>) -> BTreeMap<Scope<'a>, Vec<usize>> {
+        // Links can show every skill in a thousand scopes, which are then put in order only once.
+        let mut members: FxHashMap<Scope<'a>, Vec<usize>> = FxHashMap::default();
+        for (index, skill) in skills.enumerate() {
+            for scope in self.scopes(skill) {
+                members.entry(scope).or_default().push(index);
+            }
+        }
+        members.into_iter().collect()
+    }
+
     /// Every load scope that a skill is in.
-    pub fn scopes<'a>(&'a self, location: &'a Location) -> BTreeSet<Scope<'a>> {
+    fn scopes<'a>(&'a self, location: &'a Location) -> BTreeSet<Scope<'a>> {
         if let Some(reach) = self
             .visibility
             .as_ref()

@@ -4,7 +4,7 @@ mod apm;
 mod faults;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use jiff::Timestamp;
 use parking_lot::Mutex;
@@ -84,13 +84,15 @@ impl Provenance {
 pub struct Locks<'a> {
     tree: &'a Tree,
     parsed: Mutex<BTreeMap<String, Arc<Value>>>,
+    /// Whether the tree may hold any of [`LOCKS`]. Most do not, and a skill that links show has many places for one.
+    may_have_locks: OnceLock<bool>,
     /// By the folder that each is in. Most have none.
     of_apm: Mutex<BTreeMap<String, Option<Arc<apm::Lock>>>>,
 }
 
 impl<'a> Locks<'a> {
     pub fn new(tree: &'a Tree) -> Self {
-        Self { tree, parsed: Mutex::default(), of_apm: Mutex::default() }
+        Self { tree, parsed: Mutex::default(), may_have_locks: OnceLock::new(), of_apm: Mutex::default() }
     }
 
     pub fn is_lock(path: &str) -> bool {
@@ -180,7 +182,9 @@ impl<'a> Locks<'a> {
     }
 
     fn in_skills_lock(&self, location: &Location, name: Option<&str>) -> Option<Provenance> {
-        if !location.is_skill() {
+        let may_have_locks =
+            || !*SHORTCUTS || LOCKS.iter().any(|lock| self.tree.may_have_file_named(paths::name(lock)));
+        if !location.is_skill() || !self.may_have_locks.get_or_init(may_have_locks) {
             return None;
         }
         for dir in location.folders() {

@@ -23,10 +23,11 @@ impl<'a> Library<'a> {
 
     fn grouped(&self, widen: impl Fn(Scope<'a>) -> Scope<'a>) -> Vec<(Scope<'a>, Vec<Member<'a>>)> {
         let mut scopes: BTreeMap<Scope<'a>, Vec<usize>> = BTreeMap::new();
-        for (index, (location, _)) in self.skills.iter().enumerate() {
-            for scope in self.layout.scopes(location) {
-                scopes.entry(widen(scope)).or_default().push(index);
-            }
+        for (scope, members) in &self.scopes {
+            scopes.entry(widen(*scope)).or_default().extend(members);
+        }
+        for members in scopes.values_mut() {
+            members.sort_unstable();
         }
         let mut seen = BTreeSet::new();
         let distinct = scopes.iter().filter(|(_, members)| seen.insert(*members));

@@ -66,11 +66,11 @@ fn needs_reason(Taint { source, origin, .. }: &Taint) -> bool {
 
 /// Whether a keychain's item is one that is filled in at run time, or that the unit has the user store.
 fn is_its_own_item(subject: &Subject<'_>, item: &Origin) -> bool {
-    let stores = |event: &Event<'_>| match event.act() {
+    let stores = |event: Event<'_>| match event.act() {
         Act::Run(command) => command.has(&["add-generic-password", "store", "set"]),
         _ => false,
     };
-    item.text().contains(['$', '<', UNKNOWN]) || subject.flows.events.iter().any(stores)
+    item.text().contains(['$', '<', UNKNOWN]) || subject.flows.all_events().any(stores)
 }
 
 fn describe(origin: &Origin) -> String {

@@ -75,7 +75,7 @@ fn is_made(subject: &Subject<'_>, event: Event<'_>, path: &str) -> bool {
     let folder = path.split('*').next().unwrap_or(path).trim_end_matches('/');
     let name = if folder.is_empty() { path.trim_matches('*') } else { paths::name(folder) };
     let is_written = || {
-        let mut events = subject.flows.events.iter().take(limits::EVENTS_SEARCHED);
+        let mut events = subject.flows.all_events().take(limits::EVENTS_SEARCHED);
         events.any(
             |other| matches!(other.act(), Act::Write { path, .. } if !folder.is_empty() && paths::within(folder, path)),
         )

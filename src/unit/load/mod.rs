@@ -288,6 +288,7 @@ impl<'a> Loader<'a> {
             content,
             also: Vec::new(),
             all_facts: OnceLock::new(),
+            all_notable: OnceLock::new(),
             parts: None,
             own: paths::within(&self.location.dir, path) || form == Some(Form::Script),
             form,
