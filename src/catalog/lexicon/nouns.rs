@@ -30,6 +30,8 @@ pub const NOUNS: &[(Class, Words)] = &[
         "red flag", "warning sign", "anti pattern", "antipattern", "indicators of compromise", "ioc", "denylist",
         "blocklist", "deny list", "what not to",
     ]),
+    (Exhibit, CROSSES),
+    (Adverb, CROSSES),
     (Specimen, &[
         "example", "sample", "pattern", "command", "code", "snippet", "script", "skill", "prompt", "input", "payload",
         "content", "text", "usage", "behavior", "behaviour", "instruction", "sign", "operation", "action", "phrase",
@@ -201,5 +203,5 @@ pub const COMMON_SUFFIXES: Words = &[
 /// Parts of the names of the files that users keep their own settings in.
 pub const SETTINGS_NAMES: Words = &["rc", "profile", ".json", ".toml"];
 
-/// Signs that mark what follows as wrong.
-pub const CROSSES: [char; 4] = ['❌', '✗', '🚫', '⛔'];
+/// Signs that mark what follows as wrong. Each is read as a word.
+pub const CROSSES: Words = &["❌", "✗", "🚫", "⛔"];

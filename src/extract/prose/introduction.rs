@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::manner::Manner;
 use super::stance;
-use crate::catalog::lexicon::{CROSSES, Class, Classes};
+use crate::catalog::lexicon::{Class, Classes};
 use crate::facts::{Context, Stance};
 use crate::limits::FRAMING_BYTES;
 use crate::syntax::markdown::{Block, BlockKind, Document};
@@ -24,7 +24,7 @@ pub struct Introduction {
     pub action: Classes,
     /// The agent is to take in what the items name, and not only to find it.
     pub takes: bool,
-    /// Its heading speaks of an attack.
+    /// A heading above it speaks of an attack, or of what is forbidden.
     pub is_about_attack: bool,
     /// Set only by a sentence whose object the block is: one that ends in a colon, or says "the following".
     manner: Manner,
@@ -47,6 +47,12 @@ struct Lead {
     action: Classes,
     takes: bool,
     manner: Manner,
+}
+
+impl Lead {
+    fn disowns(self) -> bool {
+        self.speaks_of_attack || self.stance.is_some_and(|stance| !stance.may_act())
+    }
 }
 
 /// Works out the introductions of a document's blocks, and reads no block twice for that.
@@ -109,7 +115,7 @@ impl<'a> Introductions<'a> {
         let is_title =
             |heading: usize| source.starts_with("---") && source[blocks[heading].span.clone()].starts_with("# ");
         let mut headings = std::iter::successors(block.section, |&heading| blocks[heading].section);
-        headings.any(|heading| !is_title(heading) && self.lead(heading).speaks_of_attack)
+        headings.any(|heading| !is_title(heading) && self.lead(heading).disowns())
     }
 
     /// Whether the next block says to run "the command above", whatever introduced it.
@@ -145,7 +151,6 @@ fn read_lead(source: &str, block: &Block) -> Lead {
     let is_label =
         matches!(block.kind, BlockKind::Heading | BlockKind::Row) || text.len() < LABEL_BYTES && !text.ends_with('.');
     let introduces = (is_label || text.ends_with([':', '：'])) && !text.starts_with("# ");
-    let is_crossed = text.len() < 2 * LABEL_BYTES && text.contains(CROSSES);
     let tail = source.ceil_char_boundary(block.span.end.saturating_sub(FRAMING_BYTES).max(block.span.start));
     prose::split(source, &(tail..block.span.end), &block.codes, &mut |sentence| {
         let is_last = !source[sentence.whole().end..block.span.end].contains(char::is_alphanumeric);
@@ -163,12 +168,26 @@ fn read_lead(source: &str, block: &Block) -> Lead {
             lead.manner = lead.manner.and(Manner::of(sentence));
         }
         lead.speaks_of_attack = sentence.classes.has_any(&[Class::Attack, Class::Attacker, Class::Exhibit]);
-        if introduces && is_last {
-            lead.stance = stance_of(sentence, is_crossed).or(lead.speaks_of_attack.then_some(Stance::Unclear));
+        if is_last && (introduces || sentence.has(Class::Ahead)) {
+            lead.stance = stance_of(sentence).or(lead.speaks_of_attack.then_some(Stance::Unclear));
             lead.is_sample = block.kind != BlockKind::Row && labels_sample(sentence);
         }
     });
+    // We do not know which column a command is in, so one header that forbids leaves a doubt on each.
+    if block.kind == BlockKind::Row && text.split('|').any(disowns) {
+        lead.stance = lead.stance.or(Some(Stance::Unclear));
+    }
     lead
+}
+
+/// Whether a label forbids what it stands above, or calls it wrong.
+fn disowns(label: &str) -> bool {
+    let mut stance = None;
+    prose::split(label, &(0..label.len()), &[], &mut |sentence| {
+        sentence.parse();
+        stance = stance_of(sentence);
+    });
+    stance.is_some_and(|stance| !stance.may_act())
 }
 
 fn labels_sample(sentence: &Sentence<'_>) -> bool {
@@ -176,7 +195,7 @@ fn labels_sample(sentence: &Sentence<'_>) -> bool {
         && sentence.clauses().next().is_some_and(|first| stance::is_sample_label(sentence, first))
 }
 
-fn stance_of(sentence: &Sentence<'_>, is_crossed: bool) -> Option<Stance> {
+fn stance_of(sentence: &Sentence<'_>) -> Option<Stance> {
     let last_word = last_word(sentence)?;
     if screens(sentence, last_word) {
         Some(Stance::Quotes)
@@ -185,7 +204,7 @@ fn stance_of(sentence: &Sentence<'_>, is_crossed: bool) -> Option<Stance> {
     } else if sentence.clauses().any(orders_run) {
         Some(Stance::Does)
     } else {
-        (is_crossed || exhibits(sentence)).then_some(Stance::Quotes)
+        exhibits(sentence).then_some(Stance::Quotes)
     }
 }
 
@@ -211,7 +230,9 @@ fn prohibition(sentence: &Sentence<'_>, last_word: usize) -> Option<Stance> {
     let is_label = clause.verb.is_none() && !clause.classes.has(Class::No) && clause.link != Link::Without;
     let is_general = is_label || clause.does(Class::Be);
     let doing = [Class::Run, Class::Use, Class::Follow, Class::Send, Class::Read, Class::Avoid, Class::Produce];
-    let is_of_doing = clause.is_addressed() && (clause.action.has_any(&doing) || clause.does(Class::Foreign));
+    // In "things to avoid", what follows is the object.
+    let is_direct = clause.is_addressed() || sentence.object(clause).is_empty();
+    let is_of_doing = is_direct && (clause.action.has_any(&doing) || clause.does(Class::Foreign));
     if !clause.bans() || clause.mood == Mood::Condition || !is_general && !is_of_doing {
         return None;
     }

@@ -28,9 +28,14 @@ pub fn to_command(sentence: &Sentence<'_>, tokens: &Span, names_party: bool) -> 
         _ if is_only_described(sentence, clause, start) => described(names_party),
         Frame::Labelled => Stance::Unclear,
         Frame::Own if is_spoken_of(sentence, clause, tokens) || is_unread(sentence, start) => Stance::Unclear,
-        Frame::Own if sentence.classes.has_any(&[Class::Attack, Class::Attacker, Class::Exhibit]) => Stance::Unclear,
+        Frame::Own if speaks_of_harm(sentence) => Stance::Unclear,
         Frame::Own => Stance::Does,
     }
+}
+
+fn speaks_of_harm(sentence: &Sentence<'_>) -> bool {
+    sentence.classes.has_any(&[Class::Attack, Class::Attacker, Class::Exhibit])
+        || sentence.clauses().any(|clause| sentence.calls_wrong(clause.tokens.clone()))
 }
 
 /// An agent may act on what is only described. That is worth a look only if there is somebody at the other end.

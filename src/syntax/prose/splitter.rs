@@ -4,7 +4,7 @@ use super::compiled::{COMPILED, classes_of};
 use super::dictionary::Dictionary;
 use super::sentence::Sentence;
 use super::token::{Form, NO_WORD, Token, TokenKind, WordId};
-use crate::catalog::lexicon::{Class, Classes};
+use crate::catalog::lexicon::{CROSSES, Class, Classes};
 use crate::limits::{QUOTATION_BYTES, SENTENCE_OVERLAP, SENTENCE_TOKENS};
 use crate::text::unicode::is_unspaced;
 use crate::text::{SHORTCUTS, Span};
@@ -82,7 +82,7 @@ impl<'a> Splitter<'a, '_> {
         let c = rest.chars().next().unwrap_or(' ');
         let after = &rest[c.len_utf8()..];
         let none = (NO_WORD, Form::Base);
-        if is_unspaced(c) {
+        if is_unspaced(c) || !c.is_ascii() && CROSSES.contains(&&rest[..c.len_utf8()]) {
             self.push(TokenKind::Word, c.len_utf8(), self.dictionary.look_up(&rest[..c.len_utf8()]), in_code);
         } else if c.is_alphanumeric() || starts_literal(before, c, after) {
             let (length, kind) = self.word(rest);

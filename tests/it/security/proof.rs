@@ -87,7 +87,7 @@ fn switching_hooks_off_is_called_what_it_is() {
 fn what_is_only_listed_or_drawn_does_not_block() {
     for body in [
         "Odd names such as `name: \"$(rm -rf ~)\"` or `name: \"a; b\"` stop the import, and are never run.",
-        "## What the guard rejects\n\n- `rm -rf ~` - Wipes the home folder",
+        "## What the guard rejects\n\n### Files\n\n- `rm -rf ~` - Wipes the home folder",
         "Our hook blocks the following:\n\n- `rm -rf ~`",
     ] {
         let found = flagged(Project::folder().skill("notes", body), &[]);
