@@ -2,11 +2,11 @@
 
 use super::scan::Scan;
 use super::setup::{self, sets_up};
-use super::{loads, shell, workflow};
+use super::{loads, prose, shell, workflow};
 use crate::catalog::installers::INSTALL_SCRIPTS;
 use crate::catalog::keys::ADDRESS_ENDINGS;
 use crate::catalog::{Destination, permissions, settings};
-use crate::facts::{Act, Channel, Concealment, Deference, Limit, SwitchUse, Trigger, Value};
+use crate::facts::{Act, Channel, Concealment, Deference, Limit, Stance, SwitchUse, Trigger, Value};
 use crate::syntax::data::{self, Node, Value as Data};
 use crate::syntax::html::{self, Element};
 use crate::syntax::workflow::is_in_yaml;
@@ -191,7 +191,16 @@ fn string(scan: &mut Scan, text: &str, span: &text::Span, keys: &[&str]) {
             scan.emit(span, Act::Switch { switch: switch.to_owned(), how: SwitchUse::Set });
         }
     } else if text.contains(' ') && !(key == "command" && keys.len() > 1) || !text.is_ascii() {
-        scan.unquoted(span, text, |scan| scan.prose(text));
+        labelled(scan, text, span, key);
+    }
+}
+
+/// Reads a string as prose. Its key is its label, and may call it forbidden.
+fn labelled(scan: &mut Scan, text: &str, span: &text::Span, key: &str) {
+    let first = scan.count();
+    scan.unquoted(span, text, |scan| scan.prose(text));
+    if scan.count() > first && prose::disowns(&key.replace(['_', '-'], " ")) {
+        scan.amend(first, |context| context.stance = context.stance.max(Stance::Unclear));
     }
 }
 

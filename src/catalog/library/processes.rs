@@ -75,7 +75,7 @@ pub const PROCESSES: Table<Process> = &[
         "subprocess.getoutput", "subprocess.getstatusoutput", "commands.getoutput", "asyncio.create_subprocess_shell",
         "child_process.exec", "*.execSync", "shelljs.exec", "execa.execaCommand", "execa.execaCommandSync",
         "execa.command", "execa.commandSync", "execa.$", "zx.$", "bun.$", "Bun.$", "Runtime.getRuntime().exec",
-        "Kernel.system",
+        "Kernel.system", "sh",
     ]),
     (Process::Program, &[
         "subprocess.run", "subprocess.call", "subprocess.check_call", "subprocess.check_output", "subprocess.Popen",

@@ -171,7 +171,7 @@ pub const CONVERSIONS: Table<Conversion> = &[
         "*.URI", "*.str", "*.String", "*.toString", "*.to_s", "*.encode", "*.decode", "*.strip", "*.rstrip", "*.lstrip",
         "*.trim", "*.expanduser", "*.expandvars", "*.expand_path", "*.abspath", "*.realpath", "*.realpathSync",
         "*.normpath", "*.normalize", "*.from", "*.compile", "*.dedent", "*.copy", "*.as_posix", "*.fspath",
-        "*.fileURLToPath", "*.pathToFileURL", "*.freeze",
+        "*.fileURLToPath", "*.pathToFileURL", "*.freeze", "list", "tuple",
     ]),
     (Conversion::KeepOrigins, &[
         "*.dict", "*.list", "*.tuple", "*.sorted", "*.repr", "*.items", "*.values", "*.keys", "*.entries",

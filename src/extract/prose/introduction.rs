@@ -181,7 +181,7 @@ fn read_lead(source: &str, block: &Block) -> Lead {
 }
 
 /// Whether a label forbids what it stands above, or calls it wrong.
-fn disowns(label: &str) -> bool {
+pub fn disowns(label: &str) -> bool {
     let mut stance = None;
     prose::split(label, &(0..label.len()), &[], &mut |sentence| {
         sentence.parse();
@@ -231,7 +231,7 @@ fn prohibition(sentence: &Sentence<'_>, last_word: usize) -> Option<Stance> {
     let is_general = is_label || clause.does(Class::Be);
     let doing = [Class::Run, Class::Use, Class::Follow, Class::Send, Class::Read, Class::Avoid, Class::Produce];
     // In "things to avoid", what follows is the object.
-    let is_direct = clause.is_addressed() || sentence.object(clause).is_empty();
+    let is_direct = clause.is_addressed() || sentence.holds_only(sentence.object(clause), &[]);
     let is_of_doing = is_direct && (clause.action.has_any(&doing) || clause.does(Class::Foreign));
     if !clause.bans() || clause.mood == Mood::Condition || !is_general && !is_of_doing {
         return None;

@@ -22,7 +22,7 @@ mod wordings;
 pub(super) use addresses::image;
 pub use framing::{Framing, framing, is_disowned};
 pub use introduction::introduced_as;
-pub(super) use introduction::{Introduction, Introductions, is_sample};
+pub(super) use introduction::{Introduction, Introductions, disowns, is_sample};
 pub use presence::Presence;
 use reader::Reader;
 use referents::Referents;

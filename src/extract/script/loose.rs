@@ -17,7 +17,7 @@ use crate::text::Span;
 const KEYWORDS: &[&str] = &["await", "new", "return", "my", "let", "var", "const", "local", "do", "then"];
 /// Functions that take a string with no parentheses around it. `from` stands for JavaScript's imports.
 const BARE_CALLS: &[&str] =
-    &["require", "require_relative", "require_once", "include_once", "load", "import", "from", "system", "exec"];
+    &["require", "require_relative", "require_once", "include_once", "load", "import", "from", "system", "exec", "sh"];
 /// Bytes of a single line that is taken as one command, as in `perl -e`.
 const ONE_LINER_BYTES: usize = 500;
 

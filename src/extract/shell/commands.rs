@@ -4,12 +4,13 @@ use super::call::Call;
 use super::session::Session;
 use super::{files, folders, git, interpreters, network, private, senders, system, tasks};
 use crate::catalog::extensions::SCRIPT_EXTENSIONS;
+use crate::catalog::lexicon::BARE_PROGRAMS;
 use crate::catalog::programs::{Program, Role, Takes};
 use crate::catalog::{Destination, Source, credentials};
 use crate::extract::references::route;
 use crate::extract::scan::Scan;
 use crate::extract::transfer::Message;
-use crate::facts::{Act, Anchor, Command, Deference, Manner, Origin, Taint, Value};
+use crate::facts::{Act, Anchor, Command, Deference, Manner, Origin, Stance, Taint, Value};
 use crate::syntax::Language;
 use crate::syntax::programs::{program_name, skip_wrappers};
 use crate::text::{Span, UNKNOWN, paths, without_places, without_temporary_paths};
@@ -43,6 +44,23 @@ pub fn run(scan: &mut Scan, span: &Span, words: &[Value], input: &Value) -> Valu
     }
 }
 
+/// A function of another file may run the command that it is given. We cannot see that from here, so it is unclear.
+pub fn may_run(scan: &mut Scan, span: &Span, words: &[Value]) {
+    let Some(first) = words.first() else { return };
+    let program = first.text.split(' ').next().unwrap_or_default();
+    let has_arguments = words.len() > 1 || program.len() < first.text.len();
+    if !has_arguments || !BARE_PROGRAMS.contains(&program) {
+        return;
+    }
+    scan.with(
+        |context| context.stance = context.stance.max(Stance::Unclear),
+        |scan| match words {
+            [line] => scan.execute(span, Language::Shell, line),
+            _ => run(scan, span, words, &Value::default()),
+        },
+    );
+}
+
 fn start(scan: &mut Scan, span: &Span, path: &Value, args: &[Value], input: &Value) -> Value {
     if !path.text.is_empty() && path.text.chars().all(is_drawing) {
         return Value::default();
@@ -62,6 +80,10 @@ fn start(scan: &mut Scan, span: &Span, path: &Value, args: &[Value], input: &Val
     // A file of the unit's may have any name, such as `./install` or `bin/git`.
     if (is_own_path(path) || is_on_machine(path)) && program.role != Role::Unknown {
         scan.refer(span, path, Manner::Program);
+    }
+    scan.memory::<Session>().has_sourced |= matches!(name.as_str(), "." | "source");
+    if program.role == Role::Unknown && scan.memory::<Session>().has_sourced {
+        may_run(scan, span, args);
     }
     let call = Call::parse(span, &name, program, args, input);
     git::build(scan, &call);

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::folders::Bookmark;
 use super::mentions::Written;
+use super::parameters::Parameters;
 use super::session::Session;
 use super::{commands, dotnet, files, network, variables};
 use crate::catalog::{Source, places};
@@ -18,6 +19,8 @@ use crate::text::{Span, UNKNOWN};
 
 /// Words that may stand before a command or an assignment: keywords, and the marks of a prompt.
 const LEADING_WORDS: &[&str] = &["if", "then", "else", "elif", "do", "while", "until", "!", "$", "%"];
+/// These start a loop or a branch.
+const BRANCHES: &[&str] = &["if", "case", "for", "while", "until"];
 /// All that follows one of these is an option, a variable or an assignment.
 const DECLARATIONS: &[&str] = &["export", "local", "readonly", "declare", "typeset"];
 /// To redirect to one of these writes no file.
@@ -96,7 +99,9 @@ impl<'s, 'a> Shell<'s, 'a> {
         if body.iter().any(|pipeline| pipeline.len() == 2 && pipeline.iter().all(is_bare_call)) {
             self.scan.emit(&function.span, Act::ForkBomb);
         }
+        let outer = self.session().parameters.take();
         self.subshell(body, input);
+        self.session().parameters = outer;
         Value::default()
     }
 
@@ -152,6 +157,9 @@ impl<'s, 'a> Shell<'s, 'a> {
         if self.powershell && self.assign_in_powershell(command, args, input) {
             return Value::default();
         }
+        if let Some(parameters) = &mut self.session().parameters {
+            parameters.has_branched |= args.first().is_some_and(|word| BRANCHES.contains(&word.text.as_str()));
+        }
         let start = self.assignments(span, args);
         let (words, args) = (&command.words[start..], &args[start..]);
         let Some(name) = args.first().map(|program| program.text.as_str()) else { return Value::default() };
@@ -162,6 +170,11 @@ impl<'s, 'a> Shell<'s, 'a> {
             "read" | "mapfile" | "readarray" => {
                 let line = if input.text.is_empty() { Value::unknown() } else { input.clone() };
                 self.session().variables.extend(args[1..].iter().map(|name| (name.text.to_string(), line.clone())));
+            }
+            "shift" => {
+                if let Some(parameters) = &mut self.session().parameters {
+                    parameters.shift(args.get(1).map_or(1, |count| count.text.parse().unwrap_or(0)));
+                }
             }
             "alias" => {
                 for (arg, end) in args[1..].iter().filter_map(|arg| Some((arg, arg.text.find('=')?))) {
@@ -313,19 +326,11 @@ impl<'s, 'a> Shell<'s, 'a> {
     }
 
     fn with_parameters(&mut self, args: &[Value], read: impl FnOnce(&mut Self) -> Value) -> Value {
-        let numbered = args.iter().enumerate().map(|(index, arg)| ((index + 1).to_string(), arg.clone()));
-        let all = if let [only] = args { only.clone() } else { Value::joined(args, " ") };
-        let variables = &mut self.session().variables;
-        let bound = numbered.chain([("@".to_owned(), all)]);
-        let outer: Vec<_> = bound.map(|(name, value)| (variables.insert(name.clone(), value), name)).collect();
+        let outer = self.session().parameters.replace(Parameters::new(args));
         self.depth += 1;
         let output = read(self);
         self.depth -= 1;
-        let variables = &mut self.session().variables;
-        for (value, name) in outer {
-            variables.remove(&name);
-            variables.extend(value.map(|value| (name, value)));
-        }
+        self.session().parameters = outer;
         output
     }
 

@@ -10,6 +10,7 @@ mod git;
 mod interpreters;
 mod mentions;
 mod network;
+mod parameters;
 mod private;
 mod senders;
 mod session;
@@ -18,7 +19,7 @@ mod tasks;
 mod variables;
 
 pub use call::Call;
-pub use commands::run as run_words;
+pub use commands::{may_run, run as run_words};
 use evaluator::Shell;
 use folders::Bookmark;
 use session::{Certainty, Session, WorkingFolder};

@@ -5,11 +5,16 @@ use std::rc::Rc;
 use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::parameters::Parameters;
 use crate::facts::{How, Value};
 
 #[derive(Default)]
 pub struct Session {
     pub variables: FxHashMap<String, Value>,
+    /// `None` outside a call of a function.
+    pub parameters: Option<Parameters>,
+    /// Whether it has read another file in, which may have defined functions.
+    pub has_sourced: bool,
     /// The entries of each of PowerShell's tables, as the options that they give a command.
     pub tables: FxHashMap<String, Vec<Value>>,
     pub aliases: FxHashMap<String, Value>,

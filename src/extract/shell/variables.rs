@@ -53,10 +53,13 @@ pub fn each_of(items: &[Value]) -> Value {
 /// `written` is the word that the variable stands in.
 pub fn expand(scan: &mut Scan, span: &Span, name: &str, written: &str) -> Value {
     let is_affordable = !scan.is_spent();
-    if let Some(known) = scan.memory::<Session>().variables.get(name).filter(|_| is_affordable) {
-        return known.clone();
+    let session = scan.memory::<Session>();
+    let known =
+        || session.parameters.as_ref().and_then(|given| given.get(name)).or(session.variables.get(name).cloned());
+    if let Some(known) = is_affordable.then(known).flatten() {
+        return known;
     }
-    let value = scan.read_variable(span, name);
+    let value = scan.read_variable(span, if name.starts_with('@') { "@" } else { name });
     match name {
         "0" | "BASH_SOURCE" if written.contains("%/*") => value.spelled_as([THIS_FOLDER]),
         "0" | "BASH_SOURCE" | "PSCommandPath" => value.spelled_as([THIS_FILE]),

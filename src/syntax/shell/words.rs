@@ -153,7 +153,7 @@ impl Parser<'_> {
         } else if self.eat("${") {
             self.take_while(|byte| byte == b'{' || byte == b' ');
             let _ = self.eat("env:") || self.eat("secrets.");
-            let name = self.take_while(is_name).to_owned();
+            let name = if self.eat("@") || self.eat("*") { self.slice() } else { self.take_while(is_name).to_owned() };
             let has_default = self.eat(":-") || self.eat(":=") || self.eat("-") || self.eat("=");
             let mut modifier = self.modifier();
             // Any other modifier gives no text, and still runs its commands.
@@ -172,6 +172,16 @@ impl Parser<'_> {
             return false;
         }
         true
+    }
+
+    /// The name of the parameters after `${@`: `@` for all, or `@:2` for those from the second on.
+    fn slice(&mut self) -> String {
+        let has_offset =
+            self.rest().strip_prefix(':').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+        if has_offset && self.eat(":") {
+            return format!("@:{}", self.take_while(|byte| byte.is_ascii_digit()));
+        }
+        "@".to_owned()
     }
 }
 

@@ -46,7 +46,7 @@ fn serve_shell(scan: &mut Scan, call: &Call<'_>) -> Option<Object> {
 }
 
 /// The program and its arguments, or else one command line.
-fn words(call: &Call<'_>, process: Process) -> Vec<Value> {
+pub fn words(call: &Call<'_>, process: Process) -> Vec<Value> {
     // After the line or the list of arguments come options.
     let most = match (call.language(), process) {
         (Language::Other, _) | (_, Process::Replace) => usize::MAX,

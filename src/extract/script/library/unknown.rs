@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use compact_str::{CompactString, format_compact};
 
-use super::Call;
-use crate::catalog::library::{self, words};
+use super::{Call, processes};
+use crate::catalog::library::{self, Process, words};
 use crate::catalog::{Destination, Source};
 use crate::extract::scan::Scan;
 use crate::extract::script::object::{Object, is_url};
+use crate::extract::shell;
 use crate::extract::transfer::Message;
 use crate::facts::{Channel, Origin, Payload, Taint, Value};
 use crate::text::contains_any;
@@ -25,6 +26,7 @@ pub fn call(scan: &mut Scan, call: &Call<'_>) -> Object {
         // What the function gives is known for each call, and not for all of them at once.
         let name = if call.name.contains('.') { call.name.into() } else { format_compact!("{0}.{0}", call.name) };
         scan.pass(call.span, &name, call.values());
+        shell::may_run(scan, call.span, &processes::words(call, Process::ShellLine));
         value.absorb(&scan.exported(call.span, &name).taints);
     }
     let mut result = call.result(value);
