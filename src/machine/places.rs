@@ -45,6 +45,25 @@ impl Places {
         let wanted = if is_narrow { place } else { pattern.path.split("/**").next().unwrap_or_default() };
         self.present.extend(fitting(folder, wanted));
     }
+
+    /// Where the disk ignores letter case, `Rules` and `rules` are one place, which must be read once.
+    fn drop_other_spellings(&mut self) {
+        let mut alike: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
+        for place in &self.present {
+            alike.entry(tree_path(place).to_lowercase()).or_default().push(place.clone());
+        }
+        for spellings in alike.values().filter(|spellings| spellings.len() > 1) {
+            let (real, others): (Vec<_>, Vec<_>) = spellings.iter().partition(|place| is_spelled_as_on_disk(place));
+            for other in others.into_iter().skip(usize::from(real.is_empty())) {
+                self.present.remove(other);
+            }
+        }
+    }
+}
+
+fn is_spelled_as_on_disk(path: &Path) -> bool {
+    let entries = path.parent().and_then(|folder| folder.read_dir().ok());
+    entries.is_none_or(|entries| entries.flatten().any(|entry| entry.path() == path))
 }
 
 /// What `pattern` fits in `folder`.
@@ -98,6 +117,7 @@ impl Machine {
         if !self.is_listed_project {
             self.add_own_files(only, settings, homes, &mut places);
         }
+        places.drop_other_spellings();
         places
     }
 

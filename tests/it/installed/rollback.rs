@@ -253,6 +253,7 @@ fn openclaws_servers_go_back_among_its_comments() {
     assert_eq!(project.read(file), config("PRIVATE2", "docs"));
 }
 
+#[cfg(unix)]
 #[test]
 fn servers_go_back_through_a_link_to_the_dotfiles() {
     let (project, file) = (Project::folder(), "../home/dotfiles/claude.json");
