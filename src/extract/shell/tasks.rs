@@ -114,7 +114,7 @@ fn scripts<'a>(call: &Call<'a>) -> Vec<&'a str> {
     let words = if let ["workspace", _, rest @ ..] = words.as_slice() { rest } else { &words };
     match (call.name, words) {
         ("npm-run-all" | "run-s" | "run-p", all) => all.to_vec(),
-        (_, ["run" | "run-script", script, ..]) => vec![script],
+        (_, ["run" | "run-script", rest @ ..]) => rest.iter().copied().take(1).collect(),
         (_, ["install" | "i" | "ci"]) | ("yarn", []) if !call.has(&["--ignore-scripts", "-g", "--version"]) => {
             vec!["install", "prepare"]
         }

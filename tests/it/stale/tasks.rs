@@ -76,7 +76,7 @@ fn a_full_audit_reports_a_task_that_nothing_defines() {
         ("```bash\npnpm db:migrate  # Generates the tables\n```", SHOULD),
         ("Run `make docs`.", SHOULD),
         ("Run `just docs`.", SHOULD),
-        ("Run `npm run lint`, `npm test`, `npm ci`, `make all`, `make` and `just all`.", ""),
+        ("Run `npm run lint`, `npm test`, `npm ci`, `pnpm run`, `make all`, `make` and `just all`.", ""),
         ("In the web app, run `npm run bundle`.", ""),
         ("Run `pnpm tsc`, `yarn prisma generate`, `bun test` and `bun run tool.ts`.", ""),
         ("Run `npm run <script>`, `npm run test:*` or `make $TARGET`.", ""),
