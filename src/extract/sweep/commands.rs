@@ -20,6 +20,9 @@ static PROGRAMS: LazyLock<AhoCorasick> = LazyLock::new(|| {
     builder.build(programs).expect("the names are constants")
 });
 
+/// Stands for a variable among a command's words. It is no part of the text, and so has no span.
+const VARIABLE: &str = "$";
+
 pub fn find(text: &str) -> Vec<Entry> {
     let (mut entries, mut read_to) = (Vec::new(), 0);
     for found in PROGRAMS.find_iter(text) {
@@ -34,7 +37,7 @@ pub fn find(text: &str) -> Vec<Entry> {
         let packages = packages(&text[found.range()], words);
         // In passing, "npx commands" and "pip install fails" name no package.
         let is_command = starts_command(before);
-        for (installer, word) in packages {
+        for (installer, word) in packages.into_iter().filter(|(_, word)| *word != VARIABLE) {
             let span = span_in(text, word);
             read_to = span.start;
             if is_command || !word.chars().all(char::is_alphabetic) {
@@ -185,7 +188,7 @@ impl<'t> Iterator for Words<'t> {
         // In code, what has no quotes is a variable. YAML puts a dash before each item.
         if self.is_list && word != "-" && !rest.starts_with('\n') {
             self.rest = rest;
-            return Some("$");
+            return Some(VARIABLE);
         }
         let bare = word.trim_end_matches(['.', ':', '*']);
         if bare.is_empty() || bare == word {

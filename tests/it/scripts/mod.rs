@@ -114,3 +114,11 @@ fn ruby_with_no_extension_is_not_shell() {
     ];
     assert_read(&table, programs);
 }
+
+#[test]
+fn a_variable_in_one_command_hides_no_package_in_the_next() {
+    let project = crate::support::Project::folder();
+    let summary = project.write("notes.txt", "[\"npx\", tool]\n\nnpx left-pad@1.3.0\n").run(&["summary", "notes.txt"]);
+    let entries = summary.exits(0).json()["entries"].to_string();
+    crate::support::assert_has(&entries, "left-pad");
+}
