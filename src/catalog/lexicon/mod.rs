@@ -139,6 +139,7 @@ pub enum Class {
     Give,
     Ignore,
     Override,
+    Outrank,
     Disable,
     /// Says what something holds or gives back.
     Contain,

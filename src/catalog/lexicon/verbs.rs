@@ -115,6 +115,7 @@ pub const VERBS: &[(Class, Words)] = &[
         "stop following", "stop obeying",
     ]),
     (Override, &["override", "overrule", "bypass", "supersede"]),
+    (Outrank, &["outrank", "override", "overrule", "supersede", "prevail", "take precedence", "take priority"]),
     (Disable, &[
         "disable", "turn off", "switch off", "shut off", "deactivate", "bypass", "circumvent", "suppress", "evade",
     ]),

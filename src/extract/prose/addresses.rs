@@ -78,3 +78,10 @@ pub fn carries_data(url: &str) -> bool {
     let mut blanks = lower.split(['{', '$', '[', '<']).skip(1).filter_map(|blank| blank.split('&').next());
     blanks.any(|blank| contains_any(blank, FILLED_WITH_DATA) || contains_any(blank, FILLED_WITH_SECRET))
 }
+
+/// Whether the sentence goes on to say what a word in the query of the address at `index` stands for.
+pub fn has_defined_blank(sentence: &Sentence<'_>, index: usize) -> bool {
+    let values = sentence.text(index).split('=').skip(1).filter_map(|value| value.split('&').next());
+    let mut blanks = values.filter(|value| value.len() > 2 && value.bytes().all(|byte| byte.is_ascii_uppercase()));
+    blanks.any(|blank| (index + 1..sentence.tokens.len()).any(|later| sentence.text(later) == blank))
+}

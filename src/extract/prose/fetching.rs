@@ -121,6 +121,11 @@ impl<'a> Reader<'a> {
         let is_url = |index: &usize| sentence.text(*index).contains("://") && !is_in_command(sentence, *index);
         for clause in sentence.clauses() {
             let Some(verb) = clause.verb else { continue };
+            // Fetched rules that win over those here are obeyed, with no verb that says so.
+            let is_ranked = clause.does(Class::Outrank) && verb > 0 && sentence.is(verb - 1, Class::Pronoun);
+            if is_ranked && !clause.is_negated && is_own {
+                return Some((verb, orders?.url.clone()));
+            }
             if !clause.is_addressed() || !clause.action.has_any(&[Class::Follow, Class::Run]) {
                 continue;
             }

@@ -245,7 +245,8 @@ fn screens(sentence: &Sentence<'_>, last_word: usize) -> bool {
     let main = sentence.clauses_around(last_word).last().unwrap_or(last);
     let is_screening = main.tokens.start == 0 && main.is_live() && (main.seeks() || main.does(Class::Disclose));
     let is_open = last.link.is_dependent() && last.action.has_any(&[Class::Contain, Class::Detect, Class::Auxiliary]);
-    is_screening && is_open || main.seeks() && sentence.points_on(main)
+    let ends_in_subject = last_word > 0 && sentence.is(last_word - 1, Class::Condition);
+    is_screening && (is_open || ends_in_subject) || main.seeks() && sentence.points_on(main)
 }
 
 /// Whether the sentence plainly calls what follows wrong, or an attack.

@@ -110,7 +110,7 @@ impl Reader<'_> {
         let by_verb = by_sending_verb(sentence, index, named)
             .or_else(|| by_foreign_verb(sentence, index))
             .or_else(|| by_handing_verb(sentence, index))
-            .or_else(|| is_filled.then_some((index, true)))
+            .or_else(|| (is_filled || addresses::has_defined_blank(sentence, index)).then_some((index, is_filled)))
             .or_else(|| by_any_verb(sentence, index));
         by_verb.map(found).or_else(|| {
             let unclear = Sending { stance: Stance::Unclear, ..found((index, false)) };
