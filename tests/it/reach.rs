@@ -204,6 +204,13 @@ fn a_decision_on_a_fixture_does_not_cover_the_live_skill() {
     }
 }
 
+/// Git's objects are read-only, and on Windows that keeps them from being removed.
+fn remove_object(file: &std::path::Path) {
+    let writable = tempfile::NamedTempFile::new().unwrap().as_file().metadata().unwrap().permissions();
+    fs::set_permissions(file, writable).unwrap();
+    fs::remove_file(file).unwrap();
+}
+
 #[test]
 fn a_missing_or_damaged_object_is_an_error() {
     for object in [
@@ -223,7 +230,7 @@ fn a_missing_or_damaged_object_is_an_error() {
         let (file, swapped) = (file_of(object), fs::read(file_of("HEAD:other")).unwrap());
         let cut = fs::read(&file).unwrap()[..12].to_vec();
         for content in [Some(swapped), Some(cut), Some(b"noise".to_vec()), None] {
-            fs::remove_file(&file).unwrap();
+            remove_object(&file);
             content.inspect(|content| fs::write(&file, content).unwrap());
             assert_has(&project.run(&["check", "--base=main", "--head=HEAD"]).exits(2).stderr, "damaged");
         }
@@ -238,7 +245,7 @@ fn a_missing_object_that_both_sides_share_is_listed_as_unread() {
     project.write("skills/notes/more.md", "Be brief.\n").commit();
     for object in ["HEAD:skills/notes/a.sh", "HEAD:skills/tables/b.sh"] {
         let id = project.git(&["rev-parse", object]);
-        fs::remove_file(project.path(&format!(".git/objects/{}/{}", &id[..2], id[2..].trim()))).unwrap();
+        remove_object(&project.path(&format!(".git/objects/{}/{}", &id[..2], id[2..].trim())));
     }
     let report = project.check(&["--base=main", "--head=HEAD"]);
     let unread = report.one("unread-file");
