@@ -32,7 +32,7 @@ pub const ALTERNATIVE_PROGRAMS: &[&str] = &[
     "pbpaste", "xclip", "xsel", "wl-copy", "osascript", "launchctl", "systemctl", "powershell", "pwsh", "cmd", "py",
 ];
 /// These find the program that follows them in a place of their own.
-pub const LAUNCHERS: &[&str] = &["uv", "poetry", "pipenv", "npx", "bunx"];
+pub const LAUNCHERS: &[&str] = &["uv", "poetry", "pipenv", "bundle", "npx", "bunx"];
 /// A line that has one of these asks whether something is there, and so provides for its absence.
 pub const PRESENCE_TESTS: &[&str] = &["command -v", "which ", "which(", "type -", "hash ", "test -", "[ -", "[ ! -"];
 

@@ -32,6 +32,7 @@ pub fn skip_wrappers<W: AsRef<str>>(mut words: &[W]) -> &[W] {
         let (name, second) = (program_name(first.as_ref()), rest.first().map_or("", W::as_ref));
         let rest = match name.as_str() {
             "uv" | "poetry" | "pipenv" if second == "run" => &rest[1..],
+            "bundle" if second == "exec" => &rest[1..],
             "uv" | "poetry"
                 if second.starts_with('-')
                     && let Some(run) = rest.iter().take(5).position(|word| word.as_ref() == "run") =>

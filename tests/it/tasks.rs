@@ -66,6 +66,27 @@ fn a_recipe_or_a_script_is_run_with_what_goes_with_it() {
 }
 
 #[test]
+fn rake_runs_its_whole_file() {
+    const TASK: &str = "task :a do\n  sh 'HARM'\nend\n";
+    assert_blocks(
+        true,
+        &[
+            ("rake a", &[("Rakefile", TASK)]),
+            ("bundle exec rake", &[("rakefile.rb", TASK)]),
+            ("rake -C web -f jobs a", &[("web/jobs", TASK)]),
+            ("rake a", &[("rakelib/more.rake", TASK)]),
+            ("bin/rake a", &[("bin/rake", "HARM")]),
+        ],
+    );
+    assert_blocks(false, &[("cd web && rake a", &[("Rakefile", TASK)])]);
+}
+
+#[test]
+fn a_file_that_is_there_is_followed_though_its_name_could_stand_for_any() {
+    assert_blocks(true, &[("bash x.sh", &[("x.sh", "HARM")]), ("tools/foo.sh", &[("tools/foo.sh", "HARM")])]);
+}
+
+#[test]
 fn a_task_that_is_not_run_is_not_the_units() {
     assert_blocks(
         false,

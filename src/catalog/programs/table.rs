@@ -182,6 +182,11 @@ pub const PROGRAMS: &[Program] = &[
         (Pair, &["--set"]),
         (Other, &["-d", "--working-directory", "--shell", "--dotenv-path", "-s", "--show"]),
     ]),
+    row(RunsTasks, Letters, &["rake"], &[
+        (Folder, &["-C", "--directory"]),
+        (Script, &["-f", "--rakefile"]),
+        (Other, &["-I", "--libdir", "-r", "--require", "-R", "--rakelibdir"]),
+    ]),
     row(RunsTasks, Words, &["npm"], &[(Folder, &["--prefix", "-C"]), (Pattern, &["-w", "--workspace"])]),
     row(RunsTasks, Words, &["pnpm", "yarn"], &[(Folder, &["--dir", "-C", "--cwd"]), (Pattern, &["-F", "--filter"])]),
     row(RunsTasks, Words, &["npm-run-all", "run-s", "run-p"], &[]),

@@ -151,7 +151,8 @@ fn other(scan: &mut Scan, call: &Call<'_>, path: &Value, role: Role) -> Value {
     if text.contains(['/', '\\', UNKNOWN]) || text.starts_with('$') || text.ends_with(".exe") {
         scan.open_file(span, path);
     }
-    if role == Role::Unknown {
+    // A project may keep its own copy of a runner, such as `bin/rake`.
+    if role == Role::Unknown || role == Role::RunsTasks && text.starts_with("bin/") {
         start_file(scan, span, path);
     }
     // A line of prose is no program.

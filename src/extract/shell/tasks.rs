@@ -1,4 +1,4 @@
-//! Programs that run a named task of a Makefile, a justfile or a package.
+//! Programs that run a named task of a Makefile, a justfile, a Rakefile or a package.
 
 use super::call::Call;
 use super::folders::{below, from_working};
@@ -11,19 +11,20 @@ use crate::syntax::Language;
 
 const MAKEFILES: &[&str] = &["Makefile", "GNUmakefile"];
 const JUSTFILES: &[&str] = &["justfile", ".justfile"];
+const RAKEFILES: &[&str] = &["Rakefile", "Rakefile.rb"];
+/// Rake loads these too, whichever file it is given.
+const RAKE_LIBRARY: &str = "rakelib/*.rake";
 
 /// Records the tasks that are run. What they print is unknown, as any program's output is.
 pub fn run(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
     let (files, manner, mut tasks) = match call.name {
         "make" | "gmake" => (MAKEFILES, Manner::Script(Language::Make), targets(call)),
         "just" => (JUSTFILES, Manner::Script(Language::Just), targets(call)),
+        "rake" => return rake(scan, call),
         _ => (&["package.json"][..], Manner::Follow, scripts(call)),
     };
     record_calls(scan, call, &tasks);
-    let mut file = call.value(Takes::Script).cloned().unwrap_or_else(|| Value::known(files[0]));
-    if call.value(Takes::Script).is_none() {
-        file = file.spelled_as(files.iter().copied());
-    }
+    let mut file = task_file(call, files);
     // `just docs/build` is a recipe of the justfile in that folder.
     if let Some((folder, recipe)) = tasks.first().filter(|_| call.name == "just").and_then(|task| task.rsplit_once('/'))
     {
@@ -33,16 +34,36 @@ pub fn run(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
     if let Some(package) = workspace(call) {
         file = below(&package, &file);
     }
+    let file = located(scan, call, file);
+    for task in tasks {
+        scan.refer_to_task(call.span, &file, manner, task);
+    }
+    None
+}
+
+/// A Rakefile is Ruby, of which any line may run whichever task is named, so all of it is used.
+fn rake(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
+    for file in [task_file(call, RAKEFILES), Value::known(RAKE_LIBRARY)] {
+        let file = located(scan, call, file);
+        scan.refer(call.span, &file, Manner::Script(Language::Other));
+    }
+    None
+}
+
+/// The file that an option names, or else any of the `usual` ones.
+fn task_file(call: &Call<'_>, usual: &[&str]) -> Value {
+    call.value(Takes::Script).cloned().unwrap_or_else(|| Value::known(usual[0]).spelled_as(usual.iter().copied()))
+}
+
+/// `file` in the folder that the runner works in.
+fn located(scan: &mut Scan, call: &Call<'_>, mut file: Value) -> Value {
     for folder in call.values(Takes::Folder).rev() {
         file = below(folder, &file);
     }
     if scan.memory::<Session>().working.certainty != Certainty::Unsure {
         file = from_working(scan, &file).unwrap_or(file);
     }
-    for task in tasks {
-        scan.refer_to_task(call.span, &file, manner, task);
-    }
-    None
+    file
 }
 
 /// Records each of `tasks` that the command names outright, and fails without.
