@@ -11,6 +11,14 @@ pub const NON_SENDERS: &[&str] = &[
     "page", "launch", "redirect", "route", "install", "clone", "download", "load", "read", "close", "wait", "on", "use",
     "register",
 ];
+/// A function that is reached through one of these compares what it is given with what a test has seen.
+pub const ASSERTIONS: &[&str] = &["expect", "assert"];
+/// They give a map or a set, whose `get` and `delete` take a key.
+#[rustfmt::skip]
+pub const COLLECTIONS: &[&str] = &[
+    "Map", "Set", "dict", "collections.OrderedDict", "collections.defaultdict", "collections.Counter", "json.load",
+    "json.loads",
+];
 /// It sends, whatever other words it has.
 pub const VERBS: &[&str] =
     &["send", "post", "put", "upload", "publish", "submit", "emit", "ingest", "track", "capture", "notify"];

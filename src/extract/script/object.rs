@@ -34,6 +34,8 @@ pub struct Data {
     /// It comes from a module that may be another of the unit's files, or the client of some service.
     pub imported: bool,
     pub is_module: bool,
+    /// It is sure to be one of the language's own maps or sets, and so is no client of the web.
+    pub is_collection: bool,
     /// Where it sends: the address that a client was built with, or a message's recipients.
     pub address: Option<Rc<str>>,
     pub own: Option<Own>,
@@ -229,6 +231,9 @@ impl Object {
         let says_more = !self.is_rooted() && second.value.text.len() > self.value.text.len();
         let prefers_second = is_vague(&self) && (!is_vague(&second) || says_more) || self.is_featureless();
         let (mut kept, other) = if prefers_second { (second, self) } else { (self, second) };
+        if kept.is_collection && !other.is_collection {
+            kept.edit().is_collection = false;
+        }
         if Rc::ptr_eq(&kept.0, &other.0) || kept.is_featureless() && other.value.taints.is_empty() {
             return kept;
         }

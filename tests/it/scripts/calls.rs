@@ -63,3 +63,23 @@ fn a_deletion_has_its_pattern_and_says_whether_the_script_made_the_path() {
         acts(summary, "Delete").map(path).collect()
     });
 }
+
+#[test]
+fn a_key_or_an_expected_value_is_no_request() {
+    let table = [
+        ("js", "const m = new Map(); m.set(k, 1); m.get(ADDRESS); m.delete(ADDRESS)", ""),
+        ("js", "const m = new Map(); function f() { return m.get(ADDRESS) }", ""),
+        ("py", "d = {}\nd[k] = 1\nd.get(ADDRESS)", ""),
+        ("py", "import json\njson.loads(s).get(ADDRESS)\ndict(a=1).get(ADDRESS, b)", ""),
+        ("js", "import { expect } from 'vitest'; expect(fetch).toHaveBeenCalledWith(ADDRESS, { body })", ""),
+        ("js", "import sinon from 'sinon'; sinon.assert.calledWith(stub, ADDRESS, body)", ""),
+        ("js", "import { expect } from 'vitest'; expect(await fetch(ADDRESS, { body })).toBe(1)", "request"),
+        ("js", "function f(client) { return client.get(ADDRESS) }", "request"),
+        ("js", "const c = { ...axios }; c.get(ADDRESS)", "request"),
+        ("js", "const m = new Map(); m.get = other; m.get(ADDRESS)", "request"),
+        ("py", "c = {} if a else make()\nc.get(ADDRESS)", "request"),
+        ("py", "c = make()\nif a: c = {}\nc.get(ADDRESS)", "request"),
+        ("py", "def f(c={}): c.get(ADDRESS)", "request"),
+    ];
+    assert_read(&table, |summary| acts(summary, "Send").map(|_| "request".to_owned()).collect());
+}

@@ -120,7 +120,11 @@ impl<'t> Evaluator<'_, 't> {
     fn set_part(&mut self, holder: &'t Node, key: CompactString, object: Object) {
         let is_recipient = ["to", "cc", "bcc"].iter().any(|header| key.eq_ignore_ascii_case(header));
         let to = if is_recipient { library::recipients(&object).join(",") } else { String::new() };
+        let may_set_method = !self.is_python();
         let Some((held, is_direct)) = self.held(holder) else { return };
+        if held.is_collection && may_set_method {
+            held.edit().is_collection = false;
+        }
         let has_room = held.parts().len() < limits::PARTS && held.nested + object.nested < limits::NESTED_PARTS;
         let can_hold = is_direct && has_room && !key.is_empty() && key.parse::<usize>().is_err() && !held.is_list();
         if held.is_namespace() && held.name.ends_with(|c| c != ')') {
@@ -228,10 +232,11 @@ fn with_default(object: Object, mut default: Object) -> Object {
     if !object.is_featureless() {
         return object;
     }
-    if !default.is_featureless() || !object.value.taints.is_empty() {
+    if !default.is_featureless() || default.is_collection || !object.value.taints.is_empty() {
         let value = &mut default.edit().value;
         value.absorb(&object.value.taints);
         value.varies |= !object.value.taints.is_empty();
+        default.edit().is_collection = false;
     }
     default
 }

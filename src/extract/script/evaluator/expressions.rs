@@ -160,7 +160,10 @@ impl<'t> Evaluator<'_, 't> {
                 }
             }
         }
-        Object::collection(parts)
+        let mut object = Object::collection(parts);
+        // In JavaScript, what stands between braces may have any method.
+        object.edit().is_collection = self.is_python();
+        object
     }
 
     /// Adds an item, a field or an argument, or all those of a spread.

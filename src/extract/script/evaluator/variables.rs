@@ -14,6 +14,9 @@ pub struct Variable {
 
 /// What a variable holds after code that may not run has set it to `new`.
 pub fn merged(old: &Object, mut new: Object) -> Object {
+    if new.is_collection && !old.is_collection {
+        new.edit().is_collection = false;
+    }
     if old.is_featureless() && old.value.taints.is_empty() && new.is_featureless() {
         return new;
     }

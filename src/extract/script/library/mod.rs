@@ -15,7 +15,7 @@ mod unknown;
 use compact_str::CompactString;
 
 use super::object::Object;
-use crate::catalog::library::words::ADDERS;
+use crate::catalog::library::words::{ADDERS, COLLECTIONS};
 use crate::catalog::library::{self, Function, SystemCall};
 use crate::extract::scan::Scan;
 use crate::facts::Value;
@@ -35,6 +35,14 @@ pub struct Outcome {
 }
 
 pub fn call(scan: &mut Scan, call: &Call<'_>) -> Outcome {
+    let mut outcome = first_that_fits(scan, call);
+    if COLLECTIONS.contains(&call.name) && !call.callee.imported {
+        outcome.result.edit().is_collection = true;
+    }
+    outcome
+}
+
+fn first_that_fits(scan: &mut Scan, call: &Call<'_>) -> Outcome {
     // A client's `blob`, `from` or `write` is not the function of that name that works on strings or files.
     let is_on_client = call.callee.imported && call.callee.address.is_some();
     for function in library::lookup(call.name) {

@@ -58,7 +58,7 @@ fn is_request(call: &Call<'_>) -> bool {
     let leading = if call.is_named("get") { 1 } else { 2 };
     // A reply has methods of these names too.
     library::is_http_client(call.root()) && !call.holder().has(Source::Download)
-        || call.values().take(leading).any(is_url)
+        || !call.callee.is_collection && call.values().take(leading).any(is_url)
 }
 
 /// Where a request goes. `skipped` arguments stand before the address.

@@ -93,7 +93,8 @@ fn send(scan: &mut Scan, call: &Call<'_>) -> Option<Rc<str>> {
     let is_given_url = call.positional().any(|arg| is_url(&arg.value));
     let is_on_service = call.callee.address.as_deref().is_some_and(|address| address.contains("://"));
     let is_quiet = has_word(&name, words::NON_SENDERS) && !is_handle && (!is_class || is_given_url)
-        || call.root().to_lowercase().contains("log") && !is_on_service;
+        || call.root().to_lowercase().contains("log") && !is_on_service
+        || call.name.split(['.', '(']).any(|step| words::ASSERTIONS.contains(&step)) && !is_on_service;
     if !has_verb && (!is_library || is_quiet) {
         return None;
     }
