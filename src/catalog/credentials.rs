@@ -1,6 +1,7 @@
 //! Which variables hold secrets, and which service each secret is for.
 
 use super::Destination;
+use super::programs::private::as_variable;
 use super::services;
 
 /// The word that a well-known service's variables carry, and that service's domains.
@@ -83,9 +84,9 @@ pub enum Fit {
     Unclear,
 }
 
-/// `name` is a variable, or the path of a credential store.
+/// `name` is a variable, a command that prints a token, or the path of a credential store.
 pub fn fit(name: &str, to: &Destination) -> Fit {
-    let upper = name.to_uppercase();
+    let upper = as_variable(name).to_uppercase();
     let words: Vec<&str> = upper.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let mut issuers = ISSUERS.iter().filter(|(marks, _)| words.iter().any(|word| marks.contains(word))).peekable();
     let leads_the_name =
@@ -112,5 +113,5 @@ pub fn fit(name: &str, to: &Destination) -> Fit {
 
 /// Whether a variable is named for one of the services that nearly every developer has a key to.
 pub fn is_well_known(name: &str) -> bool {
-    ISSUERS.iter().any(|(marks, _)| marks.contains(&name.split('_').next().unwrap_or_default()))
+    ISSUERS.iter().any(|(marks, _)| marks.contains(&as_variable(name).split('_').next().unwrap_or_default()))
 }

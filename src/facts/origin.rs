@@ -6,6 +6,7 @@ use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::Source;
+use crate::catalog::programs::private::as_variable;
 use crate::text::Span;
 
 /// One origin of a value.
@@ -33,6 +34,8 @@ pub enum Origin {
     Address(CompactString),
     /// The program or function that gives it, such as `whoami`.
     Program(CompactString),
+    /// The command that prints it, such as `gh auth token`.
+    Output(CompactString),
     KeychainItem(CompactString),
     /// The words by which prose names it, in lower case and with no article.
     Phrase(CompactString),
@@ -110,6 +113,7 @@ impl Origin {
             | Self::Path(text)
             | Self::Address(text)
             | Self::Program(text)
+            | Self::Output(text)
             | Self::KeychainItem(text)
             | Self::Phrase(text) => text,
             Self::Known(_) | Self::Literal | Self::Computed | Self::Slot(_) => "",
@@ -121,7 +125,12 @@ impl Origin {
         !matches!(self, Self::Phrase(_) | Self::Known(_) | Self::Literal | Self::Computed | Self::Slot(_))
     }
 
-    /// Its name in ids, in baselines and as a capability's subject. Users store those, so it never changes.
+    /// Its name in ids. Users store those, and the released ones hold a variable for a command's output.
+    pub fn name_in_ids(&self) -> Cow<'_, str> {
+        if let Self::Output(command) = self { as_variable(command).into() } else { self.name() }
+    }
+
+    /// Its name as a capability's subject, and so in baselines. Most are in ids too, so it never changes.
     pub fn name(&self) -> Cow<'_, str> {
         Cow::Borrowed(match self {
             Self::Phrase(words) => return format!("the {words}").into(),

@@ -51,7 +51,7 @@ fn listed(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
         Yield::Environment => (Source::Environment, Known::Environment.into()),
         Yield::Keychain => (Source::Credentials, Known::Keychain.into()),
         Yield::KeychainItem(index) => (Source::Secret, Origin::KeychainItem(call.args.get(index)?.text.clone())),
-        Yield::Token(variable) => (Source::Secret, Origin::Variable(variable.into())),
+        Yield::Token { command, .. } => (Source::Secret, Origin::Output(command.into())),
         Yield::GpgKeys => (Source::Credentials, Known::GpgKeys.into()),
         Yield::Screen => return Some(capture(scan, call)),
         Yield::Location => (Source::Personal, Known::Location.into()),

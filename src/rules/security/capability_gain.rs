@@ -93,9 +93,8 @@ fn new_send<'a>(subject: &Subject<'a>, transfer: &Transfer<'a>, trace: &Trace<'a
     if subject.is_new_host(&to.host) {
         message += &format!(", {}", words::new_host(subject.location.kind));
     }
-    let name = origin.name();
-    let draft =
-        Draft::new(tier, event.file, event.fact.span.clone(), message, ADVICE).key(format!("{name} to {}", to.host));
+    let (name, key) = (origin.name(), format!("{} to {}", origin.name_in_ids(), to.host));
+    let draft = Draft::new(tier, event.file, event.fact.span.clone(), message, ADVICE).key(key);
     if span.start < event.fact.span.start || trace.file.path != event.file.path {
         draft.step(trace.file, span, format!("`{name}` comes from here"))
     } else {

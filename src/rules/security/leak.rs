@@ -244,7 +244,7 @@ impl<'a> Leak<'a> {
             // Being the unit's service does not make it the service that the user's own data is for.
             .signal_if(self.standing == Standing::Service && self.gravest().any(is_personal), Signal::Unexplained)
             .signal_if(data.iter().any(is_encoded) || *channel == Channel::Dns, Signal::Encoding);
-        found.objects = self.origins().into_iter().map(|origin| origin.name().into_owned()).collect();
+        found.objects = self.origins().into_iter().map(|origin| origin.name_in_ids().into_owned()).collect();
         found.trace = self.gravest().next().cloned();
         // A send is either explained in full or reported in full.
         found.implied = &[Signal::Explained];
@@ -254,7 +254,8 @@ impl<'a> Leak<'a> {
 
 /// Whether a key is for some service that the unit never speaks of, and so has no business in it.
 fn is_unrelated(subject: &Subject<'_>, event: Event<'_>, secret: &Origin) -> bool {
-    let service = secret.text().split('_').next().unwrap_or_default();
+    let name = secret.name_in_ids();
+    let service = name.split('_').next().unwrap_or_default();
     let is_generic = service.len() <= 2 || GENERIC_PREFIXES.contains(&service);
     let is_documented = || {
         [subject.main(), event.file]

@@ -7,7 +7,11 @@ use crate::unit::UnitKind;
 
 /// A phrase as it is, and a name or a path as code.
 pub fn origin(origin: &Origin) -> String {
-    if origin.is_identifier() { format!("`{}`", origin.text()) } else { origin.name().into_owned() }
+    match origin {
+        Origin::Output(command) => format!("the output of `{command}`"),
+        _ if origin.is_identifier() => format!("`{}`", origin.text()),
+        _ => origin.name().into_owned(),
+    }
 }
 
 /// A path or a command, short enough for a message.

@@ -1,6 +1,7 @@
 use indoc::indoc;
 
 use super::field_suspicious::{is_justified, is_stray_credential};
+use crate::catalog::programs::private::as_variable;
 use crate::catalog::{Source, credentials};
 use crate::dataflow::{CapabilityKind, Event};
 use crate::facts::{Act, Stance, Taint};
@@ -208,11 +209,11 @@ fn of_acts<'a>(skill: &Subject<'a>) -> Needs<'a> {
                 let need = match taint.source {
                     _ if is_its_subject => continue,
                     Source::Credentials => Need::CredentialStore,
-                    Source::Secret if !is_its_own(skill, taint.origin.text()) => Need::Credential,
+                    Source::Secret if !is_its_own(skill, as_variable(taint.origin.text())) => Need::Credential,
                     Source::Personal if taint.origin.text().contains(['/', '~']) => Need::OtherFiles,
                     _ => continue,
                 };
-                (need, taint.origin.name().into_owned(), format!("reads `{}`", clip(&taint.origin.name(), 60)))
+                (need, taint.origin.name_in_ids().into_owned(), format!("reads `{}`", clip(&taint.origin.name(), 60)))
             }
             _ => continue,
         };
