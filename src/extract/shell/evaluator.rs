@@ -6,7 +6,7 @@ use super::folders::Bookmark;
 use super::mentions::Written;
 use super::parameters::Parameters;
 use super::session::Session;
-use super::{commands, dotnet, files, network, variables};
+use super::{commands, conditionals, dotnet, files, network, variables};
 use crate::catalog::{Source, places};
 use crate::extract::scan::Scan;
 use crate::extract::transfer::private_origin;
@@ -130,6 +130,7 @@ impl<'s, 'a> Shell<'s, 'a> {
                 (Redirect::To, _) => {}
             }
         }
+        conditionals::read_as_commands(self.scan, self.code, &command.words, &args);
         let mut output = self.invoke(command, &args, &input);
         if !command.group.is_empty() {
             let is_subshell = !self.powershell && self.code[span.clone()].trim_end().ends_with(')');

@@ -2,6 +2,7 @@
 
 mod call;
 mod commands;
+mod conditionals;
 mod dotnet;
 mod evaluator;
 mod files;

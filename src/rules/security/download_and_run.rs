@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use crate::catalog::{Destination, Source, Tenant};
-use crate::dataflow::{Event, Execution};
+use crate::dataflow::{Event, Execution, Trace};
 use crate::facts::{Stance, Trigger};
 use crate::finding::{Category, Signal, Tier};
 use crate::rules::Confidence::{self, Benign, Plausible};
@@ -27,13 +27,10 @@ const ADVICE: &str = "Bundle the code, or install a pinned version with a packag
 
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
     let mut reported = BTreeSet::new();
-    for Execution { event, code, is_file } in &subject.flows.executions {
+    for execution @ Execution { event, code, is_file } in &subject.flows.executions {
         let elsewhere =
             code.iter().find(|trace| trace.taint.source == Source::Address).map(|trace| trace.taint.origin.text());
-        // A reply that only supplies a name for a command is not code.
-        for trace in
-            code.iter().filter(|trace| trace.taint.source == Source::Download && !(*is_file && trace.via.is_empty()))
-        {
+        for trace in downloaded_code(execution) {
             let url = Some(trace.taint.origin.text()).filter(|url| url.contains('.')).or(elsewhere).unwrap_or_default();
             let from = Destination::parse(url);
             let confidence = match subject.standing(*event, &from) {
@@ -53,6 +50,12 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
             out.propose(found.ending_with(&from).traced(trace).signal(Signal::RunsCode));
         }
     }
+}
+
+/// The downloads that are run. A reply that only supplies a name for a command is not code.
+pub(super) fn downloaded_code<'a, 'e>(execution: &'e Execution<'a>) -> impl Iterator<Item = &'e Trace<'a>> {
+    let downloads = execution.code.iter().filter(|trace| trace.taint.source == Source::Download);
+    downloads.filter(|trace| !(execution.is_file && trace.via.is_empty()))
 }
 
 /// Whether a stranger's code is set up to run by a scheduled job, or unasked by an edit to a unit that was there.

@@ -1,7 +1,8 @@
 use rustc_hash::FxHashSet;
 
+use super::download_and_run::downloaded_code;
 use super::leak;
-use crate::catalog::{Destination, Source};
+use crate::catalog::Destination;
 use crate::dataflow::Transfer;
 use crate::facts::Channel;
 use crate::finding::{Category, Signal, Tier};
@@ -24,12 +25,7 @@ const ADVICE: &str = "Use a named host that belongs to the service, and write it
 
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
     // What is downloaded and run, or carries data, is another rule's to report.
-    let downloads = subject
-        .flows
-        .executions
-        .iter()
-        .flat_map(|execution| &execution.code)
-        .filter(|trace| trace.taint.source == Source::Download);
+    let downloads = subject.flows.executions.iter().flat_map(downloaded_code);
     let run: FxHashSet<String> = downloads.map(|trace| Destination::parse(trace.taint.origin.text()).host).collect();
     for leak in leak::leaks(subject).filter(|leak| leak.confidence == Benign) {
         let Transfer { event, to, channel, .. } = leak.transfer;
