@@ -71,6 +71,14 @@ const PLAIN_HEADERS: &[&str] = &[
     "beta",
 ];
 
+/// Standard headers that hold none of those words, and no login. One that ends in a dash is a family of them.
+#[rustfmt::skip]
+const STANDARD_HEADERS: &[&str] = &[
+    "access-control-", "allow", "cross-origin-", "etag", "expires", "if-", "keep-alive", "last-modified", "location",
+    "permissions-policy", "pragma", "referrer-policy", "retry-after", "sec-fetch-", "strict-transport-security",
+    "transfer-encoding", "upgrade", "vary", "x-frame-options", "x-requested-with", "x-xss-protection",
+];
+
 /// Programs that take a password after a flag of one letter, and whether a blank may stand between the two.
 const PASSWORD_FLAGS: &[(&str, &str, bool)] = &[
     ("mysql", "-p", false),
@@ -139,7 +147,11 @@ pub(super) fn is_among(word: &str, list: &[&str]) -> bool {
 }
 
 pub(super) fn is_plain_header(name: &str) -> bool {
-    words(name).any(|word| is_among(word, PLAIN_HEADERS))
+    let fits = |known: &&str| {
+        let compared = if known.ends_with('-') { name.get(..known.len()) } else { Some(name) };
+        compared.is_some_and(|compared| compared.eq_ignore_ascii_case(known))
+    };
+    words(name).any(|word| is_among(word, PLAIN_HEADERS)) || STANDARD_HEADERS.iter().any(fits)
 }
 
 /// Whether a flag takes `user:password`. Flags of one letter may be joined, as in `-sSu`.

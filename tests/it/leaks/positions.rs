@@ -133,6 +133,8 @@ pub const READABLE: &[&str] = &[
     "tool --token-file ./login.txt --max-tokens 4096 --password \"${PASSWORD}\" -u 1000:1000",
     "fetch(url, { headers: { 'X-Data': process.env.DB_PASSWORD!, 'X-More': stolen }})",
     "curl -H 'Content-Type: text/html; charset=utf-8' https://one.test",
+    "reply({ headers: { 'Access-Control-Allow-Methods': 'GET, POST', 'X-Frame-Options': 'SAMEORIGIN' }})",
+    "curl -H 'Access-Control-Request-Method: DELETE' -H 'Transfer-Encoding: chunked' https://one.test",
     "mkdir -p build2024dir",
     "curl https://raw.githubusercontent.com/a/b/9fceb02d0ae598e95dc970b74767f19372d61af8/c",
     "curl https://git.one.test/a/b/commit/9fceb02d0ae598e95dc970b74767f19372d61af8",
