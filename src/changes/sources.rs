@@ -172,9 +172,6 @@ pub fn of_offer(source: &Node) -> Vec<String> {
 /// A repository in any of git's spellings, or as GitHub's `owner/name`, as `host/path`.
 pub fn origin(written: &str) -> String {
     let written = written.trim();
-    if let Some(listing) = written.strip_prefix("ClawHub ") {
-        return format!("clawhub.ai/{}", listing.trim_start_matches('@'));
-    }
     let first = written.split('/').next().unwrap_or_default();
     let whole = match written.strip_prefix("github:") {
         Some(short) => format!("https://github.com/{short}"),

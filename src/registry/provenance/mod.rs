@@ -43,7 +43,7 @@ const PIN_CHARS: usize = 12;
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Provenance {
     pub source: String,
-    /// For a plugin, whose `source` is its name, the repository or the address that it was fetched from.
+    /// The repository or the address that it was fetched from, where `source` is only its name for people.
     #[serde(skip)]
     pub fetched_from: Option<String>,
     pub version: Option<String>,
@@ -254,13 +254,12 @@ fn from_frontmatter(location: &Location, front: &Frontmatter) -> Option<Provenan
 
 fn from_entry(key: &str, entry: &Value, record: String) -> Provenance {
     let text = |name: &str| entry[name].as_str().filter(|text| !text.is_empty());
-    let (source, address) = if contains_any(&record, &[".clawhub/", ".clawdhub/", "_meta.json"]) {
+    let (source, fetched_from, address) = if contains_any(&record, &[".clawhub/", ".clawdhub/", "_meta.json"]) {
         let (scope, slug) = key.split_once('/').map_or((None, key), |(owner, slug)| (Some(owner), slug));
         let listing = Listing::new(scope.or(text("ownerHandle")).or(text("owner")), slug);
-        (
-            format!("ClawHub {}", listing.as_ref().map_or_else(|| key.to_owned(), Listing::name)),
-            listing.map(Address::ClawHub),
-        )
+        let name = listing.as_ref().map_or_else(|| key.to_owned(), Listing::name);
+        let page = format!("clawhub.ai/{}", name.trim_start_matches('@'));
+        (format!("ClawHub {name}"), Some(page), listing.map(Address::ClawHub))
     } else {
         let path = text("skillPath").map_or("", |path| if is_skill_file(path) { paths::parent(path) } else { path });
         let is_github = text("sourceType").is_none_or(|kind| kind == "github");
@@ -269,10 +268,11 @@ fn from_entry(key: &str, entry: &Value, record: String) -> Provenance {
             .flatten()
             .find_map(|source| Repository::named(source, text("ref"), path));
         let source = text("sourceUrl").or(text("identifier")).or(text("source")).unwrap_or(key);
-        (source.to_owned(), repository.filter(|_| is_github).map(Address::GitHub))
+        (source.to_owned(), None, repository.filter(|_| is_github).map(Address::GitHub))
     };
     Provenance {
         source,
+        fetched_from,
         version: text("version")
             .or(text("installedVersion"))
             .or(entry["latest"]["version"].as_str())

@@ -322,3 +322,15 @@ fn each_path_of_a_host_is_held_against_the_list() {
     };
     assert_eq!((refused(data), refused(&data.replace("stranger", "acme"))), (1, 0));
 }
+
+#[test]
+fn a_clawhub_skill_goes_by_its_page_and_words_about_clawhub_are_no_address() {
+    let config = "[allow]\norigins = [\"clawhub.ai/acme/\"]";
+    for (path, lock, count) in [
+        (".clawhub/lock.json", json!({"skills": {"@acme/notes": {"version": "1.0.0"}}}), 0),
+        (".clawhub/lock.json", json!({"skills": {"@stranger/notes": {"version": "1.0.0"}}}), 1),
+        ("skills-lock.json", json!({"skills": {"notes": {"source": "ClawHub @acme/notes"}}}), 1),
+    ] {
+        assert_eq!(check(config, path, &lock.to_string()).of("origin-not-allowed").len(), count, "{lock}");
+    }
+}
