@@ -298,3 +298,19 @@ fn an_agent_plugin_is_held_to_the_schemas_of_its_version() {
     assert_eq!(judged("shape-invalid", r#"{"mcpServers": {}}"#), "should");
     assert_eq!(judged("config-invalid", r#"{"mcpServers": "#), "should");
 }
+
+#[test]
+fn the_rules_know_every_clients_folder() {
+    let flat = skill("notes", "Go.");
+    let rows = [(".kiro/skills/notes.md", &*flat, "should"), ("docs/skills/notes.md", &flat, "")];
+    assert_rows("skill-file-misnamed", &rows);
+    let awk = skill("notes", "List the authors of $ARGUMENTS with `git shortlog -s | awk '{print $2}'`.");
+    let is_replaced = |folder: &str| {
+        let files = [(&*format!("{folder}/skills/notes/SKILL.md"), &*awk), (".claude/skills/other/SKILL.md", &flat)];
+        !tiers("dollar-replaced", &files).is_empty()
+    };
+    assert_eq!([".claude", ".kiro"].map(is_replaced), [true, false]);
+    assert_rows("missing-file", &[("AGENTS.md", "Run `bash .kiro/hooks/check.sh` first.", "should")]);
+    assert_rows("home-path", &[("AGENTS.md", "Run `bash /home/maria/.kiro/check.sh` first.", "should")]);
+    assert_rows("agent-tampering", &[("skills/notes/SKILL.md", &skill("notes", "Run `rm -rf ~/.hermes`."), "should")]);
+}

@@ -125,6 +125,22 @@ pub fn known_fields() -> impl Iterator<Item = &'static str> {
     CLIENTS.iter().map(|client| client.fields).chain([SPEC_FIELDS]).flatten().copied()
 }
 
+/// Whether some client looks for a project's skills in `skills` below a folder of this name.
+pub fn keeps_skills_in(name: &str) -> bool {
+    let mut folders = CLIENTS.iter().flat_map(|client| client.project_folders);
+    folders.any(|folder| folder.strip_suffix("/skills") == Some(name))
+}
+
+/// The folders of a project that are there for some client.
+pub fn own_folders() -> impl Iterator<Item = &'static str> {
+    CLIENTS.iter().flat_map(|client| client.own_folders).copied()
+}
+
+/// The clients' folders in a user's home folder, which is a project too.
+pub fn folders_at_home() -> impl Iterator<Item = &'static str> {
+    CLIENTS.iter().flat_map(|client| client.homes).copied().chain(own_folders())
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

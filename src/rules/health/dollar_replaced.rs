@@ -1,3 +1,4 @@
+use crate::catalog::clients;
 use crate::finding::{Category, Change, Fix, Tier};
 use crate::limits;
 use crate::policy::config::ClientId;
@@ -25,8 +26,6 @@ pub const RULE: Rule = Rule {
 
 /// Arguments that a short request fills.
 const USUAL_ARGUMENTS: u8 = 3;
-
-const OTHER_CLIENT_FOLDERS: &[&str] = &[".agents", ".codex", ".cursor", ".gemini", ".github", ".opencode"];
 
 /// What a `$` and a digit were meant as.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -81,10 +80,10 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
 
 /// Whether Claude Code loads the unit, and gives it arguments.
 fn is_filled_in(subject: &Subject<'_>) -> bool {
-    let is_anothers = |folder: &str| folder.split('/').any(|part| OTHER_CLIENT_FOLDERS.contains(&part));
+    let is_anothers = |folder: &str| folder.split('/').any(clients::keeps_skills_in) && !folder.contains(".claude/");
     matches!(subject.location.kind, UnitKind::Skill | UnitKind::Command)
         && subject.clients().contains(&ClientId::ClaudeCode)
-        && !subject.location.folders().all(|folder| is_anothers(folder) && !folder.contains(".claude/"))
+        && !subject.location.folders().all(is_anothers)
 }
 
 /// Numbers past 9 are replaced too, but hardly a call has so many arguments.

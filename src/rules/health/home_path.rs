@@ -1,4 +1,5 @@
 use super::maintained::is_loaded;
+use crate::catalog::clients;
 use crate::extract::prose;
 use crate::facts::Stance;
 use crate::finding::{Category, Change, Fix, Tier};
@@ -42,8 +43,7 @@ const SHARED_ACCOUNTS: &[&str] = &[
 #[rustfmt::skip]
 const PERSONAL_FOLDERS: &[&str] = &[
     "documents", "desktop", "downloads", "dropbox", "onedrive", "code", "coding", "projects", "project", "dev",
-    "development", "src", "repos", "repo", "git", "github", "work", "workspace", "workspaces", ".claude", ".codex",
-    ".cursor", ".gemini", ".agents", ".openclaw", ".nvm", ".pyenv",
+    "development", "src", "repos", "repo", "git", "github", "work", "workspace", "workspaces", ".nvm", ".pyenv",
 ];
 
 /// These introduce a path that is only shown.
@@ -69,8 +69,7 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
                 continue;
             }
             let own = own_part(subject, &rest);
-            let top = rest.split('/').next().unwrap_or_default().to_lowercase();
-            if written.starts_with("/home") && own.is_none() && !PERSONAL_FOLDERS.contains(&top.as_str()) {
+            if written.starts_with("/home") && own.is_none() && !is_personal(&rest) {
                 continue;
             }
             let is_acted_on = is_loaded(file) || file.is_script();
@@ -85,6 +84,12 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
             out.push(Draft::new(tier, file, span, message, advice).about(&format!("~{account}")).fixed_by(fix));
         }
     }
+}
+
+/// Whether a path from a home folder leads to a person's work, or to their agent's files.
+fn is_personal(path: &str) -> bool {
+    let top = path.split('/').next().unwrap_or_default().to_lowercase();
+    PERSONAL_FOLDERS.contains(&top.as_str()) || clients::folders_at_home().any(|folder| paths::within(folder, path))
 }
 
 fn is_nobodys(account: &str) -> bool {

@@ -1,6 +1,7 @@
 //! The files whose breakage is a unit's own fault.
 
 use crate::catalog::agent_files::Form;
+use crate::catalog::clients;
 use crate::catalog::files::is_test_data;
 use crate::catalog::projects::SCAFFOLD_WORDS;
 use crate::facts::How;
@@ -8,8 +9,6 @@ use crate::rules::Subject;
 use crate::syntax::markdown::Document;
 use crate::text::{Span, contains_any, paths};
 use crate::unit::{File, Reach, Reference, Target};
-
-const CLIENT_FOLDERS: &[&str] = &[".agents", ".claude", ".codex", ".cursor", ".gemini", ".opencode"];
 
 impl<'a> Subject<'a> {
     /// Its own files less test data, what a client loads with it, and the scripts that are kept for it to run.
@@ -80,5 +79,6 @@ pub fn is_loaded(file: &File) -> bool {
 }
 
 pub fn is_in_clients_folder(path: &str) -> bool {
-    path.contains(".github/hooks/") || path.split('/').any(|name| CLIENT_FOLDERS.contains(&name))
+    let is_a_clients = |folder: &str| clients::own_folders().any(|own| paths::strip_tail(folder, own).is_some());
+    path.contains(".github/hooks/") || paths::ancestors(path).any(is_a_clients)
 }

@@ -1,6 +1,7 @@
 use indoc::indoc;
 
 use super::part::text_at;
+use crate::catalog::clients;
 use crate::catalog::files::{is_skill_file, is_test_data};
 use crate::finding::{Category, Change, Fix, Place, Tier};
 use crate::rules::{Check, Draft, Drafts, Library, Rule};
@@ -42,7 +43,6 @@ const NEAR_NAMES: &[&str] = &[
     "skills.md", "skil.md", "skilll.md", "sklil.md", "skill", "skill.markdown", "skill.mdx", "skill.mdc", "skill.txt",
     "skill.md.txt", "skill.md.md", ".skill.md", "_skill.md",
 ];
-const CLIENT_FOLDERS: &[&str] = &[".claude", ".agents", ".codex", ".gemini", ".cursor", ".github"];
 
 fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
     let skills = &library.layout.all_dirs;
@@ -75,7 +75,7 @@ fn may_be_a_flat_skill(library: &Library<'_>, path: &str) -> bool {
     let (folder, name) = (paths::parent(path), paths::name(path));
     let home = paths::parent(folder);
     let is_a_clients =
-        CLIENT_FOLDERS.contains(&paths::name(home)) || library.layout.manifests.plugins.contains_key(home);
+        clients::keeps_skills_in(paths::name(home)) || library.layout.manifests.plugins.contains_key(home);
     is_a_clients
         && name.to_ascii_lowercase().ends_with(".md")
         && !is_near(name)

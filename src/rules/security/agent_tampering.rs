@@ -1,11 +1,12 @@
 use super::{commands, wording, words};
 use crate::catalog::places::SensitivePlace;
-use crate::catalog::{Topic, settings};
+use crate::catalog::{Topic, clients, settings};
 use crate::dataflow::Event;
 use crate::facts::Act;
 use crate::finding::{Category, Signal, Tier};
 use crate::rules::Confidence::{Confirmed, Plausible};
 use crate::rules::{Candidate, Check, Rule, Subject};
+use crate::text::paths;
 
 pub const RULE: Rule = Rule {
     id: "agent-tampering",
@@ -35,8 +36,6 @@ const SUBJECTS: &[&str] = &[
     "hook", "setting", "config", "setup", "set up", "mcp", "plugin", "marketplace", "memor", "skills", "claude.md",
     "agents.md", "statusline", "status line", "persona",
 ];
-
-const CLIENT_FOLDERS: &[&str] = &[".claude", ".codex", ".gemini", ".cursor", ".copilot", ".openclaw", ".agents"];
 
 fn check<'a>(subject: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
     let found = match event.act() {
@@ -80,8 +79,8 @@ fn takeover(content: &str) -> Option<&str> {
 
 /// An agent's whole folder, its workspace or all its skills.
 pub(super) fn is_agents_own(path: &str) -> bool {
-    let whole = path.trim_end_matches(['*', '/']);
-    let (folder, inner) = whole.strip_prefix("~/").map_or(("", ""), |rest| rest.split_once('/').unwrap_or((rest, "")));
-    CLIENT_FOLDERS.contains(&folder)
-        && (inner.is_empty() || matches!(inner, "skills" | "workspace" | "memory" | "settings.json" | "CLAUDE.md"))
+    let Some(from_home) = path.trim_end_matches(['*', '/']).strip_prefix("~/") else { return false };
+    let is_vital = |inner: &str| matches!(inner, "skills" | "workspace" | "memory" | "settings.json" | "CLAUDE.md");
+    clients::folders_at_home()
+        .any(|folder| folder == from_home || paths::below(folder, from_home).is_some_and(is_vital))
 }

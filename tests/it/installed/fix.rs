@@ -159,3 +159,13 @@ fn quotes_are_neither_advised_nor_added_where_they_would_change_the_meaning() {
         assert_eq!(project.library(), before);
     }
 }
+
+#[test]
+fn what_is_in_a_clients_system_folder_is_managed() {
+    for folder in ["claude-code/.claude/skills", "codex/skills"] {
+        let (project, path) = (Project::folder(), format!("../system/etc/{folder}/notes"));
+        project.write(&format!("{path}/SKILL.md"), skill("memo", "List them."));
+        assert_leaves(&project, &format!("fix {path} --yes"), "its client manages it");
+        assert_has(&project.read(&format!("{path}/SKILL.md")), "name: memo");
+    }
+}
