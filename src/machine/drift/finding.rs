@@ -30,8 +30,25 @@ fn changes_what_runs(unit: &Location, drift: &Drift) -> bool {
     is_code || gains_execution || drift.changes.iter().any(sets_up) || drift.files.iter().any(is_script)
 }
 
-/// `its hooks and grants`, or what else has changed if its outline is the same.
-fn what_changed(unit: &Location, drift: &Drift) -> String {
+/// What has happened to the unit, such as ``changed `a.sh` and lost `b.sh` ``.
+fn what_happened(unit: &Location, drift: &Drift) -> String {
+    let files = |change: Change| {
+        let own = drift.files.iter().filter(|file| file.change == change);
+        join_and(own.map(|file| format!("`{}`", file.path)))
+    };
+    let (gained, lost) = (files(Change::Added), files(Change::Removed));
+    let parts = match baseline::is_single_file(unit).then(|| parts_changed(unit, drift)).flatten() {
+        Some(parts) => vec![("changed", parts), ("lost", lost)],
+        None => vec![("changed", files(Change::Modified)), ("gained", gained), ("lost", lost)],
+    };
+    join_and(parts.into_iter().filter(|(_, what)| !what.is_empty()).map(|(verb, what)| format!("{verb} {what}")))
+}
+
+/// Of a unit that is one file: `its hooks and grants`, or `its text`. `None` if only its files' names can tell.
+fn parts_changed(unit: &Location, drift: &Drift) -> Option<String> {
+    if drift.files.iter().all(|file| file.change == Change::Removed) {
+        return None;
+    }
     let noun = |edit: &Edit| match edit.kind {
         EditKind::Trigger => "triggers",
         EditKind::Grant => "grants",
@@ -43,12 +60,10 @@ fn what_changed(unit: &Location, drift: &Drift) -> String {
     };
     let nouns: BTreeSet<&str> = drift.changes.iter().map(noun).collect();
     let entry = paths::relative(&unit.home, &unit.file);
-    if baseline::is_single_file(unit) && !nouns.is_empty() {
-        format!("its {}", join_and(nouns))
-    } else if baseline::is_single_file(unit) && drift.files.iter().all(|file| file.path == entry) {
-        "its text".to_owned()
+    if nouns.is_empty() {
+        drift.files.iter().all(|file| file.path == entry).then(|| "its text".to_owned())
     } else {
-        join_and(drift.files.iter().map(|file| format!("`{}`", file.path)))
+        Some(format!("its {}", join_and(nouns)))
     }
 }
 
@@ -66,12 +81,12 @@ pub fn finding(unit: &AuditedSkill) -> Vec<Finding> {
     let (Some(drift), location) = (&unit.drift, &unit.location) else { return Vec::new() };
     let tier =
         if drift.explanation.is_none() && changes_what_runs(location, drift) { Tier::Must } else { Tier::Should };
-    let what = what_changed(location, drift);
+    let what = what_happened(location, drift);
     let message = match &drift.explanation {
         _ if drift.is_new => "has appeared since the baseline".to_owned(),
-        Some(why) => format!("has changed {what} since the baseline, which {why} explains"),
-        None if baseline::is_single_file(location) => format!("has changed {what} since the baseline"),
-        None => format!("has changed {what} since the baseline, with no new version, lock entry or commit"),
+        Some(why) => format!("has {what} since the baseline, which {why} explains"),
+        None if baseline::is_single_file(location) => format!("has {what} since the baseline"),
+        None => format!("has {what} since the baseline, with no new version, lock entry or commit"),
     };
     let mut drafts = Drafts::default();
     let advice = "Review it, and record it if it is meant.";

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::STATE;
+use super::whole::hook;
 use crate::support::registries::{GitHub, clawhub, files, listing};
 use crate::support::server::Reply;
 use crate::support::{Project, Run, assert_has, skill, with_field};
@@ -149,4 +150,18 @@ fn in_a_pull_request_a_vendored_skill_must_change_with_its_lock_entry() {
     assert_eq!(project.compare().attention(), [format!("new should drift {NOTES}/SKILL.md:1")]);
     assert_eq!(project.write(SCRIPT, "echo two\n").compare().attention(), [format!("new must drift {SCRIPT}:1")]);
     project.write("skills-lock.json", lock("b2")).compare().assert_quiet();
+}
+
+#[test]
+fn a_file_that_is_gone_or_new_is_not_said_to_have_changed() {
+    let message = |project: &Project| project.check(&["--installed"]).one("drift").message.clone();
+    let project = recorded();
+    assert_has(&message(project.remove(&format!("../home/{SCRIPT}"))), "has lost `go.sh` since");
+    project.install(NOTES, "Run `new.sh`.").home(&format!("{NOTES}/new.sh"), "echo two\n");
+    assert_has(&message(&project), "has changed `SKILL.md`, gained `new.sh` and lost `go.sh` since");
+
+    let project = Project::folder();
+    project.home(".claude/settings.json", hook("bash ~/.claude/go.sh")).home(".claude/go.sh", "echo one\n");
+    project.does("baseline --installed").exits(0);
+    assert_has(&message(project.remove("../home/.claude/go.sh")), "has lost `.claude/go.sh` since");
 }
