@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::plugins::Plugin;
 use super::{AuditedSkill, Library, Paths, baseline, custody, quarantine};
 use crate::audit::{Outcome, Removal};
-use crate::finding::{Finding, Tier};
+use crate::finding::{Finding, Id, Tier};
 use crate::rules::health::{program_missing, variable_unset};
 use crate::rules::security::{drift, unread_file};
 use crate::text::{paths, shell_word, visible};
@@ -66,8 +66,27 @@ fn rollback_command(library: &Library, dir: &str) -> String {
     format!("skilltriage restore {} --to-baseline{flags}", typed(library, dir))
 }
 
-/// For each unit in which harm is confirmed, the way to be rid of it.
-pub fn removals(outcome: &Outcome, units: &[AuditedSkill], library: &Library, plugins: &[Plugin]) -> Vec<Removal> {
+/// How to be rid of the harm in one unit.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum WayOut {
+    /// One command a line.
+    Run(String),
+    /// Settings and instructions hold much else, so only the user can take the harm out of those.
+    ByHand { file: String, command_to_see: String },
+}
+
+impl WayOut {
+    pub fn removal(&self, finding: Id) -> Removal {
+        let how = match self {
+            Self::Run(commands) => commands.clone(),
+            Self::ByHand { file, .. } => format!("Take it out of {file} yourself."),
+        };
+        Removal { finding, how }
+    }
+}
+
+/// For each unit in which harm is confirmed, the first such finding and the way to be rid of it.
+pub fn ways_out(outcome: &Outcome, units: &[AuditedSkill], library: &Library, plugins: &[Plugin]) -> Vec<(Id, WayOut)> {
     let harms: Vec<&Finding> = outcome.findings.iter().filter(|finding| is_malware(finding)).collect();
     let (mut rollbacks, mut others) = (Vec::new(), Vec::new());
     for finding in &harms {
@@ -75,14 +94,14 @@ pub fn removals(outcome: &Outcome, units: &[AuditedSkill], library: &Library, pl
         let own = harms.iter().copied().filter(|harm| harm.skill == finding.skill);
         let audited = units.iter().find(|unit| unit.path == owner.dir && baseline::is_single_file(&unit.location));
         if audited.is_some_and(|unit| is_cured_by_rollback(unit, own)) {
-            rollbacks.push(Removal { finding: finding.id, how: rollback_command(library, &owner.dir) });
+            rollbacks.push((finding.id, WayOut::Run(rollback_command(library, &owner.dir))));
         } else {
-            others.push(Removal { finding: finding.id, how: way_out(finding, &owner.dir, library, plugins) });
+            others.push((finding.id, way_out(finding, &owner.dir, library, plugins)));
         }
     }
     // Settings that go back later would switch on again a plugin that was just switched off.
     let mut seen = BTreeSet::new();
-    rollbacks.into_iter().chain(others).filter(|removal| seen.insert(removal.how.clone())).collect()
+    rollbacks.into_iter().chain(others).filter(|(_, way)| seen.insert(way.clone())).collect()
 }
 
 /// Whether all of the unit's `harms` came after the baseline, which still has what was there before.
@@ -90,11 +109,10 @@ fn is_cured_by_rollback<'a>(unit: &AuditedSkill, mut harms: impl Iterator<Item =
     unit.drift.as_ref().is_some_and(|drift| drift.can_roll_back && harms.all(|harm| drift.brings(harm)))
 }
 
-/// One command a line. Settings and instructions hold much else, so only the user can take the harm out of those.
-fn way_out(finding: &Finding, dir: &str, library: &Library, plugins: &[Plugin]) -> String {
+fn way_out(finding: &Finding, dir: &str, library: &Library, plugins: &[Plugin]) -> WayOut {
     let is_skill = library.layout.skill(dir).is_some();
     let can_move = |dir: &str| library.layout.location(dir).is_some_and(|unit| quarantine::can_hold(library, unit));
-    match plugin_of(plugins, dir) {
+    WayOut::Run(match plugin_of(plugins, dir) {
         Some(plugin) if plugin.is_on && is_skill => {
             format!("{}\n{}", quarantine_command(library, dir), visible(&plugin.switch_off))
         }
@@ -102,6 +120,9 @@ fn way_out(finding: &Finding, dir: &str, library: &Library, plugins: &[Plugin]) 
         Some(plugin) if !is_skill && can_move(&plugin.path) => quarantine_command(library, &plugin.path),
         _ if is_skill => quarantine_command(library, dir),
         _ if can_move(dir) => quarantine_command(library, dir) + scope_of(library, dir),
-        _ => visible(&format!("edit {}", library.shown(Paths::ForPeople)(&finding.place.path))),
-    }
+        _ => {
+            let command_to_see = format!("skilltriage check {}{}", typed(library, dir), scope_of(library, dir));
+            return WayOut::ByHand { file: typed(library, &finding.place.path), command_to_see };
+        }
+    })
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use jiff::Timestamp;
 
+use super::advice::WayOut;
 use super::baseline::{self, Baseline, Taken};
 use super::plugins::{self, Plugin};
 use super::sightings::Sightings;
@@ -56,6 +57,8 @@ pub struct Inventory {
     pub answers: Option<BTreeMap<String, Answer>>,
     /// The units that the baseline has, and the libraries no longer do.
     pub removed: Vec<String>,
+    /// For the harm that is confirmed, in the order in which to take them.
+    pub ways_out: Vec<WayOut>,
     /// The clients' settings files that were read.
     pub consulted: Vec<String>,
     /// The findings that only `health` counts: unused skills, and variables and programs that may be missed.
@@ -99,6 +102,7 @@ impl Inventory {
         self.plugins.append(&mut one.plugins);
         self.entries.append(&mut one.entries);
         self.removed.append(&mut one.removed);
+        self.ways_out.append(&mut one.ways_out);
         self.warnings.append(&mut one.warnings);
         if self.consulted.is_empty() {
             self.consulted = one.consulted;
@@ -135,19 +139,21 @@ impl Inventory {
         outcome.unread.extend(library.generated());
 
         let mut outcome = settle(outcome, library, &plugins, options);
+        let ways_out = advice::ways_out(&outcome, &units, library, &plugins);
         outcome.overview = Some(Overview {
             roots: library.roots().into_iter().map(str::to_owned).collect(),
             drifted,
             no_baseline,
             not_read: library.loading.iter().flat_map(|loading| loading.not_read.clone()).collect(),
             budgets,
-            removals: advice::removals(&outcome, &units, library, &plugins),
+            removals: ways_out.iter().map(|(finding, way)| way.removal(*finding)).collect(),
         });
         let is_warning = |found: &mut Finding| found.tier < Tier::Must && warnings.contains(&found.id);
         let consulted = library.loading.iter().flat_map(|loading| loading.consulted.clone()).collect();
         let (skills, other_units) = units.into_iter().partition(|unit| unit.location.is_skill());
         plugins.retain(|plugin| is_chosen(plugin, library));
-        let (removed, rest) = (gone, Self::default());
+        let (removed, rest) =
+            (gone, Self { ways_out: ways_out.into_iter().map(|(_, way)| way).collect(), ..Self::default() });
         let mut one = Self { outcome, skills, other_units, plugins, entries, answers, removed, consulted, ..rest };
         one.relocate(&library.shown(options.paths));
         one.warnings = one.outcome.findings.extract_if(.., is_warning).collect();

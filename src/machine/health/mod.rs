@@ -97,7 +97,8 @@ fn fault(finding: &Finding, skill: &AuditedSkill) -> CheckResult {
         Category::Security => (Check::Security, "Unsafe", "unsafe"),
         Category::Spec => (Check::Orphan, "Broken frontmatter", "broken"),
         Category::Health => (Check::Dependency, "Broken", "broken"),
-        Category::Library | Category::Quality | Category::House => (Check::Orphan, "Fault", "fault"),
+        Category::Library => (Check::Orphan, "Fault", "fault"),
+        Category::Quality | Category::House => (Check::Policy, "Fault", "policy"),
     };
     let subject = if finding.members.len() > 1 { "" } else { "it " };
     let details = vec![format!("At: {}", needs::at(&finding.place, skill))];

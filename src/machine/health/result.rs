@@ -26,11 +26,17 @@ pub enum Check {
     Url,
     Variable,
     Cost,
+    /// Nor is this one: a MUST that the config's own rules or tiers make.
+    Policy,
 }
 
 impl fmt::Display for Check {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if *self == Self::Security { f.write_str("SECURITY") } else { write!(f, "R{}", *self as u8) }
+        match self {
+            Self::Security => f.write_str("SECURITY"),
+            Self::Policy => f.write_str("POLICY"),
+            numbered => write!(f, "R{}", *numbered as u8),
+        }
     }
 }
 

@@ -19,6 +19,8 @@ use crate::machine::health::{Check, CheckResult, Health, Label};
 use crate::text::{count, join_and, paths, shell_word, thousands, visible};
 
 const INDENT: &str = "         ";
+const RUNTIME: &[Check] =
+    &[Check::Security, Check::Policy, Check::Orphan, Check::Dependency, Check::Url, Check::Variable, Check::Cost];
 
 fn word(label: Label) -> (&'static str, Style) {
     match label {
@@ -38,7 +40,7 @@ fn members(line: &CheckResult) -> impl Iterator<Item = String> {
 fn written(line: &CheckResult) -> String {
     let severity = match (line.check, line.label) {
         (Check::Cost, _) => " LOW",
-        (_, Label::Info) | (Check::Security, _) => "",
+        (_, Label::Info) | (Check::Security | Check::Policy, _) => "",
         (Check::Url | Check::Variable, _) => " MEDIUM",
         _ => " HIGH",
     };
@@ -58,11 +60,8 @@ fn single(health: &Health<'_>) -> String {
     let title = format!("{BOLD}## Skill Health Check: {}{BOLD:#}", visible(&health.entry.handle));
     let mut out = layout::hanging(&title, "   ");
     out += &layout::hanging(&format!("{DIM}{}{DIM:#}", visible(paths::shown(&health.skill.path))), "  ");
-    let sections: [(&str, &[Check]); 3] = [
-        ("RUNTIME", &[Check::Security, Check::Orphan, Check::Dependency, Check::Url, Check::Variable, Check::Cost]),
-        ("DUPLICATES", &[Check::Duplicate]),
-        ("TRIGGER COLLISIONS", &[Check::Collision]),
-    ];
+    let sections: [(&str, &[Check]); 3] =
+        [("RUNTIME", RUNTIME), ("DUPLICATES", &[Check::Duplicate]), ("TRIGGER COLLISIONS", &[Check::Collision])];
     for (title, checks) in sections {
         let lines: String = health.lines.iter().filter(|line| checks.contains(&line.check)).map(written).collect();
         let _ = write!(out, "\n{title}\n{}", if lines.is_empty() { "  None\n" } else { &lines });
@@ -73,20 +72,29 @@ fn single(health: &Health<'_>) -> String {
     out + "\n" + &layout::labelled("Summary: ", &counts)
 }
 
+/// A step for the skills with FAIL and one for those with WARN, which count them as the table and the summary do.
+fn look_into(steps: &mut Steps, all: &[&Health<'_>]) {
+    for label in [Label::Fail, Label::Warn] {
+        let skills: Vec<_> = all.iter().filter(|health| health.worst() == label).collect();
+        // To be unused has a step of its own.
+        let first = skills.iter().find(|health| label == Label::Fail || !health.is_only_unused());
+        let how = if skills.len() == 1 { "" } else { ", starting with this one" };
+        steps.add(
+            format!("Look into {} with {}{how}", count(skills.len(), "skill"), word(label).0),
+            first.map(|health| format!("skilltriage health {}", shell_word(paths::shown(&health.skill.path)))),
+        );
+    }
+}
+
 fn to_do(all: &[&Health<'_>], scope: &str) -> Steps {
     let having = |wanted: &dyn Fn(&CheckResult) -> bool| -> Vec<&&Health<'_>> {
         all.iter().filter(|health| !health.entry.custody.is_managed && health.faults().any(wanted)).collect()
     };
-    let mut broken = having(&|line| matches!(line.check, Check::Orphan | Check::Dependency));
-    broken.retain(|health| !health.faults().any(CheckResult::is_disuse));
     let copies = having(&|line| matches!(line.check, Check::Duplicate | Check::Collision)).len();
     let unused = having(&CheckResult::is_disuse);
     let tokens = thousands(unused.iter().map(|health| health.entry.always_loaded()).sum());
     let mut steps = Steps::default();
-    steps.add(
-        format!("Mend {} with a fault; to see how", count(broken.len(), "skill")),
-        broken.first().map(|health| format!("skilltriage health {}", shell_word(paths::shown(&health.skill.path)))),
-    );
+    look_into(&mut steps, all);
     let why = format!("Sort out {} with a copy or a rival", count(copies, "skill"));
     steps.add_if(copies > 0, why, format!("skilltriage dedupe{scope}"));
     let why = format!("Put away {} ({tokens} tokens always loaded)", count(unused.len(), "unused skill"));

@@ -8,8 +8,12 @@ use crate::report::inventory::titles;
 use crate::report::layout;
 use crate::text::{clip, count, visible};
 
-const COLUMNS: [(&str, &[Check]); 6] = [
-    ("Orphan", &[Check::Security, Check::Orphan]),
+/// What the audit found beyond the seven checks. Only a MUST is shown, so an empty cell cannot say `OK`.
+const AUDIT: &[Check] = &[Check::Security, Check::Policy];
+
+const COLUMNS: [(&str, &[Check]); 7] = [
+    ("Audit", AUDIT),
+    ("Orphan", &[Check::Orphan]),
     ("Duplicates", &[Check::Duplicate]),
     ("Broken Deps", &[Check::Dependency]),
     ("Stale URLs", &[Check::Url]),
@@ -20,7 +24,9 @@ const COLUMNS: [(&str, &[Check]); 6] = [
 /// `FAIL 2 files`, `WARN $HA_TOKEN +1`, or a word for a check that found nothing wrong.
 fn cell(health: &Health<'_>, checks: &[Check]) -> String {
     let own = || health.lines.iter().filter(|line| checks.contains(&line.check));
-    let Some(first) = own().rev().max_by_key(|line| line.label) else { return "OK".to_owned() };
+    let Some(first) = own().rev().max_by_key(|line| line.label) else {
+        return if checks == AUDIT { "" } else { "OK" }.to_owned();
+    };
     let worst: Vec<&CheckResult> = own().filter(|line| line.label == first.label).collect();
     let alike = worst.iter().filter(|line| line.brief == first.brief).count();
     let detail = match &first.brief {
@@ -43,6 +49,12 @@ pub fn of(rows: &[&Health<'_>], inventory: &Inventory) -> String {
             _ => cell(health, COLUMNS[at - 1].1),
         })
     };
-    let head = std::array::from_fn(|at| if at == 0 { "Skill" } else { COLUMNS[at - 1].0 });
-    layout::table(head, &Vec::from_iter(rows.iter().map(row)))
+    let rows = Vec::from_iter(rows.iter().map(row));
+    // A column with neither a head nor a cell takes no room.
+    let head = std::array::from_fn(|at| match at {
+        0 => "Skill",
+        _ if rows.iter().all(|row| row[at].is_empty()) => "",
+        _ => COLUMNS[at - 1].0,
+    });
+    layout::table(head, &rows)
 }

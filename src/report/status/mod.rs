@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::json::{self, JsonFinding};
 use super::layout::{BOLD, DIM};
-use super::{changed, headline, layout, summary, terminal};
+use super::{changed, headline, layout, quoted_path, summary, terminal};
 use crate::audit::{Item, Outcome};
 use crate::finding::{Category, Finding, Tier};
 use crate::limits;
@@ -76,15 +76,26 @@ fn entries(items: &[Item<'_>], changes: Option<&Outcome>) -> String {
             lines.push(format!("and {}", count(more, "more change")));
         }
         out += &changed::listed(&Vec::from_iter(lines.iter().map(|line| shortened(line))), INDENT);
-        let also =
-            if copies.is_empty() { String::new() } else { format!(" and {}", count(copies.len(), "other place")) };
+        let (own, others): (Vec<&Finding>, _) = copies.iter().partition(|copy| copy.skill == finding.skill);
+        let also = if own.is_empty() { String::new() } else { format!(" and {}", count(own.len(), "other place")) };
         let place = format!("{DIM}{}{also} · {}{DIM:#}", finding.place.label(), finding.id.short());
-        out += &layout::paragraph(&place, INDENT);
+        out += &(layout::paragraph(&place, INDENT) + &same_in(&others));
     }
     if !rest.is_empty() {
         out += &format!("  and {}\n", count(rest.len(), "more SHOULD item"));
     }
     out
+}
+
+/// The other units that an item is in. They go by their paths, since copies have one name.
+fn same_in(others: &[&Finding]) -> String {
+    let unit_of = |found: &&Finding| quoted_path(found.skill.as_ref().map_or(&found.place.path, |unit| &unit.dir));
+    let units: BTreeSet<String> = others.iter().map(unit_of).collect();
+    if units.is_empty() {
+        String::new()
+    } else {
+        layout::paragraph(&format!("The same in {}", join_and(units)), INDENT)
+    }
 }
 
 /// Cuts each quoted command or sentence to what one line holds. `check` and `updates` have it whole.

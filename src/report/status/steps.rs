@@ -6,6 +6,7 @@ use clap::ValueEnum;
 
 use super::{Typed, in_need, is_drift};
 use crate::finding::{Finding, Owner, Tier};
+use crate::machine::advice::{WayOut, is_malware};
 use crate::machine::pruning::{self, Pruning};
 use crate::machine::{AuditedSkill, Inventory};
 use crate::report::is_about_copies;
@@ -20,8 +21,7 @@ pub fn of(inventory: &Inventory, scope: &Typed) -> Steps {
     let outcome = &inventory.outcome;
     let open: Vec<&Finding> = outcome.findings.iter().filter(|it| it.counts() && it.tier > Tier::Could).collect();
     let mut steps = Steps::default();
-    let removals = outcome.removals().flat_map(|(_, how)| how.lines().map(str::to_owned));
-    steps.add("Be rid of the harm", removals);
+    remove_harm(&mut steps, &inventory.ways_out);
     review(&mut steps, inventory, &open, scope);
     // What is put away needs no mending, and a skill that was just mended counts as new.
     trim(&mut steps, inventory, scope);
@@ -40,6 +40,19 @@ pub fn of(inventory: &Inventory, scope: &Typed) -> Steps {
     steps
 }
 
+fn remove_harm(steps: &mut Steps, ways_out: &[WayOut]) {
+    let (mut to_run, mut to_see) = (Vec::new(), Vec::new());
+    for way in ways_out {
+        match way {
+            WayOut::Run(commands) => to_run.extend(commands.lines().map(str::to_owned)),
+            WayOut::ByHand { command_to_see, .. } => to_see.push(command_to_see.clone()),
+        }
+    }
+    to_see.dedup();
+    steps.add("Be rid of the harm", to_run);
+    steps.add("See the harmful lines that no command can take out, and delete them yourself", to_see);
+}
+
 fn path_of(unit: &AuditedSkill) -> String {
     shell_word(paths::shown(&unit.path))
 }
@@ -54,18 +67,20 @@ fn review(steps: &mut Steps, inventory: &Inventory, open: &[&Finding], Typed { w
         "Read what has changed",
         format!("skilltriage updates{whole}"),
     );
+    let harmful: Vec<&Owner> =
+        open.iter().filter(|found| is_malware(found)).filter_map(|found| found.skill.as_ref()).collect();
+    // Harm has its one step above.
+    let holds_harm = |unit: &AuditedSkill| harmful.iter().any(|owner| paths::within(&unit.path, &owner.dir));
     let is_suspect = |unit: &&AuditedSkill| {
-        // A new skill that does harm has its command above.
         unit.drift.as_ref().is_some_and(|drift| drift.can_roll_back && !(drift.is_new && unit.location.is_skill()))
             && open.iter().any(|found| found.is_security_must() && is_about(found, unit))
+            && !holds_harm(unit)
     };
     let restore = |unit: &AuditedSkill| {
         let is_elsewhere = unit.library > 0 && flags.ends_with(ALL_PROJECTS);
         format!("skilltriage restore {} --to-baseline{}", path_of(unit), if is_elsewhere { ALL_PROJECTS } else { "" })
     };
-    let is_told_above = |command: &String| inventory.outcome.removals().any(|(_, how)| how == command);
-    let commands = inventory.units().filter(is_suspect).map(restore).filter(|command| !is_told_above(command));
-    steps.add("Roll back a change that you did not make", commands);
+    steps.add("Roll back a change that you did not make", inventory.units().filter(is_suspect).map(restore));
 }
 
 fn mend(steps: &mut Steps, inventory: &Inventory, open: &[&Finding], Typed { whole, flags, .. }: &Typed) {
