@@ -4,15 +4,16 @@ use anyhow::Result;
 
 use super::consent::Consent;
 use super::scope::{self, Scope};
-use super::{Exit, output};
+use super::{Exit, amend, output};
 use crate::limits;
+use crate::machine::amendment::Amendment;
 use crate::machine::baseline::Baseline;
 use crate::machine::fix::{self, Editor, Step};
 use crate::machine::{Library, Lock, Paths, Run, decisions};
 use crate::policy::state::State;
 use crate::report::layout::{BOLD, DIM};
 use crate::report::{layout, quoted, terminal};
-use crate::text::visible;
+use crate::text::{shell_word, visible};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,6 +27,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let state = State::locate()?;
     let baseline = Baseline::read(&state)?;
     let (mut run, mut proposed, mut is_any_left, mut done) = (Run::new("fix"), 0, false, Ok(()));
+    let mut made = Vec::new();
     for library in args.scope.libraries()? {
         let installed = library.loading.is_none().then(|| scope::installed().ok()).flatten();
         let fix::Plan { changes, mut editor, left } = fix::plan(&library, installed.as_ref(), baseline.as_ref());
@@ -34,7 +36,7 @@ pub fn run(args: &Args) -> Result<Exit> {
             output::print(&(layout::advice(&format!("Left {path} as it is: {why}"), "") + "\n"))?;
             is_any_left = true;
         }
-        done = changes.iter().try_for_each(|change| offer(args, &library, change, &mut editor, &mut run));
+        done = changes.iter().try_for_each(|change| offer(args, &library, change, &mut editor, &mut run, &mut made));
         proposed += changes.len();
         for undo in editor.undos.values() {
             output::say(&format!("To undo it: skilltriage restore {}", undo.id));
@@ -43,8 +45,8 @@ pub fn run(args: &Args) -> Result<Exit> {
             break;
         }
     }
-    if run.made > 0 && baseline.is_some() {
-        output::say(&format!("These count as drift until you run: skilltriage baseline{}", args.scope.as_typed()));
+    if !made.is_empty() && baseline.is_some() {
+        done = done.and(record(&made, &state, &args.scope));
     }
     if proposed == 0 && !is_any_left {
         output::print("Nothing has a mechanical fix.\n")?;
@@ -52,8 +54,27 @@ pub fn run(args: &Args) -> Result<Exit> {
     args.consent.conclude_run(&run, proposed, done).map(|()| Exit::Passed)
 }
 
+fn record(made: &[Amendment], state: &State, scope: &Scope) -> Result<()> {
+    let amended = amend::baseline(&Lock::take(state)?, made)?;
+    if !amended.units.is_empty() {
+        output::say("The baseline has the fixes to the files that you had reviewed, so those are no drift.");
+    }
+    for unit in &amended.unreviewed {
+        let command = format!("skilltriage updates {}{}", visible(&shell_word(unit)), scope.machine.as_typed());
+        output::say(&format!("A file that had changed since the baseline still counts as drift: {command}"));
+    }
+    Ok(())
+}
+
 /// Shows one change, which has a step for each copy of its skill, and makes it if it is wanted.
-fn offer(args: &Args, library: &Library, change: &[Step], editor: &mut Editor, run: &mut Run) -> Result<()> {
+fn offer(
+    args: &Args,
+    library: &Library,
+    change: &[Step],
+    editor: &mut Editor,
+    run: &mut Run,
+    made: &mut Vec<Amendment>,
+) -> Result<()> {
     for fix in change {
         let title = format!("{BOLD}{}: {}{BOLD:#}", quoted(&fix.skill), visible(&fix.summary));
         let path = visible(&library.shown(Paths::ForPeople)(&fix.path));
@@ -66,7 +87,7 @@ fn offer(args: &Args, library: &Library, change: &[Step], editor: &mut Editor, r
     }
     let lock = Lock::take(&State::locate()?)?;
     for (index, fix) in change.iter().enumerate() {
-        editor.apply(&lock, fix, run)?;
+        made.push(editor.apply(&lock, fix, run)?);
         run.made += usize::from(index == 0);
         if !fix.decisions.is_empty() {
             decisions::append(&library.decisions_file, &fix.decisions)?;

@@ -3,6 +3,7 @@
 mod accept;
 mod accept_search;
 mod action;
+mod amend;
 mod baseline;
 mod check;
 mod completions;

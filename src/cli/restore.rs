@@ -8,8 +8,9 @@ use jiff::Timestamp;
 use super::consent::Consent;
 use super::output::{self, Report};
 use super::scope::Machine;
-use super::{Exit, to_baseline};
+use super::{Exit, amend, to_baseline};
 use crate::machine::Lock;
+use crate::machine::amendment::Amendment;
 use crate::machine::baseline::Baseline;
 use crate::machine::fix::undo::{self, Undo};
 use crate::machine::quarantine::{self, Quarantined};
@@ -123,10 +124,11 @@ impl<'a> Held<'a> {
         }
     }
 
-    fn restore(&self, lock: &Lock) -> Result<()> {
+    /// Gives what the baseline is to follow.
+    fn restore(&self, lock: &Lock) -> Result<Vec<Amendment>> {
         match self.kind {
             Kind::Moved(held) => quarantine::restore(lock, held)?,
-            Kind::Fixed(undo) => undo.restore(lock)?,
+            Kind::Fixed(undo) => return undo.restore(lock),
             Kind::RolledBack(rollback) => rollback.undo(lock)?,
             Kind::Baseline(earlier) => {
                 if let Some(id) = earlier.restore(lock)? {
@@ -134,7 +136,7 @@ impl<'a> Held<'a> {
                 }
             }
         }
-        Ok(())
+        Ok(Vec::new())
     }
 
     fn place(&self) -> String {
@@ -184,7 +186,8 @@ fn undo_each(mut wanted: Vec<&Held<'_>>, consent: &Consent, state: &State) -> Re
     for held in &wanted {
         output::print(&held.proposal())?;
         if consent.is_given("Restore it?")? {
-            held.restore(&Lock::take(state)?)?;
+            let lock = Lock::take(state)?;
+            amend::baseline(&lock, &held.restore(&lock)?)?;
             output::say("Restored.");
             made += 1;
         }
@@ -215,13 +218,17 @@ fn undo_run(changes: &[&Held<'_>], consent: &Consent, state: &State) -> Result<(
     if !consent.is_given(&format!("Undo {all}?"))? {
         return consent.conclude(0, changes.len());
     }
-    let (lock, mut failures) = (Lock::take(state)?, 0);
+    let (lock, mut amendments, mut failures) = (Lock::take(state)?, Vec::new(), 0);
     for held in changes {
-        if let Err(error) = held.restore(&lock) {
-            output::say(&format!("Not undone, {}: {error:#}", held.id));
-            failures += 1;
+        match held.restore(&lock) {
+            Ok(more) => amendments.extend(more),
+            Err(error) => {
+                output::say(&format!("Not undone, {}: {error:#}", held.id));
+                failures += 1;
+            }
         }
     }
+    amend::baseline(&lock, &amendments)?;
     ensure!(
         failures == 0,
         "undid {} of {all}, and the rest is still kept; mend that, and run this again",

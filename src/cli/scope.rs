@@ -82,6 +82,11 @@ impl Scope {
 }
 
 impl Machine {
+    /// As `--installed` alone chooses it.
+    pub fn installed() -> Self {
+        Self { installed: true, ..Self::default() }
+    }
+
     pub fn is_chosen(&self) -> bool {
         self.installed || self.client.is_some() || self.all_projects
     }

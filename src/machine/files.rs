@@ -47,6 +47,11 @@ pub fn set_mode(_: &Path, _: u32) -> io::Result<()> {
     Ok(())
 }
 
+/// `mode`, with whoever may read the file allowed to run it, or with nobody.
+pub fn executable_mode(mode: u32, is_executable: bool) -> u32 {
+    if is_executable { mode | (mode & 0o444) >> 2 } else { mode & !0o111 }
+}
+
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).with_context(|| format!("cannot read {}", path.display()))
 }

@@ -3,6 +3,7 @@
 //! Whenever code that changes files here is stopped, nothing is lost.
 
 pub mod advice;
+pub mod amendment;
 pub mod baseline;
 mod cost;
 mod coverage;

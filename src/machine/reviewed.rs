@@ -89,7 +89,7 @@ impl Objects {
         disk::replace_privately(&path, bytes).with_context(|| format!("cannot write {}", path.display()))
     }
 
-    fn add(&self, bytes: &[u8]) -> Result<String> {
+    pub fn add(&self, bytes: &[u8]) -> Result<String> {
         let id = id_of(bytes);
         self.write(&id, bytes).map(|()| id)
     }
@@ -102,7 +102,11 @@ impl Objects {
             Ok((inner.clone(), Kept { path: library.absolute(&path).into(), content }))
         };
         let reviewed: Reviewed = files.par_iter().map(keep).collect::<Result<_>>()?;
-        self.add(&serde_json::to_vec(&reviewed)?)
+        self.add_list(&reviewed)
+    }
+
+    pub fn add_list(&self, reviewed: &Reviewed) -> Result<String> {
+        self.add(&serde_json::to_vec(reviewed)?)
     }
 
     /// Of a link or an excerpt, the text that stands for it is stored too, so that a diff can show what it was.

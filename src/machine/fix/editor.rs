@@ -10,7 +10,9 @@ use super::undo::Undo;
 use crate::catalog::files::is_skill_file;
 use crate::disk::RealPath;
 use crate::machine::Run;
+use crate::machine::amendment::{After, Amendment};
 use crate::machine::files::{self, Lock};
+use crate::machine::reviewed::id_of;
 use crate::policy::Decision;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::text::{Span, Text, diff, paths, visible};
@@ -102,7 +104,8 @@ impl Editor {
         }
     }
 
-    pub fn apply(&mut self, lock: &Lock, step: &Step, run: &Run) -> Result<()> {
+    /// Gives what the baseline is to follow.
+    pub fn apply(&mut self, lock: &Lock, step: &Step, run: &Run) -> Result<Amendment> {
         let path = self.root.join(&step.path);
         let mut note = |path: &Path, contents: [&[u8]; 2], to: Option<PathBuf>| {
             let undo = self.undos.entry(step.dir.clone()).or_insert_with(|| Undo::new(lock, &step.skill, run));
@@ -112,7 +115,8 @@ impl Editor {
             StepKind::MakeExecutable => {
                 let now = files::read(&path)?;
                 note(&path, [&now, &now], None)?;
-                super::undo::set_executable(&path, true)
+                super::undo::set_executable(&path, true)?;
+                Ok(Amendment { path, before: id_of(&now), after: After::IsExecutable(true) })
             }
             StepKind::Edit(edits) => {
                 let [before, after] = before_and_after(&self.files[&step.path], edits);
@@ -128,13 +132,14 @@ impl Editor {
                 if let Some((_, made)) = self.files.get_mut(&step.path) {
                     made.extend_from_slice(edits);
                 }
-                Ok(())
+                Ok(Amendment { path, before: id_of(&before), after: After::Holds(after) })
             }
             StepKind::Rename(name) => {
                 let [now, _] = before_and_after(&self.files[&step.path], &[]);
                 let to = free_name(&path, name).with_context(|| format!("cannot rename {}", path.display()))?;
                 note(&path, [&now, &now], Some(to.clone()))?;
-                std::fs::rename(&path, to).with_context(|| format!("cannot rename {}", path.display()))
+                std::fs::rename(&path, &to).with_context(|| format!("cannot rename {}", path.display()))?;
+                Ok(Amendment { path, before: id_of(&now), after: After::IsAt(to) })
             }
         }
     }

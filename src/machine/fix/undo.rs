@@ -9,9 +9,10 @@ use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use crate::machine::amendment::{After, Amendment};
 use crate::machine::files::{self, Lock};
 use crate::machine::records::{self, RECORD, Run, free_id};
-use crate::machine::reviewed::id_of;
+use crate::machine::reviewed::{Objects, id_of};
 use crate::policy::state::{self, State};
 
 /// The fixes of one run to one skill.
@@ -111,32 +112,49 @@ impl Undo {
     }
 
     /// A file that has been edited since is not overwritten. A change that is not in place is passed over.
-    pub fn restore(&self, lock: &Lock) -> Result<()> {
+    /// Gives what the baseline is to follow.
+    pub fn restore(&self, lock: &Lock) -> Result<Vec<Amendment>> {
         ensure!(self.folder.join(RECORD).exists(), "`{}` has been undone already", self.id);
         self.require_unedited()?;
+        let mut amendments = Vec::new();
         for (index, made) in self.changes.iter().enumerate().rev() {
-            match &made.renamed_to {
-                _ if made.made_executable => set_executable(&made.path, false)?,
-                Some(to) if to.exists() => {
-                    fs::rename(to, &made.path).with_context(|| format!("cannot rename {}", to.display()))?
-                }
-                None if id_of(&files::read(&made.path)?) == made.after => {
-                    files::replace_in_unit(lock, &made.path, &files::read(&self.kept(index))?)?
-                }
-                _ => files::remove_drafts(lock, &made.path),
-            }
+            let path = made.renamed_to.as_ref().unwrap_or(&made.path).clone();
+            let undone = self.undo(lock, index, made)?;
+            amendments.extend(undone.map(|after| Amendment { path, before: made.after.clone(), after }));
         }
-        records::remove(&self.folder)
+        records::remove(&self.folder).map(|()| amendments)
+    }
+
+    /// Gives what the file is now, unless nothing was done or it now holds what was never reviewed.
+    fn undo(&self, lock: &Lock, index: usize, made: &Made) -> Result<Option<After>> {
+        Ok(match &made.renamed_to {
+            _ if made.made_executable => {
+                set_executable(&made.path, false)?;
+                Some(After::IsExecutable(false))
+            }
+            Some(to) if to.exists() => {
+                fs::rename(to, &made.path).with_context(|| format!("cannot rename {}", to.display()))?;
+                Some(After::IsAt(made.path.clone()))
+            }
+            None if id_of(&files::read(&made.path)?) == made.after => {
+                let before = files::read(&self.kept(index))?;
+                files::replace_in_unit(lock, &made.path, &before)?;
+                Objects::of(&lock.state).read(&id_of(&before)).map(After::Holds)
+            }
+            _ => {
+                files::remove_drafts(lock, &made.path);
+                None
+            }
+        })
     }
 }
 
-/// Lets whoever may read the file run it, or lets nobody.
 #[cfg(unix)]
 pub(super) fn set_executable(path: &Path, is_executable: bool) -> Result<()> {
     use std::os::unix::fs::PermissionsExt;
     let failure = || format!("cannot change the mode of {}", path.display());
     let mode = path.metadata().with_context(failure)?.permissions().mode();
-    let mode = if is_executable { mode | (mode & 0o444) >> 2 } else { mode & !0o111 };
+    let mode = files::executable_mode(mode, is_executable);
     fs::set_permissions(path, fs::Permissions::from_mode(mode)).with_context(failure)
 }
 

@@ -1,6 +1,7 @@
 //! The installed libraries, in temporary home folders.
 
 mod advice;
+mod amendments;
 mod clients;
 mod dedupe;
 mod dependencies;
