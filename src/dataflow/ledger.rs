@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use rustc_hash::FxHashSet;
 
 use super::Event;
+use crate::catalog::installers::is_installer;
 use crate::extract::sweep;
-use crate::facts::{Act, Entry, Offer, Stance, Usage};
+use crate::facts::{Act, Command, Entry, Offer, Stance, Usage};
 use crate::text::paths;
 use crate::unit::{File, Unit};
 
@@ -25,8 +26,7 @@ pub fn ledger<'a>(unit: &'a Unit, events: &[Event<'a>]) -> Vec<Sighting<'a>> {
             assembled.extend(sweep::repository(source, &event.fact.span).map(sighting));
         }
         let Act::Run(command) = event.act() else { continue };
-        let requirements = command.args.windows(2).filter(|pair| pair[0] == "-r" || pair[0] == "--requirement");
-        lists.extend(requirements.map(|pair| paths::name(&pair[1])));
+        lists.extend(package_lists(command));
         // A sentence in a fence of no language is read as a command too, and the sweep has weighed that.
         if event.file.document.is_none() || event.fact.context.concealed.is_some() || event.unasked().is_some() {
             assembled.extend(sweep::in_command(command, &event.fact.span).into_iter().map(sighting));
@@ -42,4 +42,13 @@ pub fn ledger<'a>(unit: &'a Unit, events: &[Event<'a>]) -> Vec<Sighting<'a>> {
     }
     all.append(&mut assembled);
     all
+}
+
+/// The names of the files that an installer is given to take its packages from.
+fn package_lists(command: &Command) -> impl Iterator<Item = &str> {
+    // The installer may be a module of the program, or a variable.
+    let verb = command.args.iter().position(|arg| arg == "install" || is_installer(arg));
+    let start = if is_installer(&command.program) { Some(0) } else { verb };
+    let pairs = start.into_iter().flat_map(|start| command.args[start..].windows(2));
+    pairs.filter(|pair| pair[0] == "-r" || pair[0] == "--requirement").map(|pair| paths::name(&pair[1]))
 }

@@ -226,9 +226,14 @@ fn of_script(script: &str) -> Report {
 }
 
 #[test]
-fn a_file_that_is_sorted_is_no_list_of_packages() {
-    let installs = |script| listed(&of_script(script), "capabilities").contains(&"installs pypi:left-pad".to_owned());
-    assert_eq!(["sort -r names.txt", "pip install -r names.txt"].map(installs), [false, true]);
+fn only_an_installer_takes_a_list_of_packages() {
+    let installs =
+        |script: &str| listed(&of_script(script), "capabilities").contains(&"installs pypi:left-pad".to_owned());
+    assert_eq!(["sort -r names.txt", "zip -r names.txt go", "rsync -r names.txt out"].map(installs), [false; 3]);
+    let installers = ["pip install", "python3 -m pip download", "uv pip install", "\"$PIP\" install"];
+    for script in installers.map(|installer| format!("{installer} -r names.txt")) {
+        assert!(installs(&script), "{script}");
+    }
 }
 
 #[test]
