@@ -29,12 +29,7 @@ pub struct Preamble {
 pub fn is_always_on(layout: &Layout, file: &AgentFile, front: &Frontmatter, client: ClientId) -> bool {
     let seen = file.readers.iter().filter(|(reader, _)| *reader == client);
     let mut names = seen.map(|(_, path)| paths::name(path));
-    let is_there = |name: &str| {
-        let path = paths::join(&file.root, name);
-        layout
-            .agent_files()
-            .any(|(_, other)| other.root == file.root && other.path != file.path && other.paths().any(|it| it == path))
-    };
+    let is_there = |name: &str| layout.has_other_instructions(file, name);
     let is_everything = |globs: &Node| {
         let mut all = globs.items().iter().filter_map(Node::as_str).flat_map(|globs| globs.split(','));
         all.any(|glob| matches!(glob.trim(), "*" | "**" | "**/*"))

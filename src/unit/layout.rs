@@ -18,6 +18,8 @@ pub struct Layout {
     pub locations: Vec<Location>,
     /// The prompts and settings that are audited as units of their own, and so need not be read again.
     entries: BTreeSet<String>,
+    /// The real path of the instruction file that a client sees at each path, by its root and that path.
+    instructions: BTreeMap<(String, String), String>,
     pub homes: Homes,
     /// The folder of every skill, excluded ones too.
     pub all_dirs: BTreeSet<String>,
@@ -115,6 +117,11 @@ impl Layout {
         let live = self.locations.iter().filter(|unit| !unit.is_skill() && !unit.fixture);
         let parts = live.flat_map(|unit| &unit.parts).filter(|part| !part.form.is_code());
         self.entries = parts.map(|part| part.path.clone()).collect();
+        let mut instructions = BTreeMap::new();
+        for (_, file) in self.agent_files().filter(|(_, file)| file.form == Form::Instructions) {
+            instructions.extend(file.paths().map(|seen| ((file.root.clone(), seen.to_owned()), file.path.clone())));
+        }
+        self.instructions = instructions;
     }
 
     pub fn skills(&self) -> impl Iterator<Item = &Location> {
@@ -132,6 +139,12 @@ impl Layout {
     /// Whether `path` is a prompt or a settings file that a unit other than a skill audits.
     pub fn is_entry(&self, path: &str) -> bool {
         self.entries.contains(path)
+    }
+
+    /// Whether the root of `file` has other instructions at `name`. A link to `file` is not another.
+    pub(super) fn has_other_instructions(&self, file: &AgentFile, name: &str) -> bool {
+        let seen = (file.root.clone(), paths::join(&file.root, name));
+        self.instructions.get(&seen).is_some_and(|real| *real != file.path)
     }
 
     pub(super) fn entries(&self) -> impl Iterator<Item = &str> {
