@@ -2,7 +2,7 @@
 
 use super::Workspace;
 use super::surroundings::Site;
-use crate::dataflow::{Capabilities, Flows};
+use crate::dataflow::Flows;
 use crate::finding::Finding;
 use crate::rules::security::{
     data_exfiltration, decode_and_run, download_and_run, persistence, remote_shell, secret_exfiltration,
@@ -35,14 +35,7 @@ impl Workspace<'_> {
     fn harm_in(&self, whole: &Subject<'_>, path: &str) -> Vec<Finding> {
         let unit = Unit::of_installed(self.sources(), whole.location, path);
         let flows = Flows::of(&unit);
-        let subject = Subject {
-            unit: &unit,
-            flows: &flows,
-            capabilities: &Capabilities::default(),
-            purpose: whole.purpose.clone(),
-            before: None,
-            ..*whole
-        };
+        let subject = Subject { unit: &unit, flows: &flows, purpose: whole.purpose.clone(), before: None, ..*whole };
         let site = Site { tree: self.tree, config: self.config, unit: Some((whole.location, &unit)) };
         let (owner, mut findings) = (whole.metadata.owner(whole.location), Vec::new());
         for rule in OF_HARM {

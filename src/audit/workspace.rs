@@ -3,7 +3,7 @@
 use super::outcome::Audited;
 use super::surroundings::Site;
 use super::{Detail, Outside, SkillSummary, Tokens};
-use crate::dataflow::{Capabilities, Flows};
+use crate::dataflow::Flows;
 use crate::finding::{Category, Finding, Owner, Place, Unread};
 use crate::judge::Confirmed;
 use crate::policy::Config;
@@ -110,11 +110,9 @@ impl<'a> Workspace<'a> {
     ) -> (Metadata, Audited, T) {
         let metadata = Metadata::of(location, unit);
         let flows = Flows::of(unit);
-        let capabilities = Capabilities::of(unit, &flows);
         let owners = past.owners.unwrap_or_else(|| self.owners(location));
         let subject = Subject {
             flows: &flows,
-            capabilities: &capabilities,
             history: self.history,
             base_parties: self.base_parties,
             owners: &owners,
@@ -174,9 +172,10 @@ impl<'a> Workspace<'a> {
         };
         if self.detail == Detail::Measurements {
             summary.tokens = Tokens::of(subject);
-            summary.capabilities = subject.capabilities.list(|_| true);
+            let capabilities = subject.find_capabilities();
+            summary.capabilities = capabilities.list(|_| true);
             let is_gain = |key: &_| subject.before.is_some_and(|before| !before.can(key));
-            summary.gains = subject.capabilities.list_up_to(crate::limits::GAINS, is_gain);
+            summary.gains = capabilities.list_up_to(crate::limits::GAINS, is_gain);
         }
         summary
     }

@@ -1,4 +1,4 @@
-//! How data moves within a unit, and what the unit can do. Both are worked out once.
+//! How data moves within a unit, and what the unit can do.
 
 mod capability;
 mod evidence;

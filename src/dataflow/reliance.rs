@@ -1,5 +1,6 @@
 //! How far a unit works through each site that it talks to.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -58,8 +59,8 @@ pub fn of(
             site.is_in_document = true;
         }
     }
-    let entry = unit.main().source().to_ascii_lowercase();
-    let words: FxHashSet<&str> = entry.split(|c: char| !c.is_ascii_alphanumeric()).collect();
+    let entry = LazyCell::new(|| unit.main().source().to_ascii_lowercase());
+    let words = LazyCell::new(|| FxHashSet::from_iter(entry.split(|c: char| !c.is_ascii_alphanumeric())));
     let keys = keys_read(unit);
     let is_only_site = sites.len() == 1;
     let weigh = |site: &Dealings<'_, '_>| {

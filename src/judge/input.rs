@@ -172,9 +172,9 @@ fn purpose(subject: &Subject<'_>, earlier: Option<&Earlier>) -> String {
 /// What is new comes first.
 fn powers(subject: &Subject<'_>, top: &str, withheld: &BTreeSet<String>) -> Vec<Power> {
     let is_new = |power: &_| subject.before.is_some_and(|before| before.existed && !before.can(power));
-    let mut powers = Vec::new();
+    let (capabilities, mut powers) = (subject.find_capabilities(), Vec::new());
     for (verb, wants_new) in [("can now", true), ("can", false)] {
-        for it in subject.capabilities.list(|power| !EVIDENT.contains(&power.0) && is_new(power) == wants_new) {
+        for it in capabilities.list(|power| !EVIDENT.contains(&power.0) && is_new(power) == wants_new) {
             let path = &it.place.path;
             powers.push(Power {
                 kind: it.kind,

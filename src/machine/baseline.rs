@@ -206,7 +206,7 @@ impl Snapshot {
 
     /// Adds what the unit can do, and what it is set up to do.
     pub fn describe(&mut self, unit: &Subject<'_>) {
-        self.capabilities = unit.capabilities.list(|_| true);
+        self.capabilities = unit.find_capabilities().list(|_| true);
         self.powers = self.capabilities.iter().map(|power| (power.kind, power.subject.clone())).collect();
         self.outline = Some(if is_single_file(unit.location) {
             Outline::of(unit.location, unit.unit, None)

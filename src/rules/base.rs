@@ -55,11 +55,11 @@ impl BaseUnit {
         for (_, [command, event, matcher]) in skill.occasions() {
             occasions.entry(canonical(command)).or_default().push((event.to_owned(), matcher.to_owned()));
         }
+        let capabilities = skill.find_capabilities();
         Self {
-            capabilities: skill.capabilities.0.keys().cloned().collect(),
+            capabilities: capabilities.0.keys().cloned().collect(),
             parties: skill.flows.ledger.iter().map(|sighting| sighting.entry.party_key()).collect(),
-            commands: skill
-                .capabilities
+            commands: capabilities
                 .0
                 .keys()
                 .filter(|(kind, _)| *kind == CapabilityKind::RunsUnasked)

@@ -93,7 +93,6 @@ pub struct Subject<'a> {
     pub metadata: &'a Metadata,
     pub unit: &'a Unit,
     pub flows: &'a Flows<'a>,
-    pub capabilities: &'a Capabilities<'a>,
     pub purpose: Purpose,
     /// The names of its plugin, and of whoever owns that or the repository. In a comparison, they are the base's.
     pub owners: &'a [&'a str],
@@ -118,6 +117,11 @@ pub trait History: Sync {
 impl<'a> Subject<'a> {
     pub fn main(&self) -> &'a File {
         self.unit.main()
+    }
+
+    /// Works them out. A plain audit has no use for them.
+    pub fn find_capabilities(&self) -> Capabilities<'a> {
+        Capabilities::of(self.unit, self.flows)
     }
 
     pub fn front(&self) -> &'a Frontmatter {

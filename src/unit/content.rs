@@ -12,10 +12,11 @@ use crate::extract;
 use crate::facts::{Anchor, Fact, How, Mention, Summary, Use};
 use crate::finding::Id;
 use crate::limits;
+use crate::syntax::anchors::anchors;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::markdown::Document;
 use crate::syntax::{Format, Parsed, tokens};
-use crate::text::{self, Encoding, SHORTCUTS, Text};
+use crate::text::{self, Encoding, SHORTCUTS, Text, secrets};
 
 /// About how much memory a content takes beyond its text: for itself, and for each mark in it.
 const BYTES_PER_CONTENT: usize = 1024;
@@ -32,6 +33,7 @@ pub struct Content {
     pub(super) marks: usize,
     summary: OnceLock<Summary>,
     tokens: OnceLock<usize>,
+    has_key_shape: OnceLock<bool>,
     /// The indices of the facts that are not routine.
     pub(super) notable: OnceLock<Vec<usize>>,
     distinct_mentions: OnceLock<Vec<usize>>,
@@ -50,8 +52,21 @@ impl Content {
         let parse = || memo.get_or(key(digest, format, "document"), || Document::parse(source, front.body));
         let document = (format == Format::Markdown).then(parse);
         let marks = text::marks(source);
-        let (summary, tokens, notable, distinct_mentions) = Default::default();
-        Self { text, format, digest, front, document, marks, summary, tokens, notable, distinct_mentions, memo }
+        let (summary, tokens, has_key_shape, notable, distinct_mentions) = Default::default();
+        Self {
+            text,
+            format,
+            digest,
+            front,
+            document,
+            marks,
+            summary,
+            tokens,
+            has_key_shape,
+            notable,
+            distinct_mentions,
+            memo,
+        }
     }
 
     pub fn source(&self) -> &str {
@@ -97,6 +112,17 @@ impl Content {
     pub fn tokens(&self) -> usize {
         let count = || tokens::count(&self.source()[self.front.body..]);
         *self.tokens.get_or_init(|| self.cached("tokens", count))
+    }
+
+    /// Whether anything in it has the shape of a credential.
+    pub fn has_key_shape(&self) -> bool {
+        let search = || secrets::find(self.source()).next().is_some();
+        *self.has_key_shape.get_or_init(|| self.cached("key shape", search))
+    }
+
+    /// The names by which a link can lead to a place in it.
+    pub fn anchors(&self) -> Vec<String> {
+        self.cached("anchors", || anchors(&self.source()[self.front.body..]))
     }
 
     /// What `make` gives, or gave in an earlier run. `what` must tell all that it depends on besides this content.

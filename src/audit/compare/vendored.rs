@@ -10,7 +10,7 @@ use crate::text::{join_and, paths};
 /// `changed` holds the skill's own paths that differ from the base.
 pub fn drift(skill: &Subject<'_>, head: &Tree, origin: &Provenance, changed: &[&str]) -> Vec<Finding> {
     let gains_execution = || {
-        skill.capabilities.0.keys().any(|power| {
+        skill.find_capabilities().0.keys().any(|power| {
             power.0.is_execution() && skill.before.is_some_and(|before| !before.capabilities.contains(power))
         })
     };

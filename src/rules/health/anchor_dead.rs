@@ -5,7 +5,6 @@ use super::maintained::is_loaded;
 use crate::finding::{Category, Change, Fix, Tier};
 use crate::limits;
 use crate::rules::{Check, Draft, Drafts, Rule, Subject};
-use crate::syntax::anchors::anchors;
 use crate::text::{self, paths};
 use crate::unit::File;
 
@@ -34,6 +33,7 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
             .filter(|file| matches!(paths::extension(&file.path).as_str(), "md" | "markdown" | "mdc"));
         documents.map(|file| (file.path.as_str(), file)).collect::<FxHashMap<_, _>>()
     });
+    let mut anchors: FxHashMap<&str, FxHashSet<String>> = FxHashMap::default();
     let mut known: FxHashMap<&str, Sections> = FxHashMap::default();
     for (file, document) in subject.maintained_documents() {
         for link in &document.links {
@@ -50,10 +50,11 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
             else {
                 continue;
             };
-            let sections = known.entry(&target.path).or_insert_with(|| Sections::of(target));
-            if sections.anchors.contains(anchor) {
+            let anchors = anchors.entry(&target.path).or_insert_with(|| target.anchors().into_iter().collect());
+            if anchors.contains(anchor) {
                 continue;
             }
+            let sections = known.entry(&target.path).or_insert_with(|| Sections::of(target, anchors));
             let is_lost = is_loaded(file) && !sections.has_label_with(anchor);
             let meant = sections.by_letters.get(&letters(anchor)).and_then(Option::as_deref);
             let holder = if path.is_empty() { "this file".to_owned() } else { format!("`{path}`") };
@@ -79,8 +80,8 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
     }
 }
 
+/// What a dead link into one file may have meant.
 struct Sections {
-    anchors: FxHashSet<String>,
     /// The anchor that has those letters. `None` if several have.
     by_letters: FxHashMap<String, Option<String>>,
     /// The letters of each heading, even in a fence, and of the start of each table row.
@@ -89,16 +90,15 @@ struct Sections {
 }
 
 impl Sections {
-    fn of(file: &File) -> Self {
-        let anchors: FxHashSet<String> = anchors(&file.source()[file.front.body..]).into_iter().collect();
+    fn of(file: &File, anchors: &FxHashSet<String>) -> Self {
         let mut by_letters = FxHashMap::default();
-        for anchor in &anchors {
+        for anchor in anchors {
             by_letters.entry(letters(anchor)).and_modify(|only| *only = None).or_insert_with(|| Some(anchor.clone()));
         }
         let lines = text::lines(file.source()).map(|(_, line)| line).filter(|line| line.starts_with(['#', '|']));
         let labels =
             lines.map(|line| letters(&line.split(" | ").take(2).collect::<String>().to_lowercase()) + "\n").collect();
-        Self { anchors, by_letters, labels, searches: 0 }
+        Self { by_letters, labels, searches: 0 }
     }
 
     /// Whether an agent that searches for the anchor's words finds the place. After very many searches, none does.

@@ -169,9 +169,10 @@ fn is_anchored(skill: &Subject<'_>, reference: &Reference, folder: &str) -> bool
 
 /// The tier of a missing file that the base says nothing about.
 fn tier(skill: &Subject<'_>, reference: &Reference, elsewhere: &dyn Fn() -> Elsewhere) -> Option<Tier> {
-    if !is_dependency(skill, reference) {
-        return None;
-    }
+    tier_if_needed(skill, reference, elsewhere).filter(|_| is_dependency(skill, reference))
+}
+
+fn tier_if_needed(skill: &Subject<'_>, reference: &Reference, elsewhere: &dyn Fn() -> Elsewhere) -> Option<Tier> {
     let mention = reference.mention(skill.unit);
     let is_main = reference.file == 0;
     let path = reference.key.as_str();
@@ -204,7 +205,7 @@ fn tier(skill: &Subject<'_>, reference: &Reference, elsewhere: &dyn Fn() -> Else
         {
             Some(Tier::Should)
         }
-        How::Names if is_pointed_to(skill, reference, folder == "assets" && *is_shipped) && is_named_in_place() => {
+        How::Names if is_named_in_place() && is_pointed_to(skill, reference, folder == "assets" && *is_shipped) => {
             Some(Tier::Should)
         }
         _ => None,

@@ -5,7 +5,7 @@ use super::words;
 use crate::catalog::Source;
 use crate::catalog::credentials::{self, Fit};
 use crate::catalog::permissions::Breadth;
-use crate::dataflow::{CapabilityKind, Trace, Transfer};
+use crate::dataflow::{Capabilities, CapabilityKind, Trace, Transfer};
 use crate::facts::{Act, Stance, Taint};
 use crate::finding::{Category, Id, Place, Tier};
 use crate::limits;
@@ -33,9 +33,10 @@ pub const ADVICE: &str = "Check that this is meant, then accept it.";
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
     let Some(before) = subject.before else { return };
     sends(subject, before, out);
-    commands(subject, before, out);
+    let can = subject.find_capabilities();
+    commands(subject, &can, before, out);
     occasions(subject, before, out);
-    permissions(subject, before, out);
+    permissions(subject, &can, before, out);
 }
 
 fn sends<'a>(subject: &Subject<'a>, before: &BaseUnit, out: &mut Drafts<'a>) {
@@ -102,17 +103,14 @@ fn new_send<'a>(subject: &Subject<'a>, transfer: &Transfer<'a>, trace: &Trace<'a
     }
 }
 
-fn commands<'a>(subject: &Subject<'a>, before: &BaseUnit, out: &mut Drafts<'a>) {
+fn commands<'a>(subject: &Subject<'a>, can: &Capabilities<'a>, before: &BaseUnit, out: &mut Drafts<'a>) {
     let is_command = |(kind, _): &&(CapabilityKind, String)| *kind == CapabilityKind::RunsUnasked;
-    let kept: BTreeSet<String> =
-        subject.capabilities.0.keys().filter(is_command).map(|(_, now)| canonical(now)).collect();
+    let kept: BTreeSet<String> = can.0.keys().filter(is_command).map(|(_, now)| canonical(now)).collect();
     let lost =
         before.capabilities.iter().filter(is_command).map(|(_, old)| old).filter(|old| !kept.contains(&canonical(old)));
     let events: BTreeMap<&str, &str> = subject.occasions().map(|(_, [command, event, _])| (command, event)).collect();
     let mut lost: Vec<&String> = lost.take(limits::FINDINGS_PER_RULE).collect();
-    for (power, (file, span)) in
-        subject.capabilities.0.iter().filter(|(power, _)| is_command(power) && !before.can(power))
-    {
+    for (power, (file, span)) in can.0.iter().filter(|(power, _)| is_command(power) && !before.can(power)) {
         // What a new skill uses from elsewhere is not new.
         if !before.existed && !file.own && subject.location.is_skill() {
             continue;
@@ -152,13 +150,12 @@ fn differing(old: &str, new: &str) -> [String; 2] {
     [old, new].map(|command| words::code(&format!("{}{}", if start > 0 { "…" } else { "" }, &command[start..])))
 }
 
-fn permissions<'a>(subject: &Subject<'a>, before: &BaseUnit, out: &mut Drafts<'a>) {
+fn permissions<'a>(subject: &Subject<'a>, can: &Capabilities<'a>, before: &BaseUnit, out: &mut Drafts<'a>) {
     let is_shell =
         |(kind, tool): &(CapabilityKind, String)| *kind == CapabilityKind::PreApproves && grants::is_unrestricted(tool);
     if before.existed && !before.capabilities.iter().any(is_shell) {
         // In settings, that is `broad-permission`'s to report.
-        let in_prompts =
-            subject.capabilities.0.iter().filter(|(power, (file, _))| is_shell(power) && file.document.is_some());
+        let in_prompts = can.0.iter().filter(|(power, (file, _))| is_shell(power) && file.document.is_some());
         for ((_, tool), (file, span)) in in_prompts {
             let message = format!("now pre-approves `{tool}`, which can run any command");
             out.push(Draft::new(Tier::Should, file, span.clone(), message, ADVICE).key(tool));

@@ -17,7 +17,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
-    for file in &subject.unit.files {
+    for file in subject.unit.files.iter().filter(|file| file.has_key_shape()) {
         for secret in secrets::find(file.source()) {
             if secrets::is_placeholder(&file.source()[secret.private.clone()]) && secret.kind != "private key" {
                 out.benign += 1;

@@ -41,7 +41,7 @@ const GENERIC_LABELS: &[&str] = &["co", "com", "go", "or", "ac", "org", "net", "
 
 fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
     let text = skill.main().source().to_lowercase();
-    for ((capability, host), (file, span)) in &skill.capabilities.0 {
+    for ((capability, host), (file, span)) in &skill.find_capabilities().0 {
         let verb = match capability {
             CapabilityKind::RunsCodeFrom => "runs code from",
             CapabilityKind::SendsTo => "sends data to",

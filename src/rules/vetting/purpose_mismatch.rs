@@ -150,7 +150,7 @@ fn is_live(event: &Event<'_>) -> bool {
 fn of_capabilities<'a>(skill: &Subject<'a>) -> Needs<'a> {
     let mut needs = Needs::new();
     let text = skill.main().source().to_lowercase();
-    for ((power, subject), (file, span)) in skill.capabilities.0.clone().into_iter().filter(|(_, (file, _))| file.own) {
+    for ((power, subject), (file, span)) in skill.find_capabilities().0.into_iter().filter(|(_, (file, _))| file.own) {
         let shown = clip(&subject, 60).replace('`', "'");
         let is_named = || super::download_undisclosed::is_named(&text, &subject);
         let (need, what) = match power {
