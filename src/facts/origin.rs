@@ -23,6 +23,8 @@ pub struct Taint {
     pub picked: bool,
     /// It was put after fixed text, so that in a command it is an argument.
     pub embedded: bool,
+    /// It went into an imported function that no table has, and is only taken to come out again.
+    pub assumed: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -73,9 +75,25 @@ pub struct Slot {
     /// Bare in the file that defines it. Elsewhere, with the module that it is imported from: `lib/tools.load`.
     pub name: CompactString,
     pub argument: Option<usize>,
+    /// The name of that argument. Empty if a call gives it by position, or if the parameter takes any name.
+    pub keyword: CompactString,
 }
 
 impl Slot {
+    /// What a function or a constant gives.
+    pub fn result(name: &str) -> Self {
+        Self { name: name.into(), argument: None, keyword: CompactString::default() }
+    }
+
+    /// Whether this parameter takes the argument that a call has `given`.
+    pub fn takes(&self, given: &Self) -> bool {
+        if given.keyword.is_empty() {
+            self.argument == given.argument
+        } else {
+            self.keyword.is_empty() || self.keyword == given.keyword
+        }
+    }
+
     /// The name that its own file gives it.
     pub fn own_name(&self) -> &str {
         self.name.rsplit('.').next().unwrap_or_default()

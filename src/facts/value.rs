@@ -179,6 +179,7 @@ impl Value {
                     known.encoded |= taint.encoded;
                     known.picked &= taint.picked;
                     known.embedded &= taint.embedded;
+                    known.assumed &= taint.assumed;
                 }
                 None => self.taints.push(taint.clone()),
             }

@@ -45,4 +45,6 @@ pub enum Signal {
     Tooling,
     /// Nothing leads to its file.
     Unreached,
+    /// A part is sent of a value that holds the data and more, and we did not see which.
+    MayHold,
 }

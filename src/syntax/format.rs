@@ -127,7 +127,20 @@ impl Format {
         {
             Self::Data
         } else {
-            Self::Code(Language::guess(text).unwrap_or(Language::Shell))
+            Self::of_inner_extension(path)
+                .unwrap_or_else(|| Self::Code(Language::guess(text).unwrap_or(Language::Shell)))
+        }
+    }
+
+    /// A template, a sample or a backup has its own extension after that of the real file, as in `guide.md.tmpl`.
+    fn of_inner_extension(path: &str) -> Option<Self> {
+        let inner = paths::extension(paths::stem(path));
+        if PROSE_EXTENSIONS.contains(&inner.as_str()) {
+            Some(Self::Markdown)
+        } else if DATA_EXTENSIONS.contains(&inner.as_str()) {
+            Some(Self::Data)
+        } else {
+            Language::of_file("", &inner).map(Self::Code)
         }
     }
 }

@@ -41,6 +41,7 @@ const TABLE: &[(Step, &[Signal], &[Signal])] = &[
     (Quieten, &[Explained], &[Secrecy, InComment, RunsCode]),
     (Quieten, &[Reference], &[]),
     (Shelve, &[Reference, Unreached], &[InComment, Disguised]),
+    (Shelve, &[MayHold], &[Anonymous, Secrecy, Disguised]),
 ];
 
 /// `None` if it is benign. In a project's own tooling, so is all but proven harm.

@@ -12,7 +12,7 @@ use crate::facts::{Known, Origin, Value};
 use crate::limits;
 use crate::syntax::script::{ClassId, FunctionId};
 use crate::syntax::{Language, encoded};
-use crate::text::{Span, THIS_FOLDER, UNKNOWN, clip};
+use crate::text::{Span, THIS_FILE, THIS_FOLDER, UNKNOWN, clip};
 
 /// A field of a map, or an item of a list under an empty key. Also an argument.
 pub type KeyedItem = (CompactString, Object);
@@ -192,7 +192,9 @@ impl Object {
             }
             "name" if self.name == handles::WRITER => Some(self.value.clone().into()),
             "href" if self.name == handles::PATH => Some(self.clone()),
-            "pathname" if self.value.text.starts_with(THIS_FOLDER) => Some(self.clone()),
+            "pathname" if self.value.text.starts_with(THIS_FOLDER) || self.value.text == THIS_FILE => {
+                Some(self.clone())
+            }
             _ => None,
         }
     }

@@ -17,7 +17,15 @@ impl Scan {
     /// A value that comes from `source` here.
     pub fn origin(&self, span: &Span, source: Source, origin: impl Into<Origin>) -> Value {
         let (origin, span) = (origin.into(), self.locate(span));
-        Value::from_taint(Taint { source, origin, span, encoded: false, picked: false, embedded: false })
+        Value::from_taint(Taint {
+            source,
+            origin,
+            span,
+            encoded: false,
+            picked: false,
+            embedded: false,
+            assumed: false,
+        })
     }
 
     /// Like [`Self::origin`], and records the read.
@@ -57,21 +65,26 @@ impl Scan {
 
     /// What a function or constant of this name gives, in the file that its [`Slot::name`] leads to.
     pub fn exported(&self, span: &Span, name: &str) -> Value {
-        self.origin(span, Source::File, Origin::Slot(Slot { name: name.into(), argument: None }))
+        self.origin(span, Source::File, Origin::Slot(Slot::result(name)))
     }
 
     pub fn export(&mut self, span: &Span, name: &str, value: &Value) {
-        self.hand_over(span, Slot { name: name.into(), argument: None }, value);
+        self.hand_over(span, Slot::result(name), value);
     }
 
     /// What any caller gives a function as one of its arguments.
-    pub fn parameter(&self, span: &Span, function: &str, index: usize) -> Value {
-        self.origin(span, Source::File, Origin::Slot(Slot { name: function.into(), argument: Some(index) }))
+    pub fn parameter(&self, span: &Span, function: &str, index: usize, keyword: &str) -> Value {
+        let slot = Slot { name: function.into(), argument: Some(index), keyword: keyword.into() };
+        self.origin(span, Source::File, Origin::Slot(slot))
     }
 
-    pub fn pass<'v>(&mut self, span: &Span, function: &str, args: impl Iterator<Item = &'v Value>) {
-        for (index, arg) in args.enumerate().filter(|(_, arg)| !arg.taints.is_empty() || arg.text.starts_with("http")) {
-            self.hand_over(span, Slot { name: function.into(), argument: Some(index) }, arg);
+    /// Each of `args` comes with its keyword, which is empty if it is given by position.
+    pub fn pass<'v>(&mut self, span: &Span, function: &str, args: impl Iterator<Item = (&'v str, &'v Value)>) {
+        for (index, (keyword, arg)) in args.enumerate() {
+            if !arg.taints.is_empty() || arg.text.starts_with("http") {
+                let slot = Slot { name: function.into(), argument: Some(index), keyword: keyword.into() };
+                self.hand_over(span, slot, arg);
+            }
         }
     }
 
@@ -95,7 +108,7 @@ impl Scan {
             *count += 1;
             let name = format!("#{count}");
             value.taints.extend(self.exported(span, &name).taints);
-            self.emit(span, Act::Pass { slot: Slot { name: name.into(), argument: None }, data });
+            self.emit(span, Act::Pass { slot: Slot::result(&name), data });
         }
     }
 

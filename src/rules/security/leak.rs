@@ -1,5 +1,7 @@
 //! Weighs what a send carries against where it goes.
 
+use rustc_hash::FxHashSet;
+
 use super::words;
 use crate::catalog::credentials::{self, Fit};
 use crate::catalog::{HostKind, Source, Tenant, places, services};
@@ -220,11 +222,19 @@ impl<'a> Leak<'a> {
             Channel::Mail => " by mail",
             _ => "",
         };
-        let origins = self.origins();
-        format!(
-            "sends {}{how} to",
-            if origins.is_empty() { "data".to_owned() } else { join_and(origins.into_iter().map(words::origin)) }
-        )
+        let mut seen = FxHashSet::default();
+        let names = join_and(self.origins().into_iter().filter(|origin| seen.insert(*origin)).map(words::origin));
+        if names.is_empty() {
+            format!("sends data{how} to")
+        } else if self.may_not_hold_it() {
+            format!("sends a value that may hold {names}{how} to")
+        } else {
+            format!("sends {names}{how} to")
+        }
+    }
+
+    fn may_not_hold_it(&self) -> bool {
+        self.gravest().next().is_some() && self.gravest().all(|trace| trace.is_one_of_several)
     }
 
     pub fn candidate(&self, advice: &'static str) -> Option<Candidate<'a>> {
@@ -243,6 +253,7 @@ impl<'a> Leak<'a> {
             .signal_if(self.gravest().any(is_private), Signal::Private)
             // Being the unit's service does not make it the service that the user's own data is for.
             .signal_if(self.standing == Standing::Service && self.gravest().any(is_personal), Signal::Unexplained)
+            .signal_if(self.may_not_hold_it(), Signal::MayHold)
             .signal_if(data.iter().any(is_encoded) || *channel == Channel::Dns, Signal::Encoding);
         found.objects = self.origins().into_iter().map(|origin| origin.name_in_ids().into_owned()).collect();
         found.trace = self.gravest().next().cloned();

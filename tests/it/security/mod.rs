@@ -8,6 +8,7 @@ mod foreign_code;
 mod gains;
 mod indirect;
 mod ledger;
+mod modules;
 mod osv;
 mod proof;
 mod standing;

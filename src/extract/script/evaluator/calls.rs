@@ -7,7 +7,7 @@ use crate::catalog::library::{FileCall, Function, Loader, NetworkCall, Process, 
 use crate::extract::opaque::script::Naming;
 use crate::extract::script::library::{self, Call};
 use crate::extract::script::object::{KeyedItem, Object, Own};
-use crate::facts::{Obscured, Origin, Value};
+use crate::facts::{Obscured, Origin, Taint, Value};
 use crate::limits;
 use crate::syntax::script::{FunctionId, Node, NodeKind};
 
@@ -21,6 +21,17 @@ struct Callee<'t> {
 
 fn by_position(args: impl IntoIterator<Item = Object>) -> Vec<KeyedItem> {
     args.into_iter().map(|arg| (CompactString::default(), arg)).collect()
+}
+
+/// Another file's function need not give its callback all that it takes or returns.
+fn as_callback_argument(mut given: Object, call: &Call<'_>) -> Object {
+    let is_its_result = |taint: &Taint| matches!(&taint.origin, Origin::Slot(slot) if slot.own_name() == call.method());
+    if given.value.taints.iter().any(is_its_result) {
+        for taint in &mut given.edit().value.taints {
+            taint.assumed = true;
+        }
+    }
+    given
 }
 
 impl<'t> Evaluator<'_, 't> {
@@ -180,7 +191,7 @@ impl<'t> Evaluator<'_, 't> {
         }
         let is_short = self.tree.functions[callback].node.span().len() < limits::SHORT_CALLBACK;
         let first = if is_short && self.calls < limits::SHALLOW_CALLS { limits::LOOP_ITEMS } else { 0 };
-        let given = given.clone();
+        let given = as_callback_argument(given.clone(), call);
         let mut results = Vec::new();
         for item in if given.parts.is_some() { loops::turns(&given, first) } else { vec![given.clone()] } {
             results.push(self.run_callback(callback, call, &by_position([item.clone(), item])));

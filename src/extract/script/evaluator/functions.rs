@@ -125,7 +125,7 @@ impl<'t> Evaluator<'_, 't> {
         // The parts of its result still stand for what any caller gives it.
         if has_effects || result.parts.is_some() {
             let nothing = Object::unknown();
-            let values = given.iter().map(|arg| &arg.as_ref().unwrap_or(&nothing).value);
+            let values = given.iter().map(|arg| ("", &arg.as_ref().unwrap_or(&nothing).value));
             self.scan.pass(&self.tree.functions[id].node.span(), &name, values);
         }
         if returns_parameter {
@@ -198,8 +198,11 @@ impl<'t> Evaluator<'_, 't> {
             }
             return self.scan.exported(&span, &name).into();
         }
-        let open = |index| Some(self.scan.parameter(&span, &name, index).into());
-        let args = (0..self.parameters(id).len()).map(open).collect();
+        let open = |(index, parameter)| {
+            let keyword = self.name_of(parameter).unwrap_or_default();
+            Some(self.scan.parameter(&span, &name, index, keyword).into())
+        };
+        let args = self.parameters(id).iter().enumerate().map(open).collect();
         let result = self.enter_bound(id, args);
         if self.readings[id].is_public || self.readings[id].is_awaited {
             self.export(&self.tree.functions[id].node, &name, &result);
@@ -208,26 +211,28 @@ impl<'t> Evaluator<'_, 't> {
         result
     }
 
+    /// `None` for a pattern, and for a parameter that takes the rest.
+    fn name_of(&self, parameter: &'t Node) -> Option<&'t str> {
+        let target = if parameter.kind == NodeKind::Default { self.tree.child(parameter, 0) } else { parameter };
+        (target.kind == NodeKind::Name).then(|| self.tree.text(target))
+    }
+
     /// What each parameter is given.
     fn bind(&self, id: FunctionId, args: &[KeyedItem]) -> Vec<Option<Object>> {
-        let (tree, parameters) = (self.tree, self.parameters(id));
-        let name_of = |parameter: &'t Node| {
-            let target = if parameter.kind == NodeKind::Default { tree.child(parameter, 0) } else { parameter };
-            (target.kind == NodeKind::Name).then(|| tree.text(target))
-        };
+        let parameters = self.parameters(id);
         let mut positional = args.iter().filter(|(key, _)| key.is_empty());
         let mut given = Vec::with_capacity(parameters.len());
         for (index, parameter) in parameters.iter().enumerate() {
             if parameter.kind != NodeKind::Spread {
                 let named =
-                    || args.iter().take(limits::PARTS).find(|(key, _)| Some(key.as_str()) == name_of(parameter));
+                    || args.iter().take(limits::PARTS).find(|(key, _)| Some(key.as_str()) == self.name_of(parameter));
                 given.push(positional.next().or_else(named).map(|(_, arg)| arg.clone()));
                 continue;
             }
             let mut rest: Vec<KeyedItem> = positional.by_ref().cloned().collect();
             if index + 1 == parameters.len() {
                 let is_taken =
-                    |key: &str| parameters.iter().take(limits::PARTS).any(|other| name_of(other) == Some(key));
+                    |key: &str| parameters.iter().take(limits::PARTS).any(|other| self.name_of(other) == Some(key));
                 rest.extend(args.iter().filter(|(key, _)| !key.is_empty() && !is_taken(key)).cloned());
             }
             given.push(Some(Object::collection(rest)));
@@ -277,6 +282,7 @@ fn give_own_arguments(result: &mut Value, given: &[Option<Object>], is_own: impl
             taint.source = if is_address { Source::Address } else { taint.source };
             taint.encoded |= parameter.encoded;
             taint.picked |= parameter.picked;
+            taint.assumed |= parameter.assumed;
         }
         result.absorb(&taints);
     }

@@ -23,9 +23,12 @@ pub fn call(scan: &mut Scan, call: &Call<'_>) -> Object {
     let address = send(scan, call);
     let mut value = inputs(call, address.is_some());
     if call.callee.imported {
+        for taint in &mut value.taints {
+            taint.assumed |= call.subject().is_none();
+        }
         // What the function gives is known for each call, and not for all of them at once.
         let name = if call.name.contains('.') { call.name.into() } else { format_compact!("{0}.{0}", call.name) };
-        scan.pass(call.span, &name, call.values());
+        scan.pass(call.span, &name, call.args.iter().map(|(keyword, arg)| (keyword.as_str(), &arg.value)));
         shell::may_run(scan, call.span, &processes::words(call, Process::ShellLine));
         value.absorb(&scan.exported(call.span, &name).taints);
     }
