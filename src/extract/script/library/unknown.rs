@@ -24,7 +24,7 @@ pub fn call(scan: &mut Scan, call: &Call<'_>) -> Object {
     let mut value = inputs(call, address.is_some());
     if call.callee.imported {
         for taint in &mut value.taints {
-            taint.assumed |= call.subject().is_none();
+            taint.assumed = true;
         }
         // What the function gives is known for each call, and not for all of them at once.
         let name = if call.name.contains('.') { call.name.into() } else { format_compact!("{0}.{0}", call.name) };
