@@ -73,3 +73,20 @@ fn a_comparison_gives_the_tokens_of_both_sides() {
     assert_eq!(number("/always_loaded") - number("/comparison/base_always_loaded"), added);
     assert!(number("/listings/0/used") > number("/comparison/base_listings/0/used"));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_skill_that_could_not_be_read_is_not_said_to_differ_from_another() {
+    let project = Project::folder();
+    project.write("skills/notes-v1/SKILL.md", skill("notes", "List the changes."));
+    project.link("skills/notes/SKILL.md", "/nowhere/notes/SKILL.md");
+    project.write(".claude/skills/plans/SKILL.md", skill("plans", "List the steps."));
+    project.link(".agents/skills/plans/SKILL.md", "/nowhere/plans/SKILL.md");
+    let report = project.check(&[]);
+    assert!(report.of("name-clash").is_empty() && report.of("copies-diverged").is_empty());
+    assert_eq!(report.of("unread-file").len(), 2);
+
+    // A file that is there and empty has been seen.
+    project.remove("skills/notes/SKILL.md").write("skills/notes/SKILL.md", "");
+    project.check(&[]).one("name-clash");
+}

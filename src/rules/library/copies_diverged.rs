@@ -51,7 +51,7 @@ fn check<'a>(library: &Library<'a>, out: &mut Drafts<'a>) {
         .filter(|group| super::name_clash::is_clash(group))
         .collect();
     let copies: Vec<Member<'a>> =
-        library.skills.iter().filter(|(location, _)| home(location).is_some()).copied().collect();
+        library.seen(library.skills.iter().filter(|(location, _)| home(location).is_some()).copied().collect());
     for group in
         groups::group(&copies, |(location, metadata)| (home(location).map(|(project, _)| project), &metadata.name))
     {

@@ -36,7 +36,15 @@ impl<'a> Library<'a> {
 
     /// In each scope, every group of two or more skills to which `key` gives the same value.
     pub fn alike<K: Ord>(&self, key: impl Fn(&Member<'a>) -> K) -> Vec<Vec<Member<'a>>> {
-        distinct(self.by_scope().into_iter().flat_map(|(_, members)| group(&members, &key)).collect())
+        distinct(self.by_scope().into_iter().flat_map(|(_, members)| group(&self.seen(members), &key)).collect())
+    }
+
+    /// `members`, less each whose entry cannot be read. Nothing is known of its name or its content.
+    pub fn seen(&self, mut members: Vec<Member<'a>>) -> Vec<Member<'a>> {
+        members.retain(|(location, metadata)| {
+            !metadata.description.is_empty() || self.tree.read_path(&location.file).is_some_and(|read| read.is_ok())
+        });
+        members
     }
 
     /// Whether two skills have the same files, with the same content.
