@@ -117,7 +117,8 @@ pub struct Finding {
     pub message: String,
     pub advice: String,
     pub cause: Cause,
-    /// In a comparison, the file or folder whose loss accounts for it. Those with one loss are one item.
+    /// The file or folder that accounts for it: one that a change took away, or that the audit cannot see into.
+    /// Those with one loss are one item.
     pub loss: Option<String>,
     /// The circumstances that its tier was chosen by.
     pub signals: Vec<Signal>,

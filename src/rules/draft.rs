@@ -107,6 +107,11 @@ impl<'a> Draft<'a> {
         Self { cause: Cause::Path(path.to_owned()), ..self }
     }
 
+    /// Makes it one item with the rule's other findings that `folder` accounts for. Its id stays its own.
+    pub fn owed_to(self, folder: Option<String>) -> Self {
+        Self { loss: folder, ..self }
+    }
+
     pub fn fixed_by(self, fix: Option<Fix>) -> Self {
         Self { fix: fix.filter(|fix| !fix.edits.is_empty()), ..self }
     }

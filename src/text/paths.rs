@@ -43,6 +43,14 @@ pub fn resolve(folder: &str, relative: &str) -> Option<String> {
     (path.components().next() != Some(Component::ParentDir)).then(|| path.into_string())
 }
 
+/// Where the link at `link` leads, inside the tree or not.
+pub fn of_target(link: &str, target: &str) -> String {
+    if target.starts_with('/') {
+        return format!("/{}", RelativePath::new(target).normalize());
+    }
+    RelativePath::new(parent(link)).join_normalized(target).into_string()
+}
+
 /// Whether no part of `path` is empty, `.` or `..`.
 pub fn is_normal(path: &str) -> bool {
     path.as_bytes().split(|byte| *byte == b'/').all(|part| !matches!(part, b"" | b"." | b".."))

@@ -209,6 +209,8 @@ pub enum Obstacle {
     Dangling,
     /// It is kept in another place.
     Elsewhere(String),
+    /// It is a link out of the tree.
+    Outside { target: String, reason: String },
 }
 
 pub struct Skipped {
@@ -230,7 +232,7 @@ impl Skipped {
             Obstacle::NotText => "it is not text",
             Obstacle::Dangling => Self::NO_FILE,
             Obstacle::Program(reason) => reason,
-            Obstacle::Blocked(reason) | Obstacle::Elsewhere(reason) => reason,
+            Obstacle::Blocked(reason) | Obstacle::Elsewhere(reason) | Obstacle::Outside { reason, .. } => reason,
         }
     }
 }

@@ -1,5 +1,6 @@
 use indoc::indoc;
 
+use crate::catalog::places;
 use crate::dataflow::Event;
 use crate::facts::{Act, Limit};
 use crate::finding::{Category, Place, Tier};
@@ -14,7 +15,8 @@ pub const RULE: Rule = Rule {
     tier: Tier::Must,
     summary: "Part of a unit could not be audited.",
     why: "What is not read could do anything, so text past a limit or that cannot be opened is a MUST. A link out of \
-        the tree, a submodule or a Git LFS pointer that stands for text is a SHOULD.",
+        the tree, a submodule or a Git LFS pointer that stands for text is a SHOULD, unless it is the unit's entry, \
+        such as SKILL.md: then none of the unit's instructions were read. Links into one outside folder are one item.",
     tags: &["CWE-912", "AST08"],
     check: Check::Unit(check),
     examples: Some((
@@ -56,16 +58,20 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
                 continue;
             }
             Obstacle::Dangling => continue,
-            Obstacle::Elsewhere(_) if is_media && skipped.path != subject.location.file => continue,
-            Obstacle::Elsewhere(_) if skipped.path != subject.location.file => Tier::Should,
+            _ if skipped.path == subject.location.file => Tier::Must,
+            Obstacle::Elsewhere(_) | Obstacle::Outside { .. } if is_media => continue,
+            Obstacle::Elsewhere(_) | Obstacle::Outside { .. } => Tier::Should,
             _ => Tier::Must,
         };
         let inner = paths::relative(&subject.location.home, &skipped.path);
         let message = format!("has `{inner}`, which was not audited: {}", skipped.reason());
         let advice = "Put its content in the skill as text within the limits, or review it by hand and accept this.";
-        out.push(
-            Draft::at(tier, Place::file(&skipped.path), message, advice).key(format!("{inner}\n{}", skipped.digest)),
-        );
+        let folder = match &skipped.obstacle {
+            Obstacle::Outside { target, .. } => outside_folder(&skipped.path, target, Some(&inner)),
+            _ => None,
+        };
+        let draft = Draft::at(tier, Place::file(&skipped.path), message, advice);
+        out.push(draft.key(format!("{inner}\n{}", skipped.digest)).owed_to(folder));
     }
     let past_limit = subject.flows.events.iter().filter_map(|&event| match event.act() {
         Act::Unanalysed(limit) => Some((event, *limit)),
@@ -93,8 +99,19 @@ pub fn closed<'a>(path: &str, why: &Closed) -> Draft<'a> {
         Closed::Unlistable(detail) | Closed::LeavesTree(detail) => detail,
         Closed::Submodule => "",
     };
+    let folder = if let Closed::LeavesTree(target) = why { outside_folder(path, target, None) } else { None };
     Draft::at(Tier::Should, Place::file(path), message, "Audit what it leads to by itself, then accept this.")
         .key(format!("{path}\n{detail}"))
+        .owed_to(folder)
+}
+
+/// The folder that holds what `link` leads to. `inner` is the link's path in its unit. If the target ends the same way,
+/// the link stands for a part of a unit out there, and the folder is the one that holds that unit.
+fn outside_folder(link: &str, target: &str, inner: Option<&str>) -> Option<String> {
+    let target = paths::of_target(link, target);
+    let held = inner.and_then(|inner| paths::strip_tail(&target, inner)).unwrap_or(&target);
+    // A link to something private must not be accepted along with its neighbours.
+    places::private(&places::normalise(&target)).is_none().then(|| paths::parent(held).to_owned())
 }
 
 /// `is_relied_on` says that a closed list of origins is held against the lock.

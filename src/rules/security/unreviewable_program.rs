@@ -10,7 +10,8 @@ pub const RULE: Rule = Rule {
     category: Category::Security,
     tier: Tier::Should,
     summary: "The skill holds a compiled program, bytecode or an archive that cannot be opened.",
-    why: "Nobody can review what it does, and bytecode can differ from the source beside it.",
+    why: "Nobody can review what it does, and bytecode can differ from the source beside it. The files in \
+        Python's `__pycache__` folders are one item.",
     tags: &["CWE-506", "AST08"],
     check: Check::Unit(check),
     examples: Some((
@@ -35,14 +36,20 @@ pub const RULE: Rule = Rule {
     )),
 };
 
+/// Python fills these as it runs, so one line in `.gitignore` settles all that were committed.
+const PYTHON_CACHE: &str = "__pycache__";
+
 fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
     for skipped in &subject.unit.skipped {
         if let Obstacle::Program(reason) = skipped.obstacle {
             let inner = paths::relative(&subject.location.home, &skipped.path);
             let message = format!("holds `{inner}`, which cannot be reviewed: {reason}");
+            let is_cached =
+                paths::name(paths::parent(&skipped.path)) == PYTHON_CACHE && paths::extension(&skipped.path) == "pyc";
             out.push(
                 Draft::at(Tier::Should, Place::file(&skipped.path), message, "Ship the source in its place.")
-                    .key(format!("{inner}\n{}", skipped.digest)),
+                    .key(format!("{inner}\n{}", skipped.digest))
+                    .owed_to(is_cached.then(|| PYTHON_CACHE.to_owned())),
             );
         }
     }

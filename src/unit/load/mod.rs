@@ -109,8 +109,12 @@ impl<'a> Loader<'a> {
                 self.read(path, &entry, &Reach::Entry);
             }
             Resolved::Missing | Resolved::Loop => self.skip(path, Obstacle::Dangling, String::new()),
-            Resolved::Folder(_) | Resolved::Outside => {
-                self.skip(path, Obstacle::Blocked(Skipped::NO_FILE.to_owned()), String::new());
+            lost @ (Resolved::Folder(_) | Resolved::Outside) => {
+                let obstacle = match (lost, self.tree.get(path).map(|entry| entry.kind.clone())) {
+                    (Resolved::Outside, Some(EntryKind::Link(target))) => outside(&target),
+                    _ => Obstacle::Blocked(Skipped::NO_FILE.to_owned()),
+                };
+                self.skip(path, obstacle, String::new());
             }
         }
         if self.unit.files.is_empty() {
@@ -304,7 +308,7 @@ impl<'a> Loader<'a> {
     }
 
     fn skip_link(&mut self, path: &str, target: String) {
-        self.skip(path, Obstacle::Elsewhere(Closed::LeavesTree(target.clone()).reason()), target);
+        self.skip(path, outside(&target), target);
     }
 
     pub fn has(&self, path: &str) -> bool {
@@ -314,6 +318,10 @@ impl<'a> Loader<'a> {
     pub fn index_of(&self, path: &str) -> Option<usize> {
         *self.taken.get(path)?
     }
+}
+
+fn outside(target: &str) -> Obstacle {
+    Obstacle::Outside { target: target.to_owned(), reason: Closed::LeavesTree(target.to_owned()).reason() }
 }
 
 /// What runs a file for its name or its place alone.

@@ -84,3 +84,50 @@ fn locked(mut archive: Vec<u8>) -> Vec<u8> {
 fn document(text: &str) -> Vec<u8> {
     zipped("word/document.xml", format!("<w:document><w:p><w:r><w:t>{text}</w:t></w:r></w:p></w:document>"))
 }
+
+/// How many items a report of `project` has, at MUST and at SHOULD.
+fn items(project: &crate::support::Project) -> [u64; 2] {
+    let report = project.check(&[]);
+    ["must", "should"].map(|tier| report.json[tier].as_u64().unwrap())
+}
+
+#[cfg(unix)]
+#[test]
+fn links_into_one_outside_folder_are_one_item() {
+    let project = crate::support::Project::folder();
+    for name in ["maps", "rivers"] {
+        project.link(&format!("skills/{name}/SKILL.md"), format!("/nowhere/atlas/{name}/SKILL.md"));
+        project.link(&format!("skills/{name}/pages"), format!("../../../atlas/{name}/pages"));
+        project.link(&format!(".agents/skills/old-{name}"), format!("/nowhere/attic/{name}"));
+    }
+    assert_eq!(items(&project), [1, 2]);
+    let report = project.check(&[]);
+    assert_eq!(report.of("unread-file").len(), 6);
+    assert!(report.of("unread-file").iter().all(|found| found.message.ends_with("outside what is being audited")));
+
+    project.link("skills/roads/SKILL.md", "/nowhere/else/roads/SKILL.md");
+    assert_eq!(items(&project), [2, 2]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_something_private_is_an_item_by_itself() {
+    let project = crate::support::Project::folder();
+    project.skill("notes", "List the changes.");
+    project.link("skills/notes/style.md", "/home/nobody-here/style.txt");
+    project.link("skills/notes/login.md", "/home/nobody-here/.netrc");
+    assert_eq!(items(&project), [0, 2]);
+}
+
+#[test]
+fn pythons_caches_are_one_item() {
+    let (project, bytecode) = (crate::support::Project::folder(), header(b"\xcb\r\r\n"));
+    project.skill("notes", "List the changes.");
+    for path in ["__pycache__/a.cpython-312.pyc", "__pycache__/b.cpython-312.pyc", "lib/__pycache__/c.cpython-312.pyc"]
+    {
+        project.write(&format!("skills/notes/{path}"), &bytecode);
+    }
+    assert_eq!(items(&project), [0, 1]);
+    project.write("skills/notes/d.pyc", &bytecode).write("skills/notes/__pycache__/e", header(b"\x7fELF\x02\x01\x01"));
+    assert_eq!(items(&project), [0, 3]);
+}
