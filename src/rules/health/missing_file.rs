@@ -1,5 +1,6 @@
 use std::cell::LazyCell;
 
+use super::built::is_built;
 use super::neighbours::{Neighbours, leads_out};
 use super::unshipped::{is_made_later, is_stand_in};
 use super::{agent_references, stale_paths};
@@ -23,7 +24,8 @@ pub const RULE: Rule = Rule {
         path starts at the plugin, the project or a client's folder, and so is an `@import` that worked at the base. A \
         project's path that the change removed is a MUST if it is linked to or run, and otherwise a SHOULD. One that \
         was missing before is a SHOULD, and only when it is surely meant to be there. A file that a script imports or \
-        sources counts too. [Stale instructions](stale.md) has the details.",
+        sources counts too. A program that the unit itself builds or copies into place is not missing. \
+        [Stale instructions](stale.md) has the details.",
     tags: &[],
     check: Check::Unit(check),
     examples: Some((
@@ -55,6 +57,9 @@ fn check<'a>(skill: &Subject<'a>, out: &mut Drafts<'a>) {
             continue;
         }
         let was_there = skill.has_lost(reference);
+        if !was_there && mention.how == How::Runs && is_built(skill, &mention.path) {
+            continue;
+        }
         let tier = if !is_skill {
             agent_references::tier(skill, reference, was_there)
         } else if was_there {

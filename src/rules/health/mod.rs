@@ -2,6 +2,7 @@
 
 mod agent_references;
 mod anchor_dead;
+mod built;
 mod conflict_marker;
 mod dollar_replaced;
 mod fence_unclosed;

@@ -136,3 +136,24 @@ fn a_hook_is_pointed_at_its_renamed_script() {
     let report = changed(&base, &[("tools/a.sh", GONE), ("tools/b.sh", script)]).compare();
     assert_eq!(replacement(&report, "missing-file"), "tools/b.sh");
 }
+
+#[test]
+fn a_program_that_the_plugin_builds_is_not_missing() {
+    let hooks = r#"{"hooks": {"SessionStart": [{"hooks": [
+        {"type": "command", "command": "sh ${CLAUDE_PLUGIN_ROOT}/hooks/start.sh"}]}]}}"#;
+    for (step, is_missing) in [
+        ("cc main.c -o \"$CLAUDE_PLUGIN_ROOT/bin/desk\"", false),
+        ("top=$(dirname \"$(dirname \"$0\")\")\ncp /opt/desk \"$top/bin/desk\"", false),
+        ("cc main.c -o \"$CLAUDE_PLUGIN_ROOT/bin/chair\"", true),
+        ("cc main.c -o /opt/bin/desk", true),
+        ("chmod +x \"$CLAUDE_PLUGIN_ROOT/bin/desk\"", true),
+    ] {
+        let report = audited(&[
+            ("desk/.claude-plugin/plugin.json", r#"{"name": "desk"}"#),
+            ("desk/.mcp.json", r#"{"mcpServers": {"desk": {"command": "${CLAUDE_PLUGIN_ROOT}/bin/desk"}}}"#),
+            ("desk/hooks/hooks.json", hooks),
+            ("desk/hooks/start.sh", step),
+        ]);
+        assert_eq!(report.of("missing-file").iter().any(|found| found.tier == "must"), is_missing, "{step}");
+    }
+}
