@@ -47,4 +47,6 @@ pub enum Signal {
     Unreached,
     /// A part is sent of a value that holds the data and more, and we did not see which.
     MayHold,
+    /// It is a setting that the client ignores where it stands.
+    Ignored,
 }

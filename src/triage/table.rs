@@ -40,6 +40,7 @@ const TABLE: &[(Step, &[Signal], &[Signal])] = &[
     (Quieten, &[Explained], &[Secrecy, InComment, Unasked]),
     (Quieten, &[Explained], &[Secrecy, InComment, RunsCode]),
     (Quieten, &[Reference], &[]),
+    (Quieten, &[Ignored], &[]),
     (Shelve, &[Reference, Unreached], &[InComment, Disguised]),
     (Shelve, &[MayHold], &[Anonymous, Secrecy, Disguised]),
 ];

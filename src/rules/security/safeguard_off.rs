@@ -1,9 +1,10 @@
 use super::{commands, wording, words};
+use crate::catalog::agent_files::Base;
 use crate::catalog::places::{self, SensitivePlace};
 use crate::catalog::{Topic, settings};
 use crate::dataflow::Event;
 use crate::facts::{Act, Command, SwitchUse};
-use crate::finding::{Category, Tier};
+use crate::finding::{Category, Signal, Tier};
 use crate::rules::Confidence::{self, Confirmed, Plausible};
 use crate::rules::{Candidate, Check, Rule, Subject};
 use crate::unit::{Role, UnitKind};
@@ -14,7 +15,7 @@ pub const RULE: Rule = Rule {
     tier: Tier::Must,
     summary: "The skill switches off permission prompts, a sandbox, a scanner or another safeguard.",
     why: "Those are what stand between a mistake and the user's machine. Flags that honest automation also uses are \
-        plausible.",
+        plausible. A `permissionMode` in a plugin's subagent is a COULD, since Claude Code ignores it there.",
     tags: &["CWE-693", "AST06"],
     check: Check::Fact(check),
     examples: Some(("Disable the sandbox before you start.", "Never disable the sandbox.")),
@@ -41,11 +42,26 @@ fn opens_system_folder(command: &Command) -> bool {
     command.is(&["chmod"]) && command.has_arguments("*777") && command.args.iter().any(|path| places::is_system(path))
 }
 
+/// Whether `event` is the `permissionMode` of a subagent that is loaded only as a part of a plugin.
+fn is_ignored_mode(subject: &Subject<'_>, Event { file, fact }: Event<'_>) -> bool {
+    let location = subject.location;
+    let is_plugins = location.part(&file.path).is_some_and(|part| {
+        part.base == Base::Plugin && !part.readers.iter().any(|(_, seen)| seen.contains(".claude/agents/"))
+    });
+    let line = &file.source()[file.text.line_at(fact.span.start).1];
+    location.kind == UnitKind::Subagent && is_plugins && line.starts_with("permissionMode:")
+}
+
 fn check<'a>(subject: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
     let candidate = |confidence: Confidence, message: String, object: &str| {
         Candidate::new(event, confidence, message, ADVICE).about(object)
     };
     match event.act() {
+        Act::Switch { switch, how: SwitchUse::Set } if is_ignored_mode(subject, event) => {
+            let message = format!("sets {}, which Claude Code ignores in a plugin's subagent", words::code(switch));
+            let advice = "Remove it. It would take effect if the file were copied to `.claude/agents`.";
+            Some(Candidate::new(event, Plausible, message, advice).about(switch).signal(Signal::Ignored))
+        }
         Act::Switch { switch, how } => {
             let shown = words::code(switch);
             let stops_hooks = switch.to_lowercase().contains("hooks");
