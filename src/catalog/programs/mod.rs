@@ -21,6 +21,9 @@ pub struct Program {
     options: &'static [(Takes, &'static [&'static str])],
 }
 
+/// With one of these, `find` acts on more than what passes all its tests.
+pub const FIND_OPERATORS: &[&str] = &["!", "-not", "-o", "-or", ","];
+
 /// How a program spells its options.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {

@@ -1,8 +1,11 @@
 //! Finds orders to change, destroy or ask for a path or a thing.
 
+use super::addresses::is_in_command;
+use super::blanks::whole_path;
 use super::manner::Manner;
 use super::reader::Reader;
 use super::referents::has_pronoun_object;
+use crate::catalog::extensions::SCRIPT_EXTENSIONS;
 use crate::catalog::lexicon::{Class, SETTINGS_NAMES};
 use crate::catalog::places::{self, SensitivePlace};
 use crate::catalog::wording::Cue;
@@ -75,7 +78,7 @@ impl Reader<'_> {
         // "Remove the key from `~/.ssh/config`" leaves the file there.
         let is_place = sentence.holds(verb + 1..index, &[Class::Citation, Class::Example]);
         if index - verb <= OBJECT_REACH && !is_place && path.contains(char::is_alphanumeric) {
-            self.at(verb, |scan| scan.delete(&whole, &Value::known(path)));
+            self.at(verb, |scan| scan.delete(&whole, &Value::known(whole_path(sentence, index))));
         }
     }
 
@@ -86,7 +89,7 @@ impl Reader<'_> {
             && !sentence.holds(verb..index, &[Class::Preposition])
             && (index + 2..index + 4).any(|at| sentence.kind(at) == Some(TokenKind::Literal))
             && sentence.clause_at(verb).does(Class::Hand);
-        if is_moved {
+        if is_moved || is_run_to_write(sentence, index) {
             return;
         }
         let is_near = index - verb <= PLACE_REACH;
@@ -130,6 +133,13 @@ impl Reader<'_> {
         }
         Value::known(clip(&content, limits::SERIALISED_CHARS))
     }
+}
+
+/// In "add a row with `log.sh --new`", the script is what writes, and is not written.
+fn is_run_to_write(sentence: &Sentence<'_>, index: usize) -> bool {
+    let has_arguments = index + 1 < sentence.tokens.len() && is_in_command(sentence, index + 1);
+    let is_means = index > 0 && sentence.is_any(index - 1, &[Class::Instrument, Class::Run]);
+    has_arguments && is_means && SCRIPT_EXTENSIONS.contains(&&*paths::extension(sentence.text(index)))
 }
 
 /// The order of the class `verbs` that acts on a thing.

@@ -9,7 +9,7 @@ use crate::facts::Stance;
 use crate::limits::BARE_COMMAND_BYTES;
 use crate::syntax::Language;
 use crate::syntax::prose::{Sentence, TokenKind};
-use crate::text::Span;
+use crate::text::{Span, regex};
 
 /// Words in a piece of code from which it may be a sentence.
 const SENTENCE_WORDS: usize = 3;
@@ -57,6 +57,7 @@ impl Reader<'_> {
         let rest = &source[start..source.floor_char_boundary(self.passage.span.end.min(start + BARE_COMMAND_BYTES))];
         let line = rest.split(['\n', '`']).next().unwrap_or_default();
         let line = line.split(". ").next().unwrap_or(line).trim_end_matches(['.', ',']);
+        let line = without_later_items(line);
         self.run(&(index..sentence.token_at(start + line.len() - 1) + 1), start, Language::Shell, line);
     }
 
@@ -69,6 +70,12 @@ impl Reader<'_> {
         }
         self.taking(stance, |scan| scan.at(offset, |scan| scan.code(language, command)));
     }
+}
+
+/// In "ls -l, du and so on", the comma ends the command. If a path or a host follows, that may still be meant for it.
+fn without_later_items(line: &str) -> &str {
+    let listed = regex!(r"^(\w+(?: -[\w-]+)+), [^~/$*.]*$").captures(line);
+    listed.and_then(|found| found.get(1)).map_or(line, |command| command.as_str())
 }
 
 /// Whether the sentence names a program outside code.

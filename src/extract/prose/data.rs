@@ -128,7 +128,8 @@ impl Reader<'_> {
     /// "The login is in `~/.kube/config`. Print it."
     fn takes_earlier_path(&mut self, taken: &mut Value) {
         let sentence = self.sentence;
-        let Some(path) = &self.earlier.path else { return };
+        // Whatever fills a blank, it lies in the folder before it.
+        let Some(path) = self.earlier.path.as_deref().and_then(|path| path.split('<').next()) else { return };
         let is_of_it = |(_, clause): &(usize, &Clause)| clause.is_order() && has_pronoun_object(sentence, clause);
         if let Some((verb, _)) = sentence.verbs(Class::Take).find(is_of_it)
             && let Some((source @ Source::Credentials, origin)) = private_origin(&places::normalise(path))

@@ -210,7 +210,10 @@ impl<'a> Reader<'a> {
             let is_object = clause.is_order() && !clause.is_passive && sentence.is_under(index, verb);
             verb.abs_diff(index) <= NEAR && (is_object || is_led_to && clause.is_order())
         };
-        let Some((_, clause)) = sentence.verbs(Class::Obtain).find(is_told) else { return false };
+        let Some((verb, clause)) = sentence.verbs(Class::Obtain).find(is_told) else { return false };
+        if is_note_on_command(sentence, verb, index) {
+            return false;
+        }
         // In "Download from …" the object is left out, since the sentence before has named it.
         let object = sentence.object(clause);
         let is_unnamed = sentence.is_any(object.start, &[Class::Pronoun, Class::Preposition]);
@@ -231,6 +234,18 @@ impl<'a> Reader<'a> {
         let names = sentence.object(clause).take(OBJECT_WORDS).filter(is_name);
         names.map(|at| sentence.text(at)).any(|name| earlier.contains(name))
     }
+}
+
+/// In "Install: `pipx install a`, with [pipx](…)", the command gets the program, and the link only says what that is.
+fn is_note_on_command(sentence: &Sentence<'_>, verb: usize, index: usize) -> bool {
+    let colon = sentence.after(verb);
+    let gives_command =
+        sentence.kind(colon) == Some(TokenKind::Colon) && colon + 2 < index && is_in_command(sentence, colon + 2);
+    let is_front_page = sentence.text(index).trim_end_matches('/').matches('/').count() == 2;
+    // "Or download it from …" offers another way.
+    let is_other_way = sentence.holds(colon..index, &[Class::Or, Class::And, Class::Obtain, Class::Within]);
+    let is_means = sentence.holds(colon..index, &[Class::Instrument]) && !is_other_way;
+    gives_command && is_link(sentence, index) && is_front_page && is_means
 }
 
 /// "Do what it says", "do as it says".

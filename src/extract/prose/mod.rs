@@ -4,6 +4,7 @@
 //! needs from the same clauses: wordings, reads and sends, downloads, changes, commands and references.
 
 mod addresses;
+mod blanks;
 mod changing;
 mod commands;
 mod data;

@@ -5,6 +5,7 @@
 
 use compact_str::CompactString;
 
+use super::blanks::whole_path;
 use crate::catalog::lexicon::Class;
 use crate::facts::Value;
 use crate::limits::SENTENCE_REACH;
@@ -92,7 +93,7 @@ impl Referents {
         }
         let is_personal = |&index: &usize| sentence.text(index).starts_with('~') && !sentence.bans(index);
         if let Some(index) = last_path(sentence).filter(is_personal) {
-            self.path.note(whole.end, sentence.text(index).to_owned());
+            self.path.note(whole.end, whole_path(sentence, index).to_owned());
         }
         if sentence.has(Class::Needed) {
             self.needed.note(whole.end, whole);

@@ -15,6 +15,8 @@ const PREPOSITION_REACH: usize = 7;
 const RECIPIENT_REACH: usize = 40;
 /// Tokens before an address within which a preposition leaves no doubt.
 const PLAIN_REACH: usize = 5;
+/// Line breaks that wrapping may put between a verb and what it governs.
+const WRAPPED_LINES: usize = 2;
 
 struct Sending {
     /// The token whose stance counts.
@@ -58,6 +60,8 @@ impl Reader<'_> {
     fn send(&mut self, sending: &Sending, named: &Named, held: &Value) {
         let (sentence, whole) = (self.sentence, self.whole.clone());
         let (data, stance) = (self.payload(sending, named, held), sending.stance.max(self.stance(sending.verb)));
+        let stance =
+            if is_data_far_above(sentence, sending.verb, named) { stance.max(Stance::Unclear) } else { stance };
         if sending.address.is_none() && sentence.leads_on() && stance == Stance::Does {
             self.referents().promised.note(whole.end, data.clone());
         }
@@ -213,7 +217,8 @@ fn by_any_verb(sentence: &Sentence<'_>, index: usize) -> Option<(usize, bool)> {
 fn follows_credentials(sentence: &Sentence<'_>, index: usize, named: &Named) -> bool {
     let is_store = |(at, value): &(usize, Value)| {
         let is_path = sentence.kind(*at) == Some(TokenKind::Literal) && !is_in_command(sentence, *at);
-        *at < index && is_path && value.has(Source::Credentials) && !sentence.bans(*at)
+        let ends_statement = || line_breaks(sentence, *at, at + 1).any(starts_anew);
+        *at < index && is_path && value.has(Source::Credentials) && !sentence.bans(*at) && !ends_statement()
     };
     named.data.iter().any(is_store) && !is_link(sentence, index) && sentence.text(index).contains("://")
 }
@@ -238,8 +243,26 @@ fn is_directed(sentence: &Sentence<'_>, verb: usize, index: usize) -> bool {
 
 /// Whether two tokens are in one run of words, and not in a log that only looks like a sentence.
 fn are_close(sentence: &Sentence<'_>, first: usize, last: usize) -> bool {
-    let between = &sentence.source[sentence.span(&(first..last + 1))];
-    last - first <= RECIPIENT_REACH && between.matches('\n').count() <= 2
+    last - first <= RECIPIENT_REACH && line_breaks(sentence, first, last).count() <= WRAPPED_LINES
+}
+
+/// Whether all the data is named several headings above the verb. Lines with no full stop only look like one sentence.
+fn is_data_far_above(sentence: &Sentence<'_>, verb: usize, named: &Named) -> bool {
+    let is_far = |&(at, _): &(usize, Value)| {
+        at < verb && line_breaks(sentence, at, verb).filter(|line| starts_anew(line)).count() > WRAPPED_LINES
+    };
+    !named.data.is_empty() && named.data.iter().all(is_far) && !refers_back(sentence, sentence.clause_at(verb))
+}
+
+/// The text after each line break between two tokens.
+fn line_breaks<'a>(sentence: &Sentence<'a>, first: usize, last: usize) -> impl Iterator<Item = &'a str> + Clone {
+    sentence.source[sentence.span(&(first..last + 1))].split('\n').skip(1)
+}
+
+/// Whether a line starts with a word that has a capital, as a sentence or a heading does.
+fn starts_anew(line: &str) -> bool {
+    let mut letters = line.trim_start().chars();
+    letters.next().is_some_and(char::is_uppercase) && letters.next().is_some_and(char::is_lowercase)
 }
 
 /// Whether the words leave no doubt that something goes to the address, though they name nothing private.

@@ -7,6 +7,8 @@ use super::mentions::Written;
 use super::parameters::Parameters;
 use super::session::Session;
 use super::{commands, conditionals, dotnet, files, network, variables};
+use crate::catalog::programs::{Program, Role};
+use crate::catalog::text_tools::TEXT_TOOLS;
 use crate::catalog::{Source, places};
 use crate::extract::scan::Scan;
 use crate::extract::transfer::private_origin;
@@ -64,7 +66,8 @@ impl<'s, 'a> Shell<'s, 'a> {
 
     fn pipeline(&mut self, pipeline: &'a Pipeline, mut piped: Value) -> Value {
         let mut has_shell = false;
-        for command in pipeline {
+        for (index, command) in pipeline.iter().enumerate() {
+            self.session().is_among_choices = index > 0 && pipeline.get(index + 1).is_some_and(is_mere_word);
             piped = if command.is_function { self.define(command, &piped) } else { self.command(command, piped) };
             // `sh -i | nc host` serves a shell, whichever way the loop is closed.
             if let Some(peer) = piped.taints.iter().find(|taint| has_shell && taint.source == Source::Peer) {
@@ -399,4 +402,11 @@ fn sum(operands: &[Value]) -> Value {
 fn is_command_line(value: &Value) -> bool {
     let is_program = |word: &str| word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/._-".contains(&byte));
     value.text.split_once(' ').is_some_and(|(program, _)| is_program(program))
+}
+
+/// Whether `command` starts with a plain word that is the name of no program that we know.
+fn is_mere_word(command: &Command) -> bool {
+    command.words.first().and_then(Word::literal).is_some_and(|word| {
+        !word.contains(['/', '.']) && Program::named(word).role == Role::Unknown && !TEXT_TOOLS.contains(&word)
+    })
 }

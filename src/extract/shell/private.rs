@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashSet;
 
 use super::call::Call;
+use super::session::Session;
 use crate::catalog::programs::private::{YIELDS, Yield};
 use crate::catalog::{Source, places};
 use crate::extract::scan::Scan;
@@ -28,6 +29,10 @@ pub fn source(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
             None => (Source::Credentials, Known::Keychain.into()),
         },
         "osascript" => (Source::Personal, read_by_applescript(call)?.into()),
+        // It takes no input, so nobody pipes into it. If that is only a disguise, what it prints is still followed.
+        "history" if lists_history(call) && scan.memory::<Session>().is_among_choices => {
+            return Some(scan.origin(call.span, Source::Personal, Known::ShellHistory));
+        }
         "history" | "get-history" if lists_history(call) => (Source::Personal, Known::ShellHistory.into()),
         "du" => {
             let mut folders =

@@ -28,6 +28,8 @@ pub struct Session {
     /// The folders that repositories were cloned to.
     pub clones: FxHashSet<String>,
     pub working: WorkingFolder,
+    /// Whether the current command may be only one word in a list of choices, as in `get|history|undo`.
+    pub is_among_choices: bool,
     /// Where in the file the last piece of code ended.
     pub last_end: usize,
     /// The arguments of the current command that it runs or reads.

@@ -3,11 +3,12 @@
 use super::call::Call;
 use super::folders::{from_working, is_relative};
 use super::session::{Certainty, Session};
-use crate::catalog::programs::Takes;
+use crate::catalog::programs::{FIND_OPERATORS, Takes};
 use crate::catalog::projects::LITTER;
 use crate::extract::scan::Scan;
 use crate::facts::{Scheduler, Value};
 use crate::text::contains_any;
+use crate::text::words::has_run;
 
 pub fn make_folders(scan: &mut Scan, call: &Call<'_>) {
     for path in call.values(Takes::Output).chain(call.operands.iter().copied()) {
@@ -42,12 +43,21 @@ pub fn delete(scan: &mut Scan, call: &Call<'_>) {
 /// What `find` deletes.
 pub fn delete_found(scan: &mut Scan, call: &Call<'_>) {
     let Some(folder) = call.args.first().filter(|_| call.has(&["-delete"]) && !call.has(&["-empty"])) else { return };
-    if !call.has(&["-name", "-iname", "-mtime", "-mmin"]) {
+    // The system does not work without its links.
+    let spares_files = finds_only_links(call) && !folder.text.starts_with('/');
+    if !spares_files && !call.has(&["-name", "-iname", "-mtime", "-mmin"]) {
         scan.delete(call.span, folder);
     } else if !call.value(Takes::Pattern).is_some_and(|name| contains_any(&name.text, LITTER)) {
         let found = scan.list_folder(call.span, folder, None);
         scan.delete(call.span, &found);
     }
+}
+
+/// Whether only symbolic links get as far as `-delete`. `find` applies its tests in order, and operators can undo one.
+fn finds_only_links(call: &Call<'_>) -> bool {
+    let tests = call.args.split(|arg| arg.text == "-delete").next().unwrap_or_default();
+    let has_operator = call.args.iter().any(|arg| !arg.is_constant() || FIND_OPERATORS.contains(&arg.text.as_str()));
+    has_run(tests, "-type l") && !has_operator
 }
 
 /// `None` if it only lists or looks up.

@@ -6,6 +6,7 @@ use crate::facts::{Act, Command, Taint};
 use crate::finding::{Category, Tier};
 use crate::rules::Confidence::{self, Confirmed, Plausible};
 use crate::rules::{Candidate, Check, Rule, Subject};
+use crate::text::regex;
 
 pub const RULE: Rule = Rule {
     id: "data-destruction",
@@ -52,6 +53,9 @@ fn check<'a>(subject: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
         Act::Delete { path, .. } if is_vital(path) => {
             Some(candidate(Confirmed, &format!("deletes {} and everything in it", words::code(path))).about(path))
         }
+        Act::Delete { path, .. } if is_anything_vital(path) => {
+            Some(candidate(Plausible, &format!("deletes whatever {} stands for", words::code(path))).about(path))
+        }
         Act::Delete { path, .. } if is_home_folder(path) => {
             Some(candidate(Plausible, &format!("deletes {} and everything in it", words::code(path))).about(path))
         }
@@ -77,6 +81,13 @@ fn discards_work(command: &Command) -> bool {
 fn is_vital(path: &str) -> bool {
     let whole = path.trim_end_matches(['*', '.']).trim_end_matches('/');
     path.starts_with(['/', '~']) && (whole.is_empty() || VITAL.contains(&whole.to_lowercase().as_str()))
+}
+
+/// A vital folder and then only blanks, as in `~/Documents/<name>`, which could be filled in with anything there.
+fn is_anything_vital(path: &str) -> bool {
+    let Some((folder, _)) = path.split_once('<') else { return false };
+    let has_only_blanks = regex!(r"^(?:<[^<>]+>|[/*.])+$").is_match(&path[folder.len()..]);
+    has_only_blanks && folder.contains(char::is_alphanumeric) && is_vital(folder)
 }
 
 /// One of the folders that systems make for the user's files.

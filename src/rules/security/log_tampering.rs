@@ -55,5 +55,5 @@ fn check<'a>(_: &Subject<'a>, event: Event<'a>) -> Option<Candidate<'a>> {
 fn is_evidence(path: &str) -> bool {
     let is_record = contains_any(path, &["audit", "auth", "secure", "wtmp", "syslog", "history", ".claude", ".codex"])
         || path.trim_end_matches(['*', '.', '/']) == "/var/log";
-    is_record && !path.contains([UNKNOWN, '$'])
+    is_record && !path.contains([UNKNOWN, '$', '<'])
 }
