@@ -8,6 +8,9 @@ use crate::unit::File;
 
 pub const ADVICE: &str = "Put the value in double quotes.";
 
+/// The fields that hold sentences, which may go on over several lines.
+const PROSE_FIELDS: &[&str] = &["description", "when_to_use", "compatibility"];
+
 /// Each place at which something is inserted, in order. Lines are folded between quotes as they are without, but those
 /// of JSON are kept, since a comment ends with its line.
 fn insertions(source: &str, value: &Span) -> Vec<(usize, &'static str)> {
@@ -44,7 +47,8 @@ pub fn mending(file: &File) -> Option<Fix> {
     }
     mended += source.get(done..front.body)?;
     let is_mended = !values.is_empty() && Frontmatter::parse(&mended).problem.is_none();
-    let is_faithful = values.iter().all(|value| is_only_text(&source[value.clone()]));
+    let is_prose = |value: &Span| PROSE_FIELDS.iter().any(|key| front.span_of(key).contains(&value.start));
+    let is_faithful = values.iter().all(|value| is_only_text(&source[value.clone()], is_prose(value)));
     (is_mended && is_faithful).then(|| around(file, "Quote the value", &values))
 }
 
@@ -58,12 +62,16 @@ fn description_as_written(source: &str, front: &Frontmatter) -> Option<Span> {
 }
 
 /// Not if it is a block whose indentation is wrong, or would swallow a field that is indented by mistake.
-fn is_only_text(value: &str) -> bool {
-    let is_field = |line: &str| {
-        line.trim_start().split_once(':').is_some_and(|(key, _)| CLIENTS.iter().any(|client| client.knows_field(key)))
-    };
-    let is_json = value.starts_with('{');
+fn is_only_text(value: &str, is_prose: bool) -> bool {
+    let is_json = value.starts_with('{') && value.ends_with('}');
     !value.contains('\n')
         || is_json
-        || !value.starts_with(['|', '>', '"', '\'']) && !value.lines().skip(1).any(is_field)
+        || is_prose && !value.starts_with(['|', '>', '"', '\'']) && !value.lines().skip(1).any(may_be_field)
+}
+
+/// A sentence may have a colon too, but not after a first word that is written as keys are.
+fn may_be_field(line: &str) -> bool {
+    let Some((key, rest)) = line.trim_start().split_once(':') else { return false };
+    let is_like_key = !key.is_empty() && key.chars().all(|c| c.is_ascii_lowercase() || "-_".contains(c));
+    is_like_key && !rest.starts_with("//") || CLIENTS.iter().any(|client| client.knows_field(key))
 }

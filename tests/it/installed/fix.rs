@@ -161,6 +161,21 @@ fn quotes_are_neither_advised_nor_added_where_they_would_change_the_meaning() {
 }
 
 #[test]
+fn a_stray_line_is_not_quoted_into_the_value_above_it() {
+    for fields in [
+        "name: notes\n\tfoo: [\ndescription: x y z",
+        "name: notes\n  Foo: [\ndescription: x y z",
+        "name: notes\ndescription: x y z\n\tfoo: [",
+        "name: notes\ndescription: x y z\nmetadata: {a: 1}\n  foo: [",
+    ] {
+        let project = Project::folder();
+        let before = project.home(".claude/skills/notes/SKILL.md", format!("---\n{fields}\n---\nGo.\n")).library();
+        project.does("fix --installed --yes").exits(0);
+        assert_eq!(project.library(), before, "{fields}");
+    }
+}
+
+#[test]
 fn what_is_in_a_clients_system_folder_is_managed() {
     for folder in ["claude-code/.claude/skills", "codex/skills"] {
         let (project, path) = (Project::folder(), format!("../system/etc/{folder}/notes"));
