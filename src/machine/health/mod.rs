@@ -1,6 +1,7 @@
 //! The seven run-time checks, R1 to R7, read off an inventory.
 //!
-//! Each FAIL is one of the inventory's MUSTs, and each MUST about a skill is a FAIL, so `health` and `check` agree.
+//! Each FAIL is one of the inventory's MUSTs. Each MUST about a skill is a FAIL and each SHOULD a WARN, so `health` and
+//! `check` agree.
 
 mod company;
 mod needs;
@@ -81,7 +82,7 @@ fn checks(
     lines.extend(needs::urls(skill, &of(&[url_dead::RULE.id]), inventory.answers.as_ref()));
     lines.extend(needs::variables(skill, &of(&[variable_unset::RULE.id])));
     lines.push(needs::cost(skill));
-    for finding in all.iter().filter(|finding| finding.tier == Tier::Must) {
+    for finding in all.iter().filter(|finding| finding.tier > Tier::Could) {
         if lines.iter().all(|line| line.id != Some(finding.id)) {
             lines.push(fault(finding, skill));
         }
@@ -92,13 +93,18 @@ fn checks(
 
 /// A finding of the audit that has no check of its own.
 fn fault(finding: &Finding, skill: &AuditedSkill) -> CheckResult {
+    let is_about_copies = [library::ABOUT_NAMESAKES, library::ABOUT_RIVALS].concat().contains(&finding.rule);
     let (check, title, brief) = match finding.category {
         Category::Security if finding.rule == drift::RULE.id => (Check::Security, "Changed", "changed"),
-        Category::Security => (Check::Security, "Unsafe", "unsafe"),
+        Category::Security if finding.tier == Tier::Must => (Check::Security, "Unsafe", "unsafe"),
+        Category::Security => (Check::Security, "Risky", "risky"),
+        Category::Spec if finding.rule == name_mismatch::RULE.id => (Check::Orphan, "Wrong name", "name"),
         Category::Spec => (Check::Orphan, "Broken frontmatter", "broken"),
         Category::Health => (Check::Dependency, "Broken", "broken"),
+        Category::Library if is_about_copies => (Check::Duplicate, "Duplicate", "duplicate"),
         Category::Library => (Check::Orphan, "Fault", "fault"),
-        Category::Quality | Category::House => (Check::Policy, "Fault", "policy"),
+        Category::Quality => (Check::Policy, "Fault", "quality"),
+        Category::House => (Check::Policy, "Fault", "policy"),
     };
     let subject = if finding.members.len() > 1 { "" } else { "it " };
     let details = vec![format!("At: {}", needs::at(&finding.place, skill))];

@@ -26,7 +26,7 @@ pub enum Check {
     Url,
     Variable,
     Cost,
-    /// Nor is this one: a MUST that the config's own rules or tiers make.
+    /// Nor is this one: a fault of quality, or one by the config's own rules.
     Policy,
 }
 

@@ -8,7 +8,7 @@ use crate::report::inventory::titles;
 use crate::report::layout;
 use crate::text::{clip, count, visible};
 
-/// What the audit found beyond the seven checks. Only a MUST is shown, so an empty cell cannot say `OK`.
+/// What the audit found beyond the seven checks. The column is left out if every cell is empty.
 const AUDIT: &[Check] = &[Check::Security, Check::Policy];
 
 const COLUMNS: [(&str, &[Check]); 7] = [
