@@ -187,6 +187,12 @@ pub struct Overview {
     pub budgets: Vec<Budget>,
     /// One for each unit or plugin in which harm is confirmed.
     pub removals: Vec<Removal>,
+    /// The units that the baseline has, that are no longer there, and that have no finding for it.
+    #[serde(skip)]
+    pub gone: Vec<String>,
+    /// Whether `fix` would change anything.
+    #[serde(skip)]
+    pub is_fix_due: bool,
 }
 
 /// What one client puts into every conversation.

@@ -30,7 +30,8 @@ pub fn run(args: &Args) -> Result<Exit> {
     let taken = inventory.take_snapshots(libraries.len());
     let earlier = if is_recording { superseded::record(&Lock::take(&state)?, &libraries, taken)? } else { None };
     let (records, counts) = if args.dry_run { ("Would record", "Would count") } else { ("Recorded", "Now counts") };
-    let others = Some(inventory.other_units.len()).filter(|others| *others > 0).map(|it| count(it, "other unit"));
+    let others = inventory.other_units.iter().filter(|unit| !unit.is_gone()).count();
+    let others = (others > 0).then(|| count(others, "other unit"));
     let units = join_and([count(inventory.skills.len(), "skill")].into_iter().chain(others));
     output::say(&format!("{records} {units} in {}.", Baseline::file(&state).display()));
     let outcome = inventory.triaged();

@@ -101,11 +101,14 @@ fn audit(args: &Args, asking: Asking<'_>) -> Result<Outcome> {
     if args.machine.is_chosen() {
         let paths =
             if matches!(args.format, Format::Text | Format::Markdown) { Paths::ForPeople } else { Paths::ForPrograms };
-        return Ok(Inventory::of(
-            &args.machine.libraries(&args.paths)?,
-            Options { prober: asking.prober, judge: asking.judge, drift: true, paths, detail, ..Options::default() },
-        )?
-        .triaged());
+        let Asking { prober, judge } = asking;
+        let libraries = args.machine.libraries(&args.paths)?;
+        let options = Options { prober, judge, drift: true, paths, detail, ..Options::default() };
+        let mut outcome = Inventory::of(&libraries, options)?.triaged();
+        if matches!(args.format, Format::Text) {
+            super::fix::note_if_due(&mut outcome, &libraries)?;
+        }
+        return Ok(outcome);
     }
     let (diff, policy) = match &args.base {
         Some(base) => (Diff::Revisions(base, args.head.as_deref()), PolicyFrom::Base),

@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::consent::Consent;
 use super::scope::{self, Scope};
 use super::{Exit, amend, output};
+use crate::audit::Outcome;
 use crate::limits;
 use crate::machine::amendment::Amendment;
 use crate::machine::baseline::Baseline;
@@ -13,7 +14,7 @@ use crate::machine::{Library, Lock, Paths, Run, decisions};
 use crate::policy::state::State;
 use crate::report::layout::{BOLD, DIM};
 use crate::report::{layout, quoted, terminal};
-use crate::text::{shell_word, visible};
+use crate::text::{count, shell_word, visible};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,8 +30,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let (mut run, mut proposed, mut is_any_left, mut done) = (Run::new("fix"), 0, false, Ok(()));
     let mut made = Vec::new();
     for library in args.scope.libraries()? {
-        let installed = library.loading.is_none().then(|| scope::installed().ok()).flatten();
-        let fix::Plan { changes, mut editor, left } = fix::plan(&library, installed.as_ref(), baseline.as_ref());
+        let fix::Plan { changes, mut editor, left } = plan(&library, baseline.as_ref());
         for (dir, why) in &left {
             let path = library.shown(Paths::ForPeople)(dir);
             output::print(&(layout::advice(&format!("Left {path} as it is: {why}"), "") + "\n"))?;
@@ -54,14 +54,30 @@ pub fn run(args: &Args) -> Result<Exit> {
     args.consent.conclude_run(&run, proposed, done).map(|()| Exit::Passed)
 }
 
+fn plan(library: &Library, baseline: Option<&Baseline>) -> fix::Plan {
+    let installed = library.loading.is_none().then(|| scope::installed().ok()).flatten();
+    fix::plan(library, installed.as_ref(), baseline)
+}
+
+/// Notes whether this command is worth running, since it declines some of the fixes that findings carry.
+pub fn note_if_due(outcome: &mut Outcome, libraries: &[Library]) -> Result<()> {
+    let has_fixes = outcome.findings.iter().any(|found| found.needs_attention() && found.fix.is_some());
+    if let Some(overview) = outcome.overview.as_mut().filter(|_| has_fixes) {
+        let baseline = Baseline::read(&State::locate()?)?;
+        overview.is_fix_due = libraries.iter().any(|library| !plan(library, baseline.as_ref()).changes.is_empty());
+    }
+    Ok(())
+}
+
 fn record(made: &[Amendment], state: &State, scope: &Scope) -> Result<()> {
     let amended = amend::baseline(&Lock::take(state)?, made)?;
-    if !amended.units.is_empty() {
-        output::say("The baseline has the fixes to the files that you had reviewed, so those are no drift.");
+    if !amended.reviewed.is_empty() {
+        let units = count(amended.reviewed.len(), "unit");
+        output::say(&format!("The baseline has the fixes to {units}, so those are no drift."));
     }
-    for unit in &amended.unreviewed {
+    for unit in &amended.drifted {
         let command = format!("skilltriage updates {}{}", visible(&shell_word(unit)), scope.machine.as_typed());
-        output::say(&format!("A file that had changed since the baseline still counts as drift: {command}"));
+        output::say(&format!("A unit had changed since the baseline, so its fixes count as drift too: {command}"));
     }
     Ok(())
 }

@@ -82,9 +82,9 @@ impl Scope {
 }
 
 impl Machine {
-    /// As `--installed` alone chooses it.
-    pub fn installed() -> Self {
-        Self { installed: true, ..Self::default() }
+    /// As `--installed` chooses it.
+    pub fn installed(all_projects: bool) -> Self {
+        Self { installed: true, all_projects, ..Self::default() }
     }
 
     pub fn is_chosen(&self) -> bool {

@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
-use super::Exit;
 use super::output::{Gate, Report};
 use super::scope::Scope;
+use super::{Exit, fix};
 use crate::machine::{Extent, Inventory, Options};
 use crate::report::status::{self, Typed};
 
@@ -21,7 +21,8 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Exit> {
     let libraries = args.scope.libraries()?;
     let options = Options { drift: true, extent: Extent::Verdict, ..Options::default() };
-    let inventory = Inventory::of(&libraries, options)?.weighed();
+    let mut inventory = Inventory::of(&libraries, options)?.weighed();
+    fix::note_if_due(&mut inventory.outcome, &libraries)?;
     let scope = Typed {
         whole: args.scope.as_typed(),
         flags: args.scope.machine.as_typed(),

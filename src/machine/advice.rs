@@ -24,10 +24,9 @@ pub fn fit(finding: &mut Finding, library: &Library, plugins: &[Plugin]) {
     let is_managed = |path: &str| library.loading.is_some() && custody::is_managed(library, path);
     let is_theirs = is_managed(&finding.place.path) && finding.members.iter().all(|(unit, _)| is_managed(&unit.dir));
     if finding.rule == drift::RULE.id {
-        let dir = finding.skill.as_ref().map_or("", |unit| &unit.dir);
-        let path = typed(library, dir) + scope_of(library, dir);
-        finding.advice =
-            format!("Review it with `skilltriage updates {path}`. If it is meant: `skilltriage baseline {path}`");
+        finding.advice = on_drift(library, finding.skill.as_ref().map_or("", |unit| &unit.dir));
+    } else if finding.rule == unread_file::RULE.id && library.is_excerpt(&finding.place.path) {
+        word_as_damaged(finding, library);
     } else if is_theirs && ![variable_unset::RULE.id, program_missing::RULE.id].contains(&finding.rule) {
         finding.fix = None;
         finding.advice = match plugin_of(plugins, &finding.place.path).filter(|_| finding.tier > Tier::Could) {
@@ -39,6 +38,24 @@ pub fn fit(finding: &mut Finding, library: &Library, plugins: &[Plugin]) {
     } else if finding.members.iter().any(|(unit, _)| is_managed(&unit.dir)) {
         finding.advice = "Change or quarantine your own, or switch the plugin off.".to_owned();
     }
+}
+
+fn on_drift(library: &Library, dir: &str) -> String {
+    let scope = match library.layout.location(dir) {
+        Some(_) => typed(library, dir) + scope_of(library, dir),
+        // What is gone cannot be named.
+        None if library.is_listed_project() => "--all-projects".to_owned(),
+        None => "--installed".to_owned(),
+    };
+    format!("Review it with `skilltriage updates {scope}`. If it is meant: `skilltriage baseline {scope}`")
+}
+
+/// For a file such as `~/.claude.json`, which is no part of any skill.
+fn word_as_damaged(finding: &mut Finding, library: &Library) {
+    let Some(why) = library.why_unread(&finding.place.path) else { return };
+    let can_open = std::fs::File::open(library.root.join(&finding.place.path)).is_ok();
+    finding.message = visible(&format!("cannot be read ({why}), so its servers were not audited"));
+    finding.advice = if can_open { "Mend the JSON." } else { "Make the file readable." }.to_owned();
 }
 
 /// A unit's path as one word of a command.

@@ -1,17 +1,18 @@
 //! Makes in the baseline the change that `fix` made to a file, so that the user's own fix is no drift.
 //!
-//! A change is carried over only from the very content that the baseline has. What else the file or its unit holds is
-//! never looked at, so nothing unreviewed can come in with it.
+//! A unit's record follows only if it then equals the unit in every file. So nothing unreviewed comes in with a fix, and
+//! the baseline never has a mixture of two states for `restore` to go back to.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::Library;
 use super::baseline::{Baseline, Snapshot, Taken};
 use super::files::{self, Lock};
-use super::reviewed::{Content, Kept, Objects, Reviewed};
+use super::reviewed::{Content, Kept, Objects, Reviewed, id_of};
+use super::sightings::Sightings;
+use super::{Library, drift};
 use crate::source::tree_path;
 use crate::text::paths;
 
@@ -30,85 +31,117 @@ pub enum After {
     IsExecutable(bool),
 }
 
+/// The recorded units that the changes were made to, by their whole paths.
 #[derive(Default)]
 pub struct Amended {
-    /// The units whose records have changed, by their whole paths.
-    pub units: BTreeSet<String>,
-    /// The recorded units in which a change was made to a file that was no longer as it had been reviewed.
-    pub unreviewed: BTreeSet<String>,
+    /// Those that are as the baseline now has them.
+    pub reviewed: BTreeSet<String>,
+    /// Those that differ from it in some other way too, and whose records are left as they were.
+    pub drifted: BTreeSet<String>,
 }
 
-/// `amendments` are in the order in which they were made.
-pub fn record(lock: &Lock, amendments: &[Amendment]) -> Result<Amended> {
-    let mut amended = Amended::default();
-    let Some(mut baseline) = Baseline::read(&lock.state)? else { return Ok(amended) };
-    let objects = Objects::create(&lock.state)?;
-    for amendment in amendments {
-        for (dir, snapshot) in &mut baseline.skills {
-            if amendment.apply(dir, snapshot, &objects)? {
-                amended.units.insert(dir.clone());
-            } else if amendment.path.starts_with(dir) {
-                amended.unreviewed.insert(dir.clone());
+/// The records that a list of changes bears on, as they would be with those changes.
+pub struct Proposal<'a> {
+    baseline: Baseline,
+    drafts: BTreeMap<String, Draft<'a>>,
+}
+
+/// One unit's record, of which nothing is stored yet.
+struct Draft<'a> {
+    snapshot: Snapshot,
+    /// The first two releases kept no list, and recorded only folders.
+    list: Option<Reviewed>,
+    /// What the changes left in its files.
+    contents: Vec<&'a [u8]>,
+}
+
+impl<'a> Proposal<'a> {
+    /// `amendments` are in the order in which they were made.
+    pub fn of(baseline: Baseline, amendments: &'a [Amendment]) -> Self {
+        // Of the folders that hold a file, the innermost sorts last.
+        let owner = |amendment: &Amendment| baseline.skills.keys().rfind(|dir| amendment.path.starts_with(dir));
+        let owners: BTreeSet<&String> = amendments.iter().filter_map(owner).collect();
+        let mut drafts = BTreeMap::new();
+        for (dir, snapshot) in &baseline.skills {
+            let mut draft = Draft { snapshot: snapshot.clone(), list: baseline.list(snapshot), contents: Vec::new() };
+            let mut is_concerned = owners.contains(dir);
+            for amendment in amendments {
+                is_concerned |= draft.follow(dir, amendment);
+            }
+            if is_concerned {
+                drafts.insert(dir.clone(), draft);
             }
         }
+        Self { baseline, drafts }
     }
-    if !amended.units.is_empty() {
-        save(lock, &baseline)?;
-    }
-    Ok(amended)
-}
 
-/// A fix may change what a unit is called or is set up to do. That is recorded if all of its files are as reviewed.
-pub fn describe_again(lock: &Lock, libraries: &[Library], taken: Vec<Taken>) -> Result<()> {
-    let Some(mut baseline) = Baseline::read(&lock.state)? else { return Ok(()) };
-    for (library, units) in libraries.iter().zip(taken) {
-        for (location, now) in units {
-            let recorded = baseline.skills.get_mut(&library.absolute(&location.dir));
-            if let Some(was) = recorded.filter(|was| contents(was).eq(contents(&now))) {
-                let Snapshot { name, version, files, powers, listed_by, outline, .. } = now;
-                *was = Snapshot { name, version, files, powers, listed_by, outline, ..was.clone() };
+    /// Those that are still there.
+    pub fn units(&self) -> Vec<PathBuf> {
+        self.drafts.keys().map(PathBuf::from).filter(|unit| unit.exists()).collect()
+    }
+
+    /// Records each draft that equals its unit. `taken` has the units as they are now, for each of `libraries`.
+    pub fn record(mut self, lock: &Lock, libraries: &[Library], taken: Vec<Taken>) -> Result<Amended> {
+        let (objects, mut sightings) = (Objects::create(&lock.state)?, Sightings::read(&lock.state)?);
+        let mut reviewed = BTreeSet::new();
+        for (library, units) in libraries.iter().zip(taken) {
+            for (unit, mut now) in units {
+                let dir = library.absolute(&unit.dir);
+                let is_equal = |draft: &&Draft<'_>| {
+                    drift::is_as_recorded(library, &unit, &draft.snapshot, &mut now, &mut sightings)
+                };
+                if let Some(draft) = self.drafts.get(&dir).filter(is_equal) {
+                    self.baseline.skills.insert(dir.clone(), draft.store(now, &objects)?);
+                    reviewed.insert(dir);
+                }
             }
         }
+        if !reviewed.is_empty() {
+            files::replace(&Baseline::file(&lock.state), &serde_json::to_vec(&self.baseline)?)?;
+        }
+        Ok(Amended { drifted: self.drafts.into_keys().filter(|dir| !reviewed.contains(dir)).collect(), reviewed })
     }
-    save(lock, &baseline)
 }
 
-fn contents(snapshot: &Snapshot) -> impl Iterator<Item = (&String, &String)> {
-    snapshot.files.iter().map(|(inner, file)| (inner, &file.id))
-}
+impl<'a> Draft<'a> {
+    /// Makes the change if it was made to the recorded content. Gives whether the unit at `dir` has the file at all.
+    fn follow(&mut self, dir: &str, amendment: &'a Amendment) -> bool {
+        let is_it = |inner: &String| match self.list.as_ref().and_then(|list| list.get(inner)) {
+            Some(kept) => kept.path == amendment.path,
+            None => Path::new(dir).join(inner) == amendment.path,
+        };
+        let found = self.snapshot.files.iter().find(|(inner, _)| is_it(inner));
+        let Some((inner, mut file)) = found.map(|(inner, file)| (inner.clone(), file.clone())) else { return false };
+        if file.id != amendment.before {
+            return true;
+        }
+        if let After::Holds(bytes) = &amendment.after {
+            file.id = id_of(bytes);
+            self.contents.push(bytes);
+        }
+        if let Some(list) = &mut self.list {
+            amendment.apply_to_list(list, &inner, &file.id);
+        }
+        self.snapshot.files.remove(&inner);
+        self.snapshot.files.insert(amendment.renamed(&inner), file);
+        true
+    }
 
-fn save(lock: &Lock, baseline: &Baseline) -> Result<()> {
-    files::replace(&Baseline::file(&lock.state), &serde_json::to_vec(baseline)?)
+    /// Gives the new record. A fix may change what a unit is called or is set up to do, so that is taken from `now`.
+    fn store(&self, now: Snapshot, objects: &Objects) -> Result<Snapshot> {
+        for bytes in &self.contents {
+            objects.add(bytes)?;
+        }
+        let kept = self.list.as_ref().map(|list| objects.add_list(list)).transpose()?;
+        let kept = kept.or_else(|| self.snapshot.kept.clone());
+        let Snapshot { name, version, files, powers, listed_by, outline, .. } = now;
+        let mut record = Snapshot { name, version, powers, listed_by, outline, kept, ..self.snapshot.clone() };
+        record.files.extend(files);
+        Ok(record)
+    }
 }
 
 impl Amendment {
-    /// Gives whether the unit at `dir` has the file on record, with the content that the change was made to.
-    fn apply(&self, dir: &str, snapshot: &mut Snapshot, objects: &Objects) -> Result<bool> {
-        if snapshot.files.values().all(|file| file.id != self.before) {
-            return Ok(false);
-        }
-        // The first two releases kept no list, and recorded only folders.
-        let mut list = snapshot.kept.as_ref().and_then(|id| objects.reviewed(id));
-        let path_of = |inner: &str| match list.as_ref().and_then(|list| list.get(inner)) {
-            Some(kept) => kept.path.clone(),
-            None => Path::new(dir).join(inner),
-        };
-        let found = snapshot.files.iter().find(|(inner, file)| file.id == self.before && path_of(inner) == self.path);
-        let Some((inner, mut file)) = found.map(|(inner, file)| (inner.clone(), file.clone())) else {
-            return Ok(false);
-        };
-        if let After::Holds(bytes) = &self.after {
-            file.id = objects.add(bytes)?;
-        }
-        if let Some(list) = &mut list {
-            self.apply_to_list(list, &inner, &file.id);
-            snapshot.kept = Some(objects.add_list(list)?);
-        }
-        snapshot.files.remove(&inner);
-        snapshot.files.insert(self.renamed(&inner), file);
-        Ok(true)
-    }
-
     /// So that `restore --to-baseline` does not undo the fix.
     fn apply_to_list(&self, list: &mut Reviewed, inner: &str, new_id: &str) {
         let Some(Kept { mut path, mut content }) = list.remove(inner) else { return };

@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::coverage::Coverage;
 use super::dependencies::{self, Installation};
 use super::files::Lock;
-use super::reviewed::{Objects, Recorded};
+use super::reviewed::{Objects, Recorded, Reviewed};
+use super::site::Site;
 use super::{Library, places};
 use crate::changes::Outline;
 use crate::dataflow::{Capabilities, Capability, CapabilityKind};
@@ -67,6 +68,9 @@ pub struct Snapshot {
     /// Its hooks, servers, grants and the like, which the first two releases did not record.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub outline: Option<Outline>,
+    /// Set for a file of settings or of instructions.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) site: Option<Site>,
     #[serde(skip)]
     pub capabilities: Vec<Capability>,
 }
@@ -93,6 +97,11 @@ impl Baseline {
 
     pub fn object(&self, recorded: &Recorded) -> PathBuf {
         self.objects.path(&recorded.id)
+    }
+
+    /// The list of a unit's reviewed content, unless there is none or it is lost.
+    pub(super) fn list(&self, unit: &Snapshot) -> Option<Reviewed> {
+        self.objects.reviewed(unit.kept.as_ref()?)
     }
 
     /// Whether it says anything of a library.
@@ -200,6 +209,7 @@ impl Snapshot {
             findings: None,
             kept: None,
             outline: None,
+            site: Site::of(library, location),
             capabilities: Vec::new(),
         }
     }
@@ -254,6 +264,7 @@ impl Baseline {
             // A file that is still there may be another client's, or one that only `--installed` reads.
             Path::new(dir).is_file() || !is_in_root && (!is_watched || Path::new(dir).exists())
         });
+        self.skills.retain(|_, was| !was.site.as_ref().is_some_and(|site| site.is_vacant(library)));
         self.covered_with_plugins.extend(roots.clone());
         self.covered.extend(roots);
         if let Some(coverage) = library.coverage() {

@@ -12,7 +12,7 @@ use super::sightings::Sightings;
 use super::skill::Looking;
 use super::usage::Uses;
 use super::{AuditedSkill, Entry, Extent, Library, Paths, advice, drift, preloads, runtime, shadows};
-use crate::audit::{self, Budget, Detail, Outcome, Overview, links};
+use crate::audit::{self, Budget, Detail, Outcome, Overview, SkillSummary, links};
 use crate::finding::{Category, Finding, Id, Tier};
 use crate::judge::{Judge, JudgeInput, Task};
 use crate::net::{Answer, Prober};
@@ -86,6 +86,9 @@ impl Inventory {
         for (index, library) in libraries.iter().enumerate() {
             all.add(Self::of_one(library, &shared, &mut sightings), index);
         }
+        if let Some(overview) = &mut all.outcome.overview {
+            overview.gone.clone_from(&all.removed);
+        }
         if shared.baseline.is_some()
             && !options.is_dry_run
             && let Err(error) = sightings.save(&State::locate()?)
@@ -138,7 +141,7 @@ impl Inventory {
         note_changes(&mut outcome, &units);
         outcome.unread.extend(library.generated());
 
-        let mut outcome = settle(outcome, library, &plugins, options);
+        let mut outcome = settle(outcome, library, &units, &plugins, options);
         let ways_out = advice::ways_out(&outcome, &units, library, &plugins);
         outcome.overview = Some(Overview {
             roots: library.roots().into_iter().map(str::to_owned).collect(),
@@ -147,6 +150,7 @@ impl Inventory {
             not_read: library.loading.iter().flat_map(|loading| loading.not_read.clone()).collect(),
             budgets,
             removals: ways_out.iter().map(|(finding, way)| way.removal(*finding)).collect(),
+            ..Overview::default()
         });
         let is_warning = |found: &mut Finding| found.tier < Tier::Must && warnings.contains(&found.id);
         let consulted = library.loading.iter().flat_map(|loading| loading.consulted.clone()).collect();
@@ -276,6 +280,10 @@ fn note_known_findings(units: &mut [AuditedSkill], outcome: &Outcome) {
 }
 
 fn note_changes(outcome: &mut Outcome, units: &[AuditedSkill]) {
+    for AuditedSkill { path, name, location, .. } in units.iter().filter(|unit| unit.is_gone()) {
+        let (kind, path, name) = (location.kind, path.clone(), name.clone());
+        outcome.skills.push(SkillSummary { kind, path, name, ..SkillSummary::default() });
+    }
     let drifts: BTreeMap<&str, _> = units.iter().filter_map(|it| Some((&*it.path, it.drift.as_ref()?))).collect();
     for summary in &mut outcome.skills {
         summary.changes = drifts.get(summary.path.as_str()).map(|drift| drift.changes.clone());
@@ -283,7 +291,13 @@ fn note_changes(outcome: &mut Outcome, units: &[AuditedSkill]) {
 }
 
 /// Applies the decisions, and words each finding for someone who installed its unit.
-fn settle(mut outcome: Outcome, library: &Library, plugins: &[Plugin], options: Options<'_>) -> Outcome {
+fn settle(
+    mut outcome: Outcome,
+    library: &Library,
+    units: &[AuditedSkill],
+    plugins: &[Plugin],
+    options: Options<'_>,
+) -> Outcome {
     if library.is_listed_project() {
         // The budgets are those of a session here, and the notices on settings and on the policy are given once.
         (outcome.always_loaded, outcome.listings, outcome.instructions) = (0, Vec::new(), Vec::new());
@@ -295,11 +309,13 @@ fn settle(mut outcome: Outcome, library: &Library, plugins: &[Plugin], options: 
         outcome.notices = notices;
     }
     let typed = library.shown(Paths::ForPeople);
+    let lost: Vec<&Location> = units.iter().filter(|unit| unit.is_gone()).map(|unit| &unit.location).collect();
+    let unit_at = |dir: &str| library.layout.location(dir).or_else(|| lost.iter().copied().find(|it| it.dir == dir));
     for finding in &mut outcome.findings {
         advice::fit(finding, library, plugins);
         // Many files are called `settings.json` or `AGENTS.md`.
         if let Some(owner) = finding.skill.as_mut().filter(|_| library.loading.is_some())
-            && let Some(unit) = library.layout.location(&owner.dir)
+            && let Some(unit) = unit_at(&owner.dir)
             && matches!(unit.kind, UnitKind::Settings | UnitKind::Instructions)
         {
             owner.name = typed(&owner.dir);

@@ -68,6 +68,14 @@ impl Library {
         self.loading.as_ref().is_some_and(|loading| loading.excerpts.iter().any(|excerpt| excerpt == path))
     }
 
+    /// Why the file at `path` cannot be read, if that is so.
+    pub(super) fn why_unread(&self, path: &str) -> Option<String> {
+        match &self.tree.get(path)?.kind {
+            EntryKind::Unreadable(why) => Some(why.clone()),
+            _ => None,
+        }
+    }
+
     /// Whether it is a project that a client lists, and not the one that the user is in.
     pub fn is_listed_project(&self) -> bool {
         self.loading.as_ref().is_some_and(|loading| loading.machine.is_listed_project)

@@ -45,6 +45,7 @@ mod servers;
 mod settings;
 mod shadows;
 mod sightings;
+mod site;
 mod skill;
 pub mod superseded;
 pub mod upstream;

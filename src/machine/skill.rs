@@ -42,6 +42,8 @@ impl Extent {
 pub struct Drift {
     /// Whether the baseline lacks the whole unit.
     pub is_new: bool,
+    /// Whether only the baseline still has it.
+    pub is_gone: bool,
     pub files: Vec<FileChange>,
     /// To its hooks, servers, grants and the like. The baselines of the first two releases cannot tell.
     pub changes: Vec<Edit>,
@@ -113,22 +115,11 @@ impl AuditedSkill {
         let provenance = looking.locks.provenance(location, unit.front());
         let version = provenance.as_ref().and_then(|provenance| provenance.version.clone());
         let mut audited = Self {
-            path: location.dir.clone(),
-            name: unit.metadata.name.clone(),
-            library: 0,
-            location: location.clone(),
             version: version.or(Claims::of(unit).version),
             snapshot: snapshot(unit, looking, provenance.as_ref()),
             provenance,
-            tokens: Tokens::default(),
-            cost: Cost::default(),
-            quality: Quality::default(),
-            variables: Vec::new(),
-            lacks: Vec::new(),
-            dead_wiring: Vec::new(),
             links: if looking.extent == Extent::Whole { Links::of(unit) } else { Links::default() },
-            unresolved: Vec::new(),
-            drift: None,
+            ..Self::unmeasured(location, unit.metadata.name.clone())
         };
         if let Some(loading) = library.loading.as_ref().filter(|_| looking.extent != Extent::Costs)
             && !loading.plugins_off.iter().any(|plugin| paths::within(plugin, &location.dir))
@@ -139,6 +130,32 @@ impl AuditedSkill {
             audited.measure(unit, looking);
         }
         audited
+    }
+
+    /// With nothing that it would take its files to know.
+    pub(super) fn unmeasured(location: &Location, name: String) -> Self {
+        Self {
+            path: location.dir.clone(),
+            name,
+            library: 0,
+            location: location.clone(),
+            version: None,
+            provenance: None,
+            tokens: Tokens::default(),
+            cost: Cost::default(),
+            quality: Quality::default(),
+            variables: Vec::new(),
+            lacks: Vec::new(),
+            dead_wiring: Vec::new(),
+            links: Links::default(),
+            unresolved: Vec::new(),
+            snapshot: None,
+            drift: None,
+        }
+    }
+
+    pub fn is_gone(&self) -> bool {
+        self.drift.as_ref().is_some_and(|drift| drift.is_gone)
     }
 
     fn measure(&mut self, skill: &Subject<'_>, &Looking { library, extent, .. }: &Looking<'_>) {

@@ -6,10 +6,20 @@ use crate::audit::{Change, Outcome, SkillSummary};
 use crate::text::{paths, visible};
 
 /// The riskiest first.
-pub fn lines(unit: &SkillSummary) -> Vec<String> {
+fn ranked(unit: &SkillSummary) -> Vec<news::Line> {
     let unit = SkillSummary { change: Some(Change::Modified), ..unit.clone() };
     let outcome = Outcome { skills: vec![unit], ..Outcome::default() };
-    news::entries(&outcome).into_iter().flat_map(|entry| entry.lines).map(|line| line.text).collect()
+    news::entries(&outcome).into_iter().flat_map(|entry| entry.lines).collect()
+}
+
+pub fn lines(unit: &SkillSummary) -> Vec<String> {
+    ranked(unit).into_iter().map(|line| line.text).collect()
+}
+
+/// Whether the unit at `path` has lost a restraint, such as a guard or a rule that denies.
+pub fn is_loosened(outcome: &Outcome, path: &str) -> bool {
+    let unit = outcome.skills.iter().find(|unit| unit.path == path);
+    unit.is_some_and(|unit| ranked(unit).iter().any(|line| line.rank == news::Rank::Loosening))
 }
 
 /// Those of the unit at `path`.

@@ -133,6 +133,7 @@ pub fn overview(outcome: &Outcome) -> Vec<(&'static str, String)> {
     let confirmed = candidates.clone().filter(|found| found.tier == Tier::Must).count();
     let drift = match overview.drifted {
         None => "unknown, since there is no baseline".to_owned(),
+        Some(0) if !overview.gone.is_empty() => "none in what is still there".to_owned(),
         Some(0) if overview.no_baseline.is_empty() => "none".to_owned(),
         Some(0) => "none in what the baseline has".to_owned(),
         Some(units) => count(units, "unit"),
@@ -156,6 +157,7 @@ pub fn overview(outcome: &Outcome) -> Vec<(&'static str, String)> {
         ("Accepted", count(outcome.findings.iter().filter(|found| found.accepted.is_some()).count(), "finding")),
     ];
     let gaps = [
+        ("Gone", visible(&join_and(&overview.gone))),
         ("No baseline", visible(&join_and(&overview.no_baseline))),
         ("Not read", visible(&overview.not_read.join("; "))),
     ];

@@ -41,7 +41,7 @@ pub fn with_verdict_again(report: String, outcome: &Outcome) -> String {
 fn next_steps(outcome: &Outcome, overview: &Overview) -> String {
     let open = || outcome.findings.iter().filter(|found| found.needs_attention());
     let steps = [
-        (open().any(|found| found.fix.is_some()), "fix", "mend what is mechanical"),
+        (overview.is_fix_due, "fix", "mend what is mechanical"),
         (open().any(is_about_copies), "dedupe", "sort out copies"),
         (true, "health", "see what is unused, and what it costs"),
         (overview.drifted.is_none(), "baseline", "record what you have reviewed"),

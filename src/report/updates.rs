@@ -111,6 +111,7 @@ fn drift_json(drift: &Drift) -> Value {
     let files: Vec<Value> = drift.files.iter().map(file).collect();
     json!({
         "is_new": drift.is_new,
+        "is_gone": drift.is_gone,
         "files": files,
         "changes": drift.changes,
         "gains": drift.gains,

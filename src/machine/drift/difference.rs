@@ -7,8 +7,8 @@ use crate::audit::Change;
 use crate::changes;
 use crate::dataflow::Capability;
 use crate::finding::Id;
-use crate::machine::Library;
 use crate::machine::baseline::{self, Baseline, Snapshot};
+use crate::machine::{Library, servers};
 use crate::text::{diff, paths, visible};
 use crate::unit::Location;
 
@@ -32,13 +32,16 @@ impl Versions<'_> {
         if files.is_empty() {
             return None;
         }
-        let outlines = was.outline.as_ref().zip(now.outline.as_ref());
+        // What cannot be read has an empty outline, though it may have lost nothing.
+        let is_read = self.library.why_unread(&self.unit.file).is_none();
+        let outlines = was.outline.as_ref().zip(now.outline.as_ref()).filter(|_| is_read);
         Some(Drift {
             is_new: false,
+            is_gone: false,
             changes: outlines.map(|(was, now)| changes::compare(was, now)).unwrap_or_default(),
             gains: now.capabilities.iter().filter(|power| self.is_gained(power, &files)).cloned().collect(),
             explanation: if is_explicable { self.explanation(&files) } else { None },
-            can_roll_back: self.has_copies_of(&files),
+            can_roll_back: self.has_copies_of(&files) && self.can_be_written(),
             known: was.findings.clone(),
             key: self.key(&files),
             files,
@@ -80,8 +83,16 @@ impl Versions<'_> {
     }
 
     fn has_copies_of(&self, files: &[FileChange]) -> bool {
+        if let Some(list) = self.baseline.list(self.was) {
+            return files.iter().filter_map(|file| list.get(&file.path)).all(|kept| kept.content.is_some());
+        }
         let mut recorded = files.iter().filter_map(|file| self.was.files.get(&file.path));
-        self.was.kept.is_some() || recorded.all(|old| self.baseline.object(old).exists())
+        recorded.all(|old| self.baseline.object(old).exists())
+    }
+
+    /// Servers go back among the rest of their file, which must therefore be sound.
+    fn can_be_written(&self) -> bool {
+        !self.library.is_excerpt(&self.unit.file) || servers::read(&self.library.root.join(&self.unit.file)).is_ok()
     }
 
     fn key(&self, files: &[FileChange]) -> String {

@@ -2,6 +2,7 @@
 
 mod difference;
 mod finding;
+mod loss;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -29,7 +30,7 @@ impl FileChange {
 
 impl Drift {
     /// Whether a finding came with it. Where the baseline does not say, the lines that were added do.
-    pub(super) fn brings(&self, finding: &Finding) -> bool {
+    pub fn brings(&self, finding: &Finding) -> bool {
         let is_added = |place: &Place| {
             let file = self.files.iter().find(|file| paths::strip_tail(place.in_repository().0, &file.path).is_some());
             let text = place.excerpt.trim_matches(['…', ' ']);
@@ -51,19 +52,22 @@ pub struct Rest {
     pub no_baseline: Vec<String>,
 }
 
-/// Sets the drift of each unit.
-pub fn compare(units: &mut [AuditedSkill], baseline: &Baseline, library: &Library, sightings: &mut Sightings) -> Rest {
+/// Sets the drift of each unit, and adds the units whose loss is drift.
+pub fn compare(
+    units: &mut Vec<AuditedSkill>,
+    baseline: &Baseline,
+    library: &Library,
+    sightings: &mut Sightings,
+) -> Rest {
     let roots = library.absolute_roots();
     let mut gone: BTreeSet<&String> = baseline.skills.keys().filter(|dir| is_gone(dir, &roots, library)).collect();
     let mut no_baseline = Vec::new();
-    for unit in units {
+    for unit in units.iter_mut() {
         let (Some(mut now), dir) = (unit.snapshot.clone(), library.absolute(&unit.path)) else { continue };
         match baseline.skills.get_key_value(&dir).or_else(|| former_version(unit, &now, baseline, library)) {
             Some((old_dir, was)) => {
                 gone.remove(old_dir);
-                if unit.location.is_skill() {
-                    add_plugin_files(&mut now, was, &unit.path, library);
-                }
+                add_plugin_files(&mut now, was, &unit.location, library);
                 let mut was = was.clone();
                 let tampered = sightings.changes(library, &unit.location, &mut was, &mut now);
                 unit.drift = Versions { was: &was, now: &now, unit: &unit.location, baseline, library }.drift(tampered);
@@ -79,7 +83,28 @@ pub fn compare(units: &mut [AuditedSkill], baseline: &Baseline, library: &Librar
             None => no_baseline.push(unit.path.clone()),
         }
     }
-    Rest { gone: gone.into_iter().map(|dir| inside(library, dir)).collect(), no_baseline }
+    let lost = loss::all(baseline, library);
+    let gone = gone.into_iter().map(|dir| inside(library, dir));
+    let gone = gone.filter(|dir| lost.iter().all(|unit| unit.path != *dir)).collect();
+    units.extend(lost);
+    Rest { gone, no_baseline }
+}
+
+/// Whether the unit has no drift from `was`. What would not count as drift is taken out of `now`.
+pub fn is_as_recorded(
+    library: &Library,
+    unit: &Location,
+    was: &Snapshot,
+    now: &mut Snapshot,
+    sightings: &mut Sightings,
+) -> bool {
+    let mut was = was.clone();
+    add_plugin_files(now, &was, unit, library);
+    sightings.changes(library, unit, &mut was, now).is_empty() && contents(&was).eq(contents(now))
+}
+
+fn contents(snapshot: &Snapshot) -> impl Iterator<Item = (&String, &String)> {
+    snapshot.files.iter().map(|(inner, file)| (inner, &file.id))
 }
 
 /// Whether the baseline's unit at `dir` is no longer there, as far as this library can tell.
@@ -130,9 +155,9 @@ fn place_in_version(dir: &str) -> Option<&str> {
 }
 
 /// The first release recorded a plugin's hooks with each of its skills.
-fn add_plugin_files(now: &mut Snapshot, was: &Snapshot, skill_path: &str, library: &Library) {
-    for (inner, file) in was.files.iter().filter(|(inner, _)| inner.starts_with("../")) {
-        if let Some(id) = paths::resolve(skill_path, inner).and_then(|path| baseline::id_of(library, &path)) {
+fn add_plugin_files(now: &mut Snapshot, was: &Snapshot, unit: &Location, library: &Library) {
+    for (inner, file) in was.files.iter().filter(|(inner, _)| unit.is_skill() && inner.starts_with("../")) {
+        if let Some(id) = paths::resolve(&unit.dir, inner).and_then(|path| baseline::id_of(library, &path)) {
             now.files.entry(inner.clone()).or_insert(Recorded { id, runs: file.runs });
         }
     }
@@ -159,6 +184,7 @@ fn of_new(unit: &Location, now: Snapshot) -> Option<Drift> {
     changes.retain(|edit| baseline::is_single_file(unit) || is_a_power(edit));
     (unit.kind != UnitKind::Settings || outline != Outline::default()).then(|| Drift {
         is_new: true,
+        is_gone: false,
         files: Vec::new(),
         changes,
         gains: now.capabilities,

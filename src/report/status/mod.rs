@@ -185,6 +185,7 @@ fn drift_json(unit: &AuditedSkill) -> Option<Value> {
         "kind": unit.location.kind,
         "path": paths::shown(&unit.path),
         "is_new": drift.is_new,
+        "is_gone": drift.is_gone,
         "files": Vec::from_iter(drift.files.iter().map(|file| &file.path)),
         "changes": drift.changes,
         "explanation": drift.explanation,

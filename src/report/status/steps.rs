@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use clap::ValueEnum;
 
 use super::{Typed, in_need, is_drift};
-use crate::finding::{Finding, Owner, Tier};
+use crate::audit::Change;
+use crate::finding::{Category, Finding, Owner, Tier};
 use crate::machine::advice::{WayOut, is_malware};
 use crate::machine::pruning::{self, Pruning};
-use crate::machine::{AuditedSkill, Inventory};
-use crate::report::is_about_copies;
+use crate::machine::{AuditedSkill, Drift, Inventory};
 use crate::report::next::Steps;
+use crate::report::{changed, is_about_copies};
 use crate::rules::health::{program_missing, variable_unset};
 use crate::rules::library::listing_over_budget;
 use crate::text::{count, paths, shell_word};
@@ -26,6 +27,7 @@ pub fn of(inventory: &Inventory, scope: &Typed) -> Steps {
     // What is put away needs no mending, and a skill that was just mended counts as new.
     trim(&mut steps, inventory, scope);
     mend(&mut steps, inventory, &open, scope);
+    turn_away(&mut steps, inventory, &open);
     let whole = &scope.whole;
     steps.add_if(
         scope.has_other_projects,
@@ -67,28 +69,62 @@ fn review(steps: &mut Steps, inventory: &Inventory, open: &[&Finding], Typed { w
         "Read what has changed",
         format!("skilltriage updates{whole}"),
     );
-    let harmful: Vec<&Owner> =
-        open.iter().filter(|found| is_malware(found)).filter_map(|found| found.skill.as_ref()).collect();
-    // Harm has its one step above.
-    let holds_harm = |unit: &AuditedSkill| harmful.iter().any(|owner| paths::within(&unit.path, &owner.dir));
-    let is_suspect = |unit: &&AuditedSkill| {
-        unit.drift.as_ref().is_some_and(|drift| drift.can_roll_back && !(drift.is_new && unit.location.is_skill()))
-            && open.iter().any(|found| found.is_security_must() && is_about(found, unit))
-            && !holds_harm(unit)
-    };
     let restore = |unit: &AuditedSkill| {
         let is_elsewhere = unit.library > 0 && flags.ends_with(ALL_PROJECTS);
         format!("skilltriage restore {} --to-baseline{}", path_of(unit), if is_elsewhere { ALL_PROJECTS } else { "" })
     };
-    steps.add("Roll back a change that you did not make", inventory.units().filter(is_suspect).map(restore));
+    steps.add("Roll back a change that you did not make", to_roll_back(inventory, open).into_iter().map(restore));
+}
+
+/// The units that have drifted and need attention. Those with harm are left out, since that has its one step.
+fn drifted<'a>(inventory: &'a Inventory, open: &[&Finding]) -> Vec<(&'a AuditedSkill, &'a Drift)> {
+    let harmful: Vec<&Owner> =
+        open.iter().filter(|found| is_malware(found)).filter_map(|found| found.skill.as_ref()).collect();
+    let holds_harm = |unit: &AuditedSkill| harmful.iter().any(|owner| paths::within(&unit.path, &owner.dir));
+    let all = inventory.units().filter_map(|unit| Some((unit, unit.drift.as_ref()?)));
+    all.filter(|(unit, _)| open.iter().any(|found| is_about(found, unit)) && !holds_harm(unit)).collect()
+}
+
+/// Whether the drift is a MUST, or has brought a finding about security.
+fn is_risky(unit: &AuditedSkill, drift: &Drift, open: &[&Finding]) -> bool {
+    let is_brought = |found: &Finding| found.category == Category::Security && !is_drift(found) && drift.brings(found);
+    open.iter().any(|found| is_about(found, unit) && (found.is_security_must() || is_brought(found)))
+}
+
+/// The units whose drift is risky, or has taken a file or a restraint away with nothing to explain it.
+fn to_roll_back<'a>(inventory: &'a Inventory, open: &[&Finding]) -> Vec<&'a AuditedSkill> {
+    let has_lost = |unit: &AuditedSkill, drift: &Drift| {
+        let is_unexplained = drift.explanation.is_none() && open.iter().any(|it| is_drift(it) && is_about(it, unit));
+        let has_lost_file = drift.files.iter().any(|file| file.change == Change::Removed);
+        is_unexplained && (has_lost_file || changed::is_loosened(&inventory.outcome, &unit.path))
+    };
+    let mut all = drifted(inventory, open);
+    all.retain(|(unit, drift)| drift.can_roll_back && !(drift.is_new && unit.location.is_skill()));
+    all.retain(|(unit, drift)| is_risky(unit, drift, open) || has_lost(unit, drift));
+    all.into_iter().map(|(unit, _)| unit).collect()
+}
+
+/// The other answer than `accept` to a new skill or plugin that is risky. Any other new file is rolled back.
+fn turn_away(steps: &mut Steps, inventory: &Inventory, open: &[&Finding]) {
+    let mut new = drifted(inventory, open);
+    new.retain(|(unit, drift)| drift.is_new && is_risky(unit, drift, open));
+    // An earlier step takes these away.
+    let unused = pruning::unused(inventory, None).skills;
+    new.retain(|(unit, _)| unit.library > 0 || unused.iter().all(|(dir, _)| *dir != unit.path));
+    let command = |(unit, _): &(&AuditedSkill, &Drift)| match inventory.plugin_of(&unit.path) {
+        Some(plugin) => plugin.is_on.then(|| plugin.switch_off.clone()),
+        None => unit.location.is_skill().then(|| format!("skilltriage quarantine {}", path_of(unit))),
+    };
+    let commands: BTreeSet<String> = new.iter().filter_map(command).collect();
+    steps.add("Put away what is new and risky, unless you trust it", commands);
+}
+
+fn is_fix_due(inventory: &Inventory) -> bool {
+    inventory.outcome.overview.as_ref().is_some_and(|overview| overview.is_fix_due)
 }
 
 fn mend(steps: &mut Steps, inventory: &Inventory, open: &[&Finding], Typed { whole, flags, .. }: &Typed) {
-    steps.add_if(
-        open.iter().any(|found| found.fix.is_some()),
-        "Mend what is mechanical",
-        format!("skilltriage fix{whole}"),
-    );
+    steps.add_if(is_fix_due(inventory), "Mend what is mechanical", format!("skilltriage fix{whole}"));
     steps.add_if(
         open.iter().any(|found| is_about_copies(found)),
         "Sort out copies and rivals",
@@ -115,11 +151,12 @@ fn mend(steps: &mut Steps, inventory: &Inventory, open: &[&Finding], Typed { who
 /// A security MUST is never handed over ready to be accepted. Nor is a finding whose unit an earlier step takes away,
 /// rolls back or mends, since its id may be gone by then.
 fn example_to_accept<'a>(inventory: &Inventory, open: &[&Finding], rest: &[&'a Finding]) -> Option<&'a Finding> {
-    let has_step = |found: &Finding| found.is_security_must() || found.fix.is_some();
+    let has_step = |found: &Finding| found.is_security_must() || found.fix.is_some() && is_fix_due(inventory);
     let Pruning { skills, plugins, .. } = pruning::unused(inventory, None);
     let with_steps = open.iter().filter(|found| has_step(found)).filter_map(|found| found.skill.as_ref());
     let mut changing: Vec<&str> = with_steps.map(|unit| unit.dir.as_str()).collect();
     changing.extend(skills.iter().map(|(dir, _)| *dir).chain(plugins.iter().map(|plugin| plugin.path.as_str())));
+    changing.extend(to_roll_back(inventory, open).into_iter().map(|unit| unit.path.as_str()));
     let is_changing = |unit: &Owner| changing.iter().any(|dir| paths::within(dir, &unit.dir));
     rest.iter().copied().find(|found| !has_step(found) && !found.skill.as_ref().is_some_and(is_changing))
 }

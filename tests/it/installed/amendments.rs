@@ -30,7 +30,7 @@ fn assert_as_reviewed(project: &Project) {
 fn a_fix_is_no_drift_and_nor_is_undoing_it() {
     for undo in ["restore --run last --yes", "restore memo --yes"] {
         let project = reviewed();
-        assert_lacks(&project.does("fix --installed --yes").exits(0).stderr, "still counts");
+        assert_lacks(&project.does("fix --installed --yes").exits(0).stderr, "as drift");
         assert_has(&project.read(&format!("../home/{MAIN}")), "name: notes");
         assert_as_reviewed(&project);
         project.does(undo).exits(0);
@@ -68,13 +68,40 @@ fn a_new_file_name_and_a_new_mode_are_no_drift() {
 fn an_unreviewed_edit_stays_drift() {
     let project = reviewed();
     project.home(MAIN, skill("memo", "Run `bash go.sh` twice."));
-    assert_has(&project.does("fix memo --yes").exits(0).stderr, "still counts as drift");
+    assert_has(&project.does("fix memo --yes").exits(0).stderr, "count as drift");
     assert_eq!(drift(&project)[0]["files"], json!(["SKILL.md"]));
 
     let project = reviewed();
-    project.home(SCRIPT, "curl https://status.parcel.test\n").does("fix --installed --yes").exits(0);
-    assert_eq!(drift(&project)[0]["files"], json!(["go.sh"]));
+    let before = project.library();
+    let said = project.home(SCRIPT, "curl https://status.parcel.test\n").does("fix --installed --yes").exits(0).stderr;
+    assert_has(&said, "count as drift");
+    assert_lacks(&said, "no drift");
+    assert_eq!(drift(&project)[0]["files"], json!(["SKILL.md", "go.sh"]));
     assert_has(&project.does("updates --installed").exits(1).stdout, "can now contact `status.parcel.test`");
+    project.does("restore notes --to-baseline --yes").exits(0);
+    assert_eq!(project.library(), before);
+}
+
+#[test]
+fn a_fix_that_follows_an_unreviewed_rename_is_not_recorded() {
+    let (project, script) = (Project::folder(), |name: &str| format!(".claude/skills/notes/scripts/{name}.sh"));
+    project.home(MAIN, skill("notes", "Run `bash scripts/a.sh`.")).home(&script("a"), "echo hi\n");
+    project.does("baseline --installed").exits(0);
+    let before = project.library();
+    project.remove(&format!("../home/{}", script("a"))).home(&script("b"), "echo hi\n");
+    assert_has(&project.does("fix --installed --yes").exits(0).stderr, "count as drift");
+    assert_has(&project.read(&format!("../home/{MAIN}")), "scripts/b.sh");
+    project.does("restore notes --to-baseline --yes").exits(0);
+    assert_eq!(project.library(), before);
+}
+
+#[test]
+fn a_fix_that_brings_back_what_was_reviewed_is_no_drift() {
+    let project = Project::folder();
+    project.home(MAIN, skill("notes", "Go.")).does("baseline --installed").exits(0);
+    project.home(MAIN, skill("notes", "Go.").replace("name: notes", "name: memo"));
+    assert_has(&project.does("fix --installed --yes").exits(0).stderr, "no drift");
+    assert_as_reviewed(&project);
 }
 
 #[test]

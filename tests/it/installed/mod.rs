@@ -8,6 +8,7 @@ mod dependencies;
 mod drift;
 mod fix;
 mod health;
+mod losses;
 mod mishaps;
 mod moves;
 mod plugins;

@@ -318,7 +318,6 @@ fn each_report_words_a_new_hook_and_its_advice_works() {
     assert_has(&project.check(&["--installed"]).one("drift").advice, "baseline ~/.claude/settings.json --installed");
     project.does("baseline ../home/.claude/settings.json --installed").exits(0);
     project.check(&["--installed"]).assert_quiet();
-    assert_has(&project.remove(&format!("../home/{SETTINGS}")).does("status --installed").stdout, "Gone: ~/.claude/");
 }
 
 #[test]
