@@ -1,7 +1,7 @@
 //! Makes in the baseline the change that `fix` made to a file, so that the user's own fix is no drift.
 //!
-//! A unit's record follows only if it then equals the unit in every file. So nothing unreviewed comes in with a fix, and
-//! the baseline never has a mixture of two states for `restore` to go back to.
+//! A unit's record follows only if it then equals the unit in every file. So nothing unreviewed comes in with a fix,
+//! and the baseline never has a mixture of two states for `restore` to go back to.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
