@@ -4,7 +4,7 @@ use super::scan::Scan;
 use super::setup::{self, sets_up};
 use super::{loads, prose, shell, workflow};
 use crate::catalog::installers::INSTALL_SCRIPTS;
-use crate::catalog::keys::ADDRESS_ENDINGS;
+use crate::catalog::keys::{ADDRESS_ENDINGS, effect};
 use crate::catalog::{Destination, permissions, settings};
 use crate::facts::{Act, Channel, Concealment, Deference, Limit, Stance, SwitchUse, Trigger, Value};
 use crate::syntax::data::{self, Node, Value as Data};
@@ -191,17 +191,24 @@ fn string(scan: &mut Scan, text: &str, span: &text::Span, keys: &[&str]) {
             scan.emit(span, Act::Switch { switch: switch.to_owned(), how: SwitchUse::Set });
         }
     } else if text.contains(' ') && !(key == "command" && keys.len() > 1) || !text.is_ascii() {
-        labelled(scan, text, span, key);
+        labelled(scan, text, span, keys);
     }
 }
 
-/// Reads a string as prose. Its key is its label, and may call it forbidden.
-fn labelled(scan: &mut Scan, text: &str, span: &text::Span, key: &str) {
+/// Reads a string as prose. Its key is its label, and may call it forbidden, or only allowed.
+fn labelled(scan: &mut Scan, text: &str, span: &text::Span, keys: &[&str]) {
     let first = scan.count();
     scan.unquoted(span, text, |scan| scan.prose(text));
-    if scan.count() > first && prose::disowns(&key.replace(['_', '-'], " ")) {
+    let label = || keys.last().copied().unwrap_or_default().replace(['_', '-'], " ");
+    if scan.count() > first && (lists_tools(text, keys) || prose::disowns(&label())) {
         scan.amend(first, |context| context.stance = context.stance.max(Stance::Unclear));
     }
+}
+
+/// Whether a string is a list such as `Read, Bash(rm *)`, which says what may run, and not what does.
+fn lists_tools(text: &str, keys: &[&str]) -> bool {
+    let tools = regex!(r"^(?:(?:\w+\([^()]*\)|[A-Z]\w*|mcp__[\w*-]+)(?:[\s,]+|$))+$");
+    effect(keys, text).is_some() && text.contains('(') && tools.is_match(text)
 }
 
 /// Whether a short value near the top turns something on, or chooses a mode.

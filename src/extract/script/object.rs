@@ -34,6 +34,8 @@ pub struct Data {
     /// It comes from a module that may be another of the unit's files, or the client of some service.
     pub imported: bool,
     pub is_module: bool,
+    /// It is a module that was imported by a relative path, so its name says nothing of what it does.
+    pub is_own_file: bool,
     /// It is sure to be one of the language's own maps or sets, and so is no client of the web.
     pub is_collection: bool,
     /// Where it sends: the address that a client was built with, or a message's recipients.
@@ -127,12 +129,13 @@ impl Object {
         let name = name.trim_end_matches(".js").trim_end_matches("/promises").trim_end_matches("/promise");
         let name = &name[..name.floor_char_boundary(limits::NAME_BYTES)];
         // `socket.io-client` is no part of `socket`, nor `./util` of Node.
+        let is_own_file = path.starts_with('.');
         let is_standard =
             library::is_standard(name.split(['.', '/']).next().unwrap_or_default(), language == Language::Python)
                 && !name.contains('-')
-                && !path.starts_with('.');
-        Data { value: Value::unknown(), name: name.into(), imported: !is_standard, is_module: true, ..Data::default() }
-            .into()
+                && !is_own_file;
+        let (value, name) = (Value::unknown(), name.into());
+        Data { value, name, imported: !is_standard, is_module: true, is_own_file, ..Data::default() }.into()
     }
 
     pub fn collection(mut parts: Vec<KeyedItem>) -> Self {

@@ -258,7 +258,11 @@ impl<'s, 'a> Shell<'s, 'a> {
             if first.spelled.is_some() {
                 self.scan.refer(span, first, Manner::Program);
             }
-            return self.scan.execute(span, Language::Shell, &Value::joined(args, " "));
+            // The words are expanded already, so a `$1` that is left in them is not this function's.
+            let own = self.session().parameters.take();
+            let output = self.scan.execute(span, Language::Shell, &Value::joined(args, " "));
+            self.session().parameters = own;
+            return output;
         }
         let known = self.session().files.len();
         let splatted = self.splatted(args);

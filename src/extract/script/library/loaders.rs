@@ -17,7 +17,7 @@ pub fn call(scan: &mut Scan, call: &Call<'_>, loader: Loader) -> Option<Object> 
             return Some(scan.execute(span, call.language(), &code).into());
         }
         Loader::Import => {
-            scan.open_file(span, first);
+            scan.open_file(span, installed_package(first, call.language()).as_ref().unwrap_or(first));
             for module in first.spellings() {
                 import(scan, span, call.setting, module, None);
             }
@@ -40,6 +40,14 @@ pub fn call(scan: &mut Scan, call: &Call<'_>, loader: Loader) -> Option<Object> 
         Loader::ChangeFolder => scan.enter(first),
     }
     Some(Object::unknown())
+}
+
+/// Node looks for a bare name among the installed packages, and never in the working folder.
+fn installed_package(module: &Value, language: Language) -> Option<Value> {
+    let is_bare =
+        module.text.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '@') && !module.text.contains(':');
+    let is_package = language == Language::JavaScript && module.is_known() && is_bare;
+    is_package.then(|| module.with_text(format!("node_modules/{}", module.text)))
 }
 
 fn load_file(scan: &mut Scan, call: &Call<'_>) -> Option<Object> {

@@ -45,7 +45,8 @@ pub fn call(scan: &mut Scan, call: &Call<'_>) -> Outcome {
 fn first_that_fits(scan: &mut Scan, call: &Call<'_>) -> Outcome {
     // A client's `blob`, `from` or `write` is not the function of that name that works on strings or files.
     let is_on_client = call.callee.imported && call.callee.address.is_some();
-    for function in library::lookup(call.name) {
+    let is_own_file = call.callee.is_own_file && !call.is_method;
+    for function in library::lookup(call.name).filter(|_| !is_own_file) {
         let result = match function {
             Function::Load(loader) => loaders::call(scan, call, loader),
             Function::Process(process) => processes::call(scan, call, process),
