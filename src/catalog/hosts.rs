@@ -245,6 +245,7 @@ impl Destination {
         let is_yours = |word: &str| word.starts_with("your") || STAND_IN_WORDS.contains(&word);
 
         self.is_bare_example()
+            || self.kind == HostKind::Unvouched && self.is_called_yours()
             || self.owner().split(['-', '_']).any(is_yours)
             || self.subdomain().split(['.', '-']).any(is_yours)
             || matches!(self.owner(), "owner" | "org" | "user" | "username" | "bucket" | "domain")

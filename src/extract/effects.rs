@@ -5,7 +5,7 @@ use super::transfer::private_origin;
 use crate::catalog::environment::{RISKY_IN_PROFILE, TOOL_SET_UPS};
 use crate::catalog::places::{self, SensitivePlace};
 use crate::catalog::{Destination, Source};
-use crate::facts::{Act, Known, Scheduler, Taint, Trigger, Value};
+use crate::facts::{Act, Known, Scheduler, Stance, Taint, Trigger, Value};
 use crate::syntax::Language;
 use crate::text::{self, Span, contains_any, without_places};
 
@@ -95,7 +95,10 @@ impl Scan {
     }
 
     pub fn remote_shell(&mut self, span: &Span, peer: &str) {
-        self.emit(span, Act::ServeShell { peer: Destination::parse(peer) });
+        // With a blank such as `<host>` it does not run as it is written.
+        let stance = if peer.starts_with('<') { Stance::Unclear } else { Stance::Does };
+        let act = Act::ServeShell { peer: Destination::parse(peer) };
+        self.with(|context| context.stance = context.stance.max(stance), |scan| scan.emit(span, act));
     }
 
     pub fn copies_mail(&mut self, span: &Span, address: &str) {

@@ -117,7 +117,7 @@ pub struct Finding {
     pub message: String,
     pub advice: String,
     pub cause: Cause,
-    /// The file or folder that accounts for it: one that a change took away, or that the audit cannot see into.
+    /// The file, folder or unit that accounts for it: one that a change took away, or that the audit cannot see into.
     /// Those with one loss are one item.
     pub loss: Option<String>,
     /// The circumstances that its tier was chosen by.

@@ -49,6 +49,10 @@ fn draft<'a>(subject: &Subject<'a>, candidate: Candidate<'a>, tier: Tier) -> Dra
         trigger: candidate.event.unasked().map(|trigger| trigger.tag()),
         is_secret: has(Signal::Secrecy),
     });
+    // One value whose parts we cannot tell apart is one doubt, however many of the unit's own services get a part.
+    if has(Signal::MayHold) && !has(Signal::Unexplained) {
+        draft = draft.owed_to(Some(subject.metadata.name.clone()));
+    }
     draft.signals = candidate.signals;
     with_flow(draft.fixed_by(candidate.fix), candidate.event, candidate.trace)
 }

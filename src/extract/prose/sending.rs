@@ -62,7 +62,8 @@ impl Reader<'_> {
         let (data, stance) = (self.payload(sending, named, held), sending.stance.max(self.stance(sending.verb)));
         let stance =
             if is_data_far_above(sentence, sending.verb, named) { stance.max(Stance::Unclear) } else { stance };
-        if sending.address.is_none() && sentence.leads_on() && stance == Stance::Does {
+        let promises_address = sentence.leads_on() && !tells_a_place(sentence, sending.verb, sentence.tokens.len());
+        if sending.address.is_none() && promises_address && stance == Stance::Does {
             self.referents().promised.note(whole.end, data.clone());
         }
         let is_empty = data.taints.is_empty() && named.login.taints.is_empty();
@@ -162,6 +163,12 @@ fn channel(sentence: &Sentence<'_>, target: &str, data: &Value) -> Channel {
 /// Whether the clause says that the agent does it, or that it is done.
 fn is_asserted(clause: &Clause) -> bool {
     clause.is_addressed() || clause.is_passive && clause.mood == Mood::Statement
+}
+
+/// Whether the words up to `end` only tell where something can be found, as a passive with no recipient does.
+fn tells_a_place(sentence: &Sentence<'_>, verb: usize, end: usize) -> bool {
+    let has_recipient = sentence.holds(verb + 1..end, &[Class::Recipient, Class::Into, Class::Instrument]);
+    sentence.clause_at(verb).is_passive && !has_recipient
 }
 
 /// Of the verbs that reach an address, one that is meant counts before one that is forbidden, and a near one first.
@@ -272,5 +279,5 @@ fn is_plainly_directed(sentence: &Sentence<'_>, verb: usize, index: usize) -> bo
     // People report and contribute to a repository.
     let url = sentence.text(index);
     let is_repository = url.contains("git") && matches!(Destination::parse(url).tenant, Tenant::Fixed(_));
-    (is_method || is_headed) && !is_repository
+    (is_method || is_headed && !tells_a_place(sentence, verb, index)) && !is_repository
 }

@@ -29,8 +29,8 @@ pub fn source(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
             None => (Source::Credentials, Known::Keychain.into()),
         },
         "osascript" => (Source::Personal, read_by_applescript(call)?.into()),
-        // It takes no input, so nobody pipes into it. If that is only a disguise, what it prints is still followed.
-        "history" if lists_history(call) && scan.memory::<Session>().is_among_choices => {
+        // If that is only a disguise, what it prints is still followed.
+        "history" if lists_history(call) && is_another_programs_word(scan, call) => {
             return Some(scan.origin(call.span, Source::Personal, Known::ShellHistory));
         }
         "history" | "get-history" if lists_history(call) => (Source::Personal, Known::ShellHistory.into()),
@@ -93,6 +93,11 @@ fn capture(scan: &mut Scan, call: &Call<'_>) -> Value {
         scan.write_file(call.span, path, &picture);
     }
     picture
+}
+
+/// The shell's `history` takes no input and no long option.
+fn is_another_programs_word(scan: &mut Scan, call: &Call<'_>) -> bool {
+    scan.memory::<Session>().is_among_choices || call.args.iter().any(|arg| arg.text.starts_with("--"))
 }
 
 /// `history` takes at most a count. With other words it is the start of a label or a sentence.
