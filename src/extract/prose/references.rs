@@ -102,7 +102,8 @@ impl Reader<'_> {
         if action.has(Class::Run) && !is_far {
             Some(run())
         } else if action.has(Class::Follow) && !action.has(Class::Consult) {
-            Some(Manner::Follow)
+            let is_example = clause.is_some_and(|order| illustrates_another(sentence, order, index));
+            Some(if is_example { Manner::Consult } else { Manner::Follow })
         } else if action.has(Class::Read) && !sentence.has(Class::Background) {
             Some(Manner::Read)
         } else {
@@ -130,13 +131,25 @@ fn referring_clause<'s>(sentence: &'s Sentence<'_>, index: usize) -> Option<&'s 
     others.clone().rfind(|clause| clause.tokens.start < index).or_else(|| others.next())
 }
 
+/// Whether the path at `index` is an example in a statement that `order` only introduces, with a colon.
+fn illustrates_another(sentence: &Sentence<'_>, order: &Clause, index: usize) -> bool {
+    let mut between = order.verb.unwrap_or(index)..index;
+    let Some(colon) = between.find(|&at| sentence.kind(at) == Some(TokenKind::Colon)) else { return false };
+    let has_own_verb = |clause: &Clause| clause.verb.is_some_and(|verb| (colon..index).contains(&verb));
+    sentence.holds(colon..index, &[Class::Example]) && sentence.clauses().any(has_own_verb)
+}
+
 /// A shell script that is the object of an order is run, whatever the verb, unless that says otherwise.
 fn is_started(sentence: &Sentence<'_>, index: usize, path: &str) -> bool {
     use Class::{Change, Consult, Erase, Read, Take, Use, Verb};
     let clause = sentence.clause_at(index);
     let is_object = clause.verb.is_some_and(|verb| (1..=RUN_REACH).contains(&index.wrapping_sub(verb)));
     let is_handled = clause.action.has_any(&[Change, Erase, Read, Take, Consult]) && !clause.does(Use);
-    let may_run = clause.does(Use) || !clause.does(Verb) || index > 0 && sentence.is(index - 1, Class::Instrument);
+    // In a caption, such as "Script `a.sh`:", the first word says what the file is.
+    let is_caption =
+        clause.verb.is_some_and(|verb| sentence.is_any(verb, &[Class::Sample, Class::Specimen, Class::File]));
+    let may_run =
+        clause.does(Use) || !clause.does(Verb) && !is_caption || index > 0 && sentence.is(index - 1, Class::Instrument);
     let is_script = || SHELL_EXTENSIONS.contains(&&*paths::extension(path));
     clause.is_addressed() && is_object && may_run && !is_handled && is_script()
 }
