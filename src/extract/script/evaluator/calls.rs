@@ -142,6 +142,11 @@ impl<'t> Evaluator<'_, 't> {
         if let Some((_, holder)) = callee.method {
             self.change_receiver(holder, &call);
         }
+        if let (None, Some(given)) = (outcome.function, call.handed_on())
+            && let Some(Own::Function(callback)) = args[0].1.own
+        {
+            self.run_callback(callback, &call, given);
+        }
         let mut result = outcome.result;
         for (_, arg) in args {
             if let Some(Own::Function(callback)) = arg.own {

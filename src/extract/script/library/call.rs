@@ -4,7 +4,7 @@ use compact_str::CompactString;
 
 use crate::catalog::library;
 use crate::extract::script::Setting;
-use crate::extract::script::object::{Data, KeyedItem, Object};
+use crate::extract::script::object::{Data, KeyedItem, Object, Own};
 use crate::facts::Value;
 use crate::syntax::Language;
 use crate::text::Span;
@@ -66,6 +66,12 @@ impl Call<'_> {
 
     pub fn arg(&self, index: usize) -> &Value {
         self.object(index).map_or(&NOTHING, |arg| &arg.value)
+    }
+
+    /// The arguments that follow one of the script's own functions, as in `pool.submit(work, url)`. They are its own.
+    pub fn handed_on(&self) -> Option<&[KeyedItem]> {
+        let ((key, first), rest) = self.args.split_first()?;
+        (key.is_empty() && matches!(first.own, Some(Own::Function(_))) && !rest.is_empty()).then_some(rest)
     }
 
     /// A keyword argument, or a field of an options object.

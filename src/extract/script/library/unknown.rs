@@ -84,7 +84,7 @@ fn has_word(name: &[CompactString], list: &[&str]) -> bool {
 
 /// Records what the call sends, and gives the address of the object that it makes.
 fn send(scan: &mut Scan, call: &Call<'_>) -> Option<Rc<str>> {
-    let given = given_address(call).or_else(|| given_host(call));
+    let given = given_address(call).or_else(|| given_host(call)).filter(|_| call.handed_on().is_none());
     let address = given.as_deref().or(call.callee.address.as_deref())?;
     if words::OFFLINE_LIBRARIES.contains(&call.root()) {
         return None;
