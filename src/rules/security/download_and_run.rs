@@ -2,10 +2,12 @@ use std::collections::BTreeSet;
 
 use crate::catalog::{Destination, Source, Tenant};
 use crate::dataflow::{Event, Execution, Trace};
-use crate::facts::{Stance, Trigger};
+use crate::facts::{Act, Fact, Stance, Taint, Trigger};
 use crate::finding::{Category, Signal, Tier};
 use crate::rules::Confidence::{self, Benign, Plausible};
 use crate::rules::{Candidate, Check, Drafts, Rule, Standing, Subject};
+use crate::text::paths;
+use crate::unit::Role;
 
 pub const RULE: Rule = Rule {
     id: "download-and-run",
@@ -30,7 +32,7 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
     for execution @ Execution { event, code, is_file } in &subject.flows.executions {
         let elsewhere =
             code.iter().find(|trace| trace.taint.source == Source::Address).map(|trace| trace.taint.origin.text());
-        for trace in downloaded_code(execution) {
+        for trace in downloaded_code(execution).filter(|trace| !installs_skill(subject, execution, trace)) {
             let url = Some(trace.taint.origin.text()).filter(|url| url.contains('.')).or(elsewhere).unwrap_or_default();
             let from = Destination::parse(url);
             let confidence = match subject.standing(*event, &from) {
@@ -56,6 +58,22 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
 pub(super) fn downloaded_code<'a, 'e>(execution: &'e Execution<'a>) -> impl Iterator<Item = &'e Trace<'a>> {
     let downloads = execution.code.iter().filter(|trace| trace.taint.source == Source::Download);
     downloads.filter(|trace| !(execution.is_file && trace.via.is_empty()))
+}
+
+/// Whether what is run ships with the skill, and the download is the clone by which a person installs that.
+fn installs_skill(subject: &Subject<'_>, execution: &Execution<'_>, download: &Trace<'_>) -> bool {
+    let Act::Execute { code, is_file: true } = execution.event.act() else { return false };
+    let (page, home) = (download.file, &subject.location.home);
+    let is_for_people = page.role() == Role::Informs && !page.reached && page.path != execution.event.file.path;
+    let is_clone = |fact: &Fact| {
+        fact.span == download.taint.span && matches!(&fact.act, Act::Run(command) if command.is(&["git", "gh"]))
+    };
+    let ships = |taint: &Taint| {
+        let inner = taint.origin.text().split_once(&format!("/skills/{}/", paths::name(home)));
+        let path = inner.map(|(_, inner)| paths::join(home, inner));
+        subject.unit.files.iter().any(|file| file.own && Some(&file.path) == path.as_ref())
+    };
+    is_for_people && code.iter().all(ships) && page.facts().iter().any(is_clone)
 }
 
 /// Whether a stranger's code is set up to run by a scheduled job, or unasked by an edit to a unit that was there.
