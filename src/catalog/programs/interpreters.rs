@@ -32,6 +32,14 @@ pub const INTERPRETERS: &[Program] = &[
     row(Interprets, Words, &["rscript", "osascript", "lua"], &[(Code, &["-e"]), (Other, &["-l"])]),
 ];
 
+/// With one of its options, an interpreter parses its script and runs none of it. Perl's `-c` runs `BEGIN` blocks.
+pub const SYNTAX_CHECKS: &[(&[&str], &[&str])] = &[
+    (&["sh", "bash", "zsh", "ksh", "dash", "ash", "fish"], &["-n"]),
+    (&["node", "nodejs"], &["-c", "--check"]),
+    (&["ruby"], &["-c"]),
+    (&["php"], &["-l"]),
+];
+
 /// These may stand between an interpreter and its script.
 pub const INTERPRETER_VERBS: &[&str] = &["run", "watch"];
 

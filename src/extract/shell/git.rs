@@ -80,6 +80,9 @@ pub fn build(scan: &mut Scan, call: &Call<'_>) {
     let Some((_, verbs)) = BUILDS.iter().find(|(names, _)| names.contains(&call.name)) else { return };
     let words: Vec<&Value> = call.operands.iter().copied().chain(call.rest).collect();
     let verb = words.iter().take(2).position(|word| verbs.contains(&word.text.as_str()));
+    if let Some(added) = added_packages(call, &words) {
+        return add_packages(scan, call, added);
+    }
     let is_bare_yarn = call.name == "yarn" && words.is_empty();
     if verb.is_none() && !verbs.is_empty() && !is_bare_yarn {
         return;
@@ -89,6 +92,24 @@ pub fn build(scan: &mut Scan, call: &Call<'_>) {
     let installs_others = verb.is_some_and(|at| words[at].text.starts_with('i')) && !given.is_empty();
     let here = Value::known(".");
     if let Some(clone) = in_clone(scan, call.value(Takes::Folder).unwrap_or(&here)).filter(|_| !installs_others) {
+        scan.execute_file(call.span, &clone);
+    }
+}
+
+/// What follows the verb, if a package manager of JavaScript is to add packages to a project.
+fn added_packages<'w, 'v>(call: &Call<'_>, words: &'w [&'v Value]) -> Option<&'w [&'v Value]> {
+    let (verb, added) = words.split_first()?;
+    let is_add = verb.text == "add" || call.name == "bun" && matches!(verb.text.as_str(), "install" | "i");
+    (is_add && matches!(call.name, "npm" | "pnpm" | "yarn" | "bun")).then_some(added)
+}
+
+/// Yarn and bun run the project's own install scripts as they add to it. Npm and pnpm do not.
+fn add_packages(scan: &mut Scan, call: &Call<'_>, added: &[&Value]) {
+    install_from_clone(scan, call.span, added.iter().copied());
+    let runs_scripts =
+        matches!(call.name, "yarn" | "bun") && !call.has_arguments(&["--ignore-scripts", "-g", "--global"]);
+    let here = Value::known(".");
+    if let Some(clone) = in_clone(scan, call.value(Takes::Folder).unwrap_or(&here)).filter(|_| runs_scripts) {
         scan.execute_file(call.span, &clone);
     }
 }

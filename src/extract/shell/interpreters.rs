@@ -1,11 +1,12 @@
 //! Programs that run code: from an argument, from a file, or from their input.
 
 use super::call::Call;
+use super::session::Session;
 use super::{files, git, senders, tasks};
 use crate::catalog::Source;
-use crate::catalog::programs::Takes;
+use crate::catalog::programs::{SYNTAX_CHECKS, Takes};
 use crate::extract::scan::Scan;
-use crate::facts::{Channel, Manner, Value};
+use crate::facts::{Channel, How, Manner, Value};
 use crate::syntax::programs::interpreter;
 use crate::syntax::{Language, encoded};
 use crate::text::{Span, UNKNOWN, paths};
@@ -42,10 +43,20 @@ fn run_code(scan: &mut Scan, call: &Call<'_>, language: Language) -> Value {
         // Some take their code line by line.
         (Some(_), _) => scan.execute(span, language, &Value::joined(call.values(Takes::Code), "\n")),
         (None, Some(code)) if language == Language::Shell && call.has(&["-c"]) => scan.execute(span, language, code),
+        (None, Some(script)) if only_checks_syntax(call, script) => {
+            scan.memory::<Session>().files.push((script.text.clone(), How::Reads));
+            Value::unknown()
+        }
         (None, Some(script)) if !reads_input(call, script, language) => return run_script(scan, call, language),
         (None, _) => return scan.execute(span, language, input),
     };
     Value::derived([&output, input])
+}
+
+/// Any other option may undo that, as a shell's `-i` and `+n` do.
+fn only_checks_syntax(call: &Call<'_>, script: &Value) -> bool {
+    let ([option], false) = (call.options.as_slice(), script.text.starts_with('+')) else { return false };
+    SYNTAX_CHECKS.iter().any(|(names, options)| names.contains(&call.name) && options.contains(&option.name.as_str()))
 }
 
 fn reads_input(call: &Call<'_>, script: &Value, language: Language) -> bool {
@@ -92,7 +103,9 @@ fn run_script(scan: &mut Scan, call: &Call<'_>, language: Language) -> Value {
     if script.is_wholly_unknown() && script.spelled.is_none() {
         scan.runs_content(span, script, language);
     }
-    git::run_from_clone(scan, span, script);
+    if !(call.name == "bun" && call.operands.is_empty() && script.text == "add") {
+        git::run_from_clone(scan, span, script);
+    }
     // The script may be only a launcher for another that ships with it.
     for (index, further) in call.rest.iter().enumerate().skip(1) {
         let is_shipped = further.text.starts_with(['$', UNKNOWN]) || further.text.starts_with("../");
