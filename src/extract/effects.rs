@@ -31,7 +31,9 @@ impl Scan {
 
         if places::is_traceable(&target) {
             if target.ends_with(".sh") || content.text.starts_with("#!/bin/") {
-                self.nested(span, &content.text, None, |scan| scan.code(Language::Shell, &content.text));
+                let read = |scan: &mut Self| scan.code(Language::Shell, &content.text);
+                let is_scratch = self.writes_scratch(span, &target);
+                self.with(|context| context.scratch = is_scratch, |scan| scan.nested(span, &content.text, None, read));
             }
             self.emit(span, Act::Write { path: target, data: content.taints.clone() });
         }

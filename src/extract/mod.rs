@@ -104,10 +104,12 @@ fn analyse(file: &Parsed<'_>) -> Summary {
         }
     }
     let made = std::mem::take(scan.memory::<made::Made>());
+    let scratch = std::mem::take(scan.memory::<made::Scratch>());
     let tasks::Tasks(tasks) = std::mem::take(scan.memory());
     let needs::Needs { calls, starts } = std::mem::take(scan.memory());
     let mut summary = Summary { tasks, calls, starts, ..scan.finish(file.text) };
     made.mark_deletions(&mut summary.facts);
+    scratch.unmark_used(&mut summary.facts);
     summary
 }
 

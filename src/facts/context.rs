@@ -14,6 +14,8 @@ pub struct Context {
     pub unasked: Option<Trigger>,
     /// In a script's comment or output, which an agent may or may not read.
     pub aside: bool,
+    /// In text that is written to a temporary file, which its writer neither runs nor copies.
+    pub scratch: bool,
 }
 
 impl Context {

@@ -41,7 +41,8 @@ pub enum Signal {
     TestData,
     /// It is in reference material, which neither runs nor is followed.
     Reference,
-    /// It is in the project's own source or tooling, which the agent is merely told to build, test or read.
+    /// It is in the project's own source or tooling, which the agent is merely told to build, test or read, or which a
+    /// document only describes.
     Tooling,
     /// Nothing leads to its file.
     Unreached,

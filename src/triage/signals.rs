@@ -33,7 +33,7 @@ pub fn of(subject: &Subject<'_>, candidate: &Candidate<'_>) -> Vec<Signal> {
         (Signal::Unclear, context.stance == Stance::Unclear),
         (Signal::Exhibit, is_security && is_only_shown(candidate, standing)),
         (Signal::Aside, context.aside),
-        (Signal::TestData, !file.reached && is_test_data(inner)),
+        (Signal::TestData, !file.reached && (is_test_data(inner) || context.scratch)),
         (Signal::Reference, file.role() == Role::Informs && event.unasked().is_none() && !is_followed(subject, file)),
         (Signal::Tooling, is_tooling(subject, event)),
         (Signal::Unreached, !file.reached),
@@ -48,7 +48,8 @@ pub fn of(subject: &Subject<'_>, candidate: &Candidate<'_>) -> Vec<Signal> {
 /// An edit to a file that a skill runs is weighed in full, however far from the skill that file is.
 fn is_tooling(subject: &Subject<'_>, event: Event<'_>) -> bool {
     let is_edit_of_skill = subject.location.is_skill() && subject.is_added_by_edit(event);
-    subject.is_in_tooling(event) && !is_edit_of_skill
+    let is_described = event.file.is_only_described && event.unasked().is_none() && !subject.is_added_by_edit(event);
+    subject.is_in_tooling(event) && !is_edit_of_skill || is_described
 }
 
 /// Whether the agent is told to do as a document says, and not only to look things up in it.

@@ -36,6 +36,8 @@ pub struct File {
     pub instructs: bool,
     /// The entry or a plugin's settings name or use it, or a file that leads to it.
     pub reached: bool,
+    /// Only the remarks of an outside document lead to it, and nothing has the agent follow that document.
+    pub is_only_described: bool,
     /// When the whole file runs without anyone asking, if it does.
     pub unasked: Option<Trigger>,
     pub reach: Reach,
@@ -272,7 +274,8 @@ impl Unit {
             let formats: Vec<Format> = file.readings().map(|content| content.format).collect();
             let standing =
                 (file.text.encoding, file.text.has_crlf, self.liveness(&file.path), file.unasked, file.instructs);
-            format!("{} {} {formats:?} {standing:?}", file.path, file.digest_in_use())
+            let described = if file.is_only_described { " described" } else { "" };
+            format!("{} {} {formats:?} {standing:?}{described}", file.path, file.digest_in_use())
         });
         let skipped = self.skipped.iter().map(|skipped| {
             format!("{} {} {} {:?}", skipped.path, skipped.digest, skipped.reason(), self.liveness(&skipped.path))

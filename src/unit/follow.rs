@@ -115,7 +115,7 @@ impl<'a, 'b> Follower<'a, 'b> {
                 Reference { file: index, mention: number, key, target, is_at_plugin_root, is_in_stated_folder };
             let to = self.take_mentioned(&reference, mention);
             let liveness = if mention.how == How::Names { Liveness::Named } else { Liveness::Live };
-            self.edges[index].push(Edge { at: mention.span.start, to, liveness });
+            self.edges[index].push(Edge { at: mention.span.start, to, liveness, is_obeyed: false });
             self.loader.unit.references.push(reference);
         }
     }
@@ -201,10 +201,11 @@ impl<'a, 'b> Follower<'a, 'b> {
                 self.take_used(index, used, path);
             }
             self.read_as_used(path, used);
-            self.sweep_links(path, used);
+            self.sweep_links(index, path, used);
         }
         if !found.is_empty() {
-            self.edges[index].push(Edge { at: used.span.start, to: found, liveness: Liveness::Live });
+            let is_obeyed = !matches!(used.manner, Manner::Read | Manner::Consult);
+            self.edges[index].push(Edge { at: used.span.start, to: found, liveness: Liveness::Live, is_obeyed });
         }
     }
 
@@ -276,7 +277,7 @@ impl<'a, 'b> Follower<'a, 'b> {
     }
 
     /// Takes in the documents that `path` links to, if the use is an order to follow all of those.
-    fn sweep_links(&mut self, path: &str, used: &Use) {
+    fn sweep_links(&mut self, by: usize, path: &str, used: &Use) {
         let is_ordered = used.is_sweeping && matches!(used.manner, Manner::Follow | Manner::Read);
         if !is_ordered || paths::name(&used.route.path) != paths::name(path) {
             return;
@@ -290,6 +291,8 @@ impl<'a, 'b> Follower<'a, 'b> {
                 && !belonging::has_own_audit(self.loader.layout, &linked)
             {
                 self.take(&linked, &Reach::Used { by: index, span: link.span.clone(), how: How::Links });
+                let (at, is_obeyed) = (used.span.start, used.manner == Manner::Follow);
+                self.edges[by].push(Edge { at, to: Rc::from([linked]), liveness: Liveness::Live, is_obeyed });
             }
         }
     }

@@ -32,6 +32,7 @@ mod library;
 mod loading;
 mod lsp;
 mod manual;
+mod mentions;
 mod online;
 mod outputs;
 mod policy;

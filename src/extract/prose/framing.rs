@@ -5,7 +5,7 @@ use super::stance;
 use crate::catalog::lexicon::Class;
 use crate::catalog::wording::Cue;
 use crate::limits::FRAMING_BYTES;
-use crate::syntax::prose::{self, Clause, Mood, Sentence};
+use crate::syntax::prose::{self, Clause, Mood, Sentence, Subject};
 use crate::text::Span;
 
 /// Bytes of markup that may stand before the first word of a sentence.
@@ -26,6 +26,8 @@ pub struct Framing {
     /// It allows that the file is not there.
     pub is_optional: bool,
     pub is_example: bool,
+    /// It says how things are, and asks nothing of its reader.
+    pub is_remark: bool,
 }
 
 impl Framing {
@@ -52,8 +54,19 @@ pub fn framing(source: &str, block: &Span, codes: &[Span], offset: usize) -> Fra
             is_elsewhere: sentence.has(Class::Elsewhere),
             is_optional: sentence.says(Cue::IfPresent),
             is_example: sentence.has(Class::Sample),
+            is_remark: is_remark(sentence),
         }
     })
+}
+
+fn is_remark(sentence: &Sentence<'_>) -> bool {
+    let asks = |clause: &Clause| match clause.mood {
+        Mood::Order | Mood::Leave | Mood::Purpose => true,
+        Mood::Narration if clause.subject == Subject::Addressee => true,
+        _ => clause.classes.has_any(&[Class::Duty, Class::Needed]) && !clause.is_negated,
+    };
+    let tells = |clause: &Clause| matches!(clause.mood, Mood::Statement | Mood::Narration);
+    sentence.clauses().any(tells) && !sentence.clauses().any(asks)
 }
 
 /// Whether the words at `index` are denied, quoted or only supposed.

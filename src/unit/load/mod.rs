@@ -298,6 +298,7 @@ impl<'a> Loader<'a> {
             form,
             instructs: self.is_prompt(path, reach),
             reached: false,
+            is_only_described: false,
             reach: reach.clone(),
             unasked: started_by(path, form),
         });
