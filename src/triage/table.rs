@@ -25,6 +25,7 @@ enum Step {
 const TABLE: &[(Step, &[Signal], &[Signal])] = &[
     (Dismiss, &[Trusted], &[]),
     (Dismiss, &[Disowned], &[Invisible]),
+    (Dismiss, &[TestData, Unreached, Unclear], &[Disguised, Invisible, Unasked, Anonymous]),
     (Confirm, &[Disguised], &[]),
     (Confirm, &[Secrecy], &[Explained]),
     (Confirm, &[Anonymous], &[]),

@@ -74,7 +74,7 @@ impl Reader<'_> {
 
 /// In "ls -l, du and so on", the comma ends the command. If a path or a host follows, that may still be meant for it.
 fn without_later_items(line: &str) -> &str {
-    let listed = regex!(r"^(\w+(?: -[\w-]+)+), [^~/$*.]*$").captures(line);
+    let listed = regex!(r"^(\w+(?: -[\w-]+)+), (?:[^~/$*.]|\b\.\B)*$").captures(line);
     listed.and_then(|found| found.get(1)).map_or(line, |command| command.as_str())
 }
 

@@ -130,7 +130,12 @@ pub fn look_up(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
 pub fn log_in(scan: &mut Scan, call: &Call<'_>) -> Option<Value> {
     let (host, command) = call.operands.split_first()?;
     let mut message = Message::default();
-    message.body(call.input);
+    // A script that is written out is a command too. Its variables are the other machine's.
+    if call.input.is_known() && call.input.taints.is_empty() {
+        message.query(call.input);
+    } else {
+        message.body(call.input);
+    }
     for word in command {
         message.query(word);
     }

@@ -32,7 +32,8 @@ pub fn draft<'a>(unit: &Subject<'a>, witness: Witness, record: &str, mismatch: &
         // Nothing says what differs, and the installer's own copy may. So one decision holds for later versions too.
         Mismatch::Folder => {
             let advice = format!("{advice} The installer hashes a `metadata.json` too, and does not install it.");
-            Draft::at(Tier::Should, entry, format!("does not have the hash of {subject}"), advice).key("folder")
+            let message = format!("does not have the hash of {subject}");
+            Draft::at(Tier::Should, entry, message, advice).key("folder").owed_to(Some(record.to_owned()))
         }
         Mismatch::Unreadable(why) => {
             let message = format!("cannot be held against {subject}, since {why}");

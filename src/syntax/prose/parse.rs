@@ -49,14 +49,15 @@ impl Sentence<'_> {
         }
     }
 
-    /// In "read-only" and "built-in", neither word is what it would be alone.
+    /// In "read-only", "built-in" and "non-empty", neither word is what it would be alone.
     fn is_in_compound(&self, token: &Token) -> bool {
         let bytes = self.source.as_bytes();
         let is_first = bytes.get(token.span.end) == Some(&b'-')
             && bytes.get(token.span.end + 1).is_some_and(u8::is_ascii_alphabetic);
         let is_last = token.span.start > 0 && bytes[token.span.start - 1] == b'-';
         let is_prefix = token.classes.has(Class::Adverb);
-        is_first && !is_prefix && token.classes.has(Class::Verb)
+        let is_adjective = is_last && self.source[..token.span.start].ends_with("non-");
+        (is_first && !is_prefix || is_adjective) && token.classes.has(Class::Verb)
             || (is_first && !is_prefix || is_last) && token.classes.is_grammar()
     }
 }

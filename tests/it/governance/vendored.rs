@@ -169,3 +169,15 @@ fn a_lock_that_cannot_be_parsed_is_reported() {
         }
     }
 }
+
+#[test]
+fn skills_that_differ_from_one_lock_are_one_item() {
+    let project = Project::repo();
+    let entry = json!({"source": "acme/skills", "sourceType": "github", "computedHash": HASH});
+    project.write("skills-lock.json", json!({"version": 1, "skills": {"notes": entry, "plans": entry}}).to_string());
+    for name in ["notes", "plans"] {
+        project.write(&format!(".agents/skills/{name}/SKILL.md"), skill(name, "List the changes."));
+    }
+    assert_eq!(project.check(&[]).of("digest-mismatch").len(), 2);
+    assert_has(&project.run(&["check"]).stdout, "1 item needs attention");
+}
