@@ -15,6 +15,7 @@ needs_windows=(
   installed::dependencies::what_an_author_commits_or_ships_is_audited
   # It ignores a rename that changes only the letter case.
   installed::fix::the_files_own_name_is_mended_and_each_diff_is_shown
+  installed::amendments::a_new_file_name_and_a_new_mode_are_no_drift
 )
 
 target=x86_64-pc-windows-gnu
