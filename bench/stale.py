@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Measures the rules about stale instructions on the software projects in `corpus/projects.tsv`.
 
 findings  Lists what a full audit of each project finds, to be read.
