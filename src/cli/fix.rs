@@ -59,12 +59,15 @@ fn plan(library: &Library, baseline: Option<&Baseline>) -> fix::Plan {
     fix::plan(library, installed.as_ref(), baseline)
 }
 
-/// Notes whether this command is worth running, since it declines some of the fixes that findings carry.
+/// Notes whether this command is worth running. On the machine it declines many of the fixes that findings carry, week
+/// after week. To know that takes a second audit, which a project is spared.
 pub fn note_if_due(outcome: &mut Outcome, libraries: &[Library]) -> Result<()> {
     let has_fixes = outcome.findings.iter().any(|found| found.needs_attention() && found.fix.is_some());
     if let Some(overview) = outcome.overview.as_mut().filter(|_| has_fixes) {
         let baseline = Baseline::read(&State::locate()?)?;
-        overview.is_fix_due = libraries.iter().any(|library| !plan(library, baseline.as_ref()).changes.is_empty());
+        let may_change =
+            |library: &Library| library.loading.is_none() || !plan(library, baseline.as_ref()).changes.is_empty();
+        overview.is_fix_due = libraries.iter().any(may_change);
     }
     Ok(())
 }
