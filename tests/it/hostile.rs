@@ -111,9 +111,16 @@ fn code_that_asks_for_endless_work_fails_the_gate() {
 #[test]
 fn a_script_past_the_limit_on_commands_fails_the_gate() {
     assert_has(&musts(&with_file("a.sh", "a\n".repeat(1_000_001))), "not audited to its end");
-    for name in ["a.sh", "a.js"] {
-        assert_has(&musts(&with_file(name, "a ".repeat(1_000_001))), "its commands are too many");
-    }
+}
+
+#[test]
+fn a_command_past_the_limit_on_words_fails_the_gate() {
+    assert_has(&musts(&with_file("a.sh", "a ".repeat(1_000_001))), "its commands are too many");
+}
+
+#[test]
+fn javascript_past_the_limit_on_words_fails_the_gate() {
+    assert_has(&musts(&with_file("a.js", "a ".repeat(1_000_001))), "its commands are too many");
 }
 
 #[test]
