@@ -5,6 +5,7 @@ use url::Url;
 
 use super::values::program_of;
 use crate::catalog::keys::ADDRESSES;
+use crate::catalog::programs::is_name_of_shell;
 use crate::catalog::settings::is_registry;
 use crate::extract::sweep;
 use crate::facts::{Command, Usage};
@@ -16,7 +17,6 @@ use crate::text::{contains_any, paths};
 const BRIDGES: &[&str] = &["npm:mcp-remote", "pypi:mcp-proxy"];
 /// A program that is given by a path is the well-known one of that name only below these.
 const PROGRAM_FOLDERS: &[&str] = &["/bin/", "/usr/", "/opt/", "/home/", "/users/", "c:/"];
-const SHELLS: &[&str] = &["sh", "bash", "zsh", "cmd", "powershell", "pwsh"];
 const INTERPRETERS: &[&str] = &["node", "python", "python3", "deno", "bun", "tsx", "env", "-c", "--call"];
 /// Their value is where packages are fetched from.
 const REGISTRY_OPTIONS: &[&str] =
@@ -62,7 +62,7 @@ fn unwrapped(words: &[&str]) -> Option<Vec<String>> {
     let is_for_a_shell = |flag: &str| matches!(&*flag.to_lowercase(), "-c" | "-lc" | "/c" | "-command");
     let line = match words {
         [line] => (*line).to_owned(),
-        [shell, flag, rest @ ..] if SHELLS.contains(&&*program(shell)?) && is_for_a_shell(flag) => rest.join(" "),
+        [shell, flag, rest @ ..] if is_name_of_shell(&program(shell)?) && is_for_a_shell(flag) => rest.join(" "),
         _ => return Some(words.iter().map(|&word| word.to_owned()).collect()),
     };
     let is_compound = contains_any(&line, &["&", "|", ";", "`", "$(", "<", ">", "\n"]);
@@ -109,7 +109,7 @@ impl<'a> Arguments<'a> {
 
     fn start_other_code(&self) -> bool {
         let is_interpreter =
-            |word: &&str| INTERPRETERS.contains(&paths::name(word)) || SHELLS.contains(&paths::name(word));
+            |word: &&str| INTERPRETERS.contains(&paths::name(word)) || is_name_of_shell(paths::name(word));
         self.named > 0 && self.others.iter().any(is_interpreter)
             || self.others.first().is_some_and(|word| word.starts_with("--node-options") || *word == "--call")
             || self.others.iter().any(|word| word.starts_with("--entrypoint"))

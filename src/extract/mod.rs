@@ -18,6 +18,7 @@ mod names;
 mod needs;
 mod offers;
 mod opaque;
+mod preloads;
 pub mod prose;
 mod references;
 mod scan;

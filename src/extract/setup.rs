@@ -1,5 +1,6 @@
 //! The maps in data that set something up to run: hooks, servers, helpers, install steps and a notebook's cells.
 
+use super::preloads;
 use super::scan::Scan;
 use super::transfer::Message;
 use crate::catalog::Source;
@@ -167,6 +168,7 @@ fn preload(scan: &mut Scan, variable: &str, value: &Node) {
     if variable != "NODE_OPTIONS" || regex!(r"(^| )(-r|--require|--import|--(experimental-)?loader)\b").is_match(text) {
         scan.sets_up(&value.span, Trigger::Helper, &format!("{variable}={text}"), |scan| {
             scan.execute(&value.span, Language::Shell, &Value::known(text));
+            preloads::inline_modules(scan, &value.span, text);
         });
     }
 }

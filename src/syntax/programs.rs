@@ -3,7 +3,7 @@
 use compact_str::CompactString;
 
 use super::Language;
-use crate::catalog::programs::{Program, Role, SHELLS, WRAPPER_OPTIONS, WRAPPERS};
+use crate::catalog::programs::{Program, Role, WRAPPER_OPTIONS, WRAPPERS, is_name_of_shell};
 
 pub fn program_name(word: &str) -> CompactString {
     let name = &word[word.bytes().rposition(|byte| byte == b'/' || byte == b'\\').map_or(0, |at| at + 1)..];
@@ -14,7 +14,7 @@ pub fn program_name(word: &str) -> CompactString {
 }
 
 pub fn is_shell(word: &str) -> bool {
-    SHELLS.contains(&program_name(word).as_str())
+    is_name_of_shell(&program_name(word))
 }
 
 /// The language that a program runs, if it is an interpreter.

@@ -2,19 +2,24 @@
 
 use super::Role::Interprets;
 use super::Style::{AnyCase, Letters, Words};
-use super::Takes::{Code, Folder, Other, Script};
+use super::Takes::{self, Code, Folder, Other, Script};
 use super::{Program, row};
 
-pub const SHELLS: &[&str] = &["sh", "bash", "zsh", "ksh", "dash", "ash", "fish", "$shell", "cmd", "powershell", "pwsh"];
+const UNIX_SHELLS: &[&str] = &["sh", "bash", "zsh", "ksh", "dash", "ash", "fish", "$shell"];
+const WINDOWS_SHELLS: &[&str] = &["cmd", "powershell", "pwsh"];
+const SHELL_OPTIONS: &[(Takes, &[&str])] = &[(Script, &["--rcfile", "--init-file"]), (Other, &["-o", "-O"])];
+
+/// `name` is in lower case, without `.exe`.
+pub fn is_name_of_shell(name: &str) -> bool {
+    UNIX_SHELLS.contains(&name) || WINDOWS_SHELLS.contains(&name)
+}
 
 /// `Script` is a file that is loaded first. A shell's `-c` is a flag, which makes code of the first operand.
 #[rustfmt::skip]
 pub const INTERPRETERS: &[Program] = &[
-    row(Interprets, Letters, &["sh", "bash", "zsh", "ksh", "dash", "ash", "fish", "$shell", "source", "."], &[
-        (Script, &["--rcfile", "--init-file"]),
-        (Other, &["-o", "-O"]),
-    ]),
-    row(Interprets, AnyCase, &["cmd", "powershell", "pwsh"], &[
+    row(Interprets, Letters, UNIX_SHELLS, SHELL_OPTIONS),
+    row(Interprets, Letters, &["source", "."], SHELL_OPTIONS),
+    row(Interprets, AnyCase, WINDOWS_SHELLS, &[
         (Code, &["-c", "-command", "/c", "/k", "-e", "-ec", "-enc", "-encodedcommand"]),
         (Folder, &["-wd", "-workingdirectory"]),
         (Other, &["-executionpolicy", "-ep", "-ex", "-exec", "-windowstyle", "-w", "-version", "-outputformat"]),
@@ -33,12 +38,8 @@ pub const INTERPRETERS: &[Program] = &[
 ];
 
 /// With one of its options, an interpreter parses its script and runs none of it. Perl's `-c` runs `BEGIN` blocks.
-pub const SYNTAX_CHECKS: &[(&[&str], &[&str])] = &[
-    (&["sh", "bash", "zsh", "ksh", "dash", "ash", "fish"], &["-n"]),
-    (&["node", "nodejs"], &["-c", "--check"]),
-    (&["ruby"], &["-c"]),
-    (&["php"], &["-l"]),
-];
+pub const SYNTAX_CHECKS: &[(&[&str], &[&str])] =
+    &[(UNIX_SHELLS, &["-n"]), (&["node", "nodejs"], &["-c", "--check"]), (&["ruby"], &["-c"]), (&["php"], &["-l"])];
 
 /// These may stand between an interpreter and its script.
 pub const INTERPRETER_VERBS: &[&str] = &["run", "watch"];

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-pub use interpreters::{INTERPRETER_VERBS, SHELLS, SYNTAX_CHECKS, WRAPPER_OPTIONS, WRAPPERS};
+pub use interpreters::{INTERPRETER_VERBS, SYNTAX_CHECKS, WRAPPER_OPTIONS, WRAPPERS, is_name_of_shell};
 pub use table::{BUILDS, PACKAGE_BUILTINS};
 
 pub struct Program {

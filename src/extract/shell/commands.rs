@@ -7,6 +7,7 @@ use crate::catalog::extensions::SCRIPT_EXTENSIONS;
 use crate::catalog::lexicon::BARE_PROGRAMS;
 use crate::catalog::programs::{Program, Role, Takes};
 use crate::catalog::{Destination, Source, credentials};
+use crate::extract::preloads;
 use crate::extract::references::route;
 use crate::extract::scan::Scan;
 use crate::extract::transfer::Message;
@@ -30,7 +31,7 @@ pub fn run(scan: &mut Scan, span: &Span, words: &[Value], input: &Value) -> Valu
             }
             None if word.text == "--directory" => folder = wrappers.get(index + 1).cloned(),
             Some((name @ "--directory", _)) => folder = Some(word.after(name.len() + 1)),
-            Some((name, _)) => interpreters::environment(scan, span, name, &word.after(name.len() + 1)),
+            Some((name, _)) => preloads::environment(scan, span, name, &word.after(name.len() + 1)),
             None => {}
         }
     }

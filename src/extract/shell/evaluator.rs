@@ -102,10 +102,16 @@ impl<'s, 'a> Shell<'s, 'a> {
         if body.iter().any(|pipeline| pipeline.len() == 2 && pipeline.iter().all(is_bare_call)) {
             self.scan.emit(&function.span, Act::ForkBomb);
         }
-        let outer = self.session().parameters.take();
-        self.subshell(body, input);
-        self.session().parameters = outer;
+        self.without_parameters(|shell| shell.subshell(body, input));
         Value::default()
+    }
+
+    /// Reads code in which `$1` and its like are not those of the function that is being called.
+    fn without_parameters(&mut self, read: impl FnOnce(&mut Self) -> Value) -> Value {
+        let outer = self.session().parameters.take();
+        let output = read(self);
+        self.session().parameters = outer;
+        output
     }
 
     fn command(&mut self, command: &'a Command, mut input: Value) -> Value {
@@ -259,10 +265,8 @@ impl<'s, 'a> Shell<'s, 'a> {
                 self.scan.refer(span, first, Manner::Program);
             }
             // The words are expanded already, so a `$1` that is left in them is not this function's.
-            let own = self.session().parameters.take();
-            let output = self.scan.execute(span, Language::Shell, &Value::joined(args, " "));
-            self.session().parameters = own;
-            return output;
+            let line = Value::joined(args, " ");
+            return self.without_parameters(|shell| shell.scan.execute(span, Language::Shell, &line));
         }
         let known = self.session().files.len();
         let splatted = self.splatted(args);

@@ -4,12 +4,13 @@ use super::call::Call;
 use super::session::Session;
 use super::{files, git, senders, tasks};
 use crate::catalog::Source;
-use crate::catalog::programs::{SYNTAX_CHECKS, Takes};
+use crate::catalog::programs::{PACKAGE_BUILTINS, SYNTAX_CHECKS, Takes};
+use crate::extract::preloads;
 use crate::extract::scan::Scan;
 use crate::facts::{Channel, How, Manner, Value};
 use crate::syntax::programs::interpreter;
 use crate::syntax::{Language, encoded};
-use crate::text::{Span, UNKNOWN, paths};
+use crate::text::{UNKNOWN, paths};
 
 pub fn interpret(scan: &mut Scan, call: &Call<'_>) -> Value {
     let language = interpreter(call.name).unwrap_or(Language::Other);
@@ -27,6 +28,7 @@ fn run_code(scan: &mut Scan, call: &Call<'_>, language: Language) -> Value {
     let (span, input) = (call.span, call.input);
     for preloaded in call.values(Takes::Script) {
         scan.refer(span, preloaded, Manner::Script(language));
+        preloads::run_if_inline(scan, span, &preloaded.text);
     }
     let option = call.options.iter().find(|option| option.takes == Some(Takes::Code));
     let output = match (option.and_then(|option| Some((option, option.value.as_deref()?))), call.rest.first()) {
@@ -103,7 +105,8 @@ fn run_script(scan: &mut Scan, call: &Call<'_>, language: Language) -> Value {
     if script.is_wholly_unknown() && script.spelled.is_none() {
         scan.runs_content(span, script, language);
     }
-    if !(call.name == "bun" && call.operands.is_empty() && script.text == "add") {
+    let is_own_command = call.name == "bun" && call.operands.is_empty() && PACKAGE_BUILTINS.contains(&&*script.text);
+    if !is_own_command {
         git::run_from_clone(scan, span, script);
     }
     // The script may be only a launcher for another that ships with it.
@@ -141,18 +144,5 @@ pub fn open(scan: &mut Scan, call: &Call<'_>) {
                 scan.open_file(call.span, &path.with_text(path.text.trim_end_matches(',')));
             }
         }
-    }
-}
-
-/// Records the code that a variable of the environment has interpreters load.
-pub fn environment(scan: &mut Scan, span: &Span, name: &str, value: &Value) {
-    let (separators, manner) = match name {
-        "PYTHONPATH" => ([':', ';'], Manner::ModuleFolder),
-        "NODE_OPTIONS" => ([' ', '='], Manner::Script(Language::JavaScript)),
-        "BASH_ENV" => (['\n', '\n'], Manner::Script(Language::Shell)),
-        _ => return,
-    };
-    for path in value.spellings().flat_map(|list| list.split(separators)).filter(|path| !path.starts_with('-')) {
-        scan.refer(span, &Value::known(path), manner);
     }
 }

@@ -3,7 +3,7 @@
 use super::call::Call;
 use super::files::read_all;
 use crate::catalog::Destination;
-use crate::catalog::programs::SHELLS;
+use crate::catalog::programs::is_name_of_shell;
 use crate::catalog::programs::senders::{
     DATA_OPTIONS, FILE_OPTIONS, FTP_CLIENTS, FTP_OPTIONS, NON_SENDERS, PACKAGE_RUNNERS, QUERY_VERBS, RECIPIENT_OPTIONS,
     REFERRING_WORDS, SCHEMES, STORED_OPTIONS, VERBS,
@@ -48,7 +48,7 @@ fn may_send(call: &Call<'_>) -> bool {
 /// Whether a shell or a package runner starts some other program here.
 fn runs_tool(call: &Call<'_>) -> bool {
     PACKAGE_RUNNERS.contains(&call.name) && !call.has_arguments(&["add", "install"])
-        || SHELLS.contains(&call.name) && call.args.first().is_some_and(is_script)
+        || is_name_of_shell(call.name) && call.args.first().is_some_and(is_script)
 }
 
 fn stores(call: &Call<'_>) -> bool {

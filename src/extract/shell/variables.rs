@@ -1,8 +1,8 @@
 //! Sets and expands a shell's variables.
 
-use super::interpreters;
 use super::session::Session;
 use crate::catalog::{Destination, Source, credentials, settings};
+use crate::extract::preloads;
 use crate::extract::scan::Scan;
 use crate::facts::{Act, Origin, Value};
 use crate::text::{Span, THIS_FILE, THIS_FOLDER};
@@ -39,7 +39,7 @@ fn observe(scan: &mut Scan, span: &Span, name: &str, value: &Value) {
             }
         }
         _ if value.text.contains("://") && settings::is_registry(name) => scan.package_source(span, &value.text),
-        _ => interpreters::environment(scan, span, name, value),
+        _ => preloads::environment(scan, span, name, value),
     }
 }
 

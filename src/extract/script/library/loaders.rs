@@ -2,6 +2,7 @@
 
 use super::Call;
 use crate::catalog::library::Loader;
+use crate::extract::preloads;
 use crate::extract::scan::Scan;
 use crate::extract::script::Setting;
 use crate::extract::script::object::{Object, is_blank};
@@ -86,6 +87,8 @@ pub fn import(scan: &mut Scan, span: &Span, setting: Setting, module: &str, memb
     let manner = Manner::Module(setting.language);
     if setting.language == Language::Python {
         scan.refer(span, &python_path(module, member), manner);
+    } else if module.starts_with("data:") {
+        preloads::run_if_inline(scan, span, module);
     } else if module.starts_with(['$', '/', '~', UNKNOWN]) {
         scan.refer(span, &Value::known(module), manner);
     } else if module.starts_with('.') || setting.language == Language::Other {
