@@ -78,8 +78,8 @@ pub(super) fn own_cause(finding: &Finding) -> Id {
 
 /// What one decision or edit would settle in many units: a party, a pasted line, a command, a field or a house rule.
 pub(super) fn common_cause(finding: &Finding) -> Option<Id> {
-    if let Some(loss) = &finding.loss {
-        return Some(Id::of([finding.rule, loss]));
+    if let Some(owed_to) = &finding.owed_to {
+        return Some(Id::of([finding.rule, owed_to]));
     }
     let key = match &finding.cause {
         Cause::Effect(effect) if finding.tier < Tier::Must && is_one_party(&effect.host) => {

@@ -48,7 +48,7 @@ impl Known {
     /// Only a comparison shows which other paths went with a missing one, and are one item with it.
     fn may_be_of_a_loss(&self, prefixes: &[String]) -> bool {
         let mut named = self.findings.iter().filter(|(id, _)| prefixes.iter().any(|prefix| id.starts_with(prefix)));
-        named.any(|(_, found)| found.rule == missing_file::RULE.id && found.loss.is_none())
+        named.any(|(_, found)| found.rule == missing_file::RULE.id && found.owed_to.is_none())
     }
 
     /// What an earlier audit says where to look for. A finding between units is left to the full search, since an

@@ -118,8 +118,8 @@ pub struct Finding {
     pub advice: String,
     pub cause: Cause,
     /// The file, folder or unit that accounts for it: one that a change took away, or that the audit cannot see into.
-    /// Those with one loss are one item.
-    pub loss: Option<String>,
+    /// A rule's findings that are owed to the same thing are one item.
+    pub owed_to: Option<String>,
     /// The circumstances that its tier was chosen by.
     pub signals: Vec<Signal>,
     pub fix: Option<Fix>,

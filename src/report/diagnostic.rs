@@ -19,7 +19,7 @@ pub fn of(Item { finding, copies }: &Item<'_>) -> String {
     group = show(group, &finding.place, AnnotationKind::Primary, None);
     // Several paths that went with one folder are each a finding of the unit.
     let (lost_too, copies): (Vec<&Finding>, Vec<&Finding>) =
-        copies.iter().partition(|copy| copy.loss.is_some() && copy.skill == finding.skill);
+        copies.iter().partition(|copy| copy.owed_to.is_some() && copy.skill == finding.skill);
     let mut related = finding.related();
     related.extend(lost_too.iter().map(|lost| Related { place: lost.place.clone(), message: "also here".to_owned() }));
     for related in related.iter().take(limits::PLACES_SHOWN) {

@@ -47,7 +47,7 @@ pub struct Draft<'a> {
     /// Whole sentences: what to do.
     advice: String,
     pub cause: Cause,
-    pub loss: Option<String>,
+    pub owed_to: Option<String>,
     pub signals: Vec<Signal>,
     pub fix: Option<Fix>,
     /// Of the security drafts on one line with one peer, only the gravest is kept.
@@ -68,7 +68,7 @@ impl<'a> Draft<'a> {
             message: message.into(),
             advice: advice.into(),
             cause: Cause::Named(String::new()),
-            loss: None,
+            owed_to: None,
             signals: Vec::new(),
             fix: None,
             peer: String::new(),
@@ -109,7 +109,7 @@ impl<'a> Draft<'a> {
 
     /// Makes it one item with the rule's other findings that `folder` accounts for. Its id stays its own.
     pub fn owed_to(self, folder: Option<String>) -> Self {
-        Self { loss: folder, ..self }
+        Self { owed_to: folder, ..self }
     }
 
     pub fn fixed_by(self, fix: Option<Fix>) -> Self {
@@ -254,7 +254,7 @@ fn finding(
         message,
         advice,
         cause: first.cause,
-        loss: first.loss,
+        owed_to: first.owed_to,
         signals: first.signals,
         fix,
         accepted: None,

@@ -61,7 +61,7 @@ pub fn report<'a>(subject: &Subject<'a>, neighbours: Neighbours, out: &mut Draft
     for one in &stale {
         let mut draft = draft(subject, one).about(&cause(subject, one, neighbours));
         let folder = one.former.and_then(|former| paths::ancestors(former).filter(|it| folders.contains(it)).last());
-        draft.loss = folder.or(one.former).map(str::to_owned);
+        draft.owed_to = folder.or(one.former).map(str::to_owned);
         out.push(draft);
     }
     for draft in claims.iter().filter_map(|claim| imported_from_above(subject, claim)) {
