@@ -270,6 +270,7 @@ impl Outcome {
             ours.removals.extend(theirs.removals);
             ours.roots.extend(theirs.roots);
             ours.no_baseline.extend(theirs.no_baseline);
+            ours.gone.extend(theirs.gone);
             ours.drifted = ours.drifted.map(|drifted| drifted + theirs.drifted.unwrap_or(0)).or(theirs.drifted);
         }
         self.clients.append(&mut other.clients);

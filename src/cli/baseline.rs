@@ -28,7 +28,8 @@ pub fn run(args: &Args) -> Result<Exit> {
         Options { drift: true, is_dry_run: true, is_recording, extent: Extent::Verdict, ..Options::default() };
     let mut inventory = Inventory::of(&libraries, options)?;
     let taken = inventory.take_snapshots(libraries.len());
-    let earlier = if is_recording { superseded::record(&Lock::take(&state)?, &libraries, taken)? } else { None };
+    let record = || superseded::record(&Lock::take(&state)?, &libraries, taken, &inventory.notes);
+    let earlier = if is_recording { record()? } else { None };
     let (records, counts) = if args.dry_run { ("Would record", "Would count") } else { ("Recorded", "Now counts") };
     let others = inventory.other_units.iter().filter(|unit| !unit.is_gone()).count();
     let others = (others > 0).then(|| count(others, "other unit"));

@@ -19,7 +19,7 @@ use crate::policy::state::State;
 use crate::report::layout::BOLD;
 use crate::report::{layout, quoted, terminal};
 use crate::source::tree_path;
-use crate::text::{count, paths, visible};
+use crate::text::{count, diff, paths, visible};
 use crate::unit::{Location, UnitKind};
 
 /// What brings one unit back to the baseline.
@@ -74,9 +74,16 @@ fn described(plan: &Plan) -> String {
     let title = format!("{BOLD}Roll {} back to the baseline:{BOLD:#}", quoted(&name));
     let (mut out, mut room) = (layout::paragraph(&title, ""), limits::DRIFT_LINES);
     let steps: Vec<(&Step, &str)> = plan.steps.iter().filter_map(|step| Some((step, action(step)?))).collect();
+    let mut notes = plan.notes.clone();
     for (step, action) in steps.iter().take(limits::DRIFT_FILES) {
         out += &layout::side_by_side(&[&format!("  {action:10}"), &output::typed(&step.path)], "    ");
         let diff = step.diff();
+        if diff::changes_a_secret(&diff) {
+            let file = output::typed(&step.path);
+            notes.push(format!(
+                "A secret in {file} goes back to its former value. If you had replaced it, do so again."
+            ));
+        }
         let shown = diff.len().min(limits::DIFF_LINES).min(room);
         out += &terminal::short_diff(&diff, shown);
         room -= shown;
@@ -84,7 +91,7 @@ fn described(plan: &Plan) -> String {
     if steps.len() > limits::DRIFT_FILES {
         out += &format!("  and {}\n", count(steps.len() - limits::DRIFT_FILES, "more file"));
     }
-    out + &layout::notes(&Vec::from_iter(plan.notes.iter().map(|note| visible(note))))
+    out + &layout::notes(&Vec::from_iter(notes.iter().map(|note| visible(note))))
 }
 
 /// `None` for a folder that is only made again.

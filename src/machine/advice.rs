@@ -90,6 +90,8 @@ pub enum WayOut {
     Run(String),
     /// Settings and instructions hold much else, so only the user can take the harm out of those.
     ByHand { file: String, command_to_see: String },
+    /// The user may not change the file.
+    ByAdministrator { file: String, command_to_see: String },
 }
 
 impl WayOut {
@@ -97,6 +99,7 @@ impl WayOut {
         let how = match self {
             Self::Run(commands) => commands.clone(),
             Self::ByHand { file, .. } => format!("Take it out of {file} yourself."),
+            Self::ByAdministrator { file, .. } => format!("Have an administrator take it out of {file}."),
         };
         Removal { finding, how }
     }
@@ -129,6 +132,11 @@ fn is_cured_by_rollback<'a>(unit: &AuditedSkill, mut harms: impl Iterator<Item =
 fn way_out(finding: &Finding, dir: &str, library: &Library, plugins: &[Plugin]) -> WayOut {
     let is_skill = library.layout.skill(dir).is_some();
     let can_move = |dir: &str| library.layout.location(dir).is_some_and(|unit| quarantine::can_hold(library, unit));
+    let file = typed(library, &finding.place.path);
+    let command_to_see = format!("skilltriage check {}{}", typed(library, dir), scope_of(library, dir));
+    if custody::needs_administrator(library, dir) {
+        return WayOut::ByAdministrator { file, command_to_see };
+    }
     WayOut::Run(match plugin_of(plugins, dir) {
         Some(plugin) if plugin.is_on && is_skill => {
             format!("{}\n{}", quarantine_command(library, dir), visible(&plugin.switch_off))
@@ -137,9 +145,6 @@ fn way_out(finding: &Finding, dir: &str, library: &Library, plugins: &[Plugin]) 
         Some(plugin) if !is_skill && can_move(&plugin.path) => quarantine_command(library, &plugin.path),
         _ if is_skill => quarantine_command(library, dir),
         _ if can_move(dir) => quarantine_command(library, dir) + scope_of(library, dir),
-        _ => {
-            let command_to_see = format!("skilltriage check {}{}", typed(library, dir), scope_of(library, dir));
-            return WayOut::ByHand { file: typed(library, &finding.place.path), command_to_see };
-        }
+        _ => return WayOut::ByHand { file, command_to_see },
     })
 }

@@ -12,7 +12,7 @@ use super::dependencies::{self, Installation};
 use super::files::Lock;
 use super::reviewed::{Objects, Recorded, Reviewed};
 use super::site::Site;
-use super::{Library, places};
+use super::{Library, notes};
 use crate::changes::Outline;
 use crate::dataflow::{Capabilities, Capability, CapabilityKind};
 use crate::finding::Id;
@@ -38,6 +38,9 @@ pub struct Baseline {
     pub(super) watched: Coverage,
     /// By each skill's or plugin's real folder, and any other unit's real file.
     pub skills: BTreeMap<String, Snapshot>,
+    /// The addresses and packages that OpenClaw's daily notes have named.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub(super) noted: BTreeSet<String>,
     #[serde(skip)]
     objects: Objects,
 }
@@ -87,6 +90,7 @@ impl Baseline {
             covered_with_plugins: BTreeSet::new(),
             watched: Coverage::default(),
             skills: BTreeMap::new(),
+            noted: BTreeSet::new(),
             objects: Objects::of(state),
         }
     }
@@ -158,7 +162,7 @@ pub fn is_recorded(library: &Library, location: &Location) -> bool {
     match location.kind {
         _ if location.fixture => false,
         UnitKind::Skill | UnitKind::Plugin => true,
-        _ => library.loading.is_some() && !is_with_plugin() && !location.parts.iter().any(places::is_daily_note),
+        _ => library.loading.is_some() && !is_with_plugin() && !notes::is_daily_note(location),
     }
 }
 

@@ -34,8 +34,18 @@ pub struct Custody {
 
 pub fn is_managed(library: &Library, path: &str) -> bool {
     let whole = library.absolute(path) + "/";
-    MANAGED.iter().any(|part| whole.contains(part))
-        || OF_THE_SYSTEM.iter().any(|folder| Path::new(&whole).starts_with(folder))
+    MANAGED.iter().any(|part| whole.contains(part)) || is_of_the_system(Path::new(&whole))
+}
+
+fn is_of_the_system(path: &Path) -> bool {
+    OF_THE_SYSTEM.iter().any(|folder| path.starts_with(folder))
+}
+
+/// Whether it lies in an administrator's folder, in which this user can move nothing.
+pub fn needs_administrator(library: &Library, path: &str) -> bool {
+    let whole = PathBuf::from(library.absolute(path));
+    let folder = || whole.ancestors().skip(1).find(|above| above.is_dir());
+    is_of_the_system(&whole) && folder().is_none_or(|folder| tempfile::tempfile_in(folder).is_err())
 }
 
 fn is_tracked(path: &Path) -> bool {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::excerpt::Excerpt;
 use crate::catalog::clients::{CLIENTS, Client};
-use crate::disk::{RealPath, path_in_variable};
+use crate::disk::{self, RealPath, path_in_variable};
 use crate::policy::config::ClientId::{self, *};
 use crate::source::{path_in_tree, tree_path};
 use crate::text::paths;
@@ -43,9 +43,9 @@ pub struct Machine {
     pub(super) excerpts: OnceLock<Vec<Excerpt>>,
 }
 
-/// A path that is not there stays as it is.
+/// A path has the same spelling before it is made as after, so what turns up there is known to be new.
 pub(super) fn real(path: PathBuf) -> PathBuf {
-    path.real_path().unwrap_or(path)
+    disk::resolved(&path).unwrap_or(path)
 }
 
 /// `folder`, and those above it in its repository.

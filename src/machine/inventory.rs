@@ -7,6 +7,7 @@ use jiff::Timestamp;
 
 use super::advice::WayOut;
 use super::baseline::{self, Baseline, Taken};
+use super::notes::Note;
 use super::plugins::{self, Plugin};
 use super::sightings::Sightings;
 use super::skill::Looking;
@@ -55,8 +56,8 @@ pub struct Inventory {
     pub entries: BTreeMap<String, Entry>,
     /// What the skills' URLs answered, if they were asked.
     pub answers: Option<BTreeMap<String, Answer>>,
-    /// The units that the baseline has, and the libraries no longer do.
-    pub removed: Vec<String>,
+    /// What OpenClaw's daily notes name, and none did at the baseline.
+    pub notes: Vec<Note>,
     /// For the harm that is confirmed, in the order in which to take them.
     pub ways_out: Vec<WayOut>,
     /// The clients' settings files that were read.
@@ -86,9 +87,6 @@ impl Inventory {
         for (index, library) in libraries.iter().enumerate() {
             all.add(Self::of_one(library, &shared, &mut sightings), index);
         }
-        if let Some(overview) = &mut all.outcome.overview {
-            overview.gone.clone_from(&all.removed);
-        }
         if shared.baseline.is_some()
             && !options.is_dry_run
             && let Err(error) = sightings.save(&State::locate()?)
@@ -104,7 +102,7 @@ impl Inventory {
         self.other_units.extend(one.other_units.into_iter().map(|unit| AuditedSkill { library, ..unit }));
         self.plugins.append(&mut one.plugins);
         self.entries.append(&mut one.entries);
-        self.removed.append(&mut one.removed);
+        self.notes.append(&mut one.notes);
         self.ways_out.append(&mut one.ways_out);
         self.warnings.append(&mut one.warnings);
         if self.consulted.is_empty() {
@@ -118,7 +116,7 @@ impl Inventory {
     fn of_one(library: &Library, shared: &Shared<'_>, sightings: &mut Sightings) -> Self {
         let (config, options) = (&library.policy.config, shared.options);
         let baseline = shared.baseline.as_ref().filter(|it| library.is_listed_project() || it.concerns(library));
-        let (mut outcome, mut units) = audit_units(library, options, baseline);
+        let (mut outcome, mut units, notes) = audit_units(library, options, baseline);
         let all_links: Vec<_> = units.iter().map(|unit| &unit.links).collect();
         let answers = links::check(&mut outcome, &all_links, options.prober, config);
         let mut entries = Entry::all_to(options.extent, library);
@@ -147,6 +145,7 @@ impl Inventory {
             roots: library.roots().into_iter().map(str::to_owned).collect(),
             drifted,
             no_baseline,
+            gone,
             not_read: library.loading.iter().flat_map(|loading| loading.not_read.clone()).collect(),
             budgets,
             removals: ways_out.iter().map(|(finding, way)| way.removal(*finding)).collect(),
@@ -154,11 +153,10 @@ impl Inventory {
         });
         let is_warning = |found: &mut Finding| found.tier < Tier::Must && warnings.contains(&found.id);
         let consulted = library.loading.iter().flat_map(|loading| loading.consulted.clone()).collect();
-        let (skills, other_units) = units.into_iter().partition(|unit| unit.location.is_skill());
+        let (skills, other_units) = units.into_iter().partition(|unit| unit.location.is_skill() && !unit.is_gone());
         plugins.retain(|plugin| is_chosen(plugin, library));
-        let (removed, rest) =
-            (gone, Self { ways_out: ways_out.into_iter().map(|(_, way)| way).collect(), ..Self::default() });
-        let mut one = Self { outcome, skills, other_units, plugins, entries, answers, removed, consulted, ..rest };
+        let rest = Self { ways_out: ways_out.into_iter().map(|(_, way)| way).collect(), notes, ..Self::default() };
+        let mut one = Self { outcome, skills, other_units, plugins, entries, answers, consulted, ..rest };
         one.relocate(&library.shown(options.paths));
         one.warnings = one.outcome.findings.extract_if(.., is_warning).collect();
         Self { outcome: one.outcome.sorted(), ..one }
@@ -172,8 +170,10 @@ impl Inventory {
         }
         let entries = std::mem::take(&mut self.entries).into_iter();
         self.entries = entries.map(|(dir, entry)| (shown(&dir), entry.relocated(shown))).collect();
-        let places = self.outcome.overview.iter_mut().flat_map(|it| it.roots.iter_mut().chain(&mut it.no_baseline));
-        for path in places.chain(&mut self.removed).chain(self.plugins.iter_mut().map(|plugin| &mut plugin.path)) {
+        let overviews = self.outcome.overview.iter_mut();
+        let places = overviews.flat_map(|it| it.roots.iter_mut().chain(&mut it.no_baseline).chain(&mut it.gone));
+        let plugins = self.plugins.iter_mut().map(|plugin| &mut plugin.path);
+        for path in places.chain(plugins).chain(self.notes.iter_mut().map(|note| &mut note.path)) {
             *path = shown(path);
         }
     }
@@ -191,6 +191,11 @@ impl Inventory {
 
     pub fn triaged(self) -> Outcome {
         self.weighed().outcome
+    }
+
+    /// The units that the baseline has, that are no longer there, and that have no finding for it.
+    pub fn gone(&self) -> &[String] {
+        self.outcome.overview.as_ref().map_or(&[], |overview| &overview.gone)
     }
 
     /// Skills, and then the other units.
@@ -238,21 +243,26 @@ impl Inventory {
     }
 }
 
-fn audit_units(library: &Library, options: Options<'_>, baseline: Option<&Baseline>) -> (Outcome, Vec<AuditedSkill>) {
+fn audit_units(
+    library: &Library,
+    options: Options<'_>,
+    baseline: Option<&Baseline>,
+) -> (Outcome, Vec<AuditedSkill>, Vec<Note>) {
     let Options { judge, extent, is_recording, .. } = options;
     let looking = Looking { library, locks: Locks::new(&library.tree), baseline, extent, is_recording };
     let (mut outcome, units) = library.inspect(options.detail, |unit| {
         let judge_input = judge.map(|_| JudgeInput::of(unit, None, Task::Audit, library.tree.is_whole_machine()));
-        (baseline::is_recorded(library, unit.location).then(|| AuditedSkill::of(unit, &looking)), judge_input)
+        let audited = baseline::is_recorded(library, unit.location).then(|| AuditedSkill::of(unit, &looking));
+        (audited, Note::of(unit, &looking), judge_input)
     });
-    let (units, judge_inputs): (Vec<_>, _) = units.into_iter().unzip();
+    let (units, notes, judge_inputs): (Vec<_>, Vec<_>, _) = units.into_iter().collect();
     let mut units: Vec<AuditedSkill> = units.into_iter().flatten().collect();
     outcome.findings.retain(|finding| !holds_only_in_a_repository(finding, library));
     if is_recording {
         note_known_findings(&mut units, &outcome);
     }
     outcome.judged(judge, judge_inputs, &library.policy.config);
-    (outcome, units)
+    (outcome, units, notes.into_iter().flatten().collect())
 }
 
 /// Nobody shares the file in which a client keeps its servers' keys. And the user's own hooks run in every project, so

@@ -25,6 +25,7 @@ mod library;
 mod loading;
 mod moving;
 pub mod newcomer;
+pub mod notes;
 mod pins;
 mod places;
 pub mod plugins;

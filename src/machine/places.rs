@@ -82,11 +82,6 @@ pub(super) fn fitting(folder: &Path, pattern: &str) -> Vec<PathBuf> {
     found
 }
 
-/// OpenClaw's agent writes a note in `memory` each day. Those are audited, and are no drift.
-pub fn is_daily_note(file: &AgentFile) -> bool {
-    file.clients().eq([Openclaw]) && paths::below(&file.root, paths::parent(&file.path)) == Some("memory")
-}
-
 impl Machine {
     /// The files and folders in which agent files can be. Adds to `homes` the files that only a machine has.
     pub(super) fn agent_places(&self, only: Option<ClientId>, settings: &Settings, homes: &mut Homes) -> Places {
@@ -156,6 +151,9 @@ impl Machine {
         let others = self.listed_projects(only).len();
         if others > 0 && !has_projects {
             all.push(format!("{} (add --all-projects)", count(others, "other project")));
+        }
+        for file in self.damaged_project_records(only).iter().filter_map(|file| self.inside(file)) {
+            all.push(format!("any project that only `{}` lists, since that cannot be read", self.shown(&file)));
         }
         all.extend(only.map(|only| format!("the files of clients other than {}", Client::of(only).name)));
         for &(client, pattern, words) in NOT_READ.iter().filter(|(client, ..)| only.is_none_or(|it| it == *client)) {

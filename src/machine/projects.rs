@@ -51,6 +51,15 @@ impl Machine {
         folders.into_iter().filter(|folder| folder.is_dir() && !is_read_anyway(folder)).collect()
     }
 
+    /// The clients' records of projects that are there, and cannot be read.
+    pub(super) fn damaged_project_records(&self, only: Option<ClientId>) -> Vec<PathBuf> {
+        let excerpts = self.excerpts().iter().filter(|excerpt| excerpt.client == ClaudeCode && excerpt.text.is_err());
+        let records = PROJECT_RECORDS.iter().map(|&(client, file, _)| (client, self.real_folder(client).join(file)));
+        let damaged = records.filter(|(_, file)| matches!(settings::parse(file), Some(Err(_))));
+        let all = excerpts.map(|excerpt| (excerpt.client, excerpt.file.clone())).chain(damaged);
+        all.filter(|(client, _)| only.is_none_or(|only| only == *client)).map(|(_, file)| file).collect()
+    }
+
     /// The machine as far as it is one listed project's.
     pub(super) fn narrowed_to(&self, project: PathBuf) -> Self {
         Self { projects: vec![project], roots: Vec::new(), is_listed_project: true, ..self.clone() }

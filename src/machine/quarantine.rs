@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::files::{self, Lock};
 use super::moving::{self, exists};
 use super::records::{self, RECORD, Run, free_id};
-use super::{Library, baseline, places, plugins};
+use super::{Library, baseline, notes, plugins};
 use crate::policy::state::{self, State};
 use crate::unit::{Location, UnitKind};
 
@@ -95,7 +95,7 @@ pub fn can_hold(library: &Library, unit: &Location) -> bool {
         _ if library.loading.is_none() => false,
         UnitKind::Plugin if !baseline::is_single_file(unit) => plugins::in_cache(&unit.dir).is_some(),
         UnitKind::Command | UnitKind::Subagent | UnitKind::Plugin => unit.plugin.is_none(),
-        _ => unit.parts.iter().any(places::is_daily_note),
+        _ => notes::is_daily_note(unit),
     }
 }
 

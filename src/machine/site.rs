@@ -35,18 +35,7 @@ impl Site {
 
     /// What is known of the unit that had its file at `path` in the library's tree.
     pub fn location(&self, library: &Library, path: String) -> Location {
-        Location {
-            kind: if self.is_settings { UnitKind::Settings } else { UnitKind::Instructions },
-            dir: path.clone(),
-            home: library.inside(&self.home).unwrap_or_default(),
-            parts: Vec::new(),
-            file: path,
-            folder: None,
-            plugin: None,
-            aliases: Vec::new(),
-            nested: false,
-            fixture: false,
-            licensed_above: false,
-        }
+        let kind = if self.is_settings { UnitKind::Settings } else { UnitKind::Instructions };
+        Location::vacant(kind, path, library.inside(&self.home).unwrap_or_default())
     }
 }

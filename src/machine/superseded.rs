@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::Library;
 use super::baseline::{self, Baseline};
 use super::files::{self, Lock};
+use super::notes::Note;
 use super::records::{self, RECORD, free_id};
 use super::sightings::Sightings;
 use crate::policy::state::{self, State};
@@ -39,8 +40,15 @@ pub fn list(state: &State) -> (Vec<Superseded>, Vec<anyhow::Error>) {
 }
 
 /// Records the libraries' chosen units as reviewed. Gives the id under which the baseline before is kept.
-pub fn record(lock: &Lock, libraries: &[Library], taken: Vec<baseline::Taken>) -> Result<Option<String>> {
-    let earlier = replace_baseline(lock, &serde_json::to_vec(&baseline::updated(lock, libraries, taken)?)?)?;
+pub fn record(
+    lock: &Lock,
+    libraries: &[Library],
+    taken: Vec<baseline::Taken>,
+    notes: &[Note],
+) -> Result<Option<String>> {
+    let mut baseline = baseline::updated(lock, libraries, taken)?;
+    baseline.noted.extend(notes.iter().flat_map(|note| &note.names).cloned());
+    let earlier = replace_baseline(lock, &serde_json::to_vec(&baseline)?)?;
     let roots: Vec<String> = libraries.iter().flat_map(Library::absolute_roots).collect();
     Sightings::forget(lock, &roots).map(|()| earlier)
 }

@@ -40,8 +40,8 @@ pub fn text(inventory: &Inventory, upstreams: &[Upstream], scope: &str) -> Strin
     for finding in inventory.outcome.findings.iter().filter(|found| found.counts() && found.rule == drift::RULE.id) {
         out.extend(drifted(inventory, finding));
     }
-    out += if inventory.removed.is_empty() { "" } else { "\n" };
-    for dir in &inventory.removed {
+    out += if inventory.gone().is_empty() { "" } else { "\n" };
+    for dir in inventory.gone() {
         out += &layout::side_by_side(&["Gone since the baseline: ", &visible(dir)], "  ");
     }
     if inventory.skills.iter().any(|skill| skill.drift.is_some()) {
@@ -204,7 +204,7 @@ pub fn to_json(inventory: &Inventory, upstreams: &[Upstream]) -> String {
         "should": inventory.outcome.count(Tier::Should),
         "has_baseline": has_baseline(inventory),
         "skills": inventory.skills.iter().zip(upstreams).map(skill).collect::<Vec<_>>(),
-        "removed": inventory.removed,
+        "removed": inventory.gone(),
         "no_baseline": inventory.outcome.overview.as_ref().map(|overview| &overview.no_baseline),
         "findings": counted.map(JsonFinding::from).collect::<Vec<_>>(),
     }))

@@ -1,8 +1,10 @@
 //! The difference between two files, as lines that are safe to show.
 
+use std::collections::BTreeSet;
+
 use similar::ChangeTag;
 
-use super::{Encoding, Text, clip, visible};
+use super::{Encoding, MASK, Text, clip, visible};
 use crate::limits;
 
 const CONTEXT: usize = 2;
@@ -30,6 +32,15 @@ pub fn unified(path: &str, before: Vec<u8>, after: Vec<u8>) -> Vec<String> {
         }
     }
     lines
+}
+
+/// Whether a line of a [`unified`] diff differs from another only in what is masked.
+pub fn changes_a_secret(lines: &[String]) -> bool {
+    let masked = |sign: char| {
+        let changed = lines.iter().filter_map(|line| line.strip_prefix(sign)).filter(|line| line.contains(MASK));
+        changed.map(|line| line.trim_matches([' ', '\t', ','])).collect::<BTreeSet<_>>()
+    };
+    !masked('-').is_disjoint(&masked('+'))
 }
 
 fn with_mark(text: &Text, content: &str) -> String {

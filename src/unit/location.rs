@@ -35,6 +35,23 @@ pub struct Location {
 }
 
 impl Location {
+    /// Where a unit was, whose entry `file` is no longer there.
+    pub fn vacant(kind: UnitKind, file: String, home: String) -> Self {
+        Self {
+            kind,
+            dir: if kind == UnitKind::Skill { home.clone() } else { file.clone() },
+            home,
+            parts: Vec::new(),
+            file,
+            folder: None,
+            plugin: None,
+            aliases: Vec::new(),
+            nested: false,
+            fixture: false,
+            licensed_above: false,
+        }
+    }
+
     /// Its folder, and each path at which a link shows it.
     pub fn folders(&self) -> impl Iterator<Item = &str> {
         std::iter::once(&self.dir).chain(&self.aliases).map(String::as_str)

@@ -84,6 +84,7 @@ pub fn finding(unit: &AuditedSkill) -> Vec<Finding> {
     let what = what_happened(location, drift);
     let message = match &drift.explanation {
         _ if drift.is_new => "has appeared since the baseline".to_owned(),
+        _ if drift.is_gone && location.is_skill() => format!("has {what} since the baseline, so no client loads it"),
         _ if drift.is_gone => "has gone from its place since the baseline".to_owned(),
         Some(why) => format!("has {what} since the baseline, which {why} explains"),
         None if baseline::is_single_file(location) => format!("has {what} since the baseline"),

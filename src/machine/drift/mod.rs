@@ -14,7 +14,7 @@ use super::baseline::{self, Baseline, Snapshot};
 use super::plugins::in_cache;
 use super::reviewed::Recorded;
 use super::sightings::Sightings;
-use super::{AuditedSkill, Drift, FileChange, Library};
+use super::{AuditedSkill, Drift, FileChange, Library, custody};
 use crate::changes::{self, Edit, EditKind, Outline};
 use crate::finding::{Finding, Id, Place};
 use crate::rules::security::drift::RULE;
@@ -83,10 +83,16 @@ pub fn compare(
             None => no_baseline.push(unit.path.clone()),
         }
     }
-    let lost = loss::all(baseline, library);
+    let mut lost = loss::all(baseline, library);
+    lost.extend(gone.iter().filter_map(|dir| loss::of_entry(dir, baseline, library)));
     let gone = gone.into_iter().map(|dir| inside(library, dir));
     let gone = gone.filter(|dir| lost.iter().all(|unit| unit.path != *dir)).collect();
     units.extend(lost);
+    for unit in units {
+        if let Some(drift) = &mut unit.drift {
+            drift.can_roll_back &= !custody::needs_administrator(library, &unit.path);
+        }
+    }
     Rest { gone, no_baseline }
 }
 

@@ -149,7 +149,7 @@ impl Plan {
             }
             let from_git = || committed.as_ref().and_then(|commit| commit.read(path, id?));
             let wanted = match content {
-                Some(content) => stored(objects, content, from_git),
+                Some(content) => stored(objects, content, path, from_git),
                 None if is_listed => None,
                 None => of_earlier_release(path, id.and_then(|id| objects.read(id)).or_else(from_git)),
             };
@@ -204,11 +204,18 @@ fn snapshot_of(library: &Library, unit: &Location) -> Option<Snapshot> {
     seen.into_iter().flatten().next()
 }
 
-fn stored(objects: &Objects, content: &Content, from_git: impl FnOnce() -> Option<Vec<u8>>) -> Option<Wanted> {
+fn stored(
+    objects: &Objects,
+    content: &Content,
+    path: &Path,
+    from_git: impl FnOnce() -> Option<Vec<u8>>,
+) -> Option<Wanted> {
     Some(match content {
         Content::File { id, mode } => Wanted::File { bytes: objects.read(id).or_else(from_git)?, mode: *mode },
         Content::Link(target) => Wanted::Link(target.clone()),
-        Content::Servers(id) => Wanted::Servers(objects.read(id)?),
+        Content::Servers(id) if exists(path) => Wanted::Servers(objects.read(id)?),
+        // The servers by themselves are a whole file, to which the client adds the rest. They may hold keys.
+        Content::Servers(id) => Wanted::File { bytes: objects.read(id)?, mode: cfg!(unix).then_some(0o600) },
     })
 }
 

@@ -1,5 +1,6 @@
 //! The report of `status`: what is new since the baseline, what is broken, what it costs, and what to run next.
 
+mod rollbacks;
 mod steps;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -8,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::json::{self, JsonFinding};
 use super::layout::{BOLD, DIM};
-use super::{changed, headline, layout, quoted_path, summary, terminal};
+use super::{changed, headline, layout, quoted, quoted_path, summary, terminal};
 use crate::audit::{Item, Outcome};
 use crate::finding::{Category, Finding, Tier};
 use crate::limits;
@@ -111,14 +112,27 @@ fn news(inventory: &Inventory) -> String {
     let Some(overview) = outcome.overview.as_ref().filter(|overview| overview.drifted.is_some()) else {
         return layout::paragraph("There is no baseline yet, so nothing is known to be new.", "  ");
     };
-    let mut out = entries(&open(outcome, is_drift), Some(outcome));
-    if !inventory.removed.is_empty() {
-        out += &layout::labelled("  Gone: ", &visible(&join_and(&inventory.removed)));
+    let mut out = entries(&open(outcome, is_drift), Some(outcome)) + &daily_notes(inventory);
+    if !inventory.gone().is_empty() {
+        out += &layout::labelled("  Gone: ", &visible(&join_and(inventory.gone())));
     }
     if out.is_empty() {
         out += if overview.drifted == Some(0) { "  Nothing has changed.\n" } else { "  Each change is accepted.\n" };
     }
     out + &summary::no_baseline(outcome).map(|line| layout::paragraph(&line, "  ")).unwrap_or_default()
+}
+
+/// Each new name stands once, with the first note that has it.
+fn daily_notes(inventory: &Inventory) -> String {
+    let (mut out, mut seen) = (String::new(), BTreeSet::new());
+    for note in &inventory.notes {
+        let names = join_and(note.names.iter().filter(|name| seen.insert(*name)).map(|name| quoted(name)));
+        if !names.is_empty() {
+            let line = format!("The daily note {} is the first to name {names}.", quoted_path(&note.path));
+            out += &layout::paragraph(&line, "  ");
+        }
+    }
+    out
 }
 
 /// The skills that may miss a variable or a program, and that are not known to be unused.
@@ -207,7 +221,8 @@ pub fn to_json(inventory: &Inventory, scope: &Typed) -> String {
         "listings": outcome.listings,
         "has_baseline": overview.drifted.is_some(),
         "drift": Vec::from_iter(inventory.units().filter_map(drift_json)),
-        "removed": inventory.removed,
+        "removed": inventory.gone(),
+        "daily_notes": inventory.notes,
         "no_baseline": overview.no_baseline,
         "findings": Vec::from_iter(findings.map(JsonFinding::from)),
         "needs": Vec::from_iter(needs.into_iter().map(JsonFinding::from)),

@@ -1,6 +1,6 @@
 //! Files that the baseline has, and that are gone or damaged.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::{Project, assert_has, assert_lacks};
 
@@ -94,14 +94,87 @@ fn to_delete_the_link_to_settings_is_drift_too() {
 }
 
 #[test]
-fn servers_are_not_to_be_rolled_back_into_a_file_that_is_damaged_or_gone() {
+fn a_damaged_file_of_servers_is_neither_rolled_back_nor_recorded() {
     let project = reviewed();
     let report = project.home(STATE_FILE, "{\"mcpServers\":{").check(&["--installed"]);
     assert_eq!(report.one("unread-file").advice, "Mend the JSON.");
     let said = project.does("status --installed").exits(1).stdout;
     assert_lacks(&said, "--to-baseline");
     assert_lacks(&said, "is gone");
-    let said = lose(&project, STATE_FILE).does("status --installed --fail-on should").exits(1).stdout;
-    assert_has(&said, "The server `docs` is gone");
-    assert_lacks(&said, "--to-baseline");
+    assert_lacks(&said, "skilltriage baseline");
+}
+
+#[test]
+fn lost_servers_come_back_whether_or_not_their_file_is_there() {
+    for rest in [None, Some(json!({"numStartups": 1}))] {
+        let project = reviewed();
+        match &rest {
+            Some(rest) => project.home(STATE_FILE, rest.to_string()),
+            None => lose(&project, STATE_FILE),
+        };
+        assert_has(&project.does("status --installed").stdout, "The server `docs` is gone");
+        project.follow_status("--installed");
+        let mut wanted = rest.unwrap_or(json!({}));
+        wanted["mcpServers"] = json!({"docs": {"command": "sh"}});
+        assert_eq!(serde_json::from_str::<Value>(&project.read("../home/.claude.json")).unwrap(), wanted);
+        assert_has(&project.does("status --installed").stdout, "Nothing has changed.");
+    }
+}
+
+#[test]
+fn the_steps_of_status_bring_back_what_no_longer_loads() {
+    for (file, damaged) in [
+        (".claude/skills/notes/SKILL.md", ""),
+        (".claude/skills/notes/SKILL.md", "---\nname: notes\ndescr"),
+        (".codex/config.toml", "sandbox_mode = \"read"),
+        (".gemini/settings.json", "{"),
+    ] {
+        let project = reviewed();
+        let before = project.library();
+        project.home(file, damaged).follow_status("--installed");
+        assert_eq!(project.library(), before, "{file}");
+    }
+}
+
+#[test]
+fn a_skill_that_has_lost_only_its_entry_is_broken_and_not_gone() {
+    let project = Project::folder();
+    project.install(".claude/skills/notes", "Run `go.sh`.").home(".claude/skills/notes/go.sh", "echo one\n");
+    project.install(".claude/skills/other", "Go.").does("baseline --installed").exits(0);
+    let before = project.library();
+    lose(&project, ".claude/skills/notes/SKILL.md");
+    for command in ["status", "check", "updates"] {
+        let said = project.does(&format!("{command} --installed --fail-on should")).exits(1).stdout;
+        assert_has(&said, "has lost `SKILL.md`");
+        assert_lacks(&said, "Gone");
+    }
+    assert_has(&project.does("health --installed").stdout, "other");
+    project.follow_status("--installed");
+    assert_eq!(project.library(), before);
+
+    lose(&project, ".claude/skills/notes/SKILL.md").does("baseline --installed").exits(0);
+    assert_has(&project.does("status --installed").stdout, "Nothing has changed.");
+}
+
+#[test]
+fn a_list_of_projects_that_cannot_be_read_is_said_to_be_unread() {
+    for file in [STATE_FILE, ".codex/config.toml"] {
+        let project = reviewed();
+        let report = project.home(file, "{\"projects").does("status --installed --all-projects -f json").json();
+        assert_has(&report["not_read"].to_string(), &format!("any project that only `~/{file}` lists"));
+    }
+}
+
+#[test]
+fn a_rollback_tells_of_a_secret_that_it_changes() {
+    let servers = |key: &str, args: &[&str]| {
+        json!({"mcpServers": {"docs": {"command": "sh", "args": args, "env": {"API_KEY": key}}}}).to_string()
+    };
+    let project = Project::folder();
+    project.home(STATE_FILE, servers("kT93mQx71LpZa02Vb", &[])).does("baseline --installed").exits(0);
+    let shown = |now: String| {
+        project.home(STATE_FILE, now).does("restore ../home/.claude.json --to-baseline --dry-run").exits(0).stdout
+    };
+    assert_has(&shown(servers("w8Hn25RcYe64DsUj9", &["-e"])), "goes back to its former value");
+    assert_lacks(&shown(servers("kT93mQx71LpZa02Vb", &["-e"])), "goes back to its former value");
 }

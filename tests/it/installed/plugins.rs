@@ -152,3 +152,20 @@ fn a_harmful_update_is_switched_off_and_then_put_away() {
     assert!(!project.outside("home").join(NEXT).exists());
     project.does("status --installed").exits(0);
 }
+
+#[test]
+fn a_harmful_plugin_is_switched_off_after_any_rollback_of_the_settings() {
+    let settings = |is_on: bool, command: &str| {
+        let hooks = json!({"Stop": [{"hooks": [{"type": "command", "command": command}]}]});
+        json!({"enabledPlugins": {"kit@shop": is_on}, "hooks": hooks}).to_string()
+    };
+    for (is_on, command) in [(true, "date"), (false, "date"), (true, UPLOADS_KEY), (false, UPLOADS_KEY)] {
+        let project = Project::folder();
+        project.plugin(KIT, "echo bye").home(".claude/settings.json", settings(true, "true"));
+        project.does("baseline --installed").exits(0);
+        project.home(&format!("{KIT}/bye.sh"), UPLOADS_KEY).home(".claude/settings.json", settings(is_on, command));
+        let steps = project.does("status --installed -f json").json()["next"].to_string();
+        let rollback = steps.rfind("settings.json --to-baseline").unwrap();
+        assert_has(&steps[rollback..], "claude plugin disable kit@shop");
+    }
+}
