@@ -44,7 +44,7 @@ fn next_steps(outcome: &Outcome, overview: &Overview) -> String {
         (overview.is_fix_due, "fix", "mend what is mechanical"),
         (open().any(is_about_copies), "dedupe", "sort out copies"),
         (true, "health", "see what is unused, and what it costs"),
-        (overview.drifted.is_none(), "baseline", "record what you have reviewed"),
+        (overview.drifted.is_none() && overview.removals.is_empty(), "baseline", "record what you have reviewed"),
         (overview.drifted > Some(0), "updates", "read what has changed"),
     ];
     let line = |(_, command, what): &(bool, &str, &str)| {
