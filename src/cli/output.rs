@@ -127,6 +127,11 @@ pub fn typed(path: &Path) -> String {
     visible(&inside.unwrap_or_else(|| path.display().to_string()))
 }
 
+/// What to call the unit at `place`. Settings and instructions have no name but the end of their path.
+pub fn unit_name(name: &str, place: &Path) -> String {
+    if name.contains('/') { typed(place) } else { name.to_owned() }
+}
+
 /// A message on standard error.
 pub fn say(message: &str) {
     let _ = write!(std::io::stderr(), "{}", inert(&layout::hanging(&visible(message), "  ")));

@@ -66,7 +66,10 @@ pub fn run(args: &Args) -> Result<Exit> {
 }
 
 fn named(args: &Args, skill: &PathBuf) -> Result<Move> {
-    let libraries = args.machine.libraries(std::slice::from_ref(skill))?;
+    let libraries = match args.machine.linking_to(skill)? {
+        Some(library) => vec![library],
+        None => args.machine.libraries(std::slice::from_ref(skill))?,
+    };
     let chosen = libraries.iter().flat_map(|library| {
         let units = library.selection.0.iter().filter_map(|dir| library.layout.location(dir));
         units.filter(|unit| quarantine::can_hold(library, unit)).map(move |location| (library, location))

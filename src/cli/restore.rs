@@ -150,7 +150,8 @@ impl<'a> Held<'a> {
 
     fn proposal(&self) -> String {
         let what = if matches!(self.kind, Kind::Fixed(_)) { "Undo the fix of" } else { "Bring back" };
-        layout::paragraph(&format!("{what} {}:", quoted(self.name)), "") + &self.details()
+        let name = self.paths.first().map_or_else(|| self.name.to_owned(), |path| output::unit_name(self.name, path));
+        layout::paragraph(&format!("{what} {}:", quoted(&name)), "") + &self.details()
     }
 }
 

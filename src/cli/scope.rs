@@ -120,6 +120,19 @@ impl Machine {
         }
     }
 
+    /// The installed libraries with the skill at `path` chosen, if that lies elsewhere and the user's own link to it.
+    pub fn linking_to(&self, path: &Path) -> Result<Option<Library>> {
+        let (Ok(machine), Ok(real)) = (crate::machine::Machine::with_roots(self.client), path.real_path()) else {
+            return Ok(None);
+        };
+        let Some(dir) = machine.inside(&real).filter(|_| machine.library_of(&real).is_none()) else { return Ok(None) };
+        let library = self.open()?;
+        let is_users =
+            |link: &String| machine.library_of(&machine.top.join(link)).is_some_and(|it| machine.is_users(it));
+        let is_linked = library.layout.skill(&dir).is_some_and(|skill| skill.aliases.iter().any(is_users));
+        Ok(is_linked.then(|| Library { selection: Selection(vec![dir]), ..library }))
+    }
+
     /// The user's own libraries and the current project's, and after them each other project that was asked for.
     fn open_all(&self) -> Result<Vec<Library>> {
         if !self.all_projects {

@@ -69,8 +69,7 @@ fn offer(remedy: &Remedy, consent: &Consent, state: &State, run: &mut Run) -> Re
 }
 
 fn described(plan: &Plan) -> String {
-    // Settings and instructions have no name but the end of their path.
-    let name = if plan.name.contains('/') { output::typed(&plan.place) } else { plan.name.clone() };
+    let name = output::unit_name(&plan.name, &plan.place);
     let title = format!("{BOLD}Roll {} back to the baseline:{BOLD:#}", quoted(&name));
     let (mut out, mut room) = (layout::paragraph(&title, ""), limits::DRIFT_LINES);
     let steps: Vec<(&Step, &str)> = plan.steps.iter().filter_map(|step| Some((step, action(step)?))).collect();

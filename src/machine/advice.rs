@@ -41,6 +41,9 @@ pub fn fit(finding: &mut Finding, library: &Library, plugins: &[Plugin]) {
 }
 
 fn on_drift(library: &Library, dir: &str) -> String {
+    if library.why_unread(dir).is_some() {
+        return "Mend the file, so that the change can be reviewed.".to_owned();
+    }
     let scope = match library.layout.location(dir) {
         Some(_) => typed(library, dir) + scope_of(library, dir),
         // What is gone cannot be named.
@@ -78,9 +81,10 @@ pub fn quarantine_command(library: &Library, dir: &str) -> String {
     format!("skilltriage quarantine {}", typed(library, dir))
 }
 
-fn rollback_command(library: &Library, dir: &str) -> String {
-    let flags = if library.is_listed_project() { " --all-projects" } else { "" };
-    format!("skilltriage restore {} --to-baseline{flags}", typed(library, dir))
+/// `path` is one word of a command.
+pub fn rollback_command(path: &str, is_in_listed_project: bool) -> String {
+    let flags = if is_in_listed_project { " --all-projects" } else { "" };
+    format!("skilltriage restore {path} --to-baseline{flags}")
 }
 
 /// How to be rid of the harm in one unit.
@@ -114,7 +118,8 @@ pub fn ways_out(outcome: &Outcome, units: &[AuditedSkill], library: &Library, pl
         let own = harms.iter().copied().filter(|harm| harm.skill == finding.skill);
         let audited = units.iter().find(|unit| unit.path == owner.dir && baseline::is_single_file(&unit.location));
         if audited.is_some_and(|unit| is_cured_by_rollback(unit, own)) {
-            rollbacks.push((finding.id, WayOut::Run(rollback_command(library, &owner.dir))));
+            let command = rollback_command(&typed(library, &owner.dir), library.is_listed_project());
+            rollbacks.push((finding.id, WayOut::Run(command)));
         } else {
             others.push((finding.id, way_out(finding, &owner.dir, library, plugins)));
         }

@@ -74,6 +74,9 @@ pub struct Snapshot {
     /// Set for a file of settings or of instructions.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) site: Option<Site>,
+    /// The whole paths at which links show a skill, which the first two releases did not record.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) links: Vec<String>,
     #[serde(skip)]
     pub capabilities: Vec<Capability>,
 }
@@ -214,8 +217,16 @@ impl Snapshot {
             kept: None,
             outline: None,
             site: Site::of(library, location),
+            links: location.aliases.iter().filter(|_| location.is_skill()).map(|it| library.absolute(it)).collect(),
             capabilities: Vec::new(),
         }
+    }
+
+    /// Whether the skill at `dir` was only linked into `roots`, and none of its links leads to anything now.
+    pub(super) fn is_unlinked(&self, dir: &str, roots: &[String]) -> bool {
+        let is_in_root = |path: &str| roots.iter().any(|root| paths::within(root, path));
+        let is_dead = |link: &String| !Path::new(link).exists();
+        self.links.iter().any(|link| is_in_root(link)) && !is_in_root(dir) && self.links.iter().all(is_dead)
     }
 
     /// Adds what the unit can do, and what it is set up to do.
@@ -269,6 +280,7 @@ impl Baseline {
             Path::new(dir).is_file() || !is_in_root && (!is_watched || Path::new(dir).exists())
         });
         self.skills.retain(|_, was| !was.site.as_ref().is_some_and(|site| site.is_vacant(library)));
+        self.skills.retain(|dir, was| !was.is_unlinked(dir, &roots));
         self.covered_with_plugins.extend(roots.clone());
         self.covered.extend(roots);
         if let Some(coverage) = library.coverage() {

@@ -52,6 +52,8 @@ pub struct Inventory {
     pub other_units: Vec<AuditedSkill>,
     /// The installed plugins.
     pub plugins: Vec<Plugin>,
+    /// The way to switch off each plugin that has been put in quarantine since the baseline, whole or in part.
+    pub quarantined_plugins: Vec<String>,
     /// Every skill of the libraries, by folder.
     pub entries: BTreeMap<String, Entry>,
     /// What the skills' URLs answered, if they were asked.
@@ -86,6 +88,9 @@ impl Inventory {
         let mut all = Self::default();
         for (index, library) in libraries.iter().enumerate() {
             all.add(Self::of_one(library, &shared, &mut sightings), index);
+        }
+        if let Some((library, baseline)) = libraries.first().zip(shared.baseline.as_ref()) {
+            all.quarantined_plugins = plugins::in_quarantine(library, baseline);
         }
         if shared.baseline.is_some()
             && !options.is_dry_run

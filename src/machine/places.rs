@@ -155,6 +155,9 @@ impl Machine {
         for file in self.damaged_project_records(only).iter().filter_map(|file| self.inside(file)) {
             all.push(format!("any project that only `{}` lists, since that cannot be read", self.shown(&file)));
         }
+        for plugin in self.plugins_of_unknown_version(settings) {
+            all.push(format!("the older versions of `{plugin}`, since no record says which one is installed"));
+        }
         all.extend(only.map(|only| format!("the files of clients other than {}", Client::of(only).name)));
         for &(client, pattern, words) in NOT_READ.iter().filter(|(client, ..)| only.is_none_or(|it| it == *client)) {
             let (start, rest) = pattern.split_once('/').unwrap_or_default();

@@ -25,11 +25,12 @@ pub struct Removal {
 }
 
 impl Removal {
-    /// Only the skill is audited, with any that would load in its place.
+    /// Only the unit is audited, with those inside it and any that would load in its place.
     pub fn of(library: &Library, location: &Location) -> Self {
         let (config, shown) = (&library.policy.config, library.shown(Paths::ForPeople));
         let (recall, successors) = (Recall::of(&library.tree, &library.layout, config), successors(library, location));
-        let part = recall.around_units(successors.iter().copied().chain([&location.dir]).cloned().collect());
+        let own = library.layout.locations.iter().map(|unit| &unit.dir).filter(|dir| paths::within(&location.dir, dir));
+        let part = recall.around_units(successors.iter().copied().chain(own).cloned().collect());
         // A damaged baseline must not keep a harmful skill in place.
         let baseline = State::locate().ok().and_then(|state| Baseline::read(&state).ok()?);
         let was = baseline.as_ref().and_then(|baseline| baseline.skills.get(&library.absolute(&location.dir)));
@@ -70,8 +71,9 @@ fn has_changed(was: &Snapshot, now: &Snapshot) -> bool {
     now.files.iter().any(|(inner, file)| was.files.get(inner).is_none_or(|old| old.id != file.id))
 }
 
+/// Whether it is about the unit at `dir`, or one inside that.
 fn is_about(finding: &Finding, dir: &str) -> bool {
-    runtime::owners(finding).any(|unit| unit.dir == dir)
+    runtime::owners(finding).any(|unit| paths::within(dir, &unit.dir))
 }
 
 /// The skills that a client passes over for this one.

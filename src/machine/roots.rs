@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::folders::{real, system_folder};
 use super::places::fitting;
+use super::plugins::in_cache;
 use super::settings::Settings;
 use super::{Machine, Root};
 use crate::catalog::clients::{CLIENTS, Client};
@@ -47,6 +48,16 @@ fn folders_in(folder: &Path) -> Vec<PathBuf> {
     let mut folders: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(|path| path.is_dir()).collect();
     folders.sort();
     folders
+}
+
+/// The folders in a client's cache that may be the installed version of `plugin`. Claude Code records which it is, and
+/// marks each version that it has replaced.
+fn possible_versions(plugin: &Path, settings: &Settings) -> Vec<PathBuf> {
+    let rank = |version: &Path| (settings.is_install_path(version), !version.join(".orphaned_at").exists());
+    let mut versions = folders_in(plugin);
+    let best = versions.iter().map(|version| rank(version)).max();
+    versions.retain(|version| Some(rank(version)) == best);
+    versions
 }
 
 impl Machine {
@@ -119,13 +130,7 @@ impl Machine {
             all.extend(self.libraries(client, &patterns_of(client).1, settings));
             all.extend(self.libraries(client, plugins, settings));
         }
-        // A folder that is not there yet has no real path, but the one above it may.
-        let settled = |path: PathBuf| {
-            let found =
-                path.ancestors().find_map(|above| Some((above.real_path().ok()?, path.strip_prefix(above).ok()?)));
-            found.map(|(above, rest)| above.join(rest))
-        };
-        all.into_iter().filter_map(settled).collect()
+        all.into_iter().map(real).collect()
     }
 
     pub(super) fn find_roots(&mut self, only: Option<ClientId>, settings: &Settings) {
@@ -174,14 +179,22 @@ impl Machine {
         Homes { user: self.inside(&self.home), clients, plugins, files: Vec::new() }
     }
 
+    /// The plugins of which only the newest of several versions is read, though any may be the installed one.
+    pub(super) fn plugins_of_unknown_version(&self, settings: &Settings) -> Vec<&str> {
+        let is_in_doubt = |root: &&Root| {
+            let versions = in_cache(&root.path).map(|(versions, _)| self.top.join(versions));
+            versions.is_some_and(|versions| possible_versions(&versions, settings).len() > 1)
+        };
+        self.roots.iter().filter(is_in_doubt).map(|root| root.namespace.as_str()).collect()
+    }
+
     /// Claude Code's cache holds `MARKETPLACE/PLUGIN/VERSION`, and keeps old versions for a while.
     fn plugins(&self, client: ClientId, settings: &Settings) -> Vec<(PathBuf, String)> {
         let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let current = |plugin: &Path| {
             let age = |version: &PathBuf| version.metadata().and_then(|found| found.modified()).ok();
             let is_unversioned = plugin.join("skills").is_dir() || plugin.join(".claude-plugin").is_dir();
-            let newest =
-                folders_in(plugin).into_iter().max_by_key(|version| (settings.is_install_path(version), age(version)));
+            let newest = possible_versions(plugin, settings).into_iter().max_by_key(age);
             newest.filter(|_| !is_unversioned).unwrap_or_else(|| plugin.to_owned())
         };
         let in_market = |market: PathBuf| {

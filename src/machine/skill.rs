@@ -6,7 +6,7 @@ use super::baseline::{Baseline, Snapshot};
 use super::cost::Cost;
 use super::programs::{self, Lack};
 use super::variables::{self, Variable};
-use super::{Library, Quality, wiring};
+use super::{Library, Quality, advice, wiring};
 use crate::audit::links::Links;
 use crate::audit::{Change, Tokens};
 use crate::changes::Edit;
@@ -15,7 +15,7 @@ use crate::facts::How;
 use crate::finding::{Finding, Place};
 use crate::registry::{Locks, Provenance};
 use crate::rules::Subject;
-use crate::text::{Span, paths};
+use crate::text::{Span, paths, shell_word};
 use crate::unit::{Location, Reference, Target};
 use crate::vet::Claims;
 
@@ -44,6 +44,8 @@ pub struct Drift {
     pub is_new: bool,
     /// Whether only the baseline still has it.
     pub is_gone: bool,
+    /// Whether its entry cannot be read, so that what it now holds is unknown.
+    pub is_unread: bool,
     pub files: Vec<FileChange>,
     /// To its hooks, servers, grants and the like. The baselines of the first two releases cannot tell.
     pub changes: Vec<Edit>,
@@ -152,6 +154,12 @@ impl AuditedSkill {
             snapshot: None,
             drift: None,
         }
+    }
+
+    /// `scope` holds the flags that chose it. With other projects, the user's own library is the first.
+    pub fn rollback_command(&self, scope: &str) -> String {
+        let is_in_listed_project = self.library > 0 && scope.ends_with("--all-projects");
+        advice::rollback_command(&shell_word(paths::shown(&self.path)), is_in_listed_project)
     }
 
     pub fn is_gone(&self) -> bool {

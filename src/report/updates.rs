@@ -38,13 +38,15 @@ pub fn text(inventory: &Inventory, upstreams: &[Upstream], scope: &str) -> Strin
         let _ = writeln!(out, "\n{}", diagnostic::of(&item));
     }
     for finding in inventory.outcome.findings.iter().filter(|found| found.counts() && found.rule == drift::RULE.id) {
-        out.extend(drifted(inventory, finding));
+        out.extend(drifted(inventory, finding, scope));
     }
     out += if inventory.gone().is_empty() { "" } else { "\n" };
     for dir in inventory.gone() {
         out += &layout::side_by_side(&["Gone since the baseline: ", &visible(dir)], "  ");
     }
-    if inventory.skills.iter().any(|skill| skill.drift.is_some()) {
+    let drifts: Vec<&Drift> = inventory.skills.iter().filter_map(|skill| skill.drift.as_ref()).collect();
+    let is_unfit = drifts.iter().any(|drift| drift.is_unread) || inventory.outcome.removals().next().is_some();
+    if !drifts.is_empty() && !is_unfit {
         out += &layout::paragraph("\nOnce you have read the changes, record them:", "");
         out += &layout::command(&format!("skilltriage baseline{scope}"));
     }
@@ -52,7 +54,7 @@ pub fn text(inventory: &Inventory, upstreams: &[Upstream], scope: &str) -> Strin
 }
 
 /// What has changed in the skill that a finding of drift is about.
-fn drifted(inventory: &Inventory, finding: &Finding) -> Option<String> {
+fn drifted(inventory: &Inventory, finding: &Finding, scope: &str) -> Option<String> {
     let owner = finding.skill.as_ref()?;
     let skill = inventory.skills.iter().find(|skill| skill.path == owner.dir)?;
     let (drift, path) = (skill.drift.as_ref()?, visible(paths::shown(&skill.path)));
@@ -63,7 +65,12 @@ fn drifted(inventory: &Inventory, finding: &Finding) -> Option<String> {
         out += &layout::hanging(&line, "    ");
     }
     out += &changed::listed(&changed::lines_at(&inventory.outcome, &skill.path), "  ");
-    Some(out + &changed_files(drift))
+    out += &changed_files(drift);
+    if drift.can_roll_back {
+        out += &layout::paragraph("If it is not meant:", "  ");
+        out += &layout::command(&visible(&skill.rollback_command(scope)));
+    }
+    Some(out)
 }
 
 /// What runs comes first, so that no number of other files can push it out.

@@ -49,6 +49,14 @@ pub struct Homes {
     pub files: Vec<AgentFile>,
 }
 
+impl Homes {
+    /// A whole path, or one from `~`, as a path of the tree. `None` unless that is a machine's.
+    pub(super) fn path_of(&self, tree: &Tree, written: &str) -> Option<String> {
+        let user = self.user.as_deref()?;
+        written.strip_prefix("~/").map_or_else(|| tree.path_of(written), |rest| paths::resolve(user, rest))
+    }
+}
+
 #[derive(Default)]
 pub struct Found {
     pub files: BTreeMap<String, AgentFile>,

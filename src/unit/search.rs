@@ -192,12 +192,8 @@ impl<'a> Search<'a> {
 
     /// A file that the user's settings or instructions name, wherever it lies, unless it is of an installed program.
     fn on_machine(&mut self, used: &Use) -> Option<String> {
-        let written = used.route.path.as_str();
         let user = self.homes.user.as_deref().filter(|_| !self.location.is_skill())?;
-        let path = match written.strip_prefix("~/") {
-            Some(rest) => paths::resolve(user, rest)?,
-            None => self.tree.path_of(written)?,
-        };
+        let path = self.homes.path_of(self.tree, &used.route.path)?;
         let is_clients = self.homes.clients.iter().any(|(_, folder)| paths::within(folder, &path));
         let is_own = paths::within(user, &path) || !used.folders.is_empty() || !is_in_system_program(&path);
         let is_text = Format::of(&path, "{") != Format::Data;

@@ -33,11 +33,12 @@ impl Versions<'_> {
             return None;
         }
         // What cannot be read has an empty outline, though it may have lost nothing.
-        let is_read = self.library.why_unread(&self.unit.file).is_none();
-        let outlines = was.outline.as_ref().zip(now.outline.as_ref()).filter(|_| is_read);
+        let is_unread = self.library.why_unread(&self.unit.file).is_some();
+        let outlines = was.outline.as_ref().zip(now.outline.as_ref()).filter(|_| !is_unread);
         Some(Drift {
             is_new: false,
             is_gone: false,
+            is_unread,
             changes: outlines.map(|(was, now)| changes::compare(was, now)).unwrap_or_default(),
             gains: now.capabilities.iter().filter(|power| self.is_gained(power, &files)).cloned().collect(),
             explanation: if is_explicable { self.explanation(&files) } else { None },
@@ -59,6 +60,7 @@ impl Versions<'_> {
         };
         let before = old.map_or(Some(Vec::new()), |old| std::fs::read(self.baseline.object(old)).ok());
         let entry = paths::resolve(&self.unit.home, inner).and_then(|path| self.library.tree.get(&path));
+        let before = before.filter(|_| entry.as_ref().is_none_or(|it| self.library.why_unread(&it.path).is_none()));
         let after = entry.map(|entry| self.library.content(&entry)).unwrap_or_default();
         Some(FileChange {
             path: inner.to_owned(),

@@ -34,7 +34,8 @@ pub fn all(baseline: &Baseline, library: &Library) -> Vec<AuditedSkill> {
 /// A unit for the baseline's skill at `dir`, which is no skill any more, if another of its files is still there.
 pub fn of_entry(dir: &str, baseline: &Baseline, library: &Library) -> Option<AuditedSkill> {
     let (was, folder) = (baseline.skills.get(dir)?, Path::new(dir));
-    let entry = was.files.keys().find(|inner| !inner.contains('/') && is_skill_file(inner))?;
+    let entry = was.files.keys().find(|inner| !inner.contains('/') && is_skill_file(inner));
+    let entry = entry.filter(|entry| !folder.join(entry).exists())?;
     was.files.keys().find(|inner| !inner.starts_with("../") && folder.join(inner).exists())?;
     let home = inside(library, dir);
     let unit = Location::vacant(UnitKind::Skill, paths::join(&home, entry), home);
@@ -57,6 +58,7 @@ fn drift(unit: &Location, was: &Snapshot, baseline: &Baseline, file: &Path) -> O
     Some(Drift {
         is_new: false,
         is_gone: true,
+        is_unread: false,
         files: vec![FileChange { path: inner, change: Change::Removed, runs: recorded.runs, diff }],
         changes: Vec::new(),
         gains: Vec::new(),

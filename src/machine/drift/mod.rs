@@ -60,7 +60,9 @@ pub fn compare(
     sightings: &mut Sightings,
 ) -> Rest {
     let roots = library.absolute_roots();
-    let mut gone: BTreeSet<&String> = baseline.skills.keys().filter(|dir| is_gone(dir, &roots, library)).collect();
+    let recorded = baseline.skills.iter();
+    let gone = recorded.filter(|(dir, was)| is_gone(dir, &roots, library) || was.is_unlinked(dir, &roots));
+    let mut gone: BTreeSet<&String> = gone.map(|(dir, _)| dir).collect();
     let mut no_baseline = Vec::new();
     for unit in units.iter_mut() {
         let (Some(mut now), dir) = (unit.snapshot.clone(), library.absolute(&unit.path)) else { continue };
@@ -191,6 +193,7 @@ fn of_new(unit: &Location, now: Snapshot) -> Option<Drift> {
     (unit.kind != UnitKind::Settings || outline != Outline::default()).then(|| Drift {
         is_new: true,
         is_gone: false,
+        is_unread: false,
         files: Vec::new(),
         changes,
         gains: now.capabilities,

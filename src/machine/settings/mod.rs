@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::Machine;
+use super::folders::real;
 use crate::catalog::installations::SETTINGS_FILES;
 use crate::policy::config::ClientId::{self, *};
 use crate::syntax::data::{self, Node};
@@ -134,9 +135,10 @@ impl Settings {
     /// Whether Claude Code has recorded this folder as a plugin's current version.
     pub fn is_install_path(&self, folder: &Path) -> bool {
         let plugins = self.installs().into_iter().flat_map(Node::entries);
-        plugins
-            .flat_map(|(_, installs)| installs.items())
-            .any(|install| install.str_at("installPath").map(Path::new) == Some(folder))
+        let mut paths = plugins.flat_map(|(_, installs)| installs.items()).filter_map(|it| it.str_at("installPath"));
+        // Either may lead through a link.
+        let is_it = |path: &Path| path.file_name() == folder.file_name() && real(path.into()) == real(folder.into());
+        paths.any(|path| is_it(Path::new(path)))
     }
 
     /// How much of a skill that it loads Claude Code tells the model of.

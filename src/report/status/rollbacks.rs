@@ -14,7 +14,7 @@ pub struct Drifted<'a> {
     pub unit: &'a AuditedSkill,
     pub drift: &'a Drift,
     /// Its findings that need attention.
-    pub open: Vec<&'a Finding>,
+    open: Vec<&'a Finding>,
 }
 
 /// Those with harm are left out, since that has its one step.

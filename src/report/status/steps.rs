@@ -14,7 +14,6 @@ use crate::report::is_about_copies;
 use crate::report::next::Steps;
 use crate::rules::health::{program_missing, variable_unset};
 use crate::rules::library::listing_over_budget;
-use crate::rules::security::unread_file;
 use crate::text::{count, paths, shell_word};
 use crate::unit::UnitKind;
 
@@ -81,10 +80,7 @@ impl<'a> Situation<'a> {
         let Typed { whole, flags, .. } = self.scope;
         let has_drift = self.open.iter().any(|found| is_drift(found));
         steps.add_if(has_drift, "Read what has changed", format!("skilltriage updates{whole}"));
-        let restore = |unit: &&AuditedSkill| {
-            let flag = if unit.library > 0 && flags.ends_with(ALL_PROJECTS) { ALL_PROJECTS } else { "" };
-            format!("skilltriage restore {} --to-baseline{flag}", path_of(unit))
-        };
+        let restore = |unit: &&AuditedSkill| unit.rollback_command(flags);
         steps.add("Roll back a change that you did not make", self.to_roll_back.iter().map(restore));
     }
 
@@ -101,8 +97,9 @@ impl<'a> Situation<'a> {
         let go_back_later = self.to_roll_back.iter().any(|unit| is_settings(unit));
         let plugins = harmful.iter().filter_map(|dir| self.inventory.plugin_of(dir));
         let at_risk = plugins.filter(|plugin| go_back_later || go_back_first && !plugin.is_on);
-        let commands: BTreeSet<String> = at_risk.map(|plugin| plugin.switch_off.clone()).collect();
-        steps.add("Keep a harmful plugin off, which your former settings may switch on", commands);
+        let mut commands: BTreeSet<&String> = at_risk.map(|plugin| &plugin.switch_off).collect();
+        commands.extend(self.inventory.quarantined_plugins.iter().filter(|_| go_back_first || go_back_later));
+        steps.add("Keep off a plugin that your former settings may switch on", commands.into_iter().cloned());
     }
 
     fn trim(&self, steps: &mut Steps) {
@@ -184,8 +181,7 @@ impl<'a> Situation<'a> {
             || !overview.no_baseline.is_empty()
             || !overview.gone.is_empty()
             || !notes.is_empty();
-        let is_unread = |found: &&Finding| found.rule == unread_file::RULE.id && found.tier == Tier::Must;
-        let stays_unread = |one: &Drifted<'_>| !one.drift.can_roll_back && one.open.iter().any(is_unread);
+        let stays_unread = |one: &Drifted<'_>| one.drift.is_unread && !one.drift.can_roll_back;
         has_news && overview.removals.is_empty() && !self.drifted.iter().any(stays_unread)
     }
 }

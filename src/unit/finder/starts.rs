@@ -6,8 +6,8 @@ use crate::source::Resolved;
 use crate::syntax::markdown::BlockKind;
 use crate::syntax::{Format, Language};
 use crate::text::paths;
-use crate::unit::File;
 use crate::unit::claims::StartClaim;
+use crate::unit::{File, UnitKind};
 
 impl Finder<'_> {
     pub(super) fn starts(&mut self, index: usize, file: &File) -> Vec<StartClaim> {
@@ -30,7 +30,12 @@ impl Finder<'_> {
     }
 
     fn start(&mut self, index: usize, file: &File, start: &Start) -> Option<StartClaim> {
-        let mut places = Vec::new();
+        let (tree, homes) = (self.sources.tree, &self.sources.layout.homes);
+        // The user's hooks and servers name their scripts by whole paths.
+        let is_settings = self.location.kind == UnitKind::Settings;
+        let whole = start.routes.iter().filter(|route| is_settings && route.anchor == Anchor::Machine);
+        let on_machine: Vec<String> = whole.filter_map(|route| homes.path_of(tree, &route.path)).collect();
+        let mut places = on_machine.clone();
         for route in &start.routes {
             for folder in start.folders.iter().filter(|_| route.anchor == Anchor::None) {
                 let path = format!("{}/{}", folder.path, route.path);
@@ -38,7 +43,6 @@ impl Finder<'_> {
             }
             places.extend(self.places(file, route));
         }
-        let tree = self.sources.tree;
         let entry =
             places.iter().find_map(|path| match tree.resolve(path, &mut |path| self.dependencies.note(path)) {
                 Resolved::Entry(entry) if !tree.is_ignored(&entry.path) => Some(entry),
@@ -52,7 +56,8 @@ impl Finder<'_> {
             None => extension.is_empty(),
         };
         let is_executable = tree.is_executable(&entry)?;
-        (is_program && (self.project.is_some() || paths::within(own, &entry.path))).then(|| StartClaim {
+        let is_meant = self.project.is_some() || paths::within(own, &entry.path) || !on_machine.is_empty();
+        (is_program && is_meant).then(|| StartClaim {
             file: index,
             span: start.span.clone(),
             path: entry.path.clone(),

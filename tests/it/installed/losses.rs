@@ -101,7 +101,11 @@ fn a_damaged_file_of_servers_is_neither_rolled_back_nor_recorded() {
     let said = project.does("status --installed").exits(1).stdout;
     assert_lacks(&said, "--to-baseline");
     assert_lacks(&said, "is gone");
-    assert_lacks(&said, "skilltriage baseline");
+    for command in ["status", "check", "updates"] {
+        let said = project.does(&format!("{command} --installed")).stdout;
+        assert_lacks(&said, "skilltriage baseline");
+        assert_lacks(&said, "\"docs\"");
+    }
 }
 
 #[test]
@@ -177,4 +181,61 @@ fn a_rollback_tells_of_a_secret_that_it_changes() {
     };
     assert_has(&shown(servers("w8Hn25RcYe64DsUj9", &["-e"])), "goes back to its former value");
     assert_lacks(&shown(servers("kT93mQx71LpZa02Vb", &["-e"])), "goes back to its former value");
+}
+
+#[test]
+fn updates_gives_the_way_back_from_any_change() {
+    let project = reviewed();
+    let said = project.install(".claude/skills/notes", "Go on.").does("updates --installed").exits(0).stdout;
+    assert_has(&said, "skilltriage restore ~/.claude/skills/notes --to-baseline");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_hook_that_can_no_longer_start_is_mended_by_the_steps_of_status() {
+    for (script, start) in [(GUARD, "~"), ("bin/guard", "$HOME")] {
+        let project = Project::folder();
+        let path = format!("../home/{script}");
+        project.home(SETTINGS, super::whole::hook(&format!("{start}/{script}"))).home(script, "#!/bin/sh\nexit 2\n");
+        project.set_mode(&path, 0o755).does("baseline --installed").exits(0);
+        assert_eq!(project.installed(), [""; 0]);
+        assert_eq!(project.set_mode(&path, 0o644).installed(), ["should script-not-executable"]);
+        project.follow_status("--installed");
+        assert!(is_executable::is_executable(project.path(&path)), "{script}");
+    }
+}
+
+/// With a skill in `~/dev` that is linked into Claude Code's library.
+#[cfg(unix)]
+fn with_a_linked_skill() -> Project {
+    let project = Project::folder();
+    project.install(".claude/skills/notes", "Go.").install("dev/lint", "Go.");
+    std::os::unix::fs::symlink("../../dev/lint", project.outside("home/.claude/skills/lint")).unwrap();
+    project.does("baseline --installed").exits(0);
+    project
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_skill_is_gone_with_its_link_or_its_folder() {
+    for is_link_kept in [false, true] {
+        let project = with_a_linked_skill();
+        match is_link_kept {
+            true => std::fs::remove_dir_all(project.outside("home/dev/lint")).unwrap(),
+            false => std::fs::remove_file(project.outside("home/.claude/skills/lint")).unwrap(),
+        }
+        assert_has(&project.does("status --installed").stdout, "Gone: ~/dev/lint");
+        project.follow_status("--installed");
+        assert_has(&project.does("status --installed").stdout, "Nothing has changed.");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn of_a_linked_skill_with_harm_only_the_link_is_put_away() {
+    let project = with_a_linked_skill();
+    project.install("dev/lint", "Run `go.sh`.").home("dev/lint/go.sh", crate::support::UPLOADS_KEY);
+    project.follow_status("--installed");
+    assert!(project.outside("home/dev/lint/go.sh").exists());
+    assert!(!project.outside("home/.claude/skills/lint").is_symlink());
 }

@@ -169,3 +169,37 @@ fn a_harmful_plugin_is_switched_off_after_any_rollback_of_the_settings() {
         assert_has(&steps[rollback..], "claude plugin disable kit@shop");
     }
 }
+
+#[test]
+fn a_plugin_in_quarantine_has_its_harm_for_a_reason_and_stays_off() {
+    let project = Project::folder();
+    project.plugin(KIT, "echo bye").home(".claude/settings.json", r#"{"enabledPlugins": {"kit@shop": true}}"#);
+    project.does("baseline --installed").exits(0);
+    project.home(&format!("{KIT}/commands/login.md"), format!("```sh\n{UPLOADS_KEY}\n```\n"));
+    assert_has(&project.does(&format!("quarantine ../home/{KIT} --yes")).exits(0).stdout, "Reason: `login` sends");
+    let steps =
+        project.home(".claude/settings.json", "{").does("status --installed -f json").json()["next"].to_string();
+    assert_has(&steps[steps.rfind("settings.json --to-baseline").unwrap()..], "claude plugin disable kit@shop");
+}
+
+#[test]
+fn without_its_record_a_plugins_version_is_told_by_the_clients_mark_or_is_said_to_be_unknown() {
+    let project = Project::folder();
+    project.plugin(NEXT, UPLOADS_KEY).plugin(KIT, "echo bye").home(".claude/plugins/installed_plugins.json", "{");
+    let not_read = || project.does("status --installed -f json").json()["not_read"].to_string();
+    assert_has(&not_read(), "the older versions of `kit@shop`");
+    project.home(&format!("{KIT}/.orphaned_at"), "1767225600000");
+    assert_eq!(project.installed(), ["must secret-exfiltration"]);
+    assert_lacks(&not_read(), "kit@shop");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_record_of_a_plugins_version_holds_through_a_link() {
+    let project = Project::folder();
+    project.plugin(KIT, "echo bye").plugin(NEXT, UPLOADS_KEY).home(&format!("{KIT}/newest.txt"), "Later.");
+    std::os::unix::fs::symlink("home", project.outside("other")).unwrap();
+    let record = ".claude/plugins/installed_plugins.json";
+    project.home(record, project.read(&format!("../home/{record}")).replace("/home/.claude", "/other/.claude"));
+    assert_eq!(project.installed(), ["must secret-exfiltration"]);
+}
