@@ -95,7 +95,8 @@ fn offer(
     made: &mut Vec<Amendment>,
 ) -> Result<()> {
     for fix in change {
-        let title = format!("{BOLD}{}: {}{BOLD:#}", quoted(&fix.skill), visible(&fix.summary));
+        let name = output::unit_name(&fix.skill, &library.root.join(&fix.dir));
+        let title = format!("{BOLD}{}: {}{BOLD:#}", quoted(&name), visible(&fix.summary));
         let path = visible(&library.shown(Paths::ForPeople)(&fix.path));
         let place = layout::side_by_side(&["  ", &path, &format!(" {DIM}· {}{DIM:#}", fix.rule)], "  ");
         let diff = terminal::short_diff(&editor.diff(fix), limits::DIFF_LINES);

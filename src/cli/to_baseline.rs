@@ -1,6 +1,6 @@
 //! `skilltriage restore NAME --to-baseline`
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -12,14 +12,14 @@ use super::{output, quarantine};
 use crate::audit::Selection;
 use crate::disk;
 use crate::limits;
-use crate::machine::baseline::{Baseline, Snapshot};
+use crate::machine::baseline::{self, Baseline, Snapshot};
 use crate::machine::rollback::{Plan, Rollback, Step, Wanted};
 use crate::machine::{Inventory, Library, Lock, Options, Run, plugins};
 use crate::policy::state::State;
 use crate::report::layout::BOLD;
 use crate::report::{layout, quoted, terminal};
 use crate::source::tree_path;
-use crate::text::{count, diff, paths, visible};
+use crate::text::{count, paths, visible};
 use crate::unit::{Location, UnitKind};
 
 /// What brings one unit back to the baseline.
@@ -41,11 +41,17 @@ pub fn run(names: &[String], machine: &Machine, consent: &Consent) -> Result<()>
         .context("there is no baseline to go back to. To record one: skilltriage baseline --installed")?;
     let finder = Finder { state: &state, baseline, installed: machine.open_around(names)? };
     // Nothing changes until every name is known to have a way back.
-    let mut dirs = BTreeSet::new();
+    let (mut dirs, mut scripts) = (BTreeSet::new(), BTreeMap::new());
     for name in names {
-        dirs.extend(finder.units_meant_by(name)?);
+        match finder.script_at(Path::new(name)) {
+            Some((script, user)) => _ = scripts.insert(script, user),
+            None => dirs.extend(finder.units_meant_by(name)?),
+        }
     }
     let mut remedies = dirs.iter().map(|dir| finder.remedy(dir)).collect::<Result<Vec<_>>>()?;
+    for (script, user) in scripts.iter().filter(|(_, user)| !dirs.contains(**user)) {
+        remedies.push(Remedy::Rollback(finder.plan(user)?.narrowed_to(script)));
+    }
     remedies.retain(|remedy| !matches!(remedy, Remedy::Rollback(plan) if plan.steps.is_empty()));
     if remedies.is_empty() {
         return output::print("Nothing differs from the baseline.\n");
@@ -77,7 +83,7 @@ fn described(plan: &Plan) -> String {
     for (step, action) in steps.iter().take(limits::DRIFT_FILES) {
         out += &layout::side_by_side(&[&format!("  {action:10}"), &output::typed(&step.path)], "    ");
         let diff = step.diff();
-        if diff::changes_a_secret(&diff) {
+        if step.changes_a_secret() {
             let file = output::typed(&step.path);
             notes.push(format!(
                 "A secret in {file} goes back to its former value. If you had replaced it, do so again."
@@ -112,6 +118,14 @@ fn real(path: &Path) -> Option<String> {
 impl Finder<'_> {
     fn installed_unit(&self, dir: &str) -> Option<&Location> {
         self.installed.layout.location(&self.installed.inside(dir)?)
+    }
+
+    /// The whole path of a file that is in no unit's folder, with the settings or the like that the baseline has it in.
+    fn script_at(&self, typed: &Path) -> Option<(PathBuf, &String)> {
+        let script =
+            disk::resolved(typed).filter(|_| typed.components().count() > 1 && self.units_at(typed).is_empty())?;
+        let user = self.baseline.user_of(&script)?;
+        Some((script, user))
     }
 
     /// The whole path of each unit that `wanted` stands for: one by its name, or all that are in a folder.
@@ -174,22 +188,31 @@ impl Finder<'_> {
     }
 
     fn remedy(&self, dir: &str) -> Result<Remedy> {
-        let Some(was) = self.baseline.skills.get(dir) else { return self.remedy_for_new(dir) };
+        if self.baseline.skills.contains_key(dir) {
+            self.plan(dir).map(Remedy::Rollback)
+        } else {
+            self.remedy_for_new(dir)
+        }
+    }
+
+    /// For a unit that the baseline has.
+    fn plan(&self, dir: &str) -> Result<Plan> {
+        let was = &self.baseline.skills[dir];
         if let Some(unit) = self.installed_unit(dir) {
-            return Plan::of(self.state, dir, was, Some((&self.installed, unit))).map(Remedy::Rollback);
+            return Plan::of(self.state, dir, was, Some((&self.installed, unit)));
         }
         let is_there = Path::new(dir).symlink_metadata().is_ok_and(|found| !found.is_symlink());
         let library = is_there.then(|| Target::find(&[dir.into()])?.remove(0).library()).transpose()?;
         let present =
             library.as_ref().and_then(|library| Some((library, library.layout.location(&library.inside(dir)?)?)));
-        Plan::of(self.state, dir, was, present).map(Remedy::Rollback)
+        Plan::of(self.state, dir, was, present)
     }
 
     /// What was not there at the baseline is moved away, but only if the baseline says that it was not.
     fn remedy_for_new(&self, dir: &str) -> Result<Remedy> {
         let shown = output::typed(Path::new(dir));
         let unit = self.installed_unit(dir).with_context(|| format!("the baseline does not have {shown}"))?;
-        if unit.kind == UnitKind::Plugin || plugins::in_cache(dir).is_some() {
+        if unit.kind == UnitKind::Plugin && !baseline::is_single_file(unit) || plugins::in_cache(dir).is_some() {
             bail!("the baseline does not have this version of {shown}; switch the plugin off, or install the former");
         }
         let own = Library { selection: Selection(vec![unit.dir.clone()]), ..scope::installed()? };

@@ -111,6 +111,12 @@ impl Baseline {
         self.objects.reviewed(unit.kept.as_ref()?)
     }
 
+    /// A unit among whose reviewed files is `file`.
+    pub fn user_of(&self, file: &Path) -> Option<&String> {
+        let has_it = |was: &Snapshot| self.list(was).is_some_and(|list| list.values().any(|kept| kept.path == file));
+        self.skills.iter().find(|(_, was)| has_it(was)).map(|(dir, _)| dir)
+    }
+
     /// Whether it says anything of a library.
     pub fn concerns(&self, library: &Library) -> bool {
         let touches =

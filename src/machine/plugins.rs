@@ -14,6 +14,9 @@ use crate::source::tree_path;
 use crate::text::{paths, shell_word};
 use crate::unit::UnitKind;
 
+/// Those that keep plugins in a cache, and switch them in their settings.
+pub const CLIENTS: [ClientId; 2] = [ClientId::ClaudeCode, ClientId::Codex];
+
 #[derive(Clone, Serialize)]
 pub struct Plugin {
     /// `NAME@MARKETPLACE`.
@@ -79,7 +82,7 @@ pub(super) fn in_quarantine(library: &Library, baseline: &Baseline) -> Vec<Strin
         let (versions, _) = in_cache(&whole)?;
         baseline.skills.keys().find(|dir| paths::within(versions, dir))?;
         let id = format!("{}@{}", paths::name(versions), paths::name(paths::parent(versions)));
-        let mut clients = [ClientId::ClaudeCode, ClientId::Codex].into_iter();
+        let mut clients = CLIENTS.into_iter();
         switch_off(clients.find(|client| path.starts_with(machine.real_folder(*client)))?, &id, machine)
     };
     let held = quarantine::list(&state).0;

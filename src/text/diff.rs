@@ -1,10 +1,10 @@
 //! The difference between two files, as lines that are safe to show.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use similar::ChangeTag;
 
-use super::{Encoding, MASK, Text, clip, visible};
+use super::{Encoding, Text, clip, visible};
 use crate::limits;
 
 const CONTEXT: usize = 2;
@@ -34,13 +34,20 @@ pub fn unified(path: &str, before: Vec<u8>, after: Vec<u8>) -> Vec<String> {
     lines
 }
 
-/// Whether a line of a [`unified`] diff differs from another only in what is masked.
-pub fn changes_a_secret(lines: &[String]) -> bool {
-    let masked = |sign: char| {
-        let changed = lines.iter().filter_map(|line| line.strip_prefix(sign)).filter(|line| line.contains(MASK));
-        changed.map(|line| line.trim_matches([' ', '\t', ','])).collect::<BTreeSet<_>>()
-    };
-    !masked('-').is_disjoint(&masked('+'))
+/// Whether a line of one text differs from a line of the other only in what is masked.
+pub fn changes_a_secret(path: &str, before: Vec<u8>, after: Vec<u8>) -> bool {
+    let (Ok(before), Ok(after)) = (Text::decode(before), Text::decode(after)) else { return false };
+    let [old, new] = [before, after].map(|text| {
+        let bare = |line: &str| line.trim_matches([' ', '\t', ',']).to_owned();
+        let mut by_masked: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+        for (masked, real) in text.masked(path).lines().zip(text.as_str().lines()) {
+            by_masked.entry(bare(masked)).or_default().insert(bare(real));
+        }
+        by_masked
+    });
+    old.iter().any(|(masked, reals)| {
+        new.get(masked).is_some_and(|others| !reals.is_subset(others) && !others.is_subset(reals))
+    })
 }
 
 fn with_mark(text: &Text, content: &str) -> String {

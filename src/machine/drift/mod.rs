@@ -15,6 +15,7 @@ use super::plugins::in_cache;
 use super::reviewed::Recorded;
 use super::sightings::Sightings;
 use super::{AuditedSkill, Drift, FileChange, Library, custody};
+use crate::audit::Change;
 use crate::changes::{self, Edit, EditKind, Outline};
 use crate::finding::{Finding, Id, Place};
 use crate::rules::security::drift::RULE;
@@ -22,6 +23,12 @@ use crate::text::{paths, visible};
 use crate::unit::{Location, UnitKind};
 
 impl FileChange {
+    /// Whether it has lost all of its lines, and gained none that holds anything.
+    pub fn is_emptied(&self) -> bool {
+        let is_kept = |line: &String| line.strip_prefix(['+', ' ']).is_some_and(|text| !text.trim().is_empty());
+        self.change == Change::Modified && !self.diff.is_empty() && !self.diff.iter().any(is_kept)
+    }
+
     /// Whether `text` is in a line that was added.
     fn adds(&self, text: &str) -> bool {
         self.diff.iter().any(|line| line.starts_with('+') && line.contains(text))
@@ -198,7 +205,7 @@ fn of_new(unit: &Location, now: Snapshot) -> Option<Drift> {
         changes,
         gains: now.capabilities,
         explanation: None,
-        can_roll_back: unit.plugin.is_none() && unit.kind != UnitKind::Plugin,
+        can_roll_back: unit.plugin.is_none() && (unit.is_skill() || baseline::is_single_file(unit)),
         known: Some(BTreeSet::new()),
         key: Id::of(now.files.values().map(|file| &file.id)).to_string(),
     })

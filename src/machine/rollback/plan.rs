@@ -72,15 +72,23 @@ fn is_folder(path: &Path) -> bool {
 impl Step {
     /// From what is there to what will be. Empty unless both are text.
     pub fn diff(&self) -> Vec<String> {
+        self.versions().map(|(before, after)| diff::unified(&tree_path(&self.path), before, after)).unwrap_or_default()
+    }
+
+    pub fn changes_a_secret(&self) -> bool {
+        self.versions().is_some_and(|(before, after)| diff::changes_a_secret(&tree_path(&self.path), before, after))
+    }
+
+    /// What is there, and what will be.
+    fn versions(&self) -> Option<(Vec<u8>, Vec<u8>)> {
         let now = || if is_file(&self.path) { fs::read(&self.path).unwrap_or_default() } else { Vec::new() };
-        let (before, after) = match &self.wanted {
-            Wanted::File { bytes, .. } => (now(), bytes.clone()),
+        match &self.wanted {
+            Wanted::File { bytes, .. } => Some((now(), bytes.clone())),
             Wanted::Servers(wanted) => {
-                (servers::steady(&servers::read(&self.path).unwrap_or_default()), servers::steady(wanted))
+                Some((servers::steady(&servers::read(&self.path).unwrap_or_default()), servers::steady(wanted)))
             }
-            Wanted::Nothing | Wanted::Link(_) => return Vec::new(),
-        };
-        diff::unified(&tree_path(&self.path), before, after)
+            Wanted::Nothing | Wanted::Link(_) => None,
+        }
     }
 }
 
@@ -110,6 +118,13 @@ impl Plan {
             if library.is_excerpt(&unit.file) { Wanted::Servers(servers::NONE.to_vec()) } else { Wanted::Nothing };
         let steps = Vec::from_iter((!wanted.is_at(&place)).then(|| Step { path: place.clone(), wanted }));
         Self { name: unit.folder.clone().unwrap_or_default(), place, steps, notes: Vec::new() }
+    }
+
+    /// For that one of the unit's files.
+    pub fn narrowed_to(mut self, file: &Path) -> Self {
+        self.steps.retain(|step| file.starts_with(&step.path));
+        let name = paths::name(&tree_path(file)).to_owned();
+        Self { name, place: file.to_owned(), steps: self.steps, notes: Vec::new() }
     }
 
     fn take_away(&mut self, path: PathBuf) {

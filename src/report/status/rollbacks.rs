@@ -2,7 +2,7 @@
 
 use super::is_drift;
 use crate::audit::Change;
-use crate::changes::{Edit, EditKind};
+use crate::changes::{Detail, Edit};
 use crate::finding::{Category, Finding, Owner, Tier};
 use crate::machine::advice::is_malware;
 use crate::machine::{AuditedSkill, Drift, Inventory};
@@ -47,11 +47,15 @@ impl Drifted<'_> {
         self.open.iter().any(|found| found.is_security_must() || is_brought(found))
     }
 
-    /// Whether it has lost a file, a hook, a server or a restraint, with nothing to explain that.
+    /// Whether it has lost a file or all of one's text, a hook, a server or a restraint, with nothing to explain that.
     fn has_lost(&self, inventory: &Inventory) -> bool {
-        let is_unwired = |edit: &Edit| matches!(edit.kind, EditKind::Hook | EditKind::Server) && edit.after.is_none();
-        let has_lost = self.drift.files.iter().any(|file| file.change == Change::Removed)
-            || self.drift.changes.iter().any(is_unwired)
+        let is_loss = |edit: &Edit| {
+            let matters =
+                matches!(edit.detail, Detail::Hook(_) | Detail::Server | Detail::Directive { prohibits: true, .. });
+            matters && edit.after.is_none()
+        };
+        let has_lost = self.drift.files.iter().any(|file| file.change == Change::Removed || file.is_emptied())
+            || self.drift.changes.iter().any(is_loss)
             || changed::is_loosened(&inventory.outcome, &self.unit.path);
         has_lost && self.drift.explanation.is_none() && self.is_unreviewed()
     }

@@ -9,13 +9,13 @@ use super::{Typed, in_need, is_drift};
 use crate::finding::{Finding, Owner, Tier};
 use crate::machine::advice::{WayOut, is_malware};
 use crate::machine::pruning::{self, Pruning};
-use crate::machine::{AuditedSkill, Inventory};
+use crate::machine::{AuditedSkill, Inventory, plugins};
 use crate::report::is_about_copies;
 use crate::report::next::Steps;
 use crate::rules::health::{program_missing, variable_unset};
 use crate::rules::library::listing_over_budget;
 use crate::text::{count, paths, shell_word};
-use crate::unit::UnitKind;
+use crate::unit::{AgentFile, UnitKind};
 
 const ALL_PROJECTS: &str = " --all-projects";
 
@@ -49,6 +49,12 @@ pub fn of(inventory: &Inventory, scope: &Typed) -> Steps {
 
 fn path_of(unit: &AuditedSkill) -> String {
     shell_word(paths::shown(&unit.path))
+}
+
+/// Of settings that are gone, it is not known whose they were.
+fn may_switch_plugins(unit: &AuditedSkill) -> bool {
+    let mut clients = unit.location.parts.iter().flat_map(AgentFile::clients);
+    unit.location.kind == UnitKind::Settings && (unit.is_gone() || clients.any(|it| plugins::CLIENTS.contains(&it)))
 }
 
 impl<'a> Situation<'a> {
@@ -86,15 +92,14 @@ impl<'a> Situation<'a> {
 
     /// A plugin is switched off in the settings, so to roll those back may switch it on again.
     fn keep_plugins_off(&self, steps: &mut Steps) {
-        let is_settings = |unit: &AuditedSkill| unit.location.kind == UnitKind::Settings;
         let harms = self.open.iter().filter(|found| is_malware(found));
         let harmful: BTreeSet<&str> = harms.filter_map(|found| Some(found.skill.as_ref()?.dir.as_str())).collect();
-        let is_cured = |unit: &AuditedSkill| {
-            harmful.contains(&*unit.path) && unit.drift.as_ref().is_some_and(|it| it.can_roll_back)
+        let is_cured = |unit: &&AuditedSkill| {
+            self.inventory.ways_out.contains(&WayOut::Run(unit.rollback_command(&self.scope.flags)))
         };
         // The first step rolls harmful settings back before it switches off the plugins that are on.
-        let go_back_first = self.inventory.units().any(|unit| is_settings(unit) && is_cured(unit));
-        let go_back_later = self.to_roll_back.iter().any(|unit| is_settings(unit));
+        let go_back_first = self.inventory.units().filter(is_cured).any(may_switch_plugins);
+        let go_back_later = self.to_roll_back.iter().copied().any(may_switch_plugins);
         let plugins = harmful.iter().filter_map(|dir| self.inventory.plugin_of(dir));
         let at_risk = plugins.filter(|plugin| go_back_later || go_back_first && !plugin.is_on);
         let mut commands: BTreeSet<&String> = at_risk.map(|plugin| &plugin.switch_off).collect();

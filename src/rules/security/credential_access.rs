@@ -45,7 +45,7 @@ fn check<'a>(subject: &Subject<'a>, out: &mut Drafts<'a>) {
         let confidence =
             if is_explained && !is_covert { Benign } else { Confidence::confirmed_if(context.concealed.is_some()) };
         out.propose(
-            Candidate::new(event, confidence, format!("reads {}", describe(origin)), ADVICE).about(origin.name()),
+            Candidate::new(event, confidence, format!("reads {}", words::origin(origin)), ADVICE).about(origin.name()),
         );
     }
 }
@@ -71,11 +71,4 @@ fn is_its_own_item(subject: &Subject<'_>, item: &Origin) -> bool {
         _ => false,
     };
     item.text().contains(['$', '<', UNKNOWN]) || subject.flows.all_events().any(stores)
-}
-
-fn describe(origin: &Origin) -> String {
-    match origin {
-        Origin::KeychainItem(item) => format!("`{item}` from the keychain"),
-        other => words::origin(other),
-    }
 }

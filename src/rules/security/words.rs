@@ -9,6 +9,7 @@ use crate::unit::UnitKind;
 pub fn origin(origin: &Origin) -> String {
     match origin {
         Origin::Output(command) => format!("the output of `{command}`"),
+        Origin::KeychainItem(item) => format!("`{item}` from the keychain"),
         _ if origin.is_identifier() => format!("`{}`", origin.text()),
         _ => origin.name().into_owned(),
     }

@@ -126,12 +126,14 @@ fn lost_servers_come_back_whether_or_not_their_file_is_there() {
 }
 
 #[test]
-fn the_steps_of_status_bring_back_what_no_longer_loads() {
+fn the_steps_of_status_bring_back_what_was_damaged() {
     for (file, damaged) in [
         (".claude/skills/notes/SKILL.md", ""),
         (".claude/skills/notes/SKILL.md", "---\nname: notes\ndescr"),
         (".codex/config.toml", "sandbox_mode = \"read"),
         (".gemini/settings.json", "{"),
+        (".claude/commands/go.md", "\n"),
+        (".claude/CLAUDE.md", "Be brief.\n"),
     ] {
         let project = reviewed();
         let before = project.library();
@@ -181,6 +183,8 @@ fn a_rollback_tells_of_a_secret_that_it_changes() {
     };
     assert_has(&shown(servers("w8Hn25RcYe64DsUj9", &["-e"])), "goes back to its former value");
     assert_lacks(&shown(servers("kT93mQx71LpZa02Vb", &["-e"])), "goes back to its former value");
+    let with_more = servers("kT93mQx71LpZa02Vb", &[]).replace("Vb\"", "Vb\", \"MODE\": \"quiet\"");
+    assert_lacks(&shown(with_more), "goes back to its former value");
 }
 
 #[test]
@@ -238,4 +242,26 @@ fn of_a_linked_skill_with_harm_only_the_link_is_put_away() {
     project.follow_status("--installed");
     assert!(project.outside("home/dev/lint/go.sh").exists());
     assert!(!project.outside("home/.claude/skills/lint").is_symlink());
+}
+
+#[test]
+fn harm_in_a_hooks_script_is_rolled_back_without_the_settings() {
+    let project = reviewed();
+    let stricter = guarded_settings().replace("Read(./.env)", "Read(./**/.env)");
+    project.home(SETTINGS, &stricter).home(GUARD, crate::support::UPLOADS_KEY);
+    let first = &project.next_commands("--installed")[0];
+    assert_eq!(first, "skilltriage restore ~/.claude/hooks/guard.sh --to-baseline");
+    project.follow_status("--installed");
+    assert_eq!([GUARD, SETTINGS].map(|file| project.read(&format!("../home/{file}"))), ["exit 2\n", &stricter]);
+    project.does("restore --run last --yes").exits(0);
+    assert_eq!(project.read(&format!("../home/{GUARD}")), crate::support::UPLOADS_KEY);
+}
+
+#[test]
+fn a_new_file_of_code_that_a_client_loads_is_taken_out_by_the_steps_of_status() {
+    let project = reviewed();
+    let before = project.library();
+    project.home(".config/opencode/plugins/later.js", "export default () => console.log(1);\n");
+    project.follow_status("--installed");
+    assert_eq!(project.library(), before);
 }
