@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::plugins::Plugin;
+use super::skill::rollback_command;
 use super::{AuditedSkill, Library, Paths, baseline, custody, quarantine};
 use crate::audit::{Change, Outcome, Removal};
 use crate::finding::{Finding, Id, Tier};
@@ -79,12 +80,6 @@ fn scope_of(library: &Library, dir: &str) -> &'static str {
 
 pub fn quarantine_command(library: &Library, dir: &str) -> String {
     format!("skilltriage quarantine {}", typed(library, dir))
-}
-
-/// `path` is one word of a command.
-pub fn rollback_command(path: &str, is_in_listed_project: bool) -> String {
-    let flags = if is_in_listed_project { " --all-projects" } else { "" };
-    format!("skilltriage restore {path} --to-baseline{flags}")
 }
 
 /// How to be rid of the harm in one unit.

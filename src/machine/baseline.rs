@@ -12,7 +12,7 @@ use super::dependencies::{self, Installation};
 use super::files::Lock;
 use super::reviewed::{Objects, Recorded, Reviewed};
 use super::site::Site;
-use super::{Library, notes};
+use super::{Library, places};
 use crate::changes::Outline;
 use crate::dataflow::{Capabilities, Capability, CapabilityKind};
 use crate::finding::Id;
@@ -171,7 +171,7 @@ pub fn is_recorded(library: &Library, location: &Location) -> bool {
     match location.kind {
         _ if location.fixture => false,
         UnitKind::Skill | UnitKind::Plugin => true,
-        _ => library.loading.is_some() && !is_with_plugin() && !notes::is_daily_note(location),
+        _ => library.loading.is_some() && !is_with_plugin() && !places::is_daily_note(location),
     }
 }
 

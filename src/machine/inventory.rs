@@ -12,7 +12,7 @@ use super::plugins::{self, Plugin};
 use super::sightings::Sightings;
 use super::skill::Looking;
 use super::usage::Uses;
-use super::{AuditedSkill, Entry, Extent, Library, Paths, advice, drift, preloads, runtime, shadows};
+use super::{AuditedSkill, Entry, Extent, Library, Paths, advice, drift, preloads, quarantine, runtime, shadows};
 use crate::audit::{self, Budget, Detail, Outcome, Overview, SkillSummary, links};
 use crate::finding::{Category, Finding, Id, Tier};
 use crate::judge::{Judge, JudgeInput, Task};
@@ -90,7 +90,7 @@ impl Inventory {
             all.add(Self::of_one(library, &shared, &mut sightings), index);
         }
         if let Some((library, baseline)) = libraries.first().zip(shared.baseline.as_ref()) {
-            all.quarantined_plugins = plugins::in_quarantine(library, baseline);
+            all.quarantined_plugins = quarantine::plugins_held(library, baseline);
         }
         if shared.baseline.is_some()
             && !options.is_dry_run

@@ -5,25 +5,16 @@
 
 use std::collections::BTreeSet;
 
+use super::places::is_daily_note;
 use super::skill::Looking;
 use crate::dataflow::CapabilityKind::{Contacts, Installs, Names, RunsCodeFrom, SendsTo};
-use crate::policy::config::ClientId::Openclaw;
 use crate::rules::Subject;
-use crate::text::paths;
-use crate::unit::Location;
 
 #[derive(serde::Serialize)]
 pub struct Note {
     pub path: String,
     /// Only those that the baseline lacks.
     pub names: BTreeSet<String>,
-}
-
-pub fn is_daily_note(unit: &Location) -> bool {
-    let mut parts = unit.parts.iter();
-    parts.any(|file| {
-        file.clients().eq([Openclaw]) && paths::below(&file.root, paths::parent(&file.path)) == Some("memory")
-    })
 }
 
 impl Note {

@@ -13,7 +13,7 @@ use crate::catalog::installations::{AGENT_FILES, NOT_READ};
 use crate::policy::config::ClientId::{self, *};
 use crate::source::tree_path;
 use crate::text::{count, paths};
-use crate::unit::{AgentFile, Homes};
+use crate::unit::{AgentFile, Homes, Location};
 
 const NEVER_READ: &str = "installed programs, and settings that come from a device policy or a vendor's server";
 
@@ -80,6 +80,14 @@ pub(super) fn fitting(folder: &Path, pattern: &str) -> Vec<PathBuf> {
     }
     found.sort();
     found
+}
+
+/// OpenClaw's agent writes one in `memory` each day.
+pub fn is_daily_note(unit: &Location) -> bool {
+    let mut parts = unit.parts.iter();
+    parts.any(|file| {
+        file.clients().eq([Openclaw]) && paths::below(&file.root, paths::parent(&file.path)) == Some("memory")
+    })
 }
 
 impl Machine {

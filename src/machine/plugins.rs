@@ -1,17 +1,12 @@
 //! Installed plugins: what each costs, whether it is used, and how to switch it off.
 
-use std::path::PathBuf;
-
 use serde::Serialize;
 
-use super::baseline::Baseline;
 use super::usage::{Use, Uses};
-use super::{Entry, Library, Loading, Machine, Root, quarantine};
+use super::{Entry, Library, Machine, Root};
 use crate::catalog::agent_files::Form;
 use crate::policy::config::ClientId;
-use crate::policy::state::State;
-use crate::source::tree_path;
-use crate::text::{paths, shell_word};
+use crate::text::shell_word;
 use crate::unit::UnitKind;
 
 /// Those that keep plugins in a cache, and switch them in their settings.
@@ -74,22 +69,7 @@ pub fn all<'a>(library: &Library, entries: impl Iterator<Item = &'a Entry> + Clo
     all
 }
 
-/// The way to switch off each plugin that the baseline has, and that is now in quarantine.
-pub(super) fn in_quarantine(library: &Library, baseline: &Baseline) -> Vec<String> {
-    let (Some(Loading { machine, .. }), Ok(state)) = (&library.loading, State::locate()) else { return Vec::new() };
-    let command = |path: &PathBuf| {
-        let whole = tree_path(path);
-        let (versions, _) = in_cache(&whole)?;
-        baseline.skills.keys().find(|dir| paths::within(versions, dir))?;
-        let id = format!("{}@{}", paths::name(versions), paths::name(paths::parent(versions)));
-        let mut clients = CLIENTS.into_iter();
-        switch_off(clients.find(|client| path.starts_with(machine.real_folder(*client)))?, &id, machine)
-    };
-    let held = quarantine::list(&state).0;
-    held.iter().filter_map(|one| command(one.record.paths.first()?)).collect()
-}
-
-fn switch_off(client: ClientId, id: &str, machine: &Machine) -> Option<String> {
+pub(super) fn switch_off(client: ClientId, id: &str, machine: &Machine) -> Option<String> {
     if client == ClientId::ClaudeCode {
         return Some(format!("claude plugin disable {}", shell_word(id)));
     }

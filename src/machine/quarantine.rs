@@ -10,11 +10,14 @@ use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::baseline::{self, Baseline};
 use super::files::{self, Lock};
 use super::moving::{self, exists};
 use super::records::{self, RECORD, Run, free_id};
-use super::{Library, baseline, notes, plugins};
+use super::{Library, Loading, places, plugins};
 use crate::policy::state::{self, State};
+use crate::source::tree_path;
+use crate::text::paths;
 use crate::unit::{Location, UnitKind};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -95,7 +98,7 @@ pub fn can_hold(library: &Library, unit: &Location) -> bool {
         _ if library.loading.is_none() => false,
         UnitKind::Plugin if !baseline::is_single_file(unit) => plugins::in_cache(&unit.dir).is_some(),
         UnitKind::Command | UnitKind::Subagent | UnitKind::Plugin => unit.plugin.is_none(),
-        _ => notes::is_daily_note(unit),
+        _ => places::is_daily_note(unit),
     }
 }
 
@@ -104,6 +107,21 @@ pub fn list(state: &State) -> (Vec<Quarantined>, Vec<anyhow::Error>) {
     let (mut all, damaged) = read_all(state);
     all.retain(Quarantined::holds_anything);
     (all, damaged)
+}
+
+/// The way to switch off each plugin that the baseline has, and that is now in quarantine.
+pub(super) fn plugins_held(library: &Library, baseline: &Baseline) -> Vec<String> {
+    let (Some(Loading { machine, .. }), Ok(state)) = (&library.loading, State::locate()) else { return Vec::new() };
+    let command = |path: &PathBuf| {
+        let whole = tree_path(path);
+        let (versions, _) = plugins::in_cache(&whole)?;
+        baseline.skills.keys().find(|dir| paths::within(versions, dir))?;
+        let id = format!("{}@{}", paths::name(versions), paths::name(paths::parent(versions)));
+        let mut clients = plugins::CLIENTS.into_iter();
+        plugins::switch_off(clients.find(|client| path.starts_with(machine.real_folder(*client)))?, &id, machine)
+    };
+    let held = list(&state).0;
+    held.iter().filter_map(|one| command(one.record.paths.first()?)).collect()
 }
 
 fn read_all(state: &State) -> (Vec<Quarantined>, Vec<anyhow::Error>) {

@@ -6,7 +6,7 @@ use super::baseline::{Baseline, Snapshot};
 use super::cost::Cost;
 use super::programs::{self, Lack};
 use super::variables::{self, Variable};
-use super::{Library, Quality, advice, wiring};
+use super::{Library, Quality, wiring};
 use crate::audit::links::Links;
 use crate::audit::{Change, Tokens};
 use crate::changes::Edit;
@@ -159,7 +159,7 @@ impl AuditedSkill {
     /// `scope` holds the flags that chose it. With other projects, the user's own library is the first.
     pub fn rollback_command(&self, scope: &str) -> String {
         let is_in_listed_project = self.library > 0 && scope.ends_with("--all-projects");
-        advice::rollback_command(&shell_word(paths::shown(&self.path)), is_in_listed_project)
+        rollback_command(&shell_word(paths::shown(&self.path)), is_in_listed_project)
     }
 
     pub fn is_gone(&self) -> bool {
@@ -223,4 +223,10 @@ fn unresolved(skill: &Subject<'_>) -> Vec<Unresolved> {
         }
     };
     references.map(describe).collect()
+}
+
+/// `path` is one word of a command.
+pub(super) fn rollback_command(path: &str, is_in_listed_project: bool) -> String {
+    let flags = if is_in_listed_project { " --all-projects" } else { "" };
+    format!("skilltriage restore {path} --to-baseline{flags}")
 }
