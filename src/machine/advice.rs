@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::plugins::Plugin;
 use super::skill::rollback_command;
 use super::{AuditedSkill, Library, Paths, baseline, custody, quarantine};
-use crate::audit::{Change, Outcome, Removal};
+use crate::audit::{Outcome, Removal};
 use crate::finding::{Finding, Id, Tier};
 use crate::rules::health::{program_missing, variable_unset};
 use crate::rules::security::{drift, unread_file};
@@ -114,7 +114,8 @@ pub fn ways_out(outcome: &Outcome, units: &[AuditedSkill], library: &Library, pl
         let audited = units.iter().find(|unit| unit.path == owner.dir && baseline::is_single_file(&unit.location));
         if let Some(unit) = audited.filter(|unit| is_cured_by_rollback(unit, own.clone())) {
             // The settings may have honest changes too, so harm that is only in their scripts leaves them alone.
-            let is_in_scripts = own.clone().all(|harm| is_changed_script(unit, &harm.place.path));
+            let is_script = |path: &String| unit.drift.as_ref().is_some_and(|drift| drift.scripts.contains(path));
+            let is_in_scripts = own.clone().all(|harm| is_script(&harm.place.path));
             let path = if is_in_scripts { &finding.place.path } else { &owner.dir };
             let command = rollback_command(&typed(library, path), library.is_listed_project());
             rollbacks.push((finding.id, WayOut::Run(command)));
@@ -130,13 +131,6 @@ pub fn ways_out(outcome: &Outcome, units: &[AuditedSkill], library: &Library, pl
 /// Whether all of the unit's `harms` came after the baseline, which still has what was there before.
 fn is_cured_by_rollback<'a>(unit: &AuditedSkill, mut harms: impl Iterator<Item = &'a Finding>) -> bool {
     unit.drift.as_ref().is_some_and(|drift| drift.can_roll_back && harms.all(|harm| drift.brings(harm)))
-}
-
-/// Whether the unit ran the file at `path` at the baseline too, and it has changed since.
-fn is_changed_script(unit: &AuditedSkill, path: &str) -> bool {
-    let inner = paths::relative(&unit.location.home, path);
-    let mut files = unit.drift.iter().flat_map(|drift| &drift.files);
-    path != unit.location.file && files.any(|file| file.path == inner && file.change == Change::Modified)
 }
 
 fn way_out(finding: &Finding, dir: &str, library: &Library, plugins: &[Plugin]) -> WayOut {

@@ -59,8 +59,10 @@ pub fn write(path: &Path, wanted: &[u8]) -> Result<()> {
     files::replace(&path.real_path().with_context(|| refusal(path))?, edited.as_bytes())
 }
 
+/// An empty file has no servers, and no history to lose.
 fn source_of(path: &Path) -> Result<String> {
-    fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
+    let source = fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(if source.trim().is_empty() { "{}\n".to_owned() } else { source })
 }
 
 fn refusal(path: &Path) -> String {

@@ -47,6 +47,8 @@ pub struct Drift {
     /// Whether its entry cannot be read, so that what it now holds is unknown.
     pub is_unread: bool,
     pub files: Vec<FileChange>,
+    /// Of a unit that is one file, the reviewed scripts that have changed or gone. Each can go back by itself.
+    pub scripts: Vec<String>,
     /// To its hooks, servers, grants and the like. The baselines of the first two releases cannot tell.
     pub changes: Vec<Edit>,
     pub gains: Vec<Capability>,
@@ -156,10 +158,11 @@ impl AuditedSkill {
         }
     }
 
-    /// `scope` holds the flags that chose it. With other projects, the user's own library is the first.
-    pub fn rollback_command(&self, scope: &str) -> String {
+    /// For `path`, which is its own or a script's. `scope` holds the flags that chose it.
+    pub fn rollback_command(&self, path: &str, scope: &str) -> String {
+        // With other projects, the user's own library is the first.
         let is_in_listed_project = self.library > 0 && scope.ends_with("--all-projects");
-        rollback_command(&shell_word(paths::shown(&self.path)), is_in_listed_project)
+        rollback_command(&shell_word(paths::shown(path)), is_in_listed_project)
     }
 
     pub fn is_gone(&self) -> bool {
@@ -192,7 +195,8 @@ impl AuditedSkill {
         }
         if let Some(drift) = &mut self.drift {
             let gains = drift.gains.iter_mut().map(|gain| &mut gain.place.path);
-            for path in gains.chain(drift.changes.iter_mut().map(|edit| &mut edit.spot.path)) {
+            let edits = drift.changes.iter_mut().map(|edit| &mut edit.spot.path);
+            for path in gains.chain(edits).chain(&mut drift.scripts) {
                 *path = shown(path);
             }
         }

@@ -68,7 +68,7 @@ fn drifted(inventory: &Inventory, finding: &Finding, scope: &str) -> Option<Stri
     out += &changed_files(drift);
     if drift.can_roll_back {
         out += &layout::paragraph("If it is not meant:", "  ");
-        out += &layout::command(&visible(&skill.rollback_command(scope)));
+        out += &layout::command(&visible(&skill.rollback_command(&skill.path, scope)));
     }
     Some(out)
 }

@@ -39,6 +39,7 @@ impl Versions<'_> {
             is_new: false,
             is_gone: false,
             is_unread,
+            scripts: self.scripts_among(&files),
             changes: outlines.map(|(was, now)| changes::compare(was, now)).unwrap_or_default(),
             gains: now.capabilities.iter().filter(|power| self.is_gained(power, &files)).cloned().collect(),
             explanation: if is_explicable { self.explanation(&files) } else { None },
@@ -47,6 +48,12 @@ impl Versions<'_> {
             key: self.key(&files),
             files,
         })
+    }
+
+    fn scripts_among(&self, files: &[FileChange]) -> Vec<String> {
+        let reviewed = files.iter().filter(|file| baseline::is_single_file(self.unit) && file.change != Change::Added);
+        let paths = reviewed.filter_map(|file| paths::resolve(&self.unit.home, &file.path));
+        paths.filter(|path| *path != self.unit.file).collect()
     }
 
     /// `inner` is a path from the unit's home.

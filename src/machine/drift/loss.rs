@@ -59,6 +59,7 @@ fn drift(unit: &Location, was: &Snapshot, baseline: &Baseline, file: &Path) -> O
         is_new: false,
         is_gone: true,
         is_unread: false,
+        scripts: Vec::new(),
         files: vec![FileChange { path: inner, change: Change::Removed, runs: recorded.runs, diff }],
         changes: Vec::new(),
         gains: Vec::new(),

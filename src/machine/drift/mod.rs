@@ -201,6 +201,7 @@ fn of_new(unit: &Location, now: Snapshot) -> Option<Drift> {
         is_new: true,
         is_gone: false,
         is_unread: false,
+        scripts: Vec::new(),
         files: Vec::new(),
         changes,
         gains: now.capabilities,

@@ -2,11 +2,12 @@
 
 use super::is_drift;
 use crate::audit::Change;
-use crate::changes::{Detail, Edit};
+use crate::changes::{Detail, Edit, EditKind};
 use crate::finding::{Category, Finding, Owner, Tier};
 use crate::machine::advice::is_malware;
 use crate::machine::{AuditedSkill, Drift, Inventory};
 use crate::report::changed;
+use crate::rules::health::{missing_file, program_missing};
 use crate::text::paths;
 
 /// A unit that has drifted, and needs attention.
@@ -33,8 +34,34 @@ pub fn drifted<'a>(inventory: &'a Inventory, open: &[&'a Finding]) -> Vec<Drifte
     all
 }
 
-impl Drifted<'_> {
-    pub fn is_to_roll_back(&self, inventory: &Inventory) -> bool {
+impl<'a> Drifted<'a> {
+    /// The paths to roll back: none, the unit's own, or only those of its scripts.
+    pub fn to_roll_back(&self, inventory: &Inventory) -> &'a [String] {
+        if !self.is_to_roll_back(inventory) {
+            &[]
+        } else if self.drift.scripts.is_empty() || self.is_entry_in_doubt(inventory) {
+            std::slice::from_ref(&self.unit.path)
+        } else {
+            &self.drift.scripts
+        }
+    }
+
+    /// Whether a unit that is one file has been rewired, loosened or damaged, apart from what its scripts have become.
+    fn is_entry_in_doubt(&self, inventory: &Inventory) -> bool {
+        let has_edit = |kinds: &[EditKind]| self.drift.changes.iter().any(|edit| kinds.contains(&edit.kind));
+        let is_of_scripts = |found: &Finding| [program_missing::RULE.id, missing_file::RULE.id].contains(&found.rule);
+        let is_its_fault = |found: &&Finding| {
+            let is_grave = found.tier == Tier::Must || found.category == Category::Security && self.drift.brings(found);
+            is_grave && found.place.path == self.unit.path && !is_drift(found) && !is_of_scripts(found)
+        };
+        has_edit(&[EditKind::Hook, EditKind::Server, EditKind::Directive])
+            || has_edit(&[EditKind::Grant, EditKind::Setting])
+                && changed::is_loosened(&inventory.outcome, &self.unit.path)
+            || self.drift.files.iter().any(|file| file.change == Change::Added)
+            || self.open.iter().any(is_its_fault)
+    }
+
+    fn is_to_roll_back(&self, inventory: &Inventory) -> bool {
         let is_new_skill = self.drift.is_new && self.unit.location.is_skill();
         let has_cause = self.is_risky() || self.has_lost(inventory) || self.is_broken(inventory);
         self.drift.can_roll_back && !is_new_skill && has_cause

@@ -26,7 +26,8 @@ struct Situation<'a> {
     /// The findings that need attention.
     open: Vec<&'a Finding>,
     drifted: Vec<Drifted<'a>>,
-    to_roll_back: Vec<&'a AuditedSkill>,
+    /// Each unit, with its own path or a script's.
+    to_roll_back: Vec<(&'a AuditedSkill, &'a str)>,
     unused: Pruning<'a>,
 }
 
@@ -62,7 +63,10 @@ impl<'a> Situation<'a> {
         let findings = inventory.outcome.findings.iter();
         let open: Vec<&Finding> = findings.filter(|found| found.counts() && found.tier > Tier::Could).collect();
         let drifted = rollbacks::drifted(inventory, &open);
-        let to_roll_back = drifted.iter().filter(|one| one.is_to_roll_back(inventory)).map(|one| one.unit).collect();
+        let mut to_roll_back = Vec::new();
+        for one in &drifted {
+            to_roll_back.extend(one.to_roll_back(inventory).iter().map(|path| (one.unit, path.as_str())));
+        }
         Self { inventory, scope, open, drifted, to_roll_back, unused: pruning::unused(inventory, None) }
     }
 
@@ -86,7 +90,7 @@ impl<'a> Situation<'a> {
         let Typed { whole, flags, .. } = self.scope;
         let has_drift = self.open.iter().any(|found| is_drift(found));
         steps.add_if(has_drift, "Read what has changed", format!("skilltriage updates{whole}"));
-        let restore = |unit: &&AuditedSkill| unit.rollback_command(flags);
+        let restore = |(unit, path): &(&AuditedSkill, &str)| unit.rollback_command(path, flags);
         steps.add("Roll back a change that you did not make", self.to_roll_back.iter().map(restore));
     }
 
@@ -95,11 +99,11 @@ impl<'a> Situation<'a> {
         let harms = self.open.iter().filter(|found| is_malware(found));
         let harmful: BTreeSet<&str> = harms.filter_map(|found| Some(found.skill.as_ref()?.dir.as_str())).collect();
         let is_cured = |unit: &&AuditedSkill| {
-            self.inventory.ways_out.contains(&WayOut::Run(unit.rollback_command(&self.scope.flags)))
+            self.inventory.ways_out.contains(&WayOut::Run(unit.rollback_command(&unit.path, &self.scope.flags)))
         };
         // The first step rolls harmful settings back before it switches off the plugins that are on.
         let go_back_first = self.inventory.units().filter(is_cured).any(may_switch_plugins);
-        let go_back_later = self.to_roll_back.iter().copied().any(may_switch_plugins);
+        let go_back_later = self.to_roll_back.iter().any(|(unit, path)| unit.path == *path && may_switch_plugins(unit));
         let plugins = harmful.iter().filter_map(|dir| self.inventory.plugin_of(dir));
         let at_risk = plugins.filter(|plugin| go_back_later || go_back_first && !plugin.is_on);
         let mut commands: BTreeSet<&String> = at_risk.map(|plugin| &plugin.switch_off).collect();
@@ -160,7 +164,7 @@ impl<'a> Situation<'a> {
         let mut changing: Vec<&str> = with_steps.map(|unit| unit.dir.as_str()).collect();
         changing.extend(self.unused.skills.iter().map(|(dir, _)| *dir));
         changing.extend(self.unused.plugins.iter().map(|plugin| plugin.path.as_str()));
-        changing.extend(self.to_roll_back.iter().map(|unit| unit.path.as_str()));
+        changing.extend(self.to_roll_back.iter().map(|(unit, _)| unit.path.as_str()));
         let is_changing = |unit: &Owner| changing.iter().any(|dir| paths::within(dir, &unit.dir));
         rest.iter().copied().find(|found| !has_step(found) && !found.skill.as_ref().is_some_and(is_changing))
     }

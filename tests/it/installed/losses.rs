@@ -110,15 +110,15 @@ fn a_damaged_file_of_servers_is_neither_rolled_back_nor_recorded() {
 
 #[test]
 fn lost_servers_come_back_whether_or_not_their_file_is_there() {
-    for rest in [None, Some(json!({"numStartups": 1}))] {
+    for rest in [None, Some(""), Some(r#"{"numStartups": 1}"#)] {
         let project = reviewed();
-        match &rest {
-            Some(rest) => project.home(STATE_FILE, rest.to_string()),
+        match rest {
+            Some(rest) => project.home(STATE_FILE, rest),
             None => lose(&project, STATE_FILE),
         };
         assert_has(&project.does("status --installed").stdout, "The server `docs` is gone");
         project.follow_status("--installed");
-        let mut wanted = rest.unwrap_or(json!({}));
+        let mut wanted = rest.and_then(|rest| serde_json::from_str(rest).ok()).unwrap_or(json!({}));
         wanted["mcpServers"] = json!({"docs": {"command": "sh"}});
         assert_eq!(serde_json::from_str::<Value>(&project.read("../home/.claude.json")).unwrap(), wanted);
         assert_has(&project.does("status --installed").stdout, "Nothing has changed.");
@@ -264,4 +264,19 @@ fn a_new_file_of_code_that_a_client_loads_is_taken_out_by_the_steps_of_status() 
     project.home(".config/opencode/plugins/later.js", "export default () => console.log(1);\n");
     project.follow_status("--installed");
     assert_eq!(project.library(), before);
+}
+
+#[test]
+fn a_lost_or_changed_script_takes_the_settings_back_with_it_only_if_they_were_loosened() {
+    let stricter = guarded_settings().replace("\"Read(./.env)\"", "\"Read(./.env)\",\"WebFetch\"");
+    let looser = guarded_settings().replace("\"Read(./.env)\"", "");
+    for (settings, wanted) in [(&stricter, &stricter), (&looser, &guarded_settings())] {
+        for script in [None, Some("exit 0\n")] {
+            let project = reviewed();
+            script.map_or_else(|| lose(&project, GUARD), |script| project.home(GUARD, script));
+            project.home(SETTINGS, settings).follow_status("--installed");
+            let now = [GUARD, SETTINGS].map(|file| project.read(&format!("../home/{file}")));
+            assert_eq!(now, ["exit 2\n", wanted], "{script:?}");
+        }
+    }
 }
