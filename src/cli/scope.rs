@@ -125,12 +125,10 @@ impl Machine {
         let (Ok(machine), Ok(real)) = (crate::machine::Machine::with_roots(self.client), path.real_path()) else {
             return Ok(None);
         };
-        let Some(dir) = machine.inside(&real).filter(|_| machine.library_of(&real).is_none()) else { return Ok(None) };
+        let is_linked = machine.library_of(&real).is_none() && machine.is_linked_by_user(&real);
+        let Some(dir) = machine.inside(&real).filter(|_| is_linked) else { return Ok(None) };
         let library = self.open()?;
-        let is_users =
-            |link: &String| machine.library_of(&machine.top.join(link)).is_some_and(|it| machine.is_users(it));
-        let is_linked = library.layout.skill(&dir).is_some_and(|skill| skill.aliases.iter().any(is_users));
-        Ok(is_linked.then(|| Library { selection: Selection(vec![dir]), ..library }))
+        Ok(library.layout.skill(&dir).is_some().then(|| Library { selection: Selection(vec![dir]), ..library }))
     }
 
     /// The user's own libraries and the current project's, and after them each other project that was asked for.

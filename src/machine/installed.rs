@@ -142,6 +142,17 @@ impl Installed {
     }
 }
 
+impl Machine {
+    /// Whether a link in one of the user's own libraries leads to the real path `folder`, or to a folder above it.
+    pub fn is_linked_by_user(&self, folder: &Path) -> bool {
+        let mut targets = BTreeSet::new();
+        for root in self.roots.iter().filter(|root| self.is_users(root)) {
+            add_linked(&self.top.join(&root.path), limits::LIBRARY_DEPTH, &mut targets);
+        }
+        targets.iter().any(|target| folder.starts_with(target))
+    }
+}
+
 /// The libraries and `places`, with the paths of the files that it has only an excerpt of.
 fn tree_of(machine: &Machine, places: &BTreeSet<PathBuf>) -> (Tree, Vec<String>) {
     let mut parts: BTreeSet<PathBuf> = places.iter().flat_map(|place| with_link_targets(place)).collect();
