@@ -203,9 +203,11 @@ fn a_unit_past_the_limit_on_searches_fails_the_gate() {
     assert_has(&musts(&capped(&project)), "more paths than can be followed");
 }
 
+/// The benchmark's `bounds` job has the same flood in prose, which is slower to read.
 #[test]
 fn a_flood_of_facts_fails_the_gate() {
-    assert_has(&musts(&with_file("a.md", "a\u{202E}".repeat(600_000))), "more steps than the limit");
+    let comment = format!("#{}", "a\u{202E}".repeat(600_000));
+    assert_has(&musts(&with_file("a.sh", comment)), "more steps than the limit");
 }
 
 #[test]
