@@ -122,9 +122,8 @@ impl Machine {
 
     /// The installed libraries with the skill at `path` chosen, if that lies elsewhere and the user's own link to it.
     pub fn linking_to(&self, path: &Path) -> Result<Option<Library>> {
-        let (Ok(machine), Ok(real)) = (crate::machine::Machine::with_roots(self.client), path.real_path()) else {
-            return Ok(None);
-        };
+        let Ok(real) = path.real_path() else { return Ok(None) };
+        let Ok(machine) = crate::machine::Machine::with_roots(self.client) else { return Ok(None) };
         let is_linked = machine.library_of(&real).is_none() && machine.is_linked_by_user(&real);
         let Some(dir) = machine.inside(&real).filter(|_| is_linked) else { return Ok(None) };
         let library = self.open()?;

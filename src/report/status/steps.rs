@@ -98,11 +98,11 @@ impl<'a> Situation<'a> {
     fn keep_plugins_off(&self, steps: &mut Steps) {
         let harms = self.open.iter().filter(|found| is_malware(found));
         let harmful: BTreeSet<&str> = harms.filter_map(|found| Some(found.skill.as_ref()?.dir.as_str())).collect();
-        let is_cured = |unit: &&AuditedSkill| {
+        let is_cured = |unit: &AuditedSkill| {
             self.inventory.ways_out.contains(&WayOut::Run(unit.rollback_command(&unit.path, &self.scope.flags)))
         };
         // The first step rolls harmful settings back before it switches off the plugins that are on.
-        let go_back_first = self.inventory.units().filter(is_cured).any(may_switch_plugins);
+        let go_back_first = self.inventory.units().any(|unit| may_switch_plugins(unit) && is_cured(unit));
         let go_back_later = self.to_roll_back.iter().any(|(unit, path)| unit.path == *path && may_switch_plugins(unit));
         let plugins = harmful.iter().filter_map(|dir| self.inventory.plugin_of(dir));
         let at_risk = plugins.filter(|plugin| go_back_later || go_back_first && !plugin.is_on);
